@@ -1,0 +1,45 @@
+"""The points of the rules that a table may settle for itself."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+
+from engine.errors import SetupError, quote
+
+# Each rule's values with their meaning, the default first. Flags, forms and files all read this.
+HOUSE_RULES: dict[str, dict[str, str]] = {
+    "ending": {
+        "bounce": "Steps left over at 86 are walked back.",
+        "stop": "Steps left over at 86 are lost.",
+        "exact": "Stop at 86, then one die home; a roll past 82 is lost.",
+    },
+    "death": {
+        "override": "Death takes any pawn that stops on 49, shield or not.",
+        "ordinary": "Only a landing wakes Death, and a shield cancels it.",
+    },
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HouseRules:
+    ending: str = "bounce"
+    death: str = "override"
+
+    def __post_init__(self) -> None:
+        for name, values in HOUSE_RULES.items():
+            value = getattr(self, name)
+            if not isinstance(value, str) or value not in values:
+                raise SetupError(
+                    f"the house rule {name} can't be {quote(value)}; use {', '.join(values)}"
+                )
+
+    @classmethod
+    def from_mapping(cls, rules: Mapping[str, str]) -> "HouseRules":
+        for name in rules:
+            if name not in HOUSE_RULES:
+                raise SetupError(
+                    f"unknown house rule {quote(name)}; the rules are {', '.join(HOUSE_RULES)}"
+                )
+        return cls(**rules)
+
+    def as_mapping(self) -> dict[str, str]:
+        return asdict(self)

@@ -1,0 +1,45 @@
+"""A position, with the question that it waits on."""
+
+from typing import Literal, NamedTuple
+
+from engine.cards import Card
+from engine.setup import Setup
+
+
+class Pawn(NamedTuple):
+    """`owed` shapes the next turn. Each such card ends a turn, so there is never a second."""
+
+    tile: int
+    homeward: bool = False
+    shield: bool = False
+    owed: Card | None = None
+
+
+class Question(NamedTuple):
+    """What `seat` must answer: a throw of `dice` dice, or a choice among `options`."""
+
+    seat: int
+    kind: Literal["roll", "arrow", "duel", "choice"]
+    dice: int = 0
+    options: tuple[str, ...] = ()
+    card: Card | None = None  # the card that asks for this choice or further roll
+    held: int = 0  # a throw that waits on the answer: a roll's total, or a duel's first die
+    rival: int | None = None  # the other seat in a duel
+    direction: int = 0  # an arrow's: 1 forward, -1 back
+
+
+class State(NamedTuple):
+    """`question` is None exactly when there is a `winner`."""
+
+    setup: Setup
+    pawns: tuple[Pawn, ...]
+    turn: int  # the seat whose turn it is
+    turn_number: int  # from 1; skipped turns count
+    question: Question | None
+    last_special: int | None = None  # the tile that the Hierophant would copy
+    winner: int | None = None
+
+    @property
+    def tiles(self) -> dict[str, int]:
+        """Each player's tile, by name."""
+        return {name: pawn.tile for name, pawn in zip(self.setup.names, self.pawns, strict=True)}
