@@ -1,0 +1,68 @@
+"""Parse the command line, run a subcommand, and turn errors into one line and a status."""
+
+import argparse
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+from typing import NoReturn
+
+from engine import FoolError, SetupError
+from fool_tui import __version__
+from fool_tui.storage.errors import show_path
+
+# Each name is a module of this package, loaded only when it is the one that runs.
+COMMANDS = {
+    "play": "play a game on this terminal",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"fool: {show_path(message)}; see '{self.prog} --help'\n")
+
+
+def build_parser(wanted: Sequence[str] | None = None) -> Parser:
+    """The parser, with the arguments of the `wanted` subcommands, or of all."""
+    parser = Parser(
+        prog="fool",
+        description="Fool's Journey, NotBored's tarot race game. With no command, the menu.",
+        epilog="example: fool play --players Ann,Bob --bots 1",
+    )
+    parser.add_argument("--version", action="version", version=f"fool {__version__}")
+    _module("menu").configure(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, job in COMMANDS.items():
+        command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
+        if wanted is None or name in wanted:
+            _module(name).configure(command)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    args = build_parser(argv).parse_args(argv)
+    try:
+        status: int = _module(args.command or "menu").run(args)
+        sys.stdout.flush()
+    except FoolError as error:
+        print(f"fool: {error}", file=sys.stderr)
+        return 2 if isinstance(error, SetupError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as after `| head`; spare it Python's complaint at exit.
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _module(command: str) -> ModuleType:
+    return importlib.import_module(f"fool_tui.cli.{command}")

@@ -1,0 +1,115 @@
+"""Options that several subcommands share."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from engine import CLASSIC, Board, HouseRules, SetupError
+from engine.errors import quote
+from engine.house_rules import HOUSE_RULES
+from fool_tui.storage.boards import find_board
+from fool_tui.storage.records import SEEDS
+from fool_tui.table.pace import PACES
+
+
+def word(text: str) -> str:
+    """An option's value, in any letter case."""
+    return text.strip().lower()
+
+
+def file_path(text: str) -> Path:
+    return Path(os.path.expanduser(text))
+
+
+def number_in(allowed: range) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        try:
+            if (number := int(text)) in allowed:
+                return number
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(
+            f"needs a whole number from {allowed[0]:,} to {allowed[-1]:,}, not {quote(text)}"
+        )
+
+    return parse
+
+
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in re.split("[,，]", text)] if text.strip() else []
+
+
+def add_board_and_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--board", metavar="FILE", help="a board file, or a known board's name")
+    rules = "; ".join(f"{name}={'|'.join(values)}" for name, values in HOUSE_RULES.items())
+    parser.add_argument(
+        "--rule",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"a house rule; may be repeated ({rules})",
+    )
+
+
+def board_from(args: argparse.Namespace) -> Board:
+    return CLASSIC if args.board is None else find_board(os.path.expanduser(args.board))
+
+
+def rules_from(args: argparse.Namespace) -> HouseRules:
+    rules = {}
+    for item in (item for text in args.rule for item in split_list(text)):
+        name, equals, value = item.partition("=")
+        if not equals:
+            raise SetupError(f"--rule needs NAME=VALUE, such as ending=exact, not {quote(item)}")
+        rules[word(name)] = word(value)
+    return HouseRules.from_mapping(rules)
+
+
+def add_seed(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--seed", type=number_in(SEEDS), metavar="N", help=meaning)
+
+
+def add_save(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--save",
+        type=file_path,
+        metavar="FILE",
+        help="where to record the game; never overwrites (default: the data folder)",
+    )
+
+
+def add_speed(parser: argparse.ArgumentParser) -> None:
+    # No default, so that a subcommand doesn't undo `fool --speed fast play`.
+    parser.add_argument(
+        "--speed",
+        type=word,
+        choices=list(PACES),
+        default=argparse.SUPPRESS,
+        help="the pace of animation and bots",
+    )
+
+
+def speed_from(args: argparse.Namespace) -> str | None:
+    return getattr(args, "speed", None)
+
+
+def add_front_ends(parser: argparse.ArgumentParser, json: bool = True) -> None:
+    add_speed(parser)
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument(
+        "--plain", action="store_true", help="lines of prose and prompts, for screen readers"
+    )
+    if json:
+        group.add_argument("--json", action="store_true", help="one JSON object a line")
+
+
+def front_end(args: argparse.Namespace) -> str:
+    """ "json", "plain" or "app"."""
+    if getattr(args, "json", False):
+        return "json"
+    terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    dumb = os.environ.get("TERM") in ("dumb", "unknown")
+    return "app" if terminal and not dumb and not getattr(args, "plain", False) else "plain"

@@ -1,0 +1,1 @@
+"""Game files, board files, settings and the data folder."""

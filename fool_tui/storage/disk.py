@@ -1,0 +1,55 @@
+"""Bounded reads and durable writes."""
+
+import contextlib
+import os
+import stat
+import tempfile
+from pathlib import Path
+
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+
+
+def read_bytes(path: Path, limit: int, offset: int = 0) -> bytes:
+    """A regular file's bytes from `offset` on. One larger than `limit` is refused unread."""
+    try:
+        status = path.stat()
+        # Opening a pipe or a device could block for ever.
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "not a regular file"
+            raise FileError(f"{show_path(path)} is {kind}; name a file")
+        if status.st_size > limit:
+            raise FileError(f"{show_path(path)} is larger than the limit of {limit:,} bytes")
+        with path.open("rb") as file:
+            file.seek(offset)
+            return file.read(max(status.st_size - offset, 0))
+    except OSError as error:
+        raise FileError(f"can't read {show_path(path)}: {os_reason(error)}") from error
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace a file in one step, readable by its owner alone."""
+    draft = None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        os.replace(draft, path)
+    except OSError as error:
+        if draft:
+            with contextlib.suppress(OSError):
+                os.unlink(draft)
+        raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new name survive a power cut, on systems that can sync a folder."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,23 @@
+"""What goes wrong with files, in words that name the file and the cause."""
+
+import os
+
+from engine import FoolError
+from engine.text import is_control
+
+
+class FileError(FoolError):
+    """A file that can't be read, or doesn't hold what it should."""
+
+
+class SaveError(FileError):
+    """A write that failed. What was on disk before is still there."""
+
+
+def show_path(path: str | os.PathLike[str]) -> str:
+    """A path that is safe to print, whatever its name holds."""
+    return "".join("?" if is_control(char) else char for char in os.fspath(path))
+
+
+def os_reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

@@ -1,0 +1,99 @@
+"""The bytes of a game file: a mark, then one checksummed frame for each record."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import msgpack
+
+from fool_tui.storage.errors import FileError
+
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 128 * 2**20
+MAX_RECORD_BYTES = 2**16 - 1
+MAX_DEPTH = 16
+
+Record = dict[str, Any]
+
+_MAGIC = b"\x92\xadfools-journey"
+MARK = _MAGIC + bytes([FORMAT_VERSION])
+# A frame is the msgpack array [~length, bin payload, checksum], in fixed widths. The length
+# stands twice so that a damaged one can't pass for a torn end and cost the records after it.
+_HEAD = struct.Struct(">BBHBH")
+_TAIL = struct.Struct(">BI")
+
+
+class Damage(FileError):
+    """Bytes that no writer of ours wrote."""
+
+
+def _head(length: int) -> bytes:
+    return _HEAD.pack(0x93, 0xCD, length ^ 0xFFFF, 0xC5, length)
+
+
+def frame(record: Record, checksum: int) -> tuple[bytes, int]:
+    """The record's frame after frames that ended in `checksum`, and the new checksum."""
+    payload = msgpack.packb(record)
+    if len(payload) > MAX_RECORD_BYTES:
+        raise FileError(f"a record can have at most {MAX_RECORD_BYTES:,} bytes")
+    checksum = zlib.crc32(payload, checksum)
+    return _head(len(payload)) + payload + _TAIL.pack(0xCE, checksum), checksum
+
+
+def check_mark(data: bytes) -> None:
+    """Raise FileError unless `data` begins like a game file that we can read."""
+    if data.startswith(MARK):
+        return
+    if not data:
+        raise FileError("the file is empty")
+    if MARK.startswith(data):
+        raise FileError("the file is cut off before its set-up")
+    if data.startswith(_MAGIC) and FORMAT_VERSION < data[len(_MAGIC)] < 0x80:
+        raise FileError(
+            f"the file is in format {data[len(_MAGIC)]}, newer than this program's "
+            f"{FORMAT_VERSION}; upgrade Fool's Journey"
+        )
+    raise FileError("this is not a Fool's Journey game file")
+
+
+def unframe(data: bytes, checksum: int) -> Iterator[tuple[Record, int, int]]:
+    """Each whole frame's record, size and checksum. Stops at a torn end; raises Damage."""
+    at = 0
+    while len(data) - at >= _HEAD.size:
+        length = _HEAD.unpack_from(data, at)[-1]
+        body = at + _HEAD.size
+        end = body + length + _TAIL.size
+        if data[at:body] != _head(length):
+            # A power cut can leave a file longer than what was written, filled with zeros.
+            if data.count(0, at) == len(data) - at:
+                return
+            raise Damage("a record's length is damaged")
+        if end > len(data):
+            return
+        payload = data[body : body + length]
+        checksum = zlib.crc32(payload, checksum)
+        if data[body + length : end] != _TAIL.pack(0xCE, checksum):
+            raise Damage("a checksum doesn't match")
+        yield _unpack(payload), end - at, checksum
+        at = end
+
+
+def _unpack(payload: bytes) -> Record:
+    try:
+        record = msgpack.unpackb(payload, max_ext_len=0)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise Damage("a record isn't well-formed msgpack") from error
+    if not isinstance(record, dict):
+        raise Damage("a record isn't a map")
+    level: list[Any] = [record]
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return record
+    raise Damage(f"a record is nested deeper than {MAX_DEPTH} levels")

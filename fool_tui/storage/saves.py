@@ -1,0 +1,26 @@
+"""Finding saved games."""
+
+import contextlib
+from pathlib import Path
+
+from fool_tui.storage.errors import FileError
+from fool_tui.storage.home import SUFFIX, games_folder
+from fool_tui.storage.recording import Recording, read_game
+
+
+def saved_games(folder: Path | None = None) -> list[Path]:
+    """The game files in a folder, by default the data folder's, last played first."""
+    played = {}
+    for path in (folder or games_folder()).glob(f"*{SUFFIX}"):
+        with contextlib.suppress(OSError):
+            played[path] = path.stat().st_mtime_ns
+    return sorted(played, key=lambda path: (played[path], path), reverse=True)
+
+
+def latest_unfinished() -> tuple[Path, Recording] | None:
+    for path in saved_games():
+        with contextlib.suppress(FileError):
+            recording = read_game(path)
+            if recording.history.state.winner is None:
+                return path, recording
+    return None

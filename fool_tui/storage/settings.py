@@ -1,0 +1,86 @@
+"""A person's preferences, kept as TOML that they may edit."""
+
+import contextlib
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from engine.errors import quote
+from fool_tui.storage.disk import write_whole
+from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.home import data_folder
+from fool_tui.storage.toml_file import read_toml
+
+# Each setting's values, the default first. The settings screen is built from this.
+CHOICES: dict[str, tuple[str | bool, ...]] = {
+    "theme": ("dark", "light", "contrast"),
+    "glyphs": ("auto", "unicode", "ascii"),
+    "speed": ("normal", "fast", "instant", "slow"),
+    "reach": (True, False),
+    "chances": (False, True),
+    "bell": (True, False),
+}
+_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+
+
+@dataclass
+class Settings:
+    """With no `path`, as for an SSH guest, they last only as long as the app."""
+
+    theme: str = "dark"
+    glyphs: str = "auto"
+    speed: str = "normal"
+    reach: bool = True
+    chances: bool = False
+    bell: bool = True
+    last_game: dict[str, Any] = field(default_factory=dict)
+    path: Path | None = None
+    problems: list[str] = field(default_factory=list)
+    # The file as read, so that a later release's keys outlive a visit to this one.
+    _document: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def load(cls) -> "Settings":
+        """Never fails: what can't be used gets its default and a line in `problems`."""
+        path = data_folder() / "settings.toml"
+        settings = cls(path=path)
+        try:
+            document = read_toml(path)
+        except FileError as error:
+            if not isinstance(error.__cause__, FileNotFoundError | NotADirectoryError):
+                settings.problems.append(f"{error}; using the default settings")
+            return settings
+        for key, value in document.items():
+            settings._take(path, key.lower(), value)
+        return settings
+
+    def _take(self, path: Path, key: str, value: object) -> None:
+        self._document[key] = value
+        if key == "last_game" and isinstance(value, dict):
+            self.last_game = value
+            return
+        if key not in CHOICES:
+            self.problems.append(f"{show_path(path)}: unknown setting {quote(key)}")
+            return
+        word = str(value).strip().lower()
+        if (choice := _WORDS.get(word, word)) in CHOICES[key]:
+            setattr(self, key, choice)
+        else:
+            allowed = ", ".join(str(choice).lower() for choice in CHOICES[key])
+            self.problems.append(f"{show_path(path)}: {key} can't be {quote(value)}; use {allowed}")
+
+    def change(self, **values: object) -> None:
+        """Set these and store them. Raises SaveError, with the values set all the same."""
+        for key, value in values.items():
+            setattr(self, key, value)
+        self._document |= values
+        if self.path is None:
+            return
+        import tomli_w
+
+        if self.problems:  # what we couldn't read is still somebody's typing
+            with contextlib.suppress(OSError):
+                shutil.copyfile(self.path, self.path.with_suffix(".toml.bak"))
+            self.problems.clear()
+        write_whole(self.path, tomli_w.dumps(self._document).encode())

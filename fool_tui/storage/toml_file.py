@@ -1,0 +1,34 @@
+"""Text files that people type, in whatever encoding their editor chose."""
+
+import codecs
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from fool_tui.storage.disk import read_bytes
+from fool_tui.storage.errors import FileError, show_path
+
+MAX_TOML_BYTES = 64 * 2**10
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, or UTF-16 with a BOM, with any kind of line end. Raises FileError."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(f"line {line} isn't UTF-8 text; save the file as UTF-8") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    data = read_bytes(path, MAX_TOML_BYTES)
+    try:
+        return tomllib.loads(decode_text(data))
+    except FileError as error:
+        raise FileError(f"{show_path(path)}: {error}") from error
+    except RecursionError as error:
+        raise FileError(f"{show_path(path)} is nested too deeply") from error
+    except ValueError as error:
+        raise FileError(f"{show_path(path)} isn't valid TOML: {show_path(str(error))}") from error

@@ -1,0 +1,25 @@
+"""A local game's dice and bots."""
+
+from random import Random, SystemRandom
+
+from engine import Choice, Event, State, Throw, make_bot
+from engine.refusals import SIDES, pending
+
+
+def chance_for(seed: int | None, number: int) -> Random:
+    """The source for one event. Each has its own, so a resumed game needs only the seed."""
+    return SystemRandom() if seed is None else Random(f"fools-journey {seed} {number}")
+
+
+def throw(state: State, rng: Random) -> Throw:
+    question = pending(state)
+    # Only random() is promised to give the same numbers in every Python.
+    faces = tuple(1 + int(rng.random() * SIDES) for _ in range(question.dice))
+    return Throw(question.seat, faces)
+
+
+def bot_event(state: State, level: str, rng: Random) -> Event:
+    question = pending(state)
+    if question.dice:
+        return throw(state, rng)
+    return Choice(question.seat, make_bot(level).decide(state, rng))

@@ -1,0 +1,43 @@
+"""How long things take to show. The animation and the bots' pauses share these times."""
+
+from typing import NamedTuple
+
+from engine import Step
+from engine import happenings as h
+from engine.cards import CARD_AT
+
+
+class Pace(NamedTuple):
+    """Seconds."""
+
+    tumble: float
+    stride: float
+    card: float
+    beat: float
+
+    def duration(self, happening: h.Happening) -> float:
+        match happening:
+            case h.Threw():
+                return self.tumble
+            case h.Moved():
+                return self.stride * len(happening.path) if happening.steps else self.beat
+            case h.TileActed(tile=tile):
+                return self.card if tile in CARD_AT else self.beat
+            case h.DuelDecided() | h.TurnSkipped():
+                return self.card
+            case h.TurnBegan() | h.Turned() | h.Owed() | h.Chose():
+                return 0
+            case _:
+                return self.beat
+
+    def pause_after(self, step: Step) -> float:
+        """Long enough to watch the step, and draw breath."""
+        return sum(map(self.duration, step.happenings)) + self.beat
+
+
+PACES = {
+    "slow": Pace(tumble=0.7, stride=0.16, card=1.8, beat=0.7),
+    "normal": Pace(tumble=0.4, stride=0.08, card=1.1, beat=0.4),
+    "fast": Pace(tumble=0.15, stride=0.03, card=0.4, beat=0.12),
+    "instant": Pace(tumble=0, stride=0, card=0, beat=0),
+}

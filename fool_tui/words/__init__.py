@@ -1,0 +1,1 @@
+"""Every front end's words: the narrator, prompts, and what tiles and cards do."""

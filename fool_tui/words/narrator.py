@@ -1,0 +1,158 @@
+"""Happenings in plain words. Our own words are ASCII, so that any terminal can show them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from engine import Setup, Step, cards
+from engine import happenings as h
+from engine.board import HOME_TILE, LAST_TILE
+from engine.cards import CARD_AT, Card
+from fool_tui.words.tiles import in_sentence
+
+Tone = Literal["turn", "throw", "move", "card", "duel", "note", "win"]
+
+
+class Line(NamedTuple):
+    """One sentence. `template` is all ours, with {n} for seat n's name, so names stay text."""
+
+    tone: Tone
+    template: str
+    seats: tuple[int, ...]  # whom it concerns, its subject first
+
+    def parts(self) -> Iterator[str | int]:
+        """Our words, and between them the seats whose names go there."""
+        first, *rest = self.template.split("{")
+        yield first
+        for piece in rest:
+            seat, words = piece.split("}")
+            yield int(seat)
+            yield words
+
+    def text(self, names: Sequence[str]) -> str:
+        return self.template.format(*names)
+
+
+def narrate(step: Step) -> list[Line]:
+    """The step's story; a happening that the next one tells better has no line."""
+    setup = step.state.setup
+    return [line for happening in step.happenings if (line := tell(happening, setup))]
+
+
+def story(step: Step) -> list[str]:
+    return [line.text(step.state.setup.names) for line in narrate(step)]
+
+
+def tell(happening: h.Happening, setup: Setup) -> Line | None:
+    seat = happening.seat
+    who = _name(seat)
+    match happening:
+        case h.TurnBegan(number=number):
+            return Line("turn", f"Turn {number}: {who}", (seat,))
+        case h.Threw():
+            return Line("throw", _throw(happening), (seat,))
+        case h.Chose(option=option) if happening.question.held:
+            return Line("note", f"{who} chooses {option}.", (seat,))
+        case h.Chose(option=option):
+            chosen = setup.names.index(option)
+            return Line("note", f"{who} chooses {_name(chosen)}.", (seat, chosen))
+        case h.Moved():
+            return Line("move", _move(happening), (seat,))
+        case h.Swapped(other=other, tile=tile, other_tile=other_tile):
+            swap = f"{who} to {tile} and {_name(other)} to {other_tile}"
+            return Line("move", f"{_subject(happening.cause)} swaps {swap}.", (seat, other))
+        case h.Turned(homeward=True):
+            return Line("note", f"{who} turns for home: stop on {HOME_TILE} to win.", (seat,))
+        case h.Turned():
+            return Line(
+                "note", f"{who} is below {HOME_TILE} and must reach {LAST_TILE} again.", (seat,)
+            )
+        case h.TileActed():
+            words = _tile(happening, setup)
+            return (
+                Line("card" if happening.tile in CARD_AT else "note", words, (seat,))
+                if words
+                else None
+            )
+        case h.Fizzled(reason=reason):
+            return Line("note", _FIZZLES[reason].format(who), (seat,))
+        case h.ShieldGained():
+            return Line("note", f"{who} gains a shield.", (seat,))
+        case h.ShieldSpent(cause=cause):
+            return Line("note", f"{who}'s shield cancels {_cause(cause)}.", (seat,))
+        case h.Owed(card=card):
+            return Line("note", _OWED[card].format(who), (seat,))
+        case h.TurnSkipped(cause=cause):
+            return Line("note", f"{who} sits out for {in_sentence(cause)}.", (seat,))
+        case h.DuelBegan(rival=rival, tile=tile):
+            return Line("duel", f"{who} and {_name(rival)} duel on {tile}.", (seat, rival))
+        case h.DuelDecided(rival=rival, faces=faces, winner=None):
+            return Line("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
+        case h.DuelDecided(rival=rival, faces=faces, winner=int(winner)):
+            # "wins" is kept for the game itself, which scripts and screen readers wait for.
+            score = f"{max(faces)} to {min(faces)}"
+            return Line("duel", f"{_name(winner)} takes the duel, {score}.", (seat, rival))
+        case _:
+            return Line("win", f"{who} wins!", (seat,))
+
+
+_FIZZLES = {
+    "acted already": "That tile has acted once, so {} rests.",
+    "nothing to copy": "Nothing has acted yet, so {} rests.",
+    "no free tile": "No plain tile is free, so {} rests.",
+    "has shield": "{} has a shield already.",
+    "overshoot": f"That would pass {HOME_TILE}, so {{}} stays.",
+}
+_OWED = {
+    cards.HIGH_PRIESTESS: "{} will sit out a turn.",
+    cards.HERMIT: "{} will walk 2 instead of rolling.",
+    cards.TEMPERANCE: "{} may halve the next roll.",
+    cards.DEVIL: "A rival will steer {}'s next roll.",
+}
+
+
+def _name(seat: int) -> str:
+    return f"{{{seat}}}"
+
+
+def _cause(cause: h.Cause) -> str:
+    return in_sentence(cause) if isinstance(cause, Card) else f"the {cause}"
+
+
+def _subject(cause: h.Cause) -> str:
+    words = _cause(cause)
+    return words[0].upper() + words[1:]
+
+
+def _throw(threw: h.Threw) -> str:
+    who, faces, question = _name(threw.seat), threw.faces, threw.question
+    shown = f"{faces[0]}+{faces[1]} = {sum(faces)}" if len(faces) > 1 else str(faces[0])
+    if question.kind != "roll":
+        return f"{who} throws {shown} for the {question.kind}."
+    return f"{who} rolls {'again, ' if question.card else ''}{shown}."
+
+
+def _move(move: h.Moved) -> str:
+    who = _name(move.seat)
+    if move.start == move.end and not move.bounced:
+        return f"{_subject(move.cause)} leaves {who} on {move.end}, the path's end."
+    if move.bounced:
+        way = f"from {move.start}, off {LAST_TILE} and back to {move.end}"
+    else:
+        way = f"{'back ' if move.end < move.start else ''}from {move.start} to {move.end}"
+    if move.cause == "roll":
+        return f"{who} walks {way}."
+    return f"{_subject(move.cause)} moves {who} {way}."
+
+
+def _tile(acted: h.TileActed, setup: Setup) -> str | None:
+    who, card = _name(acted.seat), CARD_AT.get(acted.tile)
+    way = setup.board.arrows.get(acted.tile)
+    if card:
+        what = in_sentence(card)
+    elif way:
+        what = f"a {way} arrow"
+    else:
+        what = f"a footstep of {setup.board.footsteps[acted.tile]}"
+    if acted.copied:
+        return f"The Hierophant copies {what} for {who}."
+    return f"{who} meets {what}." if card or way else None

@@ -1,0 +1,28 @@
+"""python -m tests.benchmarks [TOPIC...] prints a Markdown table for each topic."""
+
+import importlib
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+
+def main(wanted: list[str]) -> int:
+    files = sorted(Path(__file__).parent.glob("[a-z]*.py"))
+    topics = [file.stem for file in files if "\ndef measure(" in file.read_text()]
+    if unknown := set(wanted) - set(topics):
+        sys.exit(f"no such topic: {', '.join(unknown)}; the topics are {', '.join(topics)}")
+    missed = False
+    for topic in wanted or topics:
+        print(f"\n## {topic}\n\n| what | figure | target |\n| --- | --- | --- |", flush=True)
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["FOOL_HOME"] = home
+            for figure in importlib.import_module(f"tests.benchmarks.{topic}").measure():
+                verdict = {True: ": met", False: ": **missed**", None: ""}[figure.met]
+                print(f"| {figure.what} | {figure.value} | {figure.target}{verdict} |", flush=True)
+                missed |= figure.met is False
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

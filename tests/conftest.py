@@ -1,0 +1,16 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A data folder of the test's own, and an environment that doesn't vary."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("FOOL_HOME", str(folder))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name in ("NO_COLOR", "LC_ALL", "LC_CTYPE", "FOOL_PASSWORD"):
+        monkeypatch.delenv(name, raising=False)
+    return folder

@@ -1,0 +1,30 @@
+"""Short ways to write down a game."""
+
+from engine import CLASSIC, Choice, History, HouseRules, Player, Setup, Throw
+from fool_tui.table.chance import bot_event, chance_for
+
+
+def setup_of(board=CLASSIC, rules=None, **starts):
+    """setup_of(Ann=1, Bob=30, rules={"ending": "exact"})"""
+    players = [Player(name, start=tile) for name, tile in starts.items()]
+    return Setup(players, board, HouseRules(**rules or {}))
+
+
+def played(setup, *answers):
+    """The history after answers such as "3 4" or "Cy"."""
+    history = History(setup)
+    for answer in answers:
+        question = history.state.question
+        if question.dice:
+            history.append(Throw(question.seat, tuple(map(int, answer.split()))))
+        else:
+            history.append(Choice(question.seat, answer))
+    return history
+
+
+def random_game(setup, seed, most=None):
+    """A game of random choices, to its end or to `most` events."""
+    history = History(setup)
+    while history.state.question and history.count != most:
+        history.append(bot_event(history.state, "random", chance_for(seed, history.count + 1)))
+    return history

@@ -1,0 +1,95 @@
+"""A real program in a real pseudo-terminal, with an emulator to read its screen."""
+
+import contextlib
+import fcntl
+import os
+import re
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+
+import pyte
+
+FOOL = [sys.executable, "-m", "fool_tui"]
+PATIENCE = 60  # seconds; only a failing test waits this long
+
+
+class Terminal:
+    def __init__(self, command, size=(80, 24), env=None, cwd=None):
+        self.master, self.slave = os.openpty()
+        self.screen = pyte.Screen(*size)
+        self.output = bytearray()
+        self._stream = pyte.ByteStream(self.screen)
+        self.resize(*size)
+        environment = {**os.environ, "TERM": "xterm-256color", **(env or {})}
+        for name in ("COLUMNS", "LINES"):
+            environment.pop(name, None)
+        self.process = subprocess.Popen(
+            [str(part) for part in command],
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            env={name: value for name, value in environment.items() if value is not None},
+            cwd=cwd,
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+        self.hang_up()
+
+    @property
+    def text(self):
+        # Not `screen.display`, which trips over half-overwritten wide characters.
+        rows, columns = range(self.screen.lines), range(self.screen.columns)
+        return "\n".join("".join(self.screen.buffer[y][x].data for x in columns) for y in rows)
+
+    def resize(self, columns, lines):
+        self.screen.resize(lines, columns)
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
+
+    def send(self, keys):
+        os.write(self.master, keys.encode())
+
+    def read(self, timeout=0.05):
+        """Take in what arrives within the timeout, and say how many bytes that was."""
+        if self.master is None or not select.select([self.master], [], [], timeout)[0]:
+            return 0
+        data = os.read(self.master, 2**16)
+        self.output += data
+        # pyte prints the tail of keyboard-protocol switches, which real terminals swallow.
+        self._stream.feed(re.sub(rb"\x1b\[[<>=]\d*u", b"", data))
+        return len(data)
+
+    def settle(self, quiet=0.3):
+        """Read until nothing has come for a while."""
+        while self.read(quiet):
+            pass
+
+    def wait_for(self, wanted):
+        """Read until this text is on the screen, or this function is true."""
+        deadline = time.monotonic() + PATIENCE
+        while not (wanted() if callable(wanted) else wanted in self.text):
+            assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{self.text}"
+            self.read()
+
+    def wait_exit(self):
+        self.wait_for(lambda: self.process.poll() is not None)
+        self.settle(0.02)
+        return self.process.returncode
+
+    def hang_up(self):
+        """Drop the line, as a closed window does."""
+        if self.master is not None:
+            for descriptor in (self.master, self.slave):
+                with contextlib.suppress(OSError):
+                    os.close(descriptor)
+            self.master = None
