@@ -45,6 +45,31 @@ def write_whole(path: Path, data: bytes) -> None:
     sync_folder(path.parent)
 
 
+def rename_new(path: Path, target: Path) -> None:
+    """Rename a file, unless another has the name."""
+    try:
+        try:
+            os.link(path, target)  # unlike a rename, this fails if the name is taken meanwhile
+        except OSError:
+            # Some file systems have no links, and on some the two names differ only in case.
+            if os.path.lexists(target) and not _same_name(path, target):
+                raise name_taken(target) from None
+            os.rename(path, target)
+        else:
+            path.unlink()
+    except OSError as error:
+        raise SaveError(f"can't rename {show_path(path)}: {os_reason(error)}") from error
+    sync_folder(target.parent)
+
+
+def _same_name(path: Path, target: Path) -> bool:
+    return path.samefile(target) and target.name not in os.listdir(target.parent)
+
+
+def name_taken(path: Path) -> SaveError:
+    return SaveError(f"{show_path(path)} already exists; choose another name")
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new name survive a power cut, on systems that can sync a folder."""
     with contextlib.suppress(OSError):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from io import FileIO
 from pathlib import Path
 
-from fool_tui.storage.disk import sync_folder
+from fool_tui.storage.disk import name_taken, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import MARK, Record, frame
 from fool_tui.storage.home import SUFFIX, games_folder
@@ -110,13 +110,22 @@ def write_game(path: Path, records: Sequence[Record]) -> None:
     _write_new(path, encode(records)[0]).close()
 
 
+def check_idle(path: Path) -> None:
+    """Raise FileError if the game is being played."""
+    # What can't be opened holds no lock that we could see; opening a pipe could block.
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with FileIO(path) as file:
+                _lock(file, path)
+
+
 def _write_new(path: Path, data: bytes) -> FileIO:
     try:
         with contextlib.suppress(FileExistsError):  # a file in the way gets its error below
             path.parent.mkdir(parents=True, exist_ok=True)
         file = FileIO(path, "x")
     except FileExistsError:
-        raise SaveError(f"{show_path(path)} already exists; choose another name") from None
+        raise name_taken(path) from None
     except OSError as error:
         raise SaveError(f"can't save to {show_path(path)}: {os_reason(error)}") from error
     try:

@@ -26,6 +26,11 @@ class Recording:
         self.problem: str | None = None
         self.damaged = False  # a problem worse than a torn last record
 
+    @property
+    def winner(self) -> str | None:
+        seat = self.history.state.winner
+        return None if seat is None else self.header.setup.names[seat]
+
     def bot_level(self, seat: int) -> str | None:
         """The level of the bot that now plays the seat, or None for a person."""
         handed = [hand_over.level for hand_over in self.hand_overs if hand_over.seat == seat]

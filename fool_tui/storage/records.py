@@ -37,6 +37,11 @@ class Header:
     started: int = field(default_factory=lambda: int(time.time()))
     lan: Record | None = None
 
+    @property
+    def over_lan(self) -> bool:
+        """Whether the game claims shared dice and signatures, which only an audit can confirm."""
+        return self.lan is not None or self.dice == "shared"
+
 
 class HandOver(NamedTuple):
     """From the event after number `after`, a bot of this level plays the seat."""

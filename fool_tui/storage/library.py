@@ -1,0 +1,156 @@
+"""The library of saved and bundled games: what is in it, and renaming, deleting and branching."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import quote
+from engine.text import clean_text, is_control
+from fool_tui.storage.bundled import bundled_games, is_bundled
+from fool_tui.storage.disk import rename_new
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.game_file import GameFile, check_idle
+from fool_tui.storage.home import SUFFIX, games_folder
+from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.records import Header, pack_event
+
+__all__ = [
+    "MAX_GAME_NAME",
+    "Summary",
+    "branch",
+    "bundled_games",
+    "delete_game",
+    "find_game",
+    "named_path",
+    "rename_game",
+    "summarise",
+]
+
+MAX_GAME_NAME = 60  # at four bytes a character, this still fits a file name of 255
+# Windows' rules hold everywhere, so that a game can be copied to any machine.
+_FORBIDDEN = '/\\<>:"|?*'
+_DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
+
+
+class Summary(NamedTuple):
+    """A row of the library. One that isn't `readable` has only its file's date and a `problem`."""
+
+    path: Path
+    title: str
+    started: int
+    players: tuple[str, ...] = ()
+    turns: int = 0
+    events: int = 0
+    winner: str | None = None
+    lan: bool = False
+    bundled: bool = False
+    problem: str | None = None
+    readable: bool = False
+    damaged: bool = True  # worse than a torn last record, so it can't be resumed
+
+
+def summarise(path: Path) -> Summary:
+    """Never raises: what is wrong with the file is in `problem`."""
+    title, bundled = show_path(path.stem), is_bundled(path)
+    try:
+        recording = read_game(path)
+    except FileError as error:
+        problem = str(error).removeprefix(f"{show_path(path)}: ")
+        return Summary(path, title, _modified(path), bundled=bundled, problem=problem)
+    header, history = recording.header, recording.history
+    return Summary(
+        path,
+        title,
+        header.started,
+        header.setup.names,
+        history.state.turn_number,
+        history.count,
+        recording.winner,
+        header.over_lan,
+        bundled,
+        recording.problem,
+        readable=True,
+        damaged=recording.damaged,
+    )
+
+
+def find_game(name: str | Path) -> Path:
+    """The file of this name, or else the saved or bundled game with this title."""
+    path = Path(os.path.expanduser(name))
+    if os.path.isfile(path) or len(path.parts) != 1:
+        return path
+    file_name = path.name.removesuffix(SUFFIX) + SUFFIX
+    bundled = [game for game in bundled_games() if game.name == file_name.lower()]
+    return next(
+        filter(os.path.isfile, [Path(file_name), games_folder() / file_name, *bundled]), path
+    )
+
+
+def named_path(text: str) -> Path:
+    """Where a typed name points: a bare one into the games folder, any other as a path."""
+    text = text.strip()
+    if not os.path.dirname(text):
+        return games_folder() / _file_name(text)
+    if any(map(is_control, text)):
+        raise FileError(f"a path can't hold control characters: {quote(text)}")
+    folder, name = os.path.split(os.path.expanduser(text))
+    if name in ("", ".", "..") or os.path.isdir(os.path.join(folder, name)):
+        raise FileError(f"{text} is a folder; add a name for the file")
+    return Path(folder, name if Path(name).suffix else name + SUFFIX)
+
+
+def rename_game(path: Path, new_name: str) -> Path:
+    """Give a saved game another name in the same folder."""
+    _check_changeable(path, "renamed")
+    target = path.with_name(_file_name(new_name))
+    if target.name != path.name:
+        rename_new(path, target)
+    return target
+
+
+def delete_game(path: Path) -> None:
+    _check_changeable(path, "deleted")
+    try:
+        path.unlink()
+    except OSError as error:
+        raise SaveError(f"can't delete {show_path(path)}: {os_reason(error)}") from error
+
+
+def branch(recording: Recording, number: int) -> GameFile:
+    """A new local game in the data folder that stands where this one did after an event."""
+    history = recording.history
+    if not 0 <= number <= history.count:
+        raise FileError(f"there is no event {number}; this game has {history.count}")
+    dice = "manual" if recording.header.dice == "manual" else "computer"
+    records = map(pack_event, history.events[:number])
+    return GameFile.create(Header(history.setup, dice), records=records)
+
+
+def _file_name(text: str) -> str:
+    text = text.strip()
+    if text.lower().endswith(SUFFIX):
+        text = text[: -len(SUFFIX)]
+    name = clean_text(text, "a game's name", MAX_GAME_NAME)
+    if forbidden := [char for char in name if char in _FORBIDDEN]:
+        raise FileError(
+            f"a game's name can't hold {forbidden[0]}; leave out {' '.join(_FORBIDDEN)}"
+        )
+    if name.startswith("."):
+        raise FileError("a game's name can't begin with a dot")
+    if _DEVICES.fullmatch(name):
+        raise FileError(f"{name} is a device's name on Windows; choose another")
+    return name + SUFFIX
+
+
+def _check_changeable(path: Path, how: str) -> None:
+    if is_bundled(path):
+        raise FileError(f"{show_path(path.stem)} ships with the game and can't be {how}")
+    check_idle(path)
+
+
+def _modified(path: Path) -> int:
+    try:
+        return max(int(path.stat().st_mtime), 0)
+    except (OSError, ValueError):
+        return 0
