@@ -3,13 +3,14 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from io import FileIO
 from pathlib import Path
 
+from fool_tui.storage.bundled import is_bundled
 from fool_tui.storage.disk import name_taken, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
-from fool_tui.storage.frames import MARK, Record, frame
+from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Record, frame
 from fool_tui.storage.home import SUFFIX, games_folder
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_header
@@ -39,6 +40,8 @@ class GameFile:
     @classmethod
     def open(cls, path: Path) -> "GameFile":
         """Open a saved game to go on with it."""
+        if is_bundled(path):
+            raise FileError(f"{path.stem} ships with the game; watch it with 'fool replay'")
         read_game(path)  # a file that isn't a game is refused before it is opened for writing
         try:
             file = FileIO(path, "r+")
@@ -48,17 +51,32 @@ class GameFile:
             _lock(file, path)
             recording = read_game(path)
             if recording.damaged:
-                raise FileError(f"{show_path(path)}: {recording.problem}")
+                raise FileError(
+                    f"{show_path(path)}: {recording.problem}; "
+                    "open it with 'fool replay' to play on from the sound part"
+                )
         except BaseException:
             file.close()
             raise
         return cls(path, file, recording)
 
+    @classmethod
+    def read_only(cls, path: Path) -> "GameFile":
+        """Open a game only to show it. Appending fails as on a read-only disk."""
+        recording = read_game(path)
+        return cls(path, FileIO(path), recording)
+
     def append(self, record: Record) -> None:
         """Check, write and sync a record. After a FoolError nothing has changed."""
+        self.write(record)()
+
+    def write(self, record: Record) -> Callable[[], None]:
+        """The slow half of `append`, fit for a thread. Call what it returns for the other half."""
         recording = self.recording
-        data, checksum = frame(record, recording.checksum)
         accept = recording.check(record)
+        data, checksum = frame(record, recording.checksum)
+        if recording.size + len(data) > MAX_FILE_BYTES:
+            raise FileError(f"the game has reached the limit of {MAX_FILE_BYTES:,} bytes")
         try:
             self._file.seek(recording.size)
             if recording.problem:
@@ -69,9 +87,9 @@ class GameFile:
             with contextlib.suppress(OSError):
                 self._file.truncate(recording.size)
             raise SaveError(f"can't save to {show_path(self.path)}: {os_reason(error)}") from error
-        accept()
         recording.size += len(data)
         recording.checksum, recording.problem = checksum, None
+        return accept
 
     def copy_to(self, path: Path) -> None:
         write_game(path, self.recording.records)
@@ -131,11 +149,13 @@ def _write_new(path: Path, data: bytes) -> FileIO:
     try:
         _lock(file, path)
         _write_synced(file, data)
-    except OSError as error:
+    except BaseException as error:
         file.close()
         with contextlib.suppress(OSError):
             path.unlink()
-        raise SaveError(f"can't save to {show_path(path)}: {os_reason(error)}") from error
+        if isinstance(error, OSError):
+            raise SaveError(f"can't save to {show_path(path)}: {os_reason(error)}") from error
+        raise
     sync_folder(path.parent)
     return file
 
