@@ -17,6 +17,8 @@ from fool_tui.storage.errors import show_path
 # Each name is a module of this package, loaded only when it is the one that runs.
 COMMANDS = {
     "play": "play a game on this terminal",
+    "resume": "go on with a saved game",
+    "rules": "print the rules as played",
 }
 
 
@@ -50,7 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser(argv).parse_args(argv)
     try:
         status: int = _module(args.command or "menu").run(args)
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except FoolError as error:
         print(f"fool: {error}", file=sys.stderr)
         return 2 if isinstance(error, SetupError) else 1

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +11,7 @@ from engine.errors import quote
 from engine.house_rules import HOUSE_RULES
 from fool_tui.storage.boards import find_board
 from fool_tui.storage.records import SEEDS
+from fool_tui.table.answers import split_list as split_list
 from fool_tui.table.pace import PACES
 
 
@@ -36,10 +36,6 @@ def number_in(allowed: range) -> Callable[[str], int]:
         )
 
     return parse
-
-
-def split_list(text: str) -> list[str]:
-    return [item.strip() for item in re.split("[,，]", text)] if text.strip() else []
 
 
 def add_board_and_rules(parser: argparse.ArgumentParser) -> None:
@@ -112,4 +108,5 @@ def front_end(args: argparse.Namespace) -> str:
         return "json"
     terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     dumb = os.environ.get("TERM") in ("dumb", "unknown")
-    return "app" if terminal and not dumb and not getattr(args, "plain", False) else "plain"
+    plain = getattr(args, "plain", False) or getattr(args, "plain_menu", False)
+    return "app" if terminal and not dumb and not plain else "plain"

@@ -24,6 +24,10 @@ def parse_answer(text: str, question: Question, manual_dice: bool) -> Answer:
     return None
 
 
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in re.split("[,，]", text)] if text.strip() else []
+
+
 def _faces(text: str, dice: int) -> tuple[int, ...]:
     if not re.fullmatch(r"\d(?:[\s,;+，、]*\d)*", text):
         example = "both faces, such as 3 4" if dice == 2 else "the face, such as 3"

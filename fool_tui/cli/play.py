@@ -1,0 +1,95 @@
+"""`fool play`: a new game on this terminal."""
+
+import argparse
+import asyncio
+from dataclasses import replace
+
+from engine import Player, Setup, SetupError
+from engine.board import FIRST_TILE, LAST_TILE
+from engine.errors import quote
+from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
+from engine.text import fold_name
+from fool_tui.cli import options
+from fool_tui.cli.front_ends import play_at
+from fool_tui.table.local import LocalTable
+from fool_tui.table.seating import DEFAULT_NAME, with_bots
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool play --players Ann,Bob --bots 1 --rule ending=exact"
+    parser.add_argument(
+        "--players",
+        metavar="NAME,NAME",
+        help='the people at this terminal, in seat order; "" for none (default: you and one bot)',
+    )
+    parser.add_argument(
+        "--bots",
+        type=options.number_in(range(MAX_PLAYERS + 1)),
+        metavar="N",
+        help="bots in the seats after the people's",
+    )
+    parser.add_argument(
+        "--level",
+        metavar="LEVEL[,LEVEL]",
+        help=f"for all bots, or one for each: {', '.join(BOT_LEVELS)} (default: {DEFAULT_LEVEL})",
+    )
+    parser.add_argument(
+        "--dice",
+        type=options.word,
+        choices=["computer", "manual"],
+        default="computer",
+        help="manual: throw real dice, and type the faces",
+    )
+    options.add_seed(parser, "the same seed and choices give the same game")
+    parser.add_argument(
+        "--start",
+        action="append",
+        default=[],
+        metavar="NAME=TILE,...",
+        help=f"start tiles, for a handicap or to try a position; {LAST_TILE} starts homeward",
+    )
+    options.add_board_and_rules(parser)
+    options.add_save(parser)
+    options.add_front_ends(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    players = _placed(_players(args), args.start)
+    setup = Setup(players, options.board_from(args), options.rules_from(args))
+    table = LocalTable.new(setup, dice=args.dice, seed=args.seed, path=args.save)
+    asyncio.run(play_at(table, args))
+    return 0
+
+
+def _players(args: argparse.Namespace) -> list[Player]:
+    names = [DEFAULT_NAME] if args.players is None else options.split_list(args.players)
+    levels = options.split_list(options.word(args.level or DEFAULT_LEVEL))
+    bots = args.bots
+    if bots is None:
+        bots = len(levels) if args.level or args.players is None else 0
+    if len(levels) not in (1, bots):
+        raise SetupError(
+            f"--level names {len(levels)} levels for {bots} bots; give one, or one each"
+        )
+    if len(names) + bots < MIN_PLAYERS:
+        raise SetupError(
+            f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names) + bots}; "
+            "name more with --players, or add --bots"
+        )
+    return with_bots(map(Player, names), levels * bots if len(levels) == 1 else levels)
+
+
+def _placed(players: list[Player], starts: list[str]) -> list[Player]:
+    seats = {fold_name(player.name): seat for seat, player in enumerate(players)}
+    for item in (item for text in starts for item in options.split_list(text)):
+        name, equals, tile = item.rpartition("=")
+        if not equals or not tile.strip().isdecimal() or len(tile) > 9:
+            raise SetupError(
+                f"--start needs NAME=TILE, with a tile from {FIRST_TILE} to {LAST_TILE}, "
+                f"not {quote(item)}"
+            )
+        if (seat := seats.get(fold_name(name))) is None:
+            names = ", ".join(player.name for player in players)
+            raise SetupError(f"--start names {quote(name.strip())}, but the players are {names}")
+        players[seat] = replace(players[seat], start=int(tile))
+    return players

@@ -1,0 +1,66 @@
+"""`fool resume`: go on with a saved game."""
+
+import argparse
+import asyncio
+import sys
+from pathlib import Path
+
+from fool_tui.cli import options
+from fool_tui.cli.front_ends import play_at
+from fool_tui.storage.errors import FileError, SaveError, show_path
+from fool_tui.storage.game_file import GameFile, write_game
+from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.saves import latest_unfinished
+from fool_tui.table.local import LocalTable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool resume friday.fool --plain"
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=options.file_path,
+        metavar="FILE",
+        help="the game (default: the latest unfinished one in the data folder)",
+    )
+    parser.add_argument(
+        "--save",
+        type=options.file_path,
+        metavar="FILE",
+        help="go on in this new file, and leave the old one as it is; never overwrites",
+    )
+    options.add_front_ends(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    path, recording = _find(args.file)
+    file = _open(path, recording, args.save)
+    if recording.problem:
+        print(f"fool: {show_path(path)}: {recording.problem}; going on from there", file=sys.stderr)
+    asyncio.run(play_at(LocalTable(file), args))
+    return 0
+
+
+def _find(path: Path | None) -> tuple[Path, Recording]:
+    if path is not None:
+        return path, read_game(path)
+    if found := latest_unfinished():
+        return found
+    raise FileError("there is no unfinished game to resume; name a file, or start with 'fool play'")
+
+
+def _open(path: Path, recording: Recording, new: Path | None) -> GameFile:
+    if new is not None:
+        write_game(new, recording.records)
+        return GameFile.open(new)
+    if recording.damaged:
+        raise FileError(
+            f"{show_path(path)}: {recording.problem}; "
+            "add '--save NEW' to go on with the sound part in a new file"
+        )
+    try:
+        return GameFile.open(path)
+    except SaveError as error:
+        if recording.history.state.winner is not None:
+            return GameFile.read_only(path)
+        raise SaveError(f"{error}; add '--save NEW' to go on in a new file") from error

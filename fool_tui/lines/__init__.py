@@ -1,0 +1,1 @@
+"""The front ends that speak in lines: prose for people, JSON for programs."""

@@ -1,0 +1,77 @@
+"""Lines in and out, over any stream of bytes."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+from fool_tui.table.answers import MAX_ANSWER
+
+# Enough bytes that a line cut short here is still too long to pass for an answer.
+_KEPT_BYTES = 4 * (MAX_ANSWER + 2)
+
+
+class Channel:
+    """`read` gives the next bytes, or none at the end of input; `write` sends bytes.
+
+    A `typed` channel has a person at a terminal. Only a `local` one is told where the game is
+    kept and may save it elsewhere, so that a guest can't write to the server's disk.
+    """
+
+    def __init__(
+        self,
+        read: Callable[[], Awaitable[bytes]],
+        write: Callable[[bytes], Awaitable[object]],
+        *,
+        encoding: str = "utf-8",
+        typed: bool = False,
+        local: bool = False,
+    ) -> None:
+        self.typed = typed
+        self.local = local
+        self.lines: deque[str] = deque()  # read, and not yet taken
+        self.ended = False
+        self._read, self._write, self._encoding = read, write, encoding
+        self._partial = b""
+        self._reading: asyncio.Task[None] | None = None
+        self._output: list[str] = []
+
+    def send(self, *lines: str) -> None:
+        """Queue lines for the next `flush`."""
+        self._output += lines
+
+    async def flush(self) -> None:
+        if self._output:
+            text = "".join(f"{line}\n" for line in self._output)
+            self._output.clear()
+            await self._write(text.encode(self._encoding, "replace"))
+
+    def listen(self) -> asyncio.Task[None]:
+        """What finishes once more input is in `lines`. It may be left, and waited for again."""
+        if self._reading is None or self._reading.done():
+            self._reading = asyncio.create_task(self._take_in())
+        return self._reading
+
+    async def next_line(self) -> str | None:
+        """Flush, then wait for a line. None is the end of input."""
+        await self.flush()
+        while not self.lines and not self.ended:
+            await self.listen()
+        return self.lines.popleft() if self.lines else None
+
+    def close(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+
+    async def _take_in(self) -> None:
+        try:
+            data = await self._read()
+        except OSError:  # a terminal that has hung up
+            data = b""
+        *whole, rest = (self._partial + data).split(b"\n")
+        self._partial = rest[:_KEPT_BYTES]
+        if not data:
+            self.ended = True
+            whole = [rest] if rest else []
+        for line in whole:
+            text = line[:_KEPT_BYTES].decode(self._encoding, "replace")
+            self.lines.append(text.removeprefix("\ufeff").removesuffix("\r"))

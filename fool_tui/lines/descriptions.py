@@ -1,0 +1,84 @@
+"""What a sighted player takes in at a glance, in sentences."""
+
+from collections.abc import Sequence
+
+from engine import Board, HouseRules, Pawn, State, cards
+from engine.outlook import reach
+from engine.standings import standings
+from fool_tui.table.base import Table
+from fool_tui.table.room import Room
+from fool_tui.words.tiles import tile_effect, tile_title
+
+_OWED = {
+    cards.HIGH_PRIESTESS: "Sits out the next turn.",
+    cards.HERMIT: "Walks 2 instead of the next roll.",
+    cards.TEMPERANCE: "May halve the next roll.",
+    cards.DEVIL: "A rival steers the next roll.",
+}
+
+
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def pawn_place(pawn: Pawn) -> str:
+    return f"{'homeward ' if pawn.homeward else ''}on {pawn.tile}"
+
+
+def whereabouts(state: State) -> list[str]:
+    """A line for each player, the leader first."""
+    lines = []
+    for seat in standings(state):
+        pawn = state.pawns[seat]
+        shield = ", with a shield" if pawn.shield else ""
+        owed = f" {_OWED[pawn.owed]}" if pawn.owed else ""
+        lines.append(f"{state.setup.names[seat]} is {pawn_place(pawn)}{shield}.{owed}")
+    return lines
+
+
+def describe_tile(state: State, tile: int) -> str:
+    board, rules = state.setup.board, state.setup.rules
+    here = [name for name, at in state.tiles.items() if at == tile]
+    company = f" Here: {listed(here)}." if here else ""
+    return f"Tile {tile}, {tile_title(board, tile)}. {tile_effect(board, rules, tile)}{company}"
+
+
+def describe_reach(state: State) -> list[str]:
+    lines = []
+    for tile, chance in reach(state).items():
+        here = [name for name, at in state.tiles.items() if at == tile]
+        company = f", with {listed(here)}" if here else ""
+        title = tile_title(state.setup.board, tile)
+        lines.append(f"Tile {tile}, {title}{company}: {100 * chance:.0f} percent.")
+    return lines or ["No roll is waiting."]
+
+
+def describe_game(table: Table) -> list[str]:
+    setup = table.history.setup
+    players = []
+    for seat, name in enumerate(setup.names):
+        mine = table.networked and seat in table.seats
+        players.append(f"{name} (you)" if mine else _with_level(name, table.bot_level(seat)))
+    return [f"Players: {listed(players)}.", _terms(setup.board, setup.rules)]
+
+
+def describe_room(room: Room) -> list[str]:
+    lines = [f"{label}: {value}" for label, value in room.invitation]
+    if not room.players:
+        return [*lines, "Waiting for the table."]
+    seated = [_with_level(player.name, player.bot) for player in room.players if player]
+    seats = f"{len(seated)} of {len(room.players)} seats taken: {listed(seated) or 'nobody yet'}."
+    return [*lines, _terms(room.board, room.rules), seats]
+
+
+def _with_level(name: str, level: str | None) -> str:
+    return f"{name} ({level} bot)" if level else name
+
+
+def _terms(board: Board, rules: HouseRules) -> str:
+    house = ", ".join(f"{name} is {value}" for name, value in rules.as_mapping().items())
+    return f"Board: {board.name}. House rules: {house}."

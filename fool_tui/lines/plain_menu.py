@@ -1,0 +1,105 @@
+"""The menu, in prose."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TypeVar
+
+from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
+from engine.errors import quote
+from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
+from fool_tui.lines.descriptions import listed
+from fool_tui.lines.voice import Voice
+from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.saves import latest_unfinished
+from fool_tui.table.answers import split_list
+from fool_tui.table.base import Table
+from fool_tui.table.local import LocalTable
+from fool_tui.table.seating import DEFAULT_NAME, with_bots
+from fool_tui.words.rules import rule_sections, section_lines
+
+T = TypeVar("T")
+
+
+async def choose_game(voice: Voice) -> Table | None:
+    """The table to play at, or None to leave."""
+    channel = voice.channel
+    channel.send("Fool's Journey, a tarot race game by NotBored.")
+    entries: dict[str, tuple[str, Callable[[], Awaitable[Table | None]]]] = {}
+    if saved := latest_unfinished():
+        path, history = saved[0], saved[1].history
+        game = f"{listed(history.setup.names)}, in turn {history.state.turn_number}"
+        entries["continue"] = (f"Continue: {game}.", lambda: _continue(path))
+    entries["play"] = ("Play: you and one bot.", _quick_game)
+    entries["new"] = ("New game: choose who plays.", lambda: _new_game(voice))
+    entries["rules"] = ("Rules.", lambda: _rules(voice))
+    words = [*entries, "quit"]
+    spellings = {"": words[0], "q": "quit"} | {str(n): word for n, word in enumerate(words, 1)}
+    while not channel.ended or channel.lines:
+        labels = [*(label for label, _ in entries.values()), "Quit."]
+        channel.send(*(f"{number}. {label}" for number, label in enumerate(labels, 1)))
+        channel.send("Type a number, or press Enter for the first. 'fool --help' tells of more.")
+        line = await channel.next_line()
+        typed = "quit" if line is None else line.strip().lower().removesuffix(" game")
+        if (word := spellings.get(typed, typed)) == "quit":
+            break
+        try:
+            if word not in entries:
+                raise Refusal(f"{quote(word)} is not on the menu")
+            if table := await entries[word][1]():
+                return table
+        except FoolError as error:
+            voice.error(str(error))
+    await channel.flush()
+    return None
+
+
+async def _continue(path: Path) -> Table:
+    if read_game(path).header.lan is not None:
+        raise Refusal("that is a LAN game; go on with it by running 'fool resume --plain'")
+    return LocalTable(GameFile.open(path))
+
+
+async def _quick_game() -> Table:
+    return LocalTable.new(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL])))
+
+
+async def _new_game(voice: Voice) -> Table | None:
+    question = f"Who plays here? Type names with commas between, or Enter for {DEFAULT_NAME}."
+    if (people := await _ask(voice, question, _people)) is None:
+        return None
+    allowed = range(max(MIN_PLAYERS - len(people), 0), MAX_PLAYERS - len(people) + 1)
+
+    def count(line: str) -> int:
+        if (text := line.strip() or str(allowed[0])) not in map(str, allowed):
+            raise Refusal(f"there can be {allowed[0]} to {allowed[-1]} bots, not {quote(text)}")
+        return int(text)
+
+    question = f"How many bots? Type {allowed[0]} to {allowed[-1]}, or Enter for {allowed[0]}."
+    bots = await _ask(voice, question, count) if allowed[-1] else 0
+    if bots is None:
+        return None
+    return LocalTable.new(Setup(with_bots(people, [DEFAULT_LEVEL] * bots)))
+
+
+def _people(line: str) -> list[Player]:
+    people = [Player(name) for name in split_list(line) or [DEFAULT_NAME]]
+    if len(people) >= MIN_PLAYERS:
+        Setup(people)  # so that too many names, or one name twice, are told now
+    return people
+
+
+async def _ask(voice: Voice, question: str, parse: Callable[[str], T]) -> T | None:
+    while True:
+        voice.channel.send(question)
+        if (line := await voice.channel.next_line()) is None:
+            return None
+        try:
+            return parse(line)
+        except FoolError as error:
+            voice.error(str(error))
+
+
+async def _rules(voice: Voice) -> None:
+    for section in rule_sections(CLASSIC, HouseRules()):
+        voice.channel.send(*section_lines(section), "")

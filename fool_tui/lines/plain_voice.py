@@ -1,0 +1,138 @@
+"""Prose for screen readers: whole sentences, one a line, with no symbols to spell out."""
+
+import shlex
+from pathlib import Path
+
+from engine import Step
+from engine import happenings as h
+from engine.board import HOME_TILE, LAST_TILE
+from engine.cards import CARD_AT
+from engine.refusals import pending
+from engine.standings import standings
+from fool_tui.lines import plain_commands
+from fool_tui.lines.channel import Channel
+from fool_tui.lines.descriptions import (
+    describe_game,
+    describe_room,
+    listed,
+    pawn_place,
+    sentence,
+    whereabouts,
+)
+from fool_tui.lines.voice import Command, Voice
+from fool_tui.storage.errors import show_path
+from fool_tui.table.base import Table
+from fool_tui.table.room import Room
+from fool_tui.table.updates import Appended
+from fool_tui.words.narrator import tell
+from fool_tui.words.prompts import option_outcome, prompt
+from fool_tui.words.tiles import card_effect
+
+
+class PlainVoice(Voice):
+    def __init__(self, channel: Channel) -> None:
+        super().__init__(channel)
+        self._room: list[str] = []
+        self._absent: frozenset[int] = frozenset()
+        self._awaited: frozenset[int] = frozenset()
+
+    def command(self, line: str) -> Command | None:
+        return plain_commands.parse(line)
+
+    def look_up(self, command: Command, place: Table | Room) -> None:
+        self.channel.send(*plain_commands.look_up(command, place, self.channel.local))
+
+    def room(self, room: Room) -> None:
+        lines = describe_room(room)
+        self.channel.send(*(line for line in lines if line not in self._room))
+        if not self._room:
+            self.channel.send("The game begins when the seats are full. Type help for commands.")
+        self._room = lines or self._room
+
+    def begin(self, table: Table) -> None:
+        history, send = table.history, self.channel.send
+        send("Fool's Journey.", *describe_game(table))
+        if history.state.winner is not None:
+            return
+        if not history.count:
+            send(
+                f"Race from tile 1 out to {LAST_TILE}, then come back to stop on {HOME_TILE}.",
+                "Cards, footsteps and arrows on the way help or hinder; each is told as it acts.",
+            )
+        send("The game saves itself. Type help for the commands, or quit to stop for now.")
+        if history.count:
+            send(f"Going on in turn {history.state.turn_number}.", *whereabouts(history.state))
+        else:
+            self._tell(history.steps[0])
+
+    def event(self, update: Appended) -> None:
+        self._tell(update.step)
+
+    def rewound(self, table: Table, number: int) -> None:
+        state = table.history.state
+        self.channel.send(f"The game goes back, to turn {state.turn_number}.", *whereabouts(state))
+
+    def presence(self, table: Table) -> None:
+        names, absent = table.history.setup.names, table.absent
+        awaited = table.awaited - table.seats if table.my_question is None else frozenset()
+        for seat in sorted(absent - self._absent):
+            offer = f" To let a bot take the seat, type: bot {names[seat]}" if table.seats else ""
+            self.channel.send(f"{names[seat]} is away.{offer}")
+        people = [names[seat] for seat in sorted(awaited) if table.bot_level(seat) is None]
+        if people and awaited != self._awaited:
+            self.channel.send(f"Waiting for {listed(people)}.")
+        self._absent, self._awaited = absent, awaited
+
+    def ask(self, table: Table) -> None:
+        state, send = table.history.state, self.channel.send
+        question = pending(state)
+        who = f"{state.setup.names[question.seat]}, {pawn_place(state.pawns[question.seat])}"
+        if not question.dice:
+            send(f"{who}: {prompt(state)}")
+            for number, option in enumerate(question.options, 1):
+                send(f"{number}. {option}: {option_outcome(state, option) or 'nothing moves'}.")
+            send("Type the number or the word." if question.held else "Type the number or name.")
+        elif not table.manual_dice:
+            send(f"{who}: {prompt(state)}. Press Enter.")
+        else:
+            faces = "both faces, such as 3 4" if question.dice == 2 else "the face"
+            send(f"{who}: {prompt(state)}. Type {faces}.")
+
+    def ask_where_to_save(self, table: Table) -> None:
+        elsewhere = "save and a file name to go on there, " if self.channel.local else ""
+        self.channel.send(f"The game is held. Type {elsewhere}retry to try again, or quit.")
+
+    def said(self, name: str, text: str) -> None:
+        self.channel.send(f"{name} says: {text}")
+
+    def notice(self, text: str) -> None:
+        self.channel.send(text)
+
+    def error(self, text: str) -> None:
+        self.channel.send(sentence(f"Sorry, {text}"))
+
+    def saved(self, path: Path, moved: bool) -> None:
+        what = "The game now saves itself in" if moved else "A copy is saved as"
+        self.channel.send(f"{what} {show_path(path)}")
+
+    def end(self, table: Table) -> None:
+        state, send = table.history.state, self.channel.send
+        names, path = state.setup.names, shlex.quote(show_path(table.file.path))
+        if state.winner is None:
+            how = f" To go on: fool resume {path} --plain" if self.channel.local else ""
+            send(f"The game is saved.{how}")
+            return
+        if self.channel.local:
+            send(f"To hear it again: fool replay {path} --plain")
+        for place, seat in enumerate(standings(state), 1):
+            send(f"Place {place}: {names[seat]}, on {state.pawns[seat].tile}.")
+        send(f"Game over: {names[state.winner]} wins in turn {state.turn_number}.")
+
+    def _tell(self, step: Step) -> None:
+        setup = step.state.setup
+        for happening in step.happenings:
+            if line := tell(happening, setup):
+                text = line.text(setup.names)
+                if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
+                    text += f" The card says: {card_effect(CARD_AT[happening.tile])}"
+                self.channel.send(*([""] if line.tone == "turn" else []), text)

@@ -1,0 +1,75 @@
+"""A channel over standard input and output: pipes, files, a terminal, or nothing at all."""
+
+import asyncio
+import contextlib
+import select
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TextIO, TypeVar
+
+from engine import FoolError
+from fool_tui.lines.channel import Channel
+from fool_tui.storage.errors import os_reason
+
+T = TypeVar("T")
+
+_CHUNK = 4096
+
+
+def stdio_channel(encoding: str | None = None) -> Channel:
+    """With no `encoding`, the locale's."""
+    source, sink = _raw(sys.stdin), _raw(sys.stdout)
+    if sys.stdout:
+        sys.stdout.flush()
+
+    def read() -> bytes:
+        if source is None:
+            return b""
+        while (data := source.read(_CHUNK)) is None:  # someone has made it non-blocking
+            select.select([source], [], [])
+        return bytes(data)
+
+    def write(data: bytes) -> None:
+        try:
+            while data and sink is not None:
+                if (count := sink.write(data)) is None:
+                    select.select([], [sink], [])
+                data = data[count or 0 :]
+        except OSError as error:
+            if isinstance(error, BrokenPipeError) or on_terminal:
+                raise BrokenPipeError from error  # nobody is left to tell
+            raise FoolError(f"can't write to standard output: {os_reason(error)}") from error
+
+    on_terminal = bool(sys.stdout and sys.stdout.isatty())
+    return Channel(
+        lambda: _in_thread(read),
+        lambda data: _in_thread(lambda: write(data)),
+        encoding=encoding or (sys.stdout.encoding if sys.stdout else "utf-8"),
+        typed=bool(sys.stdin and sys.stdin.isatty()),
+        local=True,
+    )
+
+
+def _raw(stream: TextIO | None) -> Any:
+    """Unbuffered, because a thread left holding a buffer's lock would abort Python's exit."""
+    return getattr(stream.buffer, "raw", stream.buffer) if stream else None
+
+
+async def _in_thread(work: Callable[[], T]) -> T:
+    """Not `asyncio.to_thread`, which would keep the program alive until a line is typed."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        with contextlib.suppress(RuntimeError):  # the loop has closed meanwhile
+            try:
+                result = work()
+            except Exception as error:
+                outcome.set_exception(error)
+            else:
+                outcome.set_result(result)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)

@@ -1,0 +1,69 @@
+"""What differs between the line front ends: how things are said, and how commands are read."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import NamedTuple
+
+from fool_tui.lines.channel import Channel
+from fool_tui.table.base import Table
+from fool_tui.table.room import Room
+from fool_tui.table.updates import Appended
+
+
+class Command(NamedTuple):
+    """A line that is no answer. The name is as the JSON protocol spells it."""
+
+    name: str
+    argument: str = ""
+
+
+class Voice(ABC):
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+
+    @abstractmethod
+    def command(self, line: str) -> Command | None:
+        """The command that the line gives, if it is one."""
+
+    @abstractmethod
+    def look_up(self, command: Command, place: Table | Room) -> None:
+        """Carry out a command that changes nothing. Raises Refusal for an unknown one."""
+
+    @abstractmethod
+    def room(self, room: Room) -> None:
+        """Tell whatever is new in the waiting room."""
+
+    @abstractmethod
+    def begin(self, table: Table) -> None: ...
+
+    @abstractmethod
+    def event(self, update: Appended) -> None: ...
+
+    @abstractmethod
+    def rewound(self, table: Table, number: int) -> None: ...
+
+    @abstractmethod
+    def presence(self, table: Table) -> None:
+        """Tell whatever is new about who is away and whom the game waits for."""
+
+    @abstractmethod
+    def ask(self, table: Table) -> None: ...
+
+    @abstractmethod
+    def ask_where_to_save(self, table: Table) -> None: ...
+
+    @abstractmethod
+    def said(self, name: str, text: str) -> None: ...
+
+    @abstractmethod
+    def notice(self, text: str) -> None: ...
+
+    @abstractmethod
+    def error(self, text: str) -> None: ...
+
+    @abstractmethod
+    def saved(self, path: Path, moved: bool) -> None: ...
+
+    @abstractmethod
+    def end(self, table: Table) -> None:
+        """The last words, whether the game is won or only left."""
