@@ -4,11 +4,9 @@ from random import Random
 from typing import Protocol
 
 from engine.errors import SetupError, quote
-from engine.events import Choice
 from engine.refusals import pending
-from engine.rules import apply
+from engine.rollouts import casual_option
 from engine.setup import BOT_LEVELS
-from engine.standings import progress
 from engine.state import State
 
 
@@ -28,18 +26,19 @@ class CasualBot:
     """Takes the option that leaves it furthest ahead of its best rival."""
 
     def decide(self, state: State, rng: Random) -> str:
-        question = pending(state)
-
-        def lead(option: str) -> tuple[bool, bool, int]:
-            after, _ = apply(state, Choice(question.seat, option))
-            rivals = [progress(pawn) for pawn in after.pawns]
-            mine = rivals.pop(question.seat)
-            return after.winner == question.seat, after.winner is None, mine - max(rivals)
-
-        return max(question.options, key=lead)
+        return casual_option(state)
 
 
-_BOTS: dict[str, type[Bot]] = {"random": RandomBot, "casual": CasualBot}
+class ExpertBot:
+    """Takes the option that leaves it the best chance of winning."""
+
+    def decide(self, state: State, rng: Random) -> str:
+        from engine.odds.chances import best_option  # most runs never need the odds
+
+        return best_option(state)
+
+
+_BOTS: dict[str, type[Bot]] = {"random": RandomBot, "casual": CasualBot, "expert": ExpertBot}
 
 
 def make_bot(level: str) -> Bot:

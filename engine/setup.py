@@ -12,7 +12,7 @@ MIN_PLAYERS = 2
 MAX_PLAYERS = 6
 MAX_NAME = 40
 PAWNS = ("coin", "thimble", "gem", "stamp", "star", "ring", "top", "clasp")
-BOT_LEVELS = ("random", "casual")
+BOT_LEVELS = ("random", "casual", "expert")
 DEFAULT_LEVEL = "casual"
 
 

@@ -1,0 +1,90 @@
+"""Each seat's chance of winning, from any position."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from random import Random
+
+from engine.events import Choice, Throw
+from engine.odds.race import race
+from engine.outlook import THROWS
+from engine.refusals import pending
+from engine.rollouts import play_out
+from engine.rules import apply
+from engine.state import State
+
+Chances = tuple[float, ...]
+
+# The estimate is as good as about this many rollouts, so fewer can only nudge it.
+ESTIMATE_WORTH = 1_000
+# A rollout that lasts longer than this is scored by the estimate.
+ROLLOUT_ROUNDS = 100
+
+
+def estimate(state: State) -> Chances:
+    """Each seat's chance of winning, if everyone chooses sensibly. They add up to 1."""
+    question = state.question
+    if question is None:
+        return tuple(float(seat == state.winner) for seat in range(len(state.pawns)))
+    if question.options:
+        return max(after_options(state).values(), key=lambda chances: chances[question.seat])
+    if question.kind == "duel" and not question.held:
+        # A tie leads back here, so only the throws that settle the duel count.
+        return blend(
+            (end, first * second)
+            for halfway, first in after_throws(state)
+            for end, second in after_throws(halfway)
+            if end.question != question
+        )
+    return blend(after_throws(state)) if question.kind == "duel" else _race(state)
+
+
+def option_chances(state: State) -> dict[str, float]:
+    """The chooser's chance after each option. Empty when a throw is asked for."""
+    seat = pending(state).seat
+    return {option: chances[seat] for option, chances in after_options(state).items()}
+
+
+def best_option(state: State) -> str:
+    chances = option_chances(state)
+    return max(chances, key=chances.__getitem__)
+
+
+def refine(state: State, games: int, rng: Random) -> Chances:
+    """The estimate, improved by playing the position out so many times."""
+    while state.question and state.question.options:
+        state, _ = apply(state, Choice(state.question.seat, best_option(state)))
+    totals = [chance * ESTIMATE_WORTH for chance in estimate(state)]
+    for _ in range(games):
+        for seat, chance in enumerate(estimate(play_out(state, rng, ROLLOUT_ROUNDS))):
+            totals[seat] += chance
+    return tuple(total / (ESTIMATE_WORTH + max(games, 0)) for total in totals)
+
+
+def after_options(state: State) -> dict[str, Chances]:
+    question = pending(state)
+    return {
+        option: estimate(apply(state, Choice(question.seat, option))[0])
+        for option in question.options
+    }
+
+
+def after_throws(state: State) -> Iterator[tuple[State, float]]:
+    """Each position that the pending throw can lead to, with its chance."""
+    question = pending(state)
+    for faces, chance in THROWS[question.dice]:
+        yield apply(state, Throw(question.seat, faces))[0], chance
+
+
+def blend(outcomes: Iterable[tuple[State, float]]) -> Chances:
+    """The mean estimate of these positions, by weight."""
+    weights: defaultdict[State, float] = defaultdict(float)
+    for state, weight in outcomes:
+        weights[state] += weight
+    total = sum(weights.values())
+    parts = [[chance * weight for chance in estimate(state)] for state, weight in weights.items()]
+    return tuple(sum(seat) / total for seat in zip(*parts, strict=True))
+
+
+# Looking ahead meets the same few positions again and again, as at the end of every duel.
+_race = lru_cache(256)(race)

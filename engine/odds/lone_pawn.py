@@ -1,0 +1,82 @@
+"""One pawn's moves with nobody in its way, found by trying each throw on `apply`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.board import Board
+from engine.cards import STRENGTH, Card
+from engine.events import Choice, Event, Throw
+from engine.happenings import Swapped
+from engine.house_rules import HouseRules
+from engine.outlook import THROWS
+from engine.rollouts import casual_option
+from engine.rules import apply
+from engine.setup import Player, Setup
+from engine.state import Pawn, Question, State
+
+# The rules need a second player. On an Arcana it is never duelled, and Strength harms nobody.
+_ONLOOKER = Pawn(STRENGTH.tile)
+_ARRIVING = Pawn(STRENGTH.tile - 2)
+_ARRIVAL = Throw(1, (1, 1))
+
+
+class Spot(NamedTuple):
+    """A pawn, and the throw that it makes next; none if a card has taken that turn."""
+
+    pawn: Pawn
+    throw: Question | None
+
+
+class Hop(NamedTuple):
+    """Where one throw leads; `to` is None for a win."""
+
+    to: Spot | None
+    ends_turn: bool = True
+    swap: Card | None = None
+
+
+class LonePawn:
+    """A swap changes hands, not places, so a pawn is followed as if it stayed where it landed."""
+
+    def __init__(self, board: Board, rules: HouseRules) -> None:
+        self._setup = Setup([Player("Walker"), Player("Onlooker")], board, rules)
+        self._waiting: dict[Pawn, Spot] = {}
+
+    def waiting(self, pawn: Pawn) -> Spot:
+        """The spot of a pawn whose turn is still to come."""
+        if pawn not in self._waiting:
+            state = self._open_turn(pawn)
+            self._waiting[pawn] = Spot(pawn, state.question if state.turn == 0 else None)
+        return self._waiting[pawn]
+
+    @staticmethod
+    def throwing(pawn: Pawn, question: Question) -> Spot:
+        """The spot of a pawn that is asked for a roll or an arrow's die."""
+        return Spot(pawn, Question(0, question.kind, question.dice, direction=question.direction))
+
+    def hops(self, spot: Spot) -> Iterator[tuple[Hop, float]]:
+        if spot.throw is None:
+            state = self._open_turn(spot.pawn)
+            yield Hop(self.waiting(state.pawns[0]) if state.question else None), 1.0
+            return
+        state = State(self._setup, (spot.pawn, _ONLOOKER), 0, 1, spot.throw)
+        for faces, chance in THROWS[spot.throw.dice]:
+            yield self._hop(state, Throw(0, faces)), chance
+
+    def _open_turn(self, pawn: Pawn) -> State:
+        before = State(self._setup, (pawn, _ARRIVING), 1, 1, Question(1, "roll", 2))
+        return apply(before, _ARRIVAL)[0]
+
+    def _hop(self, before: State, event: Event) -> Hop:
+        state, happenings = apply(before, event)
+        question, pawn = state.question, state.pawns[0]
+        if question is None:
+            return Hop(None)
+        if question.options:
+            return self._hop(state, Choice(question.seat, casual_option(state)))
+        if state.turn == 0:
+            return Hop(self.throwing(pawn, question), ends_turn=False)
+        for happening in happenings:
+            if type(happening) is Swapped:
+                return Hop(self.waiting(Pawn(happening.other_tile)), swap=happening.cause)
+        return Hop(self.waiting(pawn))

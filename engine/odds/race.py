@@ -1,0 +1,76 @@
+"""Chances from the pawns' forecasts: which pawn is home first, and whose it is by then."""
+
+from math import tanh
+from operator import mul
+
+from engine.odds.forecasts import Forecast, forecasts_for
+from engine.refusals import pending
+from engine.state import State
+
+# How surely the Magician takes the favourite, and how much the pawn that goes on to win stands
+# out by then. Fitted to rollouts; with two players there is no choice, and they have no effect.
+_GREED = 2.0
+_WINNERS_EDGE = 2.0
+
+
+def race(state: State) -> tuple[float, ...]:
+    """Each seat's chance while a roll or an arrow's die is awaited."""
+    forecasts = forecasts_for(state.setup.board, state.setup.rules)
+    lone, turn, count = forecasts.lone, state.turn, len(state.pawns)
+    mover, *others = state.pawns[turn:] + state.pawns[:turn]
+    spots = [lone.throwing(mover, pending(state)), *map(lone.waiting, others)]
+    runners = [forecasts.of(spot) for spot in spots]
+    finishes = [_finish(runners, place) for place in range(count)]
+    firsts = [first for first, _ in finishes]
+    # What no pawn has settled within the horizon is anybody's.
+    chances = [max(1 - sum(firsts), 0) / count] * count
+    for place, (first, swaps) in enumerate(finishes):
+        for owner, share in enumerate(_owners(place, swaps, firsts)):
+            chances[owner] += first * share
+    return (*chances[count - turn :], *chances[: count - turn])
+
+
+def _finish(runners: list[Forecast], place: int) -> tuple[float, list[complex]]:
+    """The chance that this pawn is home first, and each pawn's swaps until then if it is."""
+    weights = runners[place].home[1:]
+    counts = []
+    for other, runner in enumerate(runners):
+        if other == place:
+            counts.append(runner.swaps_if_home[1:])
+        else:
+            ahead = other < place  # in turn order, so it has had one turn more
+            weights = list(map(mul, weights, runner.out[ahead:]))
+            counts.append(runner.swaps_if_out[ahead:])
+    first = sum(weights)
+    return first, [sum(map(mul, weights, swaps)) / (first or 1) for swaps in counts]
+
+
+def _owners(place: int, swaps: list[complex], firsts: list[float]) -> list[float]:
+    """Who holds this pawn at the end. The Magician comes first on the path, then Justice."""
+    count = len(swaps)
+    appeal = [first**_GREED + 1e-9 for first in firsts]
+    given = _sticks(swaps[place].imag)
+    rivals = sum(appeal) - appeal[place]
+    owners = [given * each / rivals for each in appeal]
+    owners[place] = 1 - given
+    appeal[place] *= _WINNERS_EDGE
+    for other in range(count):
+        if other != place:
+            picked = appeal[place] / (sum(appeal) - appeal[other])
+            _exchange(owners, other, place, _sticks(swaps[other].imag) * picked)
+    for other in range(count):
+        if other != place:
+            _exchange(owners, other, (other + 1) % count, _sticks(swaps[other].real))
+    passed = _sticks(swaps[place].real)
+    return [owners[seat] * (1 - passed) + owners[seat - 1] * passed for seat in range(count)]
+
+
+def _sticks(swaps: float) -> float:
+    """The chance that so many swaps on average leave a pawn exchanged: a second undoes a first."""
+    return tanh(2 * swaps) / 2
+
+
+def _exchange(owners: list[float], one: int, other: int, chance: float) -> None:
+    moved = (owners[one] - owners[other]) * chance
+    owners[one] -= moved
+    owners[other] += moved
