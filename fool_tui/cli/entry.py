@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import importlib
 import io
+import keyword
 import os
 import sys
 from collections.abc import Sequence
@@ -12,12 +13,16 @@ from typing import NoReturn
 
 from engine import FoolError, SetupError
 from fool_tui import __version__
-from fool_tui.storage.errors import show_path
+from fool_tui.storage.errors import os_reason, show_path
 
 # Each name is a module of this package, loaded only when it is the one that runs.
 COMMANDS = {
     "play": "play a game on this terminal",
     "resume": "go on with a saved game",
+    "replay": "scrub through a game, or browse the saved and bundled ones",
+    "verify": "check game files against the rules, and a LAN game's dice and signatures",
+    "export": "write a game as a story, JSON Lines or an asciinema recording",
+    "import": "turn exported JSON Lines back into a game file",
     "rules": "print the rules as played",
 }
 
@@ -60,12 +65,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # The reader has gone, as after `| head`; spare it Python's complaint at exit.
-        with contextlib.suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()  # the reader has gone, as after `| head`
         return 0
+    except OSError as error:  # such as a full disk behind standard output
+        print(f"fool: can't go on: {os_reason(error)}", file=sys.stderr)
+        _drop_output()
+        return 1
     return status
 
 
+def _drop_output() -> None:
+    """Spare the reader Python's complaint, at exit, about what it couldn't write."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _module(command: str) -> ModuleType:
-    return importlib.import_module(f"fool_tui.cli.{command}")
+    name = f"{command}_" if keyword.iskeyword(command) else command
+    return importlib.import_module(f"fool_tui.cli.{name}")

@@ -3,14 +3,16 @@
 import contextlib
 import os
 import stat
-import tempfile
 from pathlib import Path
 
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 
 
-def read_bytes(path: Path, limit: int, offset: int = 0) -> bytes:
-    """A regular file's bytes from `offset` on. One larger than `limit` is refused unread."""
+def read_bytes(path: Path, limit: int, offset: int = 0, most: int | None = None) -> bytes:
+    """A regular file's bytes from `offset` on, or only the first `most` of them.
+
+    A file larger than `limit` is refused unread.
+    """
     try:
         status = path.stat()
         # Opening a pipe or a device could block for ever.
@@ -21,26 +23,25 @@ def read_bytes(path: Path, limit: int, offset: int = 0) -> bytes:
             raise FileError(f"{show_path(path)} is larger than the limit of {limit:,} bytes")
         with path.open("rb") as file:
             file.seek(offset)
-            return file.read(max(status.st_size - offset, 0))
+            return file.read(min(max(status.st_size - offset, 0), most or limit))
     except OSError as error:
         raise FileError(f"can't read {show_path(path)}: {os_reason(error)}") from error
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file in one step, readable by its owner alone."""
-    draft = None
+def write_whole(path: Path, data: bytes, private: bool = True) -> None:
+    """Replace a file in one step. A `private` one is readable by its owner alone."""
+    draft = path.parent / f".draft-{os.urandom(8).hex()}"
+    mode = 0o600 if private else 0o666
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
-        with open(descriptor, "wb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
-            os.fsync(descriptor)
+            os.fsync(file.fileno())
         os.replace(draft, path)
     except OSError as error:
-        if draft:
-            with contextlib.suppress(OSError):
-                os.unlink(draft)
+        with contextlib.suppress(OSError):
+            draft.unlink()
         raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error
     sync_folder(path.parent)
 

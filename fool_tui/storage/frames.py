@@ -7,11 +7,13 @@ from typing import Any
 
 import msgpack
 
+from engine.errors import quote
 from fool_tui.storage.errors import FileError
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 128 * 2**20
 MAX_RECORD_BYTES = 2**16 - 1
+MAX_RECORD_VALUES = 4096
 MAX_DEPTH = 16
 
 Record = dict[str, Any]
@@ -22,6 +24,7 @@ MARK = _MAGIC + bytes([FORMAT_VERSION])
 # stands twice so that a damaged one can't pass for a torn end and cost the records after it.
 _HEAD = struct.Struct(">BBHBH")
 _TAIL = struct.Struct(">BI")
+_SCALARS = frozenset([type(None), bool, int, str, bytes])
 
 
 class Damage(FileError):
@@ -32,13 +35,20 @@ def _head(length: int) -> bytes:
     return _HEAD.pack(0x93, 0xCD, length ^ 0xFFFF, 0xC5, length)
 
 
+def frame_end(checksum: int) -> bytes:
+    return _TAIL.pack(0xCE, checksum)
+
+
 def frame(record: Record, checksum: int) -> tuple[bytes, int]:
     """The record's frame after frames that ended in `checksum`, and the new checksum."""
-    payload = msgpack.packb(record)
+    try:
+        payload = msgpack.packb(record)
+    except (OverflowError, UnicodeError) as error:
+        raise FileError("a record holds a number or text that can't be stored") from error
     if len(payload) > MAX_RECORD_BYTES:
         raise FileError(f"a record can have at most {MAX_RECORD_BYTES:,} bytes")
     checksum = zlib.crc32(payload, checksum)
-    return _head(len(payload)) + payload + _TAIL.pack(0xCE, checksum), checksum
+    return _head(len(payload)) + payload + frame_end(checksum), checksum
 
 
 def check_mark(data: bytes) -> None:
@@ -59,41 +69,63 @@ def check_mark(data: bytes) -> None:
 
 def unframe(data: bytes, checksum: int) -> Iterator[tuple[Record, int, int]]:
     """Each whole frame's record, size and checksum. Stops at a torn end; raises Damage."""
+    # A power cut can leave a file longer than what was written, filled with zeros. Fewer than
+    # a frame's tail can be a checksum's own.
+    written = len(data.rstrip(b"\0") if data.endswith(bytes(_TAIL.size)) else data)
     at = 0
-    while len(data) - at >= _HEAD.size:
+    while written - at >= _HEAD.size:
         length = _HEAD.unpack_from(data, at)[-1]
         body = at + _HEAD.size
         end = body + length + _TAIL.size
         if data[at:body] != _head(length):
-            # A power cut can leave a file longer than what was written, filled with zeros.
-            if data.count(0, at) == len(data) - at:
-                return
             raise Damage("a record's length is damaged")
-        if end > len(data):
-            return
         payload = data[body : body + length]
         checksum = zlib.crc32(payload, checksum)
-        if data[body + length : end] != _TAIL.pack(0xCE, checksum):
+        if data[body + length : end] != frame_end(checksum):
+            if end > written:
+                return
             raise Damage("a checksum doesn't match")
         yield _unpack(payload), end - at, checksum
         at = end
 
 
-def _unpack(payload: bytes) -> Record:
-    try:
-        record = msgpack.unpackb(payload, max_ext_len=0)
-    except (ValueError, TypeError, msgpack.UnpackException) as error:
-        raise Damage("a record isn't well-formed msgpack") from error
-    if not isinstance(record, dict):
-        raise Damage("a record isn't a map")
+def count_values(record: Record) -> int:
+    """How many values a record holds. Raises FileError unless a file may hold them."""
+    count = 1
     level: list[Any] = [record]
     for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
-        ]
-        if not level:
-            return record
-    raise Damage(f"a record is nested deeper than {MAX_DEPTH} levels")
+        nested = []
+        for parent in level:
+            count += len(parent)
+            if count > MAX_RECORD_VALUES:
+                raise FileError(f"a record holds more than {MAX_RECORD_VALUES:,} values")
+            if type(parent) is dict:
+                for key in parent:
+                    if type(key) is not str:
+                        raise FileError(f"a record's keys must be text, not {quote(key)}")
+                parent = parent.values()
+            for child in parent:
+                if type(child) in (dict, list, tuple):
+                    nested.append(child)
+                elif type(child) not in _SCALARS:
+                    raise FileError(f"a record can't hold {quote(child)}")
+        if not nested:
+            return count
+        level = nested
+    raise FileError(f"a record is nested deeper than {MAX_DEPTH} levels")
+
+
+def _unpack(payload: bytes) -> Record:
+    try:
+        # msgpack reserves room for what a header claims, at every level, before it reads on.
+        record = msgpack.unpackb(
+            payload,
+            max_ext_len=0,
+            max_array_len=min(MAX_RECORD_VALUES, len(payload)),
+            max_map_len=min(MAX_RECORD_VALUES, len(payload)),
+        )
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise Damage("a record isn't well-formed msgpack within the limits") from error
+    if not isinstance(record, dict):
+        raise Damage("a record isn't a map")
+    return record

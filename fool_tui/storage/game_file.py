@@ -41,7 +41,7 @@ class GameFile:
     def open(cls, path: Path) -> "GameFile":
         """Open a saved game to go on with it."""
         if is_bundled(path):
-            raise FileError(f"{path.stem} ships with the game; watch it with 'fool replay'")
+            raise SaveError(f"{show_path(path.stem)} ships with the game and can't be changed")
         read_game(path)  # a file that isn't a game is refused before it is opened for writing
         try:
             file = FileIO(path, "r+")

@@ -9,8 +9,23 @@ from engine.errors import quote
 from engine.setup import BOT_LEVELS
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Damage, Record, check_mark, unframe
+from fool_tui.storage.frames import (
+    MARK,
+    MAX_FILE_BYTES,
+    Damage,
+    Record,
+    check_mark,
+    count_values,
+    frame_end,
+    unframe,
+)
 from fool_tui.storage.records import HandOver, need, unpack_event, unpack_header
+
+# Small values take far more memory than bytes, so a file's size alone is no bound.
+MAX_RECORDS = 400_000
+MAX_VALUES = 8_000_000
+MAX_HAND_OVERS = 100
+_CHUNK = 2**18  # several times the largest frame, so a chunk always holds a whole one
 
 
 class Recording:
@@ -18,6 +33,7 @@ class Recording:
 
     def __init__(self, first: Record) -> None:
         self.header = unpack_header(first)
+        self._values = count_values(first)
         self.history = History(self.header.setup)
         self.records = [first]
         self.hand_overs: list[HandOver] = []
@@ -42,6 +58,11 @@ class Recording:
 
     def check(self, record: Record) -> Callable[[], None]:
         """Raise a FoolError, or return what takes the record in, for a writer to call later."""
+        values = self._values + count_values(record)
+        if len(self.records) >= MAX_RECORDS or values > MAX_VALUES:
+            raise FileError(
+                f"a file holds at most {MAX_RECORDS:,} records and {MAX_VALUES:,} values"
+            )
         history = self.history
         change: Callable[[], None] | None = None
         match record.get("type"):
@@ -50,11 +71,13 @@ class Recording:
             case "take_back":
                 if (count := need(record, "to", int)) not in range(history.count):
                     raise FileError(f"a take-back to event {quote(count)} of {history.count}")
-                change = partial(history.rewind, count)
+                change = partial(self._take_back, count)
             case "hand_over":
                 seat, level = need(record, "seat", int), need(record, "level", str)
                 if seat not in range(len(history.setup.players)) or level not in BOT_LEVELS:
                     raise FileError(f"seat {quote(seat)} can't go to a bot of {quote(level)}")
+                if len(self.hand_overs) >= MAX_HAND_OVERS:
+                    raise FileError(f"a game has at most {MAX_HAND_OVERS} hand-overs")
                 change = partial(self.hand_overs.append, HandOver(history.count, seat, level))
             case "proof":
                 pass  # LAN play's evidence: kept in `records`, and no part of the game itself
@@ -65,33 +88,68 @@ class Recording:
             if change:
                 change()
             self.records.append(record)
+            self._values = values
 
         return accept
 
     def read_on(self, data: bytes) -> None:
         """Take in the bytes that follow the sound part."""
         end = self.size + len(data)
-        self.problem = None
+        self.problem, self.damaged = None, False
         try:
             for record, size, checksum in unframe(data, self.checksum):
                 self.add(record)
                 self.size += size
                 self.checksum = checksum
         except FoolError as error:
-            self.damaged = True
-            count = self.history.count
-            if isinstance(error, Refusal):
-                self.problem = f"event {count + 1} is illegal: {error}"
-            else:
-                self.problem = f"damaged after event {count}, at byte {self.size}: {error}"
+            self._stop_at(error)
         else:
             if self.size < end:
                 self.problem = f"cut off in its last record, after event {self.history.count}"
 
     def follow(self, path: Path) -> None:
-        """Take in whatever has been appended to the file since it was read."""
-        if not self.damaged:
-            self.read_on(read_bytes(path, MAX_FILE_BYTES, self.size))
+        """Catch up with the file, in place. If it is gone or holds another game, see `problem`."""
+        end = frame_end(self.checksum)
+        try:
+            if read_bytes(path, MAX_FILE_BYTES, self.size - len(end), len(end)) != end:
+                self._start_over(_read_start(path))
+            self._read_rest(path)
+        except FileError as error:
+            self.problem = str(error)
+
+    def _start_over(self, fresh: "Recording") -> None:
+        """What was read is no longer there: a failed write was undone, or the file replaced."""
+        if fresh.header != self.header:
+            raise FileError("the file now holds another game; open it again to see that one")
+        self.history.steps[:] = fresh.history.steps
+        self.records[:] = fresh.records
+        self.hand_overs[:] = fresh.hand_overs
+        self.size, self.checksum, self._values = fresh.size, fresh.checksum, fresh._values
+
+    def _read_rest(self, path: Path) -> None:
+        """A chunk at a time, so that junk is refused without being read."""
+        while True:
+            start = self.size
+            data = read_bytes(path, MAX_FILE_BYTES, start, _CHUNK)
+            self.read_on(data)
+            if self.damaged or len(data) < _CHUNK:
+                return
+            if self.size == start:
+                self._stop_at(Damage("a long stretch of it is zeros"))
+                return
+
+    def _stop_at(self, error: FoolError) -> None:
+        self.damaged = True
+        count = self.history.count
+        if isinstance(error, Refusal):
+            self.problem = f"event {count + 1} is illegal: {error}"
+        else:
+            self.problem = f"damaged after event {count}, at byte {self.size}: {error}"
+
+    def _take_back(self, count: int) -> None:
+        self.history.rewind(count)
+        # A seat stays with its bot, but can't have gone to it after an event that is no more.
+        self.hand_overs[:] = [one._replace(after=min(one.after, count)) for one in self.hand_overs]
 
 
 def parse_game(data: bytes) -> Recording:
@@ -115,7 +173,13 @@ def parse_game(data: bytes) -> Recording:
 
 def read_game(path: Path) -> Recording:
     """The game in a file, which is only read. See `problem` for anything left out."""
-    data = read_bytes(path, MAX_FILE_BYTES)
+    recording = _read_start(path)
+    recording._read_rest(path)
+    return recording
+
+
+def _read_start(path: Path) -> Recording:
+    data = read_bytes(path, MAX_FILE_BYTES, most=_CHUNK)
     try:
         return parse_game(data)
     except FileError as error:

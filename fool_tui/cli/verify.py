@@ -1,0 +1,69 @@
+"""`fool verify`: replay files against the rules, and a LAN game against its proofs."""
+
+import argparse
+import json
+import sys
+from typing import NamedTuple
+
+from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.library import find_game
+from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.story import counted
+
+
+class Verdict(NamedTuple):
+    file: str
+    ok: bool = False
+    events: int = 0
+    winner: str | None = None
+    proven: bool = False  # whether dice and signatures were checked, and hold
+    problem: str | None = None
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool verify short-and-sharp full-table --json"
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a game file, or a game's title")
+    parser.add_argument("--json", action="store_true", help="one JSON object a file")
+
+
+def run(args: argparse.Namespace) -> int:
+    status = 0
+    for name in args.files:
+        try:
+            verdict = judge(name, read_game(find_game(name)))
+            words = _in_words(verdict)
+        except FileError as error:
+            verdict, words = Verdict(name, problem=str(error)), str(error)
+        if args.json:
+            report = verdict._asdict()
+            if verdict.problem is None:
+                del report["problem"]
+            print(json.dumps(report), flush=True)
+        elif verdict.ok:
+            print(words, flush=True)
+        else:
+            print(f"fool: {words}", file=sys.stderr)
+        status |= not verdict.ok
+    return status
+
+
+def judge(name: str, recording: Recording) -> Verdict:
+    if recording.header.over_lan:
+        from fool_tui.lan.audit import audit
+
+        events, problem = audit(recording)
+        if problem:
+            return Verdict(name, events=events, problem=problem)
+    ok = not recording.damaged
+    proven = ok and recording.header.over_lan
+    return Verdict(name, ok, recording.history.count, recording.winner, proven, recording.problem)
+
+
+def _in_words(verdict: Verdict) -> str:
+    file, events = show_path(verdict.file), counted(verdict.events, "event")
+    if not verdict.ok:
+        return f"{file}: {verdict.problem} (the sound part has {events})"
+    notes = [f"ok, {events}, {f'{verdict.winner} wins' if verdict.winner else 'unfinished'}"]
+    notes += ["dice and signatures verified"] if verdict.proven else []
+    notes += [verdict.problem] if verdict.problem else []
+    return f"{file}: {'; '.join(notes)}"

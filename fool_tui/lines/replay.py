@@ -1,0 +1,189 @@
+"""Stepping through a recorded game in prose."""
+
+import time
+from bisect import bisect_left
+from pathlib import Path
+
+from engine import FoolError, Refusal
+from engine.errors import quote
+from fool_tui.lines.channel import Channel
+from fool_tui.storage.errors import show_path
+from fool_tui.storage.library import Summary, branch, bundled_games, summarise
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.saves import saved_games
+from fool_tui.storage.story import counted, ending, event_story, introduction, tiles_line
+
+HELP = (
+    "Enter, or next: the next event. 'next 5' tells five.",
+    "back: one event back. 'back 5' goes five.",
+    "turn: the rest of this turn. 'turn 12' goes to the start of turn 12.",
+    "go 40, or just 40: to event 40.",
+    "start, end: to either end.",
+    "find TEXT: to the next event whose story has those words, as in: find death.",
+    "where: where everyone is.",
+    "rest: all the rest of the story.",
+    "branch: save a new game that plays on from here.",
+    "quit: leave.",
+)
+_ALIASES = {
+    "": "next", "n": "next", "f": "next", "forward": "next", "b": "back", "p": "back",
+    "previous": "back", "t": "turn", "g": "go", "event": "go", "s": "start", "home": "start",
+    "e": "end", "w": "where", "?": "help", "h": "help", "q": "quit", "exit": "quit",
+}  # fmt: skip
+
+
+class Reading:
+    """A game and a place in it. Each method moves there and returns what to say."""
+
+    def __init__(self, path: Path, at: int) -> None:
+        self.path, self.at = path, at
+        self.recording = read_game(path)
+        self.steps = self.recording.history.steps
+
+    @property
+    def last(self) -> int:
+        return len(self.steps) - 1
+
+    def opening(self) -> list[str]:
+        return [
+            *introduction(self.recording),
+            "Press Enter for the next event, or type help.",
+            *self._problem(),
+            *self._go(self.at),
+        ]
+
+    def obey(self, word: str, argument: str) -> list[str]:
+        """Raises a FoolError at a command that can't be followed."""
+        self.recording.follow(self.path)
+        self.at = min(self.at, self.last)
+        match word:
+            case "next":
+                return self._tell_up_to(self.at + _number(argument or "1"))
+            case "back" if self.at == 0:
+                return ["This is the start."]
+            case "back":
+                return self._go(max(self.at - _number(argument or "1"), 0))
+            case "turn" if argument:
+                return self._go_to_turn(_number(argument))
+            case "turn":
+                return self._tell_up_to(self._turn_start(self.steps[self.at].state.turn_number + 1))
+            case "go":
+                return self._go(_number(argument))
+            case "start" | "end":
+                return self._go(0 if word == "start" else self.last)
+            case "find":
+                return self._find(argument)
+            case "where":
+                return self._place()
+            case "rest":
+                return self._tell_up_to(self.last)
+            case "branch":
+                return self._branch()
+            case "help":
+                return ["Commands:", *HELP]
+        raise Refusal(f"{quote(word)} is not a command; type help for the list")
+
+    def _tell_up_to(self, number: int) -> list[str]:
+        numbers = range(self.at + 1, min(number, self.last) + 1)
+        self.at += len(numbers)
+        lines = [line for number in numbers for line in self._story(number)]
+        return [*lines, *self._closing()]
+
+    def _go(self, number: int) -> list[str]:
+        if number > self.last:
+            raise Refusal(f"there is no event {number}; the last is {self.last}")
+        self.at = number
+        place = self._place()
+        return [place[0], *self._story(number), *(self._closing() or place[1:])]
+
+    def _go_to_turn(self, turn: int) -> list[str]:
+        if turn not in range(1, (turns := self.steps[-1].state.turn_number) + 1):
+            raise Refusal(f"turns run from 1 to {turns}, not {turn}")
+        return self._go(self._turn_start(turn))
+
+    def _turn_start(self, turn: int) -> int:
+        return bisect_left(self.steps, turn, key=lambda step: step.state.turn_number)
+
+    def _find(self, text: str) -> list[str]:
+        if not text:
+            raise Refusal("say what to find, as in: find death")
+        for number in (*range(self.at + 1, self.last + 1), *range(self.at + 1)):
+            if any(text.casefold() in line.casefold() for line in self._story(number)):
+                return self._go(number)
+        raise Refusal(f"no event's story has {quote(text)}")
+
+    def _branch(self) -> list[str]:
+        if self.steps[self.at].state.winner is not None:
+            raise Refusal("the game is over here; go back first")
+        file = branch(self.recording, self.at)
+        file.close()
+        return [f"Saved as {show_path(file.path)}. Quit, and play on with 'fool resume'."]
+
+    def _story(self, number: int) -> list[str]:
+        return [line for line in event_story(self.recording, number) if line]
+
+    def _place(self) -> list[str]:
+        return [f"Event {self.at} of {self.last}.", tiles_line(self.recording, self.at)]
+
+    def _closing(self) -> list[str]:
+        if self.at < self.last:
+            return []
+        return [tiles_line(self.recording, self.at), ending(self.recording), *self._problem()]
+
+    def _problem(self) -> list[str]:
+        problem = self.recording.problem
+        return [f"The file has a fault: {problem}."] if problem else []
+
+
+async def step_through(channel: Channel, path: Path, at: int = 0) -> None:
+    """At the end of input the rest is told, so that a pipe gets the whole game."""
+    reading = Reading(path, at)
+    channel.send(*reading.opening())
+    while (line := await channel.next_line()) is not None:
+        word, _, argument = line.strip().partition(" ")
+        if word.isdecimal():
+            word, argument = "go", line.strip()
+        if (word := _ALIASES.get(word.lower(), word.lower())) == "quit":
+            return
+        try:
+            channel.send(*reading.obey(word, argument.strip()))
+        except FoolError as error:
+            channel.send(f"Sorry, {error}.")
+    if reading.at < reading.last:
+        channel.send(*reading.obey("rest", ""))
+    await channel.flush()
+
+
+async def browse(channel: Channel) -> None:
+    """List the saved and bundled games, and step through the one that is picked."""
+    games = {str(n): path for n, path in enumerate([*saved_games(), *bundled_games()], 1)}
+    for number, path in games.items():
+        channel.send(f"{number}. {_row(summarise(path))}")
+        await channel.flush()
+    titles = {path.stem.casefold(): path for path in reversed(games.values())}
+    while True:
+        channel.send("Type a game's number to step through it, or quit.")
+        line = await channel.next_line()
+        if line is None or _ALIASES.get(typed := line.strip().casefold(), typed) == "quit":
+            return None
+        try:
+            if not (picked := games.get(typed) or titles.get(typed)):
+                raise Refusal(f"{quote(typed)} is not in the list")
+            return await step_through(channel, picked)
+        except FoolError as error:
+            channel.send(f"Sorry, {error}.")
+
+
+def _row(game: Summary) -> str:
+    if not game.readable:
+        return f"{game.title}: can't be read: {game.problem}."
+    date = "bundled" if game.bundled else time.strftime("%Y-%m-%d", time.localtime(game.started))
+    result = f"won by {game.winner}" if game.winner else "unfinished"
+    notes = [date, ", ".join(game.players), counted(game.turns, "turn"), result, game.problem]
+    return f"{game.title}: {'; '.join(filter(None, notes))}."
+
+
+def _number(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise Refusal(f"that needs a whole number, not {quote(text)}")
+    return int(text)

@@ -1,0 +1,184 @@
+"""Exported JSON Lines back into a game, every line checked against the rules."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from engine import Choice, Event, FoolError, Refusal, State, Throw
+from engine.errors import quote
+from engine.history import MAX_EVENTS
+from engine.setup import BOT_LEVELS
+from engine.text import fold_name
+from fool_tui.storage.errors import FileError
+from fool_tui.storage.frames import FORMAT_VERSION, MARK, Record
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import (
+    HandOver,
+    need,
+    optional,
+    pack_event,
+    pack_hand_over,
+    pack_header,
+    unpack_header,
+)
+
+MAX_LINE = 2**17  # characters
+MAX_LINES = 1_000_000
+
+
+def read_json_lines(file: "io.BufferedReader[Any]") -> Recording:
+    """Raises a FileError that names the first faulty line."""
+    recording, number = None, 0
+    hand_overs: list[HandOver] = []
+    for number, line in _lines(file):
+        try:
+            if recording is None:
+                recording, hand_overs = _set_up(_parse(line))
+            else:
+                _add_event(recording, _parse(line))
+            while hand_overs and hand_overs[0].after == recording.history.count:
+                recording.add(pack_hand_over(*hand_overs.pop(0)[1:]))
+        except FoolError as error:
+            raise FileError(f"line {number}: {error}") from error
+    if recording is None:
+        raise FileError("there is no line to import; make them with 'fool export --format json'")
+    if hand_overs:
+        raise FileError(
+            f"line {number}: the game ends at event {recording.history.count}, "
+            f"but its set-up has a hand-over after event {hand_overs[0].after}"
+        )
+    return recording
+
+
+def _lines(file: "io.BufferedReader[Any]") -> Iterator[tuple[int, str]]:
+    """The lines that aren't blank, numbered as an editor would, in any usual encoding."""
+    start = file.peek(len(MARK))
+    if start.startswith(MARK[:-1]):
+        raise FileError("this is a game file already; open it with 'fool replay'")
+    wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Bad bytes become lone surrogates, and are found below in their own line.
+    errors = "surrogatepass" if wide else "surrogateescape"
+    with io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors) as text:
+        for number in range(1, MAX_LINES + 2):
+            try:
+                line = text.readline(MAX_LINE + 1)
+                line.encode()
+            except UnicodeError:
+                raise FileError(f"line {number} isn't UTF-8 text; save the file as UTF-8") from None
+            if not line:
+                return
+            if len(line.rstrip("\n")) > MAX_LINE:
+                raise FileError(f"line {number} is longer than {MAX_LINE:,} characters")
+            # Ctrl-Z is how DOS tools end a text file.
+            if line := line.strip().strip("\x1a"):
+                yield number, line
+    raise FileError(f"there are more than {MAX_LINES:,} lines")
+
+
+def _parse(line: str) -> Record:
+    try:
+        value = json.loads(line, object_pairs_hook=_unique_keys, parse_float=_whole_if_exact)
+    except json.JSONDecodeError as error:
+        raise FileError(
+            f"this isn't one whole JSON object ({error.msg.lower().removesuffix(' at')} "
+            f"at column {error.colno}); import reads what 'fool export --format json' writes"
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise FileError("a number is too long, or the nesting too deep") from error
+    if not isinstance(value, dict):
+        raise FileError(f"each line must be one JSON object, not {quote(value)}")
+    return value
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> Record:
+    record: Record = {}
+    for key, value in pairs:
+        if key in record:
+            raise FileError(f"{quote(key)} stands twice; keep one")
+        record[key] = value
+    return record
+
+
+def _whole_if_exact(text: str) -> int | float:
+    """Tools that know only floats write 3 as 3.0. Past 2**53 they have lost digits."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _set_up(line: Record) -> tuple[Recording, list[HandOver]]:
+    if "format" not in line:
+        raise FileError("the first line must be the set-up that 'fool export --format json' writes")
+    version = need(line, "format", int)
+    if version > FORMAT_VERSION:
+        raise FileError(
+            f"the export is in format {quote(version)}, newer than this program's "
+            f"{FORMAT_VERSION}; upgrade Fool's Journey"
+        )
+    if version < 1:
+        raise FileError(f"'format' can't be {quote(version)}")
+    # Whatever the line claims, no proofs come with it, so the game is a local one.
+    dice = "manual" if optional(line, "manual_dice", bool) else "computer"
+    header = unpack_header({**line, "type": "setup", "dice": dice, "lan": None})
+    recording = Recording(pack_header(header) | {"rules_version": line["rules_version"]})
+    hand_overs = [
+        _hand_over(one, header.setup.names) for one in optional(line, "hand_overs", list) or []
+    ]
+    return recording, sorted(hand_overs, key=lambda one: one.after)
+
+
+def _hand_over(entry: Any, names: Sequence[str]) -> HandOver:
+    after, level = need(entry, "after", int), need(entry, "level", str)
+    if after not in range(MAX_EVENTS + 1) or level not in BOT_LEVELS:
+        raise FileError(f"no seat can go to a bot of {quote(level)} after event {quote(after)}")
+    return HandOver(after, _seat(need(entry, "player", str), names), level)
+
+
+def _add_event(recording: Recording, line: Record) -> None:
+    history = recording.history
+    number = need(line, "event", int)
+    if number != history.count + 1:
+        raise FileError(f"event {history.count + 1} should come next, not {quote(number)}")
+    try:
+        recording.add(pack_event(_event(line, history.state)))
+    except Refusal as error:
+        raise FileError(f"event {number} is illegal: {error}") from error
+    if (tiles := optional(line, "tiles", dict)) is not None:
+        _check_tiles(tiles, history.state, number)
+
+
+def _event(line: Record, state: State) -> Event:
+    seat = _seat(need(line, "player", str), state.setup.names)
+    faces, choice = optional(line, "faces", list), optional(line, "choice", str)
+    if faces is not None and choice is None:
+        return Throw(seat, tuple(faces))
+    if choice is not None and faces is None:
+        options = state.question.options if state.question else ()
+        return Choice(seat, _matching(choice, options) or choice)
+    raise FileError("an event has either 'faces' or 'choice'")
+
+
+def _check_tiles(tiles: Record, state: State, number: int) -> None:
+    names = state.setup.names
+    claimed = {_seat(name, names): need(tiles, name, int) for name in tiles}
+    if len(claimed) != len(tiles) or len(tiles) != len(names):
+        raise FileError("'tiles' must name each player once")
+    for seat, tile in claimed.items():
+        if tile != state.pawns[seat].tile:
+            raise FileError(
+                f"after event {number} the rules put {names[seat]} on {state.pawns[seat].tile}, "
+                f"not {quote(tile)}"
+            )
+
+
+def _seat(name: str, names: Sequence[str]) -> int:
+    if (known := _matching(name, names)) is None:
+        raise FileError(f"{quote(name)} isn't a player; they are {', '.join(names)}")
+    return names.index(known)
+
+
+def _matching(text: str, known: Sequence[str]) -> str | None:
+    if text in known:
+        return text
+    return next((one for one in known if fold_name(one) == fold_name(text)), None)
