@@ -1,5 +1,7 @@
 """How pawns move: the scratch copy of a state that one event is played out on."""
 
+from functools import cache
+
 from engine.board import FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.cards import DEATH, Card
 from engine.happenings import (
@@ -13,6 +15,21 @@ from engine.happenings import (
     Won,
 )
 from engine.state import Pawn, Question, State
+
+# Calling a NamedTuple costs as much as a whole rule. So the values that every event needs are
+# made straight from a tuple of all their fields or, where there are only so many, made once.
+make = tuple.__new__
+_pawn = cache(Pawn)
+
+
+@cache
+def _roll(seat: int, dice: int, card: Card | None) -> Question:
+    return Question(seat, "roll", dice, (), card)
+
+
+@cache
+def _after(seat: int, seats: int) -> tuple[int, ...]:
+    return (*range(seat + 1, seats), *range(seat))
 
 
 class GameWon(Exception):
@@ -37,11 +54,8 @@ class Play:
     )
 
     def __init__(self, state: State) -> None:
-        self.setup = state.setup
-        self.pawns = list(state.pawns)
-        self.turn = state.turn
-        self.turn_number = state.turn_number
-        self.last_special = state.last_special
+        self.setup, pawns, self.turn, self.turn_number, _, self.last_special, _ = state
+        self.pawns = list(pawns)
         self.question: Question | None = None
         self.winner: int | None = None
         self.happenings: list[Happening] = []
@@ -50,7 +64,7 @@ class Play:
         self.total = 0  # of the last throw
 
     def state(self) -> State:
-        return State(
+        fields = (
             self.setup,
             tuple(self.pawns),
             self.turn,
@@ -59,14 +73,15 @@ class Play:
             self.last_special,
             self.winner,
         )
+        return make(State, fields)
 
-    def others(self) -> list[int]:
+    def others(self) -> tuple[int, ...]:
         """The other seats, in turn order."""
-        return [*range(self.turn + 1, len(self.pawns)), *range(self.turn)]
+        return _after(self.turn, len(self.pawns))
 
     def ask_roll(self, card: Card | None = None) -> None:
         one_die = self.pawns[self.turn].homeward and self.setup.rules.ending == "exact"
-        self.question = Question(self.turn, "roll", 1 if one_die else 2, (), card)
+        self.question = _roll(self.turn, 1 if one_die else 2, card)
 
     def walk(self, steps: int, cause: Cause) -> None:
         """A move that ends in a landing."""
@@ -84,7 +99,7 @@ class Play:
             end = 2 * LAST_TILE - end if bounced else LAST_TILE
         elif end < FIRST_TILE:
             end = FIRST_TILE
-        move = Moved(seat, start, end, cause, steps, bounced)
+        move = make(Moved, (seat, start, end, cause, steps, bounced))
         self.happenings.append(move)
         self._rest(seat, end, bounced)
         return move
@@ -117,7 +132,7 @@ class Play:
         """End a move of any kind: facing, the win and overriding Death are all settled here."""
         _, was_homeward, shield, owed = self.pawns[seat]
         homeward = tile >= HOME_TILE and (was_homeward or bounced or tile == LAST_TILE)
-        self.pawns[seat] = Pawn(tile, homeward, shield, owed)
+        self.pawns[seat] = _pawn(tile, homeward, shield, owed)
         if homeward and tile == HOME_TILE:
             self.winner = seat
             self.happenings.append(Won(seat))

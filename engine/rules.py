@@ -16,7 +16,7 @@ from engine.happenings import (
     TurnBegan,
     TurnSkipped,
 )
-from engine.play import GameWon, Play
+from engine.play import GameWon, Play, make
 from engine.refusals import check
 from engine.setup import Setup
 from engine.state import Pawn, Question, State
@@ -39,7 +39,7 @@ def apply(state: State, event: Event) -> tuple[State, tuple[Happening, ...]]:
     play = Play(state)
     try:
         if isinstance(event, Throw):
-            play.happenings.append(Threw(event.seat, event.faces, question))
+            play.happenings.append(make(Threw, (event.seat, event.faces, question)))
             _throw(play, question, sum(event.faces))
         else:
             play.happenings.append(Chose(event.seat, event.option, question))
@@ -135,7 +135,7 @@ def _duel(play: Play, question: Question, other: int, face: int) -> None:
 def _next_turn(play: Play) -> None:
     seat = play.turn = (play.turn + 1) % len(play.pawns)
     play.turn_number += 1
-    play.happenings.append(TurnBegan(seat, play.turn_number))
+    play.happenings.append(make(TurnBegan, (seat, play.turn_number)))
     pawn = play.pawns[seat]
     if pawn.owed is None or pawn.owed not in (HIGH_PRIESTESS, HERMIT):
         play.ask_roll()
