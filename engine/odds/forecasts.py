@@ -1,4 +1,4 @@
-"""For one board and its house rules: how soon a lone pawn gets home, and its swaps on the way."""
+"""How soon a lone pawn gets home on a board, and how often it swaps on the way."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,7 +12,7 @@ from engine.odds.lone_pawn import LonePawn, Spot
 from engine.state import Pawn, Question
 
 # A race that lasts longer than this many rounds has all but forgotten how it began.
-HORIZON = 28
+HORIZON = 24
 KEPT_BOARDS = 8
 _NEGLIGIBLE = 1e-4
 
@@ -55,8 +55,8 @@ class _Turn:
 class Forecasts:
     """Solved when made. Later calls only add to caches, so threads may share it."""
 
-    def __init__(self, board: Board, rules: HouseRules) -> None:
-        self.lone = LonePawn(board, rules)
+    def __init__(self, board: Board, rules: HouseRules, players: int) -> None:
+        self.lone = LonePawn(board, rules, players)
         self._spots: list[Spot] = []
         self._numbers: dict[Spot | None, int] = {None: _HOME}
         self._known: dict[Spot, Forecast] = {}
@@ -144,5 +144,5 @@ def _share(swaps: complex, chance: float) -> complex:
 
 
 @lru_cache(KEPT_BOARDS)
-def forecasts_for(board: Board, rules: HouseRules) -> Forecasts:
-    return Forecasts(board, rules)
+def forecasts_for(board: Board, rules: HouseRules, players: int) -> Forecasts:
+    return Forecasts(board, rules, players)

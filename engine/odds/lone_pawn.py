@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.board import Board
-from engine.cards import STRENGTH, Card
+from engine.cards import STRENGTH, SUN, Card
 from engine.events import Choice, Event, Throw
 from engine.happenings import Swapped
 from engine.house_rules import HouseRules
@@ -16,8 +16,9 @@ from engine.state import Pawn, Question, State
 
 # The rules need a second player. On an Arcana it is never duelled, and Strength harms nobody.
 _ONLOOKER = Pawn(STRENGTH.tile)
-_ARRIVING = Pawn(STRENGTH.tile - 2)
-_ARRIVAL = Throw(1, (1, 1))
+# A pawn that waits one step from home may be nudged there, by the Sun, the Moon or a duel. This
+# is the chance of it in each rival's turn, fitted to rollouts.
+_NUDGE = 0.08
 
 
 class Spot(NamedTuple):
@@ -25,6 +26,7 @@ class Spot(NamedTuple):
 
     pawn: Pawn
     throw: Question | None
+    nudgeable: bool = False
 
 
 class Hop(NamedTuple):
@@ -38,7 +40,8 @@ class Hop(NamedTuple):
 class LonePawn:
     """A swap changes hands, not places, so a pawn is followed as if it stayed where it landed."""
 
-    def __init__(self, board: Board, rules: HouseRules) -> None:
+    def __init__(self, board: Board, rules: HouseRules, players: int) -> None:
+        self._nudge = 1 - (1 - _NUDGE) ** (players - 1)
         self._setup = Setup([Player("Walker"), Player("Onlooker")], board, rules)
         self._waiting: dict[Pawn, Spot] = {}
 
@@ -46,7 +49,8 @@ class LonePawn:
         """The spot of a pawn whose turn is still to come."""
         if pawn not in self._waiting:
             state = self._open_turn(pawn)
-            self._waiting[pawn] = Spot(pawn, state.question if state.turn == 0 else None)
+            nudgeable = pawn.homeward and self._open_turn(pawn, SUN).winner == 0
+            self._waiting[pawn] = Spot(pawn, state.question if state.turn == 0 else None, nudgeable)
         return self._waiting[pawn]
 
     @staticmethod
@@ -55,17 +59,22 @@ class LonePawn:
         return Spot(pawn, Question(0, question.kind, question.dice, direction=question.direction))
 
     def hops(self, spot: Spot) -> Iterator[tuple[Hop, float]]:
+        share = 1.0
+        if spot.nudgeable:
+            share -= self._nudge
+            yield Hop(None), self._nudge
         if spot.throw is None:
             state = self._open_turn(spot.pawn)
-            yield Hop(self.waiting(state.pawns[0]) if state.question else None), 1.0
+            yield Hop(self.waiting(state.pawns[0]) if state.question else None), share
             return
         state = State(self._setup, (spot.pawn, _ONLOOKER), 0, 1, spot.throw)
         for faces, chance in THROWS[spot.throw.dice]:
-            yield self._hop(state, Throw(0, faces)), chance
+            yield self._hop(state, Throw(0, faces)), chance * share
 
-    def _open_turn(self, pawn: Pawn) -> State:
-        before = State(self._setup, (pawn, _ARRIVING), 1, 1, Question(1, "roll", 2))
-        return apply(before, _ARRIVAL)[0]
+    def _open_turn(self, pawn: Pawn, card: Card = STRENGTH) -> State:
+        """Have the onlooker land on this card, so that the rules begin the pawn's turn."""
+        before = State(self._setup, (pawn, Pawn(card.tile - 2)), 1, 1, Question(1, "roll", 2))
+        return apply(before, Throw(1, (1, 1)))[0]
 
     def _hop(self, before: State, event: Event) -> Hop:
         state, happenings = apply(before, event)

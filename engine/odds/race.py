@@ -7,16 +7,15 @@ from engine.odds.forecasts import Forecast, forecasts_for
 from engine.refusals import pending
 from engine.state import State
 
-# How surely the Magician takes the favourite, and how much the pawn that goes on to win stands
-# out by then. Fitted to rollouts; with two players there is no choice, and they have no effect.
-_GREED = 2.0
-_WINNERS_EDGE = 2.0
+# How surely the Magician picks the favourite, fitted to rollouts.
+_GREED = 4
 
 
 def race(state: State) -> tuple[float, ...]:
     """Each seat's chance while a roll or an arrow's die is awaited."""
-    forecasts = forecasts_for(state.setup.board, state.setup.rules)
-    lone, turn, count = forecasts.lone, state.turn, len(state.pawns)
+    turn, count = state.turn, len(state.pawns)
+    forecasts = forecasts_for(state.setup.board, state.setup.rules, count)
+    lone = forecasts.lone
     mover, *others = state.pawns[turn:] + state.pawns[:turn]
     spots = [lone.throwing(mover, pending(state)), *map(lone.waiting, others)]
     runners = [forecasts.of(spot) for spot in spots]
@@ -48,12 +47,11 @@ def _finish(runners: list[Forecast], place: int) -> tuple[float, list[complex]]:
 def _owners(place: int, swaps: list[complex], firsts: list[float]) -> list[float]:
     """Who holds this pawn at the end. The Magician comes first on the path, then Justice."""
     count = len(swaps)
-    appeal = [first**_GREED + 1e-9 for first in firsts]
+    appeal = [first**_GREED + 1e-12 for first in firsts]
     given = _sticks(swaps[place].imag)
     rivals = sum(appeal) - appeal[place]
     owners = [given * each / rivals for each in appeal]
     owners[place] = 1 - given
-    appeal[place] *= _WINNERS_EDGE
     for other in range(count):
         if other != place:
             picked = appeal[place] / (sum(appeal) - appeal[other])
