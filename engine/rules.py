@@ -109,7 +109,8 @@ def _land(play: Play) -> None:
         elif tile in play.setup.board.special:
             acted.append(tile)
             act(play, tile)
-    if play.question is None and tile not in CARD_AT:
+    # Death may have taken the pawn on its way from a footstep, and then nobody duels.
+    if play.question is None and tile not in CARD_AT and play.pawns[play.turn].tile == tile:
         for rival in play.others():
             if play.pawns[rival].tile == tile:
                 play.happenings.append(DuelBegan(play.turn, rival, tile))

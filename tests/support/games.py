@@ -12,7 +12,10 @@ def setup_of(board=CLASSIC, rules=None, **starts):
 
 def played(setup, *answers):
     """The history after answers such as "3 4" or "Cy"."""
-    history = History(setup)
+    return answered(History(setup), *answers)
+
+
+def answered(history, *answers):
     for answer in answers:
         question = history.state.question
         if question.dice:
@@ -28,3 +31,16 @@ def random_game(setup, seed, most=None):
     while history.state.question and history.count != most:
         history.append(bot_event(history.state, "random", chance_for(seed, history.count + 1)))
     return history
+
+
+def position(*answers, pawns=None, last=None, **setup):
+    """The last step of a game whose pawns start as given, such as {0: {"shield": True}}."""
+    history = History(setup_of(**setup))
+    first = history.steps[0]
+    changed = [
+        p._replace(**(pawns or {}).get(seat, {})) for seat, p in enumerate(first.state.pawns)
+    ]
+    history.steps[0] = first._replace(
+        state=first.state._replace(pawns=tuple(changed), last_special=last)
+    )
+    return answered(history, *answers).steps[-1]
