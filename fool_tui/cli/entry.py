@@ -24,6 +24,7 @@ COMMANDS = {
     "export": "write a game as a story, JSON Lines or an asciinema recording",
     "import": "turn exported JSON Lines back into a game file",
     "rules": "print the rules as played",
+    "completion": "print a script that teaches your shell to complete these commands",
 }
 
 
