@@ -1,6 +1,5 @@
 """The recorded games that ship with the program."""
 
-import os
 from pathlib import Path
 
 from fool_tui.storage.home import SUFFIX
@@ -15,4 +14,7 @@ def bundled_games() -> list[Path]:
 
 
 def is_bundled(path: Path) -> bool:
-    return os.path.realpath(path.parent) == os.path.realpath(_FOLDER)
+    try:
+        return path.parent.samefile(_FOLDER)
+    except (OSError, ValueError):
+        return False

@@ -26,6 +26,8 @@ def read_bytes(path: Path, limit: int, offset: int = 0, most: int | None = None)
             return file.read(min(max(status.st_size - offset, 0), most or limit))
     except OSError as error:
         raise FileError(f"can't read {show_path(path)}: {os_reason(error)}") from error
+    except ValueError as error:
+        raise FileError(f"can't read {show_path(path)}: no file can have that name") from error
 
 
 def write_whole(path: Path, data: bytes, private: bool = True) -> None:

@@ -1,0 +1,158 @@
+import asyncio
+import subprocess
+
+import pytest
+
+from fool_tui.lines.channel import Channel
+from fool_tui.lines.replay import HELP, browse, step_through
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.saves import latest_unfinished
+from fool_tui.words.narrator import story
+from tests.support.files import BUNDLED, eventful_records, framed, saved
+from tests.support.terminal import FOOL, Terminal
+
+PATH = BUNDLED["a-gift-of-a-win"]
+STEPS = read_game(PATH).history.steps
+RECORDS = eventful_records()
+
+
+def replies(*typed, path=PATH, at=0):
+    """What is said at first, and after each line. A function among the lines is called instead."""
+    said, script = [[]], iter(typed)
+
+    async def read():
+        said.append([])
+        while callable(line := next(script, None)):
+            line()
+        return b"" if line is None else f"{line}\n".encode()
+
+    async def write(data):
+        said[-1] += data.decode().splitlines()
+
+    channel = Channel(read, write)
+    asyncio.run(step_through(channel, path, at) if path else browse(channel))
+    return said
+
+
+def told(first, last):
+    return [line for step in STEPS[first : last + 1] for line in story(step)]
+
+
+def test_stepping_forward_tells_each_event_once():
+    _, one, two, turn, more, after = replies("", "N", "turn", "next 3", "quit")
+    assert (one, two, turn, more) == (told(1, 1), told(2, 2), told(3, 4), told(5, 7))
+    assert turn[-1] == "Turn 3: Queen"
+    assert after == []
+
+
+@pytest.mark.parametrize(
+    ("command", "number"),
+    [
+        ("back", 29),
+        ("b 10", 20),
+        ("back 99", 0),
+        ("start", 0),
+        ("END", 68),
+        ("go 40", 40),
+        (" 41 ", 41),
+        ("turn 1", 0),
+        ("turn 5", 7),
+        ("find chooses page", 2),
+        ("find WINS", 68),
+    ],
+)
+def test_a_jump_says_where_it_is_and_what_just_happened(command, number):
+    reply = replies(command, "q", at=30)[1]
+    assert reply[: 1 + len(story(STEPS[number]))] == [
+        f"Event {number} of 68.",
+        *story(STEPS[number]),
+    ]
+    assert any(f"Tiles: Mira on {STEPS[number].state.tiles['Mira']}" in line for line in reply)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "69",
+        "go",
+        "go -1",
+        "turn 0",
+        "turn 46",
+        "next x",
+        "find",
+        "find xyzzy",
+        "\x1b[A",
+        "9" * 9999,
+    ],
+    ids=lambda command: command[:10],
+)
+def test_a_bad_command_is_one_line_and_moves_nothing(command):
+    _, (sorry,), where, _ = replies(command, "where", "q", at=30)
+    assert sorry.startswith("Sorry, ")
+    assert sorry.isprintable()
+    assert where[0] == "Event 30 of 68."
+
+
+def test_the_ends_say_so_and_help_lists_the_commands():
+    _, back, helped, _, onward, _ = replies("back", "?", "end", "", "q")
+    assert back == ["This is the start."]
+    assert helped[1:] == list(HELP)
+    assert onward[-1] == "Won by Page in turn 45, after 68 events."
+
+
+def test_at_the_end_of_input_the_rest_is_told():
+    assert replies(at=60)[1][:-2] == told(61, 68)
+    assert replies("end")[2] == []
+
+
+def test_a_growing_file_is_followed_and_a_fault_is_told(tmp_path):
+    path = saved(tmp_path / "game.fool", RECORDS[:2])
+    said = replies("", lambda: path.write_bytes(framed(RECORDS)[:-1]), "rest", "q", path=path)
+    assert said[1][-1] == "Unfinished in turn 1, after 1 event."
+    assert "A casual bot takes over from Otto." in said[2]
+    assert said[2][-1] == "The file has a fault: cut off in its last record, after event 11."
+
+
+def test_branch_saves_a_game_to_resume():
+    _, (made,), _, (refused,), _ = replies("branch", "end", "branch", "q", at=30)
+    path, game = latest_unfinished()
+    assert str(path) in made
+    assert game.history.steps == STEPS[:31]
+    assert "the game is over" in refused
+
+
+def test_with_no_file_the_games_are_listed_and_one_can_be_picked(home):
+    saved(home / "games" / "bad.fool", [b"junk"])
+    listed, unknown, unreadable, picked, _ = replies("99", "1", "House-Rules", "q", path=None)
+    assert listed[0].startswith("1. bad: can't be read: the set-up is damaged")
+    assert listed[5] == "6. short-and-sharp: bundled; Ann, Page; 20 turns; won by Page."
+    assert "not in the list" in unknown[0]
+    assert "damaged" in unreadable[0]
+    assert "Board: Crosswinds. House rules: ending=exact, death=ordinary." in picked
+
+
+@pytest.mark.parametrize(
+    ("argv", "status", "words"),
+    [
+        (["short-and-sharp", "--at", "21"], 0, "Page wins!"),
+        ([], 0, "1. a-gift-of-a-win"),
+        (["short-and-sharp", "--at", "23"], 2, "the game has 22 events"),
+        (["--at", "1"], 2, "--at needs a game"),
+        (["gone.fool"], 1, "no such file"),
+    ],
+)
+def test_the_command_through_pipes(argv, status, words):
+    done = subprocess.run([*FOOL, "replay", *argv], input="", capture_output=True, text=True)
+    assert done.returncode == status
+    assert words in (done.stderr if status else done.stdout)
+    assert "\x1b" not in done.stdout
+
+
+def test_plain_on_a_terminal_waits_for_each_step():
+    with Terminal([*FOOL, "replay", PATH, "--plain"]) as terminal:
+        terminal.wait_for("Turn 1: Mira")
+        terminal.send("\r")
+        terminal.wait_for("Mira meets the Magician.")
+        terminal.send("q\r")
+        assert terminal.wait_exit() == 0
+        assert "Turn 2" not in terminal.text

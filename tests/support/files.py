@@ -1,0 +1,58 @@
+"""Game files for tests: sound ones, and ones that no writer of ours would make."""
+
+import io
+import struct
+import tracemalloc
+import zlib
+
+import msgpack
+
+from fool_tui.storage.bundled import bundled_games
+from fool_tui.storage.frames import MARK
+from fool_tui.storage.json_in import read_json_lines
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.records import pack_hand_over, pack_take_back
+
+BUNDLED = {path.stem: path for path in bundled_games()}
+
+
+def records_of(title):
+    return read_game(BUNDLED[title]).records
+
+
+def eventful_records():
+    """A short game with every kind of record: 12 events stand, and a choice is among them."""
+    first, *events = records_of("a-gift-of-a-win")
+    proof = {"type": "proof", "shares": [b"\x00" * 8]}
+    later = [pack_take_back(3), *events[3:8], pack_hand_over(1, "casual"), proof, *events[8:12]]
+    return [first, *events[:5], *later]
+
+
+def framed(records):
+    """A file with sound frames and checksums around anything at all; bytes go in as they are."""
+    parts, checksum = [MARK], 0
+    for record in records:
+        payload = record if isinstance(record, bytes) else msgpack.packb(record)
+        checksum = zlib.crc32(payload, checksum)
+        parts += [struct.pack(">BBHBH", 0x93, 0xCD, len(payload) ^ 0xFFFF, 0xC5, len(payload))]
+        parts += [payload, struct.pack(">BI", 0xCE, checksum)]
+    return b"".join(parts)
+
+
+def saved(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(framed(records))
+    return path
+
+
+def imported(data):
+    return read_json_lines(io.BufferedReader(io.BytesIO(data)))
+
+
+def peak_memory(work):
+    """What `work` returns, and the most bytes that it held at once."""
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
