@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     path = find_game(args.file)
     recording = read_game(path)
     form = args.format or _BY_SUFFIX.get(args.output.suffix.lower(), "text")
-    lines = _lines(form, path, recording, options.speed_from(args))
+    lines = _lines(form, recording, options.speed_from(args))
     if str(args.output) == "-":
         sys.stdout.writelines(f"{line}\n" for line in lines)
     else:
@@ -54,9 +54,9 @@ def run(args: argparse.Namespace) -> int:
     return int(recording.damaged)
 
 
-def _lines(form: str, path: Path, recording: Recording, speed: str | None) -> Iterator[str]:
+def _lines(form: str, recording: Recording, speed: str | None) -> Iterator[str]:
     if form == "cast":
         from fool_tui.ui.cast import cast_lines
 
-        return cast_lines(path, recording, speed)
+        return cast_lines(recording, speed)
     return json_lines(recording) if form == "json" else text_lines(recording)
