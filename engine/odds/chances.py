@@ -11,7 +11,7 @@ from engine.outlook import THROWS
 from engine.refusals import pending
 from engine.rollouts import play_out
 from engine.rules import apply
-from engine.state import State
+from engine.state import Pawn, State
 
 Chances = tuple[float, ...]
 
@@ -59,6 +59,14 @@ def refine(state: State, games: int, rng: Random) -> Chances:
         for seat, chance in enumerate(estimate(play_out(state, rng, ROLLOUT_ROUNDS))):
             totals[seat] += chance
     return tuple(total / (ESTIMATE_WORTH + max(games, 0)) for total in totals)
+
+
+def if_resting(state: State, tile: int) -> Chances:
+    """The chances if this turn ended with the pawn outward on this tile, and nothing acting."""
+    pawns = list(state.pawns)
+    pawns[state.turn] = Pawn(tile, shield=pawns[state.turn].shield)
+    following = (state.turn + 1) % len(pawns)
+    return race(state._replace(pawns=tuple(pawns), turn=following, question=None))
 
 
 def after_options(state: State) -> dict[str, Chances]:

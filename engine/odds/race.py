@@ -4,7 +4,6 @@ from math import tanh
 from operator import mul
 
 from engine.odds.forecasts import Forecast, forecasts_for
-from engine.refusals import pending
 from engine.state import State
 
 # How surely the Magician picks the favourite, fitted to rollouts.
@@ -12,13 +11,16 @@ _GREED = 4
 
 
 def race(state: State) -> tuple[float, ...]:
-    """Each seat's chance while a roll or an arrow's die is awaited."""
+    """Each seat's chance while a roll or an arrow's die is awaited.
+
+    With no question, the turn of `state.turn` has yet to begin, and may be skipped.
+    """
     turn, count = state.turn, len(state.pawns)
     forecasts = forecasts_for(state.setup.board, state.setup.rules, count)
     lone = forecasts.lone
     mover, *others = state.pawns[turn:] + state.pawns[:turn]
-    spots = [lone.throwing(mover, pending(state)), *map(lone.waiting, others)]
-    runners = [forecasts.of(spot) for spot in spots]
+    moving = lone.throwing(mover, state.question) if state.question else lone.waiting(mover)
+    runners = [forecasts.of(spot) for spot in (moving, *map(lone.waiting, others))]
     finishes = [_finish(runners, place) for place in range(count)]
     firsts = [first for first, _ in finishes]
     # What no pawn has settled within the horizon is anybody's.

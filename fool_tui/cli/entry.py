@@ -23,6 +23,8 @@ COMMANDS = {
     "verify": "check game files against the rules, and a LAN game's dice and signatures",
     "export": "write a game as a story, JSON Lines or an asciinema recording",
     "import": "turn exported JSON Lines back into a game file",
+    "analyse": "show a game's winning chances, luck and mistakes",
+    "simulate": "play many games between bots, and report their statistics",
     "rules": "print the rules as played",
     "completion": "print a script that teaches your shell to complete these commands",
 }

@@ -1,0 +1,1 @@
+"""Many games at once, and reports in words and JSON on them or on one game."""

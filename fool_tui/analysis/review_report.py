@@ -1,0 +1,126 @@
+"""One game's review, to read or as JSON."""
+
+from collections.abc import Iterator
+from heapq import nlargest
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from engine import Choice, History, Step
+from engine.cards import CARD_AT
+from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
+from engine.odds import Review
+from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
+from fool_tui.analysis.wording import EXPLANATION, moments, percent, points
+from fool_tui.words.tiles import short_name
+
+_SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red")
+_WIDEST_NAME = 14
+_WORST_MISTAKES = 3
+# A smaller loss is within the estimate's own error.
+_NOTABLE_MISTAKE = 0.01
+
+
+def review_json(history: History, review: Review) -> Iterator[dict[str, object]]:
+    names = history.setup.names
+    for number, event in enumerate(history.events, 1):
+        verdict = review.verdicts[number]
+        yield {
+            "event": number,
+            "player": names[event.seat],
+            "chances": dict(zip(names, verdict.chances, strict=True)),
+            "luck": dict(zip(names, verdict.luck, strict=True)),
+            "mistake": verdict.mistake,
+            "best": verdict.best,
+            "turning_point": number in review.turning_points,
+        }
+
+
+def event_table(history: History, review: Review) -> Iterator[Text]:
+    names = history.setup.names
+    each = 8 if len(names) < 5 else 6
+    name_width = min(max(map(cell_len, names)), 8)
+    room = WIDTH - 9 - name_width - each * len(names)
+    yield from heading("Event by event", "estimated chances of winning; * marks a turning point")
+    header = Text(" " * (WIDTH - each * len(names)))
+    for name, colour in zip(names, _SEAT_COLOURS, strict=False):
+        cut = column(name, each - 1).rstrip()
+        header.append(" " * (each - cell_len(cut)) + cut, colour)
+    yield header
+    for number, (step, chances) in enumerate(zip(history.steps, review.chances, strict=True)):
+        turning = number in review.turning_points
+        line = Text(f"{number:>6}{'*' if turning else ' '} ", "bold" if turning else "")
+        seat = step.event.seat if step.event else 0
+        line.append(column(names[seat] if number else "", name_width), _SEAT_COLOURS[seat])
+        line.append(f" {column(_in_brief(step), room)}")
+        yield line.append("".join(f"{percent(chance):>{each}}" for chance in chances))
+
+
+def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
+    names = history.setup.names
+    width = min(max(map(cell_len, names)), _WIDEST_NAME)
+    labels = [
+        Text.assemble("  ", (column(name, width), colour), " ")
+        for name, colour in zip(names, _SEAT_COLOURS, strict=False)
+    ]
+    yield from heading("Chances of winning", "from the first throw to the last")
+    for seat, label in enumerate(labels):
+        chances = [step[seat] for step in review.chances]
+        curve = Text(_curve(chances, WIDTH - width - 13, ink), _SEAT_COLOURS[seat])
+        yield Text.assemble(label, f"{percent(chances[0]):>4} ", curve, f" {percent(chances[-1])}")
+
+    yield from heading("Luck and mistakes")
+    yield Text(f"{'':{width + 3}}{'luck':>8}{'mistakes':>10}{'choices':>9}", "dim")
+    for seat, label in enumerate(labels):
+        choices = sum(isinstance(e, Choice) and e.seat == seat for e in history.events)
+        luck, mistakes = points(review.luck[seat]), 100 * review.mistakes[seat]
+        yield label + f"{luck:>8}{mistakes:>10.1f}{choices:>9}"
+    yield from paragraph(EXPLANATION, 2, "dim")
+    yield from _worst_mistakes(history, review)
+
+    if review.turning_points:
+        yield from heading("The moments that mattered most")
+    for moment in moments(history, review):
+        change = f"from {percent(moment.before)} to {percent(moment.after)}"
+        title = f"Event {moment.number}, turn {moment.turn}: {names[moment.seat]} {change}"
+        yield from paragraph(title, 2, _SEAT_COLOURS[moment.seat])
+        yield from paragraph(" ".join(line.text(names) for line in moment.story), 4)
+
+
+def _worst_mistakes(history: History, review: Review) -> Iterator[Text]:
+    costs = {n: v.mistake for n, v in enumerate(review.verdicts) if v.mistake >= _NOTABLE_MISTAKE}
+    if costs:
+        yield from heading("The costliest choices")
+    for number in nlargest(_WORST_MISTAKES, costs, key=costs.__getitem__):
+        event, best = history.steps[number].event, review.verdicts[number].best
+        if isinstance(event, Choice):
+            chose = f"{history.setup.names[event.seat]} chose {event.option}"
+            better = f"{best} was {100 * costs[number]:.1f} points better"
+            yield from paragraph(f"Event {number}: {chose}; {better}.", 2)
+
+
+def _curve(chances: list[float], width: int, ink: Ink) -> str:
+    """One column for each stretch of events, showing the chance at its end."""
+    samples = [chances[round(x * (len(chances) - 1) / (width - 1))] for x in range(width)]
+    return "".join(ink.heights[step_of(chance, len(ink.heights))] for chance in samples)
+
+
+def _in_brief(step: Step) -> str:
+    """Such as "3+4, Death, to 1"."""
+    event, first = step.event, step.happenings[0]
+    if event is None:
+        return "the start"
+    parts = [f"picks {event.option}" if isinstance(event, Choice) else ""]
+    if isinstance(first, Threw):
+        kind = "" if first.question.kind == "roll" else f"{first.question.kind} "
+        parts = [kind + "+".join(map(str, first.faces))]
+    moved = False
+    for happening in step.happenings:
+        if isinstance(happening, TileActed) and happening.tile in CARD_AT:
+            parts.append(short_name(CARD_AT[happening.tile]))
+        elif isinstance(happening, DuelDecided) and happening.winner is None:
+            parts.append("a tie")
+        elif isinstance(happening, Won):
+            return ", ".join([*parts, f"{step.state.setup.names[happening.seat]} wins"])
+        moved |= isinstance(happening, Moved | Swapped) and happening.seat == event.seat
+    return ", ".join([*parts, f"to {step.state.pawns[event.seat].tile}"] if moved else parts)

@@ -1,0 +1,154 @@
+"""A simulation's results, to read or as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+from rich.text import Text
+
+from engine.board import FIRST_TILE, LAST_TILE
+from engine.cards import CARD_AT
+from fool_tui.analysis.batch import Plan
+from fool_tui.analysis.heat_map import heat_map
+from fool_tui.analysis.intervals import Interval
+from fool_tui.analysis.printing import Ink, bar, heading, paragraph
+from fool_tui.analysis.tally import Tally
+from fool_tui.analysis.wording import points
+from fool_tui.storage.story import counted
+from fool_tui.words.tiles import tile_title
+
+_BANDS = 14
+_BAND_WIDTHS = [width * 10**power for power in range(6) for width in (1, 2, 5)]
+
+
+def simulation_json(plan: Plan, tally: Tally, wanted: int) -> dict[str, object]:
+    seats = range(len(plan.strategies))
+    return {
+        "games": tally.games,
+        "interrupted": tally.games < wanted,
+        "players": len(seats),
+        "seed": plan.seed,
+        "board": plan.board.name,
+        "rules": plan.rules.as_mapping(),
+        "strategies": plan.strategies,
+        "rotate": plan.rotate,
+        "max_turns": plan.max_turns,
+        "stopped": tally.stopped,
+        "mean_turns": tally.mean_turns,
+        "median_turns": tally.turns_within(0.5),
+        "lengths": dict(sorted(tally.lengths.items())),
+        "seat_wins": [tally.seat_share(seat).value for seat in seats],
+        "seat_intervals": [tally.seat_share(seat)[1:] for seat in seats],
+        "strategy_wins": [tally.strategy_share(place).value for place in seats],
+        "strategy_intervals": [tally.strategy_share(place)[1:] for place in seats],
+        "landings": {tile: tally.landings[tile] for tile in range(FIRST_TILE, LAST_TILE + 1)},
+        "tiles": [_tile_json(plan, tally, tile) for tile in sorted(plan.board.special)],
+    }
+
+
+def _tile_json(plan: Plan, tally: Tally, tile: int) -> dict[str, object]:
+    worth = tally.worth(tile)
+    return {
+        "tile": tile,
+        "name": tile_title(plan.board, tile),
+        "acts": tally.acts[tile],
+        "worth": worth and worth.value,
+        "worth_interval": worth and worth[1:],
+    }
+
+
+def simulation_text(plan: Plan, tally: Tally, wanted: int, ink: Ink) -> Iterator[Text]:
+    yield from _introduction(plan, tally, wanted)
+    if not tally.games:
+        return
+    yield from _lengths(plan, tally, ink)
+    yield from _wins(plan, tally, ink)
+    yield from heading("Landings", "on each tile, in an average game")
+    yield from heat_map(plan.board, tally, ink)
+    yield from _tiles("Cards", sorted(CARD_AT), plan, tally, ink)
+    if others := sorted(plan.board.special.difference(CARD_AT)):
+        yield from _tiles("Footsteps and arrows", others, plan, tally, ink)
+    yield Text()
+    yield from paragraph(
+        "Worth is what landing there adds to a player's chance of winning, in estimated points, "
+        "beyond a plain tile in the same place. Ranges are 95% intervals.",
+        style="dim",
+    )
+
+
+def _introduction(plan: Plan, tally: Tally, wanted: int) -> Iterator[Text]:
+    games = f"{tally.games:,} game{'s' * (tally.games != 1)}"
+    title = f"{games} of {len(plan.strategies)} players on {plan.board.name}"
+    yield from paragraph(title, style="bold")
+    rules = ", ".join(f"{name}={value}" for name, value in plan.rules.as_mapping().items())
+    bots = ", ".join(plan.strategies) if _mixed(plan) else plan.strategies[0]
+    yield from paragraph(f"House rules: {rules}. Bots: {bots}. Seed: {plan.seed}.")
+    if tally.games < wanted:
+        yield Text(f"Interrupted: {wanted:,} were asked for.", "yellow")
+    if tally.stopped:
+        stopped = f"{tally.stopped:,} ({tally.stopped / tally.games:.1%})"
+        length = counted(plan.max_turns, "turn")
+        yield from paragraph(f"Stopped with no winner after {length}: {stopped}.", style="yellow")
+
+
+def _lengths(plan: Plan, tally: Tally, ink: Ink) -> Iterator[Text]:
+    yield from heading("Length", "in turns; every player's counts, a skipped one too")
+    yield from paragraph(
+        f"Mean {tally.mean_turns:,.1f}, from {min(tally.lengths):,} to {max(tally.lengths):,}. "
+        f"Half end within {tally.turns_within(0.5):,}, "
+        f"nine in ten within {tally.turns_within(0.9):,}.",
+        2,
+    )
+    shortest, usual = min(tally.lengths), tally.turns_within(0.99)
+    width = next(width for width in _BAND_WIDTHS if width >= ceil((usual - shortest) / _BANDS))
+    first, last = shortest // width, usual // width
+    bands: Counter[int] = Counter()
+    for turns, games in tally.lengths.items():
+        bands[min(turns // width, last + 1)] += games
+    for band in range(first, max(bands) + 1):
+        low, high = band * width, (band + 1) * width - 1
+        label = f"{low}+" if band > last else f"{low}-{high}" if width > 1 else str(low)
+        drawn = bar(ink, bands[band] / max(bands.values()), 54)
+        yield Text.assemble(f"{label:>13} {bands[band] / tally.games:>6.1%} ", (drawn, "cyan"))
+
+
+def _wins(plan: Plan, tally: Tally, ink: Ink) -> Iterator[Text]:
+    seats = range(len(plan.strategies))
+    if not tally.finished:
+        return
+    yield from heading("Wins by seat", f"a fair share is {1 / len(seats):.1%}")
+    named = _mixed(plan) and not plan.rotate
+    labels = [f"Seat {seat + 1} {plan.strategies[seat] if named else ''}" for seat in seats]
+    yield from _shares(labels, [tally.seat_share(seat) for seat in seats], ink)
+    if _mixed(plan) and plan.rotate:
+        yield from heading("Wins by bot", "each took every seat in turn")
+        yield from _shares(plan.strategies, [tally.strategy_share(place) for place in seats], ink)
+
+
+def _shares(labels: Sequence[str], shares: list[Interval], ink: Ink) -> Iterator[Text]:
+    most, width = max(share.value for share in shares), max(map(len, labels))
+    for label, (value, low, high) in zip(labels, shares, strict=True):
+        figures = (
+            f"  {label:<{width}} {value:>6.1%} ",
+            (f"{f'({low:.1%} to {high:.1%})':<18} ", "dim"),
+        )
+        yield Text.assemble(*figures, (bar(ink, value / most, 36), "cyan"))
+
+
+def _tiles(title: str, tiles: list[int], plan: Plan, tally: Tally, ink: Ink) -> Iterator[Text]:
+    yield Text()
+    yield Text.assemble((f"{title:<24}", "bold"), (f"{'acts a game':<28}{'worth':>6}", "dim"))
+    most = max(tally.acts[tile] for tile in plan.board.special) or 1
+    for tile in tiles:
+        acts = tally.acts[tile]
+        line = Text(f"  {tile:>2} {tile_title(plan.board, tile):<18}{tally.per_game(acts):>6.2f} ")
+        line.append(bar(ink, acts / most, 22), "cyan")
+        if worth := tally.worth(tile):
+            colour = "green" if worth.low > 0 else "red" if worth.high < 0 else ""
+            line.append(f"{points(worth.value):>6}", colour)
+            line.append(f" ({points(worth.low)} to {points(worth.high)})", "dim")
+        yield line
+
+
+def _mixed(plan: Plan) -> bool:
+    return len(set(plan.strategies)) > 1

@@ -1,0 +1,42 @@
+"""`fool analyse`: a game's winning chances, luck and mistakes."""
+
+import argparse
+import json
+import sys
+
+from fool_tui.storage.errors import show_path
+from fool_tui.storage.library import find_game
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.story import ending, introduction
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool analyse back-from-death --summary"
+    parser.add_argument("file", metavar="FILE", help="a game file, or a game's title")
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--summary", action="store_true", help="leave out the table of events")
+    group.add_argument("--json", action="store_true", help="one JSON object an event")
+
+
+def run(args: argparse.Namespace) -> int:
+    from engine.odds import review
+    from fool_tui.analysis.printing import ASCII, UNICODE, paragraph, show
+    from fool_tui.analysis.review_report import event_table, review_json, summary
+    from fool_tui.terminal import shows_unicode
+
+    path = find_game(args.file)
+    recording = read_game(path)
+    history, reviewed = recording.history, review(recording.history)
+    if args.json:
+        for line in review_json(history, reviewed):
+            print(json.dumps(line))
+    else:
+        for sentence in (*introduction(recording), ending(recording)):
+            show(paragraph(sentence))
+        if not args.summary:
+            show(event_table(history, reviewed))
+        show(summary(history, reviewed, UNICODE if shows_unicode() else ASCII))
+    if recording.problem:
+        message = f"{show_path(path)}: {recording.problem}; analysed the sound part"
+        print(f"fool: {message}", file=sys.stderr)
+    return int(recording.damaged)
