@@ -13,7 +13,7 @@ from engine.setup import BOT_LEVELS
 from engine.text import fold_name
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import FORMAT_VERSION, MARK, Record
-from fool_tui.storage.recording import Recording
+from fool_tui.storage.recording import Recording, collector_paused
 from fool_tui.storage.records import (
     HandOver,
     need,
@@ -28,6 +28,7 @@ MAX_LINE = 2**17  # characters
 MAX_LINES = 1_000_000
 
 
+@collector_paused()
 def read_json_lines(file: "io.BufferedReader[Any]") -> Recording:
     """Raises a FileError that names the first faulty line."""
     recording, number = None, 0

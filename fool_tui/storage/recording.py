@@ -1,6 +1,8 @@
 """Reading a game file: the sound part, and where it ends."""
 
-from collections.abc import Callable
+import contextlib
+import gc
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +28,19 @@ MAX_RECORDS = 400_000
 MAX_VALUES = 8_000_000
 MAX_HAND_OVERS = 100
 _CHUNK = 2**18  # several times the largest frame, so a chunk always holds a whole one
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """A history has no cycles, and searching it for them triples the time to read a long one."""
+    if not gc.isenabled():  # another thread's pause, which is that thread's to end
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class Recording:
@@ -92,6 +107,7 @@ class Recording:
 
         return accept
 
+    @collector_paused()
     def read_on(self, data: bytes) -> None:
         """Take in the bytes that follow the sound part."""
         end = self.size + len(data)
