@@ -1,0 +1,11 @@
+"""What goes wrong between peers."""
+
+from engine import FoolError
+
+
+class LanError(FoolError):
+    """A game that can't be opened, reached or joined."""
+
+
+class Breach(LanError):
+    """Bytes, a message or an entry that no honest peer sends."""
