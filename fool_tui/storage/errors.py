@@ -3,6 +3,7 @@
 import os
 
 from engine import FoolError
+from engine.errors import quote
 from engine.text import is_control
 
 
@@ -12,6 +13,12 @@ class FileError(FoolError):
 
 class SaveError(FileError):
     """A write that failed. What was on disk before is still there."""
+
+
+def too_new(what: str, version: int, ours: int) -> FileError:
+    return FileError(
+        f"{what} {quote(version)}, newer than this program's {ours}; upgrade Fool's Journey"
+    )
 
 
 def show_path(path: str | os.PathLike[str]) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import msgpack
 
 from engine.errors import quote
-from fool_tui.storage.errors import FileError
+from fool_tui.storage.errors import FileError, too_new
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 128 * 2**20
@@ -60,10 +60,7 @@ def check_mark(data: bytes) -> None:
     if MARK.startswith(data):
         raise FileError("the file is cut off before its set-up")
     if data.startswith(_MAGIC) and FORMAT_VERSION < data[len(_MAGIC)] < 0x80:
-        raise FileError(
-            f"the file is in format {data[len(_MAGIC)]}, newer than this program's "
-            f"{FORMAT_VERSION}; upgrade Fool's Journey"
-        )
+        raise too_new("the file is in format", data[len(_MAGIC)], FORMAT_VERSION)
     raise FileError("this is not a Fool's Journey game file")
 
 

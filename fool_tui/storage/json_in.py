@@ -11,7 +11,7 @@ from engine.errors import quote
 from engine.history import MAX_EVENTS
 from engine.setup import BOT_LEVELS
 from engine.text import fold_name
-from fool_tui.storage.errors import FileError
+from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import FORMAT_VERSION, MARK, Record
 from fool_tui.storage.recording import Recording, collector_paused
 from fool_tui.storage.records import (
@@ -113,10 +113,7 @@ def _set_up(line: Record) -> tuple[Recording, list[HandOver]]:
         raise FileError("the first line must be the set-up that 'fool export --format json' writes")
     version = need(line, "format", int)
     if version > FORMAT_VERSION:
-        raise FileError(
-            f"the export is in format {quote(version)}, newer than this program's "
-            f"{FORMAT_VERSION}; upgrade Fool's Journey"
-        )
+        raise too_new("the export is in format", version, FORMAT_VERSION)
     if version < 1:
         raise FileError(f"'format' can't be {quote(version)}")
     # Whatever the line claims, no proofs come with it, so the game is a local one.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from engine import Board, Choice, Event, HouseRules, Player, Setup, Throw
 from engine.errors import quote
 from engine.rules import RULES_VERSION
-from fool_tui.storage.errors import FileError
+from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import Record
 
 T = TypeVar("T")
@@ -134,10 +134,7 @@ def unpack_header(record: Record) -> Header:
         raise FileError("the first record isn't the set-up")
     version = need(record, "rules_version", int)
     if version > RULES_VERSION:
-        raise FileError(
-            f"the game follows rules version {quote(version)}, newer than this program's "
-            f"{RULES_VERSION}; upgrade Fool's Journey"
-        )
+        raise too_new("the game follows rules version", version, RULES_VERSION)
     header = Header(
         unpack_setup(record),
         dice=need(record, "dice", str),

@@ -1,9 +1,10 @@
 """How reading a game file grows with its length.
 
 The usual length is the mean of 200 seeded four-player games. The files hold one such game that is
-steered away from every win, so each event is legal and stays in memory. Time is the best of several
-reads in CPU seconds; memory is tracemalloc's peak during one read. Growth is the cost of an event,
-against that at the usual length.
+steered away from every win, so each event is legal and stays in memory. Time is in CPU seconds, the
+best of 15 rounds; in a round each length is read in turn, as often as makes the same number of
+events, so that all lengths meet the same noise. Memory is tracemalloc's peak during one read.
+Growth is the cost of an event, against that at the usual length.
 """
 
 import statistics
@@ -26,6 +27,7 @@ from tests.support.files import imported, peak_memory
 from tests.support.games import random_game, setup_of
 
 SETUP = setup_of(Ann=1, Bob=1, Cy=1, Di=1)
+LENGTHS = (1, 10, 100)
 LINEAR = 1.5
 
 
@@ -38,13 +40,24 @@ def endless_game(count):
     return history.events
 
 
-def best_time(work, repeats):
-    times = []
+def mean_ms(work, repeats):
+    start = time.process_time()
     for _ in range(repeats):
-        start = time.process_time()
         work()
-        times.append(time.process_time() - start)
-    return min(times)
+    return (time.process_time() - start) / repeats * 1000
+
+
+def best_ms(works):
+    rounds = [[mean_ms(works[times], LENGTHS[-1] // times) for times in LENGTHS] for _ in range(15)]
+    return list(map(min, *rounds))
+
+
+def growth(what, costs, unit, usual):
+    yield Figure(f"{what}, {usual} events (usual)", f"{costs[0]:,.1f} {unit}")
+    for times, cost in zip(LENGTHS[1:], costs[1:], strict=True):
+        ratio = cost / times / costs[0]
+        value = f"{cost:,.1f} {unit}; {ratio:.2f}x an event"
+        yield Figure(f"{what}, {times} times that", value, f"within {LINEAR}x", ratio <= LINEAR)
 
 
 def refusal(path):
@@ -57,32 +70,22 @@ def refusal(path):
 
 def measure():
     usual = round(statistics.mean(random_game(SETUP, seed).count for seed in range(200)))
-    events = list(map(pack_event, endless_game(usual * 100)))
-    base = {}
-    for times in (1, 10, 100):
-        path = games_folder() / f"{times}.fool"
+    events = list(map(pack_event, endless_game(usual * LENGTHS[-1])))
+    paths = {times: games_folder() / f"{times}.fool" for times in LENGTHS}
+    reads, imports = {}, {}
+    for times, path in paths.items():
         write_game(path, [pack_header(Header(SETUP)), *events[: usual * times]])
-        read = partial(read_game, path)
-        lines = "\n".join(json_lines(read())).encode()
-        repeats = max(200 // times, 7)
-        length = f"{usual * times:,} events" + (f" ({times}x)" if times > 1 else " (usual)")
-        yield Figure(f"file size, {length}", f"{path.stat().st_size / 1024:,.1f} KiB")
-        for what, cost, unit in [
-            ("read time", best_time(read, repeats) * 1000, "ms"),
-            ("read memory", peak_memory(read)[1] / 1024, "KiB"),
-            ("import time", best_time(partial(imported, lines), repeats) * 1000, "ms"),
-        ]:
-            growth = cost / times / base.setdefault(what, cost)
-            if times == 1:
-                yield Figure(f"{what}, {length}", f"{cost:,.1f} {unit}")
-            else:
-                value = f"{cost:,.1f} {unit}; {growth:.2f}x an event"
-                yield Figure(f"{what}, {length}", value, f"within {LINEAR}x", growth <= LINEAR)
-    paths = [games_folder() / "1.fool"] * 1000
-    seconds = best_time(lambda: list(map(summarise, paths)), 1)
-    yield Figure("summarising 1,000 usual games", f"{seconds:.1f} s")
+        reads[times] = partial(read_game, path)
+        imports[times] = partial(imported, "\n".join(json_lines(read_game(path))).encode())
+    yield Figure("size of a usual game's file", f"{paths[1].stat().st_size / 1024:.1f} KiB")
+    yield from growth("read time", best_ms(reads), "ms", usual)
+    peaks = [peak_memory(read)[1] / 1024 for read in reads.values()]
+    yield from growth("read memory", peaks, "KiB", usual)
+    yield from growth("import time", best_ms(imports), "ms", usual)
+    summary = mean_ms(partial(summarise, paths[1]), 1000)
+    yield Figure("summarising a usual game for the library", f"{summary:.1f} ms")
     with (junk := games_folder() / "junk.fool").open("wb") as file:
         file.truncate(MAX_FILE_BYTES)
     refuse = partial(refusal, junk)
-    cost = f"{best_time(refuse, 5) * 1000:.2f} ms, {peak_memory(refuse)[1] / 1024:,.0f} KiB"
+    cost = f"{mean_ms(refuse, 100):.2f} ms, {peak_memory(refuse)[1] / 1024:,.0f} KiB"
     yield Figure(f"refusing {MAX_FILE_BYTES // 2**20} MiB of junk", cost)
