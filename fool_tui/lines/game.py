@@ -42,6 +42,10 @@ class GameSession(Session):
     def shared(self) -> bool:
         return self.table.networked
 
+    @property
+    def slow(self) -> bool:
+        return self.shared or self.table.pace.beat > 0
+
     def open(self) -> None:
         self.voice.begin(self.table)
         if self.table.stopped and not self.over:
@@ -83,10 +87,16 @@ class GameSession(Session):
             self._prompted = False
         super().take(line)
 
+    def refuse(self, reason: str) -> None:
+        super().refuse(reason)
+        self._prompted = False
+
     def answer(self, line: str) -> None:
         question = self.table.my_question
         if self._save_problem:
             self._retry()
+        elif question is None and not self.shared:
+            self.table.hurry()
         elif question is None or self._answered:
             awaited = " and ".join(self.names[seat] for seat in sorted(self.table.awaited))
             raise Refusal(f"nothing is asked of you now; the game waits for {awaited}")
@@ -126,8 +136,8 @@ class GameSession(Session):
             self._answered = True
 
     def _hold(self, problem: str) -> None:
-        self._save_problem, self._prompted = problem, False
-        self.voice.error(problem)
+        self._save_problem = problem
+        self.refuse(problem)
 
     def _retry(self) -> None:
         self.table.retry()

@@ -41,8 +41,13 @@ class Session(ABC):
 
     @property
     def shared(self) -> bool:
-        """Whether other terminals take part, so that a wait may be long."""
+        """Whether other terminals take part."""
         return True
+
+    @property
+    def slow(self) -> bool:
+        """Whether a person would notice the waits between questions."""
+        return self.shared
 
     @abstractmethod
     def open(self) -> None: ...
@@ -101,7 +106,10 @@ class Session(ABC):
             else:
                 self.answer(line)
         except FoolError as error:
-            self.voice.error(str(error))
+            self.refuse(str(error))
+
+    def refuse(self, reason: str) -> None:
+        self.voice.error(reason)
 
     def end_of_input(self) -> None:
         self.left = True
@@ -112,9 +120,14 @@ class Session(ABC):
         return None if is_name else self.voice.command(line)
 
     @property
+    def _live(self) -> bool:
+        # A stray Enter while a friend thinks is dealt with at once, not kept to roll with later.
+        return self.slow and self.channel.typed
+
+    @property
     def _attentive(self) -> bool:
         # Piped lines wait for a question, so that they mean the same however fast the bots are.
-        return self.asking or self.shared or self.channel.typed
+        return self.asking or self.shared or self._live
 
     def _take_line(self) -> bool:
         lines = self.channel.lines
@@ -126,8 +139,7 @@ class Session(ABC):
         return False
 
     def _is_due(self, line: str, first: bool) -> bool:
-        # A stray Enter while a friend thinks is refused at once, not kept to roll with later.
-        if self.asking or (self.shared and self.channel.typed):
+        if self.asking or self._live:
             return True
         command = self.command(line)
         return command is not None and (first or command.name not in _IN_ORDER)
@@ -140,9 +152,11 @@ class Session(ABC):
         await channel.flush()
         news = asyncio.create_task(self._news.wait())
         try:
-            await asyncio.wait([news, *waits], return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait([news, *waits], return_when=asyncio.FIRST_COMPLETED)
         finally:
             news.cancel()
+        for task in done:
+            task.result()  # a reader's failure is raised, not tried again for ever
 
     def _hear(self, update: Update) -> None:
         self._updates.append(update)

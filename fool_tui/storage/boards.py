@@ -1,6 +1,7 @@
 """Board files, and the boards that a new game can be played on."""
 
 import difflib
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from engine import CLASSIC, Board, FoolError, SetupError
 from engine.errors import quote
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import boards_folder
-from fool_tui.storage.toml_file import read_toml
+from fool_tui.storage.toml_file import plain_word, read_toml
 
 SHIPPED = Path(__file__).parent.parent / "boards"
 _KEYS = ("name", "footsteps", "arrows")
@@ -19,11 +20,10 @@ def read_board(path: Path) -> Board:
     document = read_toml(path)
     try:
         tables = _known_keys(document)
-        arrows = {
-            tile: way.strip().lower() if isinstance(way, str) else way
-            for tile, way in _tiles(tables, "arrows").items()
-        }
-        return Board(tables.get("name", path.stem), _tiles(tables, "footsteps"), arrows)
+        if not tables:
+            raise SetupError("the file holds no board; it needs a name, [footsteps] or [arrows]")
+        name = tables.get("name", path.stem)
+        return Board(name, _tiles(tables, "footsteps"), _tiles(tables, "arrows"))
     except SetupError as error:
         raise FileError(f"{show_path(path)}: {error}") from error
 
@@ -31,17 +31,25 @@ def read_board(path: Path) -> Board:
 def find_board(name: str) -> Board:
     """The board in this file, or else the shipped or saved one of this name."""
     path = Path(name)
-    if not path.is_file():
-        for key, board in known_boards().items():
+    if not os.path.isfile(path):
+        boards = known_boards()
+        for key, board in boards.items():
             if name.strip().casefold() in (key.casefold(), board.name.casefold()):
                 return board
+        if not os.path.lexists(path):
+            names = ", ".join(board.name for board in boards.values())
+            raise FileError(f"there is no board file {show_path(path)}; known boards are {names}")
     return read_board(path)
+
+
+def shipped_boards() -> dict[str, Board]:
+    files = sorted(SHIPPED.glob("*.toml"))
+    return {"classic": CLASSIC} | {path.stem: read_board(path) for path in files}
 
 
 def known_boards() -> dict[str, Board]:
     """The shipped boards by name, then the sound ones in the data folder by path."""
-    boards = {"classic": CLASSIC}
-    boards |= {path.stem: read_board(path) for path in sorted(SHIPPED.glob("*.toml"))}
+    boards = shipped_boards()
     for path in sorted(boards_folder().glob("*.toml")):
         try:
             boards[str(path)] = read_board(path)
@@ -73,5 +81,12 @@ def _tiles(tables: dict[str, Any], name: str) -> dict[int, Any]:
             raise SetupError(f"[{name}] needs tile numbers, not {quote(key)}")
         if int(key) in tiles:
             raise SetupError(f"[{name}] names tile {int(key)} twice")
-        tiles[int(key)] = value
+        tiles[int(key)] = _value(value)
     return tiles
+
+
+def _value(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    word = plain_word(value)
+    return int(word) if word.isdecimal() and len(word) <= 9 else word

@@ -10,7 +10,7 @@ from engine.errors import quote
 from fool_tui.storage.disk import write_whole
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import data_folder
-from fool_tui.storage.toml_file import read_toml
+from fool_tui.storage.toml_file import plain_word, read_toml
 
 # Each setting's values, the default first. The settings screen is built from this.
 CHOICES: dict[str, tuple[str | bool, ...]] = {
@@ -63,7 +63,7 @@ class Settings:
         if key not in CHOICES:
             self.problems.append(f"{show_path(path)}: unknown setting {quote(key)}")
             return
-        word = str(value).strip().lower()
+        word = plain_word(str(value))
         if (choice := _WORDS.get(word, word)) in CHOICES[key]:
             setattr(self, key, choice)
         else:

@@ -2,6 +2,7 @@
 
 import codecs
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.errors import FileError, show_path
 
 MAX_TOML_BYTES = 64 * 2**10
+# What word processors and web pages put in place of spaces and quotes.
+_TYPOGRAPHY = str.maketrans("\xa0\u202f\u3000“”", '   ""')
 
 
 def decode_text(data: bytes) -> str:
@@ -25,10 +28,23 @@ def decode_text(data: bytes) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     data = read_bytes(path, MAX_TOML_BYTES)
     try:
-        return tomllib.loads(decode_text(data))
+        return _parse(decode_text(data))
     except FileError as error:
         raise FileError(f"{show_path(path)}: {error}") from error
     except RecursionError as error:
         raise FileError(f"{show_path(path)} is nested too deeply") from error
     except ValueError as error:
         raise FileError(f"{show_path(path)} isn't valid TOML: {show_path(str(error))}") from error
+
+
+def plain_word(text: str) -> str:
+    """One of our own words, however it was typed: any case, or in full-width letters."""
+    return unicodedata.normalize("NFKC", text).strip().lower()
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        # Only now, since in a sound file such characters are part of somebody's text.
+        return tomllib.loads(text.translate(_TYPOGRAPHY))
