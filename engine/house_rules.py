@@ -10,11 +10,11 @@ HOUSE_RULES: dict[str, dict[str, str]] = {
     "ending": {
         "bounce": "Steps left over at 86 are walked back.",
         "stop": "Steps left over at 86 are lost.",
-        "exact": "Stop at 86, then one die home; a roll past 82 is lost.",
+        "exact": "Stop at 86; one die home, and never past 82.",
     },
     "death": {
-        "override": "Death takes any pawn that stops on 49, shield or not.",
-        "ordinary": "Only a landing wakes Death, and a shield cancels it.",
+        "override": "Any stop on 49 counts, and no shield helps.",
+        "ordinary": "Only a landing on 49 counts; a shield saves you.",
     },
 }
 

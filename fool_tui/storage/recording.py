@@ -3,6 +3,7 @@
 import contextlib
 import gc
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import partial
 from pathlib import Path
 
@@ -61,6 +62,14 @@ class Recording:
     def winner(self) -> str | None:
         seat = self.history.state.winner
         return None if seat is None else self.header.setup.names[seat]
+
+    def snapshot(self) -> "Recording":
+        """A copy that the game can't change as it goes on."""
+        frozen = copy(self)
+        frozen.records, frozen.hand_overs = self.records[:], self.hand_overs[:]
+        frozen.history = copy(self.history)
+        frozen.history.steps = self.history.steps[:]
+        return frozen
 
     def bot_level(self, seat: int) -> str | None:
         """The level of the bot that now plays the seat, or None for a person."""

@@ -1,0 +1,171 @@
+"""What every app of ours has, at home or for an SSH guest: its look, settings and commands."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.driver import Driver
+from textual.filter import LineFilter
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+from engine import FoolError
+from fool_tui.storage.settings import CHOICES, Settings
+from fool_tui.table.pace import PACES, Pace
+from fool_tui.ui.glyphs import AsciiFilter
+from fool_tui.ui.look import Look, look_for
+from fool_tui.ui.palettes import Depth
+
+_DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
+_ASCII_FILTERS = {only: AsciiFilter(only) for only in (False, True)}
+_KEY_NAMES = {"space": "Space", "escape": "Esc", "enter": "Enter", "tab": "Tab"}
+
+
+class BaseApp(App[None]):
+    """A `guest` is offered nothing that touches this machine's files or network."""
+
+    TITLE = "Fool's Journey"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True, system=True),
+        Binding("ctrl+p", "command_palette", show=False, priority=True, system=True),
+    ]
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        speed: str | None = None,
+        unicode: bool = True,
+        depth: Depth | None = None,
+        guest: bool = False,
+        driver_class: type[Driver] | None = None,
+    ) -> None:
+        super().__init__(driver_class=driver_class)
+        self.settings = settings
+        self.speed = speed  # from the command line; it outranks the setting until that changes
+        self.unicode = unicode  # whether the terminal is thought to show it
+        self.depth: Depth = depth or self._own_depth()
+        self.guest = guest
+        self.farewell = ""  # for the shell, once the app has closed
+        self.animation_level = "none"
+        self.look = self._wanted_look()
+        self.apply_look()
+
+    @property
+    def pace(self) -> Pace:
+        return PACES[self.speed or self.settings.speed]
+
+    def congested(self) -> bool:
+        """Whether output is backing up, so that animation should drop frames."""
+        return False
+
+    def apply_look(self) -> None:
+        """Redraw after a change of `settings`, `depth` or `unicode`."""
+        self.look = self._wanted_look()
+        theme = self.look.theme()
+        self.register_theme(theme)
+        self.theme = theme.name
+        for screen in self.screen_stack:
+            for widget in screen.query("*"):
+                widget.refresh()
+
+    def change_settings(self, **values: object) -> None:
+        if "speed" in values:
+            self.speed = None
+        with self.reporting():
+            self.settings.change(**values)
+        if self._wanted_look() is not self.look:
+            self.apply_look()
+
+    @contextlib.contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a FoolError to the player, and carry on."""
+        try:
+            yield
+        except FoolError as error:
+            self.notify(sentence(error), severity="error")
+
+    def leave(self) -> None:
+        """Close the top screen, for whatever is beneath."""
+        if len(self.screen_stack) > 2:
+            self.pop_screen()
+        else:
+            self.exit()
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """As Textual's, but the message is never markup, and replaces the one before."""
+        self.clear_notifications()
+        super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return filters if self.look.unicode else [*filters, _ASCII_FILTERS[not self.unicode]]
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        # The stylesheet is first read under Textual's own theme.
+        return dict.fromkeys(("dim", "road", "mystic", "field"), "gray") | {"field-style": "none"}
+
+    def get_key_display(self, binding: Binding) -> str:
+        return (
+            binding.key_display or _KEY_NAMES.get(binding.key) or super().get_key_display(binding)
+        )
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """The palette offers every key of the screen that has a tooltip, and the themes."""
+        bindings = {
+            binding.action: binding
+            for node, binding, enabled, _ in reversed(screen.active_bindings.values())
+            if node is screen and enabled and binding.tooltip
+        }
+        for action, binding in bindings.items():
+            help_text = f"{binding.tooltip} ({self.get_key_display(binding)})"
+            yield SystemCommand(
+                binding.description, help_text, partial(self.run_action, action, screen)
+            )
+        for theme in CHOICES["theme"]:
+            change = partial(self.change_settings, theme=theme)
+            yield SystemCommand(f"Theme: {theme}", "Change the colours", change)
+
+    def action_help(self) -> None:
+        from fool_tui.ui.screens.reading import HelpScreen
+
+        self.push_screen(HelpScreen(self.screen))
+
+    def action_rules(self) -> None:
+        from fool_tui.ui.screens.reading import RulesScreen
+
+        self.push_screen(RulesScreen(getattr(self.screen, "setup", None)))
+
+    def action_settings(self) -> None:
+        from fool_tui.ui.screens.settings import SettingsScreen
+
+        self.push_screen(SettingsScreen())
+
+    def _own_depth(self) -> Depth:
+        return "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
+
+    def _wanted_look(self) -> Look:
+        glyphs = self.settings.glyphs
+        unicode = self.unicode if glyphs == "auto" else glyphs == "unicode"
+        return look_for(self.settings.theme, self.depth, unicode)
+
+
+def sentence(error: FoolError | str) -> str:
+    """An error's line as the app shows it. One that starts with a path or a name stays as it is."""
+    text = str(error)
+    first = text.partition(" ")[0]
+    return text[0].upper() + text[1:] if first.replace("'", "").isalpha() else text

@@ -1,0 +1,72 @@
+"""Running the app on this process's terminal."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from textual.screen import Screen
+
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.settings import Settings
+from fool_tui.table.base import Table
+from fool_tui.table.room import Room
+from fool_tui.terminal import shows_unicode
+from fool_tui.ui.app import FoolApp
+
+
+async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
+    """Run the app until it is quit, from this screen or else from the menu."""
+    # The Linux console's fonts lack several of our glyphs.
+    unicode = shows_unicode() and os.environ.get("TERM") != "linux"
+    app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=unicode)
+    loop = asyncio.get_running_loop()
+
+    def stop(number: int, frame: object) -> None:
+        try:
+            os.get_terminal_size(0)
+        except OSError:
+            # With the terminal gone Textual would block on writing to it; all is on disk already.
+            os._exit(0)
+        loop.call_soon_threadsafe(app.exit)
+
+    for name in ("SIGHUP", "SIGINT", "SIGTERM"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), stop)
+    await app.run_async()
+    if app.return_code:
+        sys.exit(app.return_code)
+    if app.farewell:
+        print(app.farewell)
+
+
+async def show_menu(speed: str | None) -> None:
+    await show(None, speed)
+
+
+async def show_game(table: Table, speed: str | None) -> None:
+    from fool_tui.ui.screens.game import GameScreen
+
+    await show(lambda: GameScreen(table), speed)
+
+
+async def show_room(room: Room, speed: str | None) -> None:
+    from fool_tui.ui.screens.room import RoomScreen
+
+    await show(lambda: RoomScreen(room), speed)
+
+
+async def show_replay(path: Path, at: int, speed: str | None) -> None:
+    from fool_tui.ui.screens.replay import ReplayScreen
+
+    recording = read_game(path)
+    await show(lambda: ReplayScreen(recording, path, at), speed)
+
+
+async def show_library(speed: str | None) -> None:
+    from fool_tui.ui.screens.library import LibraryScreen
+
+    await show(LibraryScreen, speed)

@@ -1,0 +1,61 @@
+"""One moment of a game, as the panels show it."""
+
+from typing import NamedTuple
+
+from engine import History, State, Step
+from engine import happenings as h
+from engine.cards import CARD_AT, WORLD, Card
+
+_CARD_MEMORY = 40  # events; the bound keeps a seek's cost the same everywhere in a game
+
+
+class Die(NamedTuple):
+    seat: int
+    face: int  # 0 until it is thrown
+
+
+class Scene(NamedTuple):
+    """The game at event `number`, or partway there while `told` counts its happenings so far."""
+
+    state: State
+    number: int = 0
+    told: int | None = None
+    dice: tuple[Die, ...] = ()
+    rolling: bool = False
+    card: Card | None = None  # the last to act
+    card_seat: int | None = None  # on whom, if it has only just acted
+    moves: tuple[h.Moved, ...] = ()
+
+
+def scene_at(history: History, number: int) -> Scene:
+    step = history.steps[number]
+    scene = Scene(step.state, number)
+    for earlier in history.steps[number : max(number - _CARD_MEMORY, 0) : -1]:
+        if acted := _last_card(earlier):
+            seat = acted.seat if earlier is step else None
+            scene = scene._replace(card=CARD_AT[acted.tile], card_seat=seat)
+            break
+    thrown = step if not isinstance(step.happenings[0], h.Chose) else history.steps[number - 1]
+    if isinstance(threw := thrown.happenings[0], h.Threw):
+        scene = scene._replace(dice=dice_of(threw))
+    if step.state.winner is not None:
+        scene = scene._replace(card=WORLD, card_seat=step.state.winner)
+    elif (question := step.state.question) and question.card:
+        scene = scene._replace(card=question.card, card_seat=step.state.turn)
+    return scene._replace(moves=tuple(m for m in step.happenings if isinstance(m, h.Moved)))
+
+
+def dice_of(threw: h.Threw) -> tuple[Die, ...]:
+    """A duel always shows both its dice, the lander's first."""
+    dice = tuple(Die(threw.seat, face) for face in threw.faces)
+    rival, held = threw.question.rival, threw.question.held
+    if rival is None:
+        return dice
+    return (Die(rival, held), *dice) if held else (*dice, Die(rival, 0))
+
+
+def _last_card(step: Step) -> h.TileActed | None:
+    for happening in reversed(step.happenings):
+        if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
+            return happening
+    return None

@@ -1,0 +1,83 @@
+"""The first screen."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Center, Vertical
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from fool_tui.storage.saves import latest_unfinished
+from fool_tui.ui.rows import fit, to_text
+from fool_tui.ui.screens.base import COMMANDS, HELP, QUIT, Page
+from fool_tui.ui.widgets.banner import Banner
+from fool_tui.ui.widgets.key_bar import KeyBar
+
+if TYPE_CHECKING:
+    from fool_tui.ui.app import FoolApp
+
+# Each entry's key, label, note and action. `open` loads a screen only when it is picked.
+ENTRIES = [
+    ("c", "Continue", "", "resume"),
+    ("n", "New game", "two to six people or bots", "open('new_game.NewGameScreen')"),
+    ("v", "Replays", "saved games, and some to watch", "open('library.LibraryScreen')"),
+    ("r", "Rules", "learnt in a minute", "app.rules"),
+    ("o", "Settings", "theme, speed and more", "app.settings"),
+    ("q", "Quit", "", "app.quit"),
+]
+_WIDTH = 52
+
+
+class MenuScreen(Page[None]):
+    app: "FoolApp"
+    DEFAULT_CSS = f"""
+    MenuScreen > Vertical {{ align: center middle; }}
+    MenuScreen OptionList {{ width: {_WIDTH}; height: auto; padding: 0; }}
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, action, label, False, tooltip=note) for key, label, note, action in ENTRIES),
+        HELP,
+        COMMANDS,
+        QUIT,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._list = OptionList(markup=False, compact=True)
+        self._unfinished: Path | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(Banner(), Center(self._list))
+        yield KeyBar()
+
+    def on_screen_resume(self) -> None:
+        found = latest_unfinished()
+        self._unfinished = found[0] if found else None
+        options = []
+        for key, label, note, action in ENTRIES:
+            if action == "resume":
+                if not found:
+                    continue
+                history = found[1].history
+                note = f"turn {history.state.turn_number}: {', '.join(history.setup.names)}"
+            row = [self.app.look.span(f"  {key}  {label:<13}"), self.app.look.span(note)]
+            options.append(Option(to_text(fit(row, _WIDTH - 1)), id=action))
+        self._list.set_options(options)
+        self._list.highlighted = 0
+
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if self.app.screen is self:
+            await self.run_action(event.option_id or "")
+
+    async def action_resume(self) -> None:
+        if self._unfinished:
+            await self.app.resume(self._unfinished)
+
+    def action_open(self, name: str) -> None:
+        module, _, screen = name.partition(".")
+        make: Callable[[], Page[None]] = getattr(import_module(f"{__package__}.{module}"), screen)
+        self.app.push_screen(make())

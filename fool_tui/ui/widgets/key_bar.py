@@ -1,0 +1,35 @@
+"""The screen's keys, each of which can also be clicked."""
+
+from rich.segment import Segment
+from textual.geometry import Region
+
+from fool_tui.ui.rows import Row, width_of
+from fool_tui.ui.widgets.painted import Painted
+
+# These lead to help, to every command and out, so other keys give way to them.
+_ALWAYS = ("back", "app.help", "app.command_palette", "app.quit")
+
+
+class KeyBar(Painted):
+    """Textual's Footer mounts a widget for each key whenever they change; this is one row."""
+
+    DEFAULT_CSS = "KeyBar { dock: bottom; height: 1; }"
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        keys: dict[str, Row] = {}
+        for node, binding, enabled, _ in self.screen.active_bindings.values():
+            if binding.show and enabled:
+                action = f"app.{binding.action}" if node is self.app else binding.action
+                key = self.look.span(self.app.get_key_display(binding), "accent")
+                keys.setdefault(action, [key, self.look.span(f" {binding.description}", "dim")])
+        for action in reversed([action for action in keys if action not in _ALWAYS]):
+            if sum(width_of(row) + 2 for row in keys.values()) - 1 > width:
+                del keys[action]
+        row = [Segment(" ")]
+        for action, label in keys.items():
+            self.hot_spots.append((Region(width_of(row), 0, width_of(label), 1), action))
+            row += [*label, Segment("  ")]
+        return [row[:-1]]

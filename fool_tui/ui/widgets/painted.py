@@ -1,0 +1,107 @@
+"""The base of the widgets that we draw ourselves."""
+
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from fool_tui.ui.look import Look
+from fool_tui.ui.rows import Row, fit, width_of
+
+if TYPE_CHECKING:
+    from fool_tui.ui.base_app import BaseApp
+
+
+class Painted(Widget):
+    """Subclasses give `paint`, and call `redraw`, which sends only the rows that changed."""
+
+    ALLOW_SELECT = False
+    GROUND: ClassVar[str] = "page"
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+        self.hot_spots: list[tuple[Region, str]] = []  # a click there runs the screen's action
+        self._rows: list[Row] = []
+        self._strips: dict[int, Strip] = {}
+        self._painted_for: object = None
+
+    @property
+    def look(self) -> Look:
+        return cast("BaseApp", self.app).look
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        if not self.is_mounted or self._painted_for != (self.size, self.look):
+            self._painted_for = None
+            self.refresh()
+            return
+        before = self._rows
+        self._paint()
+        changed = [y for y, row in enumerate(self._rows) if row != before[y]]
+        for y in changed:
+            self._strips.pop(y, None)
+        if changed:
+            self.refresh(
+                *(Region(0, y, self._extent(before[y], self._rows[y]), 1) for y in changed)
+            )
+
+    def render_line(self, y: int) -> Strip:
+        if self._painted_for != (self.size, self.look):
+            self._strips.clear()
+            self._paint()
+        if y not in self._strips:
+            width = self.size.width
+            row = fit(self._rows[y] if y < len(self._rows) else [], width)
+            styled = Segment.apply_style((s for s in row if s.text), self.look[self.GROUND])
+            self._strips[y] = Strip(Segment.simplify(styled), width)
+        return self._strips[y]
+
+    async def on_click(self, event: events.Click) -> None:
+        if offset := event.get_content_offset(self):
+            for region, action in self.hot_spots:
+                if region.contains_point(offset):
+                    event.stop()
+                    await self.app.run_action(action, self.screen)
+                    return
+
+    def _paint(self) -> None:
+        width, height = self.size
+        self.hot_spots = []
+        rows = self.paint(width, height)[:height] if width and height else []
+        self._rows = rows + [[]] * (height - len(rows))
+        self._painted_for = (self.size, self.look)
+
+    def _extent(self, old: Row, new: Row) -> int:
+        """How far along a row the change reaches. Textual always writes from the left edge."""
+        old_width, new_width = width_of(old), width_of(new)
+        extent = max(old_width, new_width)
+        if old_width == new_width:
+            for was, now in zip(reversed(old), reversed(new), strict=False):
+                if was != now:
+                    break
+                extent -= now.cell_length
+        return max(1, min(extent, self.size.width))
+
+
+class Lines(Painted):
+    """Rows that are given, not worked out; as tall as they are many."""
+
+    DEFAULT_CSS = "Lines { height: 1; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._given: list[Row] = []
+
+    def show(self, rows: list[Row]) -> None:
+        self._given = rows
+        self.styles.height = len(rows)
+        self.redraw()
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        return self._given

@@ -1,0 +1,84 @@
+"""The controls of a form."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Label
+
+from fool_tui.ui.rows import Row, centre
+from fool_tui.ui.widgets.painted import Painted
+
+T = TypeVar("T")
+
+
+class Picker(Painted, Generic[T], can_focus=True):
+    """One of a few values on one line, changed with Left and Right or by clicking.
+
+    With `notes`, the rest of the line says what the value means.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)", "Change", key_display="←→"),
+        Binding("right,space", "turn(1)", show=False),
+    ]
+
+    @dataclass
+    class Changed(Message):
+        picker: "Picker[Any]"
+
+    def __init__(
+        self,
+        labels: Mapping[T, str],
+        value: T,
+        id: str | None = None,
+        notes: Mapping[T, str] | None = None,
+        width: int = 14,
+    ) -> None:
+        super().__init__(id=id)
+        self.labels = dict(labels)
+        self.value = value
+        self._notes = notes or {}
+        self._width = width
+        self.styles.height = 1
+        self.styles.width = "1fr" if notes else width + 1
+
+    def show(self, value: T, labels: Mapping[T, str] | None = None) -> None:
+        """Set the value from outside, with no `Changed`."""
+        self.value, self.labels = value, dict(labels or self.labels)
+        self.redraw()
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        left, right = (" ", " ") if self.disabled else ("‹", "›")
+        label = centre([Segment(self.labels[self.value])], self._width - 2)
+        text = left + "".join(part.text for part in label) + right
+        role = "button" if self.has_focus else None if self.disabled else "plain"
+        note = self._notes.get(self.value, "")
+        return [[self.look.span(text, role), self.look.span(f" {note}", "dim")]]
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        self.redraw()
+
+    def watch_disabled(self, disabled: bool) -> None:
+        super().watch_disabled(disabled)
+        self.redraw()
+
+    def action_turn(self, way: int) -> None:
+        values = list(self.labels)
+        self.show(values[(values.index(self.value) + way) % len(values)])
+        self.post_message(self.Changed(self))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.x < self._width:
+            self.action_turn(-1 if event.x < 2 else 1)
+
+
+def field(label: str, *controls: Widget) -> HorizontalGroup:
+    """A line of a form."""
+    return HorizontalGroup(Label(label, markup=False, classes="label"), *controls, classes="field")

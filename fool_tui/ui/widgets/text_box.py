@@ -1,0 +1,18 @@
+"""A line to type in."""
+
+from textual.widgets import Input
+
+from engine.text import is_control
+
+
+class TextBox(Input):
+    """It doesn't blink, since an idle screen runs no timer, and it takes no control character."""
+
+    def __init__(
+        self, value: str = "", *, limit: int, placeholder: str = "", id: str | None = None
+    ) -> None:
+        super().__init__(value, placeholder, max_length=limit, id=id, compact=True)
+        self.cursor_blink = False
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        super().replace("".join(char for char in text if not is_control(char)), start, end)

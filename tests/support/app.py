@@ -1,0 +1,56 @@
+"""The app under Textual's pilot."""
+
+import asyncio
+import time
+
+from rich.cells import cell_len
+from textual._context import visible_screen_stack
+
+from fool_tui.storage.settings import Settings
+from fool_tui.table.local import LocalTable
+from fool_tui.ui.app import FoolApp
+from fool_tui.ui.screens.game import GameScreen
+from tests.support.terminal import PATIENCE
+
+SMALL, LARGE = (80, 24), (160, 48)
+
+
+def app_with(make_screen=None, *, speed="instant", depth="true", unicode=True, **settings):
+    chosen = Settings(**settings) if settings else Settings.load()
+    return FoolApp(chosen, make_screen, speed=speed, depth=depth, unicode=unicode)
+
+
+def game_app(setup, *, dice="computer", seed=1, path=None, **options):
+    """An app on a new game, and that game's table."""
+    table = LocalTable.new(setup, dice=dice, seed=seed, path=path)
+    return app_with(lambda: GameScreen(table), **options), table
+
+
+def screen_rows(app):
+    """The segments of each line of the terminal."""
+    with app._context():
+        token = visible_screen_stack.set(app._background_screens)
+        try:
+            return [list(strip) for strip in app.screen._compositor.render_strips()]
+        finally:
+            visible_screen_stack.reset(token)
+
+
+def screen_text(app):
+    return "\n".join("".join(part.text for part in row) for row in screen_rows(app))
+
+
+async def until(pilot, wanted):
+    """Wait until this text is on the screen, or this function is true."""
+    deadline = time.monotonic() + PATIENCE
+    while not (wanted() if callable(wanted) else wanted in screen_text(pilot.app)):
+        assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{screen_text(pilot.app)}"
+        await asyncio.sleep(0.005)
+
+
+async def click_on(pilot, text):
+    """Click the last place on the screen where this text stands, once it does."""
+    await until(pilot, text)
+    lines = screen_text(pilot.app).splitlines()
+    y = max(y for y, line in enumerate(lines) if text in line)
+    await pilot.click(offset=(cell_len(lines[y][: lines[y].index(text)]), y))
