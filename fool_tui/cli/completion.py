@@ -25,7 +25,8 @@ def run(args: argparse.Namespace) -> int:
 
     parser = build_parser()
     _suggest(parser, shtab.FILE)
-    print(shtab.complete(parser, args.shell))
+    # shtab's way of writing "one or more" makes zsh complete only the first of them.
+    print(shtab.complete(parser, args.shell).replace('"(*):', '"*:'))
     return 0
 
 

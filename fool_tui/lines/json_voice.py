@@ -3,11 +3,12 @@
 import json
 from pathlib import Path
 
-from engine import Choice, Refusal, Throw
+from engine import Refusal
 from engine.errors import quote
 from engine.refusals import pending
 from fool_tui.lines.channel import Channel
 from fool_tui.lines.voice import Command, Voice
+from fool_tui.storage.json_out import event_line
 from fool_tui.storage.records import pack_setup
 from fool_tui.table.answers import MAX_ANSWER
 from fool_tui.table.base import Table
@@ -73,14 +74,7 @@ class JsonVoice(Voice):
         self._send(game=game | ({"file": str(table.file.path)} if self.channel.local else {}))
 
     def event(self, update: Appended) -> None:
-        event, state, _ = update.step
-        match event:
-            case Throw(seat=seat, faces=faces):
-                what: dict[str, object] = {"faces": faces}
-            case Choice(seat=seat, option=option):
-                what = {"choice": option}
-        player, told = state.setup.names[seat], story(update.step)
-        self._send(event=update.number, player=player, **what, tiles=state.tiles, story=told)
+        self._send(**event_line(update.number, update.step), story=story(update.step))
 
     def rewound(self, table: Table, number: int) -> None:
         history = table.history

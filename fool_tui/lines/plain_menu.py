@@ -8,6 +8,7 @@ from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.lines.descriptions import listed
+from fool_tui.lines.replay import browse
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
@@ -24,7 +25,10 @@ T = TypeVar("T")
 async def choose_game(voice: Voice) -> Table | None:
     """The table to play at, or None to leave."""
     channel = voice.channel
-    channel.send("Fool's Journey, a tarot race game by NotBored.")
+    channel.send(
+        "Fool's Journey, a tarot race game by NotBored.",
+        "For house rules, real dice and network games, see 'fool --help'.",
+    )
     entries: dict[str, tuple[str, Callable[[], Awaitable[Table | None]]]] = {}
     if saved := latest_unfinished():
         path, history = saved[0], saved[1].history
@@ -32,13 +36,14 @@ async def choose_game(voice: Voice) -> Table | None:
         entries["continue"] = (f"Continue: {game}.", lambda: _continue(path))
     entries["play"] = ("Play: you and one bot.", _quick_game)
     entries["new"] = ("New game: choose who plays.", lambda: _new_game(voice))
+    entries["replays"] = ("Replays.", lambda: browse(channel))
     entries["rules"] = ("Rules.", lambda: _rules(voice))
     words = [*entries, "quit"]
     spellings = {"": words[0], "q": "quit"} | {str(n): word for n, word in enumerate(words, 1)}
     while not channel.ended or channel.lines:
         labels = [*(label for label, _ in entries.values()), "Quit."]
         channel.send(*(f"{number}. {label}" for number, label in enumerate(labels, 1)))
-        channel.send("Type a number, or press Enter for the first. 'fool --help' tells of more.")
+        channel.send("Type a number, or press Enter for the first.")
         line = await channel.next_line()
         typed = "quit" if line is None else line.strip().lower().removesuffix(" game")
         if (word := spellings.get(typed, typed)) == "quit":

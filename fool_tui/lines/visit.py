@@ -37,6 +37,7 @@ async def visit(place: Table | Room, voice: Voice, speed: str | None = None) -> 
         await _last_words(voice)
         raise
     finally:
+        voice.channel.close()
         await (_table(place) or place).close()
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from engine import Choice, Throw
+from engine import Choice, Step, Throw
 from fool_tui.storage.frames import FORMAT_VERSION, Record
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import pack_setup
@@ -27,13 +27,17 @@ def json_lines(recording: Recording) -> Iterator[str]:
             ],
         }
     )
-    for number, (event, state, _) in enumerate(recording.history.steps):
-        answer: Record
-        match event:
-            case Throw(seat, faces):
-                answer = {"faces": faces}
-            case Choice(seat, option):
-                answer = {"choice": option}
-            case None:
-                continue
-        yield json.dumps({"event": number, "player": names[seat], **answer, "tiles": state.tiles})
+    for number, step in enumerate(recording.history.steps[1:], 1):
+        yield json.dumps(event_line(number, step))
+
+
+def event_line(number: int, step: Step) -> Record:
+    """An event as exports and the line protocol both write it."""
+    line: Record = {"event": number}
+    names = step.state.setup.names
+    match step.event:
+        case Throw(seat, faces):
+            line |= {"player": names[seat], "faces": faces}
+        case Choice(seat, option):
+            line |= {"player": names[seat], "choice": option}
+    return line | {"tiles": step.state.tiles}

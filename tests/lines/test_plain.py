@@ -91,6 +91,11 @@ def test_the_menu_asks_again_after_a_mistake(fool):
     assert "Players: Ann, Bob and Page (casual bot)." in out
 
 
+def test_the_menu_leads_to_the_replays_and_back(fool):
+    out = fool(typed="replays\nshort-and-sharp\nrest\nquit\nplay\n").out
+    assert out.index("wins") < out.index("Traveller, on 1")
+
+
 @pytest.mark.parametrize("typed", ["", "quit\n", "new\n", "new\nAnn\n"])
 def test_leaving_the_menu_leaves_no_game(fool, typed):
     assert (fool(typed=typed).status, saved_games()) == (0, [])
