@@ -13,7 +13,7 @@ EXPLANATION = (
 
 
 class Moment(NamedTuple):
-    """An event that turned the game, and the chances of the seat that it moved most."""
+    """An event that turned the game, and the chances of the seat that it concerned most."""
 
     number: int
     turn: int
@@ -30,9 +30,9 @@ def moments(history: History, review: Review) -> list[Moment]:
 def _moment(history: History, review: Review, number: int) -> Moment:
     before, after = review.chances[number - 1], review.chances[number]
     step = history.steps[number]
-    actor = step.happenings[0].seat
-    # Two players always move equally, and then it is the actor's moment.
-    seat = max(range(len(after)), key=lambda s: (round(abs(after[s] - before[s]), 9), s == actor))
+    moves = [abs(now - then) for now, then in zip(after, before, strict=True)]
+    moves[step.happenings[0].seat] *= 2  # it is the actor's moment, unless clearly another's
+    seat = moves.index(max(moves))
     story = [line for line in narrate(step) if line.tone != "turn"]
     turn = history.steps[number - 1].state.turn_number
     return Moment(number, turn, seat, before[seat], after[seat], story)

@@ -25,6 +25,7 @@ ENTRIES = [
     ("c", "Continue", "", "resume"),
     ("n", "New game", "two to six people or bots", "open('new_game.NewGameScreen')"),
     ("v", "Replays", "saved games, and some to watch", "open('library.LibraryScreen')"),
+    ("b", "Board editor", "copy a board in, or design one", "open('editor.EditorScreen')"),
     ("r", "Rules", "learnt in a minute", "app.rules"),
     ("o", "Settings", "theme, speed and more", "app.settings"),
     ("q", "Quit", "", "app.quit"),

@@ -1,0 +1,81 @@
+"""A board under design: its marks, its past, and whether it is saved."""
+
+from collections import deque
+from dataclasses import replace
+
+from engine import Board, SetupError
+from engine.board import why_not_free
+from fool_tui.storage.board_writing import drop_draft, keep_draft, read_draft
+from fool_tui.storage.boards import shipped_boards
+
+# What a tile can be given: a footstep's steps, an arrow's way, or None to leave it plain.
+Mark = int | str | None
+
+MAX_UNDO = 1_000
+
+
+def mark_on(board: Board, tile: int) -> Mark:
+    return board.footsteps.get(tile) or board.arrows.get(tile)
+
+
+def with_mark(board: Board, tile: int, mark: Mark) -> Board:
+    if reason := why_not_free(tile):
+        raise SetupError(f"tile {tile} can't be changed: {reason}")
+    footsteps = {other: steps for other, steps in board.footsteps.items() if other != tile}
+    arrows = {other: way for other, way in board.arrows.items() if other != tile}
+    if isinstance(mark, int):
+        footsteps[tile] = mark
+    elif mark:
+        arrows[tile] = mark
+    return Board(board.name, footsteps, arrows)
+
+
+class Design:
+    """Begins with the draft that was left unsaved, if there is one."""
+
+    def __init__(self, fallback: Board) -> None:
+        draft = read_draft()
+        self.board = draft or fallback
+        self.saved = None if draft else fallback  # the board as it was last opened or saved
+        self._past: deque[Board] = deque(maxlen=MAX_UNDO)
+        self._undone: list[Board] = []
+        self._shipped = list(shipped_boards().values())
+
+    @property
+    def unsaved(self) -> bool:
+        return self.board != self.saved
+
+    @property
+    def own_name(self) -> str:
+        """A changed board mustn't pass for the shipped one that it began as."""
+        name = self.board.name
+        return f"My {name.lower()}" if self.board in self._shipped else name
+
+    def put(self, tile: int, mark: Mark) -> None:
+        board = with_mark(self.board, tile, mark)
+        if board != self.board:
+            self._past.append(self.board)
+            self._undone.clear()
+            self.board = replace(board, name=self.own_name)
+
+    def undo(self) -> None:
+        if self._past:
+            self._undone.append(self.board)
+            self.board = self._past.pop()
+
+    def redo(self) -> None:
+        if self._undone:
+            self._past.append(self.board)
+            self.board = self._undone.pop()
+
+    def open(self, board: Board) -> None:
+        self._past.clear()
+        self._undone.clear()
+        self.board = self.saved = board
+
+    def keep(self) -> None:
+        """Bring the draft on disk up to date. Raises SaveError."""
+        if self.unsaved:
+            keep_draft(self.board)
+        else:
+            drop_draft()
