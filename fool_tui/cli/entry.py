@@ -25,6 +25,7 @@ COMMANDS = {
     "import": "turn exported JSON Lines back into a game file",
     "analyse": "show a game's winning chances, luck and mistakes",
     "simulate": "play many games between bots, and report their statistics",
+    "serve": "run an SSH server for friends to play on",
     "rules": "print the rules as played",
     "completion": "print a script that teaches your shell to complete these commands",
 }

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, RenderableType
 from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
@@ -37,6 +38,10 @@ class PaintedApp(App[None]):
         self._painter = Painter()
         self._held: asyncio.TimerHandle | None = None
         self._leaving = False
+
+    @property
+    def colour_system(self) -> ColorSystem | None:
+        return COLOR_SYSTEMS.get(self.console.color_system or "")
 
     @property
     def output_waits(self) -> bool:
@@ -78,7 +83,7 @@ class PaintedApp(App[None]):
             self._painter.resize(*renderable.region.size)
         else:
             self._painter.resize(*screen._compositor.size)
-        depth = COLOR_SYSTEMS.get(self.console.color_system or "")
+        depth = self.colour_system
         for x, y, strip in _pieces(renderable):
             self._painter.draw(x, y, strip, depth)
         self._send_frame()
@@ -113,6 +118,9 @@ class SharedProcessApp(PaintedApp):
         super().__init__(*args, **kwargs)
         self.line = Line()
         self.failure: Exception | None = None
+        # NO_COLOR and the like in this process's environment say nothing of that terminal.
+        self.no_color = False
+        del self._filters[1:]
         # Apps that overlap would leave these swapped for good, and each other alive.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
 

@@ -1,0 +1,65 @@
+"""`fool serve`: the SSH server."""
+
+import argparse
+import asyncio
+import os
+
+from fool_tui.cli import options
+from fool_tui.ssh.limits import Limits
+
+DEFAULT_PORT = 2222
+_LIMITS = {
+    "max_connections": ("N", "connections at once; one address gets half of them"),
+    "max_tables": ("N", "tables that are gathering players or in play"),
+    "max_games": ("N", "finished games to keep; the oldest are deleted"),
+    "idle_timeout": ("SECONDS", "disconnect a guest who presses no key for so long"),
+    "login_timeout": ("SECONDS", "the time that a connection has to log in"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Unless told otherwise, the server makes a password and prints it; FOOL_PASSWORD sets one. "
+        "example: fool serve --listen 0.0.0.0:2222 --authorized-keys friends.pub"
+    )
+    parser.add_argument(
+        "--listen",
+        default=f"0.0.0.0:{DEFAULT_PORT}",
+        metavar="HOST:PORT",
+        help="where to listen; port 0 is any free one (default: %(default)s)",
+    )
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument(
+        "--authorized-keys",
+        type=options.file_path,
+        metavar="FILE",
+        help="let in the holders of these public keys",
+    )
+    who.add_argument("--open", action="store_true", help="let in anyone")
+    options.add_speed(parser)
+    for name, (metavar, meaning) in _LIMITS.items():
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=options.number_in(range(1, 1_000_001)),
+            default=getattr(Limits(), name),
+            metavar=metavar,
+            help=f"{meaning} (default: %(default)s)",
+        )
+
+
+def run(args: argparse.Namespace) -> int:
+    from fool_tui.lan.addresses import Address, parse_address
+    from fool_tui.ssh.run import serve
+
+    host, port = parse_address(args.listen, DEFAULT_PORT, listening=True)
+    asyncio.run(
+        serve(
+            Address(host or "0.0.0.0", port),
+            Limits(*(getattr(args, name) for name in Limits._fields)),
+            options.speed_from(args) or "normal",
+            password=None if args.open else os.environ.get("FOOL_PASSWORD") or None,
+            keys=args.authorized_keys,
+            anyone=args.open,
+        )
+    )
+    return 0

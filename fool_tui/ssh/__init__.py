@@ -1,0 +1,6 @@
+"""The SSH server: who gets in, the lobby and its tables, and one app for each connection."""
+
+import warnings
+
+# asyncssh names DSA as it loads, and cryptography warns of that five times. We use no DSA.
+warnings.filterwarnings("ignore", message="DSA is deprecated")

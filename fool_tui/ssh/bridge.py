@@ -1,0 +1,134 @@
+"""Textual's driver for an SSH channel: bytes in as events, frames out."""
+
+import asyncio
+import codecs
+from typing import Any, Protocol
+
+from textual import constants, events
+from textual.app import App
+from textual.driver import Driver
+from textual.geometry import Size
+from textual.message import Message
+
+from fool_tui.ssh.limits import Allowance
+from fool_tui.ui.textual_private import XTermParser
+
+# The alternate screen, no cursor, no wrapping, bracketed paste, and the mouse.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"
+LEAVE = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[m\x1b[?1049l\x1b[?25h"
+MAX_PASTE = 4096
+RESIZE_EVERY = 0.15  # seconds; a dragged window sends far more sizes than are worth drawing
+HOVER_EVERY = 0.05
+FLOOD = 1000  # keys beyond the allowance, after which they can't be a slip of the hand
+
+
+class Channel(Protocol):
+    def send(self, text: str) -> None: ...
+
+    def touched(self) -> None:
+        """The guest has pressed a key or used the mouse."""
+
+    def flooded(self) -> None: ...
+
+
+class ChannelDriver(Driver):
+    def __init__(self, channel: Channel, app: App[Any], **options: Any) -> None:
+        super().__init__(app, **options)
+        self._channel, self._target = channel, app
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._parser = XTermParser()
+        self._unfinished = 0  # characters since the parser's last event
+        self._bytes = Allowance(burst=2 * MAX_PASTE, rate=MAX_PASTE)
+        self._presses = Allowance(burst=400, rate=40)
+        self._dropped = 0
+        self._escape_timer: asyncio.TimerHandle | None = None
+        self._sizes, self._hovers = _Latest(self, RESIZE_EVERY), _Latest(self, HOVER_EVERY)
+        self._listening = False
+
+    def write(self, data: str) -> None:
+        self._channel.send(data)
+
+    def start_application_mode(self) -> None:
+        self._listening = True
+        self.write(ENTER)
+
+    def disable_input(self) -> None:
+        self._listening = False
+
+    def stop_application_mode(self) -> None:
+        self.disable_input()
+        self.write(LEAVE)
+
+    def send_message(self, message: Message) -> None:
+        if self._listening:
+            self._target.post_message(message)
+
+    def open_url(self, url: str, new_tab: bool = True) -> None:
+        """Nothing opens on the server's desktop."""
+
+    def deliver_binary(self, *args: Any, **kwargs: Any) -> None:
+        """Nothing is saved in the server's folders."""
+
+    def resize(self, columns: int, lines: int) -> None:
+        self._sizes.offer(events.Resize(Size(columns, lines), Size(columns, lines)))
+
+    def feed(self, data: bytes) -> None:
+        if not self._bytes.spend(len(data)) or self._unfinished > MAX_PASTE:
+            # What is dropped may hold the end of a paste, for which the parser would wait.
+            self._parser, self._unfinished = XTermParser(), 0
+            return
+        if not (text := self._decode(data)):
+            return
+        self._unfinished += len(text)
+        try:
+            for message in self._parser.feed(text):
+                self._take(message)
+        except (ValueError, OverflowError, ZeroDivisionError):  # absurd numbers in a sequence
+            self._parser = XTermParser()
+        if self._escape_timer:
+            self._escape_timer.cancel()
+        # Only time tells the Escape key from the start of a sequence.
+        loop = asyncio.get_running_loop()
+        self._escape_timer = loop.call_later(constants.ESCAPE_DELAY + 0.01, self._tick)
+
+    def _tick(self) -> None:
+        for message in self._parser.tick():
+            self._take(message)
+
+    def _take(self, message: Message) -> None:
+        self._unfinished = 0
+        if isinstance(message, events.CursorPosition):
+            self.process_message(message)
+        elif isinstance(message, events.MouseMove):
+            self._hovers.offer(message)
+        elif not isinstance(message, events.Key | events.MouseEvent | events.Paste):
+            return  # above all a size, which in this form would pass by the limit
+        elif self._presses.spend():
+            self._dropped = max(self._dropped - 1, 0)
+            self._channel.touched()
+            self.process_message(message)
+        elif isinstance(message, events.Key):  # a spun wheel is no flood
+            self._dropped += 1
+            if self._dropped == FLOOD:
+                self._channel.flooded()
+
+
+class _Latest:
+    """Passes on a message at once, and then only the latest in each interval."""
+
+    def __init__(self, driver: Driver, interval: float) -> None:
+        self._driver, self._interval = driver, interval
+        self._waiting: Message | None = None
+        self._resting = False
+
+    def offer(self, message: Message) -> None:
+        self._waiting = message
+        if not self._resting:
+            self._pass_on()
+
+    def _pass_on(self) -> None:
+        message, self._waiting = self._waiting, None
+        self._resting = message is not None
+        if message is not None:
+            self._driver.process_message(message)
+            asyncio.get_running_loop().call_later(self._interval, self._pass_on)

@@ -1,0 +1,151 @@
+"""One SSH connection, from its first byte until it has a session.
+
+asyncssh refuses whatever is not granted here, so there is no forwarding of any kind.
+"""
+
+import asyncio
+import logging
+from typing import TYPE_CHECKING, Any
+
+import asyncssh
+
+from engine.errors import quote
+from engine.setup import MAX_NAME
+from engine.text import clean_text, fold_name
+from fool_tui.ssh.guest import Guest
+from fool_tui.ssh.limits import MAX_KEYS_OFFERED, MAX_TRIES, Allowance
+from fool_tui.ssh.session import Session
+
+if TYPE_CHECKING:
+    from fool_tui.ssh.server import Server
+
+log = logging.getLogger(__name__)
+
+_TIME_TO_GREET = 1.5  # seconds
+
+
+class Connection(asyncssh.SSHServer):
+    def __init__(self, server: "Server") -> None:
+        self.server = server
+        self.address = "?"
+        self.session: Session | None = None
+        self.stalled = False  # the socket takes no more
+        self._key: asyncssh.SSHKey | None = None  # the last that was offered
+        self._proven: asyncssh.SSHKey | None = None
+        self._only_identifying = self._dropped = False
+        self._tries = self._keys_offered = 0
+        self._traffic = Allowance(burst=2**18, rate=2**15)
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self._conn = conn
+        self.address = (conn.get_extra_info("peername") or "?")[0]
+        loop = asyncio.get_running_loop()
+        if refusal := self.server.admit(self):
+            # A client that is still writing its greeting would see a broken pipe, not the reason.
+            conn.data_received = lambda *_: None  # type: ignore[method-assign]
+            self._deadline = loop.call_later(_TIME_TO_GREET, self.drop, refusal)
+            return
+        self._watch(conn)
+        # asyncssh's own timer ends at the password, and `ssh -N` would then stay for ever.
+        self._deadline = loop.call_later(
+            self.server.limits.login_timeout, self.drop, "took too long to log in"
+        )
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._deadline.cancel()
+        self.server.release(self)
+        if self.session is None and not self._dropped:
+            log.info("%s: left without getting in", self.address)
+
+    def drop(self, reason: str) -> None:
+        if not self._dropped:
+            log.warning("%s: dropped: %s", self.address, reason)
+            self._dropped = True
+            self._conn.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+
+    def close_after(self, seconds: float) -> None:
+        self._deadline.cancel()
+        if self in self.server.connections:
+            self._deadline = asyncio.get_running_loop().call_later(seconds, self._conn.close)
+
+    def begin_auth(self, username: str) -> bool:
+        self._proven = None
+        return True
+
+    def public_key_auth_supported(self) -> bool:
+        return self._proven is None
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """Whether the client may go on to sign. An offer alone proves nothing."""
+        self._key = key
+        self._keys_offered += 1
+        if self._keys_offered > MAX_KEYS_OFFERED:
+            self.drop("too many keys offered")
+            return False
+        admission = self.server.admission
+        return admission.is_open or admission.lists(key, self.address) or self._only_identifying
+
+    def password_auth_supported(self) -> bool:
+        admission = self.server.admission
+        return admission.is_open or admission.password is not None
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        admission = self.server.admission
+        await admission.throttle.turn(self.address)
+        if admission.is_open or admission.is_password(password):
+            return True
+        log.warning("%s: wrong password for %s", self.address, quote(username))
+        self._tries += 1
+        wait = admission.throttle.wrong(self.address)
+        if self._tries >= MAX_TRIES:
+            self.drop("too many wrong passwords")
+        await asyncio.sleep(wait)
+        return False
+
+    def kbdint_auth_supported(self) -> bool:
+        return self.server.admission.is_open
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        """An open server asks for a key first. With none, this lets a guest in unprompted."""
+        return self.server.admission.is_open
+
+    def session_requested(self) -> Any:
+        if self.session:
+            return False
+        self.session = Session(self)
+        return self.session
+
+    def guest(self) -> Guest:
+        """Who has logged in. Raises SetupError for a name that can't be a player's."""
+        self._deadline.cancel()
+        name = clean_text(self._conn.get_extra_info("username"), "your name", MAX_NAME)
+        # One key may serve a household, whose members differ by name.
+        identity = f"{self._proven.get_fingerprint()} {fold_name(name)}" if self._proven else None
+        return Guest(name, self.address, identity)
+
+    def _watch(self, conn: Any) -> None:
+        """Hooks for what asyncssh has no callback for. Without them we only refuse more."""
+        receive, validate = conn.data_received, conn.validate_public_key
+
+        def data_received(data: bytes) -> None:
+            if self._traffic.spend(len(data)):
+                receive(data)
+            else:
+                self.drop("too much input")
+
+        async def validate_public_key(name: str, key: bytes, signed: bytes, mark: bytes) -> bool:
+            """A key that doesn't open the door still says who this is, once it has signed."""
+            admission = self.server.admission
+            self._only_identifying = admission.keys is None
+            try:
+                sound = bool(await validate(name, key, signed, mark))
+            finally:
+                self._only_identifying = False
+            if not (sound and signed):
+                return sound
+            self._proven = self._key
+            return admission.password is None or admission.keys is not None
+
+        conn.data_received, conn.validate_public_key = data_received, validate_public_key
+        conn.pause_writing = lambda: setattr(self, "stalled", True)
+        conn.resume_writing = lambda: setattr(self, "stalled", False)

@@ -1,0 +1,81 @@
+"""How much the server takes on, and how fast."""
+
+import asyncio
+import ipaddress
+import time
+from typing import NamedTuple
+
+MAX_COLUMNS, MAX_LINES = 400, 120
+MAX_TRIES = 6  # passwords on one connection
+MAX_KEYS_OFFERED = 32
+MAX_SEATS = 5  # unfinished games for one guest
+MAX_SCREENS = 20  # open on top of one another
+CHAT_KEPT = 100
+KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 15, 3
+ABANDONED_SECONDS = 3600  # a table with nobody at it for so long may make way for a new one
+
+
+class Limits(NamedTuple):
+    """The ones that `fool serve` has flags for. Times are in seconds."""
+
+    max_connections: int = 256
+    max_tables: int = 200
+    max_games: int = 500
+    idle_timeout: int = 7200
+    login_timeout: int = 60
+
+
+class Allowance:
+    """A token bucket: `burst` at once, and `rate` a second after that."""
+
+    def __init__(self, burst: int, rate: int) -> None:
+        self._burst, self._rate = burst, rate
+        self._left = float(burst)
+        self._counted = time.monotonic()
+
+    def spend(self, amount: int = 1) -> bool:
+        """Take the amount if it is there."""
+        now = time.monotonic()
+        self._left = min(self._burst, self._left + (now - self._counted) * self._rate)
+        self._counted = now
+        if amount > self._left:
+            return False
+        self._left -= amount
+        return True
+
+
+class Throttle:
+    """Slows wrong guesses. An address has one tried at a time, however many lines it opens."""
+
+    FIRST_WAIT, LONGEST_WAIT, FORGIVEN_AFTER = 0.5, 8.0, 600
+    MOST_ADDRESSES = 10_000
+
+    def __init__(self) -> None:
+        self._penalties: dict[str, tuple[float, float]] = {}  # the last wait, and when it ends
+
+    async def turn(self, address: str) -> None:
+        """Wait until the address may guess. A right guess waits too, or speed would tell."""
+        while (wait := self._penalty(address)[1] - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+
+    def wrong(self, address: str) -> float:
+        """Count a wrong guess, and say how long the next must wait."""
+        now = time.monotonic()
+        wait, end = self._penalty(address)
+        wait = 0 if now - end > self.FORGIVEN_AFTER else wait
+        wait = min(max(2 * wait, self.FIRST_WAIT), self.LONGEST_WAIT)
+        self._penalties.pop(network_of(address), None)
+        self._penalties[network_of(address)] = (wait, now + wait)
+        if len(self._penalties) > self.MOST_ADDRESSES:
+            del self._penalties[next(iter(self._penalties))]
+        return wait
+
+    def _penalty(self, address: str) -> tuple[float, float]:
+        return self._penalties.get(network_of(address), (0, 0))
+
+
+def network_of(address: str) -> str:
+    """What counts as one address: with IPv6, a household has a whole /64 to choose from."""
+    if ":" not in address:
+        return address
+    return str(ipaddress.ip_network((address.partition("%")[0], 64), strict=False))

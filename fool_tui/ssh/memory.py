@@ -1,0 +1,22 @@
+"""Garbage collection for a process with hundreds of apps in it."""
+
+import contextlib
+import ctypes
+import gc
+
+from fool_tui.ui.textual_private import forget_closed_apps
+
+
+def settle() -> None:
+    """Call once all is loaded. A full collection stops every guest, so make them few and short."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 50)
+
+
+def sweep() -> None:
+    """Free the apps that have closed, which are full of cycles, and give the pages back."""
+    forget_closed_apps()
+    gc.collect()
+    with contextlib.suppress(OSError, AttributeError, TypeError):  # only glibc has it
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,0 +1,215 @@
+"""A real `fool serve` on loopback, and the real OpenSSH client with files of its own."""
+
+import os
+import pwd
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from unittest import mock
+
+import asyncssh
+
+from fool_tui.ssh.folder import Claim, Seating, ServerFolder
+from fool_tui.ssh.guest import new_code
+from fool_tui.storage.game_file import GameFile, new_game_path
+from fool_tui.storage.records import Header
+from tests.support.terminal import FOOL, PATIENCE, Terminal
+
+PASSWORD = "open sesame"
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def fool_after(code):
+    """The `fool` command, with this code run first."""
+    return [sys.executable, "-c", f"{code}\nfrom fool_tui.cli import main\nexit(main())"]
+
+
+def make_key(path):
+    if not path.exists():
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
+    return path
+
+
+def ssh_command(folder, port, name, *options, key=None):
+    """Nothing of the user's own: no config, agent, keys or known hosts."""
+    settings = [
+        f"UserKnownHostsFile={folder / 'known_hosts'}",
+        "GlobalKnownHostsFile=/dev/null",
+        "StrictHostKeyChecking=accept-new",
+        "HostKeyAlias=fool",
+        "IdentityAgent=none",
+        "IdentitiesOnly=yes",
+        f"IdentityFile={make_key(folder / key)}" if key else "PubkeyAuthentication=no",
+        "SendEnv=LANG",
+        "EscapeChar=none",
+    ]
+    flags = [f"-o{setting}" for setting in settings]
+    return ["ssh", "-F/dev/null", *options, *flags, f"-p{port}", "-l", name, "127.0.0.1"]
+
+
+def lay_table(folder, setup, hints=False):
+    """A game for a server that is yet to start. Its people all come by the key "key"."""
+    with mock.patch.dict(os.environ, FOOL_HOME=str(folder / "home")):
+        kept = ServerFolder()
+    key = asyncssh.read_private_key(make_key(folder / "key")).get_fingerprint()
+    claims = {
+        seat: Claim(new_code(), [f"{key} {player.name.lower()}"])
+        for seat, player in enumerate(setup.players)
+        if not player.bot
+    }
+    path = new_game_path(header := Header(setup), kept.games)
+    kept.write_seating(path, Seating(claims, hints))
+    GameFile.create(header, path).close()
+    kept.close()
+    return path
+
+
+class Client(Terminal):
+    """Reports its cursor's position when asked, as a real terminal does."""
+
+    def __init__(self, command, **options):
+        super().__init__(command, **options)
+        self.screen.write_process_input = self.send
+
+
+class Served:
+    def __init__(self, folder, *options, env=None, program=FOOL):
+        self.folder = folder
+        self._command = [*program, "serve", "--listen", "127.0.0.1:0", *map(str, options)]
+        self._env = {**os.environ, "FOOL_HOME": str(folder / "home"), **(env or {})}
+        self.games = folder / "home" / "server" / "games"
+        self.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
+
+    def start(self):
+        with open(self.folder / "log", "ab") as log:
+            self.process = subprocess.Popen(
+                self._command, stdout=subprocess.PIPE, stderr=log, env=self._env, text=True
+            )
+        self.greeting = "".join(self.process.stdout.readline() for _ in range(4))
+        assert "ssh -p" in self.greeting, self.log
+        self.port = int(re.search(r"-p (\d+)", self.greeting)[1])
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def command(self, name, *options, key=None):
+        return ssh_command(self.folder, self.port, name, *options, key=key)
+
+    def client(self, name, *options, key=None, password=None, **terminal):
+        client = Client(self.command(name, *options, key=key), **terminal)
+        if password:
+            client.wait_for("password:")
+            client.send(f"{password}\r")
+        return client
+
+    def run(self, name, *options, key=None, command=()):
+        """The client with no terminal."""
+        return run_alone([*self.command(name, *options, key=key), *command])
+
+
+def run_alone(command, text=""):
+    return subprocess.run(
+        command,
+        input=text,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        start_new_session=True,
+    )
+
+
+class SlowLine:
+    """A relay on loopback that carries `rate` bytes a second to the client, once that is set."""
+
+    def __init__(self, port):
+        self.rate = None
+        self.flowing = threading.Event()
+        self.flowing.set()
+        self.carried = 0
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port = self._listener.getsockname()[1]
+        threading.Thread(target=self._accept, args=(port,), daemon=True).start()
+
+    def _accept(self, port):
+        with self._listener, self._listener.accept()[0] as near:
+            far = socket.create_connection(("127.0.0.1", port))
+            for end in (near, far):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            threading.Thread(target=self._carry, args=(near, far, False), daemon=True).start()
+            with far:
+                self._carry(far, near, True)
+
+    def _carry(self, source, sink, slow):
+        try:
+            while data := source.recv(128 if slow and self.rate else 2**16):
+                if slow:
+                    self.flowing.wait()
+                    time.sleep(len(data) / self.rate if self.rate else 0)
+                    self.carried += len(data)
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+        except OSError:
+            pass
+
+
+class Sshd:
+    """OpenSSH's own server on loopback, which lets this user in with one key of the test's."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        settings = [
+            f"ListenAddress 127.0.0.1:{self.port}",
+            f"HostKey {make_key(folder / 'sshd_key')}",
+            f"AuthorizedKeysFile {make_key(folder / 'user_key')}.pub",
+            "AuthenticationMethods publickey",
+            "PidFile none",
+            "StrictModes no",
+            "PermitUserRC no",
+            "AcceptEnv LANG",
+            # A home of its own, so that the shell reads nobody's start-up files.
+            f"SetEnv HOME={folder}",
+        ]
+        (folder / "sshd_config").write_text("\n".join(settings) + "\n")
+        if os.getuid() == 0:
+            os.makedirs("/run/sshd", exist_ok=True)
+        sshd = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
+        log = folder / "sshd_log"
+        log.touch()
+        self.process = subprocess.Popen([sshd, "-D", "-f", folder / "sshd_config", "-E", log])
+        until(lambda: "listening" in log.read_text())
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.process.terminate()
+        self.process.wait()
+
+    def command(self, *options, port=None):
+        user = pwd.getpwuid(os.getuid()).pw_name
+        return ssh_command(self.folder, port or self.port, user, *options, key="user_key")
