@@ -9,6 +9,7 @@ from fool_tui.cli import options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
+from fool_tui.storage.library import bundled_games, find_game
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.saves import latest_unfinished
 from fool_tui.table.local import LocalTable
@@ -21,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=options.file_path,
         metavar="FILE",
-        help="the game (default: the latest unfinished one in the data folder)",
+        help="a game file, or a game's title (default: the latest unfinished game)",
     )
     parser.add_argument(
         "--save",
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _find(path: Path | None) -> tuple[Path, Recording]:
     if path is not None:
-        return path, read_game(path)
+        return (path := find_game(path)), read_game(path)
     if found := latest_unfinished():
         return found
     raise FileError("there is no unfinished game to resume; name a file, or start with 'fool play'")
@@ -58,6 +59,8 @@ def _open(path: Path, recording: Recording, new: Path | None) -> GameFile:
             f"{show_path(path)}: {recording.problem}; "
             "add '--save NEW' to go on with the sound part in a new file"
         )
+    if path in bundled_games():
+        return GameFile.read_only(path)
     try:
         return GameFile.open(path)
     except SaveError as error:

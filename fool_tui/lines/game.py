@@ -1,9 +1,7 @@
 """A game at a table, in lines."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 from engine import Refusal
 from engine.errors import quote
@@ -11,7 +9,7 @@ from engine.text import fold_name, is_control
 from fool_tui.lines.session import Session
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import SaveError
-from fool_tui.storage.home import SUFFIX
+from fool_tui.storage.library import named_path
 from fool_tui.table.answers import parse_answer
 from fool_tui.table.base import Table
 from fool_tui.table.updates import Appended, Rewound, SaveFailed, Stopped, Update
@@ -153,9 +151,7 @@ class GameSession(Session):
             raise Refusal("the server keeps this game; guests can't save it elsewhere")
         if not name or any(map(is_control, name)):
             raise Refusal(f"saving needs a file name, such as friday, not {quote(name)}")
-        path = Path(os.path.abspath(os.path.expanduser(name)))
-        if not path.suffix:
-            path = Path(f"{path}{SUFFIX}")
+        path = named_path(name)
         if self._save_problem:
             self.table.move_to(path)
             self.voice.saved(path, moved=True)

@@ -20,7 +20,7 @@ WORDS = {
     "last": ("last", "last: the last round again."),
     "rules": ("rules", "rules: the game in a minute. Add a topic for more, as in: rules cards."),
     "undo": ("take_back", "undo: take back the last throw or choice."),
-    "save": ("save", "save NAME: keep a copy of the game under that file name."),
+    "save": ("save", "save NAME: keep a copy of the game under that name, or at that path."),
     "say": ("say", "say TEXT: chat with the table."),
     "bot": ("hand_over", "bot NAME: agree that a bot takes the seat of a player who is away."),
     "name": ("name", "name NAME: change your name."),

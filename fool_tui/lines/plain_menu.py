@@ -60,7 +60,7 @@ async def choose_game(voice: Voice) -> Table | None:
 
 
 async def _continue(path: Path) -> Table:
-    if read_game(path).header.lan is not None:
+    if read_game(path).header.over_lan:
         raise Refusal("that is a LAN game; go on with it by running 'fool resume --plain'")
     return LocalTable(GameFile.open(path))
 

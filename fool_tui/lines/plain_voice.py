@@ -99,7 +99,7 @@ class PlainVoice(Voice):
             send(f"{who}: {prompt(state)}. Type {faces}.")
 
     def ask_where_to_save(self, table: Table) -> None:
-        elsewhere = "save and a file name to go on there, " if self.channel.local else ""
+        elsewhere = "save and a path on another disk to go on there, " if self.channel.local else ""
         self.channel.send(f"The game is held. Type {elsewhere}retry to try again, or quit.")
 
     def said(self, name: str, text: str) -> None:

@@ -70,11 +70,11 @@ def test_only_people_are_asked_and_the_winner_comes_last(fool):
     assert messages(out, "winner") == messages(out)[-1:]
 
 
-def test_commands_take_their_turn_among_piped_answers(fool, tmp_path):
+def test_commands_take_their_turn_among_piped_answers(fool):
     typed = '1 1\n{"do": "take_back"}\n2 2\n{"do": "save", "file": "copy"}\n{"do": "quit"}\n1 1\n'
     out = fool(*PLAY, "Ann,Bob", typed=typed).out
     assert gist(out) == ["ask", "event", "ask", "rewound", "ask", "event", "ask", "saved", "ask"]
-    again = fool("resume", tmp_path / "copy.fool", "--json").out
+    again = fool("resume", "copy", "--json").out
     assert messages(again)[-1]["tiles"] == {"Ann": 5, "Bob": 1}
 
 

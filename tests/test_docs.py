@@ -1,0 +1,107 @@
+"""The docs' examples run, their links lead somewhere, and their lists match the product."""
+
+import re
+import shlex
+import subprocess
+import sys
+import typing
+from pathlib import Path
+
+import pytest
+
+import engine
+from engine import cards, happenings
+from engine.house_rules import HOUSE_RULES
+from fool_tui.cli.entry import COMMANDS, build_parser
+from fool_tui.lines import json_voice, plain_commands
+from tests.support.piped import run_fool
+from tests.support.terminal import PATIENCE
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(text, language):
+    return [code for kind, code in FENCE.findall(text) if kind == language]
+
+
+def prose(path):
+    return FENCE.sub("", path.read_text(encoding="utf-8"))
+
+
+def anchors(path):
+    titles = re.findall(r"^#+ (.*)", prose(path), re.M)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        pytest.param(code, id=f"{path.name}-{number}")
+        for path in PAGES
+        for number, code in enumerate(blocks(path.read_text(encoding="utf-8"), "python"), 1)
+    ],
+)
+def test_a_python_example_runs(code, tmp_path):
+    (tmp_path / "example.py").write_text(code, encoding="utf-8")
+    command = [sys.executable, "example.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_relative_links_lead_somewhere(path):
+    broken = []
+    for link in re.findall(r'(?:\]\(|src=")([^)"\s]+)', prose(path)):
+        name, _, anchor = link.partition("#")
+        target = path.parent / name if name else path
+        if ":" not in name and not (target.exists() and (not anchor or anchor in anchors(target))):
+            broken.append(link)
+    assert broken == []
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_the_commands_page_names_exactly_a_commands_options(command):
+    parser = build_parser([command])
+    if command:
+        parser = parser._subparsers._group_actions[0].choices[command]
+    options = {option for action in parser._actions for option in action.option_strings}
+    heading = f"### `{f'fool {command}'.strip()}`\n"
+    section = page("commands.md").split(heading)[1].split("\n#")[0]
+    assert set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", section)) == options - {"-h", "--help"}
+
+
+def test_the_commands_page_names_every_command_of_the_line_front_ends():
+    text = page("commands.md")
+    assert set(re.findall(r'"do": "(\w+)"', text)) == set(json_voice.COMMANDS)
+    table = text.split("## Plain mode")[1].split("\n## ")[0]
+    assert set(re.findall(r"^\| `(\w+)", table, re.M)) == set(plain_commands.WORDS)
+
+
+def test_the_plain_transcript_is_real():
+    command, *lines = blocks(page("commands.md"), "console")[0].splitlines()
+    typed = "".join(f"{line[2:]}\n" for line in lines if line.startswith("> "))
+    shown = "\n".join(line for line in lines if not line.startswith("> "))
+    assert shown in run_fool(*shlex.split(command)[2:], typed=typed).stdout
+
+
+def test_the_api_page_names_everything_public():
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page("api.md")))))
+    tuples = [*typing.get_args(happenings.Happening), engine.State, engine.Pawn, engine.Question]
+    fields = {field for kind in tuples for field in (kind.__name__, *kind._fields)}
+    assert {*engine.__all__, *fields} - named == set()
+
+
+def test_the_rules_page_matches_the_cards_the_board_and_the_house_rules():
+    text, board = page("rules.md"), engine.CLASSIC
+    assert all(f"| {card.tile} | {card.name} |" in text for card in cards.ARCANA)
+    assert ", ".join(f"{tile} ({steps})" for tile, steps in board.footsteps.items()) in text
+    for way in ("forward", "backward"):
+        tiles = ", ".join(str(tile) for tile, points in board.arrows.items() if points == way)
+        assert f"| {way.capitalize()} arrows | {tiles} |" in text
+    assert all(f"| `{value}`" in text for values in HOUSE_RULES.values() for value in values)
