@@ -32,6 +32,7 @@ MANUAL = ("play", "--json", "--dice", "manual", "--players", "Ann,Bob", "--save"
         (["--start", "Page"], 2, "NAME=TILE"),
         (["--seed", "9" * 30], 2, "whole number"),
         (["--dice", "loaded"], 2, "invalid choice"),
+        (["--bot", "1"], 2, "unrecognized arguments: --bot"),
         (["--plain", "--json"], 2, "not allowed"),
         (["--board", "nowhere.toml"], 1, "no board file"),
         (["--save", "."], 1, "already exists"),
