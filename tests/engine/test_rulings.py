@@ -189,3 +189,27 @@ def test_the_hierophants_moon_still_pulls_toward_her_own_tile():
 def test_a_copied_tile_has_not_itself_acted():
     step = position("1 1", board=Board("B", {27: 4}), Ann=21, Bob=1, last=27)
     assert step.state.tiles["Ann"] == 31
+
+
+def test_an_arrow_is_thrown_before_any_duel_and_a_forward_one_is_no_penalty():
+    state = position("1 1", Ann=32, Bob=34, pawns={0: SHIELD}).state
+    assert (state.question.kind, state.pawns[0]) == ("arrow", Pawn(34, shield=True))
+
+
+def test_the_hierophants_overriding_death_ignores_a_shield():
+    step = position("1 1", Ann=21, Bob=5, pawns={0: SHIELD}, last=cards.DEATH.tile)
+    assert step.state.pawns[0] == Pawn(1, shield=True)
+
+
+@pytest.mark.parametrize(
+    ("start", "roll", "turns"),
+    [(1, "1 1", []), (84, "2 2", [True]), (85, "5 5", [False]), (86, "1 1", [])],
+    ids=["outward", "a bounce", "a bounce below the world", "homeward"],
+)
+def test_a_change_of_facing_is_told(start, roll, turns):
+    happenings = position(roll, Ann=start, Bob=30).happenings
+    assert [turn.homeward for turn in happenings if isinstance(turn, h.Turned)] == turns
+
+
+def test_a_homeward_pawn_that_bounces_stays_homeward_without_a_word():
+    assert h.Turned not in kinds(position("1 1", Ann=15, Bob=86))
