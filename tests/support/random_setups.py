@@ -23,3 +23,7 @@ def setups(draw):
     starts = draw(st.lists(st.just(1) | st.integers(1, 86), min_size=2, max_size=6))
     players = [Player(f"P{seat}", start=start) for seat, start in enumerate(starts)]
     return Setup(players, board, HouseRules(**rules))
+
+
+# Hardly anybody finishes: whatever isn't an Arcana sends a pawn back.
+ENDLESS = Board("Endless", arrows=dict.fromkeys(FREE_TILES, "backward"))

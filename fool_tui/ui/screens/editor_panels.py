@@ -106,7 +106,7 @@ class TrialView(Painted):
         rows = [fit(a or [], half + 2) + (b or []) for a, b in zip_longest(left, right)]
         if self.stale:
             rows = [[self.look.span(part.text, "road") for part in row] for row in rows]
-        return [[]] * top + rows
+        return [[], *rows] if top else rows
 
     def _length(self, width: int, height: int) -> list[Row]:
         look, tally = self.look, self.tally

@@ -1,0 +1,46 @@
+"""The examples on the pages about analysis, bots and boards."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from fool_tui.storage.boards import read_board
+from tests.support.piped import run_fool
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(language, *pages):
+    text = "".join((DOCS / f"{page}.md").read_text(encoding="utf-8") for page in pages)
+    return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("line", "".join(blocks("sh", "analysis", "bots", "boards")).splitlines())
+def test_each_command_runs(line):
+    done = run_fool(*shlex.split(line.replace("--games 2000", "--games 8"), comments=True)[1:])
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout
+
+
+def test_both_bots_play_whole_games(capsys):
+    for example in blocks("python", "bots"):
+        exec(example, {})
+    assert re.fullmatch(r"Climber won \d+ of 300\n\w+ wins\n", capsys.readouterr().out)
+
+
+def test_the_board_file_loads(tmp_path):
+    (tmp_path / "board.toml").write_text(blocks("toml", "boards")[0])
+    assert read_board(tmp_path / "board.toml").footsteps == {6: 3, 44: 12}
+
+
+@pytest.mark.parametrize(
+    ("page", "command"),
+    [("boards", "simulate --games 1 --json"), ("analysis", "analyse short-and-sharp --json")],
+)
+def test_each_json_key_is_documented(page, command):
+    keys = json.loads(run_fool(*command.split()).stdout.splitlines()[0])
+    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
+    assert [key for key in keys if f"`{key}`" not in text] == []

@@ -1,0 +1,96 @@
+import threading
+
+import pytest
+
+from engine import History, Player, Setup
+from engine.odds import review
+from fool_tui.analysis.wording import points
+from fool_tui.ui.screens import report
+from fool_tui.ui.screens.report import ReportScreen
+from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
+from tests.support.games import random_game, setup_of
+from tests.support.terminal import PATIENCE
+
+GAME = random_game(setup_of(Ann=1, Bob=1, Cy=1), 3)
+READY = "The moments that mattered most"
+
+
+async def opened(pilot, history, wanted=READY):
+    """The list that the screen's answer will be put in."""
+    answers = []
+    await pilot.app.push_screen(ReportScreen(history), answers.append)
+    await until(pilot, wanted)
+    return answers
+
+
+async def test_it_shows_the_review_and_answers_with_the_picked_moment():
+    reviewed = review(GAME)
+    first, second, third = reviewed.turning_points
+    async with app_with().run_test(size=SMALL) as pilot:
+        for keys, wanted in (
+            ("enter", first),
+            ("down enter", second),
+            ("3", third),
+            ("escape", None),
+        ):
+            answers = await opened(pilot, GAME)
+            row = next(line for line in screen_text(pilot.app).splitlines() if "Bob" in line)
+            assert points(reviewed.luck[1]) in row
+            assert f" {100 * reviewed.mistakes[1]:.1f} " in row
+            await pilot.press(*keys.split())
+            await until(pilot, answers.__len__)
+            assert answers == [wanted]
+        for place, wanted in ((f"event {second}", second), ("Watch it", first), ("Close", None)):
+            answers = await opened(pilot, GAME)
+            await click_on(pilot, place)
+            await until(pilot, answers.__len__)
+            assert answers == [wanted]
+
+
+async def test_six_awkward_names_all_fit():
+    names = ["[/", "[red]x", "[b", "{0}", "W" * 40, "旅" * 40]
+    history = random_game(Setup([Player(name) for name in names]), 1)
+    async with app_with().run_test(size=SMALL) as pilot:
+        await opened(pilot, history)
+        await until(pilot, f"event {review(history).turning_points[-1]}")
+        assert all(part in screen_text(pilot.app) for part in (*names[:4], "WWW…", "Esc Close"))
+
+
+async def test_a_game_with_no_events_has_nothing_to_pick():
+    async with app_with().run_test(size=SMALL) as pilot:
+        answers = await opened(pilot, History(GAME.setup), "Nothing has happened yet")
+        await pilot.press("enter", "1", "escape")
+        await until(pilot, answers.__len__)
+        assert answers == [None]
+
+
+async def test_it_can_be_closed_while_it_works_and_then_stops(monkeypatch):
+    began, release, ended, judged = threading.Event(), threading.Event(), threading.Event(), []
+
+    def slow(steps):
+        began.set()
+        release.wait(PATIENCE)
+        try:
+            for step in steps:
+                judged.append(step)
+                yield None
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(report, "judge", slow)
+    async with app_with().run_test(size=SMALL) as pilot:
+        answers = await opened(pilot, GAME, "Looking back")
+        await until(pilot, began.is_set)
+        await pilot.press("escape")
+        await until(pilot, lambda: answers and not pilot.app.workers)
+        release.set()
+        await until(pilot, ended.is_set)
+        assert (answers, len(judged)) == ([None], 1)
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+def test_snapshot(snap_compare, size):
+    async def ready(pilot):
+        await until(pilot, f"event {review(GAME).turning_points[-1]}")
+
+    assert snap_compare(app_with(lambda: ReportScreen(GAME)), terminal_size=size, run_before=ready)
