@@ -25,6 +25,8 @@ COMMANDS = {
     "import": "turn exported JSON Lines back into a game file",
     "analyse": "show a game's winning chances, luck and mistakes",
     "simulate": "play many games between bots, and report their statistics",
+    "host": "open a game for players on your network",
+    "join": "take a seat in a LAN game, or watch it",
     "serve": "run an SSH server for friends to play on",
     "rules": "print the rules as played",
     "completion": "print a script that teaches your shell to complete these commands",

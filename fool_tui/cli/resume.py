@@ -5,14 +5,16 @@ import asyncio
 import sys
 from pathlib import Path
 
-from fool_tui.cli import options
+from engine import SetupError
+from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
+from fool_tui.lan.addresses import parse_address
+from fool_tui.lan.resuming import resume_table
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.library import bundled_games, find_game
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.saves import latest_unfinished
-from fool_tui.table.local import LocalTable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,15 +32,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="go on in this new file, and leave the old one as it is; never overwrites",
     )
+    lan_options.add_listen(parser, "in a LAN game, where you were before")
+    parser.add_argument(
+        "--peer",
+        action="append",
+        default=[],
+        metavar="HOST:PORT",
+        help="in a LAN game, another player's new address; may be repeated",
+    )
     options.add_front_ends(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     path, recording = _find(args.file)
+    listen, peers = lan_options.listen_from(args), [parse_address(text) for text in args.peer]
+    if (listen or peers) and not recording.header.over_lan:
+        raise SetupError(f"--listen and --peer are for LAN games, and {show_path(path)} is not one")
     file = _open(path, recording, args.save)
     if recording.problem:
         print(f"fool: {show_path(path)}: {recording.problem}; going on from there", file=sys.stderr)
-    asyncio.run(play_at(LocalTable(file), args))
+
+    async def play_on() -> None:
+        await play_at(await resume_table(file, listen, peers), args)
+
+    asyncio.run(play_on())
     return 0
 
 

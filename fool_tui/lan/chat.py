@@ -15,7 +15,7 @@ from fool_tui.table.updates import MAX_CHAT, Said
 
 # Lines at once and lines a second. Hearers allow twice that, since a network bunches them up.
 SPEAKING_RATE = (20, 2)
-_HEARING_RATE = (40, 4)
+HEARING_RATE = (40, 4)
 _NONCE_BYTES = 8
 _REMEMBERED = 2000
 _KEPT = 500
@@ -44,7 +44,7 @@ class Chat:
         self._me, self._name, self._terms = me, name, terms
         self._speaking = Budget(*SPEAKING_RATE, clock)
         # Spectators share one budget, since anyone with the code can make more of them.
-        self._hearing = {seat: Budget(*_HEARING_RATE, clock) for seat in [*terms.stakes, None]}
+        self._hearing = {seat: Budget(*HEARING_RATE, clock) for seat in [*terms.stakes, None]}
         self._heard: dict[bytes, None] = {}
 
     def write(self, text: str) -> tuple[Said, Record]:

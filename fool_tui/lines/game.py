@@ -81,7 +81,7 @@ class GameSession(Session):
             # These answers were meant for later questions; to use them would be another game.
             self.end_of_input()
         # A program answers each question it is sent, so chat mustn't bring the question again.
-        if not command or command.name not in ("say", "hand_over"):
+        if not command or command.name not in ("say", "hand_over", "find"):
             self._prompted = False
         super().take(line)
 
@@ -108,6 +108,8 @@ class GameSession(Session):
                 self._record(self.table.take_back)
             case "hand_over":
                 self.table.hand_over(self._seat_named(command.argument))
+            case "find":
+                self.table.find(command.argument)
             case "retry":
                 self._retry()
             case "save":
@@ -131,7 +133,8 @@ class GameSession(Session):
             self._hold(str(error))
             self._unsaved = action
         else:
-            self._answered = True
+            # A table that withdraws its question knows best when to put it again.
+            self._answered = self.table.my_question is not None
 
     def _hold(self, problem: str) -> None:
         self._save_problem = problem

@@ -25,6 +25,7 @@ COMMANDS = {
     "quit": "",
     "say": "text",
     "hand_over": "player",
+    "find": "address",
     "start": "",
     "add_bot": "level",
     "name": "name",

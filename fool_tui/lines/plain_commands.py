@@ -23,6 +23,7 @@ WORDS = {
     "save": ("save", "save NAME: keep a copy of the game under that name, or at that path."),
     "say": ("say", "say TEXT: chat with the table."),
     "bot": ("hand_over", "bot NAME: agree that a bot takes the seat of a player who is away."),
+    "find": ("find", "find ADDRESS: look there for a player who is away."),
     "name": ("name", "name NAME: change your name."),
     "add": ("add_bot", "add: seat a bot. You may give its level, as in: add random."),
     "start": ("start", "start: begin with those who are seated."),
@@ -71,6 +72,7 @@ def _offered(place: Table | Room, local: bool) -> list[str]:
         opener = ["add", "start"] if place.is_opener else []
         return ["where", "rules", "say", "name", *opener, "quit"]
     company = ["say", "bot"] if place.networked else ["undo"]
+    company += ["find"] * bool(place.invitation)
     return ["where", "ahead", "tile", "last", "rules", *company, *["save"] * local, "quit"]
 
 

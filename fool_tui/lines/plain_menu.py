@@ -7,11 +7,11 @@ from typing import TypeVar
 from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
+from fool_tui.lan.resuming import resume_table
 from fool_tui.lines.descriptions import listed
 from fool_tui.lines.replay import browse
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import latest_unfinished
 from fool_tui.table.answers import split_list
 from fool_tui.table.base import Table
@@ -60,9 +60,7 @@ async def choose_game(voice: Voice) -> Table | None:
 
 
 async def _continue(path: Path) -> Table:
-    if read_game(path).header.over_lan:
-        raise Refusal("that is a LAN game; go on with it by running 'fool resume --plain'")
-    return LocalTable(GameFile.open(path))
+    return await resume_table(GameFile.open(path))
 
 
 async def _quick_game() -> Table:

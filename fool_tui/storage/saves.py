@@ -4,6 +4,7 @@ import contextlib
 from pathlib import Path
 
 from fool_tui.storage.errors import FileError
+from fool_tui.storage.game_file import check_idle
 from fool_tui.storage.home import SUFFIX, games_folder
 from fool_tui.storage.recording import Recording, read_game
 
@@ -22,5 +23,7 @@ def latest_unfinished() -> tuple[Path, Recording] | None:
         with contextlib.suppress(FileError):
             recording = read_game(path)
             if recording.history.state.winner is None:
+                if recording.header.over_lan:
+                    check_idle(path)  # peers may share a data folder, each with a file of its own
                 return path, recording
     return None

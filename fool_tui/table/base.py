@@ -63,6 +63,11 @@ class Table(Publisher, ABC):
         return ()
 
     @property
+    def invitation(self) -> list[tuple[str, str]]:
+        """How others reach this terminal. Only a LAN peer has one, and only it can `find`."""
+        return []
+
+    @property
     def can_take_back(self) -> bool:
         return False
 
@@ -83,6 +88,10 @@ class Table(Publisher, ABC):
     def hand_over(self, seat: int) -> None:
         """Agree that a bot takes an absent seat. It does once all who remain agree."""
         raise Refusal("nobody is absent at this table")
+
+    def find(self, address: str) -> None:
+        """Look for an absent player at an address that was typed."""
+        raise Refusal("only a LAN game has players to find")
 
     def hurry(self) -> None:
         """Cut a bot's pause short, where that is up to this terminal alone."""

@@ -6,9 +6,9 @@ from typing import Any
 
 from textual.screen import Screen
 
+from fool_tui.lan.resuming import resume_table
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.settings import Settings
-from fool_tui.table.local import LocalTable
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.palettes import Depth
 
@@ -44,7 +44,7 @@ class FoolApp(BaseApp):
         from fool_tui.ui.screens.game import GameScreen
 
         with self.reporting():
-            self.push_screen(GameScreen(LocalTable(GameFile.open(path))))
+            self.push_screen(GameScreen(await resume_table(GameFile.open(path))))
 
 
 def _menu() -> Screen[None]:

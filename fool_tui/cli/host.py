@@ -1,0 +1,77 @@
+"""`fool host`: open a LAN game."""
+
+import argparse
+import asyncio
+import json
+
+from engine import SetupError
+from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
+from fool_tui.cli import lan_options, options
+from fool_tui.cli.front_ends import gather_in
+from fool_tui.lan.addresses import DEFAULT_PORT
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool host --name Ann --seats 4 --bots 1"
+    lan_options.add_name(parser)
+    parser.add_argument(
+        "--seats",
+        type=options.number_in(range(MIN_PLAYERS, MAX_PLAYERS + 1)),
+        metavar="N",
+        help="seats at the table, yours and the bots' included (default: room for one guest)",
+    )
+    parser.add_argument(
+        "--bots",
+        type=options.number_in(range(MAX_PLAYERS)),
+        default=0,
+        metavar="N",
+        help="bots in the last seats",
+    )
+    parser.add_argument(
+        "--level",
+        type=options.word,
+        choices=BOT_LEVELS,
+        default=DEFAULT_LEVEL,
+        help=f"the bots' level (default: {DEFAULT_LEVEL})",
+    )
+    lan_options.add_listen(parser, f"port {DEFAULT_PORT} on every interface")
+    parser.add_argument("--code", help="what the others must know to join (default: three words)")
+    parser.add_argument(
+        "--no-announce", action="store_true", help="keep the game out of the network's lists"
+    )
+    parser.add_argument(
+        "--hints", action="store_true", help="let every player see winning chances during play"
+    )
+    options.add_board_and_rules(parser)
+    options.add_save(parser)
+    options.add_front_ends(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    asyncio.run(_host(args))
+    return 0
+
+
+async def _host(args: argparse.Namespace) -> None:
+    from fool_tui.lan.hosting import HostRoom
+    from fool_tui.lan.invitation import public_addresses
+
+    seats = args.seats or min(MIN_PLAYERS + args.bots, MAX_PLAYERS)
+    if args.bots >= seats:
+        raise SetupError(f"--bots {args.bots} leaves you no seat among {seats}; add --seats")
+    board, rules = options.board_from(args), options.rules_from(args)
+    room = await HostRoom.open(
+        args.name,
+        seats,
+        listen=lan_options.listen_from(args, DEFAULT_PORT),
+        code=args.code,
+        announce=not args.no_announce,
+        save=args.save,
+    )
+    room.set_game(board, rules, args.hints)
+    for seat in range(seats - args.bots, seats):
+        room.set_bot(seat, args.level)
+    if args.json:
+        address = public_addresses(room.seat.listen)[0]
+        print(json.dumps({"listening": str(address), "code": room.seat.code}), flush=True)
+    await gather_in(room, args)

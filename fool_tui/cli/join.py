@@ -1,0 +1,74 @@
+"""`fool join`: take a seat in a LAN game, or watch it."""
+
+import argparse
+import asyncio
+import contextlib
+from typing import TYPE_CHECKING
+
+from engine import SetupError
+from fool_tui.cli import lan_options, options
+from fool_tui.cli.front_ends import gather_in, play_at
+from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
+from fool_tui.lan.errors import LanError
+
+if TYPE_CHECKING:
+    from fool_tui.lan.joining import GuestRoom, Wish
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool join 192.168.1.5 --name Bob --code moon-tower-tiger"
+    parser.add_argument(
+        "address",
+        nargs="?",
+        metavar="HOST:PORT",
+        help=f"a name, IPv4 or IPv6; the usual port is {DEFAULT_PORT} (default: an announced game)",
+    )
+    lan_options.add_name(parser)
+    parser.add_argument("--code", help="the code that the opener's screen shows")
+    parser.add_argument(
+        "--watch", action="store_true", help="take no seat; works through any player, at any time"
+    )
+    lan_options.add_listen(parser, "any free port")
+    options.add_save(parser)
+    options.add_front_ends(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    asyncio.run(_join(args))
+    return 0
+
+
+async def _join(args: argparse.Namespace) -> None:
+    from fool_tui.lan.joining import GuestRoom, Wish
+
+    address = None if args.address is None else parse_address(args.address)
+    wish = Wish(args.name, args.code, args.watch, lan_options.listen_from(args), args.save)
+    if options.front_end(args) == "app" and (address is None or args.code is None):
+        from fool_tui.ui.launch import show
+        from fool_tui.ui.screens.lan_join import JoinScreen
+
+        await show(lambda: JoinScreen(wish, args.address or ""), options.speed_from(args))
+        return
+    if args.code is None:
+        raise SetupError("joining needs --code, with the code that the opener's screen shows")
+    room = await (GuestRoom.join([address], wish) if address else _join_announced(wish, args))
+    await (play_at(room.table, args) if room.table else gather_in(room, args))
+
+
+async def _join_announced(wish: "Wish", args: argparse.Namespace) -> "GuestRoom":
+    """With no list to pick from, the code picks: no game learns it by being tried."""
+    from fool_tui.lan.discovery import announced_games
+    from fool_tui.lan.joining import GuestRoom
+
+    problem = LanError(
+        "no game is announced on this network; give the address that its opener sees"
+    )
+    async with contextlib.aclosing(announced_games(wish.listen)) as games:
+        async for game in games:
+            if not args.json:
+                print(f"Found {game.title}, at {game.addresses[0]}.", flush=True)
+            try:
+                return await GuestRoom.join(game.addresses, wish)
+            except LanError as error:
+                problem = error
+    raise problem

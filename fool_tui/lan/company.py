@@ -1,0 +1,91 @@
+"""A peer's neighbours, and who is present through them."""
+
+from collections.abc import Iterable, Iterator
+
+from fool_tui.lan.addresses import Address
+from fool_tui.lan.budget import Clock
+from fool_tui.lan.hand import Hand
+from fool_tui.lan.keys import Identity
+from fool_tui.lan.ledger import Ledger
+from fool_tui.lan.neighbour import Link, Neighbour
+from fool_tui.lan.presence import MAX_WATCHERS, Card, Presence
+from fool_tui.storage.frames import Record
+
+
+class Company:
+    def __init__(self, me: Identity, ledger: Ledger, hand: Hand, serial: int, clock: Clock) -> None:
+        self.neighbours: dict[Link, Neighbour] = {}
+        self.presence = Presence(me, ledger.terms, serial, clock)
+        self.addresses: tuple[Address, ...] = ()  # where the others may find me
+        self._ledger, self._hand = ledger, hand
+
+    def __iter__(self) -> Iterator[Neighbour]:
+        """The neighbours who are on our branch."""
+        return iter([each for each in self.neighbours.values() if not each.apart])
+
+    @property
+    def others(self) -> set[int]:
+        """The people still seated, but for me."""
+        return {seat for seat in self._ledger.point.shares if seat != self._hand.seat}
+
+    @property
+    def linked(self) -> set[int]:
+        return self.others.intersection(each.seat for each in self)
+
+    @property
+    def present(self) -> set[int]:
+        parted = {each.seat for each in self.neighbours.values() if each.apart}
+        return self.presence.reach(self.linked, self.others - parted)
+
+    @property
+    def absent(self) -> set[int]:
+        return self.others - self.present
+
+    @property
+    def level(self) -> set[int]:
+        """The seats that need no entry from us: they have all, or a neighbour of theirs has."""
+        head = self._ledger.point.head
+        done = self.others.intersection(
+            each.seat
+            for each in self.neighbours.values()
+            if each.apart or (each.have and each.have.head == head)
+        )
+        return self.presence.reach(done, done | (self.others - self.linked))
+
+    @property
+    def watchers(self) -> tuple[str, ...]:
+        cards = (self.presence.cards.get(seat, Card()) for seat in self.present)
+        names = {*self._own_watchers(), *(name for card in cards for name in card.watchers)}
+        return tuple(sorted(names))
+
+    def hears_from(self, neighbour: Neighbour, seat: int | None) -> bool:
+        """Whether a neighbour gets this seat's news at first hand, so that ours can wait."""
+        if neighbour.seat not in self._ledger.point.shares:
+            return False
+        card = self.presence.cards.get(neighbour.seat, Card())
+        return seat == neighbour.seat or seat in card.links
+
+    def send(self, message: Record, but: Neighbour | None = None) -> None:
+        for each in self:
+            if each is not but:
+                each.link.send(message)
+
+    def hand_out_card(self) -> None:
+        if (seat := self._hand.seat) is None:
+            return
+        links, hand = tuple(sorted(self.linked)), self._hand
+        card = Card(links, self.addresses, self._own_watchers(), hand.gives_up, hand.vote())
+        if message := self.presence.write(seat, card):
+            self.send(message)
+
+    def names(self, seats: Iterable[int]) -> str:
+        *rest, last = [self._ledger.terms.names[seat] for seat in sorted(seats)]
+        return f"{', '.join(rest)} and {last}" if rest else last
+
+    def name_of(self, neighbour: Neighbour) -> str:
+        return neighbour.link.name if neighbour.seat is None else self.names([neighbour.seat])
+
+    def _own_watchers(self) -> tuple[str, ...]:
+        seated = self._ledger.point.shares
+        names = {self.name_of(each) for each in self if each.seat not in seated}
+        return tuple(sorted(names)[:MAX_WATCHERS])

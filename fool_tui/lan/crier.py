@@ -1,0 +1,81 @@
+"""What a peer tells its own player: news once, and Changed only when something did."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fool_tui.lan.company import Company
+from fool_tui.lan.hand import Hand
+from fool_tui.lan.ledger import Ledger
+from fool_tui.lan.presence import Card
+from fool_tui.table.updates import Changed, Listener, Notice
+
+# Shares cross in an instant, so a present player is named only for one that doesn't.
+_OVERDUE_BEATS = 3
+_REMEMBERED = 200
+
+
+class View(NamedTuple):
+    absent: frozenset[int] = frozenset()
+    holding_up: frozenset[int] = frozenset()
+    watchers: tuple[str, ...] = ()
+    answered: bool = False
+    seat: int | None = None
+
+
+class Crier:
+    def __init__(self, ledger: Ledger, hand: Hand, company: Company, tell: Listener) -> None:
+        self._ledger, self._hand, self._company, self._tell = ledger, hand, company, tell
+        self.view = View(frozenset(company.others), seat=hand.seat)
+        self._beats = (b"", 0)  # the head, and how long it has stood
+        self._votes: dict[int, tuple[int, ...]] = {}
+        self._said: dict[str, None] = {}
+
+    def once(self, text: str) -> None:
+        """For what a peer that keeps reconnecting would otherwise repeat."""
+        if text not in self._said:
+            self._said[text] = None
+            self._tell(Notice(text))
+        if len(self._said) > _REMEMBERED:
+            del self._said[next(iter(self._said))]
+
+    def beat(self) -> None:
+        head = self._ledger.point.head
+        self._beats = (head, self._beats[1] + 1 if self._beats[0] == head else 1)
+
+    def look(self) -> None:
+        hand, company = self._hand, self._company
+        absent, missing = company.absent, hand.missing
+        holding_up = absent if absent & {*missing, hand.writer} else set()
+        if self._beats[0] == self._ledger.point.head and self._beats[1] >= _OVERDUE_BEATS:
+            holding_up = holding_up | missing
+        view = View(
+            frozenset(absent), frozenset(holding_up), company.watchers, hand.answered, hand.seat
+        )
+        if view != self.view:
+            arrived = set(view.watchers) - set(self.view.watchers)
+            self.view = view
+            for name in sorted(arrived) if hand.seat is not None else ():
+                self.once(f"{name} is watching.")
+            self._tell(Changed())
+        self._tell_votes()
+
+    def handed_over(self, seats: Sequence[int]) -> None:
+        self._tell(Notice(f"By agreement, a bot now plays for {self._company.names(seats)}."))
+
+    def left_behind(self, signers: Sequence[int], seats: Sequence[int], events: int) -> None:
+        names = self._company.names
+        whom = "you" if self._hand.seat in seats else names(seats)
+        self.once(
+            f"{names(signers)} went on without {whom} after event {events}, with a bot in each "
+            "empty seat. That is another game now, and your own file is kept as it is."
+        )
+
+    def _tell_votes(self) -> None:
+        company = self._company
+        cards = company.presence.cards
+        votes = {seat: cards.get(seat, Card()).gives_up for seat in company.present}
+        for seat, seats in votes.items():
+            if seats and seats != self._votes.get(seat) and set(seats) <= self.view.absent:
+                names = company.names([seat]), company.names(seats)
+                self._tell(Notice("{} agrees to let a bot play for {}.".format(*names)))
+        self._votes = votes

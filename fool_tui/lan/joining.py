@@ -1,0 +1,215 @@
+"""Joining a game, to play or to watch."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from engine import Board, FoolError, HouseRules, Player, Refusal
+from engine.setup import MAX_NAME
+from engine.text import clean_text
+from fool_tui.lan.addresses import Address, is_loopback
+from fool_tui.lan.budget import Budget
+from fool_tui.lan.calling import connect, introduce
+from fool_tui.lan.chat import SPEAKING_RATE, clean_line, keep_line, pace_speech, watcher_label
+from fool_tui.lan.codes import clean_code
+from fool_tui.lan.connection import Connection
+from fool_tui.lan.dice import share_of
+from fool_tui.lan.door import Door
+from fool_tui.lan.errors import Breach, LanError
+from fool_tui.lan.handshake import Caller
+from fool_tui.lan.ledger import Draft, Ledger
+from fool_tui.lan.mesh import Mesh
+from fool_tui.lan.seat import Seat, check_saving
+from fool_tui.lan.seating import read_room
+from fool_tui.lan.table import LanTable
+from fool_tui.lan.terms import Stake, read_setup, read_terms
+from fool_tui.lan.wire import read_text
+from fool_tui.storage.frames import Record
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import need
+from fool_tui.table.room import Room
+from fool_tui.table.updates import Changed, Listener, Notice, Said, Stopped, Update
+
+_LONGEST_LABEL = len(watcher_label("")) + MAX_NAME
+_MAX_UNHEARD = 50
+
+
+class Wish(NamedTuple):
+    """How somebody wants to join."""
+
+    name: str
+    code: str | None = None
+    watch: bool = False
+    listen: Address | None = None
+    save: Path | None = None
+
+
+class GuestRoom(Room):
+    def __init__(
+        self, seat: Seat, door: Door, connection: Connection, stake: Stake | None, save: Path | None
+    ) -> None:
+        super().__init__()
+        self.invitation = [("Address", str(connection.listens_at)), ("Code", seat.code)]
+        self._seat, self._door, self._connection = seat, door, connection
+        self._stake, self._save = stake, save
+        self._speaking = Budget(*SPEAKING_RATE)
+        self._answered = asyncio.Event()
+        self._catching_up: asyncio.Task[None] | None = None
+        self._problem: str | None = None
+        self._unheard: list[Update] | None = []  # until a front end listens
+        connection.serve(self)
+
+    @classmethod
+    async def join(cls, addresses: Sequence[Address], wish: Wish) -> "GuestRoom":
+        """Enter at the first address that answers. If the game is under way, `table` is set."""
+        name, code, watch, listen, save = wish
+        seat = Seat(Player(name).name, clean_code(code or ""))
+        check_saving(save)
+        stake = None if watch else Stake(seat.me.key, share_of(seat.me, b"", 0))
+        connection = await _reach(addresses)
+        door = Door(seat.me, seat.code)
+        # A game that is reached on this machine alone is not opened to the network.
+        near = connection.near_host
+        try:
+            await door.open(listen or Address(near if is_loopback(near) else "", 0))
+        except BaseException:
+            connection.abort()
+            raise
+        seat.listen = door.address
+        caller = Caller(seat.me.key, seat.name, seat.listen.port, None, stake and stake.commitment)
+        room = None
+        try:
+            await introduce(connection, seat.me, caller, seat.code)
+            room = cls(seat, door, connection, stake, save)
+            await room._answered.wait()
+            if room._problem:
+                raise LanError(f"can't join {connection.listens_at}: {room._problem}")
+        except BaseException:
+            await ((room.table or room) if room else door).close()
+            raise
+        return room
+
+    def subscribe(self, listener: Listener) -> None:
+        super().subscribe(listener)
+        unheard, self._unheard = self._unheard, None
+        for update in unheard or ():
+            self.publish(update)
+
+    def set_me(self, name: str, pawn: str) -> None:
+        if self.my_seat is None:
+            raise Refusal("a spectator has no seat")
+        self._ask({"type": "me", "name": Player(name, pawn=pawn).name, "pawn": pawn})
+
+    def say(self, text: str) -> None:
+        self._ask({"type": "say", "text": clean_line(text)})
+
+    def set_bot(self, seat: int, level: str | None) -> None:
+        raise Refusal("only the one who opened the game can seat bots")
+
+    def set_game(self, board: Board, rules: HouseRules, hints: bool) -> None:
+        raise Refusal("only the one who opened the game can change it")
+
+    def begin(self) -> None:
+        raise Refusal("only the one who opened the game can start it")
+
+    async def close(self) -> None:
+        self._problem = self._problem or "you have left"
+        if self._catching_up:
+            self._catching_up.cancel()
+            await asyncio.wait([self._catching_up])
+        self._connection.hang_up("the player has left")
+        await self._door.close()
+        await self._connection.closed()
+
+    def on_message(self, connection: Connection, message: Record) -> None:
+        try:
+            match message["type"]:
+                case "room":
+                    read_room(message, self)
+                    self._answered.set()
+                    self.publish(Changed())
+                case "said":
+                    name = clean_text(message.get("name"), "a name", _LONGEST_LABEL)
+                    keep_line(self.chat, line := Said(name, clean_line(message.get("text"))))
+                    self.publish(line)
+                case "notice":
+                    self._report(Notice(read_text(message, "text")))
+                case "begin":
+                    self._seat.announce = need(message, "announce", bool)
+                    self._begin(read_setup(need(message, "setup", dict)))
+        except FoolError as error:
+            connection.hang_up(str(error))
+            self._stop(str(error))
+
+    def on_closed(self, connection: Connection) -> None:
+        self._stop(f"the waiting room is gone: {connection.ending}")
+
+    def _ask(self, message: Record) -> None:
+        if self.table:
+            raise Refusal("the game has begun")
+        pace_speech(self._speaking)
+        self._connection.send(message)
+
+    def _report(self, update: Notice | Stopped) -> None:
+        if self._unheard is None:
+            self.publish(update)
+        else:
+            self._unheard = [*self._unheard, update][-_MAX_UNHEARD:]
+
+    def _stop(self, problem: str) -> None:
+        if not self._problem:
+            self._problem = problem
+            self._answered.set()
+            self._report(Stopped(problem))
+
+    def _begin(self, recording: Recording) -> None:
+        terms, setup = read_terms(recording), recording.header.setup
+        seat = terms.seat_of(self._seat.me.key)
+        if self._stake != (None if seat is None else terms.stakes[seat]):
+            raise Breach("the set-up doesn't seat us with our own key and commitment")
+        if seat is None and not self.players:
+            mesh = Mesh(self._seat, Ledger(Draft(recording.records[0])), self._door, None)
+            self._catching_up = asyncio.create_task(self._catch_up(mesh))
+            mesh.adopt(self._connection)
+            return
+        shown = (tuple(filter(None, self.players)), self.board, self.rules, self.hints)
+        if shown != (setup.players, setup.board, setup.rules, terms.hints):
+            raise Breach("the set-up isn't the one that the waiting room showed")
+        file = self._seat.start_file(recording, self._save)
+        table = LanTable.begin(file, self._seat, self._door, None)
+        table.mesh.adopt(self._connection)
+        self._sit_at(table)
+
+    async def _catch_up(self, mesh: Mesh) -> None:
+        """Take in the game so far, and only then write it: one sync, not one for each event."""
+        ledger = mesh.peer.ledger
+
+        def done() -> bool:
+            level = any(each.was_level for each in mesh.peer.company)
+            return bool(level or mesh.peer.stopped or self._connection.ending)
+
+        try:
+            await mesh.until(done)
+            ledger.store = file = self._seat.start_file(ledger.store.recording, self._save)
+        except BaseException as error:
+            await mesh.close()
+            if not isinstance(error, FoolError):
+                raise
+            self._stop(str(error))
+        else:
+            self._sit_at(LanTable(file, mesh))
+
+    def _sit_at(self, table: LanTable) -> None:
+        self.table = table
+        table.chat[:0] = self.chat
+        self._answered.set()
+        self.publish(Changed())
+
+
+async def _reach(addresses: Sequence[Address]) -> Connection:
+    for address in addresses[:-1]:
+        with contextlib.suppress(LanError):
+            return await connect(address)
+    return await connect(addresses[-1])

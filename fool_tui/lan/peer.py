@@ -1,0 +1,226 @@
+"""One peer of a game, with no socket and no timer: messages and beats in, messages out."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from engine import Choice, FoolError, Refusal
+from engine.refusals import check, pending
+from fool_tui.lan.budget import Clock
+from fool_tui.lan.chat import Chat
+from fool_tui.lan.company import Company
+from fool_tui.lan.crier import Crier
+from fool_tui.lan.dice import MAX_THROWS
+from fool_tui.lan.errors import Breach
+from fool_tui.lan.hand import Hand
+from fool_tui.lan.keys import Identity
+from fool_tui.lan.ledger import Ledger
+from fool_tui.lan.neighbour import Have, Link, Neighbour, read_have
+from fool_tui.lan.scribe import Scribe
+from fool_tui.storage.errors import SaveError
+from fool_tui.storage.frames import Record
+from fool_tui.table.updates import Listener, Notice, SaveFailed, Stopped
+
+
+class Peer:
+    def __init__(
+        self,
+        me: Identity,
+        name: str,
+        ledger: Ledger,
+        tell: Listener,
+        serial: int | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        self.ledger = ledger
+        self.hand = Hand(me, ledger)
+        serial = time.time_ns() // 10**6 if serial is None else serial
+        self.company = Company(me, ledger, self.hand, serial, clock)
+        self.crier = Crier(ledger, self.hand, self.company, tell)
+        self.scribe = Scribe(ledger, self.hand, self.company, self.crier, tell)
+        self.stopped: str | None = None
+        self.held = False  # by a write that failed
+        self._tell = tell
+        self._chat = Chat(me, name, ledger.terms, clock)
+        self._agreed: set[int] = set()
+        self._up_to_date = False
+        self._attempt(ledger.mend)
+
+    def link_up(self, link: Link) -> None:
+        neighbour = Neighbour(link, self.ledger.terms.seat_of(link.key))
+        self.company.neighbours[link] = neighbour
+        self.scribe.show_evidence(neighbour)
+        self._attempt()
+
+    def link_down(self, link: Link) -> None:
+        if self.company.neighbours.pop(link, None):
+            self._attempt()
+
+    def receive(self, link: Link, message: Record) -> None:
+        neighbour = self.company.neighbours.get(link)
+        if neighbour and not neighbour.apart:
+            self._attempt(partial(self._from, neighbour, partial(self._hear, neighbour, message)))
+
+    def beat(self) -> None:
+        """Call each second. Whatever the quick paths have missed, this finds."""
+        self.crier.beat()
+        self._attempt()
+        have = self._have()
+        for neighbour in self.company:
+            neighbour.tell(have)
+
+    def answer(self, option: str | None) -> None:
+        """Throw, or choose an option. The event is written as soon as it can be."""
+        state = self.ledger.history.state
+        question = pending(state)
+        if self.stopped:
+            raise Refusal(self.stopped)
+        if question.seat != self.hand.seat:
+            raise Refusal(f"it is for {state.setup.names[question.seat]} to answer")
+        if self.hand.answered:
+            raise Refusal("you have answered, and the game waits for the others")
+        if option is not None or not question.dice:
+            check(state, Choice(question.seat, option or ""))
+        self._attempt(partial(self.hand.answer, option))
+
+    @property
+    def bot_is_due(self) -> bool:
+        """Whether a bot is asked, and its event is mine to write."""
+        question, hand = self.ledger.history.state.question, self.hand
+        mine = question is not None and question.seat != hand.seat == hand.writer
+        return mine and not hand.answered and not self.stopped
+
+    def play_bot(self) -> None:
+        if self.bot_is_due:
+            self._attempt(self.hand.answer_for_bot)
+
+    def agree_to_hand_over(self, seat: int) -> None:
+        pending(self.ledger.history.state)
+        absent, names = self.company.absent, self.company.names
+        if self.hand.seat is None or self.stopped:
+            raise Refusal(self.stopped or "only those who play can hand a seat to a bot")
+        if seat not in absent:
+            raise Refusal("only the seat of a person who is away can go to a bot")
+        self._agreed.add(seat)
+        if rest := absent - self._agreed:
+            self._tell(Notice(f"The game needs {names(rest)} too, or a bot in their place."))
+        self._attempt()
+        if self.hand.gives_up:
+            self._tell(Notice(f"You agree; the hand-over needs {names(self.company.present)} too."))
+
+    def say(self, text: str) -> None:
+        said, message = self._chat.write(text)
+        self.company.send(message)
+        self._tell(said)
+
+    def retry(self) -> None:
+        """Go on after a failed write. New links bring again what was let drop meanwhile."""
+        if self.held:
+            self.held = False
+            for link in list(self.company.neighbours):
+                self._drop(link, "starting afresh")
+            self._attempt(self.ledger.mend)
+
+    def _attempt(self, action: Callable[[], None] = lambda: None) -> None:
+        """Do something, then all that follows from it."""
+        try:
+            action()
+            if not self.held:
+                self._advance()
+        except SaveError as error:
+            self.held = True
+            self._tell(SaveFailed(str(error)))
+        self._spread()
+        self.crier.look()
+
+    def _from(self, neighbour: Neighbour, action: Callable[[], None]) -> None:
+        """Act on what a neighbour sent. Honest peers pass on only what they have checked."""
+        try:
+            action()
+        except SaveError:
+            raise
+        except FoolError as error:
+            self.crier.once(f"Dropped the link to {self.company.name_of(neighbour)}: {error}.")
+            self._drop(neighbour.link, str(error))
+
+    def _drop(self, link: Link, reason: str) -> None:
+        self.company.neighbours.pop(link, None)
+        link.hang_up(reason)
+
+    def _hear(self, neighbour: Neighbour, message: Record) -> None:
+        # Other types are let pass: they are the waiting room's stragglers, or a later release's.
+        match message["type"]:
+            case "have":
+                self._hear_have(neighbour, read_have(message))
+            case "entries" if not self.held and not self.stopped:
+                self.scribe.take_entries(neighbour, message)
+                if message.get("more") is True:
+                    neighbour.told = None
+            case "evidence" if not self.held:
+                self.scribe.take_evidence(message)
+            case "card":
+                if card := self.company.presence.read(message):
+                    self.company.send(card, but=neighbour)
+            case "chat":
+                if heard := self._chat.read(message):
+                    self.company.send(heard[1], but=neighbour)
+                    self._tell(heard[0])
+
+    def _hear_have(self, neighbour: Neighbour, have: Have) -> None:
+        if neighbour.have and have.entries < neighbour.have.entries:
+            raise Breach("its log has grown shorter")
+        neighbour.hear(have, self.ledger)
+        neighbour.feed(self.ledger)
+        for seat, card in self.company.presence.messages.items():
+            if card["serial"] > have.cards[seat]:
+                neighbour.link.send(card)
+
+    def _advance(self) -> None:
+        while not self._stop_if_need_be():
+            for neighbour in self.company:
+                if (have := neighbour.have) and have.head == self.ledger.point.head:
+                    self._up_to_date |= neighbour.seat in self.company.others
+                    self._from(neighbour, partial(self.hand.gather, have.shares))
+            absent = self.company.absent
+            self._agreed &= absent if self.hand.writer is not None else set()
+            self.hand.gives_up = tuple(sorted(absent)) if self._agreed == absent else ()
+            # An old copy of the file could make an honest peer answer a question twice.
+            may_write = self._up_to_date or not self.company.others
+            entry = self.hand.hand_over(self.company.presence.cards)
+            if not (entry := entry or (self.hand.event() if may_write else None)):
+                return
+            try:
+                self.scribe.write_own(entry)
+            except Refusal as limit:
+                self._stop(str(limit))
+
+    def _stop_if_need_be(self) -> bool:
+        if self.ledger.evidence:
+            self._stop(f"{self.ledger.evidence.accusation}, so the game is stopped")
+        elif self.hand.out_of_shares:
+            self._stop(f"the game has reached the limit of {MAX_THROWS:,} throws")
+        return self.stopped is not None
+
+    def _stop(self, reason: str) -> None:
+        if not self.stopped:
+            self.stopped = reason
+            self._tell(Stopped(reason))
+
+    def _spread(self) -> None:
+        """Tell each neighbour what is new to it."""
+        self.company.hand_out_card()
+        have = self._have()
+        for neighbour in self.company:
+            told = neighbour.told
+            if told is None or told.head != have.head or self._lacks_shares(neighbour, told, have):
+                neighbour.tell(have)
+
+    def _lacks_shares(self, neighbour: Neighbour, told: Have, have: Have) -> bool:
+        news = have.shares.keys() - told.shares.keys()
+        seated = neighbour.seat in self.ledger.point.shares
+        return seated and not all(self.company.hears_from(neighbour, seat) for seat in news)
+
+    def _have(self) -> Have:
+        point = self.ledger.point
+        shares = {} if self.stopped or self.held else dict(self.hand.shares)
+        return Have(point.count, point.head, shares, self.company.presence.serials)
