@@ -15,8 +15,9 @@ from engine.state import Pawn, State
 
 Chances = tuple[float, ...]
 
-# The estimate is as good as about this many rollouts, so fewer can only nudge it.
-ESTIMATE_WORTH = 1_000
+# In a usual position the estimate is as good as this many rollouts. Weighing it less would let
+# the noise of a few make it worse.
+ESTIMATE_WORTH = 4_000
 # A rollout that lasts longer than this is scored by the estimate.
 ROLLOUT_ROUNDS = 100
 
