@@ -11,7 +11,7 @@ from fool_tui.lan.errors import Breach
 DEFAULT_PORT = 7822  # 78 cards, 22 Arcana
 PORTS = range(2**16)
 _NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?")
-_MAX_TYPED = 300
+MAX_ADDRESS = 300
 
 IP = ipaddress.IPv4Address | ipaddress.IPv6Address
 
@@ -52,7 +52,7 @@ def parse_address(text: str, default_port: int = DEFAULT_PORT, listening: bool =
         host, port = typed, None
     named = as_ip(host) or (_NAME.fullmatch(host) and not host.isdecimal())
     if (
-        len(typed) > _MAX_TYPED
+        len(typed) > MAX_ADDRESS
         or not typed.isprintable()
         or not (named or (listening and not host))
     ):

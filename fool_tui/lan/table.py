@@ -25,7 +25,7 @@ _MAX_UNHEARD = 50
 class LanTable(Table):
     """It serves the other peers from the moment it is made; `start` only lets its bots play."""
 
-    networked = True
+    networked = finds = True
 
     def __init__(self, file: GameFile, mesh: Mesh) -> None:
         super().__init__(file)

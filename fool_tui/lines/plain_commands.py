@@ -72,7 +72,7 @@ def _offered(place: Table | Room, local: bool) -> list[str]:
         opener = ["add", "start"] if place.is_opener else []
         return ["where", "rules", "say", "name", *opener, "quit"]
     company = ["say", "bot"] if place.networked else ["undo"]
-    company += ["find"] * bool(place.invitation)
+    company += ["find"] * place.finds
     return ["where", "ahead", "tile", "last", "rules", *company, *["save"] * local, "quit"]
 
 

@@ -16,6 +16,7 @@ class Table(Publisher, ABC):
     """A hot-seat game, a LAN peer or a seat on the SSH server. Methods raise FoolError."""
 
     networked = False  # other terminals take part: there is chat, and people come and go
+    finds = False  # absent players are dialled, so a new address can be given to `find`
     hints = True  # whether winning chances may be shown during play
 
     def __init__(self, file: GameFile) -> None:
@@ -64,7 +65,7 @@ class Table(Publisher, ABC):
 
     @property
     def invitation(self) -> list[tuple[str, str]]:
-        """How others reach this terminal. Only a LAN peer has one, and only it can `find`."""
+        """How others reach this terminal, as in a Room."""
         return []
 
     @property

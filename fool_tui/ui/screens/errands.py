@@ -83,6 +83,17 @@ def hand_over(page: Page[None], table: Table) -> None:
     page.app.push_screen(Confirm("Hand over", question), agree)
 
 
+def find_player(page: Page[None], table: Table) -> None:
+    from fool_tui.ui.screens.dialogs import Ask
+
+    here = "\n".join(f"{what:<9}{value}" for what, value in table.invitation)
+    question = (
+        f"Players and spectators reach you here:\n\n{here}\n\n"
+        "If a player who is away has a new address, type it:"
+    )
+    page.app.push_screen(Ask("Find", question, lambda text: table.find(text) if text else None))
+
+
 def leave(page: Page[None], table: Table) -> None:
     from fool_tui.ui.screens.dialogs import Confirm
 

@@ -130,6 +130,7 @@ class GameScreen(TablePage):
             "chances": table.hints,
             "chat": table.networked and self.focused is None,
             "hand_over": bool(table.absent and table.seats),
+            "address": table.finds,
             "take_back": not table.networked,
             "save_copy": not self.app.guest,
         }.get(action, True)
@@ -172,6 +173,9 @@ class GameScreen(TablePage):
 
     def action_hand_over(self) -> None:
         errands.hand_over(self, self.table)
+
+    def action_address(self) -> None:
+        errands.find_player(self, self.table)
 
     def action_log(self) -> None:
         errands.read_log(self, self.table, self.view.story.asides)

@@ -2,16 +2,17 @@
 
 from textual.binding import Binding, BindingType
 
+from fool_tui.ui.marks import KINDS, TURNING_POINT
 from fool_tui.ui.screens.base import BACK, COMMANDS, HELP, QUIT, RULES, SETTINGS
 
-LAST_KEYS = [BACK, HELP, COMMANDS, QUIT]
 SCROLL_KEYS = [
     Binding("pageup", "scroll_log(-1)", "Scroll log", False, "PgUp PgDn", tooltip="Scroll the log"),
     Binding("pagedown", "scroll_log(1)", show=False),
 ]
 GAME_KEYS: list[BindingType] = [
     Binding("space,enter", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
-    Binding("1", "digit(1)", "Choose", False, "1-6", tooltip="Pick an option, or type a real die"),
+    # A system key is in the help, but not in the palette, where this one would pick blindly.
+    Binding("1", "digit(1)", "", False, "1-6", tooltip="Pick an option, or type a die", system=True),
     *(Binding(str(digit), f"digit({digit})", show=False) for digit in (0, *range(2, 10))),
     Binding("backspace", "clear_faces", show=False),
     Binding("h", "hint", "Hint", tooltip="Show your chances after each option"),
@@ -25,14 +26,18 @@ GAME_KEYS: list[BindingType] = [
     Binding("down", "point(0, 1)", show=False),
     Binding("u", "take_back", "Undo", tooltip="Take back the last throw or choice"),
     Binding("l,slash", "log", "Log", tooltip="Read and search the whole log"),
+    QUIT,
     Binding("v", "look_back", "Replay", tooltip="Look back through this game"),
     RULES,
     Binding("c", "chances", "Chances", tooltip="Show or hide winning chances"),
     Binding("s", "save_copy", "Save as", tooltip="Copy the game to a name of your choice"),
     Binding("b", "hand_over", "Bot", show=False, tooltip="Agree to give an absent seat to a bot"),
+    Binding("a", "address", "Address", False, tooltip="See your address, or type a player's"),
     *SCROLL_KEYS,
     SETTINGS,
-    *LAST_KEYS,
+    BACK,
+    HELP,
+    COMMANDS,
 ]
 
 
@@ -47,41 +52,38 @@ def _both_ways(
     ]
 
 
+def _marks(key: str, kind: str) -> list[Binding]:
+    keys = f"{key} {key.upper()} "
+    tooltip = f"The next or last {kind}, marked {KINDS[kind][0]}"
+    return _both_ways((keys * 2).strip(), f"jump({kind!r}, {{}})", f"Next {kind}", tooltip)
+
+
 REPLAY_KEYS: list[BindingType] = [
     Binding("space", "play", "Play", tooltip="Play or pause"),
     *_both_ways("right left ←→", "step({})", "Step", "One event on or back", True),
-    *_both_ways("down up ↑↓", "turn({})", "Turn", "One turn on or back", True),
-    Binding("home", "seek(0)", "Start", False, "Home", tooltip="Go to the start"),
-    Binding("end", "end", "End", False, "End", tooltip="Go to the end"),
-    *_both_ways(
-        "right_square_bracket left_square_bracket []",
-        "jump('', {})",
-        "Marks",
-        "The last or next mark",
-        True,
-    ),
     Binding("l,slash", "log", "Log", tooltip="Search the log, filter it and pick a moment"),
     Binding("c", "chances", "Chances", tooltip="Chart winning chances, or progress"),
     Binding("p", "play_on", "Play on", tooltip="Start a new game from this moment"),
+    *_both_ways("down up ↑↓", "turn({})", "Turn", "One turn on or back", True),
+    *_both_ways("] [ []", "jump('', {})", "Marks", "The last or next mark", True),
+    Binding("home", "seek(0)", "Start", False, "Home", tooltip="Go to the start"),
+    Binding("end", "end", "End", False, "End", tooltip="Go to the end"),
+    QUIT,
     Binding("g", "go_to", "Go to", tooltip="Go to a turn by its number"),
     Binding("i", "report", "Analysis", tooltip="Each player's luck and mistakes"),
-    *_both_ways("plus,equals_sign minus + -", "speed({})", "Speed", "Play faster or slower", True),
-    *_both_ways("a A a A", "jump('Arcana', {})", "Arcana", "The next or last card, marked ✦"),
-    *_both_ways("d D d D", "jump('duel', {})", "Duel", "The next or last duel, marked ×"),
-    *_both_ways("x X x X", "jump('Death', {})", "Death", "The next or last Death, marked †"),
-    *_both_ways(
-        "e E e E", "jump('change of lead', {})", "Lead", "The next or last change of lead, marked ^"
-    ),
-    *_both_ways(
-        "t T t T", "turning_point({})", "Turning point", "The next or last turning point, marked !"
-    ),
-    *_both_ways(
-        "shift+right shift+left Shift+←→", "point({}, 0)", "Tiles", "Point at a tile to read it"
-    ),
+    *_both_ways("+,= - + -", "speed({})", "Speed", "Play faster or slower", True),
+    *_marks("a", "Arcana"),
+    *_marks("d", "duel"),
+    *_marks("x", "Death"),
+    *_marks("e", "change of lead"),
+    *_marks("t", TURNING_POINT),
+    *_both_ways("shift+right shift+left Shift+←→", "point({}, 0)", "Tiles", "Point at a tile"),
     Binding("shift+up", "point(0, -1)", show=False),
     Binding("shift+down", "point(0, 1)", show=False),
     *SCROLL_KEYS,
     RULES,
     SETTINGS,
-    *LAST_KEYS,
+    BACK,
+    HELP,
+    COMMANDS,
 ]

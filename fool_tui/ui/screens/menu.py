@@ -13,7 +13,7 @@ from textual.widgets.option_list import Option
 
 from fool_tui.storage.saves import latest_unfinished
 from fool_tui.ui.rows import fit, to_text
-from fool_tui.ui.screens.base import COMMANDS, HELP, QUIT, Page
+from fool_tui.ui.screens.base import COMMANDS, HELP, Page
 from fool_tui.ui.widgets.banner import Banner
 from fool_tui.ui.widgets.key_bar import KeyBar
 
@@ -24,13 +24,14 @@ if TYPE_CHECKING:
 ENTRIES = [
     ("c", "Continue", "", "resume"),
     ("n", "New game", "two to six people or bots", "open('new_game.NewGameScreen')"),
+    ("l", "LAN game", "with friends, each at a terminal", "open('lan.LanScreen')"),
     ("v", "Replays", "saved games, and some to watch", "open('library.LibraryScreen')"),
     ("b", "Board editor", "copy a board in, or design one", "open('editor.EditorScreen')"),
     ("r", "Rules", "learnt in a minute", "app.rules"),
     ("o", "Settings", "theme, speed and more", "app.settings"),
     ("q", "Quit", "", "app.quit"),
 ]
-_WIDTH = 52
+_WIDTH = 54
 
 
 class MenuScreen(Page[None]):
@@ -40,10 +41,9 @@ class MenuScreen(Page[None]):
     MenuScreen OptionList {{ width: {_WIDTH}; height: auto; padding: 0; }}
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, action, label, False, tooltip=note) for key, label, note, action in ENTRIES),
+        *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in ENTRIES),
         HELP,
         COMMANDS,
-        QUIT,
     ]
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class MenuScreen(Page[None]):
                     continue
                 history = found[1].history
                 note = f"turn {history.state.turn_number}: {', '.join(history.setup.names)}"
-            row = [self.app.look.span(f"  {key}  {label:<13}"), self.app.look.span(note)]
+            row = [self.app.look.span(f"  {key}  {label:<14}"), self.app.look.span(note)]
             options.append(Option(to_text(fit(row, _WIDTH - 1)), id=action))
         self._list.set_options(options)
         self._list.highlighted = 0

@@ -112,7 +112,8 @@ class PromptView(Painted):
             lines: list[list[Part]] = [[look.span(f"Waiting for {names} to come back", "bad")]]
             return [
                 *lines,
-                [self._key("b", "Let a bot take over", "hand_over")] * bool(table.seats),
+                [self._key("b", "Let a bot take over", "hand_over")] * bool(table.seats)
+                + [Segment("  "), self._key("a", "New address", "address")] * table.finds,
             ]
         verb = "choose" if state.question and state.question.options else "throw"
         watching = [look.span("You are watching.", "dim")] * (table.networked and not table.seats)
