@@ -13,7 +13,7 @@ from engine.state import Pawn, Question
 
 # A race that lasts longer than this many rounds has all but forgotten how it began.
 HORIZON = 24
-KEPT_BOARDS = 8
+KEPT_BOARDS = 16
 _NEGLIGIBLE = 1e-4
 
 # A complex number counts both kinds of swap in one sum: Justice's are real, the Magician's not.

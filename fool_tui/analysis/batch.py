@@ -12,9 +12,11 @@ from engine.rollouts import next_event
 from fool_tui.analysis.tally import WORTH_UNITS, Tally
 
 MAX_TURNS = 2_000
-# Weighing what tiles are worth takes far longer than playing, so only some games are weighed.
+# Weighing what tiles are worth takes far longer than playing, so only some games are weighed,
+# and an endless one only at first.
 WEIGH_FIRST = 200
 WEIGH_EVERY = 100
+WEIGH_TURNS = 200
 _LANDS = frozenset(["roll", "footstep", "arrow", JUDGEMENT])
 
 
@@ -65,7 +67,7 @@ def _play(
                 landings[landed] += 1
             elif type(happening) is TileActed:
                 acts[happening.tile] += 1
-                if weigh and happening.tile == landed:
+                if weigh and happening.tile == landed and before.turn_number <= WEIGH_TURNS:
                     woken.append((before, happening.tile))
         # A card that asks for a choice is worth what the choice makes of it.
         while woken and not (state.question and state.question.options):

@@ -14,7 +14,6 @@ from fool_tui.analysis.intervals import Interval
 from fool_tui.analysis.printing import Ink, bar, heading, paragraph
 from fool_tui.analysis.tally import Tally
 from fool_tui.analysis.wording import points
-from fool_tui.storage.story import counted
 from fool_tui.words.tiles import tile_title
 
 _BANDS = 14
@@ -87,19 +86,19 @@ def _introduction(plan: Plan, tally: Tally, wanted: int) -> Iterator[Text]:
         yield Text(f"Interrupted: {wanted:,} were asked for.", "yellow")
     if tally.stopped:
         stopped = f"{tally.stopped:,} ({tally.stopped / tally.games:.1%})"
-        length = counted(plan.max_turns, "turn")
-        yield from paragraph(f"Stopped with no winner after {length}: {stopped}.", style="yellow")
+        yield Text(f"Stopped with no winner after turn {plan.max_turns:,}: {stopped}.", "yellow")
 
 
 def _lengths(plan: Plan, tally: Tally, ink: Ink) -> Iterator[Text]:
     yield from heading("Length", "in turns; every player's counts, a skipped one too")
+    shortest, longest, usual = min(tally.lengths), max(tally.lengths), tally.turns_within(0.99)
+    half, most = tally.turns_within(0.5), tally.turns_within(0.9)
+    spread = f"Half end within {half:,}, nine in ten within {most:,}."
+    if tally.stopped:
+        spread = f"Stopped games count as {plan.max_turns:,}."
     yield from paragraph(
-        f"Mean {tally.mean_turns:,.1f}, from {min(tally.lengths):,} to {max(tally.lengths):,}. "
-        f"Half end within {tally.turns_within(0.5):,}, "
-        f"nine in ten within {tally.turns_within(0.9):,}.",
-        2,
+        f"Mean {tally.mean_turns:,.1f}, from {shortest:,} to {longest:,}. {spread}", 2
     )
-    shortest, usual = min(tally.lengths), tally.turns_within(0.99)
     width = next(width for width in _BAND_WIDTHS if width >= ceil((usual - shortest) / _BANDS))
     first, last = shortest // width, usual // width
     bands: Counter[int] = Counter()

@@ -6,7 +6,7 @@ import pytest
 from engine import Board, History, Player, Setup, cards, make_bot
 from engine.happenings import TileActed, TurnBegan
 from engine.rollouts import next_event
-from fool_tui.analysis.batch import Plan, play_batch
+from fool_tui.analysis.batch import WEIGH_TURNS, Plan, play_batch
 from fool_tui.analysis.intervals import mean, share
 from fool_tui.analysis.simulation import simulate
 from fool_tui.storage.boards import find_board
@@ -49,6 +49,13 @@ def test_an_endless_game_is_stopped_and_counted():
     tally = play_batch(Plan(TWO, 1, ENDLESS, max_turns=50, weigh=False), range(4))
     assert (tally.games, tally.stopped, tally.mean_turns) == (4, 4, 50)
     assert tally.seat_share(0) == (0, 0, 1)
+
+
+def test_an_endless_game_is_weighed_only_at_first():
+    plans = (Plan(TWO, 1, ENDLESS, max_turns=turns) for turns in (WEIGH_TURNS, 2 * WEIGH_TURNS))
+    short, long = (play_batch(plan, range(1)) for plan in plans)
+    assert short.worth_samples == long.worth_samples
+    assert short.turns < long.turns
 
 
 def test_rotation_follows_each_bot_round_the_table():

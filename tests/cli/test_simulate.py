@@ -66,7 +66,8 @@ def test_a_piped_report_fits_80_columns_with_no_escape_code(locale):
 def test_endless_games_are_counted_and_the_limit_is_stated(simulate, tmp_path):
     write_board(tmp_path / "endless.toml", ENDLESS)
     text = simulate(f"--games 2 --players 2 --max-turns 40 --board {tmp_path / 'endless.toml'}")
-    assert "Stopped with no winner after 40 turns: 2 (100.0%)." in text
+    assert "Stopped with no winner after turn 40: 2 (100.0%)." in text
+    assert "Half end" not in text
 
 
 def test_house_rules_reach_the_games(simulate):

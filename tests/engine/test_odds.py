@@ -115,7 +115,7 @@ def test_refining_starts_from_the_estimate_and_moves_towards_the_truth():
 
 
 def test_boards_of_one_name_are_told_apart_and_only_so_many_are_kept():
-    boards = [Board("Same", {74: steps}) for steps in range(1, KEPT_BOARDS + 2)]
+    boards = [Board("Same", {tile: 2}) for tile in FREE_TILES[-KEPT_BOARDS - 1 :]]
     chances = {estimate(start(setup_of(board, Ann=70, Bob=1))) for board in boards}
     assert len(chances) == len(boards)
     assert forecasts_for.cache_info().currsize == KEPT_BOARDS

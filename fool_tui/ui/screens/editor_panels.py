@@ -112,7 +112,9 @@ class TrialView(Painted):
         look, tally = self.look, self.tally
         length = f"{'over ' * bool(tally.stopped)}{tally.mean_turns:,.0f} turns"
         note = look.span(f"{tally.games:,} games of {self.players}", "dim")
-        if tally.stopped:
+        if self.stale:
+            note = look.span("before the change…")
+        elif tally.stopped:
             note = look.span(f"{tally.stopped:,} of {tally.games:,} never ended", "bad")
         longest = tally.turns_within(0.99)
         bands: Counter[int] = Counter()
