@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import gc
+import sys
 
 from fool_tui.ui.textual_private import forget_closed_apps
 
@@ -12,6 +13,8 @@ def settle() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 5, 50)
+    # An analysis in a thread would otherwise keep the loop waiting 5 ms after each system call.
+    sys.setswitchinterval(0.0005)
 
 
 def sweep() -> None:

@@ -81,8 +81,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def touched(self) -> None:
         self._last_touched = time.monotonic()
-        if self._app and len(self._app.screen_stack) > MAX_SCREENS:
-            self.flooded()
+        if self._app:
+            self._app.owes_frame = True
+            if len(self._app.screen_stack) > MAX_SCREENS:
+                self.flooded()
 
     def flooded(self) -> None:
         self.end("Disconnected: too much input.")

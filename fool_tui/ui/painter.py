@@ -5,7 +5,7 @@ process, at the colour depth of whichever app drew it first. This sends only wha
 terminal's own depth, and any number of frames can be drawn between two sendings.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from rich.cells import split_graphemes
@@ -16,7 +16,9 @@ from rich.style import Style
 from engine.text import is_control
 
 Pen = tuple[str, str, str]  # SGR codes for the attributes, the ink and the paper
+Pens = Callable[[Style | None], Pen]
 
+_NO_STYLE = Style.null()
 _PLAIN: Pen = ("", "39", "49")
 _ATTRIBUTES = {
     "bold": "1",
@@ -55,13 +57,13 @@ class Painter:
         self._shown.clear()
         self._touched = set(range(len(self._wanted)))
 
-    def draw(self, x: int, y: int, segments: Iterable[Segment], depth: ColorSystem | None) -> None:
+    def draw(self, x: int, y: int, segments: Iterable[Segment], pen_of: Pens) -> None:
         cells: list[str] = []
         pens: list[Pen] = []
         for text, style, _ in segments:
             more = text if text.isascii() and text.isprintable() else _cells_of(text)
             cells += more
-            pens += [_pen_of(style, depth)] * len(more)
+            pens += [pen_of(style)] * len(more)
         end = min(x + len(cells), self._width)
         if y >= len(self._wanted) or x >= end:
             return
@@ -162,12 +164,17 @@ def _sgr(codes: list[str]) -> str:
     return f"\x1b[{';'.join(codes)}m"
 
 
-@lru_cache(maxsize=8192)
-def _pen_of(style: Style | None, depth: ColorSystem | None) -> Pen:
-    if style is None:
-        return _PLAIN
-    attributes = ";".join(code for name, code in _ATTRIBUTES.items() if getattr(style, name))
-    return attributes, _codes(style.color, depth, True), _codes(style.bgcolor, depth, False)
+@lru_cache(maxsize=64)
+def pens_for(depth: ColorSystem | None, ground: Style = _NO_STYLE) -> Pens:
+    """What gives each style's pen, when it is laid over the ground."""
+
+    @lru_cache(maxsize=2048)
+    def pen_of(own: Style | None) -> Pen:
+        style = ground + own
+        attributes = ";".join(code for name, code in _ATTRIBUTES.items() if getattr(style, name))
+        return attributes, _codes(style.color, depth, True), _codes(style.bgcolor, depth, False)
+
+    return pen_of
 
 
 @lru_cache(maxsize=2048)

@@ -5,26 +5,33 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, RenderableType
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.color import Color
+from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
+from textual.widget import Widget
 from textual.widgets import Input
 
 from fool_tui.ui.line import Line
-from fool_tui.ui.painter import Painter
+from fool_tui.ui.painter import Painter, pens_for
 
 __all__ = ["PaintedApp", "SharedProcessApp", "XTermParser", "forget_closed_apps"]
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _LAST_REPLY = 2  # seconds to wait for it on the way out
+_NO_BACKGROUND = Color(0, 0, 0, 0)
 _SYNCED = "\x1b[?2026h{}\x1b[?2026l"
 
 
@@ -36,7 +43,9 @@ class PaintedApp(App[None]):
         distant = "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ
         self.line = Line() if distant else None
         self._painter = Painter()
-        self._held: asyncio.TimerHandle | None = None
+        self._drawn_layout: dict[Widget, tuple[Region, Region]] = {}
+        self._open_regions: dict[Widget, Region | None] = {}
+        self._held: asyncio.Handle | None = None
         self._leaving = False
 
     @property
@@ -73,6 +82,30 @@ class PaintedApp(App[None]):
 
         leave()
 
+    def open_region(self, widget: Widget) -> Region | None:
+        """Where the widget's content is, if it is all in view now just as it renders it."""
+        stack = self._screen_stack
+        if self._batch_count or not stack:
+            return None
+        if stack[-1]._compositor._visible_widgets is not self._drawn_layout:
+            return None
+        if widget not in self._open_regions:
+            self._open_regions[widget] = _open_region(widget, self._drawn_layout)
+        return self._open_regions[widget]
+
+    def draw_rows(
+        self, widget: Widget, region: Region, rows: dict[int, list[Segment]], ground: Style
+    ) -> None:
+        """Show rows in an `open_region`. Textual's compositor would cost several times more."""
+        pens, filters = pens_for(self.colour_system, ground), self.get_line_filters()
+        top = widget.styles.gutter.top
+        for y, row in rows.items():
+            for each in filters:
+                row = each.apply(row, _NO_BACKGROUND)
+            self._painter.draw(region.x, region.y + y, row, pens)
+            widget._styles_cache._dirty_lines.add(top + y)
+        self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
+
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         painted = isinstance(renderable, LayoutUpdate | ChopsUpdate)
         # Windows' console needs its writes cut up, which Textual does.
@@ -83,9 +116,11 @@ class PaintedApp(App[None]):
             self._painter.resize(*renderable.region.size)
         else:
             self._painter.resize(*screen._compositor.size)
-        depth = self.colour_system
+        pens = pens_for(self.colour_system)
         for x, y, strip in _pieces(renderable):
-            self._painter.draw(x, y, strip, depth)
+            self._painter.draw(x, y, strip, pens)
+        self._drawn_layout = screen._compositor.visible_widgets
+        self._open_regions.clear()
         self._send_frame()
         self.post_display_hook()
 
@@ -118,9 +153,7 @@ class SharedProcessApp(PaintedApp):
         super().__init__(*args, **kwargs)
         self.line = Line()
         self.failure: Exception | None = None
-        # NO_COLOR and the like in this process's environment say nothing of that terminal.
-        self.no_color = False
-        del self._filters[1:]
+        self.no_color = False  # this process's NO_COLOR says nothing of that terminal
         # Apps that overlap would leave these swapped for good, and each other alive.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
 
@@ -134,6 +167,17 @@ def forget_closed_apps() -> None:
     """These caches are on methods, so they keep the objects that they were called on."""
     StylesCache.get_inner_outer.cache_clear()
     XTermParser._parse_extended_key.cache_clear()
+
+
+def _open_region(widget: Widget, layout: dict[Widget, tuple[Region, Region]]) -> Region | None:
+    styles = widget.styles
+    if widget not in layout or widget.opacity < 1 or styles.text_opacity < 1 or styles.tint.a:
+        return None
+    region, clip = layout[widget]
+    in_front = takewhile(lambda other: other is not widget, layout)
+    if any(Region.intersection(*layout[other]).overlaps(region) for other in in_front):
+        return None
+    return region.shrink(styles.gutter) if clip.contains_region(region) else None
 
 
 def _pieces(update: object) -> Iterator[tuple[int, int, Strip]]:

@@ -8,10 +8,10 @@ from rich.style import Style
 
 from fool_tui.ui import line
 from fool_tui.ui.line import GIVE_UP, PROBE, PROBE_EVERY, SLACK, Line
-from fool_tui.ui.painter import Painter
+from fool_tui.ui.painter import Painter, pens_for
 
 WIDTH, HEIGHT = 16, 3
-TRUE = ColorSystem.TRUECOLOR
+TRUE = pens_for(ColorSystem.TRUECOLOR)
 STYLES = ["none", "bold", "#102030 on #405060", "#708090 on #405060", "underline red", "reverse"]
 segments = st.builds(
     Segment, st.text("ab 1─é愚", min_size=1, max_size=3), st.sampled_from(STYLES).map(Style.parse)
@@ -68,13 +68,13 @@ def test_frames_that_were_never_sent_cost_nothing():
 def test_one_style_goes_to_each_terminal_at_its_own_depth():
     style = Style.parse("bold #ff0000")
     for depth, codes in [
-        (TRUE, "0;1;38;2;255;0;0"),
+        (ColorSystem.TRUECOLOR, "0;1;38;2;255;0;0"),
         (ColorSystem.EIGHT_BIT, "0;1;38;5;196"),
         (ColorSystem.STANDARD, "0;1;31"),
         (None, "0;1"),
     ]:
         painter = painter_of()
-        painter.draw(0, 0, [Segment("x", style)], depth)
+        painter.draw(0, 0, [Segment("x", style)], pens_for(depth))
         assert f"\x1b[{codes}mx" in painter.changes()
 
 

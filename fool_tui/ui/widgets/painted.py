@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -37,16 +37,22 @@ class Painted(Widget):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        if not self.is_mounted or self._painted_for != (self.size, self.look):
+        app = cast("BaseApp", self.app)
+        region = app.open_region(self)
+        size = region.size if region else self.size
+        if not self.is_mounted or self._painted_for != (size, app.look):
             self._painted_for = None
             self.refresh()
             return
         before = self._rows
-        self._paint()
+        self._paint(size)
         changed = [y for y, row in enumerate(self._rows) if row != before[y]]
         for y in changed:
             self._strips.pop(y, None)
-        if changed:
+        if changed and region:
+            rows = {y: fit(self._rows[y], size.width) for y in changed}
+            app.draw_rows(self, region, rows, app.look[self.GROUND])
+        elif changed:
             self.refresh(
                 *(Region(0, y, self._extent(before[y], self._rows[y]), 1) for y in changed)
             )
@@ -54,7 +60,7 @@ class Painted(Widget):
     def render_line(self, y: int) -> Strip:
         if self._painted_for != (self.size, self.look):
             self._strips.clear()
-            self._paint()
+            self._paint(self.size)
         if y not in self._strips:
             width = self.size.width
             row = fit(self._rows[y] if y < len(self._rows) else [], width)
@@ -70,12 +76,12 @@ class Painted(Widget):
                     await self.app.run_action(action, self.screen)
                     return
 
-    def _paint(self) -> None:
-        width, height = self.size
+    def _paint(self, size: Size) -> None:
+        width, height = size
         self.hot_spots = []
         rows = self.paint(width, height)[:height] if width and height else []
         self._rows = rows + [[]] * (height - len(rows))
-        self._painted_for = (self.size, self.look)
+        self._painted_for = (size, self.look)
 
     def _extent(self, old: Row, new: Row) -> int:
         """How far along a row the change reaches. Textual always writes from the left edge."""
