@@ -107,4 +107,7 @@ def calibration():
             given, won = (100 * fmean(column) for column in zip(*band, strict=True))
             what = f"given {10 * number} to {10 * number + 10}%, {len(band):,} times"
             figure = f"given {given:.1f}% on average, won {won:.1f}%"
-            yield Figure(what, figure, "within 5 points", abs(given - won) < 5)
+            if len(band) < 100:  # chance alone would then often miss by five points
+                yield Figure(what, figure, "too few to judge")
+            else:
+                yield Figure(what, figure, "within 5 points", abs(given - won) < 5)
