@@ -14,6 +14,7 @@ from fool_tui.table.pace import Pace
 from fool_tui.ui.scene import Die, Scene, dice_of, scene_at
 
 _TUMBLES = 3
+_REST = 0.4  # seconds between tries while frames are being dropped
 _MOST_BEHIND = 4  # events; further back than this, the show jumps to the present
 
 Frame = tuple[Scene, float]
@@ -114,11 +115,11 @@ class Animator:
     def _tick(self, history: History) -> None:
         if self._frames is None:
             return
-        now = monotonic()
+        now, congested = monotonic(), self._congested()
         for scene, seconds in self._frames:
             self._due += seconds
-            if self._due > now:
-                if not self._congested():
+            if self._due > now + _REST * congested:
+                if not congested:
                     self._show(scene)
                 self._timer = self._owner.set_timer(self._due - now, lambda: self._tick(history))
                 return

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from textual import events
 from textual.message import Message
 
 from engine import History
+from fool_tui.ui.look import Look
 from fool_tui.ui.rows import Row, fit, wrap
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.narrator import Line, tell
@@ -127,17 +129,25 @@ class LogView(Painted):
     def _rows_of(self, entry: Entry, width: int) -> list[Row]:
         look, line, names = self.look, entry.line, self.history.setup.names
         if isinstance(line, Line):
-            row = [
-                look.span(names[part], f"name{part}")
-                if isinstance(part, int)
-                else look.span(part, _TONES.get(line.tone))
-                for part in line.parts()
-            ]
-            margin = look.span("── " if line.tone == "turn" else "   ", "road")
+            rows = _told(look, line, names, width)
         else:
-            row, margin = line, look.span(" › ", "accent")
-        first, *rest = wrap(row, width - 3)
-        rows = [[margin, *first], *([Segment("   "), *more] for more in rest)]
+            rows = _hanging(look.span(" › ", "accent"), line, width)
         if self.cursor and entry[:2] == self.cursor[:2]:
             return [[look.span(part.text, "button") for part in fit(row, width)] for row in rows]
         return rows
+
+
+@lru_cache(1024)
+def _told(look: Look, line: Line, names: tuple[str, ...], width: int) -> list[Row]:
+    row = [
+        look.span(names[part], f"name{part}")
+        if isinstance(part, int)
+        else look.span(part, _TONES.get(line.tone))
+        for part in line.parts()
+    ]
+    return _hanging(look.span("── " if line.tone == "turn" else "   ", "road"), row, width)
+
+
+def _hanging(margin: Segment, row: Row, width: int) -> list[Row]:
+    first, *rest = wrap(row, width - 3)
+    return [[margin, *first], *([Segment("   "), *more] for more in rest)]
