@@ -6,12 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from textual.app import App, SystemCommand
+from rich.color import ColorSystem
+from textual import events
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
+from textual.dom import NoScreen
 from textual.driver import Driver
-from textual.filter import LineFilter
+from textual.filter import LineFilter, NoColor
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.widget import AwaitMount
 
 from engine import FoolError
 from fool_tui.storage.settings import CHOICES, Settings
@@ -19,18 +23,22 @@ from fool_tui.table.pace import PACES, Pace
 from fool_tui.ui.glyphs import AsciiFilter
 from fool_tui.ui.look import Look, look_for
 from fool_tui.ui.palettes import Depth
+from fool_tui.ui.textual_private import PaintedApp
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
+_SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
 _ASCII_FILTERS = {only: AsciiFilter(only) for only in (False, True)}
+_NO_COLOUR = NoColor()
 _KEY_NAMES = {"space": "Space", "escape": "Esc", "enter": "Enter", "tab": "Tab"}
 
 
-class BaseApp(App[None]):
+class BaseApp(PaintedApp):
     """A `guest` is offered nothing that touches this machine's files or network."""
 
     TITLE = "Fool's Journey"
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ALLOW_SELECT = False
+    VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-short"), (40, "-tall")]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True, system=True),
         Binding("ctrl+p", "command_palette", show=False, priority=True, system=True),
@@ -60,6 +68,10 @@ class BaseApp(App[None]):
     @property
     def pace(self) -> Pace:
         return PACES[self.speed or self.settings.speed]
+
+    @property
+    def colour_system(self) -> ColorSystem | None:
+        return _SYSTEMS.get(self.depth)
 
     def congested(self) -> bool:
         """Whether output is backing up, so that animation should drop frames."""
@@ -112,7 +124,8 @@ class BaseApp(App[None]):
         super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        filters = super().get_line_filters()
+        # Textual's own filters follow the process's environment, not this terminal's depth.
+        filters: list[LineFilter] = [_NO_COLOUR] if self.depth == "none" else []
         return filters if self.look.unicode else [*filters, _ASCII_FILTERS[not self.unicode]]
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
@@ -129,7 +142,7 @@ class BaseApp(App[None]):
         bindings = {
             binding.action: binding
             for node, binding, enabled, _ in reversed(screen.active_bindings.values())
-            if node is screen and enabled and binding.tooltip
+            if node is screen and enabled and binding.tooltip and not binding.system
         }
         for action, binding in bindings.items():
             help_text = f"{binding.tooltip} ({self.get_key_display(binding)})"
@@ -139,6 +152,23 @@ class BaseApp(App[None]):
         for theme in CHOICES["theme"]:
             change = partial(self.change_settings, theme=theme)
             yield SystemCommand(f"Theme: {theme}", "Change the colours", change)
+
+    async def on_event(self, event: events.Event) -> None:
+        # A quick second key waits for the screen that the first one opened.
+        if isinstance(event, events.InputEvent) and not self.screen.is_mounted:
+            await AwaitMount(self.screen, [self.screen])
+        try:
+            await super().on_event(event)
+        except NoScreen:
+            # Textual aims the mouse by the last layout, which may hold a toast that has just gone.
+            if not isinstance(event, events.MouseEvent):
+                raise
+
+    def action_command_palette(self) -> None:
+        from fool_tui.ui.screens.commands import Commands
+
+        if not isinstance(self.screen, Commands):
+            self.push_screen(Commands())
 
     def action_help(self) -> None:
         from fool_tui.ui.screens.reading import HelpScreen

@@ -71,6 +71,10 @@ class Look:
         }
         for owner in ("block-cursor", "input-cursor"):
             variables |= {f"{owner}-{name}": value for name, value in cursor.items()}
+        if self.depth == "none":
+            # Textual's lists drop "reverse".
+            variables["block-cursor-text-style"] = "bold underline"
+            variables["block-cursor-blurred-text-style"] = "bold underline"
         return Theme(
             name=f"{self.name}-{self.depth}",
             primary=accent,

@@ -8,9 +8,10 @@ from engine import happenings as h
 from engine.cards import CARD_AT, DEATH
 from engine.standings import progress
 
+TURNING_POINT = "turning point"  # known only once the game has been reviewed
 # Where several fall on one column of the timeline, the first of these is drawn.
 KINDS = {
-    "turning point": ("!", "accent"),
+    TURNING_POINT: ("!", "accent"),
     "Death": ("†", "bad"),
     "duel": ("×", "dim"),
     "Arcana": ("✦", "mystic"),

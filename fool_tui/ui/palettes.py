@@ -69,15 +69,20 @@ _LIGHT = {
     "night": "on #191230",
 } | _seats("#ffffff", "#9c4700", "#005f9e", "#b01868", "#2b6a0e", "#5f3dc4", "#3a3a3a")
 
-_LIGHT_256 = _LIGHT | {
-    "page": "#262626 on #ffffff",
-    "panel": "#262626 on #eeeeee",
-    "dim": "#585858",
-    "plain": "#444444 on #e4e4e4",
-    "arcana": "bold #ffffd7 on #5f00af",
-    "die": "#ffffff on #444444",
-    "night": "on #121212",
-}
+_LIGHT_256 = (
+    _LIGHT
+    | {
+        "page": "#262626 on #ffffff",
+        "panel": "#262626 on #eeeeee",
+        "dim": "#585858",
+        "mystic": "#5f00af",
+        "plain": "#444444 on #e4e4e4",
+        "arcana": "bold #ffffd7 on #5f00af",
+        "die": "#ffffff on #444444",
+        "night": "on #121212",
+    }
+    | _seats("#ffffff", "#875f00", "#005faf", "#af005f", "#005f00", "#5f00d7", "#3a3a3a")
+)
 
 _CONTRAST = {
     "page": "#ffffff on #000000",

@@ -6,6 +6,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from fool_tui.storage.recording import Recording
+from fool_tui.ui.base_app import sentence
 from fool_tui.ui.look import Look
 from fool_tui.ui.rows import Row
 
@@ -30,7 +31,7 @@ def request_audit(owner: Widget, recording: Recording) -> None:
 
 
 def problem_of(recording: Recording) -> str:
-    return f"Only the sound part of this file is shown: {recording.problem}."
+    return f"{sentence(recording.problem or '')}. All before that is sound."
 
 
 def annotations(recording: Recording, verdict: str | None, look: Look) -> dict[int, list[Row]]:

@@ -48,9 +48,13 @@ async def until(pilot, wanted):
         await asyncio.sleep(0.005)
 
 
-async def click_on(pilot, text):
-    """Click the last place on the screen where this text stands, once it does."""
-    await until(pilot, text)
-    lines = screen_text(pilot.app).splitlines()
-    y = max(y for y, line in enumerate(lines) if text in line)
-    await pilot.click(offset=(cell_len(lines[y][: lines[y].index(text)]), y))
+async def click_on(pilot, text, line="", into=0):
+    """Once it shows, click `into` cells along this text, on the last line that also has `line`."""
+
+    def places():
+        rows = enumerate(screen_text(pilot.app).splitlines())
+        return [(row[: row.index(text)], y) for y, row in rows if text in row and line in row]
+
+    await until(pilot, places)
+    before, y = places()[-1]
+    await pilot.click(offset=(cell_len(before) + into, y))

@@ -13,7 +13,9 @@ import time
 
 import pyte
 
-FOOL = [sys.executable, "-m", "fool_tui"]
+# An installed copy can stand in for the checkout.
+INSTALLED = os.environ.get("FOOL_UNDER_TEST")
+FOOL = [INSTALLED] if INSTALLED else [sys.executable, "-m", "fool_tui"]
 PATIENCE = 60  # seconds; only a failing test waits this long
 
 

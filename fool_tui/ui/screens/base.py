@@ -21,7 +21,7 @@ MIN_HEIGHT = 24
 RULES = Binding("r", "app.rules", "Rules", tooltip="Read the rules")
 SETTINGS = Binding("o", "app.settings", "Settings", tooltip="Theme, speed and more")
 HELP = Binding("question_mark", "app.help", "Help", tooltip="The keys, and how to read the board")
-COMMANDS = Binding("colon", "app.command_palette", "All", key_display=":")
+COMMANDS = Binding("colon", "app.command_palette", "More", key_display=":")
 BACK = Binding("escape", "back", "Back", tooltip="Leave this screen")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Leave; games are saved as they are played")
 FORM_KEYS = [
@@ -51,7 +51,8 @@ class Page(Screen[T]):
             )
 
     def action_back(self) -> None:
-        self.app.leave()
+        if self.app.screen is self:
+            self.app.leave()
 
     def finish(self, result: T) -> None:
         # Two keys can arrive before the first has closed the screen.

@@ -12,7 +12,9 @@ SCROLL_KEYS = [
 GAME_KEYS: list[BindingType] = [
     Binding("space,enter", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
     # A system key is in the help, but not in the palette, where this one would pick blindly.
-    Binding("1", "digit(1)", "", False, "1-6", tooltip="Pick an option, or type a die", system=True),
+    Binding(
+        "1", "digit(1)", "", False, "1-6", tooltip="Pick an option, or type a die", system=True
+    ),
     *(Binding(str(digit), f"digit({digit})", show=False) for digit in (0, *range(2, 10))),
     Binding("backspace", "clear_faces", show=False),
     Binding("h", "hint", "Hint", tooltip="Show your chances after each option"),

@@ -41,15 +41,15 @@ class LibraryScreen(Page[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "watch", "Watch", tooltip="Open the game as a replay"),
         Binding("r", "resume", "Resume", tooltip="Go on with an unfinished game"),
+        Binding("n", "rename", "Rename", tooltip="Rename the game's file"),
+        Binding("d,delete", "delete", "Delete", tooltip="Delete the game, after asking"),
+        Binding("o", "open", "Open", tooltip="Open a game file from a path"),
         Binding("s", "sort", "Sort", tooltip="Sort by the next column; S turns the order round"),
         Binding("S", "reverse", show=False),
         Binding("slash", "filter", "Filter", priority=True, tooltip="Filter by any word in a row"),
-        Binding("n", "rename", "Name", tooltip="Rename the game's file"),
-        Binding("d,delete", "delete", "Delete", tooltip="Delete the game, after asking"),
-        Binding("o", "open", "Open", tooltip="Open a game file from a path"),
-        HELP,
+        QUIT,
         BACK,
-        Binding(QUIT.key, QUIT.action, show=False),
+        HELP,
     ]
 
     @dataclass

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.timer import Timer
@@ -15,7 +14,7 @@ from fool_tui.storage.recording import Recording
 from fool_tui.table.pace import PACES
 from fool_tui.ui.animation import Animator
 from fool_tui.ui.chances import Chances, Reviewed, request_review
-from fool_tui.ui.marks import KINDS, Marks
+from fool_tui.ui.marks import KINDS, TURNING_POINT, Marks
 from fool_tui.ui.provenance import Audited, annotations, problem_of, request_audit
 from fool_tui.ui.scene import Scene
 from fool_tui.ui.screens.at_table import TablePage
@@ -28,7 +27,6 @@ from fool_tui.ui.widgets.timeline import Timeline
 
 _POLL = 0.25  # seconds between looks at a file that may still be growing
 _QUICKEST = 0.05  # seconds an event
-_ROOM_FOR_DICE = 40  # rows
 
 
 class ReplayScreen(TablePage):
@@ -58,7 +56,6 @@ class ReplayScreen(TablePage):
         yield from (self.view, self._timeline, KeyBar())
 
     def on_mount(self) -> None:
-        self._dice.display = self.app.size.height >= _ROOM_FOR_DICE
         self._timeline.speed = self.app.speed or self.app.settings.speed
         self._take_stock()
         self.action_seek(self.number)
@@ -69,15 +66,12 @@ class ReplayScreen(TablePage):
         if self._path and self.history.state.winner is None:
             self._follower = self.set_interval(_POLL, self._follow)
 
-    def on_resize(self, event: events.Resize) -> None:
-        self._dice.display = event.size.height >= _ROOM_FOR_DICE
-
     @property
     def hints_allowed(self) -> bool:
         return self._hints or self.history.state.winner is not None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("chances", "report", "turning_point"):
+        if action in ("chances", "report") or TURNING_POINT in parameters:
             return self.hints_allowed
         # Playing on from a network game under way would be a way round its rule on hints.
         return action != "play_on" or (self.hints_allowed and not self.app.guest)
@@ -97,11 +91,11 @@ class ReplayScreen(TablePage):
 
     def on_reviewed(self, message: Reviewed) -> None:
         self._chances = message.chances
-        self._marks.numbers["turning point"] = list(message.turning_points)
+        self._marks.numbers[TURNING_POINT] = list(message.turning_points)
         self.update_chances()
         if len(message.chances) > self.history.count and (way := self._wanted_turning_point):
             self._wanted_turning_point = 0
-            self.action_jump("turning point", way)
+            self.action_jump(TURNING_POINT, way)
 
     def update_chances(self) -> None:
         """The bars read the review, so that they agree with the chart."""
@@ -131,17 +125,14 @@ class ReplayScreen(TablePage):
         self.action_seek(self.number + way * self.history.count if number is None else number)
 
     def action_jump(self, kind: str, way: int) -> None:
+        if kind == TURNING_POINT and len(self._chances or ()) <= self.history.count:
+            self._wanted_turning_point = way
+            self._review()
+            return
         number = self._marks.next([kind] if kind else KINDS, self.number, way)
         if number is None:
             self.notify(f"No {kind or 'mark'} {'after' if way > 0 else 'before'} this.", timeout=2)
         self.action_seek(number)
-
-    def action_turning_point(self, way: int) -> None:
-        if self._chances and len(self._chances) > self.history.count:
-            self.action_jump("turning point", way)
-        else:
-            self._wanted_turning_point = way
-            self._review()
 
     def action_go_to(self) -> None:
         from fool_tui.ui.screens.dialogs import Ask

@@ -72,7 +72,7 @@ class VictoryScreen(Dialog[str]):
 
     # Nothing has the focus, so that a Space or Enter meant for the dice starts nothing.
     AUTO_FOCUS = ""
-    DEFAULT_CSS = "VictoryScreen > VerticalGroup.sheet { width: 72; padding: 0 2 1 2; }"
+    DEFAULT_CSS = "VictoryScreen > VerticalGroup.sheet { width: 74; padding: 0 1 1 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "wish('rematch')"),
         Binding("v", "wish('replay')"),

@@ -82,7 +82,9 @@ class BoardView(Painted):
             pointed = self.pointed if self.pointed in tiles else None
             lit = frozenset(self._lit.intersection(range(tiles[0] - 1, tiles[-1] + 2)))
             rows.append(lane(look, grid, row, self._pawns, self._notes))
-            rows += stretch(self.board, look, grid, row, pointed, lit)
+            crowds = ((tile, self._pawns[tile]) for tile in tiles if tile in self._pawns)
+            held = frozenset((t, crowd[0][1] if len(crowd) == 1 else "die") for t, crowd in crowds)
+            rows += stretch(self.board, look, grid, row, pointed, lit, held)
         return rows
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

@@ -1,5 +1,7 @@
 """The card that last acted, or the tile that is pointed at."""
 
+from functools import lru_cache
+
 from rich.segment import Segment
 
 from engine import Board, HouseRules
@@ -69,13 +71,29 @@ def draw_card(
     height: int,
 ) -> list[Row]:
     """A framed card, with its picture at the largest size that leaves room for its text."""
-    large = width >= 2 * PICTURE_WIDTH + 4 and height >= 2 * PICTURE_HEIGHT + 6
+    return list(_drawn(look, card, title, text, tuple(foot), frame, width, height))
+
+
+@lru_cache(512)
+def _drawn(
+    look: Look,
+    card: Card | None,
+    title: str,
+    text: str,
+    foot: tuple[Segment, ...],
+    frame: str,
+    width: int,
+    height: int,
+) -> list[Row]:
+    large = width >= 2 * PICTURE_WIDTH + 1 and height >= 2 * PICTURE_HEIGHT + 6
     inner = min(width, _WIDEST if large else 30) - 2
     words = [centre(row, inner) for row in wrap([Segment(text)], inner - 2 * (inner > 24))]
     scale = min((height - 2 - len(words)) // PICTURE_HEIGHT, 2 if large else 1)
     body: list[Row] = []
     if card and scale > 0:
         for row in picture(card, look, scale):
+            # At 120 columns the large picture is one column too wide, and loses it.
+            row = Segment.adjust_line_length(row, inner, pad=False)
             body.append(list(Segment.apply_style(centre(row, inner), look["night"])))
     # Most cards come out one height, so that the frame stands still from card to card.
     spare = max(min(height - 2 - len(body), 5 if inner > 24 else 3) - len(words), 0)
@@ -89,4 +107,4 @@ def draw_card(
     side = look.span("│", frame)
     heading = [look.span(f" {title} " if len(title) + 2 <= inner else title, "accent")]
     rows = [edge("╭╮", heading), *([side, *row, side] for row in body[: height - 2])]
-    return [centre(row, width) for row in (*rows, edge("╰╯", foot))]
+    return [centre(row, width) for row in (*rows, edge("╰╯", list(foot)))]

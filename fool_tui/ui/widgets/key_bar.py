@@ -6,8 +6,8 @@ from textual.geometry import Region
 from fool_tui.ui.rows import Row, width_of
 from fool_tui.ui.widgets.painted import Painted
 
-# These lead to help, to every command and out, so other keys give way to them.
-_ALWAYS = ("back", "app.help", "app.command_palette", "app.quit")
+# These lead out, to help and to every command, so other keys give way to them.
+_ALWAYS = ("back", "app.help", "app.command_palette")
 
 
 class KeyBar(Painted):
@@ -25,11 +25,13 @@ class KeyBar(Painted):
                 action = f"app.{binding.action}" if node is self.app else binding.action
                 key = self.look.span(self.app.get_key_display(binding), "accent")
                 keys.setdefault(action, [key, self.look.span(f" {binding.description}", "dim")])
+        needed = sum(width_of(row) + 2 for row in keys.values()) - 1
         for action in reversed([action for action in keys if action not in _ALWAYS]):
-            if sum(width_of(row) + 2 for row in keys.values()) - 1 > width:
-                del keys[action]
+            if needed > width:
+                needed -= width_of(keys.pop(action)) + 2
         row = [Segment(" ")]
-        for action, label in keys.items():
+        for action in sorted(keys, key=lambda action: (action == "app.quit", action in _ALWAYS)):
+            label = keys[action]
             self.hot_spots.append((Region(width_of(row), 0, width_of(label), 1), action))
             row += [*label, Segment("  ")]
         return [row[:-1]]

@@ -69,7 +69,9 @@ class Painted(Widget):
         return self._strips[y]
 
     async def on_click(self, event: events.Click) -> None:
-        if offset := event.get_content_offset(self):
+        offset = event.get_content_offset(self)
+        # The second of two quick clicks may find that the first has changed the screen.
+        if offset is not None and self.screen is self.app.screen:
             for region, action in self.hot_spots:
                 if region.contains_point(offset):
                     event.stop()

@@ -1,7 +1,7 @@
 """Drawing the board: a road of tiles, with a lane above each stretch for pawns to stand in."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from engine import Board
@@ -14,6 +14,7 @@ from fool_tui.words.path import COLUMNS, ROWS, TILE_AT, place
 from fool_tui.words.tiles import numeral, short_name
 
 _ARROWS = {(1, 0): "→", (-1, 0): "←", (0, -1): "↑", (0, 1): "↓"}
+_LONGEST_NAME = max(len(short_name(card)) for card in CARD_AT.values())
 
 
 class Grid(NamedTuple):
@@ -36,6 +37,11 @@ class Grid(NamedTuple):
     def face(self) -> int:
         """A tile's own width."""
         return self.width - self.gap
+
+    @property
+    def names_fit(self) -> bool:
+        """Whether the cards' names go on their tiles, rather than in the lane."""
+        return self.height > 2 and self.face >= _LONGEST_NAME
 
     @property
     def right(self) -> int:
@@ -61,6 +67,7 @@ class _Line:
         return all(role is None for _, role in self.cells[max(x, 0) : x + length])
 
 
+@cache
 def tiles_in(row: int) -> list[int]:
     """The row's tiles in the order of the path."""
     return sorted(TILE_AT[column, row] for column in range(COLUMNS) if (column, row) in TILE_AT)
@@ -74,9 +81,19 @@ def tile_role(board: Board, tile: int) -> str:
 
 @lru_cache(512)
 def stretch(
-    board: Board, look: Look, grid: Grid, row: int, pointed: int | None, lit: frozenset[int]
+    board: Board,
+    look: Look,
+    grid: Grid,
+    row: int,
+    pointed: int | None,
+    lit: frozenset[int],
+    held: frozenset[tuple[int, str]],
 ) -> list[Row]:
-    """A row's tiles with the road between them. The road glows where `lit` tiles join."""
+    """A row's tiles with the road between them. The road glows where `lit` tiles join.
+
+    A `held` tile's top takes its pawn's role, so that the pawn plainly stands on it and doesn't
+    hang from the tile above.
+    """
     lines = [_Line(grid) for _ in range(grid.height - 1)]
     middle = (len(lines) - 1) // 2
     tiles = tiles_in(row)
@@ -98,8 +115,9 @@ def stretch(
                 line.put(x, "│", role)
     for tile in tiles:
         role = "pointed" if tile == pointed else tile_role(board, tile)
-        for line, text in zip(lines, _face(board, tile, grid.face, len(lines)), strict=True):
-            line.put(grid.x(tile), text, role)
+        top = role if tile == pointed else dict(held).get(tile, role)
+        for line, text in zip(lines, _face(board, tile, grid), strict=True):
+            line.put(grid.x(tile), text, top if line is lines[0] else role)
     return [from_cells(line.cells, look) for line in lines]
 
 
@@ -144,28 +162,28 @@ def _lane(
                 line.put(x, text, role)
                 break
     labels = [(LAST_TILE - 2, "the way home →", "accent")]
-    if grid.height == 2:
+    if not grid.names_fit:
         labels += [(tile, short_name(card), "mystic") for tile, card in CARD_AT.items()]
+    if grid.height == 2:
         labels += [(FIRST_TILE, "Start", "dim")]
     for tile, text, role in labels:
         x = over(tile, len(text))
-        end = min(x + len(text) + 1, grid.right)
-        if tile in tiles and line.is_clear(
-            max(x - 1, grid.left + 1), end - max(x - 1, grid.left + 1)
-        ):
+        # A space on either side, except where the road turns.
+        start, end = max(x - 1, grid.left + 1), min(x + len(text) + 1, grid.right)
+        if tile in tiles and line.is_clear(start, end - start):
             line.put(x, text, role)
     return from_cells(line.cells, look)
 
 
-def _face(board: Board, tile: int, width: int, height: int) -> list[str]:
+def _face(board: Board, tile: int, grid: Grid) -> list[str]:
     """A tile's lines: its number and mark, then its name where there is room."""
+    width, height = grid.face, grid.height - 1
     mark = name = emblem = ""
-    if card := CARD_AT.get(tile):
-        mark, name, emblem = (
-            ARCANA_MARK,
-            short_name(card),
-            f"{ARCANA_MARK} {numeral(card)} {ARCANA_MARK}",
-        )
+    if (card := CARD_AT.get(tile)) and grid.names_fit:
+        mark, name = ARCANA_MARK, short_name(card)
+        emblem = f"{mark} {numeral(card)} {mark}"
+    elif card:
+        mark, name, emblem = ARCANA_MARK, numeral(card), ARCANA_MARK
     elif steps := board.footsteps.get(tile):
         mark = emblem = f"+{steps}"
         name = "steps" if steps > 1 else "step"
@@ -179,7 +197,7 @@ def _face(board: Board, tile: int, width: int, height: int) -> list[str]:
         name = "→"
     if height == 1:
         return [f"{tile:>2}{mark or ' '}".rjust(4).center(width)]
-    name = name if len(name) <= width else name[: width - 1] + "."
+    name = name if len(name) <= width else ""
     if height == 2:
         pad = " " * (width > 6)
         top = f"{pad}{tile:<2}{mark:>{width - 2 - 2 * len(pad)}}{pad}"

@@ -17,7 +17,7 @@ from fool_tui.ui.widgets.players import PlayersView
 class TableView(Horizontal):
     DEFAULT_CSS = """
     TableView {
-        #side { width: 26%; min-width: 24; max-width: 44; }
+        #side { width: 26%; min-width: 24; max-width: 38; }
         LogView, CardView { height: 1fr; }
     }
     """

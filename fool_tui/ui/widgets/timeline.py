@@ -12,7 +12,7 @@ from engine import History
 from engine.standings import FULL_JOURNEY, progress
 from fool_tui.ui.chart import level, plot
 from fool_tui.ui.glyphs import PAWN_GLYPHS
-from fool_tui.ui.marks import KINDS, Marks
+from fool_tui.ui.marks import KINDS, TURNING_POINT, Marks
 from fool_tui.ui.rows import Cell, Row, fit, from_cells
 from fool_tui.ui.widgets.painted import Painted
 
@@ -48,7 +48,7 @@ class Timeline(Painted):
         if span < 2 or height < 2:
             return []
         # Only the cursor is drawn anew on a seek, so its cost doesn't grow with the game.
-        turning = tuple(self.marks.numbers["turning point"])
+        turning = tuple(self.marks.numbers[TURNING_POINT])
         key = (span, height, id(self.history.steps[-1]), id(self.chances), turning)
         if key != self._drawn_for:
             self._drawn_for = key
@@ -96,7 +96,9 @@ class Timeline(Painted):
             return [
                 progress(pawn) / FULL_JOURNEY for pawn in self.history.steps[number].state.pawns
             ]
-        return self.chances[number] if number < len(self.chances) else ()
+        chances = self.chances[number] if number < len(self.chances) else ()
+        # The top is three times an even share, or a full table's lines would lie flat.
+        return [min(chance * max(len(chances) / 3, 1), 1) for chance in chances]
 
     def _shares_at(self, along: float) -> Sequence[float]:
         number, part = divmod(along * self.history.count, 1)

@@ -1,0 +1,276 @@
+"""Games played through the pilot, as a person would."""
+
+import os
+
+import pytest
+
+from engine import Player, Setup, Throw
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.saves import saved_games
+from fool_tui.ui.screens.game import GameScreen
+from fool_tui.ui.screens.menu import MenuScreen
+from fool_tui.ui.screens.victory import VictoryScreen
+from fool_tui.ui.widgets.road import Grid
+from fool_tui.words.path import place
+from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, until
+from tests.support.games import setup_of
+
+
+def tile_offset(app, tile):
+    grid = Grid.within(*app.screen.view.board.size)
+    return grid.x(tile) + 1, place(tile)[1] * grid.height + 1
+
+
+async def asked_or_over(pilot):
+    screen = pilot.app.screen
+
+    def ready():
+        if isinstance(pilot.app.screen, VictoryScreen):
+            return True
+        return screen.table.my_question and screen.view.scene.state is screen.table.history.state
+
+    await until(pilot, lambda: not isinstance(screen, GameScreen) or ready())
+    return isinstance(pilot.app.screen, GameScreen)
+
+
+async def test_enter_alone_starts_a_game_and_space_plays_it_to_a_win():
+    app = app_with()
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("enter")
+        await until(pilot, "Start the journey")
+        await pilot.press("enter")
+        await until(pilot, "Traveller, roll two dice")
+        table = app.screen.table
+        while await asked_or_over(pilot):
+            await pilot.press("1" if table.my_question.options else "space")
+        winner = read_game(saved_games()[0]).winner
+        assert winner in ("Traveller", "Page")
+        await until(pilot, f"{winner} wins!")
+
+
+async def test_a_whole_game_by_mouse_alone_then_a_rematch():
+    players = [Player("Ann", start=68), Player("Bob", start=55), Player("Cy", bot="casual")]
+    app, table = game_app(Setup(players), seed=5)
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Ann, roll")
+        while await asked_or_over(pilot):
+            await pilot.pause()
+            await click_on(pilot, "▌  1 " if table.my_question.options else "Space", into=3)
+        await click_on(pilot, "r Rematch")
+        await until(pilot, "Turn 1: Ann")
+        assert app.screen.table.history.setup == table.history.setup
+        assert sorted(bool(read_game(path).winner) for path in saved_games()) == [False, True]
+
+
+async def test_a_choice_says_what_each_option_does_and_leaves_the_board_whole():
+    app, table = game_app(setup_of(Ann=1, Bob=30, Cy=60, Di=2, Ed=3, Flo=5), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("3", "4")
+        await until(pilot, "Flo: you to 5, Flo to 8")
+        text = screen_text(app)
+        assert "Cy: you to 60, Cy to 8" in text
+        assert "I The Magician" in text
+        board = " ".join(line[:56] for line in text.splitlines()[1:16:2])
+        assert all(f"{tile:>2}" in board for tile in range(1, 87))
+        await pilot.press("6")
+        assert table.history.count == 1
+        await pilot.press("h")
+        await until(pilot, "Cy ≈")
+        await pilot.press("2")
+        assert table.history.state.tiles["Ann"] == 60
+
+
+@pytest.mark.parametrize("keys", ["34", "3,4", "3 4", "3+4"])
+async def test_real_dice_are_typed_in_any_ordinary_form(keys):
+    app, table = game_app(setup_of(Ann=20, Bob=1), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press(*keys)
+        assert table.history.events == [Throw(0, (3, 4))]
+
+
+async def test_a_face_of_seven_is_named_and_the_throw_starts_again():
+    app, table = game_app(setup_of(Ann=1, Bob=1), dice="manual")
+    async with app.run_test(size=SMALL, notifications=True) as pilot:
+        await pilot.press("3", "7")
+        await until(pilot, "A die shows 1 to 6, not 7.")
+        await click_on(pilot, " 2 ", line="type what you threw")
+        await click_on(pilot, " 6 ", line="type what you threw")
+        assert table.history.events == [Throw(0, (2, 6))]
+
+
+async def test_a_duel_shows_both_dice_and_continue_goes_on_in_the_middle_of_it():
+    app, _ = game_app(setup_of(Ann=1, Bob=7), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("3", "3", "5", "q")
+    app = app_with()
+    async with app.run_test(size=SMALL) as pilot:
+        await click_on(pilot, "Continue")
+        await until(pilot, "Bob, throw one die to beat Ann's 5")
+        await pilot.press("2")
+        await until(pilot, "Ann takes the duel, 5 to 2.")
+        dice = "".join(line[56:] for line in screen_text(app).splitlines()[20:23])
+        assert (dice.count("●"), dice.count("vs")) == (7, 1)
+
+
+async def test_undo_takes_back_my_throw_and_the_bots_after_it():
+    app, table = game_app(Setup([Player("Ann"), Player("Page", bot="casual")]), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("1", "1")
+        await until(pilot, lambda: table.history.count > 1 and table.my_question)
+        mine = sum(event.seat == 0 for event in table.history.events)
+        await pilot.press(*"u" * mine)
+        await until(pilot, "Turn 1: Ann")
+        assert read_game(table.file.path).history.count == 0
+        assert "rolls" not in screen_text(app)
+
+
+async def test_any_tile_is_explained_by_keys_or_by_mouse():
+    app, _ = game_app(setup_of(Ann=1, Bob=1))
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("right", "right", "right", "right")
+        await until(pilot, "tile 4 · 6% now")
+        await pilot.press("up")
+        await until(pilot, "Footstep 2")
+        await pilot.hover(offset=tile_offset(app, 64))
+        await until(pilot, "Fall 5 tiles back.")
+        await pilot.click(offset=tile_offset(app, 54))
+        await until(pilot, "Backward arrow")
+        await pilot.press("escape")
+        await until(pilot, "The journey")
+        assert isinstance(app.screen, GameScreen)
+
+
+async def test_before_a_roll_each_tile_in_reach_shows_its_chance():
+    app, _ = game_app(setup_of(Ann=22, Bob=1))
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Ann, roll")
+        lane = screen_text(app).splitlines()[10][:56].split()
+        assert lane[:10] == ["3%", "6%", "8%", "11%", "14%", "17%", "14%", "11%", "8%", "6%"]
+
+
+async def test_the_players_panel_shows_facing_shield_and_what_is_owed():
+    app, _ = game_app(setup_of(Ann=30, Bob=11, Cy=86), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press(*"1211")
+        await until(pilot, "Cy, roll")
+        ann, ann_more, _, bob_more, cy, cy_more = (
+            line[56:] for line in screen_text(app).splitlines()[1:7]
+        )
+        assert "33»" in ann
+        assert "◈" in ann_more
+        assert "skips" in bob_more
+        assert "►" in cy
+        assert "86«" in cy
+        assert "home" in cy_more
+
+
+async def test_a_key_skips_the_animation_and_answers_nothing():
+    app, table = game_app(setup_of(Ann=1, Bob=1), speed="slow")
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Ann, roll")
+        table.answer()
+        assert read_game(table.file.path).history.count == 1
+        await until(pilot, lambda: app.screen.view.scene.told is not None)
+        app.screen.action_roll()
+        assert app.screen.view.scene.state is table.history.state
+        assert table.history.count == 1
+
+
+async def test_the_log_scrolls_back_to_the_first_turn_and_forward_again():
+    app, _ = game_app(setup_of(Ann=1, Bob=25), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press(*"11111111")
+        await until(pilot, "Turn 5: Ann")
+        await pilot.press(*["pageup"] * 6)
+        await until(pilot, "Turn 1: Ann")
+        await pilot.press(*["pagedown"] * 6)
+        await until(pilot, "Turn 5: Ann")
+        assert app.screen.view.story.bottom is None
+
+
+async def test_looking_back_leaves_the_game_as_it_was():
+    app, table = game_app(setup_of(Ann=1, Bob=25), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press(*"1111", "v")
+        await until(pilot, "Event 2/2")
+        await pilot.press("home", "escape")
+        await until(pilot, "Ann, roll")
+        assert table.history.state.tiles == {"Ann": 3, "Bob": 27}
+
+
+async def test_a_copy_gets_its_name_and_never_overwrites(home):
+    app, table = game_app(setup_of(Ann=1, Bob=1))
+    async with app.run_test(size=SMALL) as pilot:
+        for _ in range(2):
+            await pilot.press("s")
+            await until(pilot, "A name for the library")
+            await pilot.press(*"[b]", "enter")
+        await until(pilot, "exists")
+    assert read_game(home / "games" / "[b].fool").header == table.file.recording.header
+
+
+async def test_a_failed_save_holds_the_game_until_it_is_saved_elsewhere(tmp_path):
+    app, table = game_app(setup_of(Ann=1, Bob=1), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("1", "1")
+        with open("/dev/full", "wb") as full:
+            os.dup2(full.fileno(), table.file._file.fileno())
+        await pilot.press("2", "2")
+        await until(pilot, "nothing is lost")
+        assert table.history.count == 1
+        app.screen.query_one("TextBox").value = str(tmp_path / "elsewhere")
+        await pilot.press("enter")
+        await until(pilot, lambda: isinstance(app.screen, GameScreen))
+        await pilot.press("2", "2")
+    assert read_game(tmp_path / "elsewhere.fool").history.count == 2
+
+
+async def test_a_game_in_play_elsewhere_is_not_opened_twice():
+    _, table = game_app(setup_of(Ann=1, Bob=1))
+    app = app_with()
+    async with app.run_test(size=SMALL, notifications=True) as pilot:
+        await pilot.press("c")
+        await until(pilot, "another program")
+        assert isinstance(app.screen, MenuScreen)
+    await table.close()
+
+
+async def test_resizing_loses_nothing_and_too_small_says_what_is_needed():
+    app, _ = game_app(setup_of(Ann=1, Bob=1), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("1", "1", "3")
+        await until(pilot, "Bob, roll")
+        before = screen_text(app)
+        for size in ((79, 24), (200, 60), (20, 5), (80, 23)):
+            await pilot.resize_terminal(*size)
+            await until(pilot, "Temperance" if size == (200, 60) else "Needs 80x24")
+        await pilot.resize_terminal(*SMALL)
+        await until(pilot, lambda: screen_text(app) == before)
+
+
+async def test_chances_are_a_key_away_and_marked_as_estimates():
+    app, _ = game_app(setup_of(Ann=84, Bob=1))
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("c")
+        await until(pilot, "≈")
+        ann, bob = app.screen.view.players.chances
+        assert ann > 0.6
+        assert ann + bob == pytest.approx(1)
+        await pilot.press("c")
+        await until(pilot, lambda: "≈" not in screen_text(app))
+
+
+async def test_the_palette_runs_the_screens_commands():
+    app, table = game_app(setup_of(Ann=1, Bob=1), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("1", "1")
+        await click_on(pilot, ": More")
+        await until(pilot, "Search for commands")
+        await pilot.press(*"undo")
+        await until(pilot, lambda: "Chances" not in screen_text(app))
+        await click_on(pilot, "Take back the last")
+        await until(pilot, lambda: table.history.count == 0)
+        await pilot.press("?")
+        await until(pilot, "Throw the dice, or skip")
+        await pilot.press("r")
+        await until(pilot, "In a minute")

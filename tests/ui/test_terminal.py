@@ -1,0 +1,90 @@
+"""The real program in a real pseudo-terminal."""
+
+import re
+import signal
+import termios
+
+import pytest
+
+from fool_tui.storage.recording import read_game
+from tests.support.terminal import FOOL, Terminal
+
+MODES = (b"1049", b"1000", b"1003", b"1006", b"2004")  # the other screen, the mouse, pasting
+
+
+def play(path, *more):
+    return [*FOOL, "play", "--players", "Ann,Bob", "--seed", "3", "--save", path, *more]
+
+
+def test_a_game_is_played_to_its_win_and_left(tmp_path):
+    path = tmp_path / "game.fool"
+    with Terminal(play(path, "--speed", "fast", "--start", "Ann=70,Bob=60")) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        while (history := read_game(path).history).state.question:
+            terminal.send("1" if history.state.question.options else " ")
+            terminal.read()
+        terminal.wait_for("Rematch")
+        assert f"{read_game(path).winner} wins" in terminal.text
+        terminal.send("q")
+        assert terminal.wait_exit() == 0
+
+
+@pytest.mark.parametrize("stop", ["q", "\x03", signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_every_way_of_stopping_restores_the_terminal_and_keeps_the_game(tmp_path, stop):
+    path = tmp_path / "game.fool"
+    with Terminal(play(path)) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        terminal.send(" ")
+        terminal.wait_for("Ann rolls")
+        terminal.send(stop) if isinstance(stop, str) else terminal.process.send_signal(stop)
+        assert terminal.wait_exit() == 0
+        output = terminal.output
+        assert all(output.rfind(b"[?%bl" % m) > output.rfind(b"[?%bh" % m) > 0 for m in MODES)
+        assert output.rfind(b"[?25h") > output.rfind(b"[?25l")
+        flags = termios.tcgetattr(terminal.slave)[3]
+        assert flags & termios.ECHO
+        assert flags & termios.ICANON
+        assert b"fool resume" in output
+    assert read_game(path).history.count == 1
+
+
+@pytest.mark.parametrize("end", ["hang_up", "kill"])
+def test_what_was_shown_survives_a_dropped_terminal_and_kill_9(tmp_path, end):
+    path = tmp_path / "game.fool"
+    with Terminal(play(path, "--dice", "manual", "--speed", "slow")) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        terminal.send("23")
+        terminal.wait_for("Ann rolls 2+3")
+        terminal.hang_up() if end == "hang_up" else terminal.process.kill()
+        terminal.wait_exit()
+    with Terminal([*FOOL, "resume", path]) as terminal:
+        terminal.wait_for("The footstep moves Ann from 6 to 9")
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [([], "New game"), (["play"], "Traveller, roll"), (["replay", "full-table"], "Event 0/")],
+)
+def test_a_screen_left_alone_writes_nothing(command, shown):
+    with Terminal([*FOOL, *command]) as terminal:
+        terminal.wait_for(shown)
+        terminal.settle(1)
+        assert terminal.read(1.2) == 0
+
+
+@pytest.mark.parametrize(
+    ("env", "absent"),
+    [
+        ({"NO_COLOR": "1"}, rb"\[[\d;]*\b(3[0-8]|4[0-8]|9[0-7])[;m]"),
+        ({"TERM": "xterm"}, rb"[34]8;[25];"),
+        ({"TERM": "xterm-256color"}, rb"[34]8;2;\d+;\d+;\d+"),
+        ({"LANG": "C"}, rb"[\x80-\xff]"),
+    ],
+)
+def test_a_terminal_gets_nothing_that_it_can_not_show(tmp_path, env, absent):
+    with Terminal(play(tmp_path / "game.fool"), env={"COLORTERM": None, **env}) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        for key, shown in ((" ", "Ann rolls"), ("?", "The keys"), ("\x10", "Theme: dark")):
+            terminal.send(key)
+            terminal.wait_for(shown)
+        assert re.search(absent, terminal.output) is None
