@@ -1,0 +1,70 @@
+"""Make the docs' pictures from the real program: python -m docs.screenshots
+
+It needs the DejaVu fonts, and the project's `dev` extra.
+"""
+
+import tempfile
+from pathlib import Path
+
+import pyte
+from PIL import Image, ImageDraw, ImageFont
+
+from fool_tui.ui.glyphs import BRAILLE
+from tests.support.terminal import FOOL, Terminal
+
+CELL_WIDTH, CELL_HEIGHT = 12, 23
+FONTS = {False: "DejaVuSansMono.ttf", True: "DejaVuSansMono-Bold.ttf"}
+PLAY = ["play", "--dice", "manual", "--speed", "instant", "--players", "Ann,Bob,Cy"]
+# Each picture's size, arguments, keys, and the words that show that it is ready.
+SHOTS = {
+    "game": ((80, 24), [*PLAY, "--start", "Ann=26,Bob=66,Cy=38"], "3454", "Cy, roll"),
+    "choice": ((80, 24), [*PLAY, "--start", "Ann=68,Bob=51,Cy=79"], "13", "who goes 3 back"),
+    "replay": ((80, 24), ["replay", "back-from-death", "--at", "42"], "", "Event 42"),
+    "large": ((160, 48), ["replay", "a-gift-of-a-win", "--at", "44"], "", "Event 44"),
+}
+_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
+
+
+def draw(screen: pyte.Screen) -> Image.Image:
+    image = Image.new("RGB", (screen.columns * CELL_WIDTH, screen.lines * CELL_HEIGHT))
+    pen = ImageDraw.Draw(image)
+    fonts = {bold: ImageFont.truetype(name, 20) for bold, name in FONTS.items()}
+    for row in range(screen.lines):
+        for column in range(screen.columns):
+            cell = screen.buffer[row][column]
+            ink, paper = (f"#{c}" if c != "default" else "black" for c in (cell.fg, cell.bg))
+            left, top = column * CELL_WIDTH, row * CELL_HEIGHT
+            right, bottom = left + CELL_WIDTH - 1, top + CELL_HEIGHT - 1
+            pen.rectangle((left, top, right, bottom), paper)
+            # Terminals draw blocks and dots themselves, so that they meet without gaps.
+            if cell.data in ("▀", "▄"):
+                middle = (top + bottom) // 2
+                span = (top, middle) if cell.data == "▀" else (middle + 1, bottom)
+                pen.rectangle((left, span[0], right, span[1]), ink)
+            elif 0 <= (dots := ord(cell.data) - BRAILLE) < 256:
+                for bit, (x, y) in enumerate(_DOTS):
+                    if dots >> bit & 1:
+                        pen.circle((left + 3 + 6 * x, top + 3 + 5.7 * y), 1.5, ink)
+            else:
+                pen.text(
+                    (left, top), cell.data, ink, fonts[cell.bold and not "─" <= cell.data <= "╿"]
+                )
+    return image
+
+
+def main() -> None:
+    folder = Path(__file__).with_name("images")
+    folder.mkdir(exist_ok=True)
+    for name, (size, arguments, keys, ready) in SHOTS.items():
+        with tempfile.TemporaryDirectory() as home:
+            env = {"FOOL_HOME": home, "COLORTERM": "truecolor", "NO_COLOR": None, "LANG": "C.UTF-8"}
+            with Terminal([*FOOL, *arguments], size, env) as terminal:
+                terminal.wait_for("Help")
+                terminal.send(keys)
+                terminal.wait_for(ready)
+                terminal.settle(1)
+                draw(terminal.screen).save(folder / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""The README's commands, run as typed from an empty folder.
+
+With FOOL_UNDER_TEST naming an installed `fool`, this is the trial of that install.
+"""
+
+import re
+import shlex
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.support.piped import Piped, run_fool
+from tests.support.ssh import PASSWORD, Served
+from tests.support.terminal import FOOL, Terminal
+
+ROOT = Path(__file__).parent.parent
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+LINES = "".join(re.findall(r"^```sh\n(.*?)^```", README, re.M | re.S)).splitlines()
+COMMANDS = [shlex.split(line, comments=True)[1:] for line in LINES if line.startswith("fool ")]
+
+
+@pytest.fixture(autouse=True)
+def outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def command(*words):
+    (found,) = (each for each in COMMANDS if set(words) <= set(each))
+    return found
+
+
+def test_every_command_is_tried_here():
+    assert [each[0] for each in COMMANDS] == "play resume replay host serve play simulate".split()
+
+
+def test_ci_installs_and_tests_as_the_readme_says():
+    script = (ROOT / ".ci" / "run").read_text().replace(" --quiet", "").splitlines()
+    (tests,) = (line for line in LINES if "pytest" in line)
+    assert set(tests.split(" && ")) <= set(script)
+
+
+def test_enter_twice_starts_a_game():
+    with Terminal(FOOL) as terminal:
+        for shown in ("New game", "Start the journey"):
+            terminal.wait_for(shown)
+            terminal.send("\r")
+        terminal.wait_for("Traveller, roll two dice")
+        terminal.send(" ")
+        terminal.wait_for("Traveller rolls")
+        terminal.send("q")
+        assert terminal.wait_exit() == 0
+
+
+def test_play_and_resume():
+    for arguments in (command("play", "--bots"), command("resume")):
+        with Terminal([*FOOL, *arguments]) as terminal:
+            terminal.wait_for("Ann, roll two dice")
+            terminal.send("q")
+            assert terminal.wait_exit() == 0
+
+
+def test_a_bundled_replay():
+    with Terminal([*FOOL, *command("replay")]) as terminal:
+        terminal.wait_for("Event 0/")
+        terminal.send("\x1b[F")
+        terminal.wait_for("Iris wins")
+
+
+def test_a_plain_game_to_its_end():
+    # With one rival, the only choices are those of Temperance and the Devil.
+    done = run_fool(*command("--plain"), typed="\n\n\n1\n" * 240)
+    assert re.search(r"(Traveller|Page) wins", done.stdout)
+
+
+def test_simulate():
+    done = run_fool(*command("simulate"))
+    assert done.returncode == 0
+    assert "2,000" in done.stdout
+
+
+def test_a_lan_game_of_three_to_its_end():
+    loopback = ("--listen", "127.0.0.1:0")
+    with Piped(*command("host"), *loopback, "--no-announce") as ann:
+        opened = ann.until("listening")
+        joining = ("join", opened["listening"], "--code", opened["code"], *loopback, "--name")
+        with (
+            Piped(*joining, "Bob") as bob,
+            Piped(*joining, "Cy") as cy,
+            ThreadPoolExecutor() as pool,
+        ):
+            winners = set(pool.map(play_to_the_end, (ann, bob, cy)))
+    assert len(winners) == 1
+
+
+def play_to_the_end(program):
+    while "winner" not in (message := program.until("ask", "winner")):
+        program.send(message.get("options", [""])[0])
+    return message["winner"]
+
+
+@pytest.mark.skipif(not shutil.which("ssh"), reason="needs the OpenSSH client")
+def test_serve(tmp_path):
+    served = Served(tmp_path, *command("serve")[1:], env={"FOOL_PASSWORD": PASSWORD})
+    with served, served.client("Ann", password=PASSWORD) as client:
+        client.wait_for("Welcome, Ann.")
