@@ -32,7 +32,15 @@ def command(*words):
 
 
 def test_every_command_is_tried_here():
-    assert [each[0] for each in COMMANDS] == "play resume replay host serve play simulate".split()
+    assert [each[0] for each in COMMANDS] == [
+        "play",
+        "resume",
+        "replay",
+        "host",
+        "serve",
+        "play",
+        "simulate",
+    ]
 
 
 def test_ci_installs_and_tests_as_the_readme_says():

@@ -1,5 +1,6 @@
 """python -m tests.benchmarks [TOPIC...] prints a Markdown table for each topic."""
 
+import compileall
 import importlib
 import os
 import sys
@@ -12,6 +13,8 @@ def main(wanted: list[str]) -> int:
     topics = [file.stem for file in files if "\ndef measure(" in file.read_text()]
     if unknown := set(wanted) - set(topics):
         sys.exit(f"no such topic: {', '.join(unknown)}; the topics are {', '.join(topics)}")
+    for package in ("engine", "fool_tui"):  # as an install does, so that starts are comparable
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     missed = False
     for topic in wanted or topics:
         print(f"\n## {topic}\n\n| what | figure | target |\n| --- | --- | --- |", flush=True)

@@ -12,15 +12,17 @@ import statistics
 import sys
 import time
 from pathlib import Path
+from random import Random
 
 import psutil
 
-from engine import Board
+from engine import History
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import find_game
 from fool_tui.storage.records import Header, pack_event
+from fool_tui.table.chance import bot_event
 from tests.benchmarks.figure import Figure, p95
-from tests.support.games import random_game, setup_of
+from tests.support.games import setup_of
 from tests.support.terminal import FOOL, PATIENCE, Terminal
 
 BARE = """
@@ -32,11 +34,6 @@ class Bare(App):
 Bare().run()
 """
 RIGHT, LEFT = "\x1b[C", "\x1b[D"
-# Nothing gets past a run of arrows that point back, so a game here is as long as we like.
-WALLED = Board(
-    "Walled",
-    arrows=dict.fromkeys((47, 48, 50, 51, 52, 53, 54, 55, 57, 58, 60, 61, 62, 63), "backward"),
-)
 
 
 def read_until(terminal, words=b""):
@@ -77,13 +74,14 @@ def latencies(terminal, keys):
 
 
 def long_game(events):
-    for seed in range(100):
-        history = random_game(setup_of(WALLED, Ann=1, Bob=1), seed, events)
-        if history.count == events:
-            file = GameFile.create(Header(history.setup), records=map(pack_event, history.events))
-            file.close()
-            return file.path
-    raise AssertionError("no game was long enough")
+    """Ordinary play, except that every winning event is thrown again."""
+    history, rng = History(setup_of(Ann=1, Bob=1)), Random(0)
+    while history.count < events:
+        if history.append(bot_event(history.state, "random", rng)).state.winner is not None:
+            history.rewind(history.count - 1)
+    file = GameFile.create(Header(history.setup), records=map(pack_event, history.events))
+    file.close()
+    return file.path
 
 
 def starts():
