@@ -18,31 +18,43 @@ class Company:
         self.presence = Presence(me, ledger.terms, serial, clock)
         self.addresses: tuple[Address, ...] = ()  # where the others may find me
         self._ledger, self._hand = ledger, hand
+        self.take_stock()
 
     def __iter__(self) -> Iterator[Neighbour]:
         """The neighbours who are on our branch."""
-        return iter([each for each in self.neighbours.values() if not each.apart])
+        return iter(self._with_us)
 
-    @property
-    def others(self) -> set[int]:
-        """The people still seated, but for me."""
-        return {seat for seat in self._ledger.point.shares if seat != self._hand.seat}
+    def add(self, link: Link) -> Neighbour:
+        self.neighbours[link] = Neighbour(link, self._ledger.terms.seat_of(link.key))
+        self.take_stock()
+        return self.neighbours[link]
 
-    @property
-    def linked(self) -> set[int]:
-        return self.others.intersection(each.seat for each in self)
+    def remove(self, link: Link) -> None:
+        self.neighbours.pop(link, None)
+        self.take_stock()
 
-    @property
-    def present(self) -> set[int]:
+    def take_card(self, source: Neighbour, message: Record) -> None:
+        if card := self.presence.read(message):
+            self.send(card, but=source)
+            self.take_stock()
+
+    def take_stock(self) -> None:
+        """Work out who is where, after a link, a card or the seating has changed."""
+        seated = self._ledger.point.shares
+        self._with_us = [each for each in self.neighbours.values() if not each.apart]
+        self.others = frozenset(seat for seat in seated if seat != self._hand.seat)
+        self.linked = self.others.intersection(each.seat for each in self)
         parted = {each.seat for each in self.neighbours.values() if each.apart}
-        return self.presence.reach(self.linked, self.others - parted)
+        self.present = self.presence.reach(self.linked, self.others - parted)
+        self.absent = self.others - self.present
+        names = {self._name_of(each) for each in self if each.seat not in seated}
+        self._own_watchers = tuple(sorted(names)[:MAX_WATCHERS])
+        for seat in self.present:
+            names.update(self.presence.cards.get(seat, Card()).watchers)
+        self.watchers = tuple(sorted(names))
 
     @property
-    def absent(self) -> set[int]:
-        return self.others - self.present
-
-    @property
-    def level(self) -> set[int]:
+    def level(self) -> frozenset[int]:
         """The seats that need no entry from us: they have all, or a neighbour of theirs has."""
         head = self._ledger.point.head
         done = self.others.intersection(
@@ -51,12 +63,6 @@ class Company:
             if each.apart or (each.have and each.have.head == head)
         )
         return self.presence.reach(done, done | (self.others - self.linked))
-
-    @property
-    def watchers(self) -> tuple[str, ...]:
-        cards = (self.presence.cards.get(seat, Card()) for seat in self.present)
-        names = {*self._own_watchers(), *(name for card in cards for name in card.watchers)}
-        return tuple(sorted(names))
 
     def hears_from(self, neighbour: Neighbour, seat: int | None) -> bool:
         """Whether a neighbour gets this seat's news at first hand, so that ours can wait."""
@@ -74,7 +80,7 @@ class Company:
         if (seat := self._hand.seat) is None:
             return
         links, hand = tuple(sorted(self.linked)), self._hand
-        card = Card(links, self.addresses, self._own_watchers(), hand.gives_up, hand.vote())
+        card = Card(links, self.addresses, self._own_watchers, hand.gives_up, hand.vote())
         if message := self.presence.write(seat, card):
             self.send(message)
 
@@ -82,10 +88,5 @@ class Company:
         *rest, last = [self._ledger.terms.names[seat] for seat in sorted(seats)]
         return f"{', '.join(rest)} and {last}" if rest else last
 
-    def name_of(self, neighbour: Neighbour) -> str:
+    def _name_of(self, neighbour: Neighbour) -> str:
         return neighbour.link.name if neighbour.seat is None else self.names([neighbour.seat])
-
-    def _own_watchers(self) -> tuple[str, ...]:
-        seated = self._ledger.point.shares
-        names = {self.name_of(each) for each in self if each.seat not in seated}
-        return tuple(sorted(names)[:MAX_WATCHERS])

@@ -36,7 +36,7 @@ class Connection:
         self.owner: Owner | None = None
         self.patience = ROOM_PATIENCE
         self.ending: str | None = None  # why it is closed or closing
-        self.at_fault = False
+        self.breach: str | None = None  # the same, if the other end is at fault
         self._reader, self._writer = reader, writer
         self._budget = Budget(*MESSAGE_RATE)
         self._silent_beats = 0
@@ -84,6 +84,13 @@ class Connection:
                 self._writer.write_eof()
             self._later(_PARTING_SECONDS, self.abort)
 
+    async def turn_away(self, reason: str) -> None:
+        """Hang up on one who was never served."""
+        self.hang_up(reason)
+        with contextlib.suppress(OSError):
+            await self._reader.read(_READ_BYTES)
+        self.abort()
+
     def abort(self, reason: str = "the connection was closed") -> None:
         self.ending = self.ending or reason
         if self._timer:
@@ -100,7 +107,7 @@ class Connection:
                 self._take(await self.receive())
         except Breach as error:
             if self.ending is None:
-                self.at_fault = True
+                self.breach = str(error)
                 self.hang_up(str(error))
         except LanError:
             pass

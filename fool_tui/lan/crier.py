@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fool_tui.lan.chat import watcher_label
 from fool_tui.lan.company import Company
 from fool_tui.lan.hand import Hand
 from fool_tui.lan.ledger import Ledger
+from fool_tui.lan.neighbour import Link
 from fool_tui.lan.presence import Card
 from fool_tui.table.updates import Changed, Listener, Notice
 
@@ -25,7 +27,9 @@ class View(NamedTuple):
 class Crier:
     def __init__(self, ledger: Ledger, hand: Hand, company: Company, tell: Listener) -> None:
         self._ledger, self._hand, self._company, self._tell = ledger, hand, company, tell
-        self.view = View(frozenset(company.others), seat=hand.seat)
+        self.view = View(company.others, seat=hand.seat)
+        # Set when a game begins, so that nobody is called away in the instant before their card.
+        self.expects_all = False
         self._beats = (b"", 0)  # the head, and how long it has stood
         self._votes: dict[int, tuple[int, ...]] = {}
         self._said: dict[str, None] = {}
@@ -39,25 +43,32 @@ class Crier:
             del self._said[next(iter(self._said))]
 
     def beat(self) -> None:
-        head = self._ledger.point.head
+        head, self.expects_all = self._ledger.point.head, False
         self._beats = (head, self._beats[1] + 1 if self._beats[0] == head else 1)
 
     def look(self) -> None:
         hand, company = self._hand, self._company
-        absent, missing = company.absent, hand.missing
-        holding_up = absent if absent & {*missing, hand.writer} else set()
+        self.expects_all &= bool(company.absent)
+        absent, missing = frozenset() if self.expects_all else company.absent, hand.missing
+        holding_up = absent if absent & {*missing, hand.writer} else frozenset()
         if self._beats[0] == self._ledger.point.head and self._beats[1] >= _OVERDUE_BEATS:
             holding_up = holding_up | missing
-        view = View(
-            frozenset(absent), frozenset(holding_up), company.watchers, hand.answered, hand.seat
-        )
+        view = View(absent, holding_up, company.watchers, hand.answered, hand.seat)
         if view != self.view:
+            # By name, since one who returns too late is on the others' cards as a watcher.
             arrived = set(view.watchers) - set(self.view.watchers)
+            arrived -= {self._ledger.terms.names[seat] for seat in self._ledger.point.shares}
             self.view = view
             for name in sorted(arrived) if hand.seat is not None else ():
                 self.once(f"{name} is watching.")
             self._tell(Changed())
         self._tell_votes()
+
+    def dropped(self, link: Link, reason: str) -> None:
+        terms = self._ledger.terms
+        seat = terms.seat_of(link.key)
+        name = watcher_label(link.name) if seat is None else terms.names[seat]
+        self.once(f"Dropped the link to {name}: {reason}.")
 
     def handed_over(self, seats: Sequence[int]) -> None:
         self._tell(Notice(f"By agreement, a bot now plays for {self._company.names(seats)}."))

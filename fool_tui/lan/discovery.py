@@ -7,13 +7,12 @@ import secrets
 from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-import ifaddr
-
 from engine import FoolError
 from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.lan.addresses import PORTS, Address, as_ip, can_share, is_loopback
 from fool_tui.lan.errors import LanError
+from fool_tui.lan.interfaces import can_multicast, own_hosts
 from fool_tui.lan.terms import PROTOCOL_VERSION
 
 if TYPE_CHECKING:
@@ -48,17 +47,6 @@ def game_tag(game: bytes) -> str:
     return game[:8].hex()
 
 
-def own_hosts() -> list[str]:
-    """This machine's addresses that another could dial, IPv4 first."""
-    try:
-        ips = [each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips]
-    except OSError:
-        return []
-    hosts = [ip for ip in ips if isinstance(ip, str)]
-    hosts += [ip[0] for ip in ips if not isinstance(ip, str) and not ip[0].startswith("fe80")]
-    return [host for host in dict.fromkeys(hosts) if not is_loopback(host)]
-
-
 class Discovery:
     def __init__(self, host: str = "", on_change: Callable[[], None] = lambda: None) -> None:
         """On the interface of this address, or on all; but never beyond a loopback one."""
@@ -67,7 +55,7 @@ class Discovery:
         self.problem: str | None = None  # why it is off
         self._hosts = [] if is_loopback(host) else [host] if host else own_hosts()
         if not self._hosts:
-            self.problem = "this machine alone can connect" if host else "there is no network"
+            self.problem = "this machine alone can connect" if host else "no network is up"
         self._name = f"{secrets.token_hex(8)}.{SERVICE}"
         self._zeroconf: AsyncZeroconf | None = None
         self._browser: AsyncServiceBrowser | None = None
@@ -106,11 +94,10 @@ class Discovery:
         if not self.problem and not self._zeroconf:
             from zeroconf.asyncio import AsyncZeroconf
 
-            try:
-                self._zeroconf = AsyncZeroconf(
-                    [h for h in self._hosts if ":" not in h] or self._hosts
-                )
-            except Exception:
+            usable = list(filter(can_multicast, self._hosts))
+            with contextlib.suppress(Exception):  # see `_give_up`
+                self._zeroconf = AsyncZeroconf(usable) if usable else None
+            if not self._zeroconf:
                 self._give_up()
         return None if self.problem else self._zeroconf
 

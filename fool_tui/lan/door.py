@@ -84,7 +84,8 @@ class Door:
             self._greeted.add(connection)
             await self._shake_hands(connection, hello)
         except FoolError as error:
-            connection.hang_up(str(error))
+            self._greeted.discard(connection)
+            await connection.turn_away(str(error))
         except TimeoutError:
             connection.abort()
         finally:
@@ -112,17 +113,19 @@ class Door:
     async def _turn(self, connection: Connection) -> AsyncIterator[None]:
         """One try at a time for an address, a few for all, and a pause after each that fails."""
         lock = self._turns.setdefault(connection.far_host, asyncio.Lock())
-        async with contextlib.AsyncExitStack() as turn:
+        with contextlib.ExitStack() as turn:
             try:
                 async with asyncio.timeout(QUEUE_SECONDS):
-                    await turn.enter_async_context(lock)
-                    await turn.enter_async_context(self._tries)
+                    for limit in (lock, self._tries):
+                        await limit.acquire()
+                        turn.callback(limit.release)
             except TimeoutError:
                 raise LanError("too many wrong codes were tried here; try again soon") from None
             try:
                 yield
-            except (FoolError, TimeoutError):
-                await asyncio.sleep(WRONG_CODE_SECONDS)
+            except BaseException:
+                # By a timer, so that neither hanging up nor being pushed out cuts the pause short.
+                asyncio.get_running_loop().call_later(WRONG_CODE_SECONDS, turn.pop_all().close)
                 raise
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine import Event, Refusal, State, Throw
 from engine.refusals import check, pending
-from engine.setup import MAX_PLAYERS
+from engine.setup import MAX_NAME, MAX_PLAYERS
 from fool_tui.lan.dice import faces_from, share_before
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.fields import (
@@ -83,13 +83,15 @@ def sign_event(
 def read_signed(entry: Record) -> Signed:
     if (kind := need(entry, "type", str)) == "throw":
         need_numbers(entry, "faces", range(256))
-    elif kind != "choice":
+    elif kind != "choice" or len(need(entry, "option", str)) > MAX_NAME:
         raise Breach("it is neither a throw nor a choice")
     if "proof" not in entry:
         raise Breach("it has no signature")
     proof = need(entry, "proof", dict)
     signature = need_bytes(proof, "signature", SIGNATURE_BYTES)
-    return Signed(unpack_event(entry), need(proof, "shares", bytes), signature)
+    if len(shares := need(proof, "shares", bytes)) > MAX_PLAYERS * HASH_BYTES:
+        raise Breach("it has more shares than a table has seats")
+    return Signed(unpack_event(entry), shares, signature)
 
 
 def next_branch(point: Point, seats: Sequence[int]) -> bytes:

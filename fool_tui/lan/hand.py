@@ -25,51 +25,28 @@ from fool_tui.storage.frames import Record
 class Hand:
     def __init__(self, me: Identity, ledger: Ledger) -> None:
         self._me, self._ledger = me, ledger
-        self._first_seat = ledger.terms.seat_of(me.key)
-        self._gathered: tuple[bytes, dict[int, bytes]] = (b"", {})
         self._answer: tuple[int, str | None] = (-1, None)
         self.gives_up: tuple[int, ...] = ()  # the absent seats that I agree to hand to bots
+        self.look_again()
 
-    @property
-    def seat(self) -> int | None:
-        """None for a spectator, and after my seat went to a bot."""
-        return self._first_seat if self._first_seat in self._ledger.point.shares else None
-
-    @property
-    def writer(self) -> int | None:
-        question = self._ledger.history.state.question
-        return self._ledger.point.writer(question.seat) if question else None
+    def look_again(self) -> None:
+        """Start on the pending question. All before it is on disk, so my share may be seen."""
+        point, question = self._ledger.point, self._ledger.history.state.question
+        seat = self._ledger.terms.seat_of(self._me.key)
+        self.seat = seat if seat in point.shares else None  # a bot may have it by now
+        self.writer = point.writer(question.seat) if question else None
+        is_throw = bool(question and question.dice)
+        self.out_of_shares = is_throw and point.throws >= MAX_THROWS
+        # The shares that are revealed for this throw, and those that are due: all but its writer's.
+        self.shares: dict[int, bytes] = {}
+        self.missing = {each for each in point.shares if is_throw and each != self.writer}
+        if self.seat is not None and self.seat in self.missing and not self.out_of_shares:
+            self.gather({self.seat: self._my_share()})
 
     @property
     def answered(self) -> bool:
         """Whether an answer to the pending question is waiting to be written."""
         return self._answer[0] == self._ledger.point.events
-
-    @property
-    def out_of_shares(self) -> bool:
-        return self._is_throw and self._ledger.point.throws >= MAX_THROWS
-
-    @property
-    def shares(self) -> dict[int, bytes]:
-        """Those revealed for the pending throw. Mine is among them unless the throw is mine."""
-        head = self._ledger.point.head
-        if self._gathered[0] != head:
-            self._gathered = (head, {})
-            seat = self.seat
-            if (
-                seat is not None
-                and seat != self.writer
-                and self._is_throw
-                and not self.out_of_shares
-            ):
-                self._gathered[1][seat] = self._my_share()
-        return self._gathered[1]
-
-    @property
-    def missing(self) -> set[int]:
-        """Whose shares the pending throw still lacks, its writer aside."""
-        people = self._ledger.point.shares if self._is_throw else {}
-        return {seat for seat in people if seat != self.writer and seat not in self.shares}
 
     def gather(self, shares: Mapping[int, bytes]) -> None:
         """Take in shares that were revealed at our head."""
@@ -77,6 +54,7 @@ class Hand:
             if not is_next_share(self._ledger.terms, self._ledger.point, seat, shares[seat]):
                 raise Breach("a share that nobody committed to")
             self.shares[seat] = shares[seat]
+            self.missing.remove(seat)
 
     def answer(self, option: str | None) -> None:
         self._answer = (self._ledger.point.events, option)
@@ -125,11 +103,6 @@ class Hand:
                 return None
             votes[seat] = vote
         return pack_votes(self.gives_up, votes)
-
-    @property
-    def _is_throw(self) -> bool:
-        question = self._ledger.history.state.question
-        return bool(question and question.dice)
 
     def _my_share(self) -> bytes:
         point = self._ledger.point

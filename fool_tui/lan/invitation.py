@@ -1,7 +1,7 @@
 """What to tell a friend who wants to join."""
 
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.discovery import own_hosts
+from fool_tui.lan.interfaces import own_hosts
 
 _SHOWN = 3
 

@@ -171,6 +171,7 @@ class GuestRoom(Room):
             raise Breach("the set-up doesn't seat us with our own key and commitment")
         if seat is None and not self.players:
             mesh = Mesh(self._seat, Ledger(Draft(recording.records[0])), self._door, None)
+            mesh.peer.crier.expects_all = True
             self._catching_up = asyncio.create_task(self._catch_up(mesh))
             mesh.adopt(self._connection)
             return
@@ -187,7 +188,8 @@ class GuestRoom(Room):
         ledger = mesh.peer.ledger
 
         def done() -> bool:
-            level = any(each.was_level for each in mesh.peer.company)
+            told = [each.have.entries for each in mesh.peer.company if each.have]
+            level = told and ledger.point.count >= min(told)
             return bool(level or mesh.peer.stopped or self._connection.ending)
 
         try:

@@ -91,9 +91,8 @@ class Mesh:
         self._connections.remove(connection)
         if self._closed:
             return
-        if connection.at_fault and (neighbour := self.peer.company.neighbours.get(connection)):
-            name = self.peer.company.name_of(neighbour)
-            self.peer.crier.once(f"Dropped the link to {name}: {connection.ending}.")
+        if connection.breach:
+            self.peer.crier.dropped(connection, connection.breach)
         self.peer.link_down(connection)
         self.review()
 
@@ -103,6 +102,7 @@ class Mesh:
     def start_afresh(self, ledger: Ledger) -> None:
         """Go on with another branch of the game, over new links."""
         self.peer = self._new_peer(ledger)
+        self._seeker.forget_rests()
         for connection in self._connections:
             connection.hang_up("starting afresh")
 

@@ -60,12 +60,16 @@ class Neighbour:
 
     def hear(self, have: Have, trail: Trail) -> None:
         self.have = have
-        self.was_level |= have.head == trail.point.head
-        if self._forked:
-            return
-        if have.entries > trail.point.count or trail.holds(have.entries, have.head):
-            self._sent = max(self._sent, have.entries)
-        else:  # so it must see our log from the start, to find the first difference
+        if trail.holds(have.entries, have.head):
+            self.has(have.entries)
+        elif have.entries <= trail.point.count:
+            self.forked()
+        elif not self._forked:
+            self.has(have.entries)  # if its log isn't ours and more, it is the one to notice
+
+    def forked(self) -> None:
+        """Our logs differ somewhere, so it must see ours from the start to find the place."""
+        if not self._forked:
             self._forked, self._sent = True, 0
 
     def has(self, count: int) -> None:
@@ -73,14 +77,20 @@ class Neighbour:
 
     def feed(self, trail: Trail) -> None:
         """Send one batch of what it lacks. It asks for the next with a `have`."""
-        batch = trail.entries[self._sent : self._sent + BATCH]
-        if self.have and batch and not self.apart:
-            self.show(self._sent, batch, more=self._sent + BATCH < trail.point.count)
-            self._sent += len(batch)
+        if self.have and self._sent < trail.point.count and not self.apart:
+            after, self._sent = self._sent, min(self._sent + BATCH, trail.point.count)
+            self.show(trail, after, self._sent)
             self.link.allow(1)
 
-    def show(self, after: int, entries: list[Record], more: bool = False) -> None:
-        self.link.send({"type": "entries", "after": after, "entries": entries, "more": more})
+    def show(self, trail: Trail, after: int, to: int) -> None:
+        entries, head, more = (
+            trail.entries[after:to],
+            trail.points[after].head,
+            to < trail.point.count,
+        )
+        self.link.send(
+            {"type": "entries", "after": after, "head": head, "entries": entries, "more": more}
+        )
 
     def tell(self, have: Have) -> None:
         self.told = have

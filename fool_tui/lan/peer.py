@@ -11,7 +11,6 @@ from fool_tui.lan.chat import Chat
 from fool_tui.lan.company import Company
 from fool_tui.lan.crier import Crier
 from fool_tui.lan.dice import MAX_THROWS
-from fool_tui.lan.errors import Breach
 from fool_tui.lan.hand import Hand
 from fool_tui.lan.keys import Identity
 from fool_tui.lan.ledger import Ledger
@@ -47,14 +46,12 @@ class Peer:
         self._attempt(ledger.mend)
 
     def link_up(self, link: Link) -> None:
-        neighbour = Neighbour(link, self.ledger.terms.seat_of(link.key))
-        self.company.neighbours[link] = neighbour
-        self.scribe.show_evidence(neighbour)
+        self.scribe.show_evidence(self.company.add(link))
         self._attempt()
 
     def link_down(self, link: Link) -> None:
-        if self.company.neighbours.pop(link, None):
-            self._attempt()
+        self.company.remove(link)
+        self._attempt()
 
     def receive(self, link: Link, message: Record) -> None:
         neighbour = self.company.neighbours.get(link)
@@ -99,13 +96,15 @@ class Peer:
         absent, names = self.company.absent, self.company.names
         if self.hand.seat is None or self.stopped:
             raise Refusal(self.stopped or "only those who play can hand a seat to a bot")
+        if seat in self.ledger.terms.stakes and seat not in self.ledger.point.shares:
+            return  # it is done already
         if seat not in absent:
             raise Refusal("only the seat of a person who is away can go to a bot")
         self._agreed.add(seat)
         if rest := absent - self._agreed:
             self._tell(Notice(f"The game needs {names(rest)} too, or a bot in their place."))
         self._attempt()
-        if self.hand.gives_up:
+        if self.hand.gives_up and self.company.present:
             self._tell(Notice(f"You agree; the hand-over needs {names(self.company.present)} too."))
 
     def say(self, text: str) -> None:
@@ -140,11 +139,11 @@ class Peer:
         except SaveError:
             raise
         except FoolError as error:
-            self.crier.once(f"Dropped the link to {self.company.name_of(neighbour)}: {error}.")
+            self.crier.dropped(neighbour.link, str(error))
             self._drop(neighbour.link, str(error))
 
     def _drop(self, link: Link, reason: str) -> None:
-        self.company.neighbours.pop(link, None)
+        self.company.remove(link)
         link.hang_up(reason)
 
     def _hear(self, neighbour: Neighbour, message: Record) -> None:
@@ -159,8 +158,7 @@ class Peer:
             case "evidence" if not self.held:
                 self.scribe.take_evidence(message)
             case "card":
-                if card := self.company.presence.read(message):
-                    self.company.send(card, but=neighbour)
+                self.company.take_card(neighbour, message)
             case "chat":
                 if heard := self._chat.read(message):
                     self.company.send(heard[1], but=neighbour)
@@ -168,7 +166,7 @@ class Peer:
 
     def _hear_have(self, neighbour: Neighbour, have: Have) -> None:
         if neighbour.have and have.entries < neighbour.have.entries:
-            raise Breach("its log has grown shorter")
+            return
         neighbour.hear(have, self.ledger)
         neighbour.feed(self.ledger)
         for seat, card in self.company.presence.messages.items():
@@ -179,10 +177,12 @@ class Peer:
         while not self._stop_if_need_be():
             for neighbour in self.company:
                 if (have := neighbour.have) and have.head == self.ledger.point.head:
+                    neighbour.was_level = True
                     self._up_to_date |= neighbour.seat in self.company.others
-                    self._from(neighbour, partial(self.hand.gather, have.shares))
+                    if not self.hand.missing.isdisjoint(have.shares):
+                        self._from(neighbour, partial(self.hand.gather, have.shares))
             absent = self.company.absent
-            self._agreed &= absent if self.hand.writer is not None else set()
+            self._agreed &= absent if self.hand.writer is not None else frozenset()
             self.hand.gives_up = tuple(sorted(absent)) if self._agreed == absent else ()
             # An old copy of the file could make an honest peer answer a question twice.
             may_write = self._up_to_date or not self.company.others
@@ -207,20 +207,23 @@ class Peer:
             self._tell(Stopped(reason))
 
     def _spread(self) -> None:
-        """Tell each neighbour what is new to it."""
-        self.company.hand_out_card()
+        """Say what we have to those who are waiting to hear it. The rest hear at the next beat."""
+        company, writer = self.company, self.hand.writer
+        company.hand_out_card()
         have = self._have()
-        for neighbour in self.company:
-            told = neighbour.told
-            if told is None or told.head != have.head or self._lacks_shares(neighbour, told, have):
+        is_near = writer is not None and (writer == self.hand.seat or writer in company.linked)
+        for neighbour in company:
+            is_waiting = not is_near or neighbour.seat == writer
+            if neighbour.told is None or (is_waiting and self._is_news(neighbour, have)):
                 neighbour.tell(have)
 
-    def _lacks_shares(self, neighbour: Neighbour, told: Have, have: Have) -> bool:
-        news = have.shares.keys() - told.shares.keys()
-        seated = neighbour.seat in self.ledger.point.shares
-        return seated and not all(self.company.hears_from(neighbour, seat) for seat in news)
+    def _is_news(self, neighbour: Neighbour, have: Have) -> bool:
+        if neighbour.told is None or neighbour.told.head != have.head:
+            return True
+        shares = have.shares.keys() - neighbour.told.shares.keys()
+        return not all(self.company.hears_from(neighbour, seat) for seat in shares)
 
     def _have(self) -> Have:
         point = self.ledger.point
         shares = {} if self.stopped or self.held else dict(self.hand.shares)
-        return Have(point.count, point.head, shares, self.company.presence.serials)
+        return Have(point.count, point.head, shares, self.company.presence.serials[:])

@@ -38,12 +38,9 @@ class Presence:
         """`serial` should be above those of this seat's earlier runs, as the time is."""
         self.cards: dict[int, Card] = {}
         self.messages: dict[int, Record] = {}
+        self.serials = [0] * MAX_PLAYERS
         self._me, self._terms, self._serial = me, terms, serial
         self._budgets = {seat: Budget(*_CARD_RATE, clock) for seat in terms.stakes}
-
-    @property
-    def serials(self) -> list[int]:
-        return [self.messages.get(seat, {}).get("serial", 0) for seat in range(MAX_PLAYERS)]
 
     def write(self, seat: int, card: Card) -> Record | None:
         """My card as a message, unless it says nothing new."""
@@ -72,9 +69,9 @@ class Presence:
             return None
         return self._keep(seat, serial, card, signature)
 
-    def reach(self, neighbours: Iterable[int], within: set[int]) -> set[int]:
+    def reach(self, neighbours: Iterable[int], within: frozenset[int]) -> frozenset[int]:
         """The seats that these neighbours lead to, themselves included."""
-        reached: set[int] = set()
+        reached: frozenset[int] = frozenset()
         front = within.intersection(neighbours)
         while front:
             reached |= front
@@ -86,7 +83,7 @@ class Presence:
         return digest("card", self._terms.game, seat, serial, card)
 
     def _keep(self, seat: int, serial: int, card: Card, signature: bytes) -> Record:
-        self.cards[seat] = card
+        self.cards[seat], self.serials[seat] = card, serial
         self.messages[seat] = {
             "type": "card",
             "seat": seat,

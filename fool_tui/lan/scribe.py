@@ -6,7 +6,7 @@ from fool_tui.lan.crier import Crier
 from fool_tui.lan.entries import Point
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.evidence import Evidence, pack_evidence, read_evidence
-from fool_tui.lan.fields import need_list, need_number
+from fool_tui.lan.fields import need_bytes, need_list, need_number
 from fool_tui.lan.hand import Hand
 from fool_tui.lan.ledger import Ledger
 from fool_tui.lan.neighbour import BATCH, Neighbour
@@ -34,9 +34,12 @@ class Scribe:
     def take_entries(self, neighbour: Neighbour, message: Record) -> None:
         ledger = self._ledger
         entries = need_list(message, "entries", BATCH)
-        for count, entry in enumerate(entries, need_number(message, "after")):
-            if count > ledger.point.count:
-                raise Breach("it sent entries that don't follow ours")
+        after = need_number(message, "after")
+        if not ledger.holds(after, need_bytes(message, "head")):
+            neighbour.forked()
+            neighbour.feed(ledger)
+            return
+        for count, entry in enumerate(entries, after):
             if ledger.entries[count : count + 1] != [entry]:
                 self._take(neighbour, ledger.points[count], entry)
             if neighbour.apart or ledger.evidence:
@@ -71,7 +74,12 @@ class Scribe:
     def _write(self, entry: Record, after: Point, source: Neighbour | None) -> None:
         ledger, company = self._ledger, self._company
         is_event, writer = after.events > ledger.point.events, self._hand.writer
-        ledger.write(entry, after)
+        try:
+            ledger.write(entry, after)
+        finally:
+            self._hand.look_again()
+            if not is_event:
+                company.take_stock()
         for neighbour in company:
             neighbour.link.allow(_MESSAGES_PER_ENTRY)
             if not (source and is_event and company.hears_from(neighbour, writer)):
@@ -114,9 +122,10 @@ class Scribe:
     def _part(self, neighbour: Neighbour, point: Point, entry: Record, after: Point) -> None:
         """The neighbour is in another game, since a hand-over on its side or on ours."""
         ledger, seat = self._ledger, self._hand.seat
-        if ours := ledger.entries[point.count : point.count + 1]:
-            neighbour.show(point.count, ours)  # so that it knows as much
+        if point is not ledger.point:
+            neighbour.show(ledger, point.count, point.count + 1)  # so that it knows as much
         neighbour.apart = True
+        self._company.take_stock()
         if entry["type"] != "hand_over":
             return
         self._crier.left_behind(list(after.shares), entry["proof"]["seats"], point.events)

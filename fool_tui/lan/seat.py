@@ -7,6 +7,8 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from filelock import BaseFileLock, FileLock, Timeout
+
 from engine import FoolError
 from engine.setup import MAX_NAME
 from engine.text import clean_text
@@ -38,6 +40,7 @@ class Seat:
     listen: Address = Address("", 0)  # noqa: RUF009 (a tuple)
     announce: bool = False
     book: dict[int, list[Address]] = field(default_factory=dict)  # the likeliest first
+    _lock: BaseFileLock | None = None
 
     def note(self, seat: int, address: Address, proven: bool) -> bool:
         """Remember where a seat's player listens, and say whether that was news."""
@@ -62,9 +65,26 @@ class Seat:
         }
         write_whole(_path(self.me.key), json.dumps(document, indent=1).encode())
 
+    def occupy(self) -> None:
+        """Two programs in one seat, each with a copy of the file, could sign two answers."""
+        lock = FileLock(_path(self.me.key).with_suffix(".lock"), mode=0o600, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise LanError("this seat is being played in another program; quit that one") from None
+        except (OSError, NotImplementedError):
+            return  # a folder with no locks still holds a seat
+        self._lock = lock
+
+    def leave(self) -> None:
+        if self._lock:
+            self._lock.release()
+
     def start_file(self, recording: Recording, path: Path | None) -> GameFile:
         """The file names its keeper, since peers who share a data folder have a secret each."""
         self.save()
+        if not self._lock:
+            self.occupy()
         records = [{"type": "proof", "keeper": self.me.key}, *recording.records[1:]]
         return GameFile.create(recording.header, path, records)
 
@@ -78,7 +98,7 @@ def find_seat(recording: Recording, terms: Terms) -> Seat:
     if len(held) != 1:
         raise LanError(
             f"the secret of this game's seat is not in {show_path(_folder())}; resume where it was "
-            "played, or copy that folder here; to watch, use 'fool join --watch'"
+            "played, or copy that folder here; to look on, use 'fool join --watch' or 'fool replay'"
         )
     return _load(held[0])
 

@@ -42,6 +42,9 @@ class Seeker:
             del self._leads[next(iter(self._leads))]
         self.seek(self._sought)
 
+    def forget_rests(self) -> None:
+        self._rested.clear()
+
     async def close(self) -> None:
         self._sought = set()
         tasks = list(self._tasks.values())

@@ -1,6 +1,7 @@
 """A LAN peer as the Table that every front end plays at."""
 
 import asyncio
+import contextlib
 from collections.abc import Iterable
 
 from engine import FoolError, Question, Refusal
@@ -42,21 +43,24 @@ class LanTable(Table):
     def begin(
         cls, file: GameFile, seat: Seat, door: Door, discovery: Discovery | None
     ) -> "LanTable":
-        return cls(file, Mesh(seat, Ledger(file), door, discovery))
+        mesh = Mesh(seat, Ledger(file), door, discovery)
+        mesh.peer.crier.expects_all = True
+        return cls(file, mesh)
 
     @classmethod
     async def resume(
         cls, file: GameFile, listen: Address | None = None, peers: Iterable[Address] = ()
     ) -> "LanTable":
         """Retake the seat in a saved game, or close the file and raise FoolError."""
-        try:
+        with contextlib.ExitStack() as undo:
+            undo.callback(file.close)
             ledger = _proven(file)
             seat = find_seat(file.recording, ledger.terms)
+            seat.occupy()
+            undo.callback(seat.leave)
             door = Door(seat.me, seat.code)
             await door.open(*([listen] if listen else _old_and_spare(seat.listen)))
-        except BaseException:
-            file.close()
-            raise
+            undo.pop_all()
         seat.listen = door.address
         table = cls(file, Mesh(seat, ledger, door, None))
         table.mesh.save_seat()
@@ -140,6 +144,7 @@ class LanTable(Table):
                 await self.mesh.close()
             finally:
                 self.file.close()
+                self.mesh.seat.leave()
 
     def _still_trying(self, problem: str) -> None:
         self._on_update(Notice(f"Still trying, but {problem}."))

@@ -4,18 +4,10 @@ import json
 import signal
 import subprocess
 
-import pytest
-
 from fool_tui.lan.audit import audit
 from fool_tui.storage.recording import read_game
-from tests.support.lan_programs import CODE, LOOPBACK, Programs, finish, until
+from tests.support.lan_programs import CODE, LOOPBACK, finish, until
 from tests.support.terminal import FOOL
-
-
-@pytest.fixture
-async def programs(tmp_path):
-    async with Programs(tmp_path) as programs:
-        yield programs
 
 
 def fool(*arguments, **how):
@@ -49,7 +41,7 @@ async def test_two_people_a_bot_and_a_spectator_play_a_whole_game(programs, home
     assert [(r["ok"], r["events"]) for r in reports] == [(True, game.history.count)] * 3
     exports = [fool("export", path, "--format", "json").stdout.splitlines()[1:] for path in paths]
     assert exports[0] == exports[1] == exports[2] != []
-    for secret in (home / "seats").iterdir():
+    for secret in (home / "seats").glob("*.json"):
         assert secret.stat().st_mode & 0o077 == 0
         secret = bytes.fromhex(json.loads(secret.read_text())["secret"])
         assert not any(bad in path.read_bytes() for bad in (secret, b"tiger") for path in paths)
@@ -94,6 +86,7 @@ async def test_those_who_remain_hand_over_and_the_one_who_returns_watches(progra
     await ann.sees("notice", lambda text: "Bob and Cy went on without you" in text)
     await ann.sees("notice", lambda text: "You are watching" in text)
     await bob.sees("notice", lambda text: "Ann is watching" in text)
+    await until(lambda: {"absent": ["Bob", "Cy"]} in ann.lines and ann.last("absent") == [])
     game = await finish(bob, cy)
     assert await ann.exits() == (0, "")
     assert ann.last("winner") == game.winner

@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import sys
+import time
 
 from fool_tui.storage.recording import read_game
 
@@ -28,6 +29,7 @@ class Program:
         self.process, self.path, self.stop_at = process, path, stop_at
         self.lines = []
         self.events = 0
+        self.event_times = {}
         self.question = None
         self._reading = asyncio.create_task(self._read())
 
@@ -35,6 +37,7 @@ class Program:
         while line := await self.process.stdout.readline():
             self.lines.append(message := json.loads(line))
             self.events = message.get("event", message.get("game", {}).get("events", self.events))
+            self.event_times.setdefault(self.events, time.perf_counter())
             if "ask" in message:
                 self.question = message
             self.play(self.stop_at)

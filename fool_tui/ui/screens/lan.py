@@ -41,7 +41,7 @@ _USUAL_SEATS = 4
 
 class LanScreen(Page[None]):
     DEFAULT_CSS = (
-        "LanScreen .sheet { width: 66; } LanScreen OptionList { height: auto; padding: 0; }"
+        "LanScreen OptionList { height: auto; padding: 0; }"
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in _ENTRIES),

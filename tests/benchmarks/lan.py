@@ -1,0 +1,130 @@
+"""How quickly a throw travels, what it weighs, and how long catching up takes.
+
+Six `fool --json` processes play whole games on loopback, each syncing its own file. A sample runs
+from writing the thrower's answer to reading the event from the last of the five others, so it
+holds two synced writes, one after the other, and the pipes. Throws are 50 ms apart. After each, a
+message of the same size goes to an echo process and back; one network trip is half of that.
+
+Bytes are whole frames, counted between six peers in memory over one game, heartbeats aside.
+Catching up is a spectator joining the longest of the games played, from dialling to a synced file
+with every signature checked. Both of its ends are in this process.
+"""
+
+import asyncio
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from fool_tui.lan.table import LanTable
+from fool_tui.lan.wire import Wire
+from fool_tui.storage.game_file import GameFile
+from tests.benchmarks.figure import Figure, p95
+from tests.support.lan_network import NAMES, Network
+from tests.support.lan_programs import Programs, finish, until
+from tests.support.lan_tables import Lan
+
+THROWS = 400
+PAUSE = 0.05
+MESSAGE = bytes(380)
+ECHO = """
+import socket, sys
+with socket.create_connection(("127.0.0.1", int(sys.argv[1]))) as line:
+    line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    while data := line.recv(4096):
+        line.sendall(data)
+"""
+
+
+def measure():
+    folder = Path(os.environ["FOOL_HOME"])
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        command = [sys.executable, "-c", ECHO, str(server.getsockname()[1])]
+        with subprocess.Popen(command), server.accept()[0] as echo:
+            throws, trips, games = asyncio.run(_play(folder, echo))
+    target = p95(trips) + 0.010
+    yield Figure("One network trip: half a bare TCP echo", _spread(trips))
+    yield Figure("One synced write to this disk", _spread(_syncs(folder)))
+    yield Figure(
+        f"A throw to the last of five other peers, {len(throws)} throws",
+        _spread(throws),
+        f"p95 at most {target * 1000:.1f} ms",
+        p95(throws) <= target,
+    )
+    events, path = max(games)
+    yield Figure("Bytes an event in the file, six players", f"{path.stat().st_size / events:.0f}")
+    yield from _weights()
+    seconds = max(asyncio.run(_catch_up(path)) for _ in range(5))
+    what = f"A spectator catches up on {events} events, the slowest of 5"
+    yield Figure(what, f"{seconds * 1000:.0f} ms", "under 1 s", seconds < 1)
+
+
+async def _play(folder, echo):
+    throws, trips, games = [], [], []
+    while len(throws) < THROWS:
+        async with Programs(folder / str(len(games))) as programs:
+            everyone = await programs.table(*NAMES, stop_at=0)
+            await asyncio.sleep(2)  # for the links between the guests
+            while asked := await _next_asked(everyone):
+                await asyncio.sleep(PAUSE)
+                trips.append(_trip(echo))
+                is_throw, number = asked.question["ask"] == "roll", asked.events + 1
+                started = time.perf_counter()
+                asked.answer()
+                await asyncio.sleep(PAUSE)  # not polling, which would take the peers' cores
+                await until(lambda n=number, all_=everyone: all(e.events == n for e in all_))
+                last = max(each.event_times[number] for each in everyone if each is not asked)
+                throws += [last - started] * is_throw
+            games.append(((await finish(*everyone)).history.count, everyone[0].path))
+    return throws, trips, games
+
+
+async def _next_asked(everyone):
+    await until(lambda: any(each.question or "winner" in each.lines[-1] for each in everyone))
+    return next((each for each in everyone if each.question), None)
+
+
+def _trip(echo):
+    started = time.perf_counter()
+    echo.sendall(MESSAGE)
+    echo.recv(len(MESSAGE), socket.MSG_WAITALL)
+    return (time.perf_counter() - started) / 2
+
+
+def _syncs(folder):
+    samples = []
+    with open(folder / "synced", "wb", buffering=0) as file:
+        for _ in range(100):
+            started = time.perf_counter()
+            file.write(MESSAGE)
+            os.fsync(file.fileno())
+            samples.append(time.perf_counter() - started)
+    return samples
+
+
+def _weights():
+    network, wire, sizes = Network(6), Wire(), {}
+    wire.seal(b"", b"")
+    network.tap = lambda end, sent: sizes.setdefault(sent["type"], []).append(len(wire.pack(sent)))
+    network.play()
+    events = network.nodes[0].history.count
+    yield Figure("Bytes of the message with an event", f"{statistics.median(sizes['entries']):.0f}")
+    total = sum(map(sum, sizes.values()))
+    yield Figure("Bytes an event on all 15 links together, shares too", f"{total / events:,.0f}")
+
+
+async def _catch_up(path):
+    async with Lan() as lan:
+        player = lan.keep(await LanTable.resume(GameFile.open(path)))
+        started = time.perf_counter()
+        room = await lan.join(player, "Sue", watch=True)
+        seconds = time.perf_counter() - started
+        assert room.table.history.events == player.history.events
+        return seconds
+
+
+def _spread(samples):
+    return f"median {statistics.median(samples) * 1000:.2f} ms, p95 {p95(samples) * 1000:.2f} ms"

@@ -1,0 +1,196 @@
+"""Waiting rooms and tables over real sockets."""
+
+import asyncio
+import shutil
+
+import pytest
+
+from engine import Board, HouseRules, Refusal
+from fool_tui.lan.addresses import Address
+from fool_tui.lan.audit import audit
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.seeker import Seeker
+from fool_tui.lan.table import LanTable
+from fool_tui.storage.errors import FileError
+from fool_tui.storage.game_file import GameFile, write_game
+from fool_tui.storage.recording import read_game
+from fool_tui.table.updates import Said, Stopped
+from tests.support.lan_programs import until
+from tests.support.lan_tables import ANY_PORT, Relay, address_of, answer, heard, notices, play
+
+
+async def test_the_room_settles_names_pawns_bots_and_rules_and_the_game_is_as_shown(lan):
+    host = await lan.host("Ann", 5)
+    guest = await lan.join(host, "ann")
+    await until(lambda: "That name is taken, so you are ann 2" in notices(guest))
+    guest.set_me("ANN", "gem")
+    guest.set_me("Bob", "coin")
+    guest.set_me("[/", "star")
+    await until(lambda: guest.players[1].pawn == "star")
+    assert "another player is named Ann" in notices(guest)
+    assert "Ann has the coin" in notices(guest)
+    for forbidden in (
+        guest.begin,
+        lambda: guest.set_bot(2, "random"),
+        lambda: host.set_bot(1, None),
+    ):
+        with pytest.raises(Refusal):
+            forbidden()
+    board = Board("Attic", {5: 2}, {7: "backward"})
+    host.set_bot(3, "random")
+    host.set_game(board, HouseRules(ending="exact"), hints=True)
+    guest.say("ready")
+    await until(lambda: guest.chat)
+    ann, bob = await lan.begin(host, guest)
+    assert bob.history.setup == ann.history.setup
+    assert (bob.history.setup.names, bob.history.setup.board) == (("Ann", "[/", "Page"), board)
+    assert (bob.hints, bob.seats, bob.chat) == (True, {1}, [Said("[/", "ready")])
+    with pytest.raises(Refusal, match="taken back"):
+        bob.take_back()
+    with pytest.raises(Refusal, match="faces can't be given"):
+        ann.answer((6, 6))
+    await play([ann, bob])
+    assert audit(read_game(bob.file.path)) == (bob.history.count, None)
+
+
+async def test_a_guest_who_leaves_frees_the_seat_and_a_closed_room_is_told(lan):
+    host = await lan.host()
+    with pytest.raises(Refusal, match="a game takes two"):
+        host.begin()
+    await (await lan.join(host)).close()
+    await until(lambda: host.players[1] is None)
+    guest = await lan.join(host, "Cy")
+    await host.close()
+    gone = Stopped("the waiting room is gone: Ann has closed the waiting room")
+    await until(lambda: gone in guest.updates)
+
+
+async def test_a_guest_refuses_a_set_up_that_it_wasnt_shown(lan):
+    host = await lan.host()
+    guest = await lan.join(host)
+    host.hints = True
+    host.begin()
+    await until(
+        lambda: Stopped("the set-up isn't the one that the waiting room showed") in guest.updates
+    )
+    assert guest.table is None
+
+
+async def test_a_file_in_the_way_is_told_before_anyone_waits(lan, tmp_path):
+    (taken := tmp_path / "taken.fool").write_text("mine")
+    host = await lan.host()
+    for attempt in (lan.host(save=taken), lan.join(host, save=taken)):
+        with pytest.raises(FileError, match="already exists"):
+            await attempt
+    with pytest.raises(FileError, match="can't save in"):
+        await lan.join(host, save=taken / "game.fool")
+    assert (taken.read_text(), host.players[1]) == ("mine", None)
+
+
+@pytest.mark.parametrize("host", ["::1", "localhost"])
+async def test_ipv6_and_names(lan, host):
+    room = await lan.host(listen=Address(host, 0))
+    assert "Discovery" in dict(room.invitation)
+    await play(await lan.begin(room, await lan.join(Address(host, address_of(room).port))), to=2)
+
+
+async def test_a_spectator_joins_through_any_player_and_outlasts_them(lan):
+    ann, bob = tables = await lan.table("Ann", "Bob")
+    await play(tables, to=10)
+    sue = heard((await lan.join(bob, "Sue", watch=True)).table)
+    assert (read_game(sue.file.path).history.count, sue.seats) == (10, set())
+    await until(lambda: ann.watchers == ("Sue",))
+    await bob.close()
+    await until(lambda: sue.absent == {1})
+    await sue.close()
+    sue = await lan.resume(sue)
+    ann.hand_over(1)
+    await play([ann, sue])
+
+
+async def test_a_long_game_is_caught_up_in_batches(lan, monkeypatch):
+    monkeypatch.setattr("fool_tui.lan.neighbour.BATCH", 2)
+    tables = await lan.table("Ann", "Bob")
+    await play(tables, to=11)
+    monkeypatch.setattr("fool_tui.lan.peer.Peer.beat", lambda peer: None)
+    assert (await lan.join(tables[0], "Sue", watch=True)).table.history.count == 11
+
+
+@pytest.mark.parametrize("fault", ["cut", "stall"])
+async def test_a_throw_made_as_the_link_fails_counts_once(lan, monkeypatch, fault):
+    host = await lan.host()
+    relay = lan.keep(await Relay(address_of(host)).open())
+    # As through a tunnel, the relay is the only way.
+    monkeypatch.setattr(
+        Seeker, "_addresses", lambda self: {relay.address} if self._sought else set()
+    )
+    ann, bob = tables = await lan.begin(host, await lan.join(relay.address))
+    await until(lambda: not ann.mesh.peer.hand.missing)
+    relay.stalled = True
+    answer(ann)
+    thrown = ann.history.events
+    if fault == "cut":
+        relay.cut()
+    await until(lambda: ann.absent and bob.absent)
+    assert (len(thrown), bob.history.count) == (1, 0)
+    relay.stalled = False
+    relay.cut()
+    await play(tables, to=1)
+    assert bob.history.events == thrown
+    await play(tables, to=6)
+
+
+async def test_a_player_who_answered_waits_for_the_absent_and_finds_them_by_address(lan):
+    ann, bob = tables = await lan.table("Ann", "Bob")
+    with pytest.raises(Refusal, match="nobody is away"):
+        ann.find("127.0.0.1:9")
+    for table in tables:
+        await table.close()
+    old = address_of(bob)
+    ann = await lan.resume(ann, listen=Address("127.0.0.2", 0))
+    answer(ann)
+    assert (ann.my_question, ann.awaited) == (None, {1})
+    bob = await lan.resume(bob, listen=Address("127.0.0.3", 0))
+    ann.find(str(old))
+    await until(lambda: f"Still trying, but can't reach {old}" in notices(ann))
+    ann.find(str(address_of(bob)))
+    await until(lambda: bob.history.count == 1)
+    for table in (ann, bob):
+        await table.close()
+    await play([await lan.resume(ann), await lan.resume(bob)], to=3)
+
+
+async def test_resuming_takes_another_port_if_the_old_one_is_gone(lan):
+    ann, bob = await lan.table("Ann", "Bob")
+    await bob.close()
+    await lan.host("Zed", listen=address_of(bob))
+    await play([ann, await lan.resume(bob)], to=2)
+
+
+async def test_a_seat_is_played_in_one_program_at_a_time(lan, tmp_path):
+    ann, _ = await lan.table("Ann", "Bob")
+    ann.file.copy_to(copy := tmp_path / "copy.fool")
+    with pytest.raises(LanError, match="played in another program"):
+        await LanTable.resume(GameFile.open(copy), ANY_PORT)
+
+
+async def test_what_cant_be_resumed_is_told_and_left_alone(lan, home, tmp_path):
+    ann, bob = tables = await lan.table("Ann", "Bob")
+    await play(tables, to=2)
+    await asyncio.gather(ann.close(), bob.close())
+    records = ann.file.recording.records
+    write_game(forged := tmp_path / "forged.fool", [records[0] | {"started": 1}, *records[1:]])
+    with pytest.raises(FileError, match="can't be played on: its signature is no player's"):
+        await LanTable.resume(GameFile.open(forged))
+
+    (secret := home / "seats" / f"{ann.mesh.seat.me.key.hex()}.json").write_text("{")
+    with pytest.raises(FileError, match=r"the seat's secret, .* is no use"):
+        await lan.resume(ann)
+    secret.unlink()
+    # Now it is as if Bob had been sent Ann's file.
+    borrowed = await lan.resume(ann)
+    assert borrowed.seats == {1}
+    await borrowed.close()
+    shutil.rmtree(home / "seats")
+    with pytest.raises(LanError, match="the secret of this game's seat is not in"):
+        await lan.resume(ann)
