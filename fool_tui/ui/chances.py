@@ -9,7 +9,7 @@ from textual.worker import get_current_worker
 
 from engine import History, State
 
-_ROLLOUTS = 200
+_ROLLOUTS = 1000
 _BATCH = 50  # verdicts between two reports, so that a long game's chart grows as it is judged
 
 Chances = tuple[float, ...]
