@@ -19,11 +19,14 @@ def saved_games(folder: Path | None = None) -> list[Path]:
 
 
 def latest_unfinished() -> tuple[Path, Recording] | None:
+    """Peers may share a data folder, so a LAN game's file that is in use comes last."""
+    in_use = None
     for path in saved_games():
         with contextlib.suppress(FileError):
             recording = read_game(path)
             if recording.history.state.winner is None:
                 if recording.header.over_lan:
-                    check_idle(path)  # peers may share a data folder, each with a file of its own
+                    in_use = in_use or (path, recording)
+                    check_idle(path)
                 return path, recording
-    return None
+    return in_use

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -49,7 +48,6 @@ class MenuScreen(Page[None]):
     def __init__(self) -> None:
         super().__init__()
         self._list = OptionList(markup=False, compact=True)
-        self._unfinished: Path | None = None
 
     def compose(self) -> ComposeResult:
         yield Vertical(Banner(), Center(self._list))
@@ -57,7 +55,6 @@ class MenuScreen(Page[None]):
 
     def on_screen_resume(self) -> None:
         found = latest_unfinished()
-        self._unfinished = found[0] if found else None
         options = []
         for key, label, note, action in ENTRIES:
             if action == "resume":
@@ -75,8 +72,9 @@ class MenuScreen(Page[None]):
             await self.run_action(event.option_id or "")
 
     async def action_resume(self) -> None:
-        if self._unfinished:
-            await self.app.resume(self._unfinished)
+        # Looked up again, since the game just left may still have been closing.
+        if found := latest_unfinished():
+            await self.app.resume(found[0])
 
     def action_open(self, name: str) -> None:
         module, _, screen = name.partition(".")
