@@ -44,7 +44,7 @@ def parse_address(text: str, default_port: int = DEFAULT_PORT, listening: bool =
     typed = text.strip()
     if bracketed := re.fullmatch(r"\[(.+)\](?::(.*))?", typed):
         host, port = bracketed[1], bracketed[2]
-    elif typed.count(":") == 1:
+    elif typed.count(":") == 1 and "/" not in typed:
         host, port = typed.split(":")
     elif listening and typed.isdecimal():
         host, port = "", typed

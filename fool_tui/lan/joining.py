@@ -206,6 +206,8 @@ class GuestRoom(Room):
     def _sit_at(self, table: LanTable) -> None:
         self.table = table
         table.chat[:0] = self.chat
+        for update in self._unheard or ():
+            table.mesh.tell(update)
         self._answered.set()
         self.publish(Changed())
 

@@ -219,7 +219,7 @@ def every_kind_of_message():
     network = Network(3, linked=False)
     network.tap = lambda end, message: kinds.update({message["type"]: message})
     network.heal()
-    ann, bob, cy = network
+    ann, bob, _ = network
     ann.peer.say("hello")
     ann.play()
     kinds["throw"] = kinds["entries"]

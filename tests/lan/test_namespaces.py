@@ -1,0 +1,135 @@
+"""Hosts in network namespaces of this test's own making, on a bridge that leads nowhere else."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from fool_tui.lan.audit import audit
+from tests.support.lan_programs import CODE, finish, until
+from tests.support.terminal import FOOL, Terminal
+
+pytestmark = pytest.mark.skipif(
+    getattr(os, "geteuid", lambda: 1)() != 0 or not (shutil.which("ip") and shutil.which("nft")),
+    reason="network namespaces need root, ip and nft",
+)
+
+
+class Bridge:
+    def __init__(self):
+        self.made = []
+
+    def add(self, name):
+        name = f"fool-{os.getpid()}-{name}"
+        made = subprocess.run(["ip", "netns", "add", name], capture_output=True, text=True)
+        if made.returncode:
+            pytest.skip(f"can't make a network namespace: {made.stderr}")
+        self.made.append(name)
+        return name
+
+    def build(self, hosts):
+        self.add("switch")
+        self.run(0, "ip link add br0 type bridge mcast_snooping 0", "ip link set br0 up")
+        for number in range(1, hosts + 1):
+            host = self.add(number)
+            self.run(0, f"ip link add p{number} type veth peer name eth0 netns {host}")
+            self.run(0, f"ip link set p{number} master br0 up")
+            self.run(number, "ip link set lo up", "ip link set eth0 up")
+            self.move(number, f"10.86.0.{number}")
+
+    def on(self, number):
+        return ["ip", "netns", "exec", self.made[number]]
+
+    def run(self, number, *commands):
+        for command in commands:
+            subprocess.run([*self.on(number), *command.split()], check=True)
+
+    def move(self, number, address):
+        self.run(number, "ip -4 addr flush dev eth0", f"ip addr add {address}/24 dev eth0")
+
+    def drop(self, number, percent):
+        """This host loses that share of what reaches it."""
+        rule = f"iifname eth0 numgen random mod 100 <= {percent - 1} drop" if percent else ""
+        chain = f"chain lossy {{ type filter hook input priority 0; {rule}\n}}"
+        rules = f"table inet faults\ndelete table inet faults\ntable inet faults {{ {chain}\n}}"
+        subprocess.run([*self.on(number), "nft", "-f", "-"], input=rules, text=True, check=True)
+
+
+@pytest.fixture
+def bridge():
+    bridge = Bridge()
+    try:
+        bridge.build(3)
+        yield bridge
+    finally:
+        for name in bridge.made:
+            subprocess.run(["ip", "netns", "delete", name], check=True)
+
+
+async def test_three_hosts_find_a_game_and_finish_it_through_loss_and_a_partition(bridge, programs):
+    ann = await programs.host("Ann", 3, listen=(), within=bridge.on(1), stop_at=6)
+    assert ann.address == "10.86.0.1:7822"
+    bob = await programs.join("Bob", within=bridge.on(2), stop_at=6)
+    await bob.sees("room")
+    # By IPv6, on the default port; Cy must then learn an address at which Bob can be reached.
+    bridge.run(1, "ip addr add fd86::1/64 dev eth0 nodad")
+    bridge.run(3, "ip addr add fd86::3/64 dev eth0 nodad")
+    cy = await programs.join("Cy", "fd86::1", within=bridge.on(3), stop_at=6)
+    everyone = ann, bob, cy
+    await until(lambda: all(each.events == 6 for each in everyone))
+
+    bridge.run(0, "ip link set p1 nomaster")
+    for each in everyone:
+        each.play(12)
+    await asyncio.gather(ann.misses("Bob", "Cy"), bob.misses("Ann"), cy.misses("Ann"))
+    for number in (1, 2, 3):
+        bridge.drop(number, 10)
+    bridge.run(0, "ip link set p1 master br0")
+    await until(lambda: all(each.events == 12 for each in everyone))
+    for number in (1, 2, 3):
+        bridge.drop(number, 3)
+    game = await finish(*everyone)
+    assert audit(game) == (game.history.count, None)
+
+
+async def test_on_another_day_players_with_new_addresses_find_each_other(bridge, programs):
+    ann = await programs.host("Ann", 2, listen=(), within=bridge.on(1), stop_at=2)
+    bob = await programs.join("Bob", ann.address, within=bridge.on(2), stop_at=2)
+    await until(lambda: ann.events == bob.events == 2)
+    for number, each in enumerate((ann, bob), 1):
+        await each.kill()
+        bridge.move(number, f"10.86.0.10{number}")
+    ann = await programs.resume("Ann", within=bridge.on(1))
+    await finish(ann, await programs.resume("Bob", within=bridge.on(2)))
+
+
+async def test_the_app_lists_an_announced_game_but_not_an_unannounced_one(bridge, programs):
+    await programs.host("Zed", 2, "--no-announce", listen=(), within=bridge.on(3))
+    await programs.host("[b", 3, listen=(), within=bridge.on(1))
+    with Terminal([*bridge.on(2), *FOOL, "join", "--name", "Bob", "--code", CODE]) as bob:
+        bob.wait_for("[b's game, 2 seats free")
+        assert "Zed" not in bob.text
+        bob.send("\r")
+        bob.wait_for(lambda: bob.text.count("10.86.0.1:7822") == 2)
+        bob.send("\r")
+        bob.wait_for("Bob (you)")
+
+
+async def test_with_the_adapter_down_discovery_is_off_and_addresses_work(bridge, programs):
+    bridge.run(1, "ip link set eth0 down")
+    with Terminal([*bridge.on(1), *FOOL, "host", "--code", CODE]) as ann:
+        ann.wait_for("off, as the network doesn't allow multicast")
+        status, error = await (await programs.join("Bob", within=bridge.on(1))).exits()
+        assert (status, error.partition(",")[0]) == (1, "fool: discovery is off")
+        status, error = await (await programs.join("Bob", "10.86.0.2", within=bridge.on(1))).exits()
+        assert (status, "there is no route to it" in error) == (1, True)
+        await programs.join("Bob", "localhost", within=bridge.on(1))
+        ann.wait_for("Bob has joined")
+
+
+async def test_an_adapter_that_goes_down_later_disturbs_nothing(bridge, programs):
+    ann = await programs.host("Ann", 2, listen=(), within=bridge.on(1))
+    bridge.run(1, "ip link set eth0 down")
+    await finish(ann, await programs.join("Bob", "127.0.0.1", within=bridge.on(1)))

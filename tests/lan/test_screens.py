@@ -1,0 +1,98 @@
+"""The menu's LAN screens, with the other players on loopback."""
+
+import socket
+
+import pytest
+
+from fool_tui.lan import discovery
+from fool_tui.ui.screens.game import GameScreen
+from fool_tui.ui.screens.lan import LanScreen
+from fool_tui.ui.screens.menu import MenuScreen
+from fool_tui.ui.screens.room import RoomScreen
+from tests.support.app import SMALL, app_with, screen_text, until
+from tests.support.lan_programs import CODE
+from tests.support.lan_tables import ANY_PORT, address_of, answer, heard
+from tests.support.terminal import FOOL, Terminal
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch):
+    monkeypatch.setattr(discovery, "own_hosts", list)
+
+
+def fill(app, **values):
+    for name, value in values.items():
+        app.screen.query_one(f"#{name}").value = value
+
+
+async def test_host_esc_and_host_again_on_the_same_port_ten_times(lan):
+    app, address = app_with(), ANY_PORT
+    async with app.run_test(size=SMALL) as pilot:
+        for _ in range(10):
+            await until(pilot, lambda: isinstance(app.screen, MenuScreen))
+            await pilot.press("l")
+            await until(pilot, lambda: isinstance(app.screen, LanScreen))
+            await pilot.press("h")
+            await until(pilot, "Listen on")
+            fill(app, listen=str(address), code=CODE)
+            await pilot.press("enter")
+            await until(pilot, "Waiting room")
+            assert address in (ANY_PORT, address_of(app.screen.room))
+            address = address_of(app.screen.room)
+            guest = await lan.join(address)
+            await pilot.press("escape")
+            await until(pilot, lambda guest=guest: "has closed" in str(guest.updates))
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(address)
+
+
+async def test_join_by_address_play_leave_and_continue_from_the_menu(lan):
+    host, app = await lan.host("[red]x"), app_with()
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("l")
+        await until(pilot, lambda: isinstance(app.screen, LanScreen))
+        await pilot.press("j")
+        await until(pilot, "Discovery is off")
+        await pilot.press("enter")
+        await until(pilot, "Pick a game, or type the address")
+        fill(app, address=str(address_of(host)), code="wrong", name="[/")
+        await pilot.press("enter")
+        await until(pilot, "not this game's code")
+        fill(app, code=CODE)
+        await pilot.press("enter")
+        await until(pilot, lambda: isinstance(app.screen, RoomScreen))
+        host.begin()
+        ann = heard(host.table)
+        ann.start()
+        ann.say("[b")
+        await until(pilot, "[red]x: [b")
+        answer(ann)
+        await until(pilot, "[red]x rolls")
+
+        app.leave()
+        await until(pilot, lambda: ann.absent and "Continue" in screen_text(app))
+        await pilot.press("c")
+        await until(pilot, lambda: isinstance(app.screen, GameScreen) and not ann.absent)
+        assert app.screen.table.seats == {1}
+        await pilot.press("a")
+        await until(pilot, CODE)
+
+
+async def test_a_spectator_goes_straight_to_a_game_under_way(lan):
+    _, bob = await lan.table("Ann", "Bob")
+    app = app_with(LanScreen)
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("w")
+        await until(pilot, "Join a game")
+        fill(app, address=str(address_of(bob)), code=CODE)
+        await pilot.press("enter")
+        await until(pilot, "You are watching")
+
+
+async def test_a_waiting_room_with_a_guest_in_it_writes_nothing(programs):
+    with Terminal([*FOOL, "host", "--seats", 3, "--listen", ANY_PORT, "--code", CODE]) as ann:
+        ann.wait_for("127.0.0.1:")
+        await programs.join("Bob", next(word for word in ann.text.split() if "127." in word))
+        ann.wait_for("Bob has joined")
+        ann.settle(1)
+        assert ann.read(timeout=2.5) == 0  # two beats
