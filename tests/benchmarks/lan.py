@@ -1,9 +1,10 @@
 """How quickly a throw travels, what it weighs, and how long catching up takes.
 
-Six `fool --json` processes play whole games on loopback, each syncing its own file. A sample runs
-from writing the thrower's answer to reading the event from the last of the five others, so it
-holds two synced writes, one after the other, and the pipes. Throws are 50 ms apart. After each, a
-message of the same size goes to an echo process and back; one network trip is half of that.
+Six `fool --json` processes play whole games on loopback, on one machine and one disk. A throw is
+timed from the thrower's `Table.answer` until the last of the five others has checked it, synced
+it and told its front end, so it holds two synced writes, one after the other. The same throws are
+also timed from outside, through the pipes. They are 100 ms apart. Before each, a message of the
+same size goes to an echo process and back; one network trip is half of that.
 
 Bytes are whole frames, counted between six peers in memory over one game, heartbeats aside.
 Catching up is a spectator joining the longest of the games played, from dialling to a synced file
@@ -11,6 +12,7 @@ with every signature checked. Both of its ends are in this process.
 """
 
 import asyncio
+import json
 import os
 import socket
 import statistics
@@ -19,6 +21,7 @@ import sys
 import time
 from pathlib import Path
 
+from engine import Throw
 from fool_tui.lan.table import LanTable
 from fool_tui.lan.wire import Wire
 from fool_tui.storage.game_file import GameFile
@@ -37,6 +40,23 @@ with socket.create_connection(("127.0.0.1", int(sys.argv[1]))) as line:
     while data := line.recv(4096):
         line.sendall(data)
 """
+# The real program, which also notes when it answers and when each event is published.
+STAMPED = """
+import json, sys, time
+from fool_tui.cli import main
+from fool_tui.lan.table import LanTable
+stamps, answer, publish = {}, LanTable.answer, LanTable.publish
+def stamped_answer(table, given=None):
+    stamps[table.history.count + 1] = time.perf_counter()
+    answer(table, given)
+def stamped_publish(table, update):
+    stamps.setdefault(getattr(update, "number", 0), time.perf_counter())
+    publish(table, update)
+LanTable.answer, LanTable.publish = stamped_answer, stamped_publish
+main()
+with open(sys.argv[sys.argv.index("--save") + 1] + ".stamps", "w") as file:
+    json.dump(stamps, file)
+"""
 
 
 def measure():
@@ -44,7 +64,7 @@ def measure():
     with socket.create_server(("127.0.0.1", 0)) as server:
         command = [sys.executable, "-c", ECHO, str(server.getsockname()[1])]
         with subprocess.Popen(command), server.accept()[0] as echo:
-            throws, trips, games = asyncio.run(_play(folder, echo))
+            throws, piped, trips, games = asyncio.run(_play(folder, echo))
     target = p95(trips) + 0.010
     yield Figure("One network trip: half a bare TCP echo", _spread(trips))
     yield Figure("One synced write to this disk", _spread(_syncs(folder)))
@@ -54,6 +74,7 @@ def measure():
         f"p95 at most {target * 1000:.1f} ms",
         p95(throws) <= target,
     )
+    yield Figure("The same, from the line typed to the last line printed", _spread(piped))
     events, path = max(games)
     yield Figure("Bytes an event in the file, six players", f"{path.stat().st_size / events:.0f}")
     yield from _weights()
@@ -63,23 +84,33 @@ def measure():
 
 
 async def _play(folder, echo):
-    throws, trips, games = [], [], []
+    throws, piped, trips, games = [], [], [], []
     while len(throws) < THROWS:
-        async with Programs(folder / str(len(games))) as programs:
-            everyone = await programs.table(*NAMES, stop_at=0)
+        async with Programs(folder / str(len(games)), ("-c", STAMPED)) as programs:
+            everyone, typed = await programs.table(*NAMES, stop_at=0), {}
             await asyncio.sleep(2)  # for the links between the guests
             while asked := await _next_asked(everyone):
-                await asyncio.sleep(PAUSE)
                 trips.append(_trip(echo))
-                is_throw, number = asked.question["ask"] == "roll", asked.events + 1
-                started = time.perf_counter()
+                await asyncio.sleep(PAUSE)
+                typed[asked.events + 1] = time.perf_counter()
                 asked.answer()
                 await asyncio.sleep(PAUSE)  # not polling, which would take the peers' cores
-                await until(lambda n=number, all_=everyone: all(e.events == n for e in all_))
-                last = max(each.event_times[number] for each in everyone if each is not asked)
-                throws += [last - started] * is_throw
-            games.append(((await finish(*everyone)).history.count, everyone[0].path))
-    return throws, trips, games
+                await _all_reach(everyone, len(typed))
+            game = await finish(*everyone)
+        games.append((game.history.count, everyone[0].path))
+        stamps = [json.loads(Path(f"{each.path}.stamps").read_text()) for each in everyone]
+        for number, event in enumerate(game.history.events, 1):
+            if isinstance(event, Throw):
+                times = [each[str(number)] for each in stamps]
+                throws.append(max(times) - times[event.seat])
+                printed = [each.event_times[number] for each in everyone]
+                del printed[event.seat]
+                piped.append(max(printed) - typed[number])
+    return throws, piped, trips, games
+
+
+async def _all_reach(everyone, number):
+    await until(lambda: all(each.events == number for each in everyone))
 
 
 async def _next_asked(everyone):

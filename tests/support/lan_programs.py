@@ -85,8 +85,8 @@ class Program:
 class Programs:
     """All in one data folder, unless a `within` command says otherwise."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, fool=("-m", "fool_tui")):
+        self.folder, self._fool = folder, fool
         self._started = []
 
     async def __aenter__(self):
@@ -98,7 +98,7 @@ class Programs:
 
     async def start(self, name, *arguments, stop_at=None, within=()):
         pipe = asyncio.subprocess.PIPE
-        command = [*within, sys.executable, "-m", "fool_tui", *arguments, "--json"]
+        command = [*within, sys.executable, *self._fool, *arguments, "--json"]
         process = await asyncio.create_subprocess_exec(
             *map(str, command), stdin=pipe, stdout=pipe, stderr=pipe, env=os.environ
         )
