@@ -40,13 +40,16 @@ class HostedTable(LocalTable):
         super().__init__(file)
         self.seating = seating
         self.views: list[SeatView] = []
+        # Both are asked for many times a frame.
+        self.present: frozenset[int] = frozenset()
+        self._people = super().seats
         self.last_visited = time.time()
         self.writing: asyncio.Task[None] | None = None
         self._votes: dict[int, set[int]] = {}  # for each absent seat, who would give it to a bot
 
     @property
-    def present(self) -> frozenset[int]:
-        return frozenset(seat for view in self.views for seat in view.seats)
+    def seats(self) -> frozenset[int]:
+        return self._people
 
     @property
     def absent(self) -> frozenset[int]:
@@ -71,9 +74,9 @@ class HostedTable(LocalTable):
 
     def leave(self, view: "SeatView") -> None:
         self.views.remove(view)
+        self._presence_changed()
         if view.seats - self.present and self.history.state.question:
             self.tell(Notice(f"{view.name} has left the table."))
-        self._presence_changed()
 
     def vote(self, view: "SeatView", seat: int) -> None:
         if not view.seats:
@@ -97,6 +100,7 @@ class HostedTable(LocalTable):
         await super().close()
 
     def _presence_changed(self) -> None:
+        self.present = frozenset(seat for view in self.views for seat in view.seats)
         self.last_visited = time.time()
         self.tell(Changed())
         self.publish(Changed())
@@ -162,10 +166,10 @@ class HostedTable(LocalTable):
         name = self.history.setup.names[seat]
         log.info("game %s: a bot plays for %s", self.file.path.stem, name)
         self._votes.pop(seat, None)
+        self._people -= {seat}
         self._cue_bot(self._slowest_pace().beat)
         self.tell(Notice(f"A bot now plays for {name}."))
-        self.tell(Changed())
-        self.publish(Changed())
+        self._presence_changed()
 
     def _slowest_pace(self) -> Pace:
         """Bots wait for the players. A watcher can't slow a game down."""

@@ -79,7 +79,7 @@ class LobbyScreen(Page[None]):
     def on_mount(self) -> None:
         self._lobby.subscribe(self._take)
         if tables := self._lobby.tables_of(self._guest):
-            self.call_later(self._go_to, tables[0])
+            self._go_to(tables[0])
 
     def on_unmount(self) -> None:
         self._lobby.unsubscribe(self._take)

@@ -12,7 +12,7 @@ def settle() -> None:
     """Call once all is loaded. A full collection stops every guest, so make them few and short."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 5, 50)
+    gc.set_threshold(3000, 2, 150)
     # An analysis in a thread would otherwise keep the loop waiting 5 ms after each system call.
     sys.setswitchinterval(0.0005)
 

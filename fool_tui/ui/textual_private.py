@@ -30,6 +30,7 @@ from fool_tui.ui.painter import Painter, pens_for
 __all__ = ["PaintedApp", "SharedProcessApp", "XTermParser", "forget_closed_apps"]
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
+_TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
 _LAST_REPLY = 2  # seconds to wait for it on the way out
 _NO_BACKGROUND = Color(0, 0, 0, 0)
 _SYNCED = "\x1b[?2026h{}\x1b[?2026l"
@@ -61,8 +62,9 @@ class PaintedApp(App[None]):
     def on_resize(self) -> None:
         # Also after a suspension, and when a window has come back to the size that it had.
         self._painter.forget()
-        for screen in self.screen_stack[-1:]:
-            screen.refresh()
+        self._held = self._held or asyncio.get_running_loop().call_later(
+            _TIME_TO_LAY_OUT, self._send_frame
+        )
 
     def on_cursor_position(self, event: events.CursorPosition) -> None:
         if self.line:

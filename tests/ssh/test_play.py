@@ -1,0 +1,337 @@
+"""Whole visits to the server, with the real OpenSSH client in pseudo-terminals."""
+
+import contextlib
+import re
+import shutil
+import signal
+from random import Random
+
+import pytest
+
+from engine import Player, Setup
+from fool_tui.storage.recording import read_game
+from tests.support.games import setup_of
+from tests.support.ssh import (
+    PASSWORD,
+    Served,
+    fool_after,
+    lay_table,
+    run_alone,
+    until,
+)
+
+LOBBY, ROOM, MY_TURN = "Open a new table", "Waiting room", "roll two dice"
+UP, DOWN, RIGHT, LEFT, ESC = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"
+INSTANT = ("--speed", "instant")
+# Every pawn of a table opened in the lobby starts near the end, so that a game is short.
+HEAD_START = """
+import functools, engine, fool_tui.ssh.gathering as gathering
+gathering.Player = functools.partial(engine.Player, start=80)
+"""
+
+
+@pytest.fixture
+def enter():
+    with contextlib.ExitStack() as stack:
+        yield stack.enter_context
+
+
+def click(client, text, offset=0):
+    client.wait_for(text)
+    y, line = next(pair for pair in enumerate(client.text.split("\n"), 1) if text in pair[1])
+    x = line.index(text) + 1 + offset
+    client.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
+
+
+def events_in(path):
+    return read_game(path).history.count
+
+
+def play_out(path, *clients):
+    """Each client, in seat order, answers when the game file says that it is asked."""
+    while question := read_game(path).history.state.question:
+        count, everyone = events_in(path), list(clients)
+
+        def answered(count=count, question=question, everyone=everyone):
+            for client in everyone:
+                client.read(0)
+            if events_in(path) == count and question.seat < len(everyone):
+                everyone[question.seat].send("1" if question.options else " ")
+            return events_in(path) > count
+
+        clients[0].wait_for(answered)
+
+
+def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, enter):
+    served = enter(Served(tmp_path, "--open", *INSTANT, program=fool_after(HEAD_START)))
+    ann, bob, cy = (enter(served.client(name)) for name in ("Ann", "[red]x", "[/"))
+    cy.wait_for(lambda: all(name in cy.text for name in ("Ann", "[red]x", "[/", LOBBY)))
+    cy.send("t[b]good luck\r")
+    ann.wait_for("[/: [b]good luck")
+    ann.send("n")
+    bob.wait_for("5 free")
+    bob.send(f"{DOWN}\r")
+    bob.wait_for(ROOM)
+    cy.wait_for("Ann, [red]x")
+    cy.send(f"{DOWN}w")
+    cy.wait_for(ROOM)
+    click(ann, "bounce")
+    bob.wait_for("stop")
+    click(ann, "Start now")
+    ann.wait_for(MY_TURN)
+    bob.wait_for("Waiting for Ann")
+    cy.wait_for("You are watching")
+    cy.send("thello\r")
+    bob.wait_for("[/ (watching): hello")
+    (path,) = served.games.iterdir()
+    play_out(path, ann, bob)
+    history = read_game(path).history
+    winner = history.setup.names[history.state.winner]
+    assert history.setup.rules.ending == "stop"
+    for client in (ann, bob, cy):
+        client.wait_for(f"{winner} wins")
+    cy.wait_for("The journey ends")
+    cy.send("m")
+    cy.wait_for(f"{winner} won")
+    cy.send(f"{DOWN}\r")
+    cy.wait_for("Priestess")
+    cy.send("\x1b[F")
+    cy.wait_for(f"{winner} wins")
+    cy.send("q")
+    assert cy.wait_exit() == 0
+    assert "begun by Ann, [red]x" in served.log
+    assert f"{winner} won" in served.log
+    assert "good luck" not in served.log
+    assert "Traceback" not in served.log
+
+
+@pytest.mark.parametrize("password", [None, PASSWORD])
+def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter, password):
+    options, env = (INSTANT, {"FOOL_PASSWORD": password}) if password else (["--open"], {})
+    served = enter(Served(tmp_path, *options, env=env))
+
+    def visit(name, key=None):
+        return enter(served.client(name, key=key, password=password))
+
+    ann, bob = visit("Ann", "ann"), visit("Bob")
+    ann.wait_for(LOBBY)
+    ann.send("n")
+    bob.wait_for("5 free")
+    bob.send(f"{DOWN}\r")
+    ann.wait_for("Bob")
+    click(ann, "Start now")
+    bob.wait_for("Your seat code is")
+    code = re.search(r"seat code is (\w{4}-\w{4})", bob.text)[1]
+    ann.process.kill()
+    bob.wait_for("Waiting for Ann to come back")
+    ann = visit("Ann", "ann")
+    bob.wait_for("Ann to throw")
+    ann.wait_for(MY_TURN)
+    ann.send(" ")
+    (path,) = served.games.iterdir()
+    ann.wait_for("Ann rolls")
+    rolled = re.search(r"Ann rolls (\d)\+(\d)", ann.text).groups()
+
+    served.kill()
+    served.start()
+    assert read_game(path).history.events[0].faces == tuple(map(int, rolled))
+    # A public key is no secret: this client can offer Ann's, but not sign with it.
+    shutil.copy(tmp_path / "ann.pub", tmp_path / "copied.pub")
+    thief = enter(served.client("Ann", f"-i{tmp_path / 'copied.pub'}", key="x", password=password))
+    bob = visit("Bob")
+    for stranger in (thief, bob):
+        stranger.wait_for("Ann, Bob away")
+    thief.send(f"{DOWN}\r")
+    thief.wait_for("to come back")
+    thief.send(" 1tstill here\r")
+    thief.wait_for("Ann (watching): still here")
+    assert events_in(path) == 1
+    for typed, outcome in (("aaaa-aaaa", "No seat is kept"), (code.upper(), "Your seat code is")):
+        bob.send("s")
+        bob.wait_for("Type the seat code")
+        bob.send(f"{typed}\r")
+        bob.wait_for(outcome)
+    ann = visit("Ann", "ann")
+    ann.wait_for("Your seat code is")
+    bob.wait_for("Ann is back")
+    assert code not in served.log
+
+
+def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
+    path = lay_table(tmp_path, setup_of(Bob=80, Ann=80, rules={"ending": "stop"}))
+    ann = enter(enter(Served(tmp_path, "--open", *INSTANT)).client("Ann", key="key"))
+    ann.wait_for("Waiting for Bob to come back")
+    ann.send("b")
+    ann.wait_for("Let a bot finish")
+    ann.send("y")
+    until(lambda: events_in(path))
+    play_out(path, ann, ann)
+    ann.wait_for("wins")
+    assert read_game(path).bot_level(0) == "casual"
+
+
+def test_fifty_resizes_end_drawn_at_the_last_size(tmp_path, enter):
+    lay_table(tmp_path, setup_of(Ann=1, Bob=1))
+    served = enter(Served(tmp_path, "--open", "--speed", "fast"))
+    ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
+    ann.wait_for(MY_TURN)
+    ann.send(" ")
+    chance = Random(5)
+    for _ in range(49):
+        ann.resize(chance.randint(20, 200), chance.randint(5, 60))
+        ann.read(0.03)
+    ann.resize(120, 40)
+    steady = enter(served.client("Ann", key="key", size=(120, 40)))
+
+    def board(client):
+        client.read(0)
+        rows = client.text.split("\n")
+        return rows[:24], rows[-1]
+
+    steady.wait_for("Quit")
+    ann.wait_for(lambda: board(ann) == board(steady))
+    bob.wait_for("Ann rolls")
+    assert "Priestess" in bob.text
+    assert "Traceback" not in served.log
+
+
+def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
+    served = enter(Served(tmp_path, "--open", env={"NO_COLOR": "1", "LANG": "C", "TERM": "dumb"}))
+    kinds = {"true": rb"[34]8;2;", "256": rb"[34]8;5;", "16": rb"[\[;](9[0-7]|40)m"}
+
+    def depths(output):
+        return [depth for depth, codes in kinds.items() if re.search(codes, output)][:1]
+
+    clients = {}
+    for term, expected in [
+        ("xterm-direct", ["true"]),
+        ("tmux-256color", ["256"]),
+        ("vt100", []),
+        ("screen", ["16"]),
+    ]:
+        clients[term] = client = enter(served.client("Ann", env={"TERM": term}))
+        client.wait_for(LOBBY)
+        assert depths(client.output) == expected
+        assert "╭" in client.text
+    plain = enter(served.client("Zoë", env={"LANG": "C"}))
+    plain.wait_for(LOBBY)
+    assert plain.output.isascii()
+
+    changer, other = clients["screen"], clients["tmux-256color"]
+    paper = other.screen.buffer[5][5].bg
+    changer.send("o")
+    click(changer, "dark")
+    changer.wait_for("light")
+    click(changer, "‹       16", 3)
+    click(changer, "none")
+    changer.wait_for(lambda: changer.screen.buffer[0][0].bg == "faf4e6")
+    other.resize(90, 30)
+    other.wait_for(lambda: "Quit" in other.text.split("\n")[29])
+    assert other.screen.buffer[5][5].bg == paper
+    assert depths(other.output) == ["256"]
+    assert not (tmp_path / "home" / "settings.toml").exists()
+
+
+def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
+    fault = "import fool_tui.ssh.lobby_screen as s; s.LobbyScreen.action_watch = lambda _: 1 / 0"
+    path = lay_table(tmp_path, setup_of(Ann=70, Bob=70, rules={"ending": "stop"}))
+    served = enter(Served(tmp_path, "--open", *INSTANT, program=fool_after(fault)))
+    ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
+    crasher, flooder, sleeper = (enter(served.client(name)) for name in "CFS")
+    for client in (crasher, flooder, sleeper):
+        client.wait_for("Playing")
+    sleeper.send(f"{DOWN}\r")
+    sleeper.wait_for("You are watching")
+    sleeper.process.send_signal(signal.SIGSTOP)
+
+    crasher.send("w")
+    assert crasher.wait_exit() == 1
+    assert "something went wrong" in crasher.text
+    assert not re.search(rb"Traceback|ZeroDivision|\.py", crasher.output)
+    assert "ZeroDivisionError" in served.log
+
+    flooder.send("x" * 3000)
+    flooder.wait_exit()
+    assert b"too much input" in flooder.output
+    torrent = run_alone(served.command("T", "-tt"), "x" * 2**22)
+    assert "too much input" in torrent.stderr + served.log.partition("T came in")[2]
+
+    play_out(path, ann, bob)
+    ann.wait_for("wins")
+    sleeper.process.send_signal(signal.SIGCONT)
+    sleeper.wait_for("wins")
+
+
+def test_nonsense_from_a_terminal_is_shrugged_off(tmp_path, enter):
+    served = enter(Served(tmp_path, "--open"))
+    ann = enter(served.client("Ann"))
+    ann.wait_for(LOBBY)
+    huge_size, no_size = "\x1b[48;99999;99999;1;1t", "\x1b[48;0;0;0;0t"
+    clicks = "\x1b[<0;9999;9999M\x1b[<0;9999;9999m\x1b[<0;0;0M"
+    for nonsense in (huge_size, no_size + clicks, "\x1b[99999999999u", "\x1b[200~" + "x" * 5000):
+        ann.send(nonsense)
+        ann.settle(0.1)
+    ann.wait_for(lambda: ann.send("n") or ROOM in ann.text)
+    assert "Traceback" not in served.log
+
+
+def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
+    home = tmp_path / "home"
+    (home / "boards").mkdir(parents=True)
+    (home / "boards" / "mine.toml").write_text('name = "Secret"\n')
+    (home / "settings.toml").write_text('glyphs = "ascii"\nsecret = 1\n')
+    lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]), hints=True)
+    served = enter(Served(tmp_path, "--open", *INSTANT))
+    files = set(home.rglob("*"))
+    ann = enter(served.client("Ann", key="key", size=(100, 60)))
+
+    def check_palette():
+        ann.send("\x10")
+        ann.wait_for("Theme: ")
+        ann.send(ESC)
+        ann.wait_for(lambda: "Theme: " not in ann.text)
+
+    ann.wait_for(MY_TURN)
+    assert "╭" in ann.text
+    check_palette()
+    ann.send("su\x13?")
+    ann.wait_for("The keys")
+    ann.send(ESC)
+    ann.wait_for(MY_TURN)
+    ann.send("v")
+    ann.wait_for(lambda: MY_TURN not in ann.text)
+    check_palette()
+    ann.send(f"psex{ESC}")
+    ann.wait_for(MY_TURN)
+    ann.send(ESC)
+    click(ann, "Leave (y)")
+    ann.wait_for("Your game")
+    check_palette()
+    ann.send("n")
+    click(ann, "Classic")
+    seen = set()
+    while "Classic" not in seen:
+        ann.wait_for(lambda: board_in(ann) not in (seen or {"Classic"}))
+        seen.add(board_in(ann))
+        ann.send(RIGHT)
+    assert len(seen) > 1
+    ann.send("\x03")
+    assert ann.wait_exit() == 0
+    assert "Your seat is kept" in ann.text
+    shown = re.sub(rb"\x1b\[[\d;?]*[a-zA-Z]", b"", ann.output).decode().lower()
+    for word in (
+        "secret",
+        "screenshot",
+        "save as",
+        "export",
+        "play on",
+        "lan game",
+        "/tmp",
+        ".fool",
+    ):
+        assert word not in shown
+    assert set(home.rglob("*")) == files
+
+
+def board_in(client):
+    return re.search(r"Board +‹ *(.*?) *›", client.text)[1]
