@@ -44,6 +44,12 @@ class History:
     def events(self) -> list[Event]:
         return [step.event for step in self.steps if step.event is not None]
 
+    def snapshot(self) -> "History":
+        """A copy that stays as it is while this one goes on."""
+        frozen = History(self.setup)
+        frozen.steps = self.steps[:]
+        return frozen
+
     def preview(self, event: Event) -> Step:
         """The step that `append` would add. Raises Refusal."""
         if self.count >= MAX_EVENTS:

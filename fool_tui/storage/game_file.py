@@ -15,6 +15,8 @@ from fool_tui.storage.home import SUFFIX, games_folder
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_header
 
+_COARSEST_CLOCK = 2  # seconds, on FAT
+
 
 class GameFile:
     """An open, locked game file, and the `recording` that mirrors it."""
@@ -93,6 +95,10 @@ class GameFile:
 
     def copy_to(self, path: Path) -> None:
         write_game(path, self.recording.records)
+        # The newest file is the one that is resumed, and that must stay this one, not its copy.
+        with contextlib.suppress(OSError):
+            older = self.path.stat().st_mtime - _COARSEST_CLOCK
+            os.utime(path, (older, older))
 
     def move_to(self, path: Path) -> None:
         """Go on recording in a new file. The old one stays, as far as it got."""

@@ -67,8 +67,7 @@ class Recording:
         """A copy that the game can't change as it goes on."""
         frozen = copy(self)
         frozen.records, frozen.hand_overs = self.records[:], self.hand_overs[:]
-        frozen.history = copy(self.history)
-        frozen.history.steps = self.history.steps[:]
+        frozen.history = self.history.snapshot()
         return frozen
 
     def bot_level(self, seat: int) -> str | None:

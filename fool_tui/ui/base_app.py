@@ -23,12 +23,14 @@ from fool_tui.table.pace import PACES, Pace
 from fool_tui.ui.glyphs import AsciiFilter
 from fool_tui.ui.look import Look, look_for
 from fool_tui.ui.palettes import Depth
+from fool_tui.ui.screens.base import Page
 from fool_tui.ui.textual_private import PaintedApp
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
 _ASCII_FILTERS = {only: AsciiFilter(only) for only in (False, True)}
 _NO_COLOUR = NoColor()
+_QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
 _KEY_NAMES = {"space": "Space", "escape": "Esc", "enter": "Enter", "tab": "Tab"}
 
 
@@ -38,7 +40,6 @@ class BaseApp(PaintedApp):
     TITLE = "Fool's Journey"
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ALLOW_SELECT = False
-    VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-short"), (40, "-tall")]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True, system=True),
         Binding("ctrl+p", "command_palette", show=False, priority=True, system=True),
@@ -61,6 +62,7 @@ class BaseApp(PaintedApp):
         self.depth: Depth = depth or self._own_depth()
         self.guest = guest
         self.farewell = ""  # for the shell, once the app has closed
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (40, "-tall")]
         self.animation_level = "none"
         self.look = self._wanted_look()
         self.apply_look()
@@ -157,6 +159,8 @@ class BaseApp(PaintedApp):
         # A quick second key waits for the screen that the first one opened.
         if isinstance(event, events.InputEvent) and not self.screen.is_mounted:
             await AwaitMount(self.screen, [self.screen])
+        if isinstance(event, events.Key) and event.key not in _QUIT_KEYS and self._hidden():
+            return  # nobody plays blind behind the notice
         try:
             await super().on_event(event)
         except NoScreen:
@@ -184,6 +188,9 @@ class BaseApp(PaintedApp):
         from fool_tui.ui.screens.settings import SettingsScreen
 
         self.push_screen(SettingsScreen())
+
+    def _hidden(self) -> bool:
+        return isinstance(self.screen, Page) and self.screen.too_small
 
     def _own_depth(self) -> Depth:
         return "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")

@@ -15,7 +15,7 @@ from fool_tui.storage.recording import Recording
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.animation import Frame, frames
 from fool_tui.ui.base_app import BaseApp
-from fool_tui.ui.painter import Painter
+from fool_tui.ui.painter import Painter, pens_for
 from fool_tui.ui.rows import Row, spread
 from fool_tui.ui.scene import Scene, scene_at
 from fool_tui.ui.screens.base import MIN_HEIGHT, MIN_WIDTH
@@ -83,10 +83,10 @@ class Studio(BaseApp):
 
     def film(self) -> Iterator[tuple[float, str]]:
         """What to send to a terminal, and when, by the recording's own clock."""
-        painter = Painter()
+        painter, pens = Painter(), pens_for(ColorSystem.EIGHT_BIT)
         painter.resize(MIN_WIDTH, MIN_HEIGHT)
         for y in range(MIN_HEIGHT):
-            painter.draw(0, y, [self.look.span(" " * MIN_WIDTH, "page")], ColorSystem.EIGHT_BIT)
+            painter.draw(0, y, [self.look.span(" " * MIN_WIDTH, "page")], pens)
         lines = [
             (widget, y, widget.content_region.offset)
             for widget in self.screen.query(Painted)
@@ -100,7 +100,7 @@ class Studio(BaseApp):
             for widget, y, (left, top) in lines:
                 if (strip := widget.render_line(y)) is not drawn.get((widget, y)):
                     drawn[widget, y] = strip
-                    painter.draw(left, top + y, strip, ColorSystem.EIGHT_BIT)
+                    painter.draw(left, top + y, strip, pens)
             if changes := painter.changes():
                 yield now, changes
             now += seconds

@@ -151,8 +151,9 @@ _LIGHT_16 = (
         "pointed": "bright_white on black",
         "die": "bright_white on black",
     }
-    # Only four of the 16 can be read on white, so names share them; pawns keep all six.
-    | {f"name{seat}": hue for seat, hue in enumerate(("red", "blue", "magenta") * 2)}
+    # Too few of the 16 can be read on white, so the pawns alone carry the seats' colours.
+    | {f"name{seat}": "black" for seat in range(6)}
+    | {"pawn5": "bright_white on black"}
 )
 
 _NO_COLOUR = (

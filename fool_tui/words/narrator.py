@@ -135,8 +135,8 @@ def _move(move: h.Moved) -> str:
     who = _name(move.seat)
     if move.start == move.end and not move.bounced:
         return f"{_subject(move.cause)} leaves {who} on {move.end}, the path's end."
-    if move.bounced:
-        way = f"from {move.start}, off {LAST_TILE} and back to {move.end}"
+    if move.bounced and move.start < LAST_TILE:
+        way = f"from {move.start} up to {LAST_TILE} and back to {move.end}"
     else:
         way = f"{'back ' if move.end < move.start else ''}from {move.start} to {move.end}"
     if move.cause == "roll":

@@ -64,7 +64,7 @@ async def test_an_arcana_is_refused_with_the_reason():
 
 async def test_the_mouse_alone_edits_saves_and_plays(home):
     async with editing() as pilot:
-        for place in ("+11", "55 ╯", "arrow back", "57 ─", "58 ─", "58→"):
+        for place in ("+11", "55 ╯", "arrow back", "57 ─", "58 ─", "58!→"):
             await click_on(pilot, place)
         await click_on(pilot, "s Save")
         await until(pilot, "The board's name")

@@ -6,7 +6,7 @@ import pytest
 
 from engine import Player, Setup, Throw
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import saved_games
+from fool_tui.storage.saves import latest_unfinished, saved_games
 from fool_tui.ui.screens.game import GameScreen
 from fool_tui.ui.screens.menu import MenuScreen
 from fool_tui.ui.screens.victory import VictoryScreen
@@ -207,6 +207,7 @@ async def test_a_copy_gets_its_name_and_never_overwrites(home):
             await pilot.press(*"[b]", "enter")
         await until(pilot, "exists")
     assert read_game(home / "games" / "[b].fool").header == table.file.recording.header
+    assert latest_unfinished()[0] == table.file.path
 
 
 async def test_a_failed_save_holds_the_game_until_it_is_saved_elsewhere(tmp_path):
@@ -274,3 +275,31 @@ async def test_the_palette_runs_the_screens_commands():
         await until(pilot, "Throw the dice, or skip")
         await pilot.press("r")
         await until(pilot, "In a minute")
+
+
+async def test_undo_first_clears_a_half_typed_throw():
+    app, table = game_app(setup_of(Ann=1, Bob=20), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press(*"113u12")
+        assert table.history.events == [Throw(0, (1, 1)), Throw(1, (1, 2))]
+
+
+async def test_nobody_plays_behind_the_notice_but_quitting_works():
+    app, table = game_app(setup_of(Ann=1, Bob=1))
+    async with app.run_test(size=(60, 20)) as pilot:
+        await until(pilot, "Needs 80x24")
+        await pilot.press("space", "q")
+    assert table.history.count == 0
+    assert app.farewell.endswith(f"fool resume {table.file.path}")
+
+
+async def test_the_win_shows_all_its_keys_and_comes_back_after_the_analysis():
+    app, _ = game_app(setup_of(Ann=81, Bob=1), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("4", "5")
+        await until(pilot, "Esc Board")
+        await until(pilot, lambda: "r Rules" not in screen_text(app))
+        await pilot.press("a")
+        await until(pilot, "Luck, mistakes")
+        await pilot.press("escape")
+        await until(pilot, "Rematch")

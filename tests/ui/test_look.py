@@ -8,6 +8,7 @@ from rich.color import ColorSystem
 from rich.terminal_theme import TerminalTheme
 
 import fool_tui.ui
+from engine import Board
 from engine.cards import ARCANA
 from fool_tui.ui.glyphs import PAWN_GLYPHS, AsciiFilter
 from fool_tui.ui.look import look_for
@@ -15,6 +16,7 @@ from fool_tui.ui.palettes import PALETTES
 from fool_tui.ui.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.rows import width_of
 from fool_tui.ui.widgets.card import explain_tile
+from fool_tui.words.tiles import short_name
 from tests.support.app import SMALL, game_app, screen_rows, screen_text, until
 from tests.support.games import setup_of
 
@@ -102,7 +104,11 @@ async def test_six_pawns_and_every_kind_of_tile_differ_in_their_characters(depth
         await until(pilot, "Ann, roll")
         text = screen_text(app)
         assert len(set(text.splitlines()[14][1:7])) == 6
-        marks = ("64✦", "31+4", "10→", "54←", "85 ═") if unicode else ("64*", "31+4", "10>", "54<")
+        marks = (
+            ("64✦", "31+4", "10→", "54!←", "85 ═")
+            if unicode
+            else ("64*", "31+4", "10>", "54!<", "85 =")
+        )
         assert all(mark in text for mark in (*marks, "the way home"))
         assert unicode or text.isascii()
         grounds = {part.style.bgcolor for row in screen_rows(app) for part in row if part.style}
@@ -136,3 +142,13 @@ async def test_awkward_names_stay_text_and_keep_the_borders_in_line():
         await until(pilot, "swaps [/ to 1 and [red]x to 8")
         app.notify("[/ and [red]x")
         await until(pilot, "[/ and [red]x ")
+
+
+async def test_every_card_is_named_and_long_footsteps_stay_apart():
+    board = Board("Long", footsteps={10: 10, 11: 11, 12: 12})
+    app, _ = game_app(setup_of(board, Ann=2, Bob=2), reach=False)
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Ann, roll")
+        text = "\n".join(line[:56] for line in screen_text(app).splitlines()[:16])
+        assert [card.name for card in ARCANA if short_name(card) not in text] == []
+        assert all(part in text for part in ("10++─11++╯", "12++╮", "+10", "+11", "+12"))

@@ -40,18 +40,19 @@ async def test_every_panel_shows_the_moment_at_the_cursor():
         assert app.screen.number == 0
 
 
-async def test_turn_keys_and_a_typed_turn_go_to_the_ends_of_turns():
+async def test_turn_keys_and_a_typed_turn_go_to_the_starts_of_turns():
     app, history = viewer()
-    ends = numbers_with(history, lambda one: isinstance(one, h.TurnBegan))
+    starts = numbers_with(history, lambda one: isinstance(one, h.TurnBegan))
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press(*["down"] * 9, "up")
-        assert app.screen.number == ends[8]
+        assert app.screen.number == starts[8]
         await pilot.press("g")
         await until(pilot, "Which turn")
         await pilot.press(*"999", "enter")
         await until(pilot, "There is no turn '999'")
         await pilot.press(*["backspace"] * 3, *"20", "enter")
         await until(pilot, "Turn 20/")
+        assert "Turn 20:" in screen_text(app)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ async def test_a_key_jumps_to_the_turning_points_and_the_chart_shows_chances():
         await until(pilot, lambda: app.screen.number)
         assert app.screen.number == review(history).turning_points[0]
         await pilot.press("c")
-        await until(pilot, "≈chances")
+        await until(pilot, "instant, ≈")
         assert app.screen.view.players.chances == review(history).chances[app.screen.number]
 
 
@@ -88,7 +89,7 @@ async def test_the_timeline_is_clicked_and_dragged():
     app, history = viewer()
     async with app.run_test(size=SMALL) as pilot:
         await pilot.mouse_down(offset=(48, 22))
-        assert app.screen.number == round(history.count / 2)
+        assert abs(app.screen.number - history.count / 2) <= 1
         await pilot.hover(offset=(79, 10))
         assert app.screen.number == history.count
         await pilot.mouse_up(offset=(79, 10))

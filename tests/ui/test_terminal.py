@@ -88,3 +88,10 @@ def test_a_terminal_gets_nothing_that_it_can_not_show(tmp_path, env, absent):
             terminal.send(key)
             terminal.wait_for(shown)
         assert re.search(absent, terminal.output) is None
+
+
+def test_two_enters_in_one_burst_start_a_game():
+    with Terminal(FOOL) as terminal:
+        terminal.wait_for("New game")
+        terminal.send("\r\r")
+        terminal.wait_for("Traveller, roll two dice")

@@ -27,7 +27,7 @@ def test_each_move_is_told_with_its_cause():
 
 def test_a_bounce_and_a_win_are_told():
     assert story(position("4 5", Ann=81, Bob=1))[1:] == [
-        "Ann walks from 81, off 86 and back to 82.",
+        "Ann walks from 81 up to 86 and back to 82.",
         "Ann wins!",
     ]
 

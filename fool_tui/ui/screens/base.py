@@ -9,6 +9,8 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from fool_tui.ui.widgets.key_bar import KeyBar
+
 if TYPE_CHECKING:
     from fool_tui.ui.base_app import BaseApp
 
@@ -37,6 +39,10 @@ class Page(Screen[T]):
     BINDINGS: ClassVar[list[BindingType]] = []
     _notice: Static | None = None
 
+    @property
+    def too_small(self) -> bool:
+        return bool(self._notice and self._notice.display)
+
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
         small = width < MIN_WIDTH or height < MIN_HEIGHT
@@ -62,6 +68,9 @@ class Page(Screen[T]):
 
 class Dialog(Page[T | None], ModalScreen[T | None]):
     """A sheet over the screen beneath. Esc dismisses it with None."""
+
+    def on_mount(self) -> None:
+        self.mount(KeyBar())  # over the one beneath, whose keys don't work now
 
     def action_back(self) -> None:
         self.finish(None)

@@ -35,4 +35,4 @@ class Commands(CommandPalette):
 
     def dismiss(self, result: None = None) -> AwaitComplete:
         # A second click would close the screen beneath as well.
-        return super().dismiss() if self.app.screen is self else AwaitComplete.nothing()
+        return super().dismiss() if self.app.screen is self else AwaitComplete()

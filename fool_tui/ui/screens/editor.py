@@ -212,6 +212,7 @@ class EditorScreen(Page[None]):
             done = tally.games == TRIAL_GAMES or tally.turns >= _TRIAL_TURNS
             if done or tally.turns >= 2 * shown + _FIRST_SHOWN:
                 trial.tally, trial.players, trial.stale, shown = tally, players, False, tally.turns
+                trial.done = done
                 self._show()
             if done:
                 return

@@ -93,6 +93,7 @@ class TrialView(Painted):
         self.tally = Tally()
         self.players = 0  # in the games of the tally
         self.stale = True
+        self.done = False
 
     def paint(self, width: int, height: int) -> list[Row]:
         if not self.tally.games:
@@ -139,7 +140,9 @@ class TrialView(Painted):
         shares = [tally.seat_share(seat) for seat in range(self.players)]
         best = max(shares)
         verdict = look.span("looks even", "good")
-        if best.low > 1 / self.players + _TOLERANCE:
+        if not self.done:  # among many early looks, one would find a favourite by chance
+            verdict = look.span("counting…", "dim")
+        elif best.low > 1 / self.players + _TOLERANCE:
             verdict = look.span(f"favours seat {shares.index(best) + 1}", "bad")
         rows = [[look.span("Fairness ", "accent"), verdict]]
         for seat, share in enumerate(shares):

@@ -34,7 +34,7 @@ def look_back(page: Page[None], table: Table, number: int | None) -> None:
 def read_log(page: Page[None], table: Table, asides: dict[int, list[Row]]) -> None:
     from fool_tui.ui.screens.log import LogScreen
 
-    history = table.file.recording.snapshot().history
+    history = table.history.snapshot()
     log = LogScreen(history, history.count, asides)
     page.app.push_screen(log, lambda number: look_back(page, table, number))
 
@@ -118,4 +118,10 @@ def _rematch(page: Page[None], table: Table) -> None:
 def _report(page: Page[None], table: Table) -> None:
     from fool_tui.ui.screens.report import ReportScreen
 
-    page.app.push_screen(ReportScreen(table.history), lambda at: look_back(page, table, at))
+    def go_on(number: int | None) -> None:
+        if number is None:
+            celebrate(page, table)
+        else:
+            look_back(page, table, number)
+
+    page.app.push_screen(ReportScreen(table.history), go_on)

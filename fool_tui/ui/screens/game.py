@@ -1,5 +1,6 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
+import shlex
 from typing import ClassVar
 
 from textual import events
@@ -72,8 +73,8 @@ class GameScreen(TablePage):
     async def on_unmount(self) -> None:
         self._feed.close()
         unfinished = self.table.history.state.winner is None and not self.app.guest
-        path = show_path(self.table.file.path)
-        self.app.farewell = f"Saved in {path}; 'fool resume' goes on." if unfinished else ""
+        path = shlex.quote(show_path(self.table.file.path))
+        self.app.farewell = f"Saved. To go on: fool resume {path}" if unfinished else ""
         await self.table.close()
 
     @property
@@ -104,9 +105,8 @@ class GameScreen(TablePage):
         if self._animator.busy and self.focused is None:
             self._skip()
             # Such a key wasn't aimed at the next question, which nobody has seen yet.
-            if event.key in ("space", "enter") or (
-                event.key.isdigit() and not self._typing_faces()
-            ):
+            is_option = event.key.isdigit() and not self._typing_faces()
+            if is_option or event.key in ("space", "enter"):
                 event.stop()
 
     def on_hinted(self, message: Hinted) -> None:
@@ -164,7 +164,8 @@ class GameScreen(TablePage):
 
     def action_take_back(self) -> None:
         with self.app.reporting():
-            self.table.take_back()
+            if not self._faces:  # a die that is only half typed goes first
+                self.table.take_back()
             self._catch_up()
 
     def action_chat(self) -> None:

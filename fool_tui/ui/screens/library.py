@@ -118,7 +118,7 @@ class LibraryScreen(Page[None]):
             await self.app.resume(game.path)
 
     def action_rename(self) -> None:
-        if game := self._list.chosen:
+        if game := self._own_game():
 
             def rename(name: str) -> None:
                 self._list.wanted = rename_game(game.path, name)
@@ -126,7 +126,7 @@ class LibraryScreen(Page[None]):
             self.app.push_screen(Ask("Rename", "The game's new name:", rename, game.title))
 
     def action_delete(self) -> None:
-        if game := self._list.chosen:
+        if game := self._own_game():
 
             def delete(yes: bool | None) -> None:
                 with self.app.reporting():
@@ -151,6 +151,13 @@ class LibraryScreen(Page[None]):
                 self.app.push_screen(opened[0])
 
         self.app.push_screen(Ask("Open", "The path of a game file:", read), watch)
+
+    def _own_game(self) -> Summary | None:
+        game = self._list.chosen
+        if game and game.bundled:
+            self.notify(f"{game.title} ships with the game, and stays as it is.")
+            return None
+        return game
 
     def _read(self) -> None:
         """On a thread. Rows appear in batches, and a file that hasn't changed isn't read again."""

@@ -41,6 +41,8 @@ class MenuScreen(Page[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in ENTRIES),
+        # With priority, a second Enter close behind finds the next screen open.
+        Binding("enter", "pick", show=False, priority=True),
         HELP,
         COMMANDS,
     ]
@@ -70,6 +72,10 @@ class MenuScreen(Page[None]):
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if self.app.screen is self:
             await self.run_action(event.option_id or "")
+
+    async def action_pick(self) -> None:
+        if option := self._list.highlighted_option:
+            await self.run_action(option.id or "")
 
     async def action_resume(self) -> None:
         # Looked up again, since the game just left may still have been closing.

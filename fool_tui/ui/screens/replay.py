@@ -1,6 +1,6 @@
 """A game as a film: scrub, play, jump to the good parts, or take over."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from pathlib import Path
 from typing import ClassVar
 
@@ -143,7 +143,7 @@ class ReplayScreen(TablePage):
             if not text.strip().isdecimal() or not 1 <= int(text) <= last:
                 raise Refusal(f"there is no turn {quote(text)}; type 1 to {last}")
             steps = self.history.steps
-            self.action_seek(bisect_right(steps, int(text), key=lambda s: s.state.turn_number))
+            self.action_seek(bisect_left(steps, int(text), key=lambda s: s.state.turn_number))
 
         self.app.push_screen(Ask("Go to turn", f"Which turn, from 1 to {last}?", go))
 

@@ -1,6 +1,5 @@
 """After a game: each player's luck and mistakes, and the moments that mattered most."""
 
-from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import ClassVar
@@ -18,6 +17,7 @@ from textual.worker import get_current_worker
 from engine import History
 from engine.odds import Review
 from engine.odds.hindsight import TURNING_POINTS, judge, sum_up
+from engine.setup import MAX_PLAYERS
 from fool_tui.analysis.wording import EXPLANATION, Moment, moments, percent, points
 from fool_tui.ui.rows import Row, fit, shorten, spread, to_text, wrap
 from fool_tui.ui.screens.base import BACK, QUIT, Dialog, sheet
@@ -75,12 +75,12 @@ class ReportScreen(Dialog[int]):
 
     def __init__(self, history: History) -> None:
         super().__init__()
-        # A copy, since the game may go on or be taken back meanwhile.
-        self._history = copy(history)
-        self._history.steps = history.steps[:]
+        self._history = history.snapshot()  # the game may go on or be taken back meanwhile
         self._moments: list[Moment] = []
         self._scores = Scores(history)
-        self._heading = Static("Looking back over the game…", classes="heading gap")
+        self._heading = Static("Looking back over the game…", classes="heading")
+        # A full table leaves no line to spare.
+        self._heading.set_class(len(history.setup.players) < MAX_PLAYERS, "gap")
         self._list = OptionList(compact=True)
 
     def compose(self) -> ComposeResult:

@@ -32,11 +32,9 @@ class RoomScreen(Page[None]):
 
     AUTO_FOCUS = "#say"
     DEFAULT_CSS = """
-    RoomScreen > Vertical > VerticalGroup.sheet { height: 100%; max-height: 36; padding: 0 2; }
     RoomScreen ChatView { height: 1fr; }
     RoomScreen .seat Lines { width: 1fr; }
     RoomScreen #name { margin-right: 1; }
-    RoomScreen Horizontal.buttons { margin: 0; width: auto; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [*FORM_KEYS, BACK]
 

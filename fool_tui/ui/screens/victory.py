@@ -72,7 +72,6 @@ class VictoryScreen(Dialog[str]):
 
     # Nothing has the focus, so that a Space or Enter meant for the dice starts nothing.
     AUTO_FOCUS = ""
-    DEFAULT_CSS = "VictoryScreen > VerticalGroup.sheet { width: 74; padding: 0 1 1 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "wish('rematch')"),
         Binding("v", "wish('replay')"),

@@ -76,13 +76,18 @@ class BoardView(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         grid, look = Grid.within(width, height), self.look
+        steps = self.board.footsteps.items()
+        notes = {tile: (f"+{n}", "footstep") for tile, n in steps if not grid.fits_footstep(n)}
+        notes.update(self._notes)
+        # With few colours, a tile in its pawn's would pass for another kind of tile.
+        tinted = self._pawns if look.depth in ("true", "256") else {}
         rows = []
         for row in range(ROWS):
             tiles = tiles_in(row)
             pointed = self.pointed if self.pointed in tiles else None
             lit = frozenset(self._lit.intersection(range(tiles[0] - 1, tiles[-1] + 2)))
-            rows.append(lane(look, grid, row, self._pawns, self._notes))
-            crowds = ((tile, self._pawns[tile]) for tile in tiles if tile in self._pawns)
+            rows.append(lane(look, grid, row, self._pawns, notes))
+            crowds = ((tile, tinted[tile]) for tile in tiles if tile in tinted)
             held = frozenset((t, crowd[0][1] if len(crowd) == 1 else "die") for t, crowd in crowds)
             rows += stretch(self.board, look, grid, row, pointed, lit, held)
         return rows

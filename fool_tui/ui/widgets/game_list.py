@@ -1,5 +1,6 @@
 """A table of games. Only the rows in view are drawn, so a thousand cost what twenty do."""
 
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -34,10 +35,15 @@ def _date(game: Summary) -> str:
     )
 
 
+def _name(game: Summary) -> str:
+    """A name that we gave begins with the date, which has a column of its own."""
+    return re.sub(r"^\d{4}-\d\d-\d\d-\d{4}-(?=[0-9a-f]{8}$)", "", game.title)
+
+
 COLUMNS = (
     # Saved games come before the bundled ones, newest first.
     Column("Date", 17, 0, _date, lambda game: (game.bundled, 0 if game.bundled else -game.started)),
-    Column("Name", 19, 2, lambda game: game.title, lambda game: game.title.casefold()),
+    Column("Name", 19, 2, _name, lambda game: _name(game).casefold()),
     Column("Players", 22, 3, lambda game: ", ".join(game.players), lambda game: game.players),
     Column("Turns", 7, 0, lambda game: f"{game.turns or '':>5}", lambda game: game.turns),
     Column("Result", 14, 1, result_of, lambda game: result_of(game).casefold()),

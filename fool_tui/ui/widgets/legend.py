@@ -10,7 +10,7 @@ _SIGNS = [
     (f" 64{ARCANA_MARK}", "arcana", "an Arcana: its card acts"),
     ("31+4", "footstep", "a footstep: 4 more tiles"),
     (" 10→", "forward", "an arrow on: throw one die"),
-    (" 54←", "backward", "an arrow back: throw one die"),
+    ("54!←", "backward", "an arrow back: throw one die"),
     (" 84 ", "home", "the way home, from 86"),
     (f" 82{ARCANA_MARK}", "world", "stop here homeward to win"),
     (" 17%", "good", "chance of landing there"),

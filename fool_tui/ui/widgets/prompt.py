@@ -16,7 +16,8 @@ from fool_tui.words.prompts import option_outcome, prompt
 from fool_tui.words.tiles import short_name
 
 _MARGIN = 2
-_NAME = 16  # cells
+_NAME = 16  # cells, at the least
+_LONGEST_ASK = 45
 
 Part = Segment | tuple[Row, str]  # plain text, or text that runs an action when clicked
 
@@ -75,7 +76,9 @@ class PromptView(Painted):
     def _lines(self, state: State, seat: int, width: int) -> list[list[Part]]:
         look, table = self.look, self.table
         player = state.setup.players[seat]
-        who: list[Part] = [look.span(shorten(player.name, _NAME), f"name{seat}")]
+        who: list[Part] = [
+            look.span(shorten(player.name, max(_NAME, width - _LONGEST_ASK)), f"name{seat}")
+        ]
         if self._animating:
             return [[*who, look.span(" is on the move…", "dim")]]
         if state.question is None:
@@ -130,7 +133,10 @@ class PromptView(Painted):
         question = state.question
         role = f"name{names.index(option)}" if question and not question.held else "accent"
         hint = f" ≈{self.hints[option]:.0%}" if option in self.hints else ""
-        row = [look.span(f" {number} ", "button"), look.span(f" {shorten(option, 12)}", role)]
+        row = [
+            look.span(f" {number} ", "button"),
+            look.span(f" {shorten(option, width // 4)}", role),
+        ]
         row += [look.span(hint, "good"), Segment(f": {option_outcome(state, option)}")]
         return fit(row, width), f"digit({number})"
 

@@ -47,6 +47,9 @@ class Grid(NamedTuple):
     def right(self) -> int:
         return self.left + self.width * COLUMNS + 1 - self.gap
 
+    def fits_footstep(self, steps: int) -> bool:
+        return len(f"00+{steps}") <= self.face
+
     def x(self, tile: int) -> int:
         return self.left + 1 + place(tile)[0] * self.width
 
@@ -147,8 +150,8 @@ def _lane(
     if tiles[-1] < LAST_TILE:
         line.put(grid.left if place(tiles[-1])[0] == 0 else grid.right, "│", "road")
 
-    def over(tile: int, length: int) -> int:
-        x = grid.x(tile) + (grid.face - length + 1) // 2
+    def over(tile: int, length: int, nudge: int = 0) -> int:
+        x = grid.x(tile) + (grid.face - length + 1) // 2 + nudge
         return max(grid.left + 1, min(x, grid.right - length))
 
     for tile, crowd in pawns:
@@ -166,12 +169,15 @@ def _lane(
         labels += [(tile, short_name(card), "mystic") for tile, card in CARD_AT.items()]
     if grid.height == 2:
         labels += [(FIRST_TILE, "Start", "dim")]
+    busy = dict(pawns).keys() | dict(notes).keys()
     for tile, text, role in labels:
-        x = over(tile, len(text))
-        # A space on either side, except where the road turns.
-        start, end = max(x - 1, grid.left + 1), min(x + len(text) + 1, grid.right)
-        if tile in tiles and line.is_clear(start, end - start):
-            line.put(x, text, role)
+        for nudge in (0, 1, -1, 2, -2) if tile in tiles and tile not in busy else ():
+            x = over(tile, len(text), nudge)
+            # A space on either side, except where the road turns.
+            start, end = max(x - 1, grid.left + 1), min(x + len(text) + 1, grid.right)
+            if line.is_clear(start, end - start):
+                line.put(x, text, role)
+                break
     return from_cells(line.cells, look)
 
 
@@ -185,12 +191,15 @@ def _face(board: Board, tile: int, grid: Grid) -> list[str]:
     elif card:
         mark, name, emblem = ARCANA_MARK, numeral(card), ARCANA_MARK
     elif steps := board.footsteps.get(tile):
-        mark = emblem = f"+{steps}"
+        emblem = f"+{steps}"
+        mark = emblem if grid.fits_footstep(steps) else "++"
         name = "steps" if steps > 1 else "step"
     elif way := board.arrows.get(tile):
         (x, y), (to_x, to_y) = place(tile), place(tile + DIRECTIONS[way])
         mark = _ARROWS[to_x - x, to_y - y]
         name, emblem = "ahead" if way == "forward" else "back", " ".join(mark * 3)
+        # On a winding path an arrow's heading alone doesn't tell on from back.
+        mark = mark if way == "forward" else f"!{mark}"
     elif tile in (FIRST_TILE, LAST_TILE):
         name = "Start" if tile == FIRST_TILE else "Turn"
     elif tile > HOME_TILE:
@@ -199,7 +208,7 @@ def _face(board: Board, tile: int, grid: Grid) -> list[str]:
         return [f"{tile:>2}{mark or ' '}".rjust(4).center(width)]
     name = name if len(name) <= width else ""
     if height == 2:
-        pad = " " * (width > 6)
+        pad = " " * (width > len(mark) + 4)
         top = f"{pad}{tile:<2}{mark:>{width - 2 - 2 * len(pad)}}{pad}"
         return [top, name.center(width)]
     emblem = emblem if len(emblem) <= width else emblem[2:-2]

@@ -16,7 +16,7 @@ from fool_tui.ui.marks import KINDS, TURNING_POINT, Marks
 from fool_tui.ui.rows import Cell, Row, fit, from_cells
 from fool_tui.ui.widgets.painted import Painted
 
-_GUTTER = 18
+_GUTTER = 19
 _BUTTONS = ("|‹", "seek(0)"), ("‹", "step(-1)"), ("►", "play"), ("›", "step(1)"), ("›|", "end")
 
 
@@ -39,6 +39,7 @@ class Timeline(Painted):
         self.chances: Sequence[Sequence[float]] | None = None  # charted in place of progress
         self._drawn: list[list[Cell]] = []
         self._drawn_for: object = None
+        self._scale = (0.0, 1.0)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return max(4, viewport.height // 5)
@@ -52,6 +53,7 @@ class Timeline(Painted):
         key = (span, height, id(self.history.steps[-1]), id(self.chances), turning)
         if key != self._drawn_for:
             self._drawn_for = key
+            self._scale = _scale_of(self.chances or ())
             self._drawn = [*plot(self._shares_at, span, height - 1), self._rail(span)]
         x = self._column(self.number, span)
         cursor: list[Cell] = [*[("│", "accent")] * (height - 1), ("┃", "button")]
@@ -97,8 +99,8 @@ class Timeline(Painted):
                 progress(pawn) / FULL_JOURNEY for pawn in self.history.steps[number].state.pawns
             ]
         chances = self.chances[number] if number < len(self.chances) else ()
-        # The top is three times an even share, or a full table's lines would lie flat.
-        return [min(chance * max(len(chances) / 3, 1), 1) for chance in chances]
+        low, high = self._scale
+        return [max(0, min((chance - low) / (high - low), 1)) for chance in chances]
 
     def _shares_at(self, along: float) -> Sequence[float]:
         number, part = divmod(along * self.history.count, 1)
@@ -118,13 +120,13 @@ class Timeline(Painted):
 
     def _gutter(self, height: int) -> list[Row]:
         look, history = self.look, self.history
-        state, before = history.state, history.steps[max(self.number - 1, 0)].state
-        turn = f" Turn {before.turn_number}/{state.turn_number}"
-        chart = "progress" if self.chances is None else "≈chances"
+        turn = f" Turn {history.steps[self.number].state.turn_number}/{history.state.turn_number}"
+        low, high = self._scale
+        chart = "progress" if self.chances is None else f"≈{100 * low:.0f}-{high:.0%}"
         rows: list[Row] = [
             [look.span(turn, "accent")],
             [look.span(f" Event {self.number}/{history.count}", "dim")],
-            [look.span(f" {self.speed} ", None), look.span(self.remark or chart, "dim")],
+            [look.span(f" {self.speed}"), look.span(f", {self.remark or chart}", "dim")],
         ]
         self.hot_spots += [
             (Region(0, 0, _GUTTER, 1), "go_to"),
@@ -141,3 +143,10 @@ class Timeline(Painted):
             buttons.append(look.span(label.center(3), "button" if action == "play" else "accent"))
             self.hot_spots.append((Region(1 + 3 * index, height - 1, 3, 1), action))
         return [*(rows + [[]] * height)[: height - 1], buttons]
+
+
+def _scale_of(chances: Sequence[Sequence[float]]) -> tuple[float, float]:
+    """The span of the chances before the win, whose 0 and 1 would flatten all the rest."""
+    open_game = [chance for step in chances if max(step) < 1 for chance in step]
+    low, high = min(open_game, default=0.0), max(open_game, default=1.0)
+    return (low, high) if high > low else (0.0, 1.0)
