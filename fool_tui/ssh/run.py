@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from fool_tui.lan.addresses import Address
+from fool_tui.lan.interfaces import own_hosts
 from fool_tui.ssh import memory
 from fool_tui.ssh.admission import Admission, read_authorized_keys
 from fool_tui.ssh.folder import ServerFolder
@@ -77,4 +78,5 @@ def _reachable_at(host: str) -> str:
     """For a server on every interface, an address that a friend on this network can use."""
     if host not in ("0.0.0.0", "::"):
         return host
-    return socket.gethostname()
+    usable = (own for own in own_hosts() if (":" in own) == (":" in host))
+    return next(usable, socket.gethostname())

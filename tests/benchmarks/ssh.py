@@ -12,7 +12,6 @@ full repaint is the one frame that the same screen sends when told its size agai
 
 import asyncio
 import contextlib
-import signal
 import statistics
 import tempfile
 import time
@@ -25,7 +24,7 @@ import psutil
 from engine import Player, Setup
 from fool_tui.storage.recording import read_game
 from tests.benchmarks.figure import Figure, p95
-from tests.support.ssh import Served, fool_after, lay_table
+from tests.support.ssh import CENSUS, Served, fool_after, lay_table
 from tests.support.terminal import FOOL, PATIENCE, Terminal
 
 GUESTS = 100
@@ -33,13 +32,6 @@ KEY_EVERY, PLAY_FOR, IDLE_FOR = 3, 30, 17  # seconds
 POINTER = b"48;5;231"  # the background of the tile pointed at, and of nothing else
 TERMS = ("xterm-direct", "xterm")
 MIB = 2**20
-CENSUS = """
-import gc, os, signal
-def census(*_):
-    kinds = ("GuestApp", "Guest", "Connection", "SSHServerConnection", "GameScreen")
-    os.write(1, b"%d\\n" % sum(type(each).__name__ in kinds for each in gc.get_objects()))
-signal.signal(signal.SIGUSR1, census)
-"""
 
 
 class Guest(asyncssh.SSHClientSession):
@@ -217,8 +209,7 @@ async def comings_and_goings(wave=50):
             await leave_all(served, await enter_all(served, names))
             await asyncio.sleep(2)
             sizes.append(resident(served.process.pid))
-        served.process.send_signal(signal.SIGUSR1)
-        kept = int(served.process.stdout.readline())
+        kept = served.census()
     value = f"{kept} objects; {sizes[0]:.0f} MiB after a first {wave}, {sizes[-1]:.0f} MiB at last"
     return [Figure("Guests' apps and connections kept after 500 more", value, "none", kept == 0)]
 

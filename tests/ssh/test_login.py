@@ -7,9 +7,8 @@ import subprocess
 import psutil
 import pytest
 
-from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import latest_unfinished
-from tests.support.ssh import Client, SlowLine, Sshd, run_alone, until
+from tests.support.ssh import Client, Sshd, Stall, run_alone, until
 from tests.support.terminal import FOOL
 
 PLAY = [*FOOL, "play", "--players", "Ann,Bob", "--seed", "1", "--speed", "fast"]
@@ -98,21 +97,7 @@ def test_a_dropped_line_leaves_a_game_to_resume_and_no_process(sshd, home):
 
 
 def test_a_stalled_line_takes_keys_and_is_spared_the_frames(sshd, tmp_path):
-    line, path = SlowLine(sshd.port), tmp_path / "game.fool"
+    line, path = Stall(sshd.port), tmp_path / "game.fool"
     command = [*sshd.command("-t", port=line.port), remote(*PLAY, "--save", path)]
     with Client(command) as client:
-        client.wait_for(MY_TURN)
-        client.settle()
-        repaint = len(client.output)
-        line.flowing.clear()
-
-        def thirty_events():
-            client.send(" 1")
-            return read_game(path).history.count >= 30
-
-        until(thirty_events)
-        client.send("?")
-        before = len(client.output)
-        line.flowing.set()
-        client.wait_for("Help")
-    assert len(client.output) - before < 3 * repaint
+        line.check_frames_are_dropped(client, path)

@@ -12,11 +12,15 @@ from engine import Player, Setup
 from fool_tui.storage.recording import read_game
 from tests.support.games import setup_of
 from tests.support.ssh import (
+    CENSUS,
     PASSWORD,
+    Client,
     Served,
+    Stall,
     fool_after,
     lay_table,
     run_alone,
+    ssh_command,
     until,
 )
 
@@ -188,7 +192,7 @@ def test_fifty_resizes_end_drawn_at_the_last_size(tmp_path, enter):
         rows = client.text.split("\n")
         return rows[:24], rows[-1]
 
-    steady.wait_for("Quit")
+    steady.wait_for("? Help")
     ann.wait_for(lambda: board(ann) == board(steady))
     bob.wait_for("Ann rolls")
     assert "Priestess" in bob.text
@@ -210,9 +214,8 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
         ("screen", ["16"]),
     ]:
         clients[term] = client = enter(served.client("Ann", env={"TERM": term}))
-        client.wait_for(LOBBY)
+        client.wait_for("╭─ Chat")
         assert depths(client.output) == expected
-        assert "╭" in client.text
     plain = enter(served.client("Zoë", env={"LANG": "C"}))
     plain.wait_for(LOBBY)
     assert plain.output.isascii()
@@ -222,11 +225,12 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
     changer.send("o")
     click(changer, "dark")
     changer.wait_for("light")
-    click(changer, "‹       16", 3)
-    click(changer, "none")
+    click(changer, "‹     16")
+    changer.wait_for("‹    256")
+    click(changer, "‹    256")
     changer.wait_for(lambda: changer.screen.buffer[0][0].bg == "faf4e6")
     other.resize(90, 30)
-    other.wait_for(lambda: "Quit" in other.text.split("\n")[29])
+    other.wait_for(lambda: "Help" in other.text.split("\n")[29])
     assert other.screen.buffer[5][5].bg == paper
     assert depths(other.output) == ["256"]
     assert not (tmp_path / "home" / "settings.toml").exists()
@@ -287,9 +291,10 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
 
     def check_palette():
         ann.send("\x10")
-        ann.wait_for("Theme: ")
+        ann.wait_for("Search for commands")
+        ann.wait_for(lambda: ann.send(DOWN) or ann.settle(0.03) or "Theme: " in ann.text)
         ann.send(ESC)
-        ann.wait_for(lambda: "Theme: " not in ann.text)
+        ann.wait_for(lambda: "Search for commands" not in ann.text)
 
     ann.wait_for(MY_TURN)
     assert "╭" in ann.text
@@ -335,3 +340,24 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
 
 def board_in(client):
     return re.search(r"Board +‹ *(.*?) *›", client.text)[1]
+
+
+def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
+    lay_table(tmp_path, setup_of(Ann=1, Bob=1))
+    served = enter(Served(tmp_path, "--open", program=fool_after(CENSUS)))
+    ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
+    ann.wait_for(MY_TURN)
+    ann.send(f"{RIGHT} ")
+    bob.wait_for("Ann rolls")
+    assert served.census()
+    ann.process.kill()
+    bob.send("q")
+    until(lambda: served.census() == 0)
+
+
+def test_a_guest_on_a_stalled_line_plays_on_and_is_spared_the_frames(tmp_path, enter):
+    path = lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]))
+    line = Stall(enter(Served(tmp_path, "--open", "--speed", "fast")).port)
+    line.check_frames_are_dropped(
+        enter(Client(ssh_command(tmp_path, line.port, "Ann", key="key"))), path
+    )

@@ -4,6 +4,7 @@ import os
 import pwd
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -16,10 +17,19 @@ import asyncssh
 from fool_tui.ssh.folder import Claim, Seating, ServerFolder
 from fool_tui.ssh.guest import new_code
 from fool_tui.storage.game_file import GameFile, new_game_path
+from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
 from tests.support.terminal import FOOL, PATIENCE, Terminal
 
 PASSWORD = "open sesame"
+# For `fool_after`: lets `Served.census` count what the server holds of its guests.
+CENSUS = """
+import gc, os, signal
+def census(*_):
+    kinds = ("GuestApp", "Guest", "Connection", "SSHServerConnection", "GameScreen")
+    os.write(1, b"%d\\n" % sum(type(each).__name__ in kinds for each in gc.get_objects()))
+signal.signal(signal.SIGUSR1, census)
+"""
 
 
 def until(condition):
@@ -111,6 +121,10 @@ class Served:
         self.process.wait()
         self.process.stdout.close()
 
+    def census(self):
+        self.process.send_signal(signal.SIGUSR1)
+        return int(self.process.stdout.readline())
+
     @property
     def log(self):
         return (self.folder / "log").read_text()
@@ -141,17 +155,33 @@ def run_alone(command, text=""):
     )
 
 
-class SlowLine:
-    """A relay on loopback that carries `rate` bytes a second to the client, once that is set."""
+class Stall:
+    """A relay on loopback that can stop carrying to the client."""
 
     def __init__(self, port):
-        self.rate = None
         self.flowing = threading.Event()
         self.flowing.set()
-        self.carried = 0
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._accept, args=(port,), daemon=True).start()
+
+    def check_frames_are_dropped(self, client, path):
+        """Keys are taken meanwhile, and then the present arrives, not all that led to it."""
+        client.wait_for("roll two dice")
+        client.settle()
+        start = len(client.output)
+        self.flowing.clear()
+        for _ in range(20):
+            count = read_game(path).history.count
+            until(
+                lambda n=count: (
+                    client.send(" 1") or time.sleep(0.04) or read_game(path).history.count > n
+                )
+            )
+        client.send("?")
+        self.flowing.set()
+        client.wait_for("Help: the board")
+        assert len(client.output) - start < 2 * start
 
     def _accept(self, port):
         with self._listener, self._listener.accept()[0] as near:
@@ -164,11 +194,9 @@ class SlowLine:
 
     def _carry(self, source, sink, slow):
         try:
-            while data := source.recv(128 if slow and self.rate else 2**16):
+            while data := source.recv(2**16):
                 if slow:
                     self.flowing.wait()
-                    time.sleep(len(data) / self.rate if self.rate else 0)
-                    self.carried += len(data)
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)
         except OSError:

@@ -1,0 +1,109 @@
+"""These fail when an upgrade of Textual changes a private name that we lean on."""
+
+import ast
+import asyncio
+import sys
+from functools import partial
+from pathlib import Path
+
+import pyte
+import pytest
+from textual._styles_cache import StylesCache
+from textual.drivers._writer_thread import WriterThread
+from textual.drivers.linux_driver import LinuxDriver
+from textual.widgets import Static
+
+import fool_tui
+from fool_tui.ssh.bridge import ChannelDriver
+from fool_tui.storage.settings import Settings
+from fool_tui.table.local import LocalTable
+from fool_tui.ui.base_app import BaseApp
+from fool_tui.ui.screens.game import GameScreen
+from fool_tui.ui.textual_private import SharedProcessApp, XTermParser, forget_closed_apps
+from fool_tui.ui.widgets.painted import Painted
+from tests.support.games import setup_of
+
+
+class Probe(BaseApp, SharedProcessApp):
+    """An app with an emulator for its channel."""
+
+    def __init__(self, **options):
+        super().__init__(Settings(speed="instant"), **options)
+        self.terminal = pyte.Screen(80, 24)
+        self.send = pyte.Stream(self.terminal).feed
+        self.touched = lambda: None
+        self.driver_class = partial(ChannelDriver, self)
+
+    @property
+    def cells(self):
+        rows = self.terminal.buffer
+        cells = (rows[y][x] for y in range(24) for x in range(80))
+        return [cell.bg if cell.data == " " and not cell.reverse else cell for cell in cells]
+
+    async def visit(self, script):
+        await self.run_async(size=(80, 24), auto_pilot=script)
+
+
+@pytest.mark.parametrize("look", [{"depth": "true"}, {"depth": "none", "unicode": False}])
+async def test_rows_drawn_past_the_compositor_are_what_it_would_draw(look):
+    app, table = Probe(**look), LocalTable.new(setup_of(Ann=1, 愚者=1), seed=3)
+    compared = []
+
+    async def script(pilot):
+        await app.push_screen(game := GameScreen(table))
+        for turn in range(8):
+            if turn == 5:
+                app.notify("A toast, which nothing may be drawn over", timeout=600)
+            await pilot.pause()
+            question = table.my_question
+            table.answer(question.options[0] if question.options else None)
+            await pilot.pause()
+            await pilot.pause()
+            direct, shortcut = app.cells, all(map(app.open_region, game.query(Painted)))
+            app._display(game, game._compositor.render_full_update())
+            compared.append((shortcut, direct == app.cells))
+        app.exit()
+
+    await app.visit(script)
+    assert app.failure is None
+    assert {shortcut for shortcut, _ in compared} == {True, False}
+    assert all(same for _, same in compared)
+
+
+async def test_a_crash_is_kept_and_the_process_keeps_its_streams(capsys):
+    app, streams, seen = Probe(), (sys.stdout, sys.stderr), []
+
+    async def script(pilot):
+        await app.mount(Static("here"))
+        seen.append((sys.stdout, sys.stderr))
+        app.call_later(lambda: 1 / 0)
+
+    await asyncio.wait_for(app.visit(script), 60)
+    assert isinstance(app.failure, ZeroDivisionError)
+    assert seen == [streams]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_the_parser_reads_keys_the_mouse_and_the_cursors_place():
+    messages = XTermParser().feed("a\x1b[A\x1b[<0;3;4M\x1b[1;2R")
+    assert [type(m).__name__ for m in messages] == ["Key", "Key", "MouseDown", "CursorPosition"]
+    forget_closed_apps()
+    assert StylesCache.get_inner_outer.cache_info().currsize == 0
+
+
+def test_the_terminal_driver_queues_its_output_where_we_look():
+    assert "_writer_thread" in LinuxDriver.__init__.__code__.co_names
+    writer = WriterThread(sys.stdout)
+    writer.write("frame")
+    assert not writer._queue.empty()
+
+
+def test_no_other_module_imports_a_private_name():
+    importers = {
+        path.name
+        for path in Path(fool_tui.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("textual")
+        if any("._" in f"{node.module}.{name.name}" for name in node.names)
+    }
+    assert importers == {"textual_private.py"}
