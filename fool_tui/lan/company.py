@@ -64,6 +64,11 @@ class Company:
         )
         return self.presence.reach(done, done | (self.others - self.linked))
 
+    @property
+    def is_caught_up(self) -> bool:
+        """Whether we have all that some neighbour has said it has."""
+        return any(each.have and each.have.entries <= self._ledger.point.count for each in self)
+
     def hears_from(self, neighbour: Neighbour, seat: int | None) -> bool:
         """Whether a neighbour gets this seat's news at first hand, so that ours can wait."""
         if neighbour.seat not in self._ledger.point.shares:

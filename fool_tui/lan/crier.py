@@ -53,6 +53,9 @@ class Crier:
         holding_up = absent if absent & {*missing, hand.writer} else frozenset()
         if self._beats[0] == self._ledger.point.head and self._beats[1] >= _OVERDUE_BEATS:
             holding_up = holding_up | missing
+            if (late := missing - absent) and not absent:
+                number = self._ledger.point.events + 1
+                self.once(f"Event {number} waits for a dice share from {company.names(late)}.")
         view = View(absent, holding_up, company.watchers, hand.answered, hand.seat)
         if view != self.view:
             # By name, since one who returns too late is on the others' cards as a watcher.

@@ -188,9 +188,9 @@ class GuestRoom(Room):
         ledger = mesh.peer.ledger
 
         def done() -> bool:
-            told = [each.have.entries for each in mesh.peer.company if each.have]
-            level = told and ledger.point.count >= min(told)
-            return bool(level or mesh.peer.stopped or self._connection.ending)
+            return bool(
+                mesh.peer.company.is_caught_up or mesh.peer.stopped or self._connection.ending
+            )
 
         try:
             await mesh.until(done)

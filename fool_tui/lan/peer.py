@@ -39,6 +39,7 @@ class Peer:
         self.scribe = Scribe(ledger, self.hand, self.company, self.crier, tell)
         self.stopped: str | None = None
         self.held = False  # by a write that failed
+        self.is_ready = True  # or else no share is shown, so no throw is made unseen
         self._tell = tell
         self._chat = Chat(me, name, ledger.terms, clock)
         self._agreed: set[int] = set()
@@ -65,6 +66,11 @@ class Peer:
         have = self._have()
         for neighbour in self.company:
             neighbour.tell(have)
+
+    def get_ready(self) -> None:
+        self.is_ready = True
+        for neighbour in self.company:
+            neighbour.tell(self._have())
 
     def answer(self, option: str | None) -> None:
         """Throw, or choose an option. The event is written as soon as it can be."""
@@ -225,5 +231,5 @@ class Peer:
 
     def _have(self) -> Have:
         point = self.ledger.point
-        shares = {} if self.stopped or self.held else dict(self.hand.shares)
+        shares = dict(self.hand.shares) if self.is_ready and not (self.stopped or self.held) else {}
         return Have(point.count, point.head, shares, self.company.presence.serials[:])

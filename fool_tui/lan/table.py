@@ -24,7 +24,7 @@ _MAX_UNHEARD = 50
 
 
 class LanTable(Table):
-    """It serves the other peers from the moment it is made; `start` only lets its bots play."""
+    """It serves the other peers from the moment it is made; no throw is made before `start`."""
 
     networked = finds = True
 
@@ -33,10 +33,11 @@ class LanTable(Table):
         self.mesh = mesh
         self.hints = mesh.peer.ledger.terms.hints
         self.stopped = mesh.peer.stopped
-        self._started = self._closed = False
+        self._started = self._closed = self._has_moved = False
         self._unheard: list[Update] = []
         self._bot_timer: asyncio.TimerHandle | None = None
         mesh.tell, mesh.on_turn = self._on_update, self._on_turn
+        mesh.peer.is_ready = False
         mesh.peer.retry()  # a write that has failed already has been heard by nobody
 
     @classmethod
@@ -93,7 +94,7 @@ class LanTable(Table):
         view = self._peer.crier.view
         if not self._peer.hand.answered:
             return super().awaited | view.holding_up
-        return view.holding_up or view.absent or frozenset(self._peer.hand.missing)
+        return view.holding_up or view.absent or super().awaited
 
     @property
     def watchers(self) -> tuple[str, ...]:
@@ -108,6 +109,7 @@ class LanTable(Table):
         for update in self._unheard:
             self.publish(update)
         self._unheard.clear()
+        self._peer.get_ready()
         self._on_turn()
 
     def answer(self, answer: Answer = None) -> None:
@@ -164,6 +166,10 @@ class LanTable(Table):
         records, scribe.branch_to_watch = scribe.branch_to_watch, None
         if records:
             self._watch(records)
+        elif self._has_moved and self._peer.company.is_caught_up:
+            # Not sooner, or the events that were missed would scroll it out of sight.
+            self._has_moved = False
+            self._on_update(Notice(f"You are watching their game, in {show_path(self.file.path)}."))
         self._cue_bot()
 
     def _watch(self, records: list[Record]) -> None:
@@ -178,7 +184,7 @@ class LanTable(Table):
         self.file = file
         self.mesh.start_afresh(Ledger(file))
         self._on_update(Rewound(self.history.count))
-        self._on_update(Notice(f"You are watching their game, in {show_path(file.path)}."))
+        self._has_moved = True
 
     def _cue_bot(self) -> None:
         due = self._started and not self._closed and self._peer.bot_is_due

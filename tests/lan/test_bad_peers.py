@@ -166,6 +166,7 @@ def test_a_false_share_is_refused_and_a_withheld_one_is_named():
     assert not ann.peer.crier.view.holding_up
     network.beat(3)
     assert ann.peer.crier.view.holding_up == {1}
+    assert "waits for a dice share from Bob" in ann.notices
     bob.peer.hand.shares[1] = bytes(32)
     network.beat()
     assert "link to Bob: a share that nobody committed to" in ann.notices

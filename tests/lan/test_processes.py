@@ -86,7 +86,7 @@ async def test_those_who_remain_hand_over_and_the_one_who_returns_watches(progra
     await ann.sees("notice", lambda text: "Bob and Cy went on without you" in text)
     await ann.sees("notice", lambda text: "You are watching" in text)
     await bob.sees("notice", lambda text: "Ann is watching" in text)
-    await until(lambda: {"absent": ["Bob", "Cy"]} in ann.lines and ann.last("absent") == [])
+    await ann.misses()
     game = await finish(bob, cy)
     assert await ann.exits() == (0, "")
     assert ann.last("winner") == game.winner
@@ -113,7 +113,7 @@ async def test_plain_mode_hosts_and_joins_and_a_bare_resume_finds_its_own_file(p
     with subprocess.Popen(host, **pipes) as opener:
         try:
             address = next(line for line in opener.stdout if "Address" in line).split()[-1]
-            opener.stdin.write("\n1\n" * 3)
+            opener.stdin.write("\n1\n" * 20)
             opener.stdin.flush()
             # The end of input is the end of Bob's visit, once he is asked something.
             bob = fool(

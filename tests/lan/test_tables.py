@@ -14,7 +14,7 @@ from fool_tui.lan.table import LanTable
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.recording import read_game
-from fool_tui.table.updates import Said, Stopped
+from fool_tui.table.updates import Appended, Said, Stopped
 from tests.support.lan_programs import until
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, answer, heard, notices, play
 
@@ -51,6 +51,19 @@ async def test_the_room_settles_names_pawns_bots_and_rules_and_the_game_is_as_sh
         ann.answer((6, 6))
     await play([ann, bob])
     assert audit(read_game(bob.file.path)) == (bob.history.count, None)
+
+
+async def test_no_throw_is_made_before_a_guests_screen_is_there_to_show_it(lan):
+    host = await lan.host()
+    guest = await lan.join(host)
+    host.begin()
+    ann = heard(host.table)
+    ann.start()
+    answer(ann)
+    await until(lambda: "waits for a dice share from Bob" in notices(ann))
+    bob = heard(guest.table)
+    bob.start()
+    await until(lambda: any(isinstance(update, Appended) for update in bob.updates))
 
 
 async def test_a_guest_who_leaves_frees_the_seat_and_a_closed_room_is_told(lan):
@@ -165,6 +178,18 @@ async def test_resuming_takes_another_port_if_the_old_one_is_gone(lan):
     await bob.close()
     await lan.host("Zed", listen=address_of(bob))
     await play([ann, await lan.resume(bob)], to=2)
+
+
+async def test_a_finished_game_waits_a_moment_for_one_who_missed_its_end(lan, monkeypatch):
+    ann, bob = tables = await lan.table("Ann", "Bob")
+    await play(tables)
+    await asyncio.gather(ann.close(), bob.close())
+    bob.file.path.write_bytes(bob.file.path.read_bytes()[:-1])
+    bob = await lan.resume(bob)
+    assert bob.history.state.winner is None
+    monkeypatch.setattr("fool_tui.lan.mesh.LINGER_SECONDS", 60)
+    await (await lan.resume(ann)).close()
+    assert read_game(bob.file.path).history.events == ann.history.events
 
 
 async def test_a_seat_is_played_in_one_program_at_a_time(lan, tmp_path):
