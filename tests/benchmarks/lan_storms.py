@@ -3,7 +3,7 @@
 Each seed is a game of 2 to 6 people in memory, some with bots and a spectator, under delay,
 duplication, cuts, stalls, partitions and a crash after every event. A third start on tile 1, and
 the rest on 60 or 70. A seed fails if logs diverge, a shown event is lost, an honest peer is
-dropped, a file fails its audit, or the game doesn't end. About half an hour of one core.
+dropped, a file fails its audit, or the game doesn't end. About 15 minutes of one core.
 """
 
 from collections import Counter
