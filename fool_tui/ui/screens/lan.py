@@ -40,9 +40,7 @@ _USUAL_SEATS = 4
 
 
 class LanScreen(Page[None]):
-    DEFAULT_CSS = (
-        "LanScreen OptionList { height: auto; padding: 0; }"
-    )
+    DEFAULT_CSS = "LanScreen OptionList { height: auto; padding: 0; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in _ENTRIES),
         BACK,
