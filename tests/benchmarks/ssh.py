@@ -62,8 +62,8 @@ class Guest(asyncssh.SSHClientSession):
     def data_received(self, data, datatype):
         self.received += len(data)
         self.last_output = time.perf_counter()
-        self.rung |= b"\a" in data
         self.asked |= self.rung and not data.endswith(b"\a")
+        self.rung |= data == b"\a"  # alone, for it also ends some escape sequences
         if probes := data.count(b"\x1b[6n"):
             self.channel.write(b"\x1b[1;1R" * probes)
         if self._wanted and self._wanted[0] in data and not self._wanted[1].done():
