@@ -7,6 +7,7 @@ import pytest
 from engine import Player, Setup, Throw
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import latest_unfinished, saved_games
+from fool_tui.table.updates import Notice
 from fool_tui.ui.screens.game import GameScreen
 from fool_tui.ui.screens.menu import MenuScreen
 from fool_tui.ui.screens.victory import VictoryScreen
@@ -303,3 +304,17 @@ async def test_the_win_shows_all_its_keys_and_comes_back_after_the_analysis():
         await until(pilot, "Luck, mistakes")
         await pilot.press("escape")
         await until(pilot, "Rematch")
+
+
+async def test_news_stays_in_view_until_a_key_is_pressed():
+    app, table = game_app(setup_of(Ann=1, Bob=25), dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Ann, roll")
+        table.publish(Notice("Cy has gone."))
+        await until(pilot, "Cy has gone.")
+        for _ in range(4):
+            table.answer((1, 1))
+        await until(pilot, "Turn 5: Ann")
+        assert "Cy has gone." in screen_text(app)
+        await pilot.press("left")
+        assert "Cy has gone." not in screen_text(app)

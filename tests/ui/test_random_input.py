@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 from random import Random
 
 import pytest
@@ -9,14 +10,22 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
+from fool_tui.lan import discovery, door
+from fool_tui.ssh.app import GuestApp
+from fool_tui.ssh.folder import ServerFolder
+from fool_tui.ssh.guest import Guest
+from fool_tui.ssh.limits import Limits
+from fool_tui.ssh.lobby import Lobby
+from fool_tui.ssh.terminal import Terminal
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
-from fool_tui.ui.app import FoolApp
-from fool_tui.ui.screens.menu import ENTRIES, MenuScreen
+from fool_tui.table.pace import PACES
+from fool_tui.ui.base_app import BaseApp
+from fool_tui.ui.screens.menu import ENTRIES
 from tests.support.app import SMALL, app_with, game_app, screen_text, until
 from tests.support.games import setup_of
 
-INPUTS = int(os.environ.get("FOOL_RANDOM_INPUTS", "400"))
+INPUTS = int(os.environ.get("FOOL_RANDOM_INPUTS", "300"))
 NAMED = "enter escape tab shift+tab up down left right home end pageup pagedown backspace delete"
 KEYS = [
     *NAMED.split(),
@@ -26,8 +35,7 @@ KEYS = [
 ]
 KEYS += [" "] * 12 + ["1", "2", "enter"] * 3
 SIZES = [SMALL, SMALL, (81, 25), (100, 36), (120, 40), (200, 60), (79, 24), (20, 5), (1, 1)]
-# The LAN screens are kept out here, since from them a key can announce a game to the network.
-STARTS = [key for key, *_, action in ENTRIES if "lan" not in action and key not in "cq"]
+STARTS = [key for key, *_ in ENTRIES if key not in "cq"]
 
 
 def post_random_input(app, rng):
@@ -47,20 +55,28 @@ def post_random_input(app, rng):
         app.post_message(events.Resize(size, size))
 
 
-@pytest.mark.parametrize("start", [*STARTS, "computer", "manual", "ending"])
-async def test_random_input(start, monkeypatch, tmp_path):
+@pytest.fixture(autouse=True)
+def fenced_in(monkeypatch, tmp_path):
+    """Whatever is typed, nothing quits, dials out, announces, or listens beyond loopback."""
+
+    async def refuse(*address, **options):
+        raise ConnectionRefusedError
+
+    async def bind_loopback(address):
+        return socket.create_server(("127.0.0.1", 0))
+
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(FoolApp, "action_quit", lambda app: None)
-    monkeypatch.setattr(MenuScreen, "check_action", lambda _, __, given: "lan" not in str(given))
-    rng = Random(f"{start} {os.environ.get('FOOL_RANDOM_SEED', '')}")
-    if start in STARTS:
-        app = app_with(speed="fast")
-    else:
-        tile = 78 if start == "ending" else 1
-        setup = setup_of(**{"[/": tile, "李小龍": tile, "x" * 40: tile})
-        app, _ = game_app(setup, dice="manual" if start == "manual" else "computer", speed="fast")
+    monkeypatch.setattr(BaseApp, "action_quit", lambda app: None)
+    monkeypatch.setattr(asyncio, "open_connection", refuse)
+    monkeypatch.setattr(door, "_bind", bind_loopback)
+    monkeypatch.setattr(discovery, "own_hosts", list)
+    monkeypatch.setattr(discovery, "is_loopback", lambda host: True)
+
+
+async def mash(app, seed, first_keys):
+    rng = Random(f"{seed} {os.environ.get('FOOL_RANDOM_SEED', '')}")
     async with app.run_test(size=SMALL, notifications=True) as pilot:
-        await pilot.press(start if start in STARTS else "1")
+        await pilot.press(*first_keys)
         for _ in range(INPUTS):
             post_random_input(app, rng)
             # Mostly in bursts, so that input also arrives while screens open and close.
@@ -68,5 +84,42 @@ async def test_random_input(start, monkeypatch, tmp_path):
         await pilot.resize_terminal(*SMALL)
         await until(pilot, lambda: screen_text(app).strip())
         assert len(app.screen_stack) > 1
-    assert app.return_code in (None, 0)
-    assert [read_game(path).problem for path in saved_games()] == [None] * len(saved_games())
+    assert not app.return_code
+
+
+def problems(folder=None):
+    return [problem for path in saved_games(folder) if (problem := read_game(path).problem)]
+
+
+@pytest.mark.parametrize("keys", [*STARTS, "l h enter", "l j"])
+async def test_from_the_menu(keys):
+    await mash(app_with(speed="fast"), keys, keys.split())
+    assert problems() == []
+
+
+@pytest.mark.parametrize(("dice", "tile"), [("computer", 1), ("manual", 1), ("computer", 78)])
+async def test_from_a_game(dice, tile):
+    setup = setup_of(**{"[/": tile, "李小龍": tile, "x" * 40: tile})
+    app, table = game_app(setup, dice=dice, speed="fast")
+    await mash(app, f"{dice} {tile}", ["1"])
+    assert problems() == []
+    assert read_game(table.file.path).history.events == table.history.events
+
+
+async def test_from_an_ssh_lobby_with_two_guests():
+    folder = ServerFolder()
+    lobby = Lobby(folder, Limits(), PACES["fast"])
+    lobby.open()
+
+    async def visit(name, first_keys):
+        lobby.arrive(guest := Guest(name, "127.0.0.1", None))
+        app = GuestApp(lobby, guest, Terminal.of("xterm", {}), "fast", lambda: False)
+        await mash(app, name, first_keys)
+        await lobby.leave(guest)
+        return app.failure
+
+    failures = await asyncio.gather(visit("Ann", ["n"]), visit("[/", ["left", "left", "enter"]))
+    await lobby.close()
+    folder.close()
+    assert failures == [None, None]
+    assert problems(folder.games) == []

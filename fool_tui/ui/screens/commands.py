@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from textual import events
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.command import CommandInput, CommandList, CommandPalette
@@ -10,12 +9,11 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import LoadingIndicator
 from textual.worker import Worker
 
+from fool_tui.ui.widgets.changing_list import ChangingList
 
-class Matches(CommandList):
-    def on_click(self, event: events.Click) -> None:
-        # The click may have been aimed at a longer list.
-        if event.style.meta.get("option", 0) >= self.option_count:
-            event.prevent_default()
+
+class Matches(CommandList, ChangingList):
+    pass
 
 
 class Commands(CommandPalette):

@@ -102,6 +102,7 @@ class GameScreen(TablePage):
                 self._show(self.view.scene)
 
     def on_key(self, event: events.Key) -> None:
+        self.view.story.mark_read()
         if self._animator.busy and self.focused is None:
             self._skip()
             # Such a key wasn't aimed at the next question, which nobody has seen yet.
@@ -213,7 +214,7 @@ class GameScreen(TablePage):
     def _answer(self, answer: Answer) -> None:
         self._faces = ()
         self.view.board.point(None)
-        self.view.story.bottom = None
+        self.view.story.bottom = self.view.story.unread = None
         try:
             self.table.answer(answer)
         except SaveError as error:

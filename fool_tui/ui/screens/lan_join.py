@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
-from textual.widgets import Button, OptionList, Static
+from textual.widgets import Button, Static
 from textual.widgets.option_list import Option
 
 from engine import FoolError, Refusal
@@ -23,6 +23,7 @@ from fool_tui.ui.rows import Row, fit, shorten, to_text
 from fool_tui.ui.screens.base import BACK, FORM_KEYS, Page, sheet
 from fool_tui.ui.screens.game import GameScreen
 from fool_tui.ui.screens.room import RoomScreen
+from fool_tui.ui.widgets.changing_list import ChangingList
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
@@ -51,7 +52,7 @@ class JoinScreen(Page[None]):
         self._games: list[Sighting] = []
         self._discovery = Discovery(wish.listen.host if wish.listen else "", self._sighted)
         self._status = Static(markup=False, classes="note")
-        self._list = OptionList(markup=False, compact=True, id="games")
+        self._list = ChangingList(markup=False, compact=True, id="games")
         example = "a name, IPv4 or IPv6, with or without a port"
         self._address = TextBox(address, limit=MAX_ADDRESS, placeholder=example, id="address")
         hint = "as the opener's screen shows it"

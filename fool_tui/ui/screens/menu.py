@@ -14,6 +14,7 @@ from fool_tui.storage.saves import latest_unfinished
 from fool_tui.ui.rows import fit, to_text
 from fool_tui.ui.screens.base import COMMANDS, HELP, Page
 from fool_tui.ui.widgets.banner import Banner
+from fool_tui.ui.widgets.changing_list import ChangingList
 from fool_tui.ui.widgets.key_bar import KeyBar
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class MenuScreen(Page[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._list = OptionList(markup=False, compact=True)
+        self._list = ChangingList(markup=False, compact=True)
 
     def compose(self) -> ComposeResult:
         yield Vertical(Banner(), Center(self._list))

@@ -85,7 +85,8 @@ class ReplayScreen(TablePage):
     def on_audited(self, message: Audited) -> None:
         self._verdict = message.verdict
         self._timeline.remark = "verified" if message.sound else "UNPROVEN"
-        self.notify(message.verdict, severity="information" if message.sound else "error")
+        if not message.sound:
+            self.notify(message.verdict, severity="error")
         self._take_stock()
         self._show(self.view.scene)
 

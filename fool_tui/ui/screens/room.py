@@ -32,7 +32,7 @@ class RoomScreen(Page[None]):
 
     AUTO_FOCUS = "#say"
     DEFAULT_CSS = """
-    RoomScreen ChatView { height: 1fr; }
+    RoomScreen ChatView { height: 1fr; border-top: solid $road; }
     RoomScreen .seat Lines { width: 1fr; }
     RoomScreen #name { margin-right: 1; }
     """
@@ -42,7 +42,7 @@ class RoomScreen(Page[None]):
         super().__init__()
         self.room = room
         self._feed = Feed(room, self)
-        self._playing = False
+        self._playing = self._full = False
         self._invitation = Lines()
         self._occupants = [Lines() for _ in range(MAX_PLAYERS)]
         self._fillings = [Picker(_FILLINGS, None, f"seat-{n + 1}") for n in range(MAX_PLAYERS)]
@@ -55,11 +55,11 @@ class RoomScreen(Page[None]):
         self._me = field("You", self._my_name, self._pawn)
         self._hints = Picker({False: "off", True: "on"}, room.hints, "hints", _HINTS)
         self._chat = ChatView(room.chat)
+        self._say = TextBox(limit=updates.MAX_CHAT, placeholder="Say something", id="say")
         self._start = Button("Start now", id="start")
 
     def compose(self) -> ComposeResult:
         self._game = GameForm(self.room.board, self.room.rules, self.app.guest)
-        say = TextBox(limit=updates.MAX_CHAT, placeholder="Say something", id="say")
         buttons = Horizontal(self._start, Button("Leave", id="leave"), classes="buttons")
         yield Vertical(
             sheet(
@@ -70,7 +70,7 @@ class RoomScreen(Page[None]):
                 self._game,
                 field("Hints", self._hints),
                 self._chat,
-                HorizontalGroup(say, buttons),
+                HorizontalGroup(self._say, buttons),
             ),
             classes="centred",
         )
@@ -163,6 +163,17 @@ class RoomScreen(Page[None]):
         for picker in (*self._game.query(Picker), self._hints):
             picker.disabled = not room.is_opener
         self._start.display = room.is_opener
+        was_full, self._full = self._full, all(room.players)
+        if self._full and not was_full:
+            self._offer_start()
+
+    def _offer_start(self) -> None:
+        if not self.room.is_opener:
+            self._chat.add(updates.Notice("The seats are full; the opener starts the game."))
+            return
+        self._chat.add(updates.Notice("The seats are full. Start when everyone is ready."))
+        if self.focused in (None, self._say) and not self._say.value:
+            self.set_focus(self._start)
 
     def _show_seat(self, seat: int) -> None:
         look, player, filling = self.app.look, self.room.players[seat], self._fillings[seat]

@@ -38,6 +38,7 @@ class LogView(Painted):
         self.told: int | None = None
         self.asides: dict[int, list[Row]] = {}
         self.keep: Callable[[Line], bool] | None = None
+        self.unread: Row | None = None  # an aside that stays in view however the game runs on
         self.cursor: Entry | None = None
         self.bottom: Entry | None = None  # the last line in view; None follows the game
         self.in_view: list[Entry] = []  # by row
@@ -53,7 +54,13 @@ class LogView(Painted):
         asides = self.asides.setdefault(self.number, [])
         asides.append(row)
         del asides[:-_MOST_ASIDES]
+        self.unread = row
         self.redraw()
+
+    def mark_read(self) -> None:
+        if self.unread:
+            self.unread = None
+            self.redraw()
 
     def walk(self, start: Entry | None, way: int) -> Iterator[Entry]:
         """The lines after `start` in either direction; from None, back from the end."""
@@ -94,6 +101,9 @@ class LogView(Painted):
             shown[:0] = [(entry, row) for row in self._rows_of(entry, width - 1)]
             if len(shown) >= height:
                 break
+        if self.unread and all(entry.line is not self.unread for entry, _ in shown[-height:]):
+            entry = Entry(self.number, 0, self.unread)
+            shown += [(entry, row) for row in self._rows_of(entry, width - 1)]
         self.in_view = [entry for entry, _ in shown[-height:]]
         rows = [row for _, row in shown[-height:]]
         if not rows:

@@ -100,10 +100,10 @@ class PromptView(Painted):
             ]
             return [ask, [*faces, look.span("type what you threw", "dim")], self._in_reach(width)]
         verb = "Roll" if question.kind == "roll" else "Throw"
-        note = "" if question.kind != "duel" else "  Higher goes 1 forward, lower 1 back."
+        note = "Higher goes 1 forward, lower 1 back." if question.kind == "duel" else self._audience
         return [
             ask,
-            [self._key("Space", verb, "roll"), look.span(note, "dim")],
+            [self._key("Space", verb, "roll"), look.span(f"  {note}", "dim")],
             self._in_reach(width),
         ]
 
@@ -119,11 +119,15 @@ class PromptView(Painted):
                 + [Segment("  "), self._key("a", "New address", "address")] * table.finds,
             ]
         verb = "choose" if state.question and state.question.options else "throw"
-        watching = [look.span("You are watching.", "dim")] * (table.networked and not table.seats)
-        return [
-            [look.span("Waiting for ", "dim"), *who, look.span(f" to {verb}…", "dim")],
-            [*watching],
-        ]
+        waiting = [look.span("Waiting for ", "dim"), *who, look.span(f" to {verb}…", "dim")]
+        return [waiting, [look.span(self._audience, "dim")]]
+
+    @property
+    def _audience(self) -> str:
+        table = self.table
+        if table.networked and not table.seats:
+            return "You are watching."
+        return f"Watching: {', '.join(table.watchers)}" if table.watchers else ""
 
     def _key(self, key: str, label: str, action: str) -> Part:
         return [self.look.span(f" {key} ", "button"), self.look.span(f" {label}", "accent")], action
