@@ -13,8 +13,7 @@ _KEPT_BYTES = 4 * (MAX_ANSWER + 2)
 class Channel:
     """`read` gives the next bytes, or none at the end of input; `write` sends bytes.
 
-    A `typed` channel has a person at a terminal. Only a `local` one is told where the game is
-    kept and may save it elsewhere, so that a guest can't write to the server's disk.
+    A `typed` channel has a person at a terminal.
     """
 
     def __init__(
@@ -24,10 +23,8 @@ class Channel:
         *,
         encoding: str = "utf-8",
         typed: bool = False,
-        local: bool = False,
     ) -> None:
         self.typed = typed
-        self.local = local
         self.lines: deque[str] = deque()  # read, and not yet taken
         self.ended = False
         self._read, self._write, self._encoding = read, write, encoding

@@ -21,10 +21,6 @@ def listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def sentence(text: str) -> str:
-    return text if text.endswith((".", "?", "!")) else f"{text}."
-
-
 def pawn_place(pawn: Pawn) -> str:
     return f"{'homeward ' if pawn.homeward else ''}on {pawn.tile}"
 

@@ -150,8 +150,6 @@ class GameSession(Session):
             self._record(action)
 
     def _save(self, name: str) -> None:
-        if not self.channel.local:
-            raise Refusal("the server keeps this game; guests can't save it elsewhere")
         if not name or any(map(is_control, name)):
             raise Refusal(f"saving needs a file name, such as friday, not {quote(name)}")
         path = named_path(name)

@@ -72,7 +72,7 @@ class JsonVoice(Voice):
             "yours": [setup.names[seat] for seat in sorted(table.seats)],
             "events": table.history.count,
         }
-        self._send(game=game | ({"file": str(table.file.path)} if self.channel.local else {}))
+        self._send(game=game | {"file": str(table.file.path)})
 
     def event(self, update: Appended) -> None:
         self._send(**event_line(update.number, update.step), story=story(update.step))

@@ -42,10 +42,10 @@ def parse(line: str) -> Command | None:
     return Command(WORDS[word][0], argument.strip())
 
 
-def look_up(command: Command, place: Table | Room, local: bool) -> list[str]:
+def look_up(command: Command, place: Table | Room) -> list[str]:
     """The reply to a command that changes nothing."""
     if command.name == "help":
-        return ["Commands:", *(WORDS[word][1] for word in _offered(place, local))]
+        return ["Commands:", *(WORDS[word][1] for word in _offered(place))]
     if isinstance(place, Room):
         if command.name == "where":
             return describe_room(place)
@@ -67,13 +67,13 @@ def look_up(command: Command, place: Table | Room, local: bool) -> list[str]:
     raise Refusal("that is for the waiting room, and the game has begun")
 
 
-def _offered(place: Table | Room, local: bool) -> list[str]:
+def _offered(place: Table | Room) -> list[str]:
     if isinstance(place, Room):
         opener = ["add", "start"] if place.is_opener else []
         return ["where", "rules", "say", "name", *opener, "quit"]
     company = ["say", "bot"] if place.networked else ["undo"]
     company += ["find"] * place.finds
-    return ["where", "ahead", "tile", "last", "rules", *company, *["save"] * local, "quit"]
+    return ["where", "ahead", "tile", "last", "rules", *company, "save", "quit"]
 
 
 def _tile(text: str, state: State) -> int:

@@ -16,7 +16,6 @@ from fool_tui.lines.descriptions import (
     describe_room,
     listed,
     pawn_place,
-    sentence,
     whereabouts,
 )
 from fool_tui.lines.voice import Command, Voice
@@ -40,7 +39,7 @@ class PlainVoice(Voice):
         return plain_commands.parse(line)
 
     def look_up(self, command: Command, place: Table | Room) -> None:
-        self.channel.send(*plain_commands.look_up(command, place, self.channel.local))
+        self.channel.send(*plain_commands.look_up(command, place))
 
     def room(self, room: Room) -> None:
         lines = describe_room(room)
@@ -99,8 +98,8 @@ class PlainVoice(Voice):
             send(f"{who}: {prompt(state)}. Type {faces}.")
 
     def ask_where_to_save(self, table: Table) -> None:
-        elsewhere = "save and a path on another disk to go on there, " if self.channel.local else ""
-        self.channel.send(f"The game is held. Type {elsewhere}retry to try again, or quit.")
+        elsewhere = "save and a path on another disk to go on there"
+        self.channel.send(f"The game is held. Type {elsewhere}, retry to try again, or quit.")
 
     def said(self, name: str, text: str) -> None:
         self.channel.send(f"{name} says: {text}")
@@ -109,7 +108,7 @@ class PlainVoice(Voice):
         self.channel.send(text)
 
     def error(self, text: str) -> None:
-        self.channel.send(sentence(f"Sorry, {text}"))
+        self.channel.send(f"Sorry, {text}{'' if text.endswith(('.', '?', '!')) else '.'}")
 
     def saved(self, path: Path, moved: bool) -> None:
         what = "The game now saves itself in" if moved else "A copy is saved as"
@@ -119,11 +118,9 @@ class PlainVoice(Voice):
         state, send = table.history.state, self.channel.send
         names, path = state.setup.names, shlex.quote(show_path(table.file.path))
         if state.winner is None:
-            how = f" To go on: fool resume {path} --plain" if self.channel.local else ""
-            send(f"The game is saved.{how}")
+            send(f"The game is saved. To go on: fool resume {path} --plain")
             return
-        if self.channel.local:
-            send(f"To hear it again: fool replay {path} --plain")
+        send(f"To hear it again: fool replay {path} --plain")
         for place, seat in enumerate(standings(state), 1):
             send(f"Place {place}: {names[seat]}, on {state.pawns[seat].tile}.")
         send(f"Game over: {names[state.winner]} wins in turn {state.turn_number}.")

@@ -48,7 +48,6 @@ def stdio_channel(encoding: str | None = None) -> Channel:
         lambda data: _in_thread(lambda: write(data)),
         encoding=encoding or (sys.stdout.encoding if sys.stdout else "utf-8"),
         typed=bool(sys.stdin and sys.stdin.isatty()),
-        local=True,
     )
 
 

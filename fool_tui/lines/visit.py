@@ -1,4 +1,4 @@
-"""From sitting down to leaving: the way in for the command line and the SSH server."""
+"""From sitting down to leaving, at a table or in a waiting room."""
 
 import asyncio
 import contextlib

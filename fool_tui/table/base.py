@@ -68,10 +68,6 @@ class Table(Publisher, ABC):
         """How others reach this terminal, as in a Room."""
         return []
 
-    @property
-    def can_take_back(self) -> bool:
-        return False
-
     @abstractmethod
     def start(self) -> None:
         """Let bots and peers play. Call it on the event loop, after subscribing."""

@@ -36,10 +36,6 @@ class LocalTable(Table):
         seats = range(len(self.history.setup.players))
         return frozenset(seat for seat in seats if self.bot_level(seat) is None)
 
-    @property
-    def can_take_back(self) -> bool:
-        return self._last_by_person() is not None
-
     def start(self) -> None:
         self._running = True
         self._cue_bot(self.pace.beat)

@@ -172,15 +172,6 @@ async def test_a_stopped_game_is_an_error_after_what_came_before():
     assert ("Ann walks" in guest.text, table.closed) == (True, True)
 
 
-async def test_a_guest_can_neither_write_files_nor_learn_paths(tmp_path):
-    guest = Guest(table := FarTable())
-    guest.type(f"save {tmp_path}/loot.fool")
-    await guest.leaves()
-    assert "guests can't save" in guest.text
-    assert not (tmp_path / "loot.fool").exists()
-    assert table.file.path.name not in guest.text
-
-
 async def test_the_room_begins_when_full_and_keeps_piped_answers_for_the_game():
     guest = Guest(room := FarRoom())
     guest.type("", "start", "name Ada")

@@ -78,7 +78,6 @@ async def test_a_take_back_undoes_the_bots_replies_too_and_is_recorded():
     table, updates = LocalTable.new(WITH_BOTS, dice="manual"), []
     table.subscribe(updates.append)
     table.start()
-    assert not table.can_take_back
     with pytest.raises(Refusal, match="nothing to take back"):
         table.take_back()
     table.answer((1, 1))
