@@ -50,14 +50,15 @@ class LobbyScreen(Page[None]):
         Binding("enter,space", "go", "Go", tooltip="Go to the chosen table"),
         Binding("n", "open", "New table", tooltip="Open a table for friends and bots"),
         Binding("w", "watch", "Watch", show=False, tooltip="Watch without sitting down"),
+        # With priority, these take effect before the typing that follows them is routed.
         Binding("t", "chat", "Chat", priority=True, tooltip="Talk to everybody in the lobby"),
-        Binding("s", "code", "Seat code", tooltip="Get a seat back by its code"),
+        Binding("s", "code", "Seat code", priority=True, tooltip="Get a seat back by its code"),
         Binding("escape", "hush", "Stop typing"),
+        QUIT,
         RULES,
         SETTINGS,
         HELP,
         COMMANDS,
-        QUIT,
     ]
 
     def __init__(self, lobby: Lobby, guest: Guest) -> None:
@@ -89,7 +90,7 @@ class LobbyScreen(Page[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         typing = self.focused is self._box
-        return {"hush": typing, "chat": not typing}.get(action, True)
+        return {"hush": typing, "chat": not typing, "code": not typing}.get(action, True)
 
     def action_move(self, rows: int) -> None:
         self._tables.move(rows)

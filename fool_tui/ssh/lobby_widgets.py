@@ -142,7 +142,9 @@ class Tables(LobbyWidget):
             case HostedTable() if entry.seats_of(self.guest):
                 return "Enter takes you back to your seat."
             case HostedTable():
-                return "Enter watches." + " Your seat? Press s for its code." * bool(entry.absent)
+                return "Enter watches." + " Your seat? Press s and type the code." * bool(
+                    entry.absent
+                )
             case PastGame():
                 return "Enter replays this game."
         return "Enter opens a table, for friends and bots."

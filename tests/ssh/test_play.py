@@ -47,6 +47,12 @@ def click(client, text, offset=0):
     client.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
 
 
+def total_thrown(client):
+    """From the dice, since what a throw leads to can push it out of the log."""
+    client.wait_for(lambda: re.search(r"= \d+ ", client.text))
+    return int(re.search(r"= (\d+) ", client.text)[1])
+
+
 def events_in(path):
     return read_game(path).history.count
 
@@ -133,12 +139,11 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter,
     ann.wait_for(MY_TURN)
     ann.send(" ")
     (path,) = served.games.iterdir()
-    ann.wait_for("Ann rolls")
-    rolled = re.search(r"Ann rolls (\d)\+(\d)", ann.text).groups()
+    total = total_thrown(ann)
 
     served.kill()
     served.start()
-    assert read_game(path).history.events[0].faces == tuple(map(int, rolled))
+    assert sum(read_game(path).history.events[0].faces) == total
     # A public key is no secret: this client can offer Ann's, but not sign with it.
     shutil.copy(tmp_path / "ann.pub", tmp_path / "copied.pub")
     thief = enter(served.client("Ann", f"-i{tmp_path / 'copied.pub'}", key="x", password=password))
@@ -155,6 +160,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter,
         bob.wait_for("Type the seat code")
         bob.send(f"{typed}\r")
         bob.wait_for(outcome)
+        bob.wait_for(lambda: "Type the seat code" not in bob.text)
     ann = visit("Ann", "ann")
     ann.wait_for("Your seat code is")
     bob.wait_for("Ann is back")
@@ -194,8 +200,8 @@ def test_fifty_resizes_end_drawn_at_the_last_size(tmp_path, enter):
 
     steady.wait_for("? Help")
     ann.wait_for(lambda: board(ann) == board(steady))
-    bob.wait_for("Ann rolls")
-    assert "Priestess" in bob.text
+    assert total_thrown(bob)
+    assert "Judgement" in bob.text
     assert "Traceback" not in served.log
 
 
@@ -348,7 +354,7 @@ def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
     ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
     ann.wait_for(MY_TURN)
     ann.send(f"{RIGHT} ")
-    bob.wait_for("Ann rolls")
+    assert total_thrown(bob)
     assert served.census()
     ann.process.kill()
     bob.send("q")
