@@ -26,7 +26,9 @@ from fool_tui.lan.seating import read_room
 from fool_tui.lan.table import LanTable
 from fool_tui.lan.terms import Stake, read_setup, read_terms
 from fool_tui.lan.wire import read_text
+from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
+from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import need
 from fool_tui.table.room import Room
@@ -58,6 +60,7 @@ class GuestRoom(Room):
         self._answered = asyncio.Event()
         self._catching_up: asyncio.Task[None] | None = None
         self._problem: str | None = None
+        self._moved: Notice | None = None
         self._unheard: list[Update] | None = []  # until a front end listens
         connection.serve(self)
 
@@ -178,10 +181,21 @@ class GuestRoom(Room):
         shown = (tuple(filter(None, self.players)), self.board, self.rules, self.hints)
         if shown != (setup.players, setup.board, setup.rules, terms.hints):
             raise Breach("the set-up isn't the one that the waiting room showed")
-        file = self._seat.start_file(recording, self._save)
-        table = LanTable.begin(file, self._seat, self._door, None)
+        table = LanTable.begin(self._start_file(recording), self._seat, self._door, None)
         table.mesh.adopt(self._connection)
         self._sit_at(table)
+
+    def _start_file(self, recording: Recording) -> GameFile:
+        """The name may have been taken since we joined, and with no file the seat is lost."""
+        try:
+            return self._seat.start_file(recording, self._save)
+        except SaveError:
+            if self._save is None:
+                raise
+            file = self._seat.start_file(recording, None)
+            wanted, used = show_path(self._save), show_path(file.path)
+            self._moved = Notice(f"{wanted} can't be made now, so the game is kept in {used}.")
+            return file
 
     async def _catch_up(self, mesh: Mesh) -> None:
         """Take in the game so far, and only then write it: one sync, not one for each event."""
@@ -194,7 +208,7 @@ class GuestRoom(Room):
 
         try:
             await mesh.until(done)
-            ledger.store = file = self._seat.start_file(ledger.store.recording, self._save)
+            ledger.store = file = self._start_file(ledger.store.recording)
         except BaseException as error:
             await mesh.close()
             if not isinstance(error, FoolError):
@@ -206,7 +220,7 @@ class GuestRoom(Room):
     def _sit_at(self, table: LanTable) -> None:
         self.table = table
         table.chat[:0] = self.chat
-        for update in self._unheard or ():
+        for update in filter(None, [*(self._unheard or ()), self._moved]):
             table.mesh.tell(update)
         self._answered.set()
         self.publish(Changed())

@@ -60,7 +60,7 @@ class LanTable(Table):
             seat.occupy()
             undo.callback(seat.leave)
             door = Door(seat.me, seat.code)
-            await door.open(*([listen] if listen else _old_and_spare(seat.listen)))
+            await door.open(*_places(seat.listen, listen))
             undo.pop_all()
         seat.listen = door.address
         table = cls(file, Mesh(seat, ledger, door, None))
@@ -210,7 +210,9 @@ def _proven(file: GameFile) -> Ledger:
         raise FileError(f"{show_path(file.path)} can't be played on: {error}") from error
 
 
-def _old_and_spare(old: Address) -> list[Address]:
+def _places(old: Address, wanted: Address | None) -> list[Address]:
     """The others look first where we were. The port may be taken now, or the address gone."""
+    if wanted:
+        return [wanted] if wanted.port else [wanted._replace(port=old.port), wanted]
     hosts = [old.host] if is_loopback(old.host) else [old.host, ""]
     return [Address(host, port) for host in hosts for port in (old.port, 0)]

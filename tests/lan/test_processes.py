@@ -55,8 +55,8 @@ async def test_the_game_outlives_its_opener_and_a_thrower_killed_in_mid_throw(pr
         await each.misses("Ann")
     bob.do("say", text="still here")
     await cy.sees("chat")
-    # On a new port, so it is Ann who must find the others.
-    ann = await programs.resume("Ann", *LOOPBACK, stop_at=0)
+    # At a new address, so it is Ann who must find the others.
+    ann = await programs.resume("Ann", "--listen", "127.0.0.2:0", stop_at=0)
     await bob.misses()
 
     await reach_a_throw_of(cy, (ann, bob, cy))

@@ -100,6 +100,16 @@ async def test_a_file_in_the_way_is_told_before_anyone_waits(lan, tmp_path):
     assert (taken.read_text(), host.players[1]) == ("mine", None)
 
 
+async def test_a_guest_whose_file_name_is_taken_meanwhile_keeps_the_seat(lan, home, tmp_path):
+    path = tmp_path / "friday.fool"
+    host = await lan.host(save=path)
+    ann, bob = tables = await lan.begin(host, await lan.join(host, save=path))
+    assert ann.file.path == path
+    assert bob.file.path.is_relative_to(home)
+    assert f"so the game is kept in {bob.file.path}" in notices(bob)
+    await play(tables, to=2)
+
+
 @pytest.mark.parametrize("host", ["::1", "localhost"])
 async def test_ipv6_and_names(lan, host):
     room = await lan.host(listen=Address(host, 0))
@@ -173,11 +183,21 @@ async def test_a_player_who_answered_waits_for_the_absent_and_finds_them_by_addr
     await play([await lan.resume(ann), await lan.resume(bob)], to=3)
 
 
-async def test_resuming_takes_another_port_if_the_old_one_is_gone(lan):
+@pytest.mark.parametrize("listen", [None, ANY_PORT])
+async def test_resuming_takes_another_port_if_the_old_one_is_gone(lan, listen):
     ann, bob = await lan.table("Ann", "Bob")
     await bob.close()
     await lan.host("Zed", listen=address_of(bob))
-    await play([ann, await lan.resume(bob)], to=2)
+    await play([ann, await lan.resume(bob, listen=listen)], to=2)
+
+
+async def test_all_who_resume_on_any_free_port_still_find_each_other(lan):
+    tables = await lan.table("Ann", "Bob")
+    for table in tables:
+        await table.close()
+    again = [await lan.resume(table, listen=ANY_PORT) for table in tables]
+    assert list(map(address_of, again)) == list(map(address_of, tables))
+    await play(again, to=2)
 
 
 async def test_a_finished_game_waits_a_moment_for_one_who_missed_its_end(lan, monkeypatch):
