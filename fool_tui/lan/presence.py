@@ -55,7 +55,7 @@ class Presence:
         seat, serial = need_number(message, "seat"), need_number(message, "serial")
         if seat not in self._budgets:
             raise Breach("a card for a seat with no person")
-        if serial <= self.serials[seat] or not self._budgets[seat].spend():
+        if serial <= self.serials[seat]:
             return None
         card = _read_card(message)
         key, signature = (
@@ -66,6 +66,9 @@ class Presence:
             raise Breach(f"a card that {self._terms.names[seat]} didn't sign")
         if key == self._me.key:  # from an earlier run, whose clock was ahead
             self._serial = max(self._serial, serial)
+            return None
+        # Only now, or forgeries would use up the allowance of the player whom they name.
+        if not self._budgets[seat].spend():
             return None
         return self._keep(seat, serial, card, signature)
 

@@ -212,6 +212,20 @@ def test_a_card_cant_be_forged():
     assert "link to Bob: a card that Ann didn't sign" in cy.notices
 
 
+def test_forged_cards_dont_use_up_a_players_allowance():
+    network = Network(3, spectators=["Sue"])
+    ann, bob, cy, sue = network
+    card = ann.peer.company.presence.messages[0]
+    network.delay = lambda: 0
+    for _ in range(100):
+        network.link(sue, bob)
+        network.end(sue, bob).send(card | {"serial": card["serial"] + 1000})
+        network.settle()
+    network.kill(cy)
+    network.settle()
+    assert bob.peer.company.absent == {2}
+
+
 def every_kind_of_message():
     network, chooser, _, versions = at_a_choice()
     kinds = {
