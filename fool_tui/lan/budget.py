@@ -14,14 +14,15 @@ class Budget:
         self._left: float = burst
         self._when = clock()
 
-    def spend(self) -> bool:
+    def spend(self, amount: int = 1) -> bool:
+        """Take the amount if it is there."""
         now = self._clock()
         if self._left < self._burst:
             self._left = min(self._burst, self._left + (now - self._when) * self._per_second)
         self._when = now
-        if self._left < 1:
+        if self._left < amount:
             return False
-        self._left -= 1
+        self._left -= amount
         return True
 
     def grant(self, more: int) -> None:

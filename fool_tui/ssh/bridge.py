@@ -10,7 +10,7 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from fool_tui.ssh.limits import Allowance
+from fool_tui.lan.budget import Budget
 from fool_tui.ui.textual_private import XTermParser
 
 # The alternate screen, no cursor, no wrapping, bracketed paste, and the mouse.
@@ -38,8 +38,8 @@ class ChannelDriver(Driver):
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._parser = XTermParser()
         self._unfinished = 0  # characters since the parser's last event
-        self._bytes = Allowance(burst=2 * MAX_PASTE, rate=MAX_PASTE)
-        self._presses = Allowance(burst=400, rate=40)
+        self._bytes = Budget(burst=2 * MAX_PASTE, per_second=MAX_PASTE)
+        self._presses = Budget(burst=400, per_second=40)
         self._dropped = 0
         self._escape_timer: asyncio.TimerHandle | None = None
         self._sizes, self._hovers = _Latest(self, RESIZE_EVERY), _Latest(self, HOVER_EVERY)

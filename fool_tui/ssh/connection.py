@@ -12,8 +12,9 @@ import asyncssh
 from engine.errors import quote
 from engine.setup import MAX_NAME
 from engine.text import clean_text, fold_name
+from fool_tui.lan.budget import Budget
 from fool_tui.ssh.guest import Guest
-from fool_tui.ssh.limits import MAX_KEYS_OFFERED, MAX_TRIES, Allowance
+from fool_tui.ssh.limits import MAX_KEYS_OFFERED, MAX_TRIES
 from fool_tui.ssh.session import Session
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Connection(asyncssh.SSHServer):
         self._proven: asyncssh.SSHKey | None = None
         self._only_identifying = self._dropped = False
         self._tries = self._keys_offered = 0
-        self._traffic = Allowance(burst=2**18, rate=2**15)
+        self._traffic = Budget(burst=2**18, per_second=2**15)
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._conn = conn
@@ -69,8 +70,9 @@ class Connection(asyncssh.SSHServer):
             self._deadline = asyncio.get_running_loop().call_later(seconds, self._conn.close)
 
     def begin_auth(self, username: str) -> bool:
+        """An open server asks for nothing: a client with no key to show might give up."""
         self._proven = None
-        return True
+        return not self.server.admission.is_open
 
     def public_key_auth_supported(self) -> bool:
         return self._proven is None
@@ -82,17 +84,15 @@ class Connection(asyncssh.SSHServer):
         if self._keys_offered > MAX_KEYS_OFFERED:
             self.drop("too many keys offered")
             return False
-        admission = self.server.admission
-        return admission.is_open or admission.lists(key, self.address) or self._only_identifying
+        return self.server.admission.lists(key, self.address) or self._only_identifying
 
     def password_auth_supported(self) -> bool:
-        admission = self.server.admission
-        return admission.is_open or admission.password is not None
+        return self.server.admission.password is not None
 
     async def validate_password(self, username: str, password: str) -> bool:
         admission = self.server.admission
         await admission.throttle.turn(self.address)
-        if admission.is_open or admission.is_password(password):
+        if admission.is_password(password):
             return True
         log.warning("%s: wrong password for %s", self.address, quote(username))
         self._tries += 1
@@ -103,11 +103,7 @@ class Connection(asyncssh.SSHServer):
         return False
 
     def kbdint_auth_supported(self) -> bool:
-        return self.server.admission.is_open
-
-    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        """An open server asks for a key first. With none, this lets a guest in unprompted."""
-        return self.server.admission.is_open
+        return False  # asyncssh would offer it as a second way to type the password
 
     def session_requested(self) -> Any:
         if self.session:
@@ -144,7 +140,7 @@ class Connection(asyncssh.SSHServer):
             if not (sound and signed):
                 return sound
             self._proven = self._key
-            return admission.password is None or admission.keys is not None
+            return admission.keys is not None
 
         conn.data_received, conn.validate_public_key = data_received, validate_public_key
         conn.pause_writing = lambda: setattr(self, "stalled", True)

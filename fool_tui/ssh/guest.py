@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from engine import Refusal
 from engine.setup import MAX_NAME
 from engine.text import clean_text, fold_name
-from fool_tui.ssh.limits import Allowance
+from fool_tui.lan.budget import Budget
 from fool_tui.table.base import Table
 from fool_tui.table.room import Room
 from fool_tui.table.updates import MAX_CHAT, Said
@@ -47,7 +47,7 @@ class Guest:
     identity: str | None = None  # a public key's fingerprint, with the name that it logged in by
     codes: list[str] = field(default_factory=lambda: [new_code()])
     places: list[Table | Room] = field(default_factory=list)  # left when the line drops
-    _chatter: Allowance = field(default_factory=lambda: Allowance(burst=10, rate=1))
+    _chatter: Budget = field(default_factory=lambda: Budget(burst=10, per_second=1))
 
     @property
     def code(self) -> str:

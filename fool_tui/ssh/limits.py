@@ -25,25 +25,6 @@ class Limits(NamedTuple):
     login_timeout: int = 60
 
 
-class Allowance:
-    """A token bucket: `burst` at once, and `rate` a second after that."""
-
-    def __init__(self, burst: int, rate: int) -> None:
-        self._burst, self._rate = burst, rate
-        self._left = float(burst)
-        self._counted = time.monotonic()
-
-    def spend(self, amount: int = 1) -> bool:
-        """Take the amount if it is there."""
-        now = time.monotonic()
-        self._left = min(self._burst, self._left + (now - self._counted) * self._rate)
-        self._counted = now
-        if amount > self._left:
-            return False
-        self._left -= amount
-        return True
-
-
 class Throttle:
     """Slows wrong guesses. An address has one tried at a time, however many lines it opens."""
 

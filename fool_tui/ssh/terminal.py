@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fool_tui.ssh.limits import MAX_COLUMNS, MAX_LINES
+from fool_tui.terminal import allows_unicode
 from fool_tui.ui.palettes import Depth
 
 _TRUE_COLOUR = re.compile("direct|truecolor|24bit|kitty|alacritty|ghostty|wezterm|^foot|^contour")
@@ -27,10 +28,7 @@ class Terminal(NamedTuple):
             depth = "true"
         else:
             depth = "256" if "256" in term else "16"
-        locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), None)
-        unicode = re.search("utf-?8", locale.lower()) if locale else not _OLD.match(term)
-        # The Linux console's fonts lack several of our glyphs.
-        return cls(depth, bool(unicode) and term != "linux")
+        return cls(depth, allows_unicode({**environment, "TERM": term}, not _OLD.match(term)))
 
 
 def usable_size(columns: int, lines: int) -> tuple[int, int]:

@@ -20,9 +20,7 @@ from fool_tui.ui.app import FoolApp
 
 async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
     """Run the app until it is quit, from this screen or else from the menu."""
-    # The Linux console's fonts lack several of our glyphs.
-    unicode = shows_unicode() and os.environ.get("TERM") != "linux"
-    app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=unicode)
+    app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
     loop = asyncio.get_running_loop()
 
     def stop(number: int, frame: object) -> None:

@@ -24,7 +24,7 @@ import psutil
 from engine import Player, Setup
 from fool_tui.storage.recording import read_game
 from tests.benchmarks.figure import Figure, p95
-from tests.support.ssh import CENSUS, Served, fool_after, lay_table
+from tests.support.ssh import CENSUS, Served, by_key, fool_after, lay_table
 from tests.support.terminal import FOOL, PATIENCE, Terminal
 
 GUESTS = 100
@@ -114,7 +114,7 @@ def server_with(tables, people, *options):
         names = [[f"P{table}{seat}" for seat in "ab"[:people]] for table in range(tables)]
         for seated in names:
             lay_table(folder, Setup([*map(Player, seated), Player("Page", bot="casual")][:2]))
-        with Served(folder, "--open", *options, program=fool_after(CENSUS)) as served:
+        with Served(folder, *by_key(folder), *options, program=fool_after(CENSUS)) as served:
             yield served, [name for seated in names for name in seated]
             assert "Traceback" not in served.log, served.log
 

@@ -92,7 +92,7 @@ def test_only_the_listed_keys_get_in(tmp_path):
 
 @pytest.mark.parametrize("key", [None, "ann"])
 def test_an_open_server_asks_nothing(anyone, key):
-    with anyone.client("Ann", key=key) as ann:
+    with anyone.client("Ann", "-oBatchMode=yes", key=key) as ann:
         ann.wait_for(LOBBY)
 
 

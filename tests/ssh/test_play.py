@@ -17,6 +17,7 @@ from tests.support.ssh import (
     Client,
     Served,
     Stall,
+    by_key,
     fool_after,
     lay_table,
     run_alone,
@@ -115,13 +116,30 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
     assert "Traceback" not in served.log
 
 
-@pytest.mark.parametrize("password", [None, PASSWORD])
-def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter, password):
-    options, env = (INSTANT, {"FOOL_PASSWORD": password}) if password else (["--open"], {})
-    served = enter(Served(tmp_path, *options, env=env))
+def test_on_an_open_server_a_seat_comes_back_by_its_code_and_not_by_its_name(tmp_path, enter):
+    served = enter(Served(tmp_path, "--open", *INSTANT))
+    ann = enter(served.client("Ann"))
+    ann.wait_for(LOBBY)
+    ann.send("n")
+    click(ann, "open    ›")
+    ann.wait_for("random bot")
+    click(ann, "Start now")
+    ann.wait_for(MY_TURN)
+    code = re.search(rb"seat code is (\w{4}-\w{4})", ann.output)[1].decode()
+    ann.process.kill()
+    ann = enter(served.client("Ann"))
+    ann.wait_for("Ann away")
+    ann.send("s")
+    ann.wait_for("Type the seat code")
+    ann.send(f"{code}\r")
+    ann.wait_for(MY_TURN)
+
+
+def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter):
+    served = enter(Served(tmp_path, *INSTANT, env={"FOOL_PASSWORD": PASSWORD}))
 
     def visit(name, key=None):
-        return enter(served.client(name, key=key, password=password))
+        return enter(served.client(name, key=key, password=PASSWORD))
 
     ann, bob = visit("Ann", "ann"), visit("Bob")
     ann.wait_for(LOBBY)
@@ -146,7 +164,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter,
     assert sum(read_game(path).history.events[0].faces) == total
     # A public key is no secret: this client can offer Ann's, but not sign with it.
     shutil.copy(tmp_path / "ann.pub", tmp_path / "copied.pub")
-    thief = enter(served.client("Ann", f"-i{tmp_path / 'copied.pub'}", key="x", password=password))
+    thief = enter(served.client("Ann", f"-i{tmp_path / 'copied.pub'}", key="x", password=PASSWORD))
     bob = visit("Bob")
     for stranger in (thief, bob):
         stranger.wait_for("Ann, Bob away")
@@ -169,7 +187,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter,
 
 def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
     path = lay_table(tmp_path, setup_of(Bob=80, Ann=80, rules={"ending": "stop"}))
-    ann = enter(enter(Served(tmp_path, "--open", *INSTANT)).client("Ann", key="key"))
+    ann = enter(enter(Served(tmp_path, *by_key(tmp_path), *INSTANT)).client("Ann", key="key"))
     ann.wait_for("Waiting for Bob to come back")
     ann.send("b")
     ann.wait_for("Let a bot finish")
@@ -182,7 +200,7 @@ def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
 
 def test_fifty_resizes_end_drawn_at_the_last_size(tmp_path, enter):
     lay_table(tmp_path, setup_of(Ann=1, Bob=1))
-    served = enter(Served(tmp_path, "--open", "--speed", "fast"))
+    served = enter(Served(tmp_path, *by_key(tmp_path), "--speed", "fast"))
     ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
     ann.wait_for(MY_TURN)
     ann.send(" ")
@@ -245,9 +263,9 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
 def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
     fault = "import fool_tui.ssh.lobby_screen as s; s.LobbyScreen.action_watch = lambda _: 1 / 0"
     path = lay_table(tmp_path, setup_of(Ann=70, Bob=70, rules={"ending": "stop"}))
-    served = enter(Served(tmp_path, "--open", *INSTANT, program=fool_after(fault)))
+    served = enter(Served(tmp_path, *by_key(tmp_path), *INSTANT, program=fool_after(fault)))
     ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
-    crasher, flooder, sleeper = (enter(served.client(name)) for name in "CFS")
+    crasher, flooder, sleeper = (enter(served.client(name, key="key")) for name in "CFS")
     for client in (crasher, flooder, sleeper):
         client.wait_for("Playing")
     sleeper.send(f"{DOWN}\r")
@@ -291,7 +309,7 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     (home / "boards" / "mine.toml").write_text('name = "Secret"\n')
     (home / "settings.toml").write_text('glyphs = "ascii"\nsecret = 1\n')
     lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]), hints=True)
-    served = enter(Served(tmp_path, "--open", *INSTANT))
+    served = enter(Served(tmp_path, *by_key(tmp_path), *INSTANT))
     files = set(home.rglob("*"))
     ann = enter(served.client("Ann", key="key", size=(100, 60)))
 
@@ -350,7 +368,7 @@ def board_in(client):
 
 def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
     lay_table(tmp_path, setup_of(Ann=1, Bob=1))
-    served = enter(Served(tmp_path, "--open", program=fool_after(CENSUS)))
+    served = enter(Served(tmp_path, *by_key(tmp_path), program=fool_after(CENSUS)))
     ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
     ann.wait_for(MY_TURN)
     ann.send(f"{RIGHT} ")
@@ -363,7 +381,7 @@ def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
 
 def test_a_guest_on_a_stalled_line_plays_on_and_is_spared_the_frames(tmp_path, enter):
     path = lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]))
-    line = Stall(enter(Served(tmp_path, "--open", "--speed", "fast")).port)
+    line = Stall(enter(Served(tmp_path, *by_key(tmp_path), "--speed", "fast")).port)
     line.check_frames_are_dropped(
         enter(Client(ssh_command(tmp_path, line.port, "Ann", key="key"))), path
     )

@@ -68,6 +68,11 @@ def ssh_command(folder, port, name, *options, key=None):
     return ["ssh", "-F/dev/null", *options, *flags, f"-p{port}", "-l", name, "127.0.0.1"]
 
 
+def by_key(folder):
+    """The options of a server that lets in the people of `lay_table`."""
+    return "--authorized-keys", f"{make_key(folder / 'key')}.pub"
+
+
 def lay_table(folder, setup, hints=False):
     """A game for a server that is yet to start. Its people all come by the key "key"."""
     with mock.patch.dict(os.environ, FOOL_HOME=str(folder / "home")):

@@ -87,9 +87,10 @@ class VictoryScreen(Dialog[str]):
         super().__init__()
         self._podium = Podium(history)
         self._wishes = {"rematch": "r Rematch"} if rematch else {}
-        self._wishes |= {"replay": "v Replay", "report": "a Analysis", "leave": "m Menu"}
+        self._wishes |= {"replay": "v Replay", "report": "a Analysis"}
 
     def compose(self) -> ComposeResult:
+        self._wishes["leave"] = "m Lobby" if self.app.guest else "m Menu"
         buttons = [Button(label, id=wish) for wish, label in self._wishes.items()]
         buttons.append(Button("Esc Board"))
         yield sheet("The journey ends", self._podium, Horizontal(*buttons, classes="buttons"))
