@@ -29,6 +29,7 @@ QUIT = Binding("q", "app.quit", "Quit", tooltip="Leave; games are saved as they 
 FORM_KEYS = [
     Binding("up", "app.focus_previous", "Move", key_display="↑↓"),
     Binding("down", "app.focus_next", show=False),
+    Binding("tab", "app.focus_next", "Next"),
 ]
 
 
