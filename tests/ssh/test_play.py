@@ -281,7 +281,7 @@ def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
     flooder.send("x" * 3000)
     flooder.wait_exit()
     assert b"too much input" in flooder.output
-    torrent = run_alone(served.command("T", "-tt"), "x" * 2**22)
+    torrent = run_alone(served.command("T", "-tt", key="key"), "x" * 2**22)
     assert "too much input" in torrent.stderr + served.log.partition("T came in")[2]
 
     play_out(path, ann, bob)
