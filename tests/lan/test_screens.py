@@ -67,7 +67,10 @@ async def test_join_by_address_play_leave_and_continue_from_the_menu(lan):
         ann.say("[b")
         await until(pilot, "[red]x: [b")
         answer(ann)
+        await until(pilot, lambda: app.screen.table.history.count == 1)
+        await pilot.press("l")  # after some throws, the few lines under the board don't hold it
         await until(pilot, "[red]x rolls")
+        await pilot.press("escape")
 
         app.leave()
         await until(pilot, lambda: ann.absent and "Continue" in screen_text(app))
