@@ -21,6 +21,7 @@ class GameSession(Session):
         self.table = table
         self._prompted = False
         self._answered = False  # and the event is still on its way
+        self._answered_at = -1  # how many events there were then
         self._save_problem: str | None = None
         self._unsaved: Callable[[], None] | None = None  # to do again once the disk allows
 
@@ -35,6 +36,13 @@ class GameSession(Session):
     @property
     def asking(self) -> bool:
         return bool(self._save_problem or (self.table.my_question and not self._answered))
+
+    @property
+    def seated(self) -> bool:
+        table = self.table
+        # A last answer is seen onto the disk first, unless it waits for someone who is away.
+        landing = self._answered_at == table.history.count and not table.awaited & table.absent
+        return self.shared and bool(table.seats) and not landing
 
     @property
     def shared(self) -> bool:
@@ -100,7 +108,9 @@ class GameSession(Session):
             raise Refusal(f"nothing is asked of you now; the game waits for {awaited}")
         else:
             answer = parse_answer(line, question, self.table.manual_dice)
+            count = self.table.history.count
             self._record(partial(self.table.answer, answer))
+            self._answered_at = count
 
     def obey(self, command: Command) -> None:
         match command.name:

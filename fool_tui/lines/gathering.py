@@ -23,6 +23,11 @@ class RoomSession(Session):
     def names(self) -> Sequence[str]:
         return [player.name for player in self.room.players if player]
 
+    @property
+    def seated(self) -> bool:
+        # A full room is about to begin, and then there is a game to save.
+        return self.room.my_seat is not None and not all(self.room.players)
+
     def open(self) -> None:
         self.voice.room(self.room)
         for name, text in self.room.chat:

@@ -77,6 +77,9 @@ class PlainVoice(Voice):
         for seat in sorted(absent - self._absent):
             offer = f" To let a bot take the seat, type: bot {names[seat]}" if table.seats else ""
             self.channel.send(f"{names[seat]} is away.{offer}")
+        for seat in sorted(self._absent - absent):
+            if table.bot_level(seat) is None:
+                self.channel.send(f"{names[seat]} is back.")
         people = [names[seat] for seat in sorted(awaited) if table.bot_level(seat) is None]
         if people and awaited != self._awaited:
             self.channel.send(f"Waiting for {listed(people)}.")

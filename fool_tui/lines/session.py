@@ -40,6 +40,11 @@ class Session(ABC):
         return False
 
     @property
+    @abstractmethod
+    def seated(self) -> bool:
+        """Whether others count on answers from here, so that the end of input means leaving."""
+
+    @property
     def shared(self) -> bool:
         """Whether other terminals take part."""
         return True
@@ -75,7 +80,9 @@ class Session(ABC):
                 if self._take_line():
                     await asyncio.sleep(0)  # an endless pipe mustn't starve peers and signals
                     await self.channel.flush()
-                elif self.asking and self.channel.ended:
+                elif self.channel.ended and (
+                    self.asking or (self.seated and not self.channel.lines)
+                ):
                     self.end_of_input()
                 else:
                     await self._wait()

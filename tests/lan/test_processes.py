@@ -6,8 +6,9 @@ import subprocess
 
 from fool_tui.lan.audit import audit
 from fool_tui.storage.recording import read_game
-from tests.support.lan_programs import CODE, LOOPBACK, finish, until
+from tests.support.lan_programs import CODE, LOOPBACK, finish
 from tests.support.terminal import FOOL
+from tests.support.waiting import until
 
 
 def fool(*arguments, **how):
@@ -115,12 +116,12 @@ async def test_plain_mode_hosts_and_joins_and_a_bare_resume_finds_its_own_file(p
             address = next(line for line in opener.stdout if "Address" in line).split()[-1]
             opener.stdin.write("\n1\n" * 20)
             opener.stdin.flush()
-            # The end of input is the end of Bob's visit, once he is asked something.
+            # The end of input is the end of Bob's visit, once there is a game to save.
             bob = fool(
                 "join", address.rstrip("."), "--name", "Bob", "--code", "open-sesame", input=""
             )
             assert (bob.returncode, bob.stderr) == (0, "")
-            assert "[/ rolls" in bob.stdout
+            assert "Players: [/ and Bob (you)." in bob.stdout
             assert "\x1b" not in bob.stdout
             again = await programs.start("Bob", "resume", stop_at=0)
             assert (await again.sees("ask"))["player"] == "Bob"

@@ -151,6 +151,28 @@ async def test_an_absent_player_is_named_and_their_seat_can_go_to_a_bot():
     assert table.asked == []
 
 
+async def test_a_player_whose_input_ends_leaves_once_the_last_answer_has_landed():
+    guest = Guest(table := FarTable(), JsonVoice)
+    guest.type("")
+    guest.keys.feed_eof()
+    while not table.asked:
+        await asyncio.sleep(0)
+    await asyncio.wait([guest.visit], timeout=0.05)
+    assert not table.closed
+    table.deliver(1, 1)
+    await guest.visit
+    assert (table.closed, table.history.state.question.seat) == (True, 1)
+
+
+async def test_plain_mode_says_who_is_back():
+    guest = Guest(table := FarTable(), typed=True)
+    for absent, words in (({1}, "Bob is away."), (set(), "Bob is back.")):
+        table.absent = frozenset(absent)
+        table.publish(Changed())
+        await guest.sees(words)
+    await guest.leaves()
+
+
 async def test_a_spectator_with_no_input_sees_the_end():
     table = FarTable(Ann=86, Bob=1)
     table.seats = frozenset()
