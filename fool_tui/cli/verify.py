@@ -10,6 +10,8 @@ from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.story import counted
 
+_ONLY_IF_ANY = ("problem", "hand_overs")
+
 
 class Verdict(NamedTuple):
     file: str
@@ -18,6 +20,7 @@ class Verdict(NamedTuple):
     winner: str | None = None
     proven: bool = False  # whether dice and signatures were checked, and hold
     problem: str | None = None
+    hand_overs: tuple[tuple[str, int], ...] = ()  # who, and after which event
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,10 +38,7 @@ def run(args: argparse.Namespace) -> int:
         except FileError as error:
             verdict, words = Verdict(name, problem=str(error)), str(error)
         if args.json:
-            report = verdict._asdict()
-            if verdict.problem is None:
-                del report["problem"]
-            print(json.dumps(report), flush=True)
+            print(json.dumps(_as_json(verdict)), flush=True)
         elif verdict.ok:
             print(words, flush=True)
         else:
@@ -56,7 +56,15 @@ def judge(name: str, recording: Recording) -> Verdict:
             return Verdict(name, events=events, problem=problem)
     ok = not recording.damaged
     proven = ok and recording.header.over_lan
-    return Verdict(name, ok, recording.history.count, recording.winner, proven, recording.problem)
+    names, events = recording.header.setup.names, recording.history.count
+    handed = tuple((names[each.seat], each.after) for each in recording.hand_overs)
+    return Verdict(name, ok, events, recording.winner, proven, recording.problem, handed)
+
+
+def _as_json(verdict: Verdict) -> dict[str, object]:
+    report = verdict._asdict()
+    report["hand_overs"] = [{"player": name, "after": after} for name, after in verdict.hand_overs]
+    return {key: value for key, value in report.items() if value or key not in _ONLY_IF_ANY}
 
 
 def _in_words(verdict: Verdict) -> str:
@@ -65,5 +73,7 @@ def _in_words(verdict: Verdict) -> str:
         return f"{file}: {verdict.problem} (the sound part has {events})"
     notes = [f"ok, {events}, {f'{verdict.winner} wins' if verdict.winner else 'unfinished'}"]
     notes += ["dice and signatures verified"] if verdict.proven else []
+    # From there on the dice are only as fair as those who stayed.
+    notes += [f"a bot played for {name} after event {after}" for name, after in verdict.hand_overs]
     notes += [verdict.problem] if verdict.problem else []
     return f"{file}: {'; '.join(notes)}"

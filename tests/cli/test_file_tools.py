@@ -52,7 +52,8 @@ def test_verify_in_words(fool):
     assert fool("verify", "full-table", "torn") == (
         0,
         "full-table: ok, 188 events, Bob wins\n"
-        "torn: ok, 11 events, unfinished; cut off in its last record, after event 11\n",
+        "torn: ok, 11 events, unfinished; a bot played for Otto after event 8; "
+        "cut off in its last record, after event 11\n",
         "",
     )
     assert fool("verify", "a") == (1, "", "fool: a: this is not a Fool's Journey game file\n")
@@ -151,3 +152,10 @@ def test_a_full_disk_behind_standard_output_is_one_line():
     with open("/dev/full", "w") as full:
         done = subprocess.run([*FOOL, "export", "full-table"], stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (1, b"fool: can't go on: no space left on device\n")
+
+
+def test_verify_names_a_seat_that_went_to_a_bot(fool):
+    name = RECORDS[0]["players"][1]["name"]
+    assert f"a bot played for {name} after event 8" in fool("verify", "sound.fool")[1]
+    report = json.loads(fool("verify", "sound.fool", "--json")[1])
+    assert report["hand_overs"] == [{"player": name, "after": 8}]
