@@ -159,8 +159,12 @@ class BaseApp(PaintedApp):
         # A quick second key waits for the screen that the first one opened.
         if isinstance(event, events.InputEvent) and not self.screen.is_mounted:
             await AwaitMount(self.screen, [self.screen])
-        if isinstance(event, events.Key) and event.key not in _QUIT_KEYS and self._hidden():
-            return  # nobody plays blind behind the notice
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if event.key not in _QUIT_KEYS and self._hidden():
+                return  # nobody plays blind behind the notice
+            # An Enter or a Tab mustn't overtake what was typed before it.
+            if caught_up := getattr(self.focused, "caught_up", None):
+                await caught_up()
         try:
             await super().on_event(event)
         except NoScreen:

@@ -13,7 +13,8 @@ from fool_tui.ui.screens.game import GameScreen
 from fool_tui.ui.screens.menu import MenuScreen
 from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
 from tests.support.random_setups import ENDLESS
-from tests.support.terminal import FOOL, PATIENCE, Terminal
+from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import PATIENCE
 
 GAMES = 200
 MINE = replace(CLASSIC, name="My classic", footsteps=CLASSIC.footsteps | {2: 5})

@@ -232,7 +232,7 @@ async def test_a_game_in_play_elsewhere_is_not_opened_twice():
     app = app_with()
     async with app.run_test(size=SMALL, notifications=True) as pilot:
         await pilot.press("c")
-        await until(pilot, "another program")
+        await until(pilot, "program;")
         assert isinstance(app.screen, MenuScreen)
     await table.close()
 

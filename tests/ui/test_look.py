@@ -1,5 +1,6 @@
 """What must hold in every theme, colour depth, size and alphabet."""
 
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from fool_tui.ui.palettes import PALETTES
 from fool_tui.ui.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.rows import width_of
 from fool_tui.ui.widgets.card import explain_tile
+from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import short_name
 from tests.support.app import SMALL, game_app, screen_rows, screen_text, until
 from tests.support.games import setup_of
@@ -152,3 +154,16 @@ async def test_every_card_is_named_and_long_footsteps_stay_apart():
         text = "\n".join(line[:56] for line in screen_text(app).splitlines()[:16])
         assert [card.name for card in ARCANA if short_name(card) not in text] == []
         assert all(part in text for part in ("10++─11++╯", "12++╮", "+10", "+11", "+12"))
+
+
+@pytest.mark.parametrize("keys", ["", "3 4", "v", "3 4 1 v c", "l", "escape v", "escape b", "o"])
+async def test_every_panel_can_be_painted_at_any_size(keys):
+    """They are laid out behind the too-small notice as well."""
+    app, _ = game_app(SIX, dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press(*keys.split())
+        await pilot.pause()
+        panels = list(app.screen.query(Painted))
+        for panel, width, height in product(panels, (1, 2, 3, 5, 9, 20, 23, 56), (1, 2, 3, 7, 16)):
+            assert all(isinstance(row, list) for row in panel.paint(width, height))
+        assert panels

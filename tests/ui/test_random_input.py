@@ -34,7 +34,18 @@ KEYS = [
     *"abcdefghijklmnoprstuvwxyzADSTX0123456789[]?:+-é龍",
 ]
 KEYS += [" "] * 12 + ["1", "2", "enter"] * 3
-SIZES = [SMALL, SMALL, (81, 25), (100, 36), (120, 40), (200, 60), (79, 24), (20, 5), (1, 1)]
+SIZES = [
+    SMALL,
+    SMALL,
+    (81, 25),
+    (100, 36),
+    (120, 40),
+    (200, 60),
+    (79, 24),
+    (26, 30),
+    (20, 5),
+    (1, 1),
+]
 STARTS = [key for key, *_ in ENTRIES if key not in "cq"]
 
 

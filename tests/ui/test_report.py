@@ -9,7 +9,7 @@ from fool_tui.ui.screens import report
 from fool_tui.ui.screens.report import ReportScreen
 from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
 from tests.support.games import random_game, setup_of
-from tests.support.terminal import PATIENCE
+from tests.support.waiting import PATIENCE
 
 GAME = random_game(setup_of(Ann=1, Bob=1, Cy=1), 3)
 READY = "The moments that mattered most"

@@ -95,3 +95,14 @@ def test_two_enters_in_one_burst_start_a_game():
         terminal.wait_for("New game")
         terminal.send("\r\r")
         terminal.wait_for("Traveller, roll two dice")
+
+
+def test_a_burst_of_typing_keeps_its_order():
+    with Terminal(FOOL) as terminal:
+        terminal.wait_for("New game")
+        terminal.send("n")
+        terminal.wait_for("Start the journey")
+        terminal.send("\t\t\t")
+        terminal.settle()
+        terminal.send("999\x7f\x7f\x7fAnna\x7f\r")
+        terminal.wait_for("Ann, roll two dice")

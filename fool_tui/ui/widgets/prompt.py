@@ -148,6 +148,6 @@ class PromptView(Painted):
         """The cards that the roll may land on, which the percentages hide on a small board."""
         cards = [(CARD_AT[tile], chance) for tile, chance in self.reach.items() if tile in CARD_AT]
         words = [f"{short_name(card)} {chance:.0%}" for card, chance in cards]
-        while len(" · ".join(words)) > width:
+        while words and len(" · ".join(words)) > width:
             words.pop()
         return [self.look.span(" · ".join(words), "mystic")]
