@@ -15,7 +15,7 @@ from engine.house_rules import HOUSE_RULES
 from fool_tui.cli.entry import COMMANDS, build_parser
 from fool_tui.lines import json_voice, plain_commands
 from tests.support.piped import run_fool
-from tests.support.terminal import PATIENCE
+from tests.support.waiting import PATIENCE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -5,14 +5,13 @@ With FOOL_UNDER_TEST naming an installed `fool`, this is the trial of that insta
 
 import re
 import shlex
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from tests.support.piped import Piped, run_fool
-from tests.support.ssh import PASSWORD, Served
+from tests.support.ssh import PASSWORD, Served, needs
 from tests.support.terminal import FOOL, Terminal
 
 ROOT = Path(__file__).parent.parent
@@ -108,7 +107,7 @@ def play_to_the_end(program):
     return message["winner"]
 
 
-@pytest.mark.skipif(not shutil.which("ssh"), reason="needs the OpenSSH client")
+@needs("ssh")
 def test_serve(tmp_path):
     served = Served(tmp_path, *command("serve")[1:], env={"FOOL_PASSWORD": PASSWORD})
     with served, served.client("Ann", password=PASSWORD) as client:

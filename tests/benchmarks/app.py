@@ -23,7 +23,8 @@ from fool_tui.storage.records import Header, pack_event
 from fool_tui.table.chance import bot_event
 from tests.benchmarks.figure import Figure, p95
 from tests.support.games import setup_of
-from tests.support.terminal import FOOL, PATIENCE, Terminal
+from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import PATIENCE
 
 BARE = """
 from textual.app import App

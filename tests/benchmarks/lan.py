@@ -27,8 +27,9 @@ from fool_tui.lan.wire import Wire
 from fool_tui.storage.game_file import GameFile
 from tests.benchmarks.figure import Figure, p95
 from tests.support.lan_network import NAMES, Network
-from tests.support.lan_programs import Programs, finish, until
+from tests.support.lan_programs import Programs, finish
 from tests.support.lan_tables import Lan
+from tests.support.waiting import until
 
 THROWS = 400
 PAUSE = 0.05

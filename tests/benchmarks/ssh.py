@@ -25,7 +25,8 @@ from engine import Player, Setup
 from fool_tui.storage.recording import read_game
 from tests.benchmarks.figure import Figure, p95
 from tests.support.ssh import CENSUS, Served, by_key, fool_after, lay_table
-from tests.support.terminal import FOOL, PATIENCE, Terminal
+from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import PATIENCE
 
 GUESTS = 100
 KEY_EVERY, PLAY_FOR, IDLE_FOR = 3, 30, 17  # seconds

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from tests.support.piped import messages
-from tests.support.terminal import PATIENCE
+from tests.support.waiting import PATIENCE
 
 # filelock and platformdirs choose their calls by platform, and still take this for a POSIX one.
 WITHOUT_POSIX = """

@@ -17,8 +17,9 @@ from fool_tui.lan.errors import LanError
 from fool_tui.lan.handshake import Caller, Calling
 from fool_tui.lan.keys import Identity
 from fool_tui.lan.wire import GREETING, MAX_MESSAGE_BYTES
-from tests.support.lan_programs import CODE, until
+from tests.support.lan_programs import CODE
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, notices, play
+from tests.support.waiting import until
 
 
 async def knock(address, data):

@@ -8,8 +8,9 @@ import subprocess
 import pytest
 
 from fool_tui.lan.audit import audit
-from tests.support.lan_programs import CODE, finish, until
+from tests.support.lan_programs import CODE, finish
 from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.skipif(
     getattr(os, "geteuid", lambda: 1)() != 0 or not (shutil.which("ip") and shutil.which("nft")),

@@ -24,7 +24,7 @@ from fool_tui.lan.ledger import Draft
 from fool_tui.lan.wire import Wire, farewell
 from fool_tui.storage.recording import read_game
 from tests.support.lan_network import Network, identity
-from tests.support.lan_programs import until
+from tests.support.waiting import until
 
 RELEASED = Path(__file__).with_name("released")
 GAME = RELEASED / "protocol-1.fool"

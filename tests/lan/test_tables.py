@@ -15,8 +15,8 @@ from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.recording import read_game
 from fool_tui.table.updates import Appended, Said, Stopped
-from tests.support.lan_programs import until
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, answer, heard, notices, play
+from tests.support.waiting import until
 
 
 async def test_the_room_settles_names_pawns_bots_and_rules_and_the_game_is_as_shown(lan):

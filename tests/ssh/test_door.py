@@ -11,8 +11,11 @@ import pytest
 
 from fool_tui.ssh.limits import MAX_TRIES, Throttle, network_of
 from fool_tui.ssh.terminal import Terminal, usable_size
-from tests.support.ssh import PASSWORD, Client, Served, fool_after, make_key, run_alone, until
-from tests.support.terminal import FOOL, PATIENCE
+from tests.support.ssh import PASSWORD, Client, Served, fool_after, make_key, needs, run_alone
+from tests.support.terminal import FOOL
+from tests.support.waiting import PATIENCE, wait_until
+
+pytestmark = needs("ssh")
 
 LOBBY = "Open a new table"
 
@@ -135,7 +138,7 @@ def test_nothing_is_forwarded(anyone, tmp_path):
             anyone.client("Ann", "-N", f"-L{tmp_path / 'l'}:{tmp_path / 's'}") as client,
             socket.socket(socket.AF_UNIX) as through,
         ):
-            until(lambda: through.connect_ex(str(tmp_path / "l")) == 0)
+            wait_until(lambda: through.connect_ex(str(tmp_path / "l")) == 0)
             client.wait_for("open failed")
         for source in ("127.0.0.1:0", tmp_path / "r"):
             result = anyone.run("Ann", "-N", "-oExitOnForwardFailure=yes", f"-R{source}:{ours}")
@@ -155,7 +158,7 @@ def test_a_name_that_no_player_can_have_is_explained(anyone):
 def test_what_is_not_ssh_takes_no_place(anyone):
     with socket.create_connection(("127.0.0.1", anyone.port)) as browser:
         browser.sendall(b"GET / HTTP/1.1\r\n\r\n")
-    until(lambda: "left without getting in" in anyone.log)
+    wait_until(lambda: "left without getting in" in anyone.log)
     with anyone.client("Ann") as ann:
         ann.wait_for(LOBBY)
 

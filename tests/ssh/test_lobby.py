@@ -20,6 +20,7 @@ from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from fool_tui.table.pace import PACES
 from fool_tui.table.updates import Appended, Notice, Said, Stopped
+from tests.support.waiting import until
 
 
 class House:
@@ -65,12 +66,6 @@ async def house():
     yield house
     await house.lobby.close()
     house.folder.close()
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.001)
 
 
 def heard(publisher):

@@ -8,8 +8,11 @@ import psutil
 import pytest
 
 from fool_tui.storage.saves import latest_unfinished
-from tests.support.ssh import Client, Sshd, Stall, run_alone, until
+from tests.support.ssh import Client, Sshd, Stall, needs, run_alone
 from tests.support.terminal import FOOL
+from tests.support.waiting import wait_until
+
+pytestmark = needs("ssh", "sshd", "tmux")
 
 PLAY = [*FOOL, "play", "--players", "Ann,Bob", "--seed", "1", "--speed", "fast"]
 MY_TURN = "Ann, roll two dice"
@@ -90,7 +93,7 @@ def test_a_dropped_line_leaves_a_game_to_resume_and_no_process(sshd, home):
         client.wait_for("on the move")
         assert running(home)
         client.process.kill()
-        until(lambda: not running(home))
+        wait_until(lambda: not running(home))
     assert latest_unfinished()[1].history.count == 1
     with Client([*sshd.command("-t"), remote(*FOOL, "resume")]) as client:
         client.wait_for("Ann rolls")

@@ -20,10 +20,13 @@ from tests.support.ssh import (
     by_key,
     fool_after,
     lay_table,
+    needs,
     run_alone,
     ssh_command,
-    until,
 )
+from tests.support.waiting import wait_until
+
+pytestmark = needs("ssh")
 
 LOBBY, ROOM, MY_TURN = "Open a new table", "Waiting room", "roll two dice"
 UP, DOWN, RIGHT, LEFT, ESC = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"
@@ -192,7 +195,7 @@ def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
     ann.send("b")
     ann.wait_for("Let a bot finish")
     ann.send("y")
-    until(lambda: events_in(path))
+    wait_until(lambda: events_in(path))
     play_out(path, ann, ann)
     ann.wait_for("wins")
     assert read_game(path).bot_level(0) == "casual"
@@ -274,7 +277,7 @@ def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
 
     crasher.send("w")
     assert crasher.wait_exit() == 1
-    assert "something went wrong" in crasher.text
+    assert b"something went wrong" in crasher.output
     assert not re.search(rb"Traceback|ZeroDivision|\.py", crasher.output)
     assert "ZeroDivisionError" in served.log
 
@@ -376,7 +379,7 @@ def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
     assert served.census()
     ann.process.kill()
     bob.send("q")
-    until(lambda: served.census() == 0)
+    wait_until(lambda: served.census() == 0)
 
 
 def test_a_guest_on_a_stalled_line_plays_on_and_is_spared_the_frames(tmp_path, enter):

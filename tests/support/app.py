@@ -1,8 +1,5 @@
 """The app under Textual's pilot."""
 
-import asyncio
-import time
-
 from rich.cells import cell_len
 from textual._context import visible_screen_stack
 
@@ -10,7 +7,7 @@ from fool_tui.storage.settings import Settings
 from fool_tui.table.local import LocalTable
 from fool_tui.ui.app import FoolApp
 from fool_tui.ui.screens.game import GameScreen
-from tests.support.terminal import PATIENCE
+from tests.support import waiting
 
 SMALL, LARGE = (80, 24), (160, 48)
 
@@ -42,10 +39,10 @@ def screen_text(app):
 
 async def until(pilot, wanted):
     """Wait until this text is on the screen, or this function is true."""
-    deadline = time.monotonic() + PATIENCE
-    while not (wanted() if callable(wanted) else wanted in screen_text(pilot.app)):
-        assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{screen_text(pilot.app)}"
-        await asyncio.sleep(0.005)
+    await waiting.until(
+        wanted if callable(wanted) else lambda: wanted in screen_text(pilot.app),
+        lambda: f"{wanted!r}:\n{screen_text(pilot.app)}",
+    )
 
 
 async def click_on(pilot, text, line="", into=0):

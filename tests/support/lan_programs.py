@@ -8,18 +8,10 @@ import sys
 import time
 
 from fool_tui.storage.recording import read_game
+from tests.support.waiting import until
 
-PATIENCE = 90  # seconds; only a failing test waits this long
 CODE = "moon-tower-tiger"
 LOOPBACK = ("--listen", "127.0.0.1:0")
-
-
-async def until(condition, what=lambda: ""):
-    deadline = asyncio.get_running_loop().time() + PATIENCE
-    while not (result := condition()):
-        assert asyncio.get_running_loop().time() < deadline, f"waited in vain: {what()}"
-        await asyncio.sleep(0.005)
-    return result
 
 
 class Program:

@@ -9,7 +9,8 @@ from fool_tui.lan.joining import GuestRoom, Wish
 from fool_tui.lan.table import LanTable
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.updates import Notice
-from tests.support.lan_programs import CODE, until
+from tests.support.lan_programs import CODE
+from tests.support.waiting import until
 
 ANY_PORT = Address("127.0.0.1", 0)
 

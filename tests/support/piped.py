@@ -6,7 +6,8 @@ import os
 import subprocess
 import threading
 
-from tests.support.terminal import FOOL, PATIENCE
+from tests.support.terminal import FOOL
+from tests.support.waiting import PATIENCE
 
 
 def run_fool(*args, typed="", env=None, **how):

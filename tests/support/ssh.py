@@ -13,15 +13,18 @@ import time
 from unittest import mock
 
 import asyncssh
+import pytest
 
 from fool_tui.ssh.folder import Claim, Seating, ServerFolder
 from fool_tui.ssh.guest import new_code
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
-from tests.support.terminal import FOOL, PATIENCE, Terminal
+from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import PATIENCE, wait_until
 
 PASSWORD = "open sesame"
+_PROGRAMS = f"{os.environ['PATH']}:/usr/sbin"
 # For `fool_after`: lets `Served.census` count what the server holds of its guests.
 CENSUS = """
 import gc, os, signal
@@ -32,12 +35,10 @@ signal.signal(signal.SIGUSR1, census)
 """
 
 
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return result
+def needs(*programs):
+    """A mark that skips a test whose programs aren't installed."""
+    missing = [name for name in programs if not shutil.which(name, path=_PROGRAMS)]
+    return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
 
 
 def fool_after(code):
@@ -178,7 +179,7 @@ class Stall:
         self.flowing.clear()
         for _ in range(20):
             count = read_game(path).history.count
-            until(
+            wait_until(
                 lambda n=count: (
                     client.send(" 1") or time.sleep(0.04) or read_game(path).history.count > n
                 )
@@ -230,11 +231,11 @@ class Sshd:
         (folder / "sshd_config").write_text("\n".join(settings) + "\n")
         if os.getuid() == 0:
             os.makedirs("/run/sshd", exist_ok=True)
-        sshd = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
+        sshd = shutil.which("sshd", path=_PROGRAMS)
         log = folder / "sshd_log"
         log.touch()
         self.process = subprocess.Popen([sshd, "-D", "-f", folder / "sshd_config", "-E", log])
-        until(lambda: "listening" in log.read_text())
+        wait_until(lambda: "listening" in log.read_text())
 
     def __enter__(self):
         return self

@@ -13,10 +13,11 @@ import time
 
 import pyte
 
+from tests.support.waiting import PATIENCE
+
 # An installed copy can stand in for the checkout.
 INSTALLED = os.environ.get("FOOL_UNDER_TEST")
 FOOL = [INSTALLED] if INSTALLED else [sys.executable, "-m", "fool_tui"]
-PATIENCE = 60  # seconds; only a failing test waits this long
 
 
 class Terminal:
