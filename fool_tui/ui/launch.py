@@ -21,6 +21,10 @@ from fool_tui.ui.app import FoolApp
 async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
     """Run the app until it is quit, from this screen or else from the menu."""
     app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
+    if sys.platform != "win32":
+        from fool_tui.ui.posix_driver import SleepingDriver
+
+        app.driver_class = SleepingDriver
     loop = asyncio.get_running_loop()
 
     def stop(number: int, frame: object) -> None:

@@ -133,7 +133,7 @@ def playing():
         before = sum(process.cpu_times()[:2])
         written = terminal.read(10)
         used = (sum(process.cpu_times()[:2]) - before) * 1000
-        met = not written and used <= 20
+        met = not written and used < 10
         yield Figure("idle for 10 s", f"{written} bytes, {used:.0f} ms of CPU", "none", met)
 
 

@@ -24,11 +24,12 @@ def run(code, *arguments):
     return done.stdout
 
 
-def test_every_module_of_ours_but_the_ssh_servers_loads():
+def test_every_module_of_ours_but_the_ssh_server_and_the_posix_driver_loads():
     code = """
 import pkgutil, fool_tui
 names = [each.name for each in pkgutil.walk_packages(fool_tui.__path__, "fool_tui.")]
-print(len([__import__(name) for name in names if not name.startswith("fool_tui.ssh")]))
+posix = ("fool_tui.ssh", "fool_tui.ui.posix_driver")
+print(len([__import__(name) for name in names if not name.startswith(posix)]))
 """
     assert int(run(code)) > 100
 

@@ -1,13 +1,17 @@
 """The real program in a real pseudo-terminal."""
 
+import os
 import re
 import signal
 import termios
+from pathlib import Path
 
+import psutil
 import pytest
 
 from fool_tui.storage.recording import read_game
 from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import wait_until
 
 MODES = (b"1049", b"1000", b"1003", b"1006", b"2004")  # the other screen, the mouse, pasting
 
@@ -65,11 +69,18 @@ def test_what_was_shown_survives_a_dropped_terminal_and_kill_9(tmp_path, end):
     ("command", "shown"),
     [([], "New game"), (["play"], "Traveller, roll"), (["replay", "full-table"], "Event 0/")],
 )
-def test_a_screen_left_alone_writes_nothing(command, shown):
+def test_a_screen_left_alone_writes_nothing_and_never_wakes(command, shown):
     with Terminal([*FOOL, *command]) as terminal:
         terminal.wait_for(shown)
         terminal.settle(1)
-        assert terminal.read(1.2) == 0
+        threads = Path(f"/proc/{terminal.process.pid}/task")
+
+        def sleeps():
+            before = [each.read_text() for each in threads.glob("*/schedstat")]
+            assert terminal.read(1.2) == 0
+            return [each.read_text() for each in threads.glob("*/schedstat")] == before
+
+        wait_until(sleeps)
 
 
 @pytest.mark.parametrize(
@@ -106,3 +117,22 @@ def test_a_burst_of_typing_keeps_its_order():
         terminal.settle()
         terminal.send("999\x7f\x7f\x7fAnna\x7f\r")
         terminal.wait_for("Ann, roll two dice")
+
+
+def test_a_lone_escape_split_characters_and_a_suspension_are_read_rightly():
+    with Terminal(FOOL) as terminal:
+        terminal.wait_for("New game")
+        terminal.send("n")
+        terminal.wait_for("Start the journey")
+        terminal.process.send_signal(signal.SIGTSTP)
+        terminal.wait_for(lambda: b"[?1049l" in terminal.output)
+        terminal.wait_for(lambda: psutil.Process(terminal.process.pid).status() == "stopped")
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.wait_for(lambda: terminal.output.count(b"[?1049h") == 2)
+        terminal.send("\t\t\t")
+        for byte in "龍".encode():
+            terminal.settle(0.1)
+            os.write(terminal.master, bytes([byte]))
+        terminal.wait_for("龍")
+        terminal.send("\x1b")
+        terminal.wait_for("Replays")
