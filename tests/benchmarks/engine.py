@@ -2,15 +2,20 @@
 
 Events a second are the best of five runs of 1,000 seeded games of four random bots, dice and
 decisions included; the bare loop draws the same throws from the same generator and does nothing
-with them. Cores and memory are measured on the real command: its time from start to exit, and the
-highest peak of resident memory among its processes.
+with them. Cores and memory are measured on the real command: its time from start to exit, as the
+median of five rounds that take one job and two in turn, and the highest resident size among its
+processes, sampled ten times a second. What the machine itself gains from its second core is timed
+in the same rounds, with a bare loop run once alone and twice at once.
 """
 
-import os
+import contextlib
+import statistics
 import subprocess
 import sys
 import time
 from random import Random
+
+import psutil
 
 from engine import Player, Setup, apply, make_bot, start
 from engine.rollouts import next_event
@@ -23,9 +28,13 @@ def measure():
     yield Figure("events a second, one core", f"{ours:,.0f}", "100,000", ours >= 100_000)
     yield Figure("a bare loop that throws as often", f"{bare:,.0f} a second, {bare / ours:.0f}x")
 
-    one, two = (simulate(30_000, 4, jobs)[0] for jobs in (1, 2))
+    rounds = [
+        (simulate(20_000, 4, 1)[0], simulate(20_000, 4, 2)[0], spin(1), spin(2)) for _ in range(5)
+    ]
+    one, two, alone, together = map(statistics.median, zip(*rounds, strict=True))
     figure = f"{one / two:.2f}x ({one:.1f} s, {two:.1f} s)"
-    yield Figure("30,000 games of four on two cores", figure, "1.7x", one / two >= 1.7)
+    yield Figure("20,000 games of four on two cores", figure, "1.7x", one / two >= 1.7)
+    yield Figure("a bare loop on two cores", f"{2 * alone / together:.2f}x")
 
     few, many = (simulate(games, 2, 2)[1] for games in (1_000, 1_000_000))
     what = "memory for a thousand games of two, and for a million"
@@ -57,7 +66,24 @@ def simulate(games, players, jobs):
     flags = f"simulate --games {games} --players {players} --jobs {jobs} --seed 6 --json".split()
     began = time.perf_counter()
     command = [sys.executable, "-m", "fool_tui", *flags]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    # Not ru_maxrss, which starts from the size of whichever process forked it.
+    peak = 0
+    while True:
+        try:
+            assert process.wait(0.1) == 0
+        except psutil.TimeoutExpired:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                peak = max(
+                    peak, *(each.memory_info().rss for each in (process, *process.children()))
+                )
+        else:
+            return time.perf_counter() - began, peak / 2**20
+
+
+def spin(copies):
+    began = time.perf_counter()
+    command = [sys.executable, "-c", "for n in range(30_000_000): divmod(n, 6)"]
+    for process in [subprocess.Popen(command) for _ in range(copies)]:
+        process.wait()
+    return time.perf_counter() - began
