@@ -65,7 +65,7 @@ class Look:
             "block-hover-background": _css(self["plain"].bgcolor),
             "block-cursor-blurred-foreground": ink,
             "block-cursor-blurred-background": _css(self["plain"].bgcolor),
-            "block-cursor-blurred-text-style": "bold",
+            "block-cursor-blurred-text-style": "bold underline" if self.depth == "16" else "bold",
             "input-selection-foreground": cursor["foreground"],
             "input-selection-background": cursor["background"],
         }

@@ -167,3 +167,24 @@ async def test_every_panel_can_be_painted_at_any_size(keys):
         for panel, width, height in product(panels, (1, 2, 3, 5, 9, 20, 23, 56), (1, 2, 3, 7, 16)):
             assert all(isinstance(row, list) for row in panel.paint(width, height))
         assert panels
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+async def test_in_16_colours_textuals_own_widgets_keep_to_ours(theme):
+    app, _ = game_app(SIX, depth="16", theme=theme)
+    tour = [
+        (":", "Show or hide"),
+        ("l o", "whole log"),
+        ("escape s a b", "ab"),
+        ("escape r", "minute"),
+    ]
+    tour += [("escape escape", "New game"), ("n tab tab tab", "Traveller"), ("escape l", "Host")]
+    async with app.run_test(size=SMALL) as pilot:
+        for keys, shown in tour:
+            await pilot.press(*keys.split())
+            await until(pilot, shown)
+            for text, style, _ in (part for row in screen_rows(app) for part in row):
+                assert not style.bgcolor.is_default, (shown, text)
+                if any(map(str.isalnum, text)):
+                    assert not style.color.is_default, (shown, text)
+                    assert contrast(style, "16") >= 4.5, (shown, text)
