@@ -108,6 +108,11 @@ class PaintedApp(App[None]):
             widget._styles_cache._dirty_lines.add(top + y)
         self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
 
+    async def _process_messages(self, *args: Any, **kwargs: Any) -> None:
+        # From Python 3.12 Textual makes every task on the loop eager, and asyncssh's logins hang.
+        asyncio.get_running_loop().set_task_factory(None)
+        await super()._process_messages(*args, **kwargs)
+
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         painted = isinstance(renderable, LayoutUpdate | ChopsUpdate)
         # Windows' console needs its writes cut up, which Textual does.

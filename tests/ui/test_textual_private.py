@@ -107,3 +107,18 @@ def test_no_other_module_imports_a_private_name():
         if any("._" in f"{node.module}.{name.name}" for name in node.names)
     }
     assert importers == {"textual_private.py"}
+
+
+async def test_an_app_leaves_the_loops_tasks_lazy(monkeypatch):
+    def eager(loop, coroutine, **options):
+        return asyncio.Task(coroutine, loop=loop, **options)
+
+    async def script(pilot):
+        factories.append(asyncio.get_running_loop().get_task_factory())
+        pilot.app.exit()
+
+    # Python 3.11 has none, and must still show the fault.
+    monkeypatch.setattr(asyncio, "eager_task_factory", eager, raising=False)
+    factories = []
+    await Probe().visit(script)
+    assert factories == [None]
