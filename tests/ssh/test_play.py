@@ -63,8 +63,8 @@ def events_in(path):
 
 def play_out(path, *clients):
     """Each client, in seat order, answers when the game file says that it is asked."""
-    while question := read_game(path).history.state.question:
-        count, everyone = events_in(path), list(clients)
+    while question := (history := read_game(path).history).state.question:
+        count, everyone = history.count, list(clients)
 
         def answered(count=count, question=question, everyone=everyone):
             for client in everyone:
