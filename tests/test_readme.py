@@ -112,3 +112,5 @@ def test_serve(tmp_path):
     served = Served(tmp_path, *command("serve")[1:], env={"FOOL_PASSWORD": PASSWORD})
     with served, served.client("Ann", password=PASSWORD) as client:
         client.wait_for("Welcome, Ann.")
+        with served.client("Bob", password=PASSWORD) as second:
+            second.wait_for("Welcome, Bob.")
