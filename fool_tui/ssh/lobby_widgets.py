@@ -13,7 +13,7 @@ from fool_tui.ssh.guest import Guest
 from fool_tui.ssh.hosted import HostedTable, SeatView
 from fool_tui.ssh.lobby import Lobby
 from fool_tui.ui.glyphs import ARCANA_MARK
-from fool_tui.ui.rows import Row, fit, shorten, spread
+from fool_tui.ui.rows import Row, fit, scrolled, shorten, spread
 from fool_tui.ui.widgets.painted import Painted
 
 Entry = Literal["new"] | Gathering | HostedTable | PastGame
@@ -83,7 +83,7 @@ class Tables(LobbyWidget):
     def paint(self, width: int, height: int) -> list[Row]:
         entries, chosen, span = self.entries, self.chosen, self.look.span
         room, at = max(height - 2, 1), entries.index(chosen)
-        self._top = max(min(self._top, at, len(entries) - room), at - room + 1, 0)
+        self._top = scrolled(self._top, at, len(entries), room)
         rows = []
         for entry in entries[self._top : self._top + room]:
             row = self._row(entry, width - 2)

@@ -11,7 +11,6 @@ from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.dom import NoScreen
-from textual.driver import Driver
 from textual.filter import LineFilter, NoColor
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -53,9 +52,8 @@ class BaseApp(PaintedApp):
         unicode: bool = True,
         depth: Depth | None = None,
         guest: bool = False,
-        driver_class: type[Driver] | None = None,
     ) -> None:
-        super().__init__(driver_class=driver_class)
+        super().__init__()
         self.settings = settings
         self.speed = speed  # from the command line; it outranks the setting until that changes
         self.unicode = unicode  # whether the terminal is thought to show it

@@ -19,7 +19,6 @@ T = TypeVar("T")
 MIN_WIDTH = 80
 MIN_HEIGHT = 24
 
-# For the end of a page's BINDINGS, where the key bar always finds room for them.
 RULES = Binding("r", "app.rules", "Rules", tooltip="Read the rules")
 SETTINGS = Binding("o", "app.settings", "Settings", tooltip="Theme, speed and more")
 HELP = Binding("question_mark", "app.help", "Help", tooltip="The keys, and how to read the board")

@@ -13,6 +13,7 @@ from engine import History
 from engine import happenings as h
 from engine.cards import CARD_AT, WORLD
 from engine.standings import standings
+from fool_tui.storage.story import counted
 from fool_tui.ui.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.rows import Row, centre, fit, shorten, spread
 from fool_tui.ui.screens.base import BACK, QUIT, Dialog, sheet
@@ -33,7 +34,7 @@ class Podium(Painted):
         cards = sum(isinstance(one, h.TileActed) and one.tile in CARD_AT for one in happenings)
         duels = sum(isinstance(one, h.DuelBegan) for one in happenings)
         counts = {"turn": self._state.turn_number, "card": cards, "duel": duels}
-        self._summary = " · ".join(f"{n} {what}{'s' * (n != 1)}" for what, n in counts.items())
+        self._summary = " · ".join(counted(n, what) for what, n in counts.items())
 
     def twinkle(self) -> None:
         self._twinkle += 1

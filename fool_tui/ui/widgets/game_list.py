@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from fool_tui.storage.library import Summary
-from fool_tui.ui.rows import Row, fit, spread
+from fool_tui.ui.rows import Row, fit, scrolled, spread
 from fool_tui.ui.widgets.painted import Painted
 
 
@@ -109,9 +109,7 @@ class GameList(Painted, can_focus=True):
 
     def paint(self, width: int, height: int) -> list[Row]:
         look, room = self.look, max(height - 2, 1)
-        self._top = max(
-            min(self._top, self.cursor, len(self.games) - room), self.cursor - room + 1, 0
-        )
+        self._top = scrolled(self._top, self.cursor, len(self.games), room)
         spare = max(width - 80, 0) / sum(column.stretch for column in COLUMNS)
         widths = [column.width + int(spare * column.stretch) for column in COLUMNS]
 
