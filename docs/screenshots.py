@@ -9,7 +9,7 @@ from pathlib import Path
 import pyte
 from PIL import Image, ImageDraw, ImageFont
 
-from fool_tui.ui.glyphs import BRAILLE
+from fool_tui.ui.theme.glyphs import BRAILLE
 from tests.support.terminal import FOOL, Terminal
 
 CELL_WIDTH, CELL_HEIGHT = 12, 23

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine import History
 from engine.odds import Review
-from fool_tui.words.narrator import Line, narrate
+from fool_tui.words.narrator import Sentence, narrate
 
 EXPLANATION = (
     "Luck is what the dice gave beyond their average; mistakes are what choices gave away. "
@@ -20,7 +20,7 @@ class Moment(NamedTuple):
     seat: int
     before: float
     after: float
-    story: list[Line]
+    story: list[Sentence]
 
 
 def moments(history: History, review: Review) -> list[Moment]:

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _lines(form: str, recording: Recording, speed: str | None) -> Iterator[str]:
     if form == "cast":
-        from fool_tui.ui.cast import cast_lines
+        from fool_tui.ui.replay.cast import cast_lines
 
         return cast_lines(recording, speed)
     return json_lines(recording) if form == "json" else text_lines(recording)

@@ -53,8 +53,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _host(args: argparse.Namespace) -> None:
-    from fool_tui.lan.hosting import HostRoom
-    from fool_tui.lan.invitation import public_addresses
+    from fool_tui.lan.net.invitation import public_addresses
+    from fool_tui.lan.room.hosting import HostRoom
 
     seats = args.seats or min(MIN_PLAYERS + args.bots, MAX_PLAYERS)
     if args.bots >= seats:
@@ -72,6 +72,6 @@ async def _host(args: argparse.Namespace) -> None:
     for seat in range(seats - args.bots, seats):
         room.set_bot(seat, args.level)
     if args.json:
-        address = public_addresses(room.seat.listen)[0]
-        print(json.dumps({"listening": str(address), "code": room.seat.code}), flush=True)
+        address = public_addresses(room.credentials.listen)[0]
+        print(json.dumps({"listening": str(address), "code": room.credentials.code}), flush=True)
     await gather_in(room, args)

@@ -12,7 +12,7 @@ from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
 from fool_tui.lan.errors import LanError
 
 if TYPE_CHECKING:
-    from fool_tui.lan.joining import GuestRoom, Wish
+    from fool_tui.lan.room.joining import GuestRoom, JoinRequest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,36 +39,38 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _join(args: argparse.Namespace) -> None:
-    from fool_tui.lan.joining import GuestRoom, Wish
+    from fool_tui.lan.room.joining import GuestRoom, JoinRequest
 
     address = None if args.address is None else parse_address(args.address)
-    wish = Wish(args.name, args.code, args.watch, lan_options.listen_from(args), args.save)
+    request = JoinRequest(
+        args.name, args.code, args.watch, lan_options.listen_from(args), args.save
+    )
     if options.front_end(args) == "app" and (address is None or args.code is None):
         from fool_tui.ui.launch import show
-        from fool_tui.ui.screens.lan_join import JoinScreen
+        from fool_tui.ui.room.lan_join import JoinScreen
 
-        await show(lambda: JoinScreen(wish, args.address or ""), options.speed_from(args))
+        await show(lambda: JoinScreen(request, args.address or ""), options.speed_from(args))
         return
     if args.code is None:
         raise SetupError("joining needs --code, with the code that the opener's screen shows")
-    room = await (GuestRoom.join([address], wish) if address else _join_announced(wish, args))
+    room = await (GuestRoom.join([address], request) if address else _join_announced(request, args))
     await (play_at(room.table, args) if room.table else gather_in(room, args))
 
 
-async def _join_announced(wish: "Wish", args: argparse.Namespace) -> "GuestRoom":
+async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "GuestRoom":
     """With no list to pick from, the code picks: no game learns it by being tried."""
-    from fool_tui.lan.discovery import announced_games
-    from fool_tui.lan.joining import GuestRoom
+    from fool_tui.lan.net.discovery import announced_games
+    from fool_tui.lan.room.joining import GuestRoom
 
     problem = LanError(
         "no game is announced on this network; give the address that its opener sees"
     )
-    async with contextlib.aclosing(announced_games(wish.listen)) as games:
+    async with contextlib.aclosing(announced_games(request.listen)) as games:
         async for game in games:
             if not args.json:
                 print(f"Found {game.title}, at {game.addresses[0]}.", flush=True)
             try:
-                return await GuestRoom.join(game.addresses, wish)
+                return await GuestRoom.join(game.addresses, request)
             except LanError as error:
                 problem = error
     raise problem

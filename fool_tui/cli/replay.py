@@ -11,7 +11,7 @@ from fool_tui.lines.replay import browse, step_through
 from fool_tui.lines.stdio import stdio_channel
 from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.story import counted
+from fool_tui.words.phrases import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import asyncio
 import os
 
 from fool_tui.cli import options
-from fool_tui.ssh.limits import Limits
+from fool_tui.server.limits import Limits
 
 DEFAULT_PORT = 2222
 _LIMITS = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.story import counted
+from fool_tui.words.phrases import counted
 
 _ONLY_IF_ANY = ("problem", "hand_overs")
 
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
 def judge(name: str, recording: Recording) -> Verdict:
     if recording.header.over_lan:
-        from fool_tui.lan.audit import audit
+        from fool_tui.lan.log.audit import audit
 
         events, problem = audit(recording)
         if problem:

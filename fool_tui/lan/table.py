@@ -6,14 +6,14 @@ from collections.abc import Iterable
 
 from engine import FoolError, Question, Refusal
 from fool_tui.lan.addresses import Address, is_loopback, parse_address
-from fool_tui.lan.chat import keep_line
-from fool_tui.lan.discovery import Discovery
-from fool_tui.lan.door import Door
-from fool_tui.lan.invitation import invitation
-from fool_tui.lan.ledger import Draft, Ledger
-from fool_tui.lan.mesh import Mesh
-from fool_tui.lan.peer import Peer
-from fool_tui.lan.seat import Seat, find_seat
+from fool_tui.lan.log.ledger import Draft, Ledger
+from fool_tui.lan.net.credentials import Credentials, find_credentials
+from fool_tui.lan.net.discovery import Discovery
+from fool_tui.lan.net.invitation import invitation
+from fool_tui.lan.net.listener import Listener
+from fool_tui.lan.net.mesh import Mesh
+from fool_tui.lan.peer.chat import keep_line
+from fool_tui.lan.peer.peer import Peer
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
@@ -42,10 +42,14 @@ class LanTable(Table):
 
     @classmethod
     def begin(
-        cls, file: GameFile, seat: Seat, door: Door, discovery: Discovery | None
+        cls,
+        file: GameFile,
+        credentials: Credentials,
+        listener: Listener,
+        discovery: Discovery | None,
     ) -> "LanTable":
-        mesh = Mesh(seat, Ledger(file), door, discovery)
-        mesh.peer.crier.expects_all = True
+        mesh = Mesh(credentials, Ledger(file), listener, discovery)
+        mesh.peer.notices.expects_all = True
         return cls(file, mesh)
 
     @classmethod
@@ -56,17 +60,17 @@ class LanTable(Table):
         with contextlib.ExitStack() as undo:
             undo.callback(file.close)
             ledger = _proven(file)
-            seat = find_seat(file.recording, ledger.terms)
-            seat.occupy()
-            undo.callback(seat.leave)
-            door = Door(seat.me, seat.code)
-            await door.open(*_places(seat.listen, listen))
+            credentials = find_credentials(file.recording, ledger.terms)
+            credentials.occupy()
+            undo.callback(credentials.leave)
+            listener = Listener(credentials.me, credentials.code)
+            await listener.open(*_places(credentials.listen, listen))
             undo.pop_all()
-        seat.listen = door.address
-        table = cls(file, Mesh(seat, ledger, door, None))
-        table.mesh.save_seat()
+        credentials.listen = listener.address
+        table = cls(file, Mesh(credentials, ledger, listener, None))
+        table.mesh.save_credentials()
         if not table.stopped and table.history.state.winner is None:
-            where = invitation(door.address, seat.code)
+            where = invitation(listener.address, credentials.code)
             table._unheard.append(Notice(" ".join(f"{what}: {value}." for what, value in where)))
         for address in peers:
             table.mesh.look_at(address, table._still_trying)
@@ -78,31 +82,31 @@ class LanTable(Table):
 
     @property
     def seats(self) -> frozenset[int]:
-        seat = self._peer.hand.seat
+        seat = self._peer.signer.seat
         return frozenset(() if seat is None else [seat])
 
     @property
     def my_question(self) -> Question | None:
-        return None if self._peer.hand.answered else super().my_question
+        return None if self._peer.signer.answered else super().my_question
 
     @property
     def absent(self) -> frozenset[int]:
-        return self._peer.crier.view.absent if self.history.state.question else frozenset()
+        return self._peer.notices.view.absent if self.history.state.question else frozenset()
 
     @property
     def awaited(self) -> frozenset[int]:
-        view = self._peer.crier.view
-        if not self._peer.hand.answered:
+        view = self._peer.notices.view
+        if not self._peer.signer.answered:
             return super().awaited | view.holding_up
         return view.holding_up or view.absent or super().awaited
 
     @property
     def watchers(self) -> tuple[str, ...]:
-        return self._peer.crier.view.watchers
+        return self._peer.notices.view.watchers
 
     @property
     def invitation(self) -> list[tuple[str, str]]:
-        return invitation(self.mesh.seat.listen, self.mesh.seat.code)
+        return invitation(self.mesh.credentials.listen, self.mesh.credentials.code)
 
     def start(self) -> None:
         self._started = True
@@ -131,7 +135,7 @@ class LanTable(Table):
         self.mesh.look_at(parse_address(address), self._still_trying)
 
     def hurry(self) -> None:
-        if self._bot_timer and not self._peer.company.others:
+        if self._bot_timer and not self._peer.neighbours.others:
             self._play_bot()
 
     def retry(self) -> None:
@@ -146,7 +150,7 @@ class LanTable(Table):
                 await self.mesh.close()
             finally:
                 self.file.close()
-                self.mesh.seat.leave()
+                self.mesh.credentials.leave()
 
     def _still_trying(self, problem: str) -> None:
         self._on_update(Notice(f"Still trying, but {problem}."))
@@ -162,11 +166,11 @@ class LanTable(Table):
             self._unheard.append(update)
 
     def _on_turn(self) -> None:
-        scribe = self._peer.scribe
-        records, scribe.branch_to_watch = scribe.branch_to_watch, None
+        replication = self._peer.replication
+        records, replication.branch_to_watch = replication.branch_to_watch, None
         if records:
             self._watch(records)
-        elif self._has_moved and self._peer.company.is_caught_up:
+        elif self._has_moved and self._peer.neighbours.is_caught_up:
             # Not sooner, or the events that were missed would scroll it out of sight.
             self._has_moved = False
             self._on_update(Notice(f"You are watching their game, in {show_path(self.file.path)}."))
@@ -176,7 +180,7 @@ class LanTable(Table):
         """Follow the game that went on without us, in a file of its own."""
         draft = Draft(self.file.recording.records[0], records)
         try:
-            file = self.mesh.seat.start_file(draft.recording, None)
+            file = self.mesh.credentials.start_file(draft.recording, None)
         except SaveError as error:
             self._on_update(Notice(f"Their game can't be watched: {error}."))
             return

@@ -1,12 +1,11 @@
 """What a sighted player takes in at a glance, in sentences."""
 
-from collections.abc import Sequence
-
 from engine import Board, HouseRules, Pawn, State, cards
 from engine.outlook import reach
 from engine.standings import standings
 from fool_tui.table.base import Table
 from fool_tui.table.room import Room
+from fool_tui.words.phrases import listed
 from fool_tui.words.tiles import tile_effect, tile_title
 
 _OWED = {
@@ -15,10 +14,6 @@ _OWED = {
     cards.TEMPERANCE: "May halve the next roll.",
     cards.DEVIL: "A rival steers the next roll.",
 }
-
-
-def listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def pawn_place(pawn: Pawn) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from engine import Refusal
 from engine.errors import quote
 from engine.text import fold_name, is_control
-from fool_tui.lines.session import Session
+from fool_tui.lines.dialogue import Dialogue
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.library import named_path
@@ -15,7 +15,7 @@ from fool_tui.table.base import Table
 from fool_tui.table.updates import Appended, Rewound, SaveFailed, Stopped, Update
 
 
-class GameSession(Session):
+class GameDialogue(Dialogue):
     def __init__(self, table: Table, voice: Voice) -> None:
         super().__init__(table, voice)
         self.table = table

@@ -8,7 +8,6 @@ from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.lan.resuming import resume_table
-from fool_tui.lines.descriptions import listed
 from fool_tui.lines.replay import browse
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
@@ -17,6 +16,7 @@ from fool_tui.table.answers import split_list
 from fool_tui.table.base import Table
 from fool_tui.table.local import LocalTable
 from fool_tui.table.seating import DEFAULT_NAME, with_bots
+from fool_tui.words.phrases import listed
 from fool_tui.words.rules import rule_sections, section_lines
 
 T = TypeVar("T")

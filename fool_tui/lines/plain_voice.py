@@ -11,19 +11,14 @@ from engine.refusals import pending
 from engine.standings import standings
 from fool_tui.lines import plain_commands
 from fool_tui.lines.channel import Channel
-from fool_tui.lines.descriptions import (
-    describe_game,
-    describe_room,
-    listed,
-    pawn_place,
-    whereabouts,
-)
+from fool_tui.lines.descriptions import describe_game, describe_room, pawn_place, whereabouts
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import show_path
 from fool_tui.table.base import Table
 from fool_tui.table.room import Room
 from fool_tui.table.updates import Appended
 from fool_tui.words.narrator import tell
+from fool_tui.words.phrases import listed
 from fool_tui.words.prompts import option_outcome, prompt
 from fool_tui.words.tiles import card_effect
 

@@ -11,7 +11,8 @@ from fool_tui.storage.errors import show_path
 from fool_tui.storage.library import Summary, branch, bundled_games, summarise
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
-from fool_tui.storage.story import counted, ending, event_story, introduction, tiles_line
+from fool_tui.storage.story import ending, event_story, introduction, tiles_line
+from fool_tui.words.phrases import counted
 
 HELP = (
     "Enter, or next: the next event. 'next 5' tells five.",
@@ -32,7 +33,7 @@ _ALIASES = {
 }  # fmt: skip
 
 
-class Reading:
+class ReplayCursor:
     """A game and a place in it. Each method moves there and returns what to say."""
 
     def __init__(self, path: Path, at: int) -> None:
@@ -137,7 +138,7 @@ class Reading:
 
 async def step_through(channel: Channel, path: Path, at: int = 0) -> None:
     """At the end of input the rest is told, so that a pipe gets the whole game."""
-    reading = Reading(path, at)
+    reading = ReplayCursor(path, at)
     channel.send(*reading.opening())
     while (line := await channel.next_line()) is not None:
         word, _, argument = line.strip().partition(" ")

@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 
 from engine import FoolError
-from fool_tui.lines.game import GameSession
-from fool_tui.lines.gathering import RoomSession
+from fool_tui.lines.game import GameDialogue
+from fool_tui.lines.room import RoomDialogue
 from fool_tui.lines.voice import Voice
 from fool_tui.table.base import Table
 from fool_tui.table.pace import PACES
@@ -21,11 +21,11 @@ async def visit(place: Table | Room, voice: Voice, speed: str | None = None) -> 
     """
     try:
         if isinstance(place, Room):
-            await RoomSession(place, voice).run()
+            await RoomDialogue(place, voice).run()
         if table := _table(place):
             if speed:
                 table.pace = PACES[speed]
-            await GameSession(table, voice).run()
+            await GameDialogue(table, voice).run()
             voice.end(table)
         await voice.channel.flush()
     except FoolError:

@@ -1,4 +1,4 @@
-"""The SSH server: who gets in, the lobby and its tables, and one app for each connection."""
+"""The SSH server: who gets in, and one app for each connection."""
 
 import warnings
 

@@ -8,7 +8,7 @@ import asyncssh
 from asyncssh.saslprep import SASLPrepError, saslprep
 
 from engine import SetupError
-from fool_tui.ssh.limits import Throttle
+from fool_tui.server.limits import Throttle
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.errors import FileError, show_path
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from fool_tui.ssh.guest import Guest
+from fool_tui.server.guest import Guest
+from fool_tui.server.lobby import Lobby
 from fool_tui.ssh.load import LOAD
-from fool_tui.ssh.lobby import Lobby
-from fool_tui.ssh.lobby_screen import LobbyScreen
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.base_app import BaseApp
-from fool_tui.ui.textual_private import SharedProcessApp
+from fool_tui.ui.lobby.screen import LobbyScreen
+from fool_tui.ui.terminal.textual_private import SharedProcessApp
 
 
 class GuestApp(BaseApp, SharedProcessApp):

@@ -10,8 +10,8 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
-from fool_tui.lan.budget import Budget
-from fool_tui.ui.textual_private import XTermParser
+from fool_tui.budget import Budget
+from fool_tui.ui.terminal.textual_private import XTermParser
 
 # The alternate screen, no cursor, no wrapping, bracketed paste, and the mouse.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"

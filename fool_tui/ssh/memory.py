@@ -5,7 +5,7 @@ import ctypes
 import gc
 import sys
 
-from fool_tui.ui.textual_private import forget_closed_apps
+from fool_tui.ui.terminal.textual_private import forget_closed_apps
 
 
 def settle() -> None:

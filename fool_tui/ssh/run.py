@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.interfaces import own_hosts
+from fool_tui.lan.net.interfaces import own_hosts
+from fool_tui.server.folder import ServerFolder
+from fool_tui.server.limits import Limits
 from fool_tui.ssh import memory
 from fool_tui.ssh.admission import Admission, read_authorized_keys
-from fool_tui.ssh.folder import ServerFolder
-from fool_tui.ssh.limits import Limits
 from fool_tui.ssh.server import Server
 from fool_tui.storage.errors import show_path
 
@@ -71,7 +71,7 @@ def _log_to_stderr() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.getLogger().addHandler(handler)
-    logging.getLogger(__package__).setLevel(logging.INFO)
+    logging.getLogger("fool_tui").setLevel(logging.INFO)
 
 
 def _reachable_at(host: str) -> str:

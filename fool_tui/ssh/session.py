@@ -4,20 +4,18 @@ import asyncio
 import contextlib
 import logging
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import asyncssh
 
 from engine import SetupError
 from engine.errors import quote
+from fool_tui.server.guest import Guest
+from fool_tui.server.limits import MAX_SCREENS
 from fool_tui.ssh.app import GuestApp
 from fool_tui.ssh.bridge import ChannelDriver
-from fool_tui.ssh.guest import Guest
-from fool_tui.ssh.limits import MAX_SCREENS
+from fool_tui.ssh.service import Client, Service
 from fool_tui.ssh.terminal import Terminal, usable_size
-
-if TYPE_CHECKING:
-    from fool_tui.ssh.connection import Connection
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +26,8 @@ LINGER = 5  # seconds for a client to take our last words and hang up
 
 
 class Session(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, connection: "Connection") -> None:
-        self._connection, self._server = connection, connection.server
+    def __init__(self, client: Client, service: Service) -> None:
+        self._client, self._service = client, service
         self._app: GuestApp | None = None
         self._driver: ChannelDriver | None = None
         self._farewell: str | None = None
@@ -53,7 +51,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._refuse(NO_TERMINAL)
         else:
             try:
-                self._server.attend(self._visit(self._connection.guest()))
+                self._service.attend(self._visit(self._client.guest()))
             except SetupError as error:
                 self._refuse(f"Sorry, {error}; connect as NAME@HOST with another.")
 
@@ -73,7 +71,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         if self._app and self._app.line:
             self._app.line.give_up()
         self.end("the line dropped")
-        self._connection.close_after(LINGER)
+        self._client.close_after(LINGER)
 
     def send(self, text: str) -> None:
         with contextlib.suppress(BrokenPipeError):
@@ -90,7 +88,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self.end("Disconnected: too much input.")
 
     def backed_up(self) -> bool:
-        return self._connection.stalled or self._channel.get_write_buffer_size() > 0
+        return self._client.stalled or self._channel.get_write_buffer_size() > 0
 
     def end(self, farewell: str) -> None:
         if self._farewell is None:
@@ -99,7 +97,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
                 self._app.exit()
 
     async def _visit(self, guest: Guest) -> None:
-        lobby, term = self._server.lobby, self._channel.get_terminal_type() or ""
+        lobby, term = self._service.lobby, self._channel.get_terminal_type() or ""
         lobby.arrive(guest)
         key = f"key {guest.identity.split()[0]}" if guest.identity else "no key"
         log.info("%s: %s came in (%s, TERM %s)", guest.address, guest.name, key, quote(term))
@@ -125,7 +123,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             farewell += f" Your seat is kept, under the code {guest.code}."
         self.send(f"{farewell}\r\n")
         self._channel.exit(1 if failure else 0)
-        self._connection.close_after(LINGER)
+        self._client.close_after(LINGER)
 
     async def _run_app(self, guest: Guest, term: str) -> Exception | None:
         environment = {
@@ -133,7 +131,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             for name, value in self._channel.get_environment_bytes().items()
         }
         terminal = Terminal.of(term, environment)
-        app = GuestApp(self._server.lobby, guest, terminal, self._server.speed, self.backed_up)
+        app = GuestApp(self._service.lobby, guest, terminal, self._service.speed, self.backed_up)
         app.driver_class = self._make_driver  # type: ignore[assignment]
         self._app = app
         if self._farewell is None:
@@ -148,15 +146,15 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return usable_size(*self._channel.get_terminal_size()[:2])
 
     def _check_idle(self) -> None:
-        left = self._last_touched + self._server.limits.idle_timeout - time.monotonic()
+        left = self._last_touched + self._service.limits.idle_timeout - time.monotonic()
         if left > 0:
             self._idle_timer = asyncio.get_running_loop().call_later(left, self._check_idle)
         else:
             self.end("Disconnected: no key was pressed for a long time.")
 
     def _refuse(self, reason: str) -> None:
-        log.warning("%s: refused: %s", self._connection.address, reason)
+        log.warning("%s: refused: %s", self._client.address, reason)
         line_end = "\n" if self._channel.get_terminal_type() is None else "\r\n"
         self._channel.write_stderr(f"{reason}{line_end}".encode())
         self._channel.exit(1)
-        self._connection.close_after(LINGER)
+        self._client.close_after(LINGER)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fool_tui.ssh.limits import MAX_COLUMNS, MAX_LINES
+from fool_tui.server.limits import MAX_COLUMNS, MAX_LINES
 from fool_tui.terminal import allows_unicode
-from fool_tui.ui.palettes import Depth
+from fool_tui.ui.theme.palettes import Depth
 
 _TRUE_COLOUR = re.compile("direct|truecolor|24bit|kitty|alacritty|ghostty|wezterm|^foot|^contour")
 _OLD = re.compile(r"^(vt\d+|ansi|cons25|sun)\b")

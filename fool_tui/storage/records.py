@@ -74,7 +74,7 @@ def pack_setup(setup: Setup) -> Record:
             {"name": p.name, "pawn": p.pawn, "bot": p.bot, "start": p.start} for p in setup.players
         ],
         "board": pack_board(setup.board),
-        "rules": setup.rules.as_mapping(),
+        "rules": pack_rules(setup.rules),
     }
 
 
@@ -90,6 +90,10 @@ def unpack_setup(record: Record) -> Setup:
     ]
     rules = HouseRules.from_mapping(need(record, "rules", dict))
     return Setup(players, unpack_board(need(record, "board", dict)), rules)
+
+
+def pack_rules(rules: HouseRules) -> Record:
+    return rules.as_mapping()
 
 
 def pack_board(board: Board) -> Record:

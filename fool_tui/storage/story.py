@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from engine.board import FIRST_TILE
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
+from fool_tui.words.phrases import counted
 from fool_tui.words.prompts import pawn_status
 
 
@@ -63,7 +64,3 @@ def ending(recording: Recording) -> str:
     if recording.winner is None:
         return f"Unfinished in turn {history.state.turn_number}, after {events}."
     return f"Won by {recording.winner} in turn {history.state.turn_number}, after {events}."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

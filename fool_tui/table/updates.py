@@ -49,22 +49,22 @@ class Stopped(NamedTuple):
 
 
 Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Stopped
-Listener = Callable[[Update], object]
+Subscriber = Callable[[Update], object]
 
 
 class Publisher:
     """Listeners are called at once, on the event loop. They queue; they don't answer or block."""
 
     def __init__(self) -> None:
-        self._listeners: list[Listener] = []
+        self._subscribers: list[Subscriber] = []
 
-    def subscribe(self, listener: Listener) -> None:
-        self._listeners.append(listener)
+    def subscribe(self, subscriber: Subscriber) -> None:
+        self._subscribers.append(subscriber)
 
-    def unsubscribe(self, listener: Listener) -> None:
-        if listener in self._listeners:
-            self._listeners.remove(listener)
+    def unsubscribe(self, subscriber: Subscriber) -> None:
+        if subscriber in self._subscribers:
+            self._subscribers.remove(subscriber)
 
     def publish(self, update: Update) -> None:
-        for listener in list(self._listeners):
-            listener(update)
+        for subscriber in list(self._subscribers):
+            subscriber(update)

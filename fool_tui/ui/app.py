@@ -1,16 +1,13 @@
 """The app as its owner runs it, with the menu beneath everything."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from textual.screen import Screen
 
-from fool_tui.lan.resuming import resume_table
-from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.base_app import BaseApp
-from fool_tui.ui.palettes import Depth
+from fool_tui.ui.theme.palettes import Depth
 
 
 class FoolApp(BaseApp):
@@ -39,15 +36,8 @@ class FoolApp(BaseApp):
             self._has_menu = True
             self.switch_screen(_menu())
 
-    async def resume(self, path: Path) -> None:
-        """Go on with a saved game, or say why not."""
-        from fool_tui.ui.screens.game import GameScreen
-
-        with self.reporting():
-            self.push_screen(GameScreen(await resume_table(GameFile.open(path))))
-
 
 def _menu() -> Screen[None]:
-    from fool_tui.ui.screens.menu import MenuScreen
+    from fool_tui.ui.menu.screen import MenuScreen
 
     return MenuScreen()

@@ -22,7 +22,7 @@ async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None)
     """Run the app until it is quit, from this screen or else from the menu."""
     app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
     if sys.platform != "win32":
-        from fool_tui.ui.posix_driver import SleepingDriver
+        from fool_tui.ui.terminal.posix_driver import SleepingDriver
 
         app.driver_class = SleepingDriver
     loop = asyncio.get_running_loop()
@@ -50,25 +50,25 @@ async def show_menu(speed: str | None) -> None:
 
 
 async def show_game(table: Table, speed: str | None) -> None:
-    from fool_tui.ui.screens.game import GameScreen
+    from fool_tui.ui.game.screen import GameScreen
 
     await show(lambda: GameScreen(table), speed)
 
 
 async def show_room(room: Room, speed: str | None) -> None:
-    from fool_tui.ui.screens.room import RoomScreen
+    from fool_tui.ui.room.screen import RoomScreen
 
     await show(lambda: RoomScreen(room), speed)
 
 
 async def show_replay(path: Path, at: int, speed: str | None) -> None:
-    from fool_tui.ui.screens.replay import ReplayScreen
+    from fool_tui.ui.replay.screen import ReplayScreen
 
     recording = read_game(path)
     await show(lambda: ReplayScreen(recording, path, at), speed)
 
 
 async def show_library(speed: str | None) -> None:
-    from fool_tui.ui.screens.library import LibraryScreen
+    from fool_tui.ui.replay.library import LibraryScreen
 
     await show(LibraryScreen, speed)

@@ -12,7 +12,7 @@ from fool_tui.words.tiles import in_sentence
 Tone = Literal["turn", "throw", "move", "card", "duel", "note", "win"]
 
 
-class Line(NamedTuple):
+class Sentence(NamedTuple):
     """One sentence. `template` is all ours, with {n} for seat n's name, so names stay text."""
 
     tone: Tone
@@ -32,7 +32,7 @@ class Line(NamedTuple):
         return self.template.format(*names)
 
 
-def narrate(step: Step) -> list[Line]:
+def narrate(step: Step) -> list[Sentence]:
     """The step's story; a happening that the next one tells better has no line."""
     setup = step.state.setup
     return [line for happening in step.happenings if (line := tell(happening, setup))]
@@ -42,57 +42,57 @@ def story(step: Step) -> list[str]:
     return [line.text(step.state.setup.names) for line in narrate(step)]
 
 
-def tell(happening: h.Happening, setup: Setup) -> Line | None:
+def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
     seat = happening.seat
     who = _name(seat)
     match happening:
         case h.TurnBegan(number=number):
-            return Line("turn", f"Turn {number}: {who}", (seat,))
+            return Sentence("turn", f"Turn {number}: {who}", (seat,))
         case h.Threw():
-            return Line("throw", _throw(happening), (seat,))
+            return Sentence("throw", _throw(happening), (seat,))
         case h.Chose(option=option) if happening.question.held:
-            return Line("note", f"{who} chooses {option}.", (seat,))
+            return Sentence("note", f"{who} chooses {option}.", (seat,))
         case h.Chose(option=option):
             chosen = setup.names.index(option)
-            return Line("note", f"{who} chooses {_name(chosen)}.", (seat, chosen))
+            return Sentence("note", f"{who} chooses {_name(chosen)}.", (seat, chosen))
         case h.Moved():
-            return Line("move", _move(happening), (seat,))
+            return Sentence("move", _move(happening), (seat,))
         case h.Swapped(other=other, tile=tile, other_tile=other_tile):
             swap = f"{who} to {tile} and {_name(other)} to {other_tile}"
-            return Line("move", f"{_subject(happening.cause)} swaps {swap}.", (seat, other))
+            return Sentence("move", f"{_subject(happening.cause)} swaps {swap}.", (seat, other))
         case h.Turned(homeward=True):
-            return Line("note", f"{who} turns for home: stop on {HOME_TILE} to win.", (seat,))
+            return Sentence("note", f"{who} turns for home: stop on {HOME_TILE} to win.", (seat,))
         case h.Turned():
-            return Line(
+            return Sentence(
                 "note", f"{who} is below {HOME_TILE} and must reach {LAST_TILE} again.", (seat,)
             )
         case h.TileActed():
             words = _tile(happening, setup)
             return (
-                Line("card" if happening.tile in CARD_AT else "note", words, (seat,))
+                Sentence("card" if happening.tile in CARD_AT else "note", words, (seat,))
                 if words
                 else None
             )
         case h.Fizzled(reason=reason):
-            return Line("note", _FIZZLES[reason].format(who), (seat,))
+            return Sentence("note", _FIZZLES[reason].format(who), (seat,))
         case h.ShieldGained():
-            return Line("note", f"{who} gains a shield.", (seat,))
+            return Sentence("note", f"{who} gains a shield.", (seat,))
         case h.ShieldSpent(cause=cause):
-            return Line("note", f"{who}'s shield cancels {_cause(cause)}.", (seat,))
+            return Sentence("note", f"{who}'s shield cancels {_cause(cause)}.", (seat,))
         case h.Owed(card=card):
-            return Line("note", _OWED[card].format(who), (seat,))
+            return Sentence("note", _OWED[card].format(who), (seat,))
         case h.TurnSkipped(cause=cause):
-            return Line("note", f"{who} sits out for {in_sentence(cause)}.", (seat,))
+            return Sentence("note", f"{who} sits out for {in_sentence(cause)}.", (seat,))
         case h.DuelBegan(rival=rival, tile=tile):
-            return Line("duel", f"{who} and {_name(rival)} duel on {tile}.", (seat, rival))
+            return Sentence("duel", f"{who} and {_name(rival)} duel on {tile}.", (seat, rival))
         case h.DuelDecided(rival=rival, faces=faces, winner=None):
-            return Line("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
+            return Sentence("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
         case h.DuelDecided(rival=rival, faces=faces, winner=int(winner)):
             # "wins" is kept for the game itself, which scripts and screen readers wait for.
             score = f"{max(faces)} to {min(faces)}"
-            return Line("duel", f"{_name(winner)} takes the duel, {score}.", (seat, rival))
+            return Sentence("duel", f"{_name(winner)} takes the duel, {score}.", (seat, rival))
         case _:
-            return Line("win", f"{who} wins!", (seat,))
+            return Sentence("win", f"{who} wins!", (seat,))
 
 
 _FIZZLES = {

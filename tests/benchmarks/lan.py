@@ -22,8 +22,8 @@ import time
 from pathlib import Path
 
 from engine import Throw
+from fool_tui.lan.net.wire import Wire
 from fool_tui.lan.table import LanTable
-from fool_tui.lan.wire import Wire
 from fool_tui.storage.game_file import GameFile
 from tests.benchmarks.figure import Figure, p95
 from tests.support.lan_network import NAMES, Network

@@ -3,11 +3,11 @@
 import pytest
 
 from engine import Choice, Player, Refusal, Setup
-from fool_tui.lan.audit import audit
-from fool_tui.lan.dice import share_of
-from fool_tui.lan.entries import next_branch, pack_votes, sign_event, sign_vote
-from fool_tui.lan.evidence import pack_evidence
-from fool_tui.lan.ledger import Draft
+from fool_tui.lan.log.audit import audit
+from fool_tui.lan.log.dice import share_of
+from fool_tui.lan.log.entries import next_branch, pack_votes, sign_event, sign_vote
+from fool_tui.lan.log.evidence import pack_evidence
+from fool_tui.lan.log.ledger import Draft
 from fool_tui.storage.errors import SaveError
 from fool_tui.table.updates import SaveFailed
 from tests.support.lan_network import Network
@@ -38,7 +38,7 @@ def test_moving_while_another_player_is_away_doesnt_jam(restarts):
     ann, bob = network
     network.kill(bob)
     ann.play()
-    assert (ann.history.count, ann.peer.crier.view.holding_up) == (0, {1})
+    assert (ann.history.count, ann.peer.notices.view.holding_up) == (0, {1})
     if "Ann" in restarts:
         ann.start()
     bob.start()
@@ -70,11 +70,11 @@ def test_events_shares_and_presence_pass_along_a_chain_without_waiting_for_a_bea
     for pair in zip(network.nodes, network.nodes[1:], strict=False):
         network.link(*pair)
     network.settle()
-    assert [node.peer.crier.view.absent for node in network] == [set()] * 6
-    assert network.nodes[0].peer.crier.view.watchers == ("Sue",)
+    assert [node.peer.notices.view.absent for node in network] == [set()] * 6
+    assert network.nodes[0].peer.notices.view.watchers == ("Sue",)
     network.cut(*network.nodes[2:4])
     network.settle()
-    assert network.nodes[0].peer.crier.view.absent == {3, 4}
+    assert network.nodes[0].peer.notices.view.absent == {3, 4}
     network.link(*network.nodes[2:4])
     network.settle()
     network.play()
@@ -133,14 +133,14 @@ def test_an_old_hand_over_cant_undo_a_throw():
     network.kill(cy)
     network.settle()
     agree(network, [2], ann)
-    votes = {0: ann.peer.hand.vote(), 1: sign_vote(bob.me, bob.peer.ledger.point, [2], bytes(32))}
+    votes = {0: ann.peer.signer.vote(), 1: sign_vote(bob.me, bob.peer.ledger.point, [2], bytes(32))}
     cy.start()
     network.heal()
     network.play(lambda: ann.history.count == 2)
     network.offer(bob, ann, pack_votes([2], votes), after=0)
     network.settle()
     assert (ann.history.count, ann.store.recording.hand_overs) == (2, [])
-    assert ann.peer.scribe.branch_to_watch is None
+    assert ann.peer.replication.branch_to_watch is None
 
 
 @pytest.mark.parametrize("people", [2, 3])
@@ -153,9 +153,9 @@ def test_one_player_cant_take_the_game_from_present_ones(people):
     network.settle()
     for node in honest:
         assert "Ann went on without" in node.notices
-        assert node.peer.scribe.branch_to_watch is None
+        assert node.peer.replication.branch_to_watch is None
         assert not node.store.recording.hand_overs
-        assert node.peer.company.absent == {0}
+        assert node.peer.neighbours.absent == {0}
     agree(network, [0], *honest[:-1])
     network.kill(ann)
     network.play()
@@ -189,7 +189,7 @@ def test_two_sides_of_a_partition_get_two_games_and_no_conflict():
     network.heal()
     assert "Cy and Dee went on without you after event 3" in ann.notices
     assert "Ann and Bob went on without you after event 3" in dee.notices
-    assert not any(node.peer.scribe.branch_to_watch for node in network)
+    assert not any(node.peer.replication.branch_to_watch for node in network)
     network.play()
     assert finished(ann, bob)
     assert finished(cy, dee)
@@ -205,7 +205,7 @@ def test_one_who_returns_with_an_event_of_their_own_is_told_and_keeps_it():
     network.heal()
     assert "Bob went on without you after event 0" in ann.notices
     assert ann.history.count == 1
-    assert [record["type"] for record in ann.peer.scribe.branch_to_watch] == ["hand_over"]
+    assert [record["type"] for record in ann.peer.replication.branch_to_watch] == ["hand_over"]
 
 
 def test_one_whose_seat_has_gone_to_a_bot_cant_stop_the_game():
@@ -225,7 +225,7 @@ def test_the_first_person_still_seated_writes_for_the_bots():
     ann, bob = network
     assert (ann.peer.bot_is_due, bob.peer.bot_is_due) == (True, False)
     network.kill(ann)
-    assert bob.peer.crier.view.holding_up == {1}
+    assert bob.peer.notices.view.holding_up == {1}
     agree(network, [1], bob)
     assert bob.peer.bot_is_due
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Choice, Player, Refusal, Setup, Throw
-from fool_tui.lan.audit import audit
-from fool_tui.lan.dice import faces_from, share_of
-from fool_tui.lan.entries import sign_event
-from fool_tui.lan.evidence import pack_evidence
+from fool_tui.lan.log.audit import audit
+from fool_tui.lan.log.dice import faces_from, share_of
+from fool_tui.lan.log.entries import sign_event
+from fool_tui.lan.log.evidence import pack_evidence
 from fool_tui.table.updates import Said, Stopped
 from tests.support.lan_network import Network, identity
 
@@ -160,14 +160,14 @@ def test_a_bot_decides_the_same_after_a_restart():
 def test_a_false_share_is_refused_and_a_withheld_one_is_named():
     network = Network(2, linked=False)
     ann, bob = network
-    bob.peer.hand.shares.clear()
+    bob.peer.signer.shares.clear()
     network.heal()
     ann.play()
-    assert not ann.peer.crier.view.holding_up
+    assert not ann.peer.notices.view.holding_up
     network.beat(3)
-    assert ann.peer.crier.view.holding_up == {1}
+    assert ann.peer.notices.view.holding_up == {1}
     assert "waits for a dice share from Bob" in ann.notices
-    bob.peer.hand.shares[1] = bytes(32)
+    bob.peer.signer.shares[1] = bytes(32)
     network.beat()
     assert "link to Bob: a share that nobody committed to" in ann.notices
     assert ann.history.count == 0
@@ -206,7 +206,7 @@ def test_chat_cant_be_forged_repeated_or_flooded():
 def test_a_card_cant_be_forged():
     network = Network(3)
     ann, bob, cy = network
-    card = ann.peer.company.presence.messages[0]
+    card = ann.peer.neighbours.presence.messages[0]
     network.end(bob, cy).send(card | {"serial": card["serial"] + 1, "links": []})
     network.settle()
     assert "link to Bob: a card that Ann didn't sign" in cy.notices
@@ -215,7 +215,7 @@ def test_a_card_cant_be_forged():
 def test_forged_cards_dont_use_up_a_players_allowance():
     network = Network(3, spectators=["Sue"])
     ann, bob, cy, sue = network
-    card = ann.peer.company.presence.messages[0]
+    card = ann.peer.neighbours.presence.messages[0]
     network.delay = lambda: 0
     for _ in range(100):
         network.link(sue, bob)
@@ -223,7 +223,7 @@ def test_forged_cards_dont_use_up_a_players_allowance():
         network.settle()
     network.kill(cy)
     network.settle()
-    assert bob.peer.company.absent == {2}
+    assert bob.peer.neighbours.absent == {2}
 
 
 def every_kind_of_message():

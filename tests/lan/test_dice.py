@@ -7,8 +7,9 @@ import msgpack
 import pytest
 
 from engine import Player, Setup, Throw
-from fool_tui.lan import dice, hand
-from fool_tui.lan.dice import faces_from, share_before, share_of
+from fool_tui.lan.log import dice
+from fool_tui.lan.log.dice import faces_from, share_before, share_of
+from fool_tui.lan.peer import signer
 from tests.support.lan_network import NAMES, Network, identity
 
 THROWS = 7200
@@ -94,7 +95,7 @@ def test_a_throw_waits_for_no_round_trip():
 
 
 def test_the_game_stops_when_the_shares_run_out(monkeypatch):
-    monkeypatch.setattr(hand, "MAX_THROWS", 3)
+    monkeypatch.setattr(signer, "MAX_THROWS", 3)
     network = Network(2)
     network.play()
     for node in network:

@@ -4,7 +4,7 @@ import json
 import signal
 import subprocess
 
-from fool_tui.lan.audit import audit
+from fool_tui.lan.log.audit import audit
 from fool_tui.storage.recording import read_game
 from tests.support.lan_programs import CODE, LOOPBACK, finish
 from tests.support.terminal import FOOL

@@ -14,14 +14,14 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from engine import Choice
 from fool_tui.cli import main
-from fool_tui.lan import chat
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.audit import audit
-from fool_tui.lan.entries import sign_event
-from fool_tui.lan.evidence import pack_evidence
-from fool_tui.lan.handshake import Answering, Caller, Calling
-from fool_tui.lan.ledger import Draft
-from fool_tui.lan.wire import Wire, farewell
+from fool_tui.lan.log.audit import audit
+from fool_tui.lan.log.entries import sign_event
+from fool_tui.lan.log.evidence import pack_evidence
+from fool_tui.lan.log.ledger import Draft
+from fool_tui.lan.net.handshake import Answering, Caller, Calling
+from fool_tui.lan.net.wire import Wire, farewell
+from fool_tui.lan.peer import chat
 from fool_tui.storage.recording import read_game
 from tests.support.lan_network import Network, identity
 from tests.support.waiting import until
@@ -159,7 +159,7 @@ def conversation(monkeypatch):
 
     network = Network(3, linked=False)
     ann, bob, _ = network
-    bob.peer.company.addresses = (Address("10.0.0.2", 4000),)
+    bob.peer.neighbours.addresses = (Address("10.0.0.2", 4000),)
     last = {}
     network.tap = lambda end, message: end.node is bob and last.update({message["type"]: message})
     network.link(ann, bob)
@@ -167,7 +167,7 @@ def conversation(monkeypatch):
     pass_on(last["have"])
     for node in (ann, bob):
         node.peer.agree_to_hand_over(2)
-        pass_on(node.peer.company.presence.messages[node.peer.hand.seat])
+        pass_on(node.peer.neighbours.presence.messages[node.peer.signer.seat])
         network.settle()
     pass_on(last["entries"])
     network.play(lambda: bob.history.events[-1:] and bob.history.events[-1].seat == 1)

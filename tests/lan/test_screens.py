@@ -4,11 +4,11 @@ import socket
 
 import pytest
 
-from fool_tui.lan import discovery
-from fool_tui.ui.screens.game import GameScreen
-from fool_tui.ui.screens.lan import LanScreen
-from fool_tui.ui.screens.menu import MenuScreen
-from fool_tui.ui.screens.room import RoomScreen
+from fool_tui.lan.net import discovery
+from fool_tui.ui.game.screen import GameScreen
+from fool_tui.ui.menu.screen import MenuScreen
+from fool_tui.ui.room.lan import LanScreen
+from fool_tui.ui.room.screen import RoomScreen
 from tests.support.app import SMALL, app_with, screen_text, until
 from tests.support.lan_programs import CODE
 from tests.support.lan_tables import ANY_PORT, address_of, answer, heard

@@ -7,9 +7,9 @@ import pytest
 
 from engine import Board, HouseRules, Refusal
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.audit import audit
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.seeker import Seeker
+from fool_tui.lan.log.audit import audit
+from fool_tui.lan.net.dialler import Dialler
 from fool_tui.lan.table import LanTable
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile, write_game
@@ -132,10 +132,10 @@ async def test_a_spectator_joins_through_any_player_and_outlasts_them(lan):
 
 
 async def test_a_long_game_is_caught_up_in_batches(lan, monkeypatch):
-    monkeypatch.setattr("fool_tui.lan.neighbour.BATCH", 2)
+    monkeypatch.setattr("fool_tui.lan.peer.neighbour.BATCH", 2)
     tables = await lan.table("Ann", "Bob")
     await play(tables, to=11)
-    monkeypatch.setattr("fool_tui.lan.peer.Peer.beat", lambda peer: None)
+    monkeypatch.setattr("fool_tui.lan.peer.peer.Peer.beat", lambda peer: None)
     assert (await lan.join(tables[0], "Sue", watch=True)).table.history.count == 11
 
 
@@ -145,10 +145,10 @@ async def test_a_throw_made_as_the_link_fails_counts_once(lan, monkeypatch, faul
     relay = lan.keep(await Relay(address_of(host)).open())
     # As through a tunnel, the relay is the only way.
     monkeypatch.setattr(
-        Seeker, "_addresses", lambda self: {relay.address} if self._sought else set()
+        Dialler, "_addresses", lambda self: {relay.address} if self._sought else set()
     )
     ann, bob = tables = await lan.begin(host, await lan.join(relay.address))
-    await until(lambda: not ann.mesh.peer.hand.missing)
+    await until(lambda: not ann.mesh.peer.signer.missing)
     relay.stalled = True
     answer(ann)
     thrown = ann.history.events
@@ -207,7 +207,7 @@ async def test_a_finished_game_waits_a_moment_for_one_who_missed_its_end(lan, mo
     bob.file.path.write_bytes(bob.file.path.read_bytes()[:-1])
     bob = await lan.resume(bob)
     assert bob.history.state.winner is None
-    monkeypatch.setattr("fool_tui.lan.mesh.LINGER_SECONDS", 60)
+    monkeypatch.setattr("fool_tui.lan.net.mesh.LINGER_SECONDS", 60)
     await (await lan.resume(ann)).close()
     assert read_game(bob.file.path).history.events == ann.history.events
 
@@ -228,7 +228,7 @@ async def test_what_cant_be_resumed_is_told_and_left_alone(lan, home, tmp_path):
     with pytest.raises(FileError, match="can't be played on: its signature is no player's"):
         await LanTable.resume(GameFile.open(forged))
 
-    (secret := home / "seats" / f"{ann.mesh.seat.me.key.hex()}.json").write_text("{")
+    (secret := home / "seats" / f"{ann.mesh.credentials.me.key.hex()}.json").write_text("{")
     with pytest.raises(FileError, match=r"the seat's secret, .* is no use"):
         await lan.resume(ann)
     secret.unlink()

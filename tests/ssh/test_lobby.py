@@ -10,11 +10,11 @@ import time
 import pytest
 
 from engine import CLASSIC, HouseRules, Refusal, SetupError
-from fool_tui.ssh.folder import ServerFolder
-from fool_tui.ssh.guest import Guest
-from fool_tui.ssh.hosted import NOT_SAVED, SeatView
-from fool_tui.ssh.limits import ABANDONED_SECONDS, MAX_SEATS, Limits
-from fool_tui.ssh.lobby import Lobby
+from fool_tui.server.folder import ServerFolder
+from fool_tui.server.guest import Guest
+from fool_tui.server.hosted import NOT_SAVED, SeatView
+from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, Limits
+from fool_tui.server.lobby import Lobby
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from fool_tui.cli.entry import build_parser
-from fool_tui.ssh.limits import Limits
+from fool_tui.server.limits import Limits
 from tests.support.ssh import Served
 
 PAGE = (Path(__file__).parents[2] / "docs" / "ssh.md").read_text(encoding="utf-8")

@@ -33,7 +33,7 @@ UP, DOWN, RIGHT, LEFT, ESC = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"
 INSTANT = ("--speed", "instant")
 # Every pawn of a table opened in the lobby starts near the end, so that a game is short.
 HEAD_START = """
-import functools, engine, fool_tui.ssh.gathering as gathering
+import functools, engine, fool_tui.server.gathering as gathering
 gathering.Player = functools.partial(engine.Player, start=80)
 """
 
@@ -264,7 +264,7 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
 
 
 def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
-    fault = "import fool_tui.ssh.lobby_screen as s; s.LobbyScreen.action_watch = lambda _: 1 / 0"
+    fault = "import fool_tui.ui.lobby.screen as s; s.LobbyScreen.action_watch = lambda _: 1 / 0"
     path = lay_table(tmp_path, setup_of(Ann=70, Bob=70, rules={"ending": "stop"}))
     served = enter(Served(tmp_path, *by_key(tmp_path), *INSTANT, program=fool_after(fault)))
     ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))

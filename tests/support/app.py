@@ -6,7 +6,7 @@ from textual._context import visible_screen_stack
 from fool_tui.storage.settings import Settings
 from fool_tui.table.local import LocalTable
 from fool_tui.ui.app import FoolApp
-from fool_tui.ui.screens.game import GameScreen
+from fool_tui.ui.game.screen import GameScreen
 from tests.support import waiting
 
 SMALL, LARGE = (80, 24), (160, 48)

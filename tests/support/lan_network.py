@@ -5,12 +5,12 @@ from itertools import combinations, count
 from random import Random
 
 from engine import Player, Setup
-from fool_tui.lan.dice import share_of
-from fool_tui.lan.keys import Identity
-from fool_tui.lan.ledger import Draft, Ledger
-from fool_tui.lan.peer import Peer
-from fool_tui.lan.terms import Stake, lan_header
-from fool_tui.lan.wire import Wire
+from fool_tui.lan.log.dice import share_of
+from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.log.ledger import Draft, Ledger
+from fool_tui.lan.log.terms import Stake, lan_header
+from fool_tui.lan.net.wire import Wire
+from fool_tui.lan.peer.peer import Peer
 from fool_tui.storage.records import pack_header
 from fool_tui.table.updates import Appended, Notice
 
@@ -104,8 +104,8 @@ class Node:
     @property
     def is_asked(self):
         question, peer = self.history.state.question, self.peer
-        mine = peer and question and question.seat == peer.hand.seat
-        return bool(mine and not peer.hand.answered and not peer.stopped)
+        mine = peer and question and question.seat == peer.signer.seat
+        return bool(mine and not peer.signer.answered and not peer.stopped)
 
     def play(self):
         if self.is_asked:

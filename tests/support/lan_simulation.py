@@ -7,9 +7,9 @@ from random import Random
 from unittest import mock
 
 from engine import Player, Setup
-from fool_tui.lan import entries
-from fool_tui.lan.audit import audit
-from fool_tui.lan.ledger import Draft
+from fool_tui.lan.log import entries
+from fool_tui.lan.log.audit import audit
+from fool_tui.lan.log.ledger import Draft
 from tests.support.lan_network import NAMES, Network
 
 LONGEST = 20_000  # simulated seconds
@@ -59,7 +59,7 @@ class Storm(Network):
             for node in self:
                 assert audit(node.store.recording) == (node.history.count, None)
                 assert "Dropped" not in node.notices, node.notices
-        games = {node.peer.ledger.point.head for node in self if node.peer.hand.seat is not None}
+        games = {node.peer.ledger.point.head for node in self if node.peer.signer.seat is not None}
         assert self._hand_overs or len({tuple(node.history.events) for node in self}) == 1
         self.tally.update(events=self.nodes[0].history.count, games=len(games))
         self.tally["hand-overs"] = max(len(node.store.recording.hand_overs) for node in self)
@@ -79,7 +79,7 @@ class Storm(Network):
 
     def _is_done(self, node):
         # A spectator's side of a branch may be left with no player.
-        stranded = self._hand_overs and node.peer and node.peer.hand.seat is None
+        stranded = self._hand_overs and node.peer and node.peer.signer.seat is None
         return node.peer and (stranded or node.history.state.winner is not None)
 
     def _every(self, seconds, action, *arguments):
@@ -97,10 +97,14 @@ class Storm(Network):
         node.play()
         if not (self._hand_overs and (peer := node.peer)):
             return
-        if peer.hand.seat is not None and node.history.state.question and self.rng.random() < 0.05:
-            for seat in peer.company.absent:
+        if (
+            peer.signer.seat is not None
+            and node.history.state.question
+            and self.rng.random() < 0.05
+        ):
+            for seat in peer.neighbours.absent:
                 peer.agree_to_hand_over(seat)
-        if records := peer.scribe.branch_to_watch:
+        if records := peer.replication.branch_to_watch:
             self.kill(node)
             node.store = Draft(node.store.recording.records[0], records)
             node.start()

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from fool_tui.lan import connection, door, mesh, seeker
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.hosting import HostRoom
-from fool_tui.lan.joining import GuestRoom, Wish
+from fool_tui.lan.net import connection, dialler, listener, mesh
+from fool_tui.lan.room.hosting import HostRoom
+from fool_tui.lan.room.joining import GuestRoom, JoinRequest
 from fool_tui.lan.table import LanTable
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.updates import Notice
@@ -20,9 +20,9 @@ def quicken(monkeypatch):
     monkeypatch.setattr(connection, "BEAT_SECONDS", 0.1)
     monkeypatch.setattr(mesh, "BEAT_SECONDS", 0.1)
     monkeypatch.setattr(mesh, "LINGER_SECONDS", 0.1)
-    monkeypatch.setattr(seeker, "RETRY_SECONDS", 0.05)
-    monkeypatch.setattr(seeker, "_COURTESY_SECONDS", 0.05)
-    monkeypatch.setattr(door, "WRONG_CODE_SECONDS", 0.05)
+    monkeypatch.setattr(dialler, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(dialler, "_COURTESY_SECONDS", 0.05)
+    monkeypatch.setattr(listener, "WRONG_CODE_SECONDS", 0.05)
 
 
 def heard(place):
@@ -37,7 +37,9 @@ def notices(place):
 
 
 def address_of(place):
-    return place.mesh.seat.listen if isinstance(place, LanTable) else place.seat.listen
+    return (
+        place.mesh.credentials.listen if isinstance(place, LanTable) else place.credentials.listen
+    )
 
 
 class Lan:
@@ -62,7 +64,7 @@ class Lan:
 
     async def join(self, where, name="Bob", code=CODE, **more):
         address = where if isinstance(where, Address) else address_of(where)
-        return heard(self.keep(await GuestRoom.join([address], Wish(name, code, **more))))
+        return heard(self.keep(await GuestRoom.join([address], JoinRequest(name, code, **more))))
 
     async def begin(self, *rooms):
         rooms[0].begin()

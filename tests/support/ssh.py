@@ -15,8 +15,8 @@ from unittest import mock
 import asyncssh
 import pytest
 
-from fool_tui.ssh.folder import Claim, Seating, ServerFolder
-from fool_tui.ssh.guest import new_code
+from fool_tui.server.folder import Claim, Seating, ServerFolder
+from fool_tui.server.guest import new_code
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
@@ -29,7 +29,7 @@ _PROGRAMS = f"{os.environ['PATH']}:/usr/sbin"
 CENSUS = """
 import gc, os, signal
 def census(*_):
-    kinds = ("GuestApp", "Guest", "Connection", "SSHServerConnection", "GameScreen")
+    kinds = ("GuestApp", "Guest", "Login", "SSHServerConnection", "GameScreen")
     os.write(1, b"%d\\n" % sum(type(each).__name__ in kinds for each in gc.get_objects()))
 signal.signal(signal.SIGUSR1, census)
 """

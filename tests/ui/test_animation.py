@@ -1,8 +1,8 @@
 import pytest
 
 from fool_tui.table.pace import PACES
-from fool_tui.ui.animation import frames
-from fool_tui.ui.scene import scene_at
+from fool_tui.ui.board.animation import frames
+from fool_tui.ui.board.scene import scene_at
 from tests.support.games import played, random_game, setup_of
 
 

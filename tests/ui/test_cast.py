@@ -11,8 +11,8 @@ from engine import Player, Setup
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header
-from fool_tui.ui import cast
-from fool_tui.ui.cast import cast_lines
+from fool_tui.ui.replay import cast
+from fool_tui.ui.replay.cast import cast_lines
 from tests.support.files import BUNDLED, framed
 from tests.support.games import random_game
 from tests.support.terminal import FOOL, Terminal

@@ -7,10 +7,10 @@ from engine import CLASSIC, Board
 from fool_tui.analysis.batch import Plan, play_batch
 from fool_tui.storage.board_writing import write_board
 from fool_tui.storage.boards import find_board, read_board
-from fool_tui.ui.screens import editor
-from fool_tui.ui.screens.editor import EditorScreen
-from fool_tui.ui.screens.game import GameScreen
-from fool_tui.ui.screens.menu import MenuScreen
+from fool_tui.ui.editor import screen as editor
+from fool_tui.ui.editor.screen import EditorScreen
+from fool_tui.ui.game.screen import GameScreen
+from fool_tui.ui.menu.screen import MenuScreen
 from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
 from tests.support.random_setups import ENDLESS
 from tests.support.terminal import FOOL, Terminal

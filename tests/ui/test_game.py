@@ -8,10 +8,10 @@ from engine import Player, Setup, Throw
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import latest_unfinished, saved_games
 from fool_tui.table.updates import Notice
-from fool_tui.ui.screens.game import GameScreen
-from fool_tui.ui.screens.menu import MenuScreen
-from fool_tui.ui.screens.victory import VictoryScreen
-from fool_tui.ui.widgets.road import Grid
+from fool_tui.ui.board.road import Grid
+from fool_tui.ui.game.screen import GameScreen
+from fool_tui.ui.game.victory import VictoryScreen
+from fool_tui.ui.menu.screen import MenuScreen
 from fool_tui.words.path import place
 from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, until
 from tests.support.games import setup_of

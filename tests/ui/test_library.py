@@ -7,7 +7,7 @@ import pytest
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import find_game
 from fool_tui.storage.records import Header
-from fool_tui.ui.screens.library import LibraryScreen
+from fool_tui.ui.replay.library import LibraryScreen
 from tests.support.app import SMALL, app_with, click_on, screen_text, until
 from tests.support.games import setup_of
 

@@ -11,12 +11,12 @@ from rich.terminal_theme import TerminalTheme
 import fool_tui.ui
 from engine import Board
 from engine.cards import ARCANA
-from fool_tui.ui.glyphs import PAWN_GLYPHS, AsciiFilter
-from fool_tui.ui.look import look_for
-from fool_tui.ui.palettes import PALETTES
-from fool_tui.ui.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
-from fool_tui.ui.rows import width_of
-from fool_tui.ui.widgets.card import explain_tile
+from fool_tui.ui.board.card import explain_tile
+from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, AsciiFilter
+from fool_tui.ui.theme.look import look_for
+from fool_tui.ui.theme.palettes import PALETTES
+from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
+from fool_tui.ui.theme.rows import width_of
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import short_name
 from tests.support.app import SMALL, game_app, screen_rows, screen_text, until

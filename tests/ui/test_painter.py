@@ -6,9 +6,9 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 
-from fool_tui.ui import line
-from fool_tui.ui.line import GIVE_UP, PROBE, PROBE_EVERY, SLACK, Line
-from fool_tui.ui.painter import Painter, pens_for
+from fool_tui.ui.terminal import flow_control as line
+from fool_tui.ui.terminal.flow_control import GIVE_UP, PROBE, PROBE_EVERY, SLACK, FlowControl
+from fool_tui.ui.terminal.painter import Painter, pens_for
 
 WIDTH, HEIGHT = 16, 3
 TRUE = pens_for(ColorSystem.TRUECOLOR)
@@ -95,7 +95,7 @@ def clock(monkeypatch):
 
 
 def test_a_long_line_is_clear_and_a_queue_is_not(clock):
-    distant = Line()
+    distant = FlowControl()
     assert distant.probe() == PROBE
     clock.now += 0.3
     distant.replied()
@@ -110,7 +110,7 @@ def test_a_long_line_is_clear_and_a_queue_is_not(clock):
 
 
 def test_a_terminal_that_never_replies_is_asked_once_and_never_waited_for(clock):
-    mute = Line()
+    mute = FlowControl()
     assert mute.probe() == PROBE
     clock.now += 1
     assert mute.clear
@@ -118,7 +118,7 @@ def test_a_terminal_that_never_replies_is_asked_once_and_never_waited_for(clock)
 
 
 def test_a_lost_reply_does_not_freeze_the_screen(clock):
-    lossy = Line()
+    lossy = FlowControl()
     lossy.replied()
     lossy.probe()
     clock.now += GIVE_UP + 1

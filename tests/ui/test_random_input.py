@@ -10,18 +10,18 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
-from fool_tui.lan import discovery, door
+from fool_tui.lan.net import discovery, listener
+from fool_tui.server.folder import ServerFolder
+from fool_tui.server.guest import Joiner
+from fool_tui.server.limits import Limits
+from fool_tui.server.lobby import Lobby
 from fool_tui.ssh.app import GuestApp
-from fool_tui.ssh.folder import ServerFolder
-from fool_tui.ssh.guest import Guest
-from fool_tui.ssh.limits import Limits
-from fool_tui.ssh.lobby import Lobby
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from fool_tui.table.pace import PACES
 from fool_tui.ui.base_app import BaseApp
-from fool_tui.ui.screens.menu import ENTRIES
+from fool_tui.ui.menu.screen import ENTRIES
 from tests.support.app import SMALL, app_with, game_app, screen_text, until
 from tests.support.games import setup_of
 
@@ -79,7 +79,7 @@ def fenced_in(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(BaseApp, "action_quit", lambda app: None)
     monkeypatch.setattr(asyncio, "open_connection", refuse)
-    monkeypatch.setattr(door, "_bind", bind_loopback)
+    monkeypatch.setattr(listener, "_bind", bind_loopback)
     monkeypatch.setattr(discovery, "own_hosts", list)
     monkeypatch.setattr(discovery, "is_loopback", lambda host: True)
 
@@ -123,7 +123,7 @@ async def test_from_an_ssh_lobby_with_two_guests():
     lobby.open()
 
     async def visit(name, first_keys):
-        lobby.arrive(guest := Guest(name, "127.0.0.1", None))
+        lobby.arrive(guest := Joiner(name, "127.0.0.1", None))
         app = GuestApp(lobby, guest, Terminal.of("xterm", {}), "fast", lambda: False)
         await mash(app, name, first_keys)
         await lobby.leave(guest)

@@ -10,7 +10,7 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event, pack_take_back
-from fool_tui.ui.screens.replay import ReplayScreen
+from fool_tui.ui.replay.screen import ReplayScreen
 from tests.support.app import SMALL, app_with, click_on, screen_text, until
 from tests.support.games import setup_of
 

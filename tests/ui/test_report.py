@@ -5,8 +5,8 @@ import pytest
 from engine import History, Player, Setup
 from engine.odds import review
 from fool_tui.analysis.wording import points
-from fool_tui.ui.screens import report
-from fool_tui.ui.screens.report import ReportScreen
+from fool_tui.ui.replay import report
+from fool_tui.ui.replay.report import ReportScreen
 from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
 from tests.support.games import random_game, setup_of
 from tests.support.waiting import PATIENCE

@@ -5,8 +5,8 @@ import pytest
 from engine import Player, Setup
 from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
-from fool_tui.ui.screens.library import LibraryScreen
-from fool_tui.ui.screens.replay import ReplayScreen
+from fool_tui.ui.replay.library import LibraryScreen
+from fool_tui.ui.replay.screen import ReplayScreen
 from tests.support.app import LARGE, SMALL, app_with, game_app, until
 from tests.support.games import setup_of
 

@@ -18,8 +18,8 @@ from fool_tui.ssh.bridge import ChannelDriver
 from fool_tui.storage.settings import Settings
 from fool_tui.table.local import LocalTable
 from fool_tui.ui.base_app import BaseApp
-from fool_tui.ui.screens.game import GameScreen
-from fool_tui.ui.textual_private import SharedProcessApp, XTermParser, forget_closed_apps
+from fool_tui.ui.game.screen import GameScreen
+from fool_tui.ui.terminal.textual_private import SharedProcessApp, XTermParser, forget_closed_apps
 from fool_tui.ui.widgets.painted import Painted
 from tests.support.games import setup_of
 

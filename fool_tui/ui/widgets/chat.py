@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable
 
 from fool_tui.table.updates import Notice, Said
-from fool_tui.ui.look import Look
-from fool_tui.ui.rows import Row, wrap
+from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.painted import Painted
 
 _KEPT = 200

@@ -3,7 +3,7 @@
 from rich.segment import Segment
 from textual.geometry import Region
 
-from fool_tui.ui.rows import Row, width_of
+from fool_tui.ui.theme.rows import Row, width_of
 from fool_tui.ui.widgets.painted import Painted
 
 # These lead out, to help and to every command, so other keys give way to them.

@@ -1,6 +1,6 @@
 """The base of the widgets that we draw ourselves."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from rich.segment import Segment
 from textual import events
@@ -8,11 +8,9 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from fool_tui.ui.look import Look
-from fool_tui.ui.rows import Row, fit, width_of
-
-if TYPE_CHECKING:
-    from fool_tui.ui.base_app import BaseApp
+from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.rows import Row, fit, width_of
+from fool_tui.ui.themed_app import ThemedApp
 
 
 class Painted(Widget):
@@ -31,13 +29,13 @@ class Painted(Widget):
 
     @property
     def look(self) -> Look:
-        return cast("BaseApp", self.app).look
+        return cast(ThemedApp, self.app).look
 
     def paint(self, width: int, height: int) -> list[Row]:
         raise NotImplementedError
 
     def redraw(self) -> None:
-        app = cast("BaseApp", self.app)
+        app = cast(ThemedApp, self.app)
         region = app.open_region(self)
         size = region.size if region else self.size
         if not self.is_mounted or self._painted_for != (size, app.look):

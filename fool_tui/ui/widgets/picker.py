@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Label
 
-from fool_tui.ui.rows import Row, centre
+from fool_tui.ui.theme.rows import Row, centre
 from fool_tui.ui.widgets.painted import Painted
 
 T = TypeVar("T")

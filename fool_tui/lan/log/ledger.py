@@ -1,0 +1,60 @@
+"""A peer's own copy of the game: a trail whose every entry is in its file."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from engine import History
+from fool_tui.lan.log.entries import Point
+from fool_tui.lan.log.evidence import Evidence
+from fool_tui.lan.log.trail import Trail
+from fool_tui.storage.frames import Record
+from fool_tui.storage.recording import Recording
+
+
+class Store(Protocol):
+    """What a ledger needs of a GameFile."""
+
+    recording: Recording
+
+    def append(self, record: Record) -> None: ...
+
+
+class Draft:
+    """A store in memory, for a game that has no file yet."""
+
+    def __init__(self, first: Record, records: Iterable[Record] = ()) -> None:
+        self.recording = Recording(first)
+        for record in records:
+            self.append(record)
+
+    def append(self, record: Record) -> None:
+        self.recording.add(record)
+
+
+class Ledger(Trail):
+    def __init__(self, store: Store) -> None:
+        """Raises FoolError unless all that is in the store is proven."""
+        super().__init__(store.recording)
+        self.store = store
+        for record in store.recording.records[1:]:
+            self.read(record)
+
+    @property
+    def history(self) -> History:
+        return self.store.recording.history
+
+    def write(self, entry: Record, after: Point) -> None:
+        """Store a checked entry. After a SaveError, `mend` must work before the next one."""
+        self.store.append(entry)
+        self.add(entry, after)
+        self.mend()
+
+    def mend(self) -> None:
+        """Finish a hand-over that a crash or a full disk cut short."""
+        while self.unwritten:
+            self.store.append(self.unwritten[0])
+            del self.unwritten[0]
+
+    def convict(self, evidence: Evidence) -> None:
+        self.store.append({"type": "proof", "evidence": evidence.packed})
+        self.evidence = evidence

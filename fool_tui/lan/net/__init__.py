@@ -1,0 +1,1 @@
+"""Sockets, the handshake and discovery."""

@@ -1,0 +1,63 @@
+"""Dialling a peer, and saying why that failed."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable
+
+from engine import FoolError
+from fool_tui.lan.addresses import Address
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.net.connection import Connection
+from fool_tui.lan.net.handshake import Caller, Calling
+from fool_tui.lan.net.listener import QUEUE_SECONDS, STEP_SECONDS
+
+_HEAD_START_SECONDS = 0.25  # for each of a name's addresses over the next
+
+
+async def connect(address: Address) -> Connection:
+    try:
+        async with asyncio.timeout(STEP_SECONDS):
+            streams = await asyncio.open_connection(
+                *address, happy_eyeballs_delay=_HEAD_START_SECONDS
+            )
+    except (OSError, UnicodeError) as error:
+        raise LanError(f"can't reach {address}: {_why_not(error)}") from error
+    connection = Connection(*streams)
+    connection.dialled, connection.listens_at = True, address
+    return connection
+
+
+async def introduce(
+    connection: Connection,
+    me: Identity,
+    caller: Caller,
+    code: str | None,
+    vet: Callable[[bytes], None] = lambda key: None,
+) -> None:
+    """Shake hands, or close. `vet` sees the other's key before anything is proved to it."""
+    try:
+        async with asyncio.timeout(2 * STEP_SECONDS + (QUEUE_SECONDS if code else 0)):
+            end = Calling(me, caller, code)
+            connection.send(end.hello)
+            connection.key = end.read_welcome(await connection.receive())
+            vet(connection.key)
+            connection.send(end.proof())
+            connection.wire.seal(*end.read_admit(await connection.receive()))
+    except BaseException as error:
+        connection.abort()
+        if isinstance(error, FoolError | TimeoutError):
+            reason = str(error) or "no LAN game answers there; check the address"
+            raise LanError(f"can't join {connection.listens_at}: {reason}") from error
+        raise
+
+
+def _why_not(error: OSError | UnicodeError) -> str:
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return "no machine has that name; check it, or use the numeric address"
+    if isinstance(error, TimeoutError):
+        return "it doesn't answer; check the address, and that no firewall blocks the port"
+    if error.errno in (errno.EHOSTUNREACH, errno.ENETUNREACH):
+        return "there is no route to it; check the address, and that you are on its network"
+    return "no game is open there; check the address and the port"

@@ -1,0 +1,151 @@
+"""One TCP connection, with the limits that keep a bad one from costing anybody else."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from typing import Protocol
+
+from fool_tui.budget import Budget
+from fool_tui.lan.addresses import Address, as_ip
+from fool_tui.lan.errors import Breach, LanError
+from fool_tui.lan.net.wire import Wire, farewell, read_text
+from fool_tui.storage.frames import Record
+
+BEAT_SECONDS = 1.0
+GAME_PATIENCE = 5  # beats without a whole message
+ROOM_PATIENCE = 15  # longer, since there a lost link costs the seat
+MAX_UNSENT_BYTES = 2**20
+MESSAGE_RATE = (1000, 200)
+_READ_BYTES = 2**14
+_PARTING_SECONDS = 1.0
+
+
+class Owner(Protocol):
+    def on_message(self, connection: "Connection", message: Record) -> None: ...
+
+    def on_closed(self, connection: "Connection") -> None: ...
+
+
+class Connection:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.wire = Wire()
+        self.key, self.name = b"", ""  # the other end's, from the handshake
+        self.dialled = False
+        self.listens_at: Address | None = None
+        self.far_host, self.near_host = _host(writer, "peername"), _host(writer, "sockname")
+        self.owner: Owner | None = None
+        self.patience = ROOM_PATIENCE
+        self.ending: str | None = None  # why it is closed or closing
+        self.breach: str | None = None  # the same, if the other end is at fault
+        self._reader, self._writer = reader, writer
+        self._budget = Budget(*MESSAGE_RATE)
+        self._silent_beats = 0
+        self._spoke = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    async def receive(self) -> Record:
+        """The next message. Raises LanError."""
+        while (message := self.wire.read()) is None:
+            try:
+                data = await self._reader.read(_READ_BYTES)
+            except OSError:
+                data = b""
+            if not data:
+                raise LanError("the connection was closed")
+            self.wire.feed(data)
+            if len(data) == _READ_BYTES:
+                await asyncio.sleep(0)  # a full buffer never waits, and would starve the others
+        return message
+
+    def serve(self, owner: Owner) -> None:
+        """Pass each message to the owner from now on."""
+        self.owner = owner
+        if self._task is None:
+            self._task = asyncio.create_task(self._run())
+            self._later(BEAT_SECONDS, self._beat)
+
+    def send(self, message: Record) -> None:
+        if self.ending is None and not self._writer.is_closing():
+            self._spoke = True
+            self._writer.write(self.wire.pack(message))
+            if self._writer.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+                self.abort("it has stopped reading")
+
+    def allow(self, messages: int) -> None:
+        self._budget.grant(messages)
+
+    def hang_up(self, reason: str) -> None:
+        """Say why, and close when the other end has read all: closing at once could lose some."""
+        if self.ending is None:
+            self.send(farewell(reason))
+            self.ending = reason
+            with contextlib.suppress(OSError):
+                self._writer.write_eof()
+            self._later(_PARTING_SECONDS, self.abort)
+
+    async def turn_away(self, reason: str) -> None:
+        """Hang up on one who was never served."""
+        self.hang_up(reason)
+        with contextlib.suppress(OSError):
+            await self._reader.read(_READ_BYTES)
+        self.abort()
+
+    def abort(self, reason: str = "the connection was closed") -> None:
+        self.ending = self.ending or reason
+        if self._timer:
+            self._timer.cancel()
+        self._writer.transport.abort()
+
+    async def closed(self) -> None:
+        if self._task:
+            await asyncio.wait([self._task])
+
+    async def _run(self) -> None:
+        try:
+            while True:
+                self._take(await self.receive())
+        except Breach as error:
+            if self.ending is None:
+                self.breach = str(error)
+                self.hang_up(str(error))
+        except LanError:
+            pass
+        finally:
+            self.abort()
+            if self.owner:
+                self.owner.on_closed(self)
+
+    def _take(self, message: Record) -> None:
+        self._silent_beats = 0
+        if not self._budget.spend():
+            raise Breach("it sent a flood of messages")
+        if message["type"] == "bye":
+            self.ending = self.ending or read_text(message, "reason")
+            raise LanError(self.ending)
+        if self.owner and self.ending is None and message["type"] != "ping":
+            self.owner.on_message(self, message)
+
+    def _beat(self) -> None:
+        # Beats, not seconds, so that our own slowness or sleep isn't held against the other end.
+        self._silent_beats += 1
+        if self._silent_beats > self.patience:
+            self.abort("the other end stopped answering")
+            return
+        if not self._spoke:
+            self.send({"type": "ping"})
+        self._spoke = False
+        if self.ending is None:
+            self._later(BEAT_SECONDS, self._beat)
+
+    def _later(self, seconds: float, action: Callable[[], None]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, action)
+
+
+def _host(writer: asyncio.StreamWriter, end: str) -> str:
+    """An end's numeric address; a link-local one keeps the scope without which it is no use."""
+    host, _, *rest = writer.get_extra_info(end) or ("", 0)
+    scope = f"%{rest[1]}" if rest and rest[1] and "%" not in host else ""
+    return f"{as_ip(host) or host}{scope}"

@@ -1,0 +1,155 @@
+"""What a peer keeps out of its game file: its secret, the code, and where the others were."""
+
+import contextlib
+import json
+import os
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from engine import FoolError
+from engine.setup import MAX_NAME
+from engine.text import clean_text
+from fool_tui.lan.addresses import Address, parse_address
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.log.terms import Terms
+from fool_tui.lan.net.codes import clean_code
+from fool_tui.storage.disk import name_taken, read_bytes, write_whole
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.frames import Record
+from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.home import data_folder, games_folder
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import need
+
+_VERSION = 1
+_MAX_BYTES = 2**16
+ADDRESSES_KEPT = 6  # for each seat
+
+
+@dataclass
+class Credentials:
+    """A spectator has one too."""
+
+    name: str
+    code: str
+    me: Identity = field(default_factory=Identity)
+    listen: Address = Address("", 0)  # noqa: RUF009 (a tuple)
+    announce: bool = False
+    book: dict[int, list[Address]] = field(default_factory=dict)  # the likeliest first
+    _lock: BaseFileLock | None = None
+
+    def note(self, seat: int, address: Address, proven: bool) -> bool:
+        """Remember where a seat's player listens, and say whether that was news."""
+        known = self.book.get(seat, [])
+        if address in known[: 1 if proven else None]:
+            return False
+        others = [each for each in known if each != address]
+        # Hearsay mustn't push out the address that last worked.
+        others.insert(0 if proven else 1, address)
+        self.book[seat] = others[:ADDRESSES_KEPT]
+        return True
+
+    def save(self) -> None:
+        document = {
+            "version": _VERSION,
+            "secret": self.me.secret.hex(),
+            "name": self.name,
+            "code": self.code,
+            "listen": str(self.listen),
+            "announce": self.announce,
+            "addresses": {seat: list(map(str, known)) for seat, known in self.book.items()},
+        }
+        write_whole(_path(self.me.key), json.dumps(document, indent=1).encode())
+
+    def occupy(self) -> None:
+        """Two programs in one seat, each with a copy of the file, could sign two answers."""
+        lock = FileLock(_path(self.me.key).with_suffix(".lock"), mode=0o600, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise LanError("this seat is being played in another program; quit that one") from None
+        except (OSError, NotImplementedError):
+            return  # a folder with no locks still holds a seat
+        self._lock = lock
+
+    def leave(self) -> None:
+        if self._lock:
+            self._lock.release()
+
+    def start_file(self, recording: Recording, path: Path | None) -> GameFile:
+        """The file names its keeper, since peers who share a data folder have a secret each."""
+        self.save()
+        if not self._lock:
+            self.occupy()
+        records = [{"type": "proof", "keeper": self.me.key}, *recording.records[1:]]
+        return GameFile.create(recording.header, path, records)
+
+
+def find_credentials(recording: Recording, terms: Terms) -> Credentials:
+    """The file's own seat; or, in a copy from a friend, the only one whose secret is here."""
+    keeper = next((each["keeper"] for each in recording.records if _names_keeper(each)), b"")
+    if _path(keeper).exists():
+        return _load(keeper)
+    held = [stake.key for stake in terms.stakes.values() if _path(stake.key).exists()]
+    if len(held) != 1:
+        raise LanError(
+            f"the secret of this game's seat is not in {show_path(_folder())}; resume where it was "
+            "played, or copy that folder here; to look on, use 'fool join --watch' or 'fool replay'"
+        )
+    return _load(held[0])
+
+
+def check_saving(path: Path | None) -> None:
+    """Fail now, rather than when the others are waiting for the game to begin."""
+    if path and os.path.lexists(path):
+        raise name_taken(path)
+    for folder in (path.parent if path else games_folder(), _folder()):
+        try:
+            with contextlib.suppress(FileExistsError):
+                folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise SaveError(f"can't save in {show_path(folder)}: {os_reason(error)}") from error
+
+
+def _names_keeper(record: Record) -> bool:
+    keeper = record.get("keeper")
+    return record["type"] == "proof" and isinstance(keeper, bytes) and len(keeper) <= 32
+
+
+def _folder() -> Path:
+    return data_folder() / "seats"
+
+
+def _path(key: bytes) -> Path:
+    return _folder() / f"{key.hex()}.json"
+
+
+def _load(key: bytes) -> Credentials:
+    data = read_bytes(_path(key), _MAX_BYTES)
+    try:
+        document = json.loads(data)
+        if need(document, "version", int) != _VERSION:
+            raise FileError("a later release wrote it; upgrade Fool's Journey")
+        seat = Credentials(
+            clean_text(document.get("name"), "the name", MAX_NAME),
+            clean_code(need(document, "code", str)),
+            Identity(bytes.fromhex(need(document, "secret", str))),
+            parse_address(need(document, "listen", str), listening=True),
+            need(document, "announce", bool),
+            {
+                int(seat): [parse_address(str(text)) for text in known]
+                for seat, known in need(document, "addresses", dict).items()
+            },
+        )
+        if seat.me.key != key:
+            raise FileError("it is another seat's")
+    except (FoolError, ValueError, TypeError, RecursionError) as error:
+        raise FileError(
+            f"the seat's secret, {show_path(_path(key))}, is no use: {error}"
+        ) from error
+    return seat

@@ -1,0 +1,114 @@
+"""Dialling the players to whom there is no link, wherever they may be, until there is one."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterable
+from itertools import chain, repeat
+
+from fool_tui.lan.addresses import Address
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.log.terms import Terms
+from fool_tui.lan.net.calling import connect, introduce
+from fool_tui.lan.net.connection import Connection
+from fool_tui.lan.net.credentials import ADDRESSES_KEPT, Credentials
+from fool_tui.lan.net.handshake import Caller
+
+_PAUSES = (0.1, 0.2, 0.4)
+RETRY_SECONDS = 1.0
+# The earlier seat of a pair gives the later this long to dial, so that one link is made, not two.
+_COURTESY_SECONDS = 0.5
+
+
+class Dialler:
+    def __init__(
+        self, credentials: Credentials, terms: Terms, on_link: Callable[[Connection], None]
+    ) -> None:
+        self._credentials, self._terms, self._on_link = credentials, terms, on_link
+        self._mine = terms.seat_of(credentials.me.key)
+        self._sought: set[int] = set()
+        self._claimed: dict[int, Connection] = {}
+        self._leads: dict[Address, Callable[[str], None] | None] = {}  # typed or announced
+        self._tasks: dict[Address, asyncio.Task[None]] = {}
+        self._rested: dict[Address, float] = {}
+
+    def seek(self, seats: Iterable[int]) -> None:
+        """From now on, dial for these seats and no others."""
+        self._sought = set(seats)
+        for address in self._addresses() - self._tasks.keys():
+            self._tasks[address] = asyncio.create_task(self._keep_dialling(address))
+
+    def follow(self, address: Address, on_failure: Callable[[str], None] | None = None) -> None:
+        """Try an address at which any of the players may be."""
+        self._leads[address] = on_failure
+        while len(self._leads) > 4 * ADDRESSES_KEPT:
+            del self._leads[next(iter(self._leads))]
+        self.seek(self._sought)
+
+    def forget_rests(self) -> None:
+        self._rested.clear()
+
+    async def close(self) -> None:
+        self._sought = set()
+        tasks = list(self._tasks.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _addresses(self) -> set[Address]:
+        known = {
+            address for seat in self._sought for address in self._credentials.book.get(seat, ())
+        }
+        return known | self._leads.keys() if self._sought else set()
+
+    async def _keep_dialling(self, address: Address) -> None:
+        clock = asyncio.get_running_loop().time
+        try:
+            # A peer that hangs up at once mustn't be dialled in a tight loop.
+            await asyncio.sleep(self._rested.pop(address, 0) - clock())
+            if self._mine is not None and all(
+                self._mine < seat for seat in self._seats_at(address)
+            ):
+                await asyncio.sleep(_COURTESY_SECONDS)
+            for pause in chain(_PAUSES, repeat(RETRY_SECONDS)):
+                if address not in self._addresses() or await self._dial(address):
+                    return
+                await asyncio.sleep(pause)
+        finally:
+            del self._tasks[address]
+
+    def _seats_at(self, address: Address) -> list[int]:
+        return [seat for seat, known in self._credentials.book.items() if address in known]
+
+    async def _dial(self, address: Address) -> bool:
+        credentials, connection = self._credentials, None
+        caller = Caller(
+            credentials.me.key, credentials.name, credentials.listen.port, self._terms.game
+        )
+        try:
+            connection = await connect(address)
+            code = credentials.code if self._mine is None else None
+            await introduce(
+                connection, credentials.me, caller, code, lambda _: self._claim(connection)
+            )
+        except LanError as error:
+            if on_failure := self._leads.get(address):
+                self._leads[address] = None
+                on_failure(str(error))
+            return False
+        finally:
+            self._claimed = {s: each for s, each in self._claimed.items() if each is not connection}
+        self._rested[address] = asyncio.get_running_loop().time() + RETRY_SECONDS
+        self._on_link(connection)
+        return True
+
+    def _claim(self, connection: Connection) -> None:
+        """Go on only with a player who is sought, and by only one of their addresses."""
+        seat = self._terms.seat_of(connection.key)
+        if seat is None or seat == self._mine:
+            raise LanError("no other player of this game is there")
+        if address := connection.listens_at:
+            with contextlib.suppress(KeyError):
+                del self._leads[address]
+                self._credentials.note(seat, address, proven=True)
+        if seat not in self._sought or self._claimed.setdefault(seat, connection) is not connection:
+            raise LanError("that player is connected already")

@@ -1,0 +1,148 @@
+"""A peer's listening port. Nobody gets past it without the code or a seat's key."""
+
+import asyncio
+import contextlib
+import errno
+import os
+import socket
+from collections.abc import AsyncIterator
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+from engine import FoolError
+from fool_tui.lan.addresses import Address
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.net.connection import Connection
+from fool_tui.lan.net.handshake import Answering, Caller, read_hello
+from fool_tui.storage.frames import Record
+
+MAX_HANDSHAKES = 64
+STEP_SECONDS = 5  # for each message of the handshake
+QUEUE_SECONDS = 20  # for a turn to try a code
+WRONG_CODE_SECONDS = 2
+_TRIES_AT_ONCE = 4
+
+
+class Acceptor(Protocol):
+    """The waiting room or the game behind a door."""
+
+    def knows(self, caller: Caller) -> bool:
+        """Whether this key needs no code."""
+
+    def vet(self, caller: Caller) -> None:
+        """Raise LanError to turn away one who has proved the code or a key."""
+
+    def welcome(self, connection: Connection, caller: Caller) -> None: ...
+
+
+class Listener:
+    address: Address  # as bound; the host is empty for every interface
+    _server: asyncio.Server
+
+    def __init__(self, me: Identity, code: str) -> None:
+        self.acceptor: Acceptor | None = None
+        self._me, self._code = me, code
+        self._pending: dict[Connection, asyncio.Task[None]] = {}
+        self._greeted: set[Connection] = set()
+        self._tries = asyncio.Semaphore(_TRIES_AT_ONCE)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def open(self, *choices: Address) -> None:
+        """Listen at the first of these that works."""
+        for address in choices:
+            try:
+                bound = await _bind(address)
+                break
+            except (OSError, UnicodeError) as error:
+                if address is choices[-1]:
+                    raise LanError(_why_not(address, error)) from error
+        host, port, *_ = bound.getsockname()
+        self.address = Address("" if host in ("::", "0.0.0.0") else host, port)
+        self._server = await asyncio.start_server(self._accept, sock=bound)
+
+    async def close(self) -> None:
+        self._server.close()
+        tasks = list(self._pending.values())
+        for connection, task in list(self._pending.items()):
+            connection.abort()
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        connection = Connection(reader, writer)
+        if len(self._pending) >= MAX_HANDSHAKES:
+            # The longest silent one makes way, so that idlers can't keep a player out.
+            idler = min(self._pending, key=self._greeted.__contains__)
+            idler.abort()
+            self._pending.pop(idler).cancel()
+        self._pending[connection] = asyncio.create_task(self._answer(connection))
+
+    async def _answer(self, connection: Connection) -> None:
+        try:
+            hello = await asyncio.wait_for(connection.receive(), STEP_SECONDS)
+            self._greeted.add(connection)
+            await self._shake_hands(connection, hello)
+        except FoolError as error:
+            self._greeted.discard(connection)
+            await connection.turn_away(str(error))
+        except TimeoutError:
+            connection.abort()
+        finally:
+            self._pending.pop(connection, None)
+            self._greeted.discard(connection)
+
+    async def _shake_hands(self, connection: Connection, hello: Record) -> None:
+        caller, by_code = read_hello(hello), hello.get("pake") is not None
+        if not self.acceptor:
+            raise LanError("this player is still in a waiting room; join at its opener's address")
+        if not by_code and not self.acceptor.knows(caller):
+            raise LanError("another game is played here")
+        async with self._turn(connection) if by_code else contextlib.nullcontext():
+            end = Answering(self._me, hello, self._code)
+            connection.send(end.welcome)
+            keys = end.read_proof(await asyncio.wait_for(connection.receive(), STEP_SECONDS))
+        self.acceptor.vet(caller)
+        connection.send(end.admit())
+        connection.wire.seal(*keys)
+        connection.key, connection.name = caller.key, caller.name
+        connection.listens_at = Address(connection.far_host, caller.port) if caller.port else None
+        self.acceptor.welcome(connection, caller)
+
+    @contextlib.asynccontextmanager
+    async def _turn(self, connection: Connection) -> AsyncIterator[None]:
+        """One try at a time for an address, a few for all, and a pause after each that fails."""
+        lock = self._turns.setdefault(connection.far_host, asyncio.Lock())
+        with contextlib.ExitStack() as turn:
+            try:
+                async with asyncio.timeout(QUEUE_SECONDS):
+                    for limit in (lock, self._tries):
+                        await limit.acquire()
+                        turn.callback(limit.release)
+            except TimeoutError:
+                raise LanError("too many wrong codes were tried here; try again soon") from None
+            try:
+                yield
+            except BaseException:
+                # By a timer, so that neither hanging up nor being pushed out cuts the pause short.
+                asyncio.get_running_loop().call_later(WRONG_CODE_SECONDS, turn.pop_all().close)
+                raise
+
+
+async def _bind(address: Address) -> socket.socket:
+    if address.host in ("", "::") and socket.has_dualstack_ipv6():
+        return socket.create_server(("", address.port), family=socket.AF_INET6, dualstack_ipv6=True)
+    found = await asyncio.get_running_loop().getaddrinfo(
+        address.host or "0.0.0.0", address.port, type=socket.SOCK_STREAM
+    )
+    family, *_, place = min(found, key=lambda each: each[0] != socket.AF_INET)
+    return socket.create_server(place, family=family)
+
+
+def _why_not(address: Address, error: OSError | UnicodeError) -> str:
+    number = getattr(error, "errno", None)
+    if number == errno.EADDRINUSE:
+        return f"port {address.port} is in use; listen on another, or on port 0 for any free one"
+    if number is None or number == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror):
+        return f"can't listen on {address}: it is not an address of this machine"
+    return f"can't listen on {address}: {os.strerror(number).lower()}"

@@ -1,0 +1,199 @@
+"""A peer on the network: its door, its links to the others, and the search for those it lacks."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from fool_tui.lan.addresses import Address, can_share, is_loopback
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.net.connection import BEAT_SECONDS, GAME_PATIENCE, Connection
+from fool_tui.lan.net.credentials import Credentials
+from fool_tui.lan.net.dialler import Dialler
+from fool_tui.lan.net.discovery import Discovery, game_tag
+from fool_tui.lan.net.handshake import Caller
+from fool_tui.lan.net.listener import Listener
+from fool_tui.lan.peer.peer import Peer
+from fool_tui.lan.peer.presence import MAX_CARD_ADDRESSES, MAX_WATCHERS
+from fool_tui.storage.errors import SaveError
+from fool_tui.storage.frames import Record
+from fool_tui.table.updates import Subscriber
+
+# How long a finished game waits for a player whose link broke at the last throw.
+LINGER_SECONDS = 3
+
+
+class Mesh:
+    def __init__(
+        self,
+        credentials: Credentials,
+        ledger: Ledger,
+        listener: Listener,
+        discovery: Discovery | None,
+    ) -> None:
+        self.credentials = credentials
+        self.tell: Subscriber = lambda update: None
+        self.peer = self._new_peer(ledger)
+        self.on_turn: Callable[[], None] = lambda: None  # after the peer has had news
+        self._listener, self._terms = listener, ledger.terms
+        self._connections: list[Connection] = []
+        self._dialler = Dialler(credentials, self._terms, self.adopt)
+        self._served: set[int] = set()  # seats known to have the end of the game
+        self._progressed = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
+        self._closed = False
+        self._discovery = discovery or Discovery(listener.address.host)
+        self._discovery.on_change = self._follow_sightings
+        listener.acceptor = self
+        if credentials.announce and self.peer.signer.seat is not None:
+            self._discovery.announce(listener.address.port, credentials.name, self._terms.game)
+        self.review()
+
+    def setup_message(self) -> Record:
+        record = self.peer.ledger.store.recording.records[0]
+        return {"type": "begin", "setup": record, "announce": self.credentials.announce}
+
+    def knows(self, caller: Caller) -> bool:
+        return caller.game == self._terms.game and self._terms.seat_of(caller.key) is not None
+
+    def vet(self, caller: Caller) -> None:
+        if caller.game not in (None, self._terms.game) or caller.key == self.credentials.me.key:
+            raise LanError("another game is played here")
+        if caller.commitment:
+            raise LanError(
+                "the table is full, and the game has begun; retake your own seat with "
+                "'fool resume', or look on with --watch"
+            )
+        keys = {each.key for each in self._connections if self._terms.seat_of(each.key) is None}
+        if not self.knows(caller) and len(keys - {caller.key}) >= MAX_WATCHERS:
+            raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
+
+    def welcome(self, connection: Connection, caller: Caller) -> None:
+        if caller.game is None:
+            connection.send(self.setup_message())
+        self.adopt(connection)
+
+    def adopt(self, connection: Connection) -> None:
+        for old in self._connections:
+            if (old.key, old.dialled) == (connection.key, connection.dialled):
+                old.abort()
+        self._connections.append(connection)
+        connection.patience = GAME_PATIENCE
+        connection.serve(self)
+        seat, address = self._terms.seat_of(connection.key), connection.listens_at
+        if (
+            seat is not None
+            and address
+            and self.credentials.note(seat, address, connection.dialled)
+        ):
+            self.save_credentials()
+        self._tell_own_address(connection)
+        self.peer.link_up(connection)
+        self.review()
+
+    def on_message(self, connection: Connection, message: Record) -> None:
+        self.peer.receive(connection, message)
+        if message["type"] == "card":
+            self._learn_addresses(connection)
+        self.review()
+
+    def on_closed(self, connection: Connection) -> None:
+        self._connections.remove(connection)
+        if self._closed:
+            return
+        if connection.breach:
+            self.peer.notices.dropped(connection, connection.breach)
+        self.peer.link_down(connection)
+        self.review()
+
+    def look_at(self, address: Address, on_failure: Callable[[str], None]) -> None:
+        self._dialler.follow(address, on_failure)
+
+    def start_afresh(self, ledger: Ledger) -> None:
+        """Go on with another branch of the game, over new links."""
+        self.peer = self._new_peer(ledger)
+        self._dialler.forget_rests()
+        for connection in self._connections:
+            connection.hang_up("starting afresh")
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            self._progressed.clear()
+            await self._progressed.wait()
+
+    async def close(self) -> None:
+        peer = self.peer
+        if peer.ledger.history.state.winner is not None and peer.signer.seat is not None:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(LINGER_SECONDS):
+                    await self.until(lambda: peer.neighbours.others <= self._served)
+        self._closed = True
+        if self._timer:
+            self._timer.cancel()
+        await self._dialler.close()
+        await self._listener.close()
+        for neighbour in peer.neighbours:
+            neighbour.feed(peer.ledger)
+        connections = list(self._connections)
+        for connection in connections:
+            connection.hang_up("the player has left")
+        await asyncio.gather(self._discovery.close(), *(each.closed() for each in connections))
+
+    def review(self) -> None:
+        """Do what follows from whatever the peer has just done."""
+        if self._closed:
+            return
+        self.on_turn()
+        peer = self.peer
+        if peer.ledger.history.state.winner is not None:
+            self._served |= peer.neighbours.level
+        linked = {self._terms.seat_of(each.key) for each in self._connections}
+        sought = peer.neighbours.others - linked - self._served
+        self._dialler.seek(sought)
+        if sought and self.credentials.announce:
+            self._discovery.browse()
+        if self._connections and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
+        self._progressed.set()
+
+    def save_credentials(self) -> None:
+        with contextlib.suppress(SaveError):  # the secret is on disk; addresses can be typed
+            self.credentials.save()
+
+    def _new_peer(self, ledger: Ledger) -> Peer:
+        return Peer(
+            self.credentials.me, self.credentials.name, ledger, lambda update: self.tell(update)
+        )
+
+    def _beat(self) -> None:
+        self._timer = None
+        self.peer.beat()
+        self.review()
+
+    def _tell_own_address(self, connection: Connection) -> None:
+        """Where a link ends on this machine is where the others can reach it too."""
+        neighbours = self.peer.neighbours
+        address = Address(
+            self._listener.address.host or connection.near_host, self._listener.address.port
+        )
+        if can_share(address.host) and address not in neighbours.addresses:
+            neighbours.addresses = (address, *neighbours.addresses)[:MAX_CARD_ADDRESSES]
+
+    def _learn_addresses(self, source: Connection) -> None:
+        news = [
+            self.credentials.note(seat, address, proven=False)
+            for seat, card in self.peer.neighbours.presence.cards.items()
+            for address in card.addresses
+            # Another machine's loopback is not ours.
+            if seat != self.peer.signer.seat
+            and is_loopback(address.host) <= is_loopback(source.far_host)
+        ]
+        if any(news):
+            self.save_credentials()
+
+    def _follow_sightings(self) -> None:
+        for sighting in self._discovery.sightings.values():
+            for address in (
+                sighting.addresses if sighting.game == game_tag(self._terms.game) else ()
+            ):
+                self._dialler.follow(address)

@@ -1,0 +1,82 @@
+"""Table talk, signed so that a peer who passes it on can't put words in another's mouth."""
+
+import secrets
+
+from engine import Refusal
+from engine.setup import MAX_NAME
+from engine.text import clean_text
+from fool_tui.budget import Budget, Clock
+from fool_tui.lan.errors import Breach
+from fool_tui.lan.fields import SIGNATURE_BYTES, need_bytes
+from fool_tui.lan.log.keys import Identity, digest, signed_by
+from fool_tui.lan.log.terms import Terms
+from fool_tui.storage.frames import Record
+from fool_tui.table.updates import MAX_CHAT, Said
+
+# Lines at once and lines a second. Hearers allow twice that, since a network bunches them up.
+SPEAKING_RATE = (20, 2)
+HEARING_RATE = (40, 4)
+_NONCE_BYTES = 8
+_REMEMBERED = 2000
+_KEPT = 500
+
+
+def clean_line(text: object) -> str:
+    return clean_text(text, "a chat line", MAX_CHAT)
+
+
+def pace_speech(budget: Budget) -> None:
+    if not budget.spend():
+        raise Refusal("that is too much at once; wait a moment")
+
+
+def keep_line(chat: list[Said], line: Said) -> None:
+    chat.append(line)
+    del chat[:-_KEPT]
+
+
+def watcher_label(name: str) -> str:
+    return f"{name} (watching)"
+
+
+class Chat:
+    def __init__(self, me: Identity, name: str, terms: Terms, clock: Clock) -> None:
+        self._me, self._name, self._terms = me, name, terms
+        self._speaking = Budget(*SPEAKING_RATE, clock)
+        # Spectators share one budget, since anyone with the code can make more of them.
+        self._hearing = {seat: Budget(*HEARING_RATE, clock) for seat in [*terms.stakes, None]}
+        self._heard: dict[bytes, None] = {}
+
+    def write(self, text: str) -> tuple[Said, Record]:
+        text, nonce = clean_line(text), secrets.token_bytes(_NONCE_BYTES)
+        pace_speech(self._speaking)
+        line = {"key": self._me.key, "name": self._name, "text": text, "nonce": nonce}
+        signed = digest("chat", self._terms.game, line)
+        return self._keep(line, signed, self._me.sign(signed))
+
+    def read(self, message: Record) -> tuple[Said, Record] | None:
+        """The line, and the message to pass on, unless it is old or one too many."""
+        key = need_bytes(message, "key")
+        line = {
+            "key": key,
+            "name": clean_text(message.get("name"), "a name", MAX_NAME),
+            "text": clean_line(message.get("text")),
+            "nonce": need_bytes(message, "nonce", _NONCE_BYTES),
+        }
+        signed = digest("chat", self._terms.game, line)
+        if signed in self._heard:
+            return None
+        signature = need_bytes(message, "signature", SIGNATURE_BYTES)
+        if not signed_by(key, signature, signed):
+            raise Breach("a chat line with a false signature")
+        if not self._hearing[self._terms.seat_of(key)].spend():
+            return None
+        return self._keep(line, signed, signature)
+
+    def _keep(self, line: Record, signed: bytes, signature: bytes) -> tuple[Said, Record]:
+        self._heard[signed] = None
+        if len(self._heard) > _REMEMBERED:
+            del self._heard[next(iter(self._heard))]
+        seat = self._terms.seat_of(line["key"])
+        name = watcher_label(line["name"]) if seat is None else self._terms.names[seat]
+        return Said(name, line["text"]), {"type": "chat", **line, "signature": signature}

@@ -1,0 +1,239 @@
+"""One peer of a game, with no socket and no timer: messages and beats in, messages out."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from engine import Choice, FoolError, Refusal
+from engine.refusals import check, pending
+from fool_tui.budget import Clock
+from fool_tui.lan.log.dice import MAX_THROWS
+from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.peer.chat import Chat
+from fool_tui.lan.peer.neighbour import Have, Link, Neighbour, read_have
+from fool_tui.lan.peer.neighbours import Neighbours
+from fool_tui.lan.peer.notices import Notices
+from fool_tui.lan.peer.replication import Replication
+from fool_tui.lan.peer.signer import Signer
+from fool_tui.storage.errors import SaveError
+from fool_tui.storage.frames import Record
+from fool_tui.table.updates import Notice, SaveFailed, Stopped, Subscriber
+
+
+class Peer:
+    def __init__(
+        self,
+        me: Identity,
+        name: str,
+        ledger: Ledger,
+        tell: Subscriber,
+        serial: int | None = None,
+        clock: Clock = time.monotonic,
+    ) -> None:
+        self.ledger = ledger
+        self.signer = Signer(me, ledger)
+        serial = time.time_ns() // 10**6 if serial is None else serial
+        self.neighbours = Neighbours(me, ledger, self.signer, serial, clock)
+        self.notices = Notices(ledger, self.signer, self.neighbours, tell)
+        self.replication = Replication(ledger, self.signer, self.neighbours, self.notices, tell)
+        self.stopped: str | None = None
+        self.held = False  # by a write that failed
+        self.is_ready = True  # or else no share is shown, so no throw is made unseen
+        self._tell = tell
+        self._chat = Chat(me, name, ledger.terms, clock)
+        self._agreed: set[int] = set()
+        self._up_to_date = False
+        self._attempt(ledger.mend)
+
+    def link_up(self, link: Link) -> None:
+        self.replication.show_evidence(self.neighbours.add(link))
+        self._attempt()
+
+    def link_down(self, link: Link) -> None:
+        self.neighbours.remove(link)
+        self._attempt()
+
+    def receive(self, link: Link, message: Record) -> None:
+        neighbour = self.neighbours.by_link.get(link)
+        if neighbour and not neighbour.apart:
+            self._attempt(partial(self._from, neighbour, partial(self._hear, neighbour, message)))
+
+    def beat(self) -> None:
+        """Call each second. Whatever the quick paths have missed, this finds."""
+        self.notices.beat()
+        self._attempt()
+        have = self._have()
+        for neighbour in self.neighbours:
+            neighbour.tell(have)
+
+    def get_ready(self) -> None:
+        self.is_ready = True
+        for neighbour in self.neighbours:
+            neighbour.tell(self._have())
+
+    def answer(self, option: str | None) -> None:
+        """Throw, or choose an option. The event is written as soon as it can be."""
+        state = self.ledger.history.state
+        question = pending(state)
+        if self.stopped:
+            raise Refusal(self.stopped)
+        if question.seat != self.signer.seat:
+            raise Refusal(f"it is for {state.setup.names[question.seat]} to answer")
+        if self.signer.answered:
+            raise Refusal("you have answered, and the game waits for the others")
+        if option is not None or not question.dice:
+            check(state, Choice(question.seat, option or ""))
+        self._attempt(partial(self.signer.answer, option))
+
+    @property
+    def bot_is_due(self) -> bool:
+        """Whether a bot is asked, and its event is mine to write."""
+        question, signer = self.ledger.history.state.question, self.signer
+        mine = question is not None and question.seat != signer.seat == signer.writer
+        return mine and not signer.answered and not self.stopped
+
+    def play_bot(self) -> None:
+        if self.bot_is_due:
+            self._attempt(self.signer.answer_for_bot)
+
+    def agree_to_hand_over(self, seat: int) -> None:
+        pending(self.ledger.history.state)
+        absent, names = self.neighbours.absent, self.neighbours.names
+        if self.signer.seat is None or self.stopped:
+            raise Refusal(self.stopped or "only those who play can hand a seat to a bot")
+        if seat in self.ledger.terms.stakes and seat not in self.ledger.point.shares:
+            return  # it is done already
+        if seat not in absent:
+            raise Refusal("only the seat of a person who is away can go to a bot")
+        self._agreed.add(seat)
+        if rest := absent - self._agreed:
+            self._tell(Notice(f"The game needs {names(rest)} too, or a bot in their place."))
+        self._attempt()
+        if self.signer.gives_up and self.neighbours.present:
+            self._tell(
+                Notice(f"You agree; the hand-over needs {names(self.neighbours.present)} too.")
+            )
+
+    def say(self, text: str) -> None:
+        said, message = self._chat.write(text)
+        self.neighbours.send(message)
+        self._tell(said)
+
+    def retry(self) -> None:
+        """Go on after a failed write. New links bring again what was let drop meanwhile."""
+        if self.held:
+            self.held = False
+            for link in list(self.neighbours.by_link):
+                self._drop(link, "starting afresh")
+            self._attempt(self.ledger.mend)
+
+    def _attempt(self, action: Callable[[], None] = lambda: None) -> None:
+        """Do something, then all that follows from it."""
+        try:
+            action()
+            if not self.held:
+                self._advance()
+        except SaveError as error:
+            self.held = True
+            self._tell(SaveFailed(str(error)))
+        self._spread()
+        self.notices.look()
+
+    def _from(self, neighbour: Neighbour, action: Callable[[], None]) -> None:
+        """Act on what a neighbour sent. Honest peers pass on only what they have checked."""
+        try:
+            action()
+        except SaveError:
+            raise
+        except FoolError as error:
+            self.notices.dropped(neighbour.link, str(error))
+            self._drop(neighbour.link, str(error))
+
+    def _drop(self, link: Link, reason: str) -> None:
+        self.neighbours.remove(link)
+        link.hang_up(reason)
+
+    def _hear(self, neighbour: Neighbour, message: Record) -> None:
+        # Other types are let pass: they are the waiting room's stragglers, or a later release's.
+        match message["type"]:
+            case "have":
+                self._hear_have(neighbour, read_have(message))
+            case "entries" if not self.held and not self.stopped:
+                self.replication.take_entries(neighbour, message)
+                if message.get("more") is True:
+                    neighbour.told = None
+            case "evidence" if not self.held:
+                self.replication.take_evidence(message)
+            case "card":
+                self.neighbours.take_card(neighbour, message)
+            case "chat":
+                if heard := self._chat.read(message):
+                    self.neighbours.send(heard[1], but=neighbour)
+                    self._tell(heard[0])
+
+    def _hear_have(self, neighbour: Neighbour, have: Have) -> None:
+        if neighbour.have and have.entries < neighbour.have.entries:
+            return
+        neighbour.hear(have, self.ledger)
+        neighbour.feed(self.ledger)
+        for seat, card in self.neighbours.presence.messages.items():
+            if card["serial"] > have.cards[seat]:
+                neighbour.link.send(card)
+
+    def _advance(self) -> None:
+        while not self._stop_if_need_be():
+            for neighbour in self.neighbours:
+                if (have := neighbour.have) and have.head == self.ledger.point.head:
+                    neighbour.was_level = True
+                    self._up_to_date |= neighbour.seat in self.neighbours.others
+                    if not self.signer.missing.isdisjoint(have.shares):
+                        self._from(neighbour, partial(self.signer.gather, have.shares))
+            absent = self.neighbours.absent
+            self._agreed &= absent if self.signer.writer is not None else frozenset()
+            self.signer.gives_up = tuple(sorted(absent)) if self._agreed == absent else ()
+            # An old copy of the file could make an honest peer answer a question twice.
+            may_write = self._up_to_date or not self.neighbours.others
+            entry = self.signer.hand_over(self.neighbours.presence.cards)
+            if not (entry := entry or (self.signer.event() if may_write else None)):
+                return
+            try:
+                self.replication.write_own(entry)
+            except Refusal as limit:
+                self._stop(str(limit))
+
+    def _stop_if_need_be(self) -> bool:
+        if self.ledger.evidence:
+            self._stop(f"{self.ledger.evidence.accusation}, so the game is stopped")
+        elif self.signer.out_of_shares:
+            self._stop(f"the game has reached the limit of {MAX_THROWS:,} throws")
+        return self.stopped is not None
+
+    def _stop(self, reason: str) -> None:
+        if not self.stopped:
+            self.stopped = reason
+            self._tell(Stopped(reason))
+
+    def _spread(self) -> None:
+        """Say what we have to those who are waiting to hear it. The rest hear at the next beat."""
+        neighbours, writer = self.neighbours, self.signer.writer
+        neighbours.send_card()
+        have = self._have()
+        is_near = writer is not None and (writer == self.signer.seat or writer in neighbours.linked)
+        for neighbour in neighbours:
+            is_waiting = not is_near or neighbour.seat == writer
+            if neighbour.told is None or (is_waiting and self._is_news(neighbour, have)):
+                neighbour.tell(have)
+
+    def _is_news(self, neighbour: Neighbour, have: Have) -> bool:
+        if neighbour.told is None or neighbour.told.head != have.head:
+            return True
+        shares = have.shares.keys() - neighbour.told.shares.keys()
+        return not all(self.neighbours.hears_from(neighbour, seat) for seat in shares)
+
+    def _have(self) -> Have:
+        point = self.ledger.point
+        shares = (
+            dict(self.signer.shares) if self.is_ready and not (self.stopped or self.held) else {}
+        )
+        return Have(point.count, point.head, shares, self.neighbours.presence.serials[:])

@@ -1,0 +1,109 @@
+"""All that a peer adds to the game: its shares, its events and its votes."""
+
+from collections.abc import Mapping
+from random import Random
+
+from engine import Choice, Throw, make_bot
+from engine.refusals import pending
+from fool_tui.lan.errors import Breach
+from fool_tui.lan.log.dice import MAX_THROWS, faces_from, share_of
+from fool_tui.lan.log.entries import (
+    Vote,
+    is_next_share,
+    is_vote_of,
+    next_branch,
+    pack_votes,
+    sign_event,
+    sign_vote,
+)
+from fool_tui.lan.log.keys import Identity, digest
+from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.peer.presence import PresenceCard
+from fool_tui.storage.frames import Record
+
+
+class Signer:
+    def __init__(self, me: Identity, ledger: Ledger) -> None:
+        self._me, self._ledger = me, ledger
+        self._answer: tuple[int, str | None] = (-1, None)
+        self.gives_up: tuple[int, ...] = ()  # the absent seats that I agree to hand to bots
+        self.next_question()
+
+    def next_question(self) -> None:
+        """Start on the pending question. All before it is on disk, so my share may be seen."""
+        point, question = self._ledger.point, self._ledger.history.state.question
+        seat = self._ledger.terms.seat_of(self._me.key)
+        self.seat = seat if seat in point.shares else None  # a bot may have it by now
+        self.writer = point.writer(question.seat) if question else None
+        is_throw = bool(question and question.dice)
+        self.out_of_shares = is_throw and point.throws >= MAX_THROWS
+        # The shares that are revealed for this throw, and those that are due: all but its writer's.
+        self.shares: dict[int, bytes] = {}
+        self.missing = {each for each in point.shares if is_throw and each != self.writer}
+        if self.seat is not None and self.seat in self.missing and not self.out_of_shares:
+            self.gather({self.seat: self._my_share()})
+
+    @property
+    def answered(self) -> bool:
+        """Whether an answer to the pending question is waiting to be written."""
+        return self._answer[0] == self._ledger.point.events
+
+    def gather(self, shares: Mapping[int, bytes]) -> None:
+        """Take in shares that were revealed at our head."""
+        for seat in self.missing.intersection(shares):
+            if not is_next_share(self._ledger.terms, self._ledger.point, seat, shares[seat]):
+                raise Breach("a share that nobody committed to")
+            self.shares[seat] = shares[seat]
+            self.missing.remove(seat)
+
+    def answer(self, option: str | None) -> None:
+        self._answer = (self._ledger.point.events, option)
+
+    def answer_for_bot(self) -> None:
+        state = self._ledger.history.state
+        question = pending(state)
+        level = self._ledger.store.recording.bot_level(question.seat)
+        if level and not question.dice:
+            # The same after a restart, and yet not for the others to foresee.
+            chance = Random(digest("bot", self._me.secret, self._ledger.point.head))
+            self.answer(make_bot(level).decide(state, chance))
+        elif level:
+            self.answer(None)
+
+    def event(self) -> Record | None:
+        """My answer as an entry, if it can be written now."""
+        seat, (_, option) = self.seat, self._answer
+        # While my vote is out, another peer may be completing a hand-over at this very point.
+        if not self.answered or seat is None or self.missing or self.gives_up:
+            return None
+        terms, point = self._ledger.terms, self._ledger.point
+        question = pending(self._ledger.history.state)
+        if option is not None:
+            return sign_event(self._me, terms, point, Choice(question.seat, option))
+        shares = [self._my_share() if s == seat else self.shares[s] for s in point.shares]
+        throw = Throw(question.seat, faces_from(shares, question.dice))
+        return sign_event(self._me, terms, point, throw, shares)
+
+    def vote(self) -> Vote | None:
+        if not self.gives_up:
+            return None
+        point = self._ledger.point
+        commitment = share_of(self._me, next_branch(point, self.gives_up), 0)
+        return sign_vote(self._me, point, self.gives_up, commitment)
+
+    def hand_over(self, cards: Mapping[int, PresenceCard]) -> Record | None:
+        """The hand-over that I agree to as an entry, once all who remain have signed it."""
+        if not self.gives_up:
+            return None
+        terms, point = self._ledger.terms, self._ledger.point
+        votes = {}
+        for seat in point.shares.keys() - self.gives_up:
+            vote = self.vote() if seat == self.seat else cards.get(seat, PresenceCard()).vote
+            if not vote or not is_vote_of(terms.stakes[seat].key, vote, point, self.gives_up):
+                return None
+            votes[seat] = vote
+        return pack_votes(self.gives_up, votes)
+
+    def _my_share(self) -> bytes:
+        point = self._ledger.point
+        return share_of(self._me, point.branch, point.throws + 1)

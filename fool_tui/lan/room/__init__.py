@@ -1,0 +1,1 @@
+"""The waiting room of a LAN game, as its opener and its guests have it."""

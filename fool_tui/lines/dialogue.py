@@ -1,0 +1,170 @@
+"""The loop that tables and waiting rooms share: tell the updates, take a line, wait."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Sequence
+
+from engine import FoolError
+from engine.text import fold_name
+from fool_tui.lines.voice import Command, Voice
+from fool_tui.table.base import Table
+from fool_tui.table.room import Room
+from fool_tui.table.updates import Notice, Said, Stopped, Update
+
+MAX_LINES_AHEAD = 1000
+# These mean "after the answers before me"; other commands may pass answers that are waiting.
+_IN_ORDER = ("quit", "save", "take_back")
+
+
+class Dialogue(ABC):
+    def __init__(self, place: Table | Room, voice: Voice) -> None:
+        self.place = place
+        self.voice = voice
+        self.channel = voice.channel
+        self.left = False
+        self._updates: deque[Update] = deque()
+        self._news = asyncio.Event()
+
+    @property
+    @abstractmethod
+    def over(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def names(self) -> Sequence[str]: ...
+
+    @property
+    def asking(self) -> bool:
+        """Whether the next line is wanted, whatever it is."""
+        return False
+
+    @property
+    @abstractmethod
+    def seated(self) -> bool:
+        """Whether others count on answers from here, so that the end of input means leaving."""
+
+    @property
+    def shared(self) -> bool:
+        """Whether other terminals take part."""
+        return True
+
+    @property
+    def slow(self) -> bool:
+        """Whether a person would notice the waits between questions."""
+        return self.shared
+
+    @abstractmethod
+    def open(self) -> None: ...
+
+    @abstractmethod
+    def prompt(self) -> None:
+        """Say what is wanted now, unless it has been said."""
+
+    @abstractmethod
+    def answer(self, line: str) -> None: ...
+
+    async def run(self) -> None:
+        """Raises FoolError if the game stops, or can't be saved."""
+        self.place.subscribe(self._hear)
+        try:
+            self.open()
+            while not self.left:
+                # Nothing is awaited from here to `_take_line`, so what is asked is still open.
+                self._news.clear()
+                while self._updates:
+                    self.tell(self._updates.popleft())
+                if self.over:
+                    break
+                self.prompt()
+                if self._take_line():
+                    await asyncio.sleep(0)  # an endless pipe mustn't starve peers and signals
+                    await self.channel.flush()
+                elif self.channel.ended and (
+                    self.asking or (self.seated and not self.channel.lines)
+                ):
+                    self.end_of_input()
+                else:
+                    await self._wait()
+        finally:
+            self.place.unsubscribe(self._hear)
+
+    def tell(self, update: Update) -> None:
+        match update:
+            case Said(name=name, text=text):
+                self.voice.said(name, text)
+            case Notice(text=text):
+                self.voice.notice(text)
+            case Stopped(text=text):
+                raise FoolError(text)
+
+    def obey(self, command: Command) -> None:
+        if command.name == "quit":
+            self.left = True
+        elif command.name == "say":
+            self.place.say(command.argument)
+        else:
+            self.voice.look_up(command, self.place)
+
+    def take(self, line: str) -> None:
+        try:
+            if command := self.command(line):
+                self.obey(command)
+            else:
+                self.answer(line)
+        except FoolError as error:
+            self.refuse(str(error))
+
+    def refuse(self, reason: str) -> None:
+        self.voice.error(reason)
+
+    def end_of_input(self) -> None:
+        self.left = True
+
+    def command(self, line: str) -> Command | None:
+        # A player may be called "quit", and must still be open to choice.
+        is_name = fold_name(line) in map(fold_name, self.names)
+        return None if is_name else self.voice.command(line)
+
+    @property
+    def _live(self) -> bool:
+        # A stray Enter while a friend thinks is dealt with at once, not kept to roll with later.
+        return self.slow and self.channel.typed
+
+    @property
+    def _attentive(self) -> bool:
+        # Piped lines wait for a question, so that they mean the same however fast the bots are.
+        return self.asking or self.shared or self._live
+
+    def _take_line(self) -> bool:
+        lines = self.channel.lines
+        for index, line in enumerate(lines if self._attentive else ()):
+            if self._is_due(line, first=index == 0):
+                del lines[index]
+                self.take(line)
+                return True
+        return False
+
+    def _is_due(self, line: str, first: bool) -> bool:
+        if self.asking or self._live:
+            return True
+        command = self.command(line)
+        return command is not None and (first or command.name not in _IN_ORDER)
+
+    async def _wait(self) -> None:
+        channel = self.channel
+        waits: list[asyncio.Task[object]] = []
+        if self._attentive and not channel.ended and len(channel.lines) < MAX_LINES_AHEAD:
+            waits.append(channel.listen())
+        await channel.flush()
+        news = asyncio.create_task(self._news.wait())
+        try:
+            done, _ = await asyncio.wait([news, *waits], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            news.cancel()
+        for task in done:
+            task.result()  # a reader's failure is raised, not tried again for ever
+
+    def _hear(self, update: Update) -> None:
+        self._updates.append(update)
+        self._news.set()

@@ -1,0 +1,69 @@
+"""What all connections share: the lobby, the limits, and the count of who is here."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any, Protocol
+
+from fool_tui.server.guest import Guest
+from fool_tui.server.limits import Limits, network_of
+from fool_tui.server.lobby import Lobby
+from fool_tui.server.relay import spawn
+from fool_tui.ssh import memory
+from fool_tui.ssh.admission import Admission
+
+SWEEP_AFTER = 50  # departures, when the server is never empty
+
+
+class Client(Protocol):
+    """A connection, as its session and the server see it."""
+
+    address: str
+    stalled: bool  # the socket takes no more
+
+    def guest(self) -> Guest: ...
+
+    def end(self, reason: str) -> None: ...
+
+    def drop(self, reason: str) -> None: ...
+
+    def close_after(self, seconds: float) -> None: ...
+
+
+class Service:
+    def __init__(self, lobby: Lobby, admission: Admission, limits: Limits, speed: str) -> None:
+        self.lobby, self.admission, self.limits, self.speed = lobby, admission, limits, speed
+        self.connections: set[Client] = set()
+        self.visits: set[asyncio.Task[None]] = set()
+        self._departures = 0
+        self._sweep_timer: asyncio.TimerHandle | None = None
+
+    def admit(self, client: Client) -> str | None:
+        """Count the connection in, or say why not. One address can't take every place."""
+        network = network_of(client.address)
+        neighbours = sum(network_of(other.address) == network for other in self.connections)
+        if len(self.connections) >= self.limits.max_connections:
+            return "the server is full; try again later"
+        if neighbours >= max(self.limits.max_connections // 2, 8):
+            return "too many connections from your address"
+        self.connections.add(client)
+        return None
+
+    def release(self, client: Client) -> None:
+        self.connections.discard(client)
+
+    def attend(self, visit: Coroutine[Any, Any, None]) -> None:
+        task = spawn(visit)
+        self.visits.add(task)
+        task.add_done_callback(self._visit_ended)
+
+    def _visit_ended(self, task: asyncio.Task[None]) -> None:
+        self.visits.discard(task)
+        self._departures += 1
+        if not self._sweep_timer:
+            self._sweep_timer = asyncio.get_running_loop().call_later(1, self._sweep)
+
+    def _sweep(self) -> None:
+        self._sweep_timer = None
+        if not self.visits or self._departures >= SWEEP_AFTER:
+            self._departures = 0
+            memory.sweep()

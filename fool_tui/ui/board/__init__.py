@@ -1,0 +1,1 @@
+"""The board and its panels, which the game, the replay and the editor share."""

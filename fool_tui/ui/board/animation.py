@@ -1,0 +1,126 @@
+"""Dice that tumble and pawns that walk. It only trails the game, and holds up nothing."""
+
+from collections.abc import Callable, Iterator
+from time import monotonic
+from typing import Any
+
+from textual.timer import Timer
+from textual.widget import Widget
+
+from engine import History, State
+from engine import happenings as h
+from engine.cards import CARD_AT
+from fool_tui.table.pace import Pace
+from fool_tui.ui.board.scene import Die, Scene, dice_of, scene_at
+
+_TUMBLES = 3
+_REST = 0.4  # seconds between tries while frames are being dropped
+_MOST_BEHIND = 4  # events; further back than this, the show jumps to the present
+
+Frame = tuple[Scene, float]
+
+
+def frames(history: History, number: int, pace: Pace) -> Iterator[Frame]:
+    """The way from the event before to this one: each scene, and how long it stays."""
+    scene = scene_at(history, number - 1)._replace(number=number, told=0, moves=())
+    for told, happening in enumerate(history.steps[number].happenings, 1):
+        seconds = pace.duration(happening)
+        state = scene.state
+        match happening:
+            case h.Threw():
+                dice = dice_of(happening)
+                for tumble in range(_TUMBLES):
+                    spun = _tumbled(dice, happening.seat, number + tumble)
+                    yield scene._replace(dice=spun, rolling=True), seconds / (_TUMBLES + 1)
+                seconds /= _TUMBLES + 1
+                scene = scene._replace(dice=dice, card_seat=None)
+            case h.Moved(seat=seat, path=path) if path:
+                seconds /= len(path)
+                for tile in path[:-1]:
+                    yield scene._replace(state=_with(state, seat, tile=tile), told=told), seconds
+                state = _with(state, seat, tile=path[-1])
+            case h.Swapped(seat=seat, other=other):
+                state = _with(state, seat, tile=happening.tile)
+                state = _with(state, other, tile=happening.other_tile)
+            case h.TileActed(seat=seat, tile=tile) if tile in CARD_AT:
+                scene = scene._replace(card=CARD_AT[tile], card_seat=seat)
+            case h.Turned(seat=seat, homeward=homeward):
+                state = _with(state, seat, homeward=homeward)
+            case h.ShieldGained(seat=seat) | h.ShieldSpent(seat=seat):
+                state = _with(state, seat, shield=isinstance(happening, h.ShieldGained))
+            case h.TurnBegan(seat=seat, number=turn_number):
+                state = state._replace(turn=seat, turn_number=turn_number)
+        scene = scene._replace(state=state, told=told)
+        if seconds:
+            yield scene, seconds
+
+
+def _tumbled(dice: tuple[Die, ...], seat: int, spin: int) -> tuple[Die, ...]:
+    # Only for show, and the same each time, so that recordings don't vary.
+    return tuple(
+        Die(seat, (spin * 5 + index * (spin + 2)) % 6 + 1) if die.seat == seat else die
+        for index, die in enumerate(dice)
+    )
+
+
+def _with(state: State, seat: int, **changes: Any) -> State:
+    pawns = list(state.pawns)
+    pawns[seat] = pawns[seat]._replace(**changes)
+    return state._replace(pawns=tuple(pawns))
+
+
+class Animator:
+    """Brings `show` up to a goal event. It keeps to the clock by dropping frames."""
+
+    def __init__(
+        self, owner: Widget, show: Callable[[Scene], None], congested: Callable[[], bool]
+    ) -> None:
+        self._owner = owner
+        self._show = show
+        self._congested = congested
+        self._frames: Iterator[Frame] | None = None
+        self._timer: Timer | None = None
+        self._due = 0.0
+        self._number = 0
+        self._goal = 0
+
+    @property
+    def busy(self) -> bool:
+        return self._frames is not None
+
+    def jump(self, history: History, number: int) -> None:
+        if self._timer:
+            self._timer.stop()
+        self._frames = self._timer = None
+        self._number = self._goal = number
+        self._show(scene_at(history, number))
+
+    def play(self, history: History, number: int, pace: Pace) -> None:
+        if number == self._goal:
+            return
+        if not pace.stride or not 0 < number - self._number <= _MOST_BEHIND:
+            self.jump(history, number)
+            return
+        self._goal = number
+        if self._frames is None:
+            self._frames = self._all_frames(history, pace)
+            self._due = monotonic()
+            self._tick(history)
+
+    def _all_frames(self, history: History, pace: Pace) -> Iterator[Frame]:
+        while self._number < min(self._goal, history.count):
+            self._number += 1
+            yield from frames(history, self._number, pace)
+
+    def _tick(self, history: History) -> None:
+        if self._frames is None:
+            return
+        now, congested = monotonic(), self._congested()
+        for scene, seconds in self._frames:
+            self._due += seconds
+            if self._due > now + _REST * congested:
+                if not congested:
+                    self._show(scene)
+                self._timer = self._owner.set_timer(self._due - now, lambda: self._tick(history))
+                return
+        self.jump(history, min(self._goal, history.count))

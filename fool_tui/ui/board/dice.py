@@ -1,0 +1,66 @@
+"""The last throw, drawn as dice."""
+
+from rich.segment import Segment
+from textual.geometry import Size
+
+from fool_tui.ui.board.scene import Die
+from fool_tui.ui.theme.rows import Row, centre
+from fool_tui.ui.widgets.painted import Painted
+
+_PIPS = {
+    0: ("   ", " ? ", "   "),
+    1: ("   ", " ● ", "   "),
+    2: ("●  ", "   ", "  ●"),
+    3: ("●  ", " ● ", "  ●"),
+    4: ("● ●", "   ", "● ●"),
+    5: ("● ●", " ● ", "● ●"),
+    6: ("● ●", "● ●", "● ●"),
+}
+
+
+def desk_height(viewport: Size) -> int:
+    """Of the strip under the board that holds the prompt and the dice."""
+    return 5 if viewport.height >= 36 else 3
+
+
+class DiceView(Painted):
+    DEFAULT_CSS = "DiceView { height: auto; }"
+    GROUND = "panel"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._dice: tuple[Die, ...] = ()
+        self._rolling = False
+
+    def show(self, dice: tuple[Die, ...], rolling: bool = False) -> None:
+        self._dice, self._rolling = dice, rolling
+        self.redraw()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return desk_height(viewport)
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        dice = self._dice or (Die(0, 0), Die(0, 0))
+        duel = dice[0].seat != dice[-1].seat
+        faces = [self._face(die, f"pawn{die.seat}" if duel else "die", height) for die in dice]
+        known = all(die.face for die in dice) and not self._rolling
+        total = f" = {sum(die.face for die in dice)}" if known and len(dice) > 1 else ""
+        rows = []
+        for y, parts in enumerate(zip(*faces, strict=True)):
+            middle = y == height // 2
+            row = [parts[0]]
+            if len(parts) > 1:
+                row += [Segment((" vs " if middle else "    ") if duel else "  "), parts[1]]
+            if not duel:
+                row.append(self.look.span((total if middle else "").ljust(5), "accent"))
+            rows.append(centre(row, width))
+        return rows
+
+    def _face(self, die: Die, role: str, height: int) -> list[Segment]:
+        style = self.look[role]
+        margin = " " * (2 if height > 3 else 1)
+        lines = [Segment(f"{margin}{' '.join(pips)}{margin}", style) for pips in _PIPS[die.face]]
+        if height <= 3:
+            return lines
+        rim = style.from_color(style.bgcolor)
+        return [Segment("▄" * 9, rim), *lines, Segment("▀" * 9, rim)]

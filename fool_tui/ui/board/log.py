@@ -1,0 +1,163 @@
+"""The story so far. Only the lines in view are ever worded, so length costs nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from rich.segment import Segment
+from textual import events
+from textual.message import Message
+
+from engine import History
+from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.rows import Row, fit, wrap
+from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.narrator import Sentence, tell
+
+_TONES = {"card": "mystic", "duel": "bad", "win": "accent", "turn": "dim"}
+_MOST_ASIDES = 200  # between two events
+
+
+class Entry(NamedTuple):
+    number: int  # of its event
+    order: int  # within that event
+    line: Sentence | Row  # a row is an aside, such as chat
+
+
+class LogView(Painted):
+    @dataclass
+    class Picked(Message):
+        number: int
+
+    def __init__(self, history: History) -> None:
+        super().__init__()
+        self.history = history
+        self.number = history.count
+        self.told: int | None = None
+        self.asides: dict[int, list[Row]] = {}
+        self.keep: Callable[[Sentence], bool] | None = None
+        self.unread: Row | None = None  # an aside that stays in view however the game runs on
+        self.cursor: Entry | None = None
+        self.bottom: Entry | None = None  # the last line in view; None follows the game
+        self.in_view: list[Entry] = []  # by row
+
+    def show(self, number: int, told: int | None = None) -> None:
+        """Tell the story up to this event, or up to so many of its happenings."""
+        self.number, self.told = number, told
+        if self.bottom and self.bottom.number > number:
+            self.bottom = None
+        self.redraw()
+
+    def add_aside(self, row: Row) -> None:
+        asides = self.asides.setdefault(self.number, [])
+        asides.append(row)
+        del asides[:-_MOST_ASIDES]
+        self.unread = row
+        self.redraw()
+
+    def mark_read(self) -> None:
+        if self.unread:
+            self.unread = None
+            self.redraw()
+
+    def walk(self, start: Entry | None, way: int) -> Iterator[Entry]:
+        """The lines after `start` in either direction; from None, back from the end."""
+        last = min(self.number, self.history.count)  # a take-back may not have reached us yet
+        first = min(start.number, last) if start else last
+        for number in range(first, -1 if way < 0 else last + 1, way):
+            for entry in self._entries(number)[::way]:
+                if start is None or number != start.number or (entry.order - start.order) * way > 0:
+                    yield entry
+
+    def nearest(self, number: int) -> Entry | None:
+        """The first line of this event or a later one, or else the last line."""
+        return next(self.walk(Entry(number, -1, []), 1), None) or next(self.walk(None, -1), None)
+
+    def reveal_cursor(self) -> None:
+        """Scroll so that the cursor is in view, in the middle if it was not."""
+        self.redraw()
+        if self.cursor and all(entry[:2] != self.cursor[:2] for entry in self.in_view):
+            half = self.size.height // 2
+            above = len(list(islice(self.walk(self.cursor, -1), half)))
+            self.bottom = self.cursor
+            self.scroll_lines(self.size.height - above - 1)
+
+    def scroll_lines(self, count: int) -> None:
+        if count > 0 and self.bottom:
+            later = list(islice(self.walk(self.bottom, 1), count + 1))
+            self.bottom = later[count - 1] if len(later) > count else None
+        elif count < 0 and self.in_view:
+            hidden = len(list(islice(self.walk(self.in_view[0], -1), -count)))
+            for entry in islice(self.walk(self.in_view[-1], -1), hidden):
+                self.bottom = entry
+        self.redraw()
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        start = self.bottom and self.bottom._replace(order=self.bottom.order + 1)
+        shown: list[tuple[Entry, Row]] = []
+        for entry in self.walk(start, -1):
+            shown[:0] = [(entry, row) for row in self._rows_of(entry, width - 1)]
+            if len(shown) >= height:
+                break
+        if self.unread and all(entry.line is not self.unread for entry, _ in shown[-height:]):
+            entry = Entry(self.number, 0, self.unread)
+            shown += [(entry, row) for row in self._rows_of(entry, width - 1)]
+        self.in_view = [entry for entry, _ in shown[-height:]]
+        rows = [row for _, row in shown[-height:]]
+        if not rows:
+            return [[self.look.span("   No line matches.", "dim")]]
+        if self.bottom:
+            thumb = (len(rows) - 1) * self.bottom.number // max(self.number, 1)
+            rail = [self.look.span("│", "road"), self.look.span("┃", "accent")]
+            return [[*fit(row, width - 1), rail[y == thumb]] for y, row in enumerate(rows)]
+        return rows
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_lines(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_lines(1)
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and offset.y < len(self.in_view):
+            self.post_message(self.Picked(self.in_view[offset.y].number))
+
+    def _entries(self, number: int) -> list[Entry]:
+        happenings = self.history.steps[number].happenings
+        told = happenings[: self.told] if number == self.number else happenings
+        entries = [
+            Entry(number, order, line)
+            for order, happening in enumerate(told)
+            if (line := tell(happening, self.history.setup)) and (not self.keep or self.keep(line))
+        ]
+        asides = enumerate(() if self.keep else self.asides.get(number, ()), len(happenings))
+        return entries + [Entry(number, order, row) for order, row in asides]
+
+    def _rows_of(self, entry: Entry, width: int) -> list[Row]:
+        look, line, names = self.look, entry.line, self.history.setup.names
+        if isinstance(line, Sentence):
+            rows = _told(look, line, names, width)
+        else:
+            rows = _hanging(look.span(" › ", "accent"), line, width)
+        if self.cursor and entry[:2] == self.cursor[:2]:
+            return [[look.span(part.text, "button") for part in fit(row, width)] for row in rows]
+        return rows
+
+
+@lru_cache(1024)
+def _told(look: Look, line: Sentence, names: tuple[str, ...], width: int) -> list[Row]:
+    row = [
+        look.span(names[part], f"name{part}")
+        if isinstance(part, int)
+        else look.span(part, _TONES.get(line.tone))
+        for part in line.parts()
+    ]
+    return _hanging(look.span("── " if line.tone == "turn" else "   ", "road"), row, width)
+
+
+def _hanging(margin: Segment, row: Row, width: int) -> list[Row]:
+    first, *rest = wrap(row, width - 3)
+    return [[margin, *first], *([Segment("   "), *more] for more in rest)]

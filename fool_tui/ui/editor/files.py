@@ -1,0 +1,95 @@
+"""The board editor's questions about which board to open, and where to save one."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import Button, OptionList
+
+from engine import Board
+from fool_tui.analysis.editing import Design
+from fool_tui.storage.board_writing import board_path, holds_only, write_board
+from fool_tui.storage.boards import known_boards, read_board
+from fool_tui.storage.errors import show_path
+from fool_tui.ui.theme.rows import fit, to_text
+from fool_tui.ui.themed_app import ThemedApp
+from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.page import BACK, Dialog, sheet
+from fool_tui.words.phrases import counted
+
+
+class OpenBoard(Dialog[Board]):
+    DEFAULT_CSS = "OpenBoard OptionList { height: auto; max-height: 14; padding: 0; }"
+    BINDINGS: ClassVar[list[BindingType]] = [BACK]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._boards = [*known_boards().values(), Board("My board")]
+
+    def compose(self) -> ComposeResult:
+        entries = [
+            self._entry(
+                board.name,
+                f"{counted(len(board.footsteps), 'footstep')}, "
+                f"{counted(len(board.arrows), 'arrow')}",
+            )
+            for board in self._boards[:-1]
+        ]
+        entries += [self._entry("An empty board", "only the Arcana"), self._entry("A file…", "")]
+        cancel = Horizontal(Button("Cancel"), classes="buttons")
+        yield sheet("Open a board", OptionList(*entries, compact=True), cancel)
+
+    def _entry(self, name: str, note: str) -> Text:
+        span = self.app.look.span
+        return to_text([*fit([span(f" {name}")], 27), span(f" {note}")])
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if event.option_index < len(self._boards):
+            self.finish(self._boards[event.option_index])
+            return
+        found: list[Board] = []
+
+        def read(path: str) -> None:
+            found.append(read_board(Path(os.path.expanduser(path.strip()))))
+
+        ask = Ask("Open", "The path of a board file:", read)
+        self.app.push_screen(ask, lambda _: self.finish(found[0]) if found else None)
+
+    def on_button_pressed(self) -> None:
+        self.finish(None)
+
+
+def ask_to_save(app: ThemedApp, design: Design, saved: Callable[[], None]) -> None:
+    """Ask for a name, and again before replacing anything but what was last saved or opened."""
+    wanted: list[tuple[Path, Board]] = []
+
+    def name_it(name: str) -> None:
+        board = replace(design.board, name=name)
+        wanted.append((board_path(board.name), board))
+
+    def named(name: str | None) -> None:
+        if name is None:
+            return
+        path = wanted[0][0]
+        if not os.path.lexists(path) or (design.saved and holds_only(path, design.saved)):
+            write(True)
+        else:
+            question = f"{show_path(path.name)} is in the boards folder already. Replace it?"
+            app.push_screen(Confirm("Replace", question), write)
+
+    def write(agreed: bool | None) -> None:
+        path, board = wanted[0]
+        if agreed:
+            with app.reporting():
+                write_board(path, board)
+                design.board = design.saved = board
+                saved()
+                app.notify(f"Saved as {show_path(path)}")
+
+    app.push_screen(Ask("Save", "The board's name:", name_it, design.own_name), named)

@@ -1,0 +1,218 @@
+"""The board editor."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+
+from engine import CLASSIC, Board
+from engine.board import FIRST_TILE, LAST_TILE, MAX_FOOTSTEP
+from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
+from fool_tui.analysis.batch import Plan
+from fool_tui.analysis.editing import Design, Mark, mark_on
+from fool_tui.analysis.simulation import simulate
+from fool_tui.ui.board.view import BoardView
+from fool_tui.ui.editor.files import OpenBoard, ask_to_save
+from fool_tui.ui.editor.panels import MarksView, TileView, TrialView
+from fool_tui.ui.room.new_game import NewGameScreen
+from fool_tui.ui.widgets.dialogs import Confirm
+from fool_tui.ui.widgets.key_bar import KeyBar
+from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, Page
+
+TRIAL_GAMES = 4_000
+# On a board that is slow or endless, a trial ends with fewer games.
+_TRIAL_TURNS = 400_000
+_FIRST_SHOWN = 10_000  # turns
+_SETTLE = 0.2  # seconds without an edit before a trial begins
+
+
+def _hidden(key: str, action: str, label: str, tooltip: str, shown_as: str = "") -> Binding:
+    return Binding(key, action, label, False, shown_as or None, tooltip=tooltip)
+
+
+class EditorScreen(Page[None]):
+    DEFAULT_CSS = "EditorScreen #side { width: 26%; min-width: 24; max-width: 44; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        _hidden("right", "move(1, 0)", "Move", "Move about the board", "←↑↓→"),
+        Binding("left", "move(-1, 0)", show=False),
+        Binding("up", "move(0, -1)", show=False),
+        Binding("down", "move(0, 1)", show=False),
+        _hidden("1", "put(1)", "Footstep", "Put a footstep of so many steps here", "1-9"),
+        *(Binding(str(steps), f"put({steps})", show=False) for steps in range(2, 10)),
+        _hidden("plus,equals_sign", "stretch(1)", "Longer", "One step more, up to 12", "+"),
+        _hidden("minus", "stretch(-1)", "Shorter", "One step fewer", "-"),
+        _hidden("f", "put('forward')", "Arrow ahead", "Put a forward arrow here"),
+        _hidden("b", "put('backward')", "Arrow back", "Put a backward arrow here"),
+        _hidden("x,delete,backspace", "put(None)", "Clear", "Make this tile plain"),
+        _hidden(
+            "space,enter", "stamp", "Stamp", "Put the chosen mark here or lift it, as a click does"
+        ),
+        Binding("s", "save", "Save", tooltip="Name the board, and save it in the boards folder"),
+        Binding("o", "open", "Open", tooltip="Open another board, or an empty one"),
+        Binding("p", "play", "Play", tooltip="Start a game on this board"),
+        Binding("u", "undo", "Undo", tooltip="Take back the last change"),
+        _hidden("y", "redo", "Redo", "Make that change again"),
+        Binding("t", "seats", "Seats", tooltip="Try the board with another number of players"),
+        Binding("h", "landings", "Heat", tooltip="Show the landings on each tile in ten games"),
+        _hidden("q", "leave(True)", "Quit", "Leave; an unsaved board is kept as a draft"),
+        BACK,
+        HELP,
+        COMMANDS,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.design = Design(CLASSIC)
+        self.players = 4
+        self._board = BoardView()
+        self._marks = MarksView(self.design)
+        self._tile = TileView()
+        self._trial = TrialView()
+        self._tried: tuple[Board, int] | None = None
+        self._show_landings = False
+        self._kept = True  # whether the draft holds every unsaved change
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(
+            Vertical(self._board, self._trial), Vertical(self._marks, self._tile, id="side")
+        )
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._point(FIRST_TILE + 1)
+        self._show()
+        if self.design.unsaved:
+            self.notify("This is the board that you left unsaved.")
+
+    def on_board_view_pointed(self) -> None:
+        # The keys need a tile even when the mouse has left the board.
+        self._point(self._board.pointed or self._tile.tile)
+
+    def on_board_view_clicked(self, event: BoardView.Clicked) -> None:
+        self._point(event.tile)
+        self.action_stamp()
+
+    def action_move(self, right: int, down: int) -> None:
+        self._board.move_pointer(right, down)
+        self.on_board_view_pointed()
+
+    def action_choose(self, mark: Mark) -> None:
+        self._marks.chosen = mark
+        self._marks.redraw()
+
+    def action_put(self, mark: Mark) -> None:
+        self.action_choose(mark)
+        self._put(mark)
+
+    def action_stamp(self) -> None:
+        there = mark_on(self.design.board, self._tile.tile) == self._marks.chosen
+        self._put(None if there else self._marks.chosen)
+
+    def action_stretch(self, change: int) -> None:
+        steps = self.design.board.footsteps.get(self._tile.tile, 0) + change
+        if steps >= 0:
+            self.action_put(min(steps, MAX_FOOTSTEP) or None)
+
+    def action_undo(self) -> None:
+        self.design.undo()
+        self._changed()
+
+    def action_redo(self) -> None:
+        self.design.redo()
+        self._changed()
+
+    def action_seats(self) -> None:
+        self.players = self.players + 1 if self.players < MAX_PLAYERS else MIN_PLAYERS
+        self._show()
+
+    def action_landings(self) -> None:
+        self._show_landings = not self._show_landings
+        if self._show_landings:
+            self.app.notify("Above each tile: the landings on it in ten games.")
+        self._show()
+
+    def action_save(self) -> None:
+        ask_to_save(self.app, self.design, self._changed)
+
+    def action_open(self) -> None:
+        def opened(board: Board) -> None:
+            self.design.open(board)
+            self._changed()
+
+        def picked(board: Board | None) -> None:
+            if board:
+                self._unless_losing(self.design.unsaved, lambda: opened(board))
+
+        self.app.push_screen(OpenBoard(), picked)
+
+    def action_play(self) -> None:
+        self.app.push_screen(NewGameScreen(self.design.board))
+
+    def action_back(self) -> None:
+        self.action_leave(False)
+
+    def action_leave(self, for_good: bool) -> None:
+        leave = self.app.exit if for_good else self.app.leave
+        self._unless_losing(self.design.unsaved and not self._kept, leave)
+
+    def _unless_losing(self, at_risk: bool, go_on: Callable[[], None]) -> None:
+        if at_risk:
+            ask = Confirm("Discard", f"{self.design.board.name} has changes that aren't saved.")
+            self.app.push_screen(ask, lambda agreed: go_on() if agreed else None)
+        else:
+            go_on()
+
+    def _point(self, tile: int) -> None:
+        self._board.point(tile)
+        self._tile.tile = tile
+        self._tile.redraw()
+
+    def _put(self, mark: Mark) -> None:
+        with self.app.reporting():
+            self.design.put(self._tile.tile, mark)
+            self._changed()
+
+    def _changed(self) -> None:
+        self._show()
+        self._kept = False
+        with self.app.reporting():
+            self.design.keep()
+            self._kept = True
+
+    def _show(self) -> None:
+        board, trial = self.design.board, self._trial
+        wanted = replace(board, name="Trial"), self.players  # a new name needs no new trial
+        if wanted != self._tried:
+            self._tried, trial.stale = wanted, True
+            self._try(*wanted)
+        notes = {}
+        if self._show_landings and not trial.stale:
+            most = max(trial.tally.landings.values(), default=0)
+            for tile in range(FIRST_TILE, LAST_TILE + 1):
+                landings = trial.tally.landings[tile]
+                figure = min(round(10 * trial.tally.per_game(landings)), 9999)
+                notes[tile] = f"{figure:^4}", "accent" if 3 * landings > 2 * most else "dim"
+        self._board.show_board(board, notes)
+        self._tile.board = board
+        for panel in (self._marks, self._tile, trial):
+            panel.redraw()
+
+    @work(group="trial", exclusive=True)
+    async def _try(self, board: Board, players: int) -> None:
+        """Play games a batch at a time in a thread, showing the figures as they firm up."""
+        await asyncio.sleep(_SETTLE)
+        plan = Plan((DEFAULT_LEVEL,) * players, seed=0, board=board, weigh=False)
+        tallies, trial, shown = simulate(plan, TRIAL_GAMES), self._trial, 0
+        while tally := await asyncio.to_thread(next, tallies, None):
+            done = tally.games == TRIAL_GAMES or tally.turns >= _TRIAL_TURNS
+            if done or tally.turns >= 2 * shown + _FIRST_SHOWN:
+                trial.tally, trial.players, trial.stale, shown = tally, players, False, tally.turns
+                trial.done = done
+                self._show()
+            if done:
+                return

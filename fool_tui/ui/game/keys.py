@@ -1,0 +1,39 @@
+"""The keys of the game. Help and the command palette list those with a tooltip."""
+
+from textual.binding import Binding, BindingType
+
+from fool_tui.ui.board.page import SCROLL_KEYS
+from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES, SETTINGS
+
+GAME_KEYS: list[BindingType] = [
+    Binding("space,enter", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
+    # A system key is in the help, but not in the palette, where this one would pick blindly.
+    Binding(
+        "1", "digit(1)", "", False, "1-6", tooltip="Pick an option, or type a die", system=True
+    ),
+    *(Binding(str(digit), f"digit({digit})", show=False) for digit in (0, *range(2, 10))),
+    Binding("backspace", "clear_faces", show=False),
+    Binding("h", "hint", "Hint", tooltip="Show your chances after each option"),
+    # With priority it takes effect before the next key is routed, however fast that comes.
+    Binding("t", "chat", "Chat", priority=True, tooltip="Say something to the table"),
+    Binding(
+        "left", "point(-1, 0)", "Tiles", key_display="←→", tooltip="Point at a tile to read it"
+    ),
+    Binding("right", "point(1, 0)", show=False),
+    Binding("up", "point(0, -1)", show=False),
+    Binding("down", "point(0, 1)", show=False),
+    Binding("u", "take_back", "Undo", tooltip="Take back the last throw or choice"),
+    Binding("l,slash", "log", "Log", tooltip="Read and search the whole log"),
+    QUIT,
+    Binding("v", "look_back", "Replay", tooltip="Look back through this game"),
+    RULES,
+    Binding("c", "chances", "Chances", tooltip="Show or hide winning chances"),
+    Binding("s", "save_copy", "Save as", tooltip="Copy the game to a name of your choice"),
+    Binding("b", "hand_over", "Bot", show=False, tooltip="Agree to give an absent seat to a bot"),
+    Binding("a", "address", "Address", False, tooltip="See your address, or type a player's"),
+    *SCROLL_KEYS,
+    SETTINGS,
+    BACK,
+    HELP,
+    COMMANDS,
+]

@@ -1,0 +1,1 @@
+"""The menu, and the help, rules, settings and commands that every screen can open."""

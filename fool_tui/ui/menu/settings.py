@@ -1,0 +1,64 @@
+"""Preferences. Each takes effect, and is stored, as it is changed."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Button
+
+from fool_tui.storage.settings import CHOICES
+from fool_tui.ui.menu.legend import Legend
+from fool_tui.ui.theme.palettes import Depth
+from fool_tui.ui.widgets.key_bar import KeyBar
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, QUIT, Page, sheet
+from fool_tui.ui.widgets.picker import Picker, field
+
+_NOTES = {
+    "theme": "Dark tarot, light, or high contrast",
+    "glyphs": "Choose ascii if lines and pawns look broken",
+    "speed": "Of dice, pawns and bots",
+    "reach": "Before a roll, how likely each tile is",
+    "chances": "Each player's estimated chance of winning",
+    "bell": "Ring on your turn in a network game",
+}
+_DEPTHS: dict[Depth, str] = {"true": "millions", "256": "256", "16": "16", "none": "none"}
+
+
+def _label(value: str | bool) -> str:
+    return value if isinstance(value, str) else "on" if value else "off"
+
+
+class SettingsScreen(Page[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *FORM_KEYS,
+        Binding("enter", "back", show=False),
+        BACK,
+        HELP,
+        QUIT,
+    ]
+
+    def compose(self) -> ComposeResult:
+        fields = []
+        for name, values in CHOICES.items():
+            now = (name == "speed" and self.app.speed) or getattr(self.app.settings, name)
+            labels = {value: _label(value) for value in values}
+            picker = Picker(labels, now, name, dict.fromkeys(values, _NOTES[name]))
+            fields.append(field(name.capitalize(), picker))
+        notes = dict.fromkeys(_DEPTHS, "What this terminal can show, until you quit")
+        fields.append(field("Colours", Picker(_DEPTHS, self.app.depth, "depth", notes)))
+        done = Horizontal(Button("Done"), classes="buttons")
+        yield Vertical(
+            sheet("Settings", *fields, Legend().add_class("gap"), done), classes="centred"
+        )
+        yield KeyBar()
+
+    def on_picker_changed(self, event: Picker.Changed) -> None:
+        if event.picker.id == "depth":
+            self.app.depth = event.picker.value
+            self.app.apply_look()
+        else:
+            self.app.change_settings(**{str(event.picker.id): event.picker.value})
+
+    def on_button_pressed(self) -> None:
+        self.action_back()

@@ -1,0 +1,158 @@
+"""A game as an asciicast v2 recording, drawn by the game's own widgets."""
+
+import asyncio
+import json
+from collections.abc import Iterator
+
+from rich.color import ColorSystem
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
+from textual.strip import Strip
+
+from fool_tui.storage.errors import FileError
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.settings import Settings
+from fool_tui.ui.board.animation import Frame, frames
+from fool_tui.ui.board.dice import DiceView
+from fool_tui.ui.board.scene import Scene, scene_at
+from fool_tui.ui.board.table_view import TableView
+from fool_tui.ui.terminal.painter import Painter, pens_for
+from fool_tui.ui.theme.rows import Row, spread
+from fool_tui.ui.themed_app import ThemedApp
+from fool_tui.ui.widgets.page import MIN_HEIGHT, MIN_WIDTH
+from fool_tui.ui.widgets.painted import Painted
+
+MAX_CAST_EVENTS = 10_000  # hours of watching at the normal pace
+_LEAST_HOLD = 0.1  # seconds on each event, so that even "instant" can be seen
+_END_HOLDS = 4  # the first and the last picture stay this many times as long as the others
+_OPEN = "\x1b[?25l\x1b[2J"
+_CLOSE = f"\x1b[{MIN_HEIGHT};1H\x1b[?25h\r\n"
+
+
+class Caption(Painted):
+    """Stands where a player's prompt would: whose turn it is, and how far the game has got."""
+
+    GROUND = "panel"
+
+    def __init__(self, recording: Recording) -> None:
+        super().__init__()
+        self.recording = recording
+        self.scene = scene_at(recording.history, 0)
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        look, count = self.look, self.recording.history.count
+        state, number = self.scene.state, self.scene.number
+        seat = state.turn if state.winner is None else state.winner
+        name = state.setup.names[seat]
+        if state.winner is not None:
+            news = [look.span(f"{name} wins!", "accent")]
+        else:
+            news = [Segment(f"Turn {state.turn_number}: "), look.span(name, f"name{seat}")]
+        stops = number == count and state.winner is None and self.scene.told is None
+        place = "unfinished" if stops else f"event {number} of {count}"
+        room = width - 3
+        done = room * number // max(count, 1)
+        rows = [
+            spread([look.span(self.app.title, "mystic")], [look.span(place, "dim")], room),
+            news,
+            [look.span("━" * done, "accent"), look.span("─" * (room - done), "road")],
+        ]
+        return [[look.span("▌ ", f"name{seat}"), *row] for row in rows]
+
+
+class Studio(ThemedApp):
+    """Runs headless, only to lay the widgets out. Nobody's settings change what it draws."""
+
+    CSS = """
+    TableView { height: 1fr; }
+    Caption { width: 1fr; height: 3; }
+    DiceView { width: 24; }
+    """
+
+    def __init__(self, recording: Recording, speed: str | None) -> None:
+        super().__init__(Settings(), speed=speed, depth="256", guest=True)
+        self.recording = recording
+        self.table = TableView(recording.history, 0)
+        self.caption = Caption(recording)
+        self.dice = DiceView()
+
+    def compose(self) -> ComposeResult:
+        yield self.table
+        yield HorizontalGroup(self.caption, self.dice)
+
+    def film(self) -> Iterator[tuple[float, str]]:
+        """What to send to a terminal, and when, by the recording's own clock."""
+        painter, pens = Painter(), pens_for(ColorSystem.EIGHT_BIT)
+        painter.resize(MIN_WIDTH, MIN_HEIGHT)
+        for y in range(MIN_HEIGHT):
+            painter.draw(0, y, [self.look.span(" " * MIN_WIDTH, "page")], pens)
+        lines = [
+            (widget, y, widget.content_region.offset)
+            for widget in self.screen.query(Painted)
+            for y in range(widget.size.height)
+        ]
+        drawn: dict[tuple[Painted, int], Strip] = {}
+        now = 0.0
+        yield now, _OPEN
+        for scene, seconds in self._scenes():
+            self._show(scene)
+            for widget, y, (left, top) in lines:
+                if (strip := widget.render_line(y)) is not drawn.get((widget, y)):
+                    drawn[widget, y] = strip
+                    painter.draw(left, top + y, strip, pens)
+            if changes := painter.changes():
+                yield now, changes
+            now += seconds
+        yield now, _CLOSE
+
+    def _scenes(self) -> Iterator[Frame]:
+        history, pace = self.recording.history, self.pace
+        hold = max(pace.beat, _LEAST_HOLD)
+        for number in range(history.count + 1):
+            if number and pace.stride:
+                yield from frames(history, number, pace)
+            at_an_end = number in (0, history.count)
+            yield scene_at(history, number), hold * (_END_HOLDS if at_an_end else 1)
+
+    def _show(self, scene: Scene) -> None:
+        players = self.recording.header.setup.players
+        bots = [seat for seat, player in enumerate(players) if player.bot]
+        bots += [seat for after, seat, _ in self.recording.hand_overs if after <= scene.number]
+        self.table.players.tags = dict.fromkeys(bots, "bot")
+        self.table.show(scene)
+        self.dice.show(scene.dice, scene.rolling)
+        self.caption.scene = scene
+        self.caption.redraw()
+
+
+def cast_lines(recording: Recording, speed: str | None = None) -> Iterator[str]:
+    """The header, then a line for each change of the screen."""
+    if recording.history.count > MAX_CAST_EVENTS:
+        raise FileError(f"a cast shows at most {MAX_CAST_EVENTS:,} events; use --format text")
+    output = asyncio.run(_film(recording, speed))
+    yield json.dumps(
+        {
+            "version": 2,
+            "width": MIN_WIDTH,
+            "height": MIN_HEIGHT,
+            "timestamp": recording.header.started,
+            "duration": round(output[-1][0], 3),
+            "title": f"{Studio.TITLE}: {', '.join(recording.header.setup.names)}",
+            "env": {"TERM": "xterm-256color"},
+        }
+    )
+    for seconds, text in output:
+        yield json.dumps([round(seconds, 3), "o", text])
+
+
+async def _film(recording: Recording, speed: str | None) -> list[tuple[float, str]]:
+    studio = Studio(recording, speed)
+    # The one public way to run an app headless that lets an error or Ctrl-C reach the caller.
+    async with studio.run_test(size=(MIN_WIDTH, MIN_HEIGHT)) as pilot:
+        await pilot.pause()
+        output = []
+        for change in studio.film():
+            output.append(change)
+            await asyncio.sleep(0)
+    return output

@@ -1,0 +1,45 @@
+"""The part of a form that picks a board and house rules."""
+
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+
+from engine import Board, HouseRules
+from engine.house_rules import HOUSE_RULES
+from engine.setup import PAWNS
+from fool_tui.storage.boards import known_boards, shipped_boards
+from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.widgets.picker import Picker, field
+
+PAWN_LABELS = {pawn: f"{PAWN_GLYPHS[pawn]} {pawn}" for pawn in PAWNS}
+
+
+class GameForm(VerticalGroup):
+    """Its pickers' `Changed` messages bubble on up. A guest gets only the shipped boards."""
+
+    def __init__(self, board: Board, rules: HouseRules, guest: bool = False) -> None:
+        super().__init__()
+        boards = (shipped_boards() if guest else known_boards()).values()
+        self._board = Picker({each: each.name for each in (*boards, board)}, board, id="board")
+        chosen = rules.as_mapping()
+        self._rules = {
+            name: Picker({value: value for value in values}, chosen[name], id=name, notes=values)
+            for name, values in HOUSE_RULES.items()
+        }
+
+    @property
+    def board(self) -> Board:
+        return self._board.value
+
+    @property
+    def rules(self) -> HouseRules:
+        return HouseRules.from_mapping({name: each.value for name, each in self._rules.items()})
+
+    def show(self, board: Board, rules: HouseRules) -> None:
+        self._board.show(board, self._board.labels | {board: board.name})
+        for name, value in rules.as_mapping().items():
+            self._rules[name].show(value)
+
+    def compose(self) -> ComposeResult:
+        yield field("Board", self._board)
+        for name, picker in self._rules.items():
+            yield field(name.capitalize(), picker)

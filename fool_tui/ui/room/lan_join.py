@@ -1,0 +1,173 @@
+"""Joining a LAN game: the announced ones in a list, or an address to type."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.widgets import Button, Static
+from textual.widgets.option_list import Option
+
+from engine import FoolError, Refusal
+from engine.setup import MAX_NAME
+from fool_tui.lan.addresses import MAX_ADDRESS, Address, parse_address
+from fool_tui.lan.net.codes import MAX_CODE
+from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
+from fool_tui.lan.room.joining import GuestRoom, JoinRequest
+from fool_tui.table.seating import DEFAULT_NAME
+from fool_tui.ui.game.screen import GameScreen
+from fool_tui.ui.room.screen import RoomScreen
+from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
+from fool_tui.ui.widgets.changing_list import ChangingList
+from fool_tui.ui.widgets.key_bar import KeyBar
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, sheet
+from fool_tui.ui.widgets.picker import Picker, field
+from fool_tui.ui.widgets.text_box import TextBox
+from fool_tui.words.phrases import sentence
+
+_ROLES = {False: "Take a seat in the waiting room.", True: "Look on, through any of the players."}
+_WIDTH = 72
+_NAME_CELLS = 20
+
+
+class Sighted(Message):
+    """The list of announced games has changed."""
+
+
+class JoinScreen(Page[None]):
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = "JoinScreen OptionList { height: auto; max-height: 6; padding: 0; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "join", "Join", priority=True, tooltip="Join the game"),
+        *FORM_KEYS,
+        BACK,
+    ]
+
+    def __init__(self, request: JoinRequest, address: str = "") -> None:
+        super().__init__()
+        self._request = request
+        self._games: list[Sighting] = []
+        self._discovery = Discovery(request.listen.host if request.listen else "", self._sighted)
+        self._status = Static(markup=False, classes="note")
+        self._list = ChangingList(markup=False, compact=True, id="games")
+        example = "a name, IPv4 or IPv6, with or without a port"
+        self._address = TextBox(address, limit=MAX_ADDRESS, placeholder=example, id="address")
+        hint = "as the opener's screen shows it"
+        self._code = TextBox(request.code or "", limit=MAX_CODE, placeholder=hint, id="code")
+        name = "" if request.name == DEFAULT_NAME else request.name
+        self._my_name = TextBox(name, limit=MAX_NAME, placeholder=DEFAULT_NAME, id="name")
+        self._role = Picker({False: "play", True: "watch"}, request.watch, "role", _ROLES)
+        self._problem = Static(markup=False, classes="problem gap")
+
+    def compose(self) -> ComposeResult:
+        form = sheet(
+            "Join a game",
+            Static("On this network", classes="heading"),
+            self._status,
+            self._list,
+            field("Address", self._address).add_class("gap"),
+            field("Code", self._code),
+            field("Name", self._my_name),
+            field("Come to", self._role),
+            self._problem,
+            Horizontal(Button("Join", id="join"), Button("Back", id="back"), classes="buttons"),
+        )
+        yield Vertical(form, classes="centred")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        if self._address.value:
+            self._status.update("Not looking, since you gave an address.")
+            self._list.display = False
+        else:
+            self._discovery.browse()
+            self.on_sighted()
+        self.set_focus(self._code if self._address.value else self._address)
+
+    async def on_unmount(self) -> None:
+        await self._discovery.close()
+
+    def on_sighted(self) -> None:
+        picked, problem = self._picked, self._discovery.problem
+        was_empty, self._games = not self._games, games_among(self._discovery.sightings)
+        self._list.set_options(Option(to_text(self._row(game))) for game in self._games)
+        places = [game.addresses for game in self._games]
+        if places:
+            known = picked and picked.addresses in places
+            self._list.highlighted = places.index(picked.addresses) if picked and known else 0
+        self._list.display, self._status.display = bool(places), not places
+        self._status.update(
+            f"Discovery is off, as {problem}. Type the address."
+            if problem
+            else "Looking for games… Some networks hide them; the address still works."
+        )
+        if places and was_empty and self.focused is self._address and not self._address.value:
+            self.set_focus(self._list)
+
+    def on_key(self, event: events.Key) -> None:
+        """The list doesn't hold on to Down, which leads through the rest of the form."""
+        at_end = self._list.highlighted == len(self._games) - 1
+        if event.key == "down" and self.focused is self._list and at_end:
+            event.stop()
+            self.focus_next()
+
+    def on_option_list_option_selected(self) -> None:
+        self._pick()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.action_join()
+
+    def action_join(self) -> None:
+        if self.focused and self.focused.id == "back":
+            self.action_back()
+        elif self.focused is self._list:
+            self._pick()
+        elif self._address.value and not self._code.value and self.focused is not self._code:
+            self.set_focus(self._code)
+        elif not any(worker.node is self and not worker.is_finished for worker in self.workers):
+            self.run_worker(self._join())
+
+    @property
+    def _picked(self) -> Sighting | None:
+        return None if self._list.highlighted is None else self._games[self._list.highlighted]
+
+    def _sighted(self) -> None:
+        self.post_message(Sighted())
+
+    def _row(self, game: Sighting) -> Row:
+        span = self.app.look.span
+        title = game._replace(name=shorten(game.name, _NAME_CELLS)).title
+        return fit([*fit([span(f" {title}")], 44), span(str(game.addresses[0]))], _WIDTH)
+
+    def _pick(self) -> None:
+        if game := self._picked:
+            self._address.value = str(game.addresses[0])
+            self._role.show(self._request.watch or not game.free)
+            self.set_focus(self._code)
+
+    def _addresses(self) -> Sequence[Address]:
+        if not self._address.value.strip():
+            raise Refusal("pick a game, or type the address that its opener sees")
+        typed = parse_address(self._address.value)
+        return next((g.addresses for g in self._games if g.addresses[0] == typed), [typed])
+
+    def _tell(self, text: str, is_problem: bool) -> None:
+        self._problem.set_class(is_problem, "problem").set_class(not is_problem, "note")
+        self._problem.update(text)
+
+    async def _join(self) -> None:
+        name = self._my_name.value or DEFAULT_NAME
+        request = self._request._replace(name=name, code=self._code.value, watch=self._role.value)
+        try:
+            addresses = self._addresses()
+            self._tell(f"Knocking at {addresses[0]}…", is_problem=False)
+            room = await GuestRoom.join(addresses, request)
+        except FoolError as error:
+            self._tell(sentence(error), is_problem=True)
+            return
+        while self.app.screen is not self:  # the palette, say, opened meanwhile
+            self.app.pop_screen()
+        self.app.switch_screen(GameScreen(room.table) if room.table else RoomScreen(room))

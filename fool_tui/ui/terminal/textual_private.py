@@ -1,0 +1,201 @@
+"""Every use of Textual's private names. tests/ui/test_textual_private.py guards each of them."""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from rich.color import ColorSystem
+from rich.console import COLOR_SYSTEMS, RenderableType
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._styles_cache import StylesCache
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.color import Color
+from textual.geometry import Region
+from textual.screen import Screen
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Input
+
+from fool_tui.ui.terminal.flow_control import FlowControl
+from fool_tui.ui.terminal.painter import Painter, pens_for
+
+__all__ = ["PaintedApp", "SharedProcessApp", "XTermParser", "forget_closed_apps"]
+
+_LOOK_AGAIN = 0.03  # seconds between looks at a full line
+_TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
+_LAST_REPLY = 2  # seconds to wait for it on the way out
+_NO_BACKGROUND = Color(0, 0, 0, 0)
+_SYNCED = "\x1b[?2026h{}\x1b[?2026l"
+
+
+class PaintedApp(App[None]):
+    """Sends frames through a Painter, and none while the line is full."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        distant = "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ
+        self.line = FlowControl() if distant else None
+        self._painter = Painter()
+        self._drawn_layout: dict[Widget, tuple[Region, Region]] = {}
+        self._open_regions: dict[Widget, Region | None] = {}
+        self._held: asyncio.Handle | None = None
+        self._leaving = False
+
+    @property
+    def colour_system(self) -> ColorSystem | None:
+        return COLOR_SYSTEMS.get(self.console.color_system or "")
+
+    @property
+    def output_waits(self) -> bool:
+        """Whether the last frame has yet to leave this process."""
+        writer = getattr(self._driver, "_writer_thread", None)
+        return writer is not None and not writer._queue.empty()
+
+    def on_resize(self) -> None:
+        # Also after a suspension, and when a window has come back to the size that it had.
+        self._painter.forget()
+        self._held = self._held or asyncio.get_running_loop().call_later(
+            _TIME_TO_LAY_OUT, self._send_frame
+        )
+
+    def on_cursor_position(self, event: events.CursorPosition) -> None:
+        if self.line:
+            self.line.replied()
+            self._send_frame()
+
+    def exit(self, *args: Any, **kwargs: Any) -> None:
+        """First take in the terminal's last reply, which the shell would get as typing."""
+        self._leaving = True
+        deadline = time.monotonic() + _LAST_REPLY
+
+        def leave() -> None:
+            if self.line and self.line.owes_reply and time.monotonic() < deadline:
+                asyncio.get_running_loop().call_later(_LOOK_AGAIN, leave)
+            else:
+                App.exit(self, *args, **kwargs)
+
+        leave()
+
+    def open_region(self, widget: Widget) -> Region | None:
+        """Where the widget's content is, if it is all in view now just as it renders it."""
+        stack = self._screen_stack
+        if self._batch_count or not stack:
+            return None
+        if stack[-1]._compositor._visible_widgets is not self._drawn_layout:
+            return None
+        if widget not in self._open_regions:
+            self._open_regions[widget] = _open_region(widget, self._drawn_layout)
+        return self._open_regions[widget]
+
+    def draw_rows(
+        self, widget: Widget, region: Region, rows: dict[int, list[Segment]], ground: Style
+    ) -> None:
+        """Show rows in an `open_region`. Textual's compositor would cost several times more."""
+        pens, filters = pens_for(self.colour_system, ground), self.get_line_filters()
+        top = widget.styles.gutter.top
+        for y, row in rows.items():
+            for each in filters:
+                row = each.apply(row, _NO_BACKGROUND)
+            self._painter.draw(region.x, region.y + y, row, pens)
+            widget._styles_cache._dirty_lines.add(top + y)
+        self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
+
+    async def _process_messages(self, *args: Any, **kwargs: Any) -> None:
+        # From Python 3.12 Textual makes every task on the loop eager, and asyncssh's logins hang.
+        asyncio.get_running_loop().set_task_factory(None)
+        await super()._process_messages(*args, **kwargs)
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        painted = isinstance(renderable, LayoutUpdate | ChopsUpdate)
+        # Windows' console needs its writes cut up, which Textual does.
+        if not painted or self.is_headless or self._batch_count or sys.platform == "win32":
+            super()._display(screen, renderable)
+            return
+        if isinstance(renderable, LayoutUpdate):
+            self._painter.resize(*renderable.region.size)
+        else:
+            self._painter.resize(*screen._compositor.size)
+        pens = pens_for(self.colour_system)
+        for x, y, strip in _pieces(renderable):
+            self._painter.draw(x, y, strip, pens)
+        self._drawn_layout = screen._compositor.visible_widgets
+        self._open_regions.clear()
+        self._send_frame()
+        self.post_display_hook()
+
+    def _send_frame(self) -> None:
+        if self._held:
+            self._held.cancel()
+            self._held = None
+        if self._driver is None or not self._running or self._closed or self._leaving:
+            return
+        if self.output_waits or (self.line and not self.line.clear):
+            self._held = asyncio.get_running_loop().call_later(_LOOK_AGAIN, self._send_frame)
+            return
+        frame = self._painter.changes()
+        if frame and isinstance(self.focused, Input):  # where an input method shows its text
+            frame += f"\x1b[{self.cursor_position.y + 1};{self.cursor_position.x + 1}H"
+        if frame and self._sync_available:
+            frame = _SYNCED.format(frame)
+        if self.line:
+            # The very first probe goes ahead of the frame, to time the bare line.
+            frame = self.line.probe() + frame + self.line.probe(len(frame))
+        if frame:
+            self._driver.write(frame)
+            self._driver.flush()
+
+
+class SharedProcessApp(PaintedApp):
+    """One app of many in a process, whose terminal is not the process's own."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.line = FlowControl()
+        self.failure: Exception | None = None
+        self.no_color = False  # this process's NO_COLOR says nothing of that terminal
+        # Apps that overlap would leave these swapped for good, and each other alive.
+        self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Keep it for the log. Textual would print every local variable, secrets among them."""
+        self.failure = self.failure or error
+        self.panic()
+
+
+def forget_closed_apps() -> None:
+    """These caches are on methods, so they keep the objects that they were called on."""
+    StylesCache.get_inner_outer.cache_clear()
+    XTermParser._parse_extended_key.cache_clear()
+
+
+def _open_region(widget: Widget, layout: dict[Widget, tuple[Region, Region]]) -> Region | None:
+    styles = widget.styles
+    if widget not in layout or widget.opacity < 1 or styles.text_opacity < 1 or styles.tint.a:
+        return None
+    region, clip = layout[widget]
+    in_front = takewhile(lambda other: other is not widget, layout)
+    if any(Region.intersection(*layout[other]).overlaps(region) for other in in_front):
+        return None
+    return region.shrink(styles.gutter) if clip.contains_region(region) else None
+
+
+def _pieces(update: object) -> Iterator[tuple[int, int, Strip]]:
+    if isinstance(update, LayoutUpdate):
+        for y, strips in enumerate(update.strips, update.region.y):
+            x = update.region.x
+            for strip in strips:
+                yield x, y, strip
+                x += strip.cell_length
+    elif isinstance(update, ChopsUpdate):
+        for y, first, last in update.spans:
+            for end, (x, chop) in zip(update.chop_ends[y], update.chops[y].items(), strict=True):
+                if chop is not None and x < last and end > first:
+                    yield x, y, chop

@@ -1,0 +1,1 @@
+"""Colours, glyphs, pictures and rows of styled text."""

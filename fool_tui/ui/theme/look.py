@@ -1,0 +1,103 @@
+"""A theme at one colour depth: Rich styles for what we paint, a Textual theme for the rest."""
+
+from functools import cache
+
+from rich.color import ANSI_COLOR_NAMES, Color
+from rich.segment import Segment
+from rich.style import Style
+from textual.theme import Theme
+
+from engine import Player
+from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.theme.palettes import PALETTES, Depth
+
+_ANSI_NAMES = {number: name for name, number in ANSI_COLOR_NAMES.items() if number < 16}
+
+
+class Look:
+    """`look["accent"]` is a style. The roles are listed in `palettes`."""
+
+    def __init__(self, theme: str, depth: Depth, unicode: bool) -> None:
+        self.name = theme
+        self.depth = depth
+        self.unicode = unicode
+        self._styles = {role: Style.parse(text) for role, text in PALETTES[theme][depth].items()}
+
+    def __getitem__(self, role: str) -> Style:
+        return self._styles[role]
+
+    def span(self, text: str, role: str | None = None) -> Segment:
+        return Segment(text, self._styles[role] if role else None)
+
+    def token(self, seat: int, player: Player) -> Segment:
+        """The player's pawn, three cells wide."""
+        return self.span(f" {PAWN_GLYPHS[player.pawn]} ", f"pawn{seat}")
+
+    def theme(self) -> Theme:
+        page, panel, button = self["page"], self["panel"], self["button"]
+        ink, paper, accent = _css(page.color), _css(page.bgcolor), _css(self["accent"].color)
+        road, dim = _css(self["road"].color), _css(self["dim"].color)
+        cursor = {
+            "foreground": _css(button.color),
+            "background": _css(button.bgcolor),
+            "text-style": {"none": "reverse", "16": "none"}.get(self.depth, "bold"),
+        }
+        variables = {
+            "dim": dim,
+            "road": road,
+            "mystic": _css(self["mystic"].color),
+            "field": _css(self["plain"].bgcolor),
+            "field-style": "underline" if self.depth in ("16", "none") else "none",
+            "text": ink,
+            "text-muted": dim,
+            "text-disabled": dim,
+            "foreground-muted": dim,
+            "border": accent,
+            "border-blurred": road,
+            "scrollbar": road,
+            "scrollbar-hover": accent,
+            "scrollbar-active": accent,
+            "scrollbar-background": paper,
+            "scrollbar-background-hover": paper,
+            "scrollbar-background-active": paper,
+            "ansi-foreground": ink,
+            "ansi-background": paper,
+            "block-hover-background": _css(self["plain"].bgcolor),
+            "block-cursor-blurred-foreground": ink,
+            "block-cursor-blurred-background": _css(self["plain"].bgcolor),
+            "block-cursor-blurred-text-style": "bold underline" if self.depth == "16" else "bold",
+            "input-selection-foreground": cursor["foreground"],
+            "input-selection-background": cursor["background"],
+        }
+        for owner in ("block-cursor", "input-cursor"):
+            variables |= {f"{owner}-{name}": value for name, value in cursor.items()}
+        if self.depth == "none":
+            # Textual's lists drop "reverse".
+            variables["block-cursor-text-style"] = "bold underline"
+            variables["block-cursor-blurred-text-style"] = "bold underline"
+        return Theme(
+            name=f"{self.name}-{self.depth}",
+            primary=accent,
+            secondary=variables["mystic"],
+            accent=accent,
+            warning=accent,
+            error=_css(self["bad"].color),
+            success=_css(self["good"].color),
+            foreground=ink,
+            background=paper,
+            surface=paper,
+            panel=_css(panel.bgcolor),
+            dark=self.name != "light",
+            ansi=self.depth in ("16", "none"),
+            variables=variables,
+        )
+
+
+# One object for each combination, so that every app in a process shares what it paints.
+look_for = cache(Look)
+
+
+def _css(colour: Color | None) -> str:
+    if colour is None:
+        return "ansi_default"
+    return colour.triplet.hex if colour.triplet else f"ansi_{_ANSI_NAMES[colour.number or 0]}"

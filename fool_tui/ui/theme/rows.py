@@ -1,0 +1,66 @@
+"""Rows of styled text. People's words travel in segments, which no markup parser sees."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.segment import Segment
+from rich.text import Text
+
+from fool_tui.ui.theme.look import Look
+
+Row = list[Segment]
+Cell = tuple[str, str | None]  # a character one column wide, and its role
+
+_CONSOLE = Console(markup=False, emoji=False, highlight=False)
+
+
+def width_of(row: Row) -> int:
+    return Segment.get_line_length(row)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
+
+
+def fit(row: Row, width: int) -> Row:
+    """The row at exactly this width; an ellipsis shows where it was cut."""
+    if width_of(row) > width > 0:
+        cut = Segment.adjust_line_length(row, width - 1)
+        return [*cut, Segment("…", cut[-1].style if cut else None)]
+    return Segment.adjust_line_length(row, max(width, 0))
+
+
+def centre(row: Row, width: int) -> Row:
+    return fit([Segment(" " * ((width - width_of(row)) // 2)), *row], width)
+
+
+def spread(left: Row, right: Row, width: int) -> Row:
+    """One part at each edge. It is the left one that gives way."""
+    return [*fit(left, width - width_of(right)), *right]
+
+
+def scrolled(top: int, cursor: int, count: int, room: int) -> int:
+    """A list's first row in view, moved just enough to show the cursor and fill the room."""
+    return max(min(top, cursor, count - room), cursor - room + 1, 0)
+
+
+def wrap(row: Row, width: int) -> list[Row]:
+    if width_of(row) <= width or width < 2:
+        return [row]
+    lines = to_text(row).wrap(_CONSOLE, width)
+    for line in lines:
+        line.rstrip()
+    return [list(line.render(_CONSOLE)) for line in lines]
+
+
+def from_cells(cells: Iterable[Cell], look: Look) -> Row:
+    runs = groupby(cells, key=itemgetter(1))
+    return [look.span("".join(map(itemgetter(0), run)), role) for role, run in runs]
+
+
+def to_text(row: Iterable[Segment]) -> Text:
+    """For Textual's own widgets, which would read a plain string as markup."""
+    return Text.assemble(*((segment.text, segment.style or "") for segment in row))

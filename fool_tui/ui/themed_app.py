@@ -1,0 +1,185 @@
+"""What screens and widgets may ask of their app: its look, its settings and its notices."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rich.color import ColorSystem
+from textual import events
+from textual.app import SystemCommand
+from textual.binding import Binding, BindingType
+from textual.dom import NoScreen
+from textual.filter import LineFilter, NoColor
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widget import AwaitMount
+
+from engine import FoolError
+from fool_tui.storage.settings import CHOICES, Settings
+from fool_tui.table.base import Table
+from fool_tui.table.pace import PACES, Pace
+from fool_tui.table.room import Room
+from fool_tui.ui.terminal.textual_private import PaintedApp
+from fool_tui.ui.theme.glyphs import AsciiFilter
+from fool_tui.ui.theme.look import Look, look_for
+from fool_tui.ui.theme.palettes import Depth
+from fool_tui.words.phrases import sentence
+
+_DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
+_SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
+_ASCII_FILTERS = {only: AsciiFilter(only) for only in (False, True)}
+_NO_COLOUR = NoColor()
+_QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
+_KEY_NAMES = {"space": "Space", "escape": "Esc", "enter": "Enter", "tab": "Tab"}
+
+
+class ThemedApp(PaintedApp):
+    """A `guest` is offered nothing that touches this machine's files or network."""
+
+    TITLE = "Fool's Journey"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True, system=True),
+        Binding("ctrl+p", "command_palette", show=False, priority=True, system=True),
+    ]
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        speed: str | None = None,
+        unicode: bool = True,
+        depth: Depth | None = None,
+        guest: bool = False,
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self.speed = speed  # from the command line; it outranks the setting until that changes
+        self.unicode = unicode  # whether the terminal is thought to show it
+        self.depth: Depth = depth or self._own_depth()
+        self.guest = guest
+        self.farewell = ""  # for the shell, once the app has closed
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (40, "-tall")]
+        self.animation_level = "none"
+        self.look = self._wanted_look()
+        self.apply_look()
+
+    @property
+    def pace(self) -> Pace:
+        return PACES[self.speed or self.settings.speed]
+
+    @property
+    def colour_system(self) -> ColorSystem | None:
+        return _SYSTEMS.get(self.depth)
+
+    def congested(self) -> bool:
+        """Whether output is backing up, so that animation should drop frames."""
+        return False
+
+    def apply_look(self) -> None:
+        """Redraw after a change of `settings`, `depth` or `unicode`."""
+        self.look = self._wanted_look()
+        theme = self.look.theme()
+        self.register_theme(theme)
+        self.theme = theme.name
+        for screen in self.screen_stack:
+            for widget in screen.query("*"):
+                widget.refresh()
+
+    def change_settings(self, **values: object) -> None:
+        if "speed" in values:
+            self.speed = None
+        with self.reporting():
+            self.settings.change(**values)
+        if self._wanted_look() is not self.look:
+            self.apply_look()
+
+    @contextlib.contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a FoolError to the player, and carry on."""
+        try:
+            yield
+        except FoolError as error:
+            self.notify(sentence(error), severity="error")
+
+    def enter(self, place: Table | Room, replace: bool = False) -> None:
+        """Open the screen for a game or a waiting room, on top of this one or instead of it."""
+        raise NotImplementedError
+
+    def leave(self) -> None:
+        """Close the top screen, for whatever is beneath."""
+        if len(self.screen_stack) > 2:
+            self.pop_screen()
+        else:
+            self.exit()
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """As Textual's, but the message is never markup, and replaces the one before."""
+        self.clear_notifications()
+        super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # Textual's own filters follow the process's environment, not this terminal's depth.
+        filters: list[LineFilter] = [_NO_COLOUR] if self.depth == "none" else []
+        return filters if self.look.unicode else [*filters, _ASCII_FILTERS[not self.unicode]]
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        # The stylesheet is first read under Textual's own theme.
+        return dict.fromkeys(("dim", "road", "mystic", "field"), "gray") | {"field-style": "none"}
+
+    def get_key_display(self, binding: Binding) -> str:
+        return (
+            binding.key_display or _KEY_NAMES.get(binding.key) or super().get_key_display(binding)
+        )
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """The palette offers every key of the screen that has a tooltip, and the themes."""
+        bindings = {
+            binding.action: binding
+            for node, binding, enabled, _ in reversed(screen.active_bindings.values())
+            if node is screen and enabled and binding.tooltip and not binding.system
+        }
+        for action, binding in bindings.items():
+            help_text = f"{binding.tooltip} ({self.get_key_display(binding)})"
+            yield SystemCommand(
+                binding.description, help_text, partial(self.run_action, action, screen)
+            )
+        for theme in CHOICES["theme"]:
+            change = partial(self.change_settings, theme=theme)
+            yield SystemCommand(f"Theme: {theme}", "Change the colours", change)
+
+    async def on_event(self, event: events.Event) -> None:
+        # A quick second key waits for the screen that the first one opened.
+        if isinstance(event, events.InputEvent) and not self.screen.is_mounted:
+            await AwaitMount(self.screen, [self.screen])
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if event.key not in _QUIT_KEYS and getattr(self.screen, "too_small", False):
+                return  # nobody plays blind behind the notice
+            # An Enter or a Tab mustn't overtake what was typed before it.
+            if caught_up := getattr(self.focused, "caught_up", None):
+                await caught_up()
+        try:
+            await super().on_event(event)
+        except NoScreen:
+            # Textual aims the mouse by the last layout, which may hold a toast that has just gone.
+            if not isinstance(event, events.MouseEvent):
+                raise
+
+    def _own_depth(self) -> Depth:
+        return "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
+
+    def _wanted_look(self) -> Look:
+        glyphs = self.settings.glyphs
+        unicode = self.unicode if glyphs == "auto" else glyphs == "unicode"
+        return look_for(self.settings.theme, self.depth, unicode)

@@ -1,0 +1,86 @@
+"""Small questions."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Button, Static
+
+from engine import FoolError
+from fool_tui.ui.widgets.page import BACK, Dialog, sheet
+from fool_tui.ui.widgets.text_box import TextBox
+from fool_tui.words.phrases import sentence
+
+_LONGEST_PATH = 1000
+
+
+class Confirm(Dialog[bool]):
+    """Enter alone says no."""
+
+    AUTO_FOCUS = "#no"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "yes"),
+        Binding("n", "back"),
+        Binding("left,right", "app.focus_next"),
+        BACK,
+    ]
+
+    def __init__(self, verb: str, question: str) -> None:
+        super().__init__()
+        self._verb, self._question = verb, question
+
+    def compose(self) -> ComposeResult:
+        buttons = Button(f"{self._verb} (y)", id="yes"), Button("Cancel (n)", id="no")
+        yield sheet(
+            self._verb,
+            Static(self._question, markup=False),
+            Horizontal(*buttons, classes="buttons"),
+        )
+
+    def action_yes(self) -> None:
+        self.finish(True)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.finish(event.button.id == "yes" or None)
+
+
+class Ask(Dialog[str]):
+    """Asks for a line and gives it to `use`. A FoolError from that is shown, and it asks on."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [BACK]
+
+    def __init__(
+        self, verb: str, question: str, use: Callable[[str], object], value: str = ""
+    ) -> None:
+        super().__init__()
+        self._verb, self._question, self._use = verb, question, use
+        self._box = TextBox(value, limit=_LONGEST_PATH)
+        self._problem = Static(markup=False, classes="problem")
+
+    def compose(self) -> ComposeResult:
+        buttons = Button(self._verb, id="yes"), Button("Cancel")
+        yield sheet(
+            self._verb,
+            Static(self._question, markup=False),
+            self._box.add_class("gap"),
+            self._problem,
+            Horizontal(*buttons, classes="buttons"),
+        )
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "yes":
+            self.on_input_submitted()
+        else:
+            self.finish(None)
+
+    def on_input_submitted(self) -> None:
+        if self.app.screen is not self:
+            return
+        try:
+            self._use(self._box.value)
+        except FoolError as error:
+            self._problem.update(sentence(error))
+        else:
+            self.finish(self._box.value)

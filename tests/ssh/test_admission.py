@@ -1,0 +1,228 @@
+"""Who gets in, and what they are refused, with the real OpenSSH client."""
+
+import re
+import signal
+import socket
+import stat
+import subprocess
+import time
+
+import pytest
+
+from fool_tui.server.limits import MAX_TRIES, Throttle, network_of
+from fool_tui.ssh.terminal import Terminal, usable_size
+from tests.support.ssh import PASSWORD, Client, Served, fool_after, make_key, needs, run_alone
+from tests.support.terminal import FOOL
+from tests.support.waiting import PATIENCE, wait_until
+
+pytestmark = needs("ssh")
+
+LOBBY = "Open a new table"
+
+
+@pytest.fixture(scope="module")
+def anyone(tmp_path_factory):
+    with Served(tmp_path_factory.mktemp("anyone"), "--open") as served:
+        yield served
+        assert "Traceback" not in served.log
+
+
+def test_by_default_a_password_is_made_and_kept_with_the_host_key(tmp_path):
+    with Served(tmp_path) as served:
+        password = re.search(r"Password: (\S+)", served.greeting)[1]
+        assert f"ssh -p {served.port} NAME@127.0.0.1" in served.greeting
+        with served.client("Ann", password="wrong") as ann:
+            ann.wait_for(lambda: ann.text.count("password:") == 2)
+            ann.send(f"{password}\r")
+            ann.wait_for(LOBBY)
+        known = subprocess.check_output(["ssh-keygen", "-lf", tmp_path / "known_hosts"], text=True)
+        fingerprint = known.split()[1]
+        assert fingerprint in served.greeting
+        served.kill()
+        served.start()
+        assert fingerprint in served.greeting
+        assert password in served.greeting
+    for name in ("host_key", "password"):
+        assert stat.S_IMODE((served.games.parent / name).stat().st_mode) == 0o600
+    assert "127.0.0.1: wrong password for 'Ann'" in served.log
+    assert "127.0.0.1: Ann came in" in served.log
+    assert "Warning" not in served.log
+    assert password not in served.log
+
+
+def test_a_key_is_no_way_round_the_password(tmp_path):
+    with Served(tmp_path, env={"FOOL_PASSWORD": PASSWORD}) as served:
+        assert PASSWORD not in served.greeting
+        assert "Permission denied" in served.run("Ann", "-oBatchMode=yes", key="ann").stderr
+
+
+def test_wrong_passwords_are_slowed_and_then_cut_off(tmp_path):
+    with Served(tmp_path, env={"FOOL_PASSWORD": PASSWORD}) as served:
+        askpass = tmp_path / "askpass"
+        askpass.write_text("#!/bin/sh\necho wrong\n")
+        askpass.chmod(0o700)
+        command = served.command("Ann", "-oNumberOfPasswordPrompts=2")
+        began = time.monotonic()
+        result = run_alone(["env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force", *command])
+        assert (
+            time.monotonic() - began >= 3 * Throttle.FIRST_WAIT
+        )  # a floor, which load can't break
+        assert "Permission denied" in result.stderr
+    hasty = "from fool_tui.server.limits import Throttle; Throttle.LONGEST_WAIT = 0"
+    with Served(tmp_path, program=fool_after(hasty)) as served:
+        command = served.command("Bob", "-oNumberOfPasswordPrompts=99")
+        result = run_alone(["env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force", *command])
+        assert "too many wrong passwords" in result.stderr
+        assert served.log.count("wrong password for 'Bob'") == MAX_TRIES
+
+
+def test_the_wait_doubles_for_a_whole_network():
+    throttle = Throttle()
+    assert [throttle.wrong(f"2001:db8::{n}") for n in range(6)] == [0.5, 1, 2, 4, 8, 8]
+    assert throttle.wrong("2001:db8:0:1::1") == throttle.wrong("127.0.0.1") == 0.5
+    assert network_of("fe80::1%lo") == "fe80::/64"
+
+
+def test_only_the_listed_keys_get_in(tmp_path):
+    ann, bob = (make_key(tmp_path / name).with_suffix(".pub").read_text() for name in ("a", "b"))
+    (tmp_path / "keys").write_text(f'# friends\n{ann}from="127.0.0.2" {bob}')
+    with Served(tmp_path, "--authorized-keys", tmp_path / "keys") as served:
+        with served.client("Ann", key="a") as client:
+            client.wait_for(LOBBY)
+        for key in ("b", "stranger", None):
+            assert "Permission denied (publickey)" in served.run("Ann", key=key).stderr
+
+
+@pytest.mark.parametrize("key", [None, "ann"])
+def test_an_open_server_asks_nothing(anyone, key):
+    with anyone.client("Ann", "-oBatchMode=yes", key=key) as ann:
+        ann.wait_for(LOBBY)
+
+
+def test_no_terminal_gets_one_line_and_no_escape_code(anyone):
+    result = anyone.run("Ann", "-T", "-oLogLevel=ERROR")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert re.fullmatch(r"[ -~]*ssh -t[ -~]*\n", result.stderr)
+    with anyone.client("Ann", env={"TERM": "dumb"}) as dumb:
+        assert dumb.wait_exit() == 1
+        assert b"full-screen terminal" in dumb.output
+        assert b"\x1b" not in dumb.output
+
+
+@pytest.mark.parametrize("terminal", ["-T", "-tt"])
+def test_no_command_is_run(anyone, tmp_path, terminal):
+    result = anyone.run("Ann", terminal, command=["touch", str(tmp_path / "ran")])
+    assert result.returncode == 1
+    assert "no commands" in result.stderr
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("program", [["sftp"], ["scp"], ["scp", "-O"]])
+def test_no_file_is_copied(anyone, tmp_path, program):
+    (tmp_path / "private").write_text("the owner's")
+    options = [part for part in anyone.command("Ann") if part.startswith(("-o", "-F"))]
+    files = [f"Ann@127.0.0.1:{tmp_path / 'private'}", tmp_path / "copy"]
+    result = run_alone([*program, *options, f"-P{anyone.port}", *files])
+    assert result.returncode
+    assert re.search("subsystem request failed|no commands", result.stderr)
+    assert not (tmp_path / "copy").exists()
+
+
+def test_nothing_is_forwarded(anyone, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as port, socket.socket(socket.AF_UNIX) as path:
+        path.bind(str(tmp_path / "s"))
+        path.listen()
+        ours = f"127.0.0.1:{port.getsockname()[1]}"
+        assert "open failed" in anyone.run("Ann", f"-W{ours}").stderr
+        with (
+            anyone.client("Ann", "-N", f"-L{tmp_path / 'l'}:{tmp_path / 's'}") as client,
+            socket.socket(socket.AF_UNIX) as through,
+        ):
+            wait_until(lambda: through.connect_ex(str(tmp_path / "l")) == 0)
+            client.wait_for("open failed")
+        for source in ("127.0.0.1:0", tmp_path / "r"):
+            result = anyone.run("Ann", "-N", "-oExitOnForwardFailure=yes", f"-R{source}:{ours}")
+            assert "forwarding failed" in result.stderr
+        for listener in (port, path):
+            listener.setblocking(False)
+            with pytest.raises(BlockingIOError):
+                listener.accept()
+
+
+def test_a_name_that_no_player_can_have_is_explained(anyone):
+    with anyone.client("x" * 41) as client:
+        assert client.wait_exit() == 1
+        assert b"at most 40 characters" in client.output
+
+
+def test_what_is_not_ssh_takes_no_place(anyone):
+    with socket.create_connection(("127.0.0.1", anyone.port)) as browser:
+        browser.sendall(b"GET / HTTP/1.1\r\n\r\n")
+    wait_until(lambda: "left without getting in" in anyone.log)
+    with anyone.client("Ann") as ann:
+        ann.wait_for(LOBBY)
+
+
+def test_connections_and_time_are_limited(tmp_path):
+    with Served(tmp_path, "--open", "--max-connections", 1) as served, served.client("Ann") as ann:
+        ann.wait_for(LOBBY)
+        assert "the server is full" in served.run("Bob").stderr
+    with Served(tmp_path, "--open", "--login-timeout", 1) as served:
+        with socket.create_connection(("127.0.0.1", served.port), PATIENCE) as silent:
+            assert "took too long" in served.run("Bob", "-N").stderr
+            while silent.recv(1000):
+                pass
+        assert served.log.count("took too long to log in") == 2
+    with Served(tmp_path, "--open", "--idle-timeout", 1) as served, served.client("Ann") as ann:
+        assert ann.wait_exit() == 0
+        assert b"no key was pressed" in ann.output
+
+
+def test_sigterm_gives_every_terminal_back(tmp_path):
+    with Served(tmp_path, "--open") as served, Client(served.command("Ann")) as ann:
+        ann.wait_for(LOBBY)
+        served.process.send_signal(signal.SIGTERM)
+        assert ann.wait_exit() == 0
+        assert served.process.wait(PATIENCE) == 0
+    for mode in (1049, 1000, 1003, 1006, 2004):
+        assert ann.output.rindex(b"\x1b[?%dl" % mode) > ann.output.rindex(b"\x1b[?%dh" % mode)
+    assert not ann.screen.cursor.hidden
+    assert b"The server is stopping." in ann.output
+    assert served.log.endswith("stopped\n")
+
+
+def test_a_bad_start_is_one_line(anyone, tmp_path):
+    (tmp_path / "keys").write_text("ssh-ed25519 nonsense\n")
+    anywhere = ["--listen", "127.0.0.1:0"]
+    for options, status, words in [
+        (["--listen", f"127.0.0.1:{anyone.port}"], 1, "address already in use"),
+        (["--listen", "127.0.0.1:99999"], 2, "port"),
+        ([*anywhere, "--authorized-keys", tmp_path / "keys"], 1, "no public key"),
+        ([*anywhere, "--authorized-keys", tmp_path / "none"], 1, "can't read"),
+        ([*anywhere, "--authorized-keys", tmp_path / "keys", "--open"], 2, "not allowed"),
+    ]:
+        result = run_alone([*FOOL, "serve", *options])
+        assert (result.returncode, result.stderr.count("\n")) == (status, 1), result.stderr
+        assert words in result.stderr.lower()
+
+
+@pytest.mark.parametrize(
+    ("term", "environment", "expected"),
+    [
+        ("xterm", {}, ("16", True)),
+        ("tmux-256color", {"LANG": "de_DE.utf8"}, ("256", True)),
+        ("screen", {"LANG": "C.UTF-8", "LC_ALL": "C"}, ("16", False)),
+        ("xterm-kitty", {}, ("true", True)),
+        ("xterm-256color", {"COLORTERM": "truecolor"}, ("true", True)),
+        ("xterm-direct", {"NO_COLOR": "1"}, ("none", True)),
+        ("linux", {"LANG": "C.UTF-8"}, ("16", False)),
+        ("vt100", {}, ("none", False)),
+    ],
+)
+def test_what_a_terminal_can_do(term, environment, expected):
+    assert Terminal.of(term, environment) == expected
+
+
+def test_a_size_is_always_one_that_can_be_drawn():
+    assert usable_size(0, 0) == (80, 24)
+    assert usable_size(2**32 - 1, 2**32 - 1) == (400, 120)
