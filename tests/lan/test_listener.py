@@ -99,7 +99,7 @@ async def test_a_full_table_and_too_many_spectators_are_told(lan, monkeypatch):
     with pytest.raises(LanError, match="the table is full"):
         await lan.join(host, "Cy")
     with pytest.raises(LanError, match="waiting room; join at its opener's address"):
-        await lan.join(rooms[1]._seat.listen, "Cy")
+        await lan.join(rooms[1]._credentials.listen, "Cy")
     for _ in range(2):
         with pytest.raises(LanError, match="limit of 1 spectators"):
             await lan.join(host, "Zed", watch=True)

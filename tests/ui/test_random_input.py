@@ -12,7 +12,7 @@ from textual.keys import _character_to_key
 
 from fool_tui.lan.net import discovery, listener
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.guest import Joiner
+from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.ssh.app import GuestApp
@@ -123,7 +123,7 @@ async def test_from_an_ssh_lobby_with_two_guests():
     lobby.open()
 
     async def visit(name, first_keys):
-        lobby.arrive(guest := Joiner(name, "127.0.0.1", None))
+        lobby.arrive(guest := Guest(name, "127.0.0.1", None))
         app = GuestApp(lobby, guest, Terminal.of("xterm", {}), "fast", lambda: False)
         await mash(app, name, first_keys)
         await lobby.leave(guest)
