@@ -14,36 +14,26 @@ from fool_tui.lines.plain_voice import PlainVoice
 from fool_tui.lines.stdio import stdio_channel
 from fool_tui.lines.visit import visit
 from fool_tui.lines.voice import Voice
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 
 
-async def play_at(table: Table, args: argparse.Namespace) -> None:
-    """Play until the game ends or is left, and close the table."""
+async def play_at(place: Place | RoomPlace, args: argparse.Namespace) -> None:
+    """Wait in a room or play a game until it ends or is left, and close the place."""
     if options.front_end(args) == "app":
-        from fool_tui.ui.launch import show_game
+        from fool_tui.ui.launch import show_place
 
-        await show_game(table, options.speed_from(args))
+        await show_place(place, options.speed_from(args))
     else:
-        await _until_signalled(visit(table, _voice(args), options.speed_from(args)))
-
-
-async def gather_in(room: Room, args: argparse.Namespace) -> None:
-    """Wait in the room, play the game that begins there, and close whichever is open."""
-    if options.front_end(args) == "app":
-        from fool_tui.ui.launch import show_room
-
-        await show_room(room, options.speed_from(args))
-    else:
-        await _until_signalled(visit(room, _voice(args), options.speed_from(args)))
+        await _until_signalled(visit(place, _voice(args), options.speed_from(args)))
 
 
 async def plain_menu(args: argparse.Namespace) -> None:
     """Bare `fool`, where there is no terminal to draw on."""
 
     async def choose_and_play(voice: Voice) -> None:
-        if table := await choose_game(voice):
-            await visit(table, voice, options.speed_from(args))
+        if place := await choose_game(voice):
+            await visit(place, voice, options.speed_from(args))
 
     await _until_signalled(choose_and_play(_voice(args)))
 

@@ -7,8 +7,9 @@ import json
 from engine import SetupError
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.cli import lan_options, options
-from fool_tui.cli.front_ends import gather_in
+from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT
+from fool_tui.table.roster import Roster
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,19 +60,18 @@ async def _host(args: argparse.Namespace) -> None:
     seats = args.seats or min(MIN_PLAYERS + args.bots, MAX_PLAYERS)
     if args.bots >= seats:
         raise SetupError(f"--bots {args.bots} leaves you no seat among {seats}; add --seats")
-    board, rules = options.board_from(args), options.rules_from(args)
+    roster = Roster((None,) * seats, options.board_from(args), options.rules_from(args), args.hints)
     room = await HostRoom.open(
         args.name,
-        seats,
+        roster,
         listen=lan_options.listen_from(args, DEFAULT_PORT),
         code=args.code,
         announce=not args.no_announce,
         save=args.save,
     )
-    room.set_game(board, rules, args.hints)
     for seat in range(seats - args.bots, seats):
-        room.set_bot(seat, args.level)
+        room.arrange(room.roster.with_bot(seat, args.level))
     if args.json:
         address = public_addresses(room.credentials.listen)[0]
         print(json.dumps({"listening": str(address), "code": room.credentials.code}), flush=True)
-    await gather_in(room, args)
+    await play_at(room, args)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from engine import SetupError
 from fool_tui.cli import lan_options, options
-from fool_tui.cli.front_ends import gather_in, play_at
+from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
 from fool_tui.lan.errors import LanError
 
 if TYPE_CHECKING:
-    from fool_tui.lan.room.joining import GuestRoom, JoinRequest
+    from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _join(args: argparse.Namespace) -> None:
-    from fool_tui.lan.room.joining import GuestRoom, JoinRequest
+    from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
 
     address = None if args.address is None else parse_address(args.address)
     request = JoinRequest(
@@ -53,14 +53,16 @@ async def _join(args: argparse.Namespace) -> None:
         return
     if args.code is None:
         raise SetupError("joining needs --code, with the code that the opener's screen shows")
-    room = await (GuestRoom.join([address], request) if address else _join_announced(request, args))
-    await (play_at(room.table, args) if room.table else gather_in(room, args))
+    room = await (
+        JoinedRoom.join([address], request) if address else _join_announced(request, args)
+    )
+    await play_at(room.game or room, args)
 
 
-async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "GuestRoom":
+async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "JoinedRoom":
     """With no list to pick from, the code picks: no game learns it by being tried."""
     from fool_tui.lan.net.discovery import announced_games
-    from fool_tui.lan.room.joining import GuestRoom
+    from fool_tui.lan.room.joining import JoinedRoom
 
     problem = LanError(
         "no game is announced on this network; give the address that its opener sees"
@@ -70,7 +72,7 @@ async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "
             if not args.json:
                 print(f"Found {game.title}, at {game.addresses[0]}.", flush=True)
             try:
-                return await GuestRoom.join(game.addresses, request)
+                return await JoinedRoom.join(game.addresses, request)
             except LanError as error:
                 problem = error
     raise problem

@@ -3,7 +3,7 @@
 import argparse
 
 from fool_tui.lan.addresses import Address, parse_address
-from fool_tui.table.seating import DEFAULT_NAME
+from fool_tui.table.roster import DEFAULT_NAME
 
 
 def add_name(parser: argparse.ArgumentParser) -> None:

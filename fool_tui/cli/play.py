@@ -11,8 +11,8 @@ from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import fold_name
 from fool_tui.cli import options
 from fool_tui.cli.front_ends import play_at
-from fool_tui.table.local import LocalTable
-from fool_tui.table.seating import DEFAULT_NAME, with_bots
+from fool_tui.table.home import new_game
+from fool_tui.table.roster import DEFAULT_NAME, with_bots
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,8 +56,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     players = _placed(_players(args), args.start)
     setup = Setup(players, options.board_from(args), options.rules_from(args))
-    table = LocalTable.new(setup, dice=args.dice, seed=args.seed, path=args.save)
-    asyncio.run(play_at(table, args))
+    place = new_game(setup, dice=args.dice, seed=args.seed, path=args.save)
+    asyncio.run(play_at(place, args))
     return 0
 
 

@@ -9,7 +9,7 @@ from engine import SetupError
 from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import parse_address
-from fool_tui.lan.resuming import resume_table
+from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.library import bundled_games, find_game
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"fool: {show_path(path)}: {recording.problem}; going on from there", file=sys.stderr)
 
     async def play_on() -> None:
-        await play_at(await resume_table(file, listen, peers), args)
+        await play_at(await resume_game(file, listen, peers), args)
 
     asyncio.run(play_on())
     return 0

@@ -1,19 +1,19 @@
-"""The table for a saved game, wherever it was played."""
+"""Going on with a saved game, wherever it was played."""
 
 from collections.abc import Iterable
 
 from fool_tui.lan.addresses import Address
 from fool_tui.storage.game_file import GameFile
-from fool_tui.table.base import Table
-from fool_tui.table.local import LocalTable
+from fool_tui.table.home import home_place
+from fool_tui.table.place import Place
 
 
-async def resume_table(
+async def resume_game(
     file: GameFile, listen: Address | None = None, peers: Iterable[Address] = ()
-) -> Table:
+) -> Place:
     """Closes the file if it raises."""
     if not file.recording.header.over_lan:
-        return LocalTable(file)
-    from fool_tui.lan.table import LanTable  # a local game loads no cryptography
+        return home_place(file)
+    from fool_tui.lan.peer_log import rejoin  # a game at home loads no cryptography
 
-    return await LanTable.resume(file, listen, peers)
+    return await rejoin(file, listen, peers)

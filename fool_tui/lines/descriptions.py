@@ -3,8 +3,8 @@
 from engine import Board, HouseRules, Pawn, State, cards
 from engine.outlook import reach
 from engine.standings import standings
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.words.phrases import listed
 from fool_tui.words.tiles import tile_effect, tile_title
 
@@ -48,22 +48,25 @@ def describe_reach(state: State) -> list[str]:
     return lines or ["No roll is waiting."]
 
 
-def describe_game(table: Table) -> list[str]:
-    setup = table.history.setup
+def describe_game(place: Place) -> list[str]:
+    setup = place.history.setup
     players = []
     for seat, name in enumerate(setup.names):
-        mine = table.networked and seat in table.seats
-        players.append(f"{name} (you)" if mine else _with_level(name, table.bot_level(seat)))
+        mine = place.shared and seat in place.seats
+        players.append(
+            f"{name} (you)" if mine else _with_level(name, place.recording.bot_level(seat))
+        )
     return [f"Players: {listed(players)}.", _terms(setup.board, setup.rules)]
 
 
-def describe_room(room: Room) -> list[str]:
+def describe_room(room: RoomPlace) -> list[str]:
     lines = [f"{label}: {value}" for label, value in room.invitation]
-    if not room.players:
+    roster = room.roster
+    if not roster.players:
         return [*lines, "Waiting for the table."]
-    seated = [_with_level(player.name, player.bot) for player in room.players if player]
-    seats = f"{len(seated)} of {len(room.players)} seats taken: {listed(seated) or 'nobody yet'}."
-    return [*lines, _terms(room.board, room.rules), seats]
+    seated = [_with_level(player.name, player.bot) for player in roster.seated]
+    seats = f"{len(seated)} of {len(roster.players)} seats taken: {listed(seated) or 'nobody yet'}."
+    return [*lines, _terms(roster.board, roster.rules), seats]
 
 
 def _with_level(name: str, level: str | None) -> str:

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from engine import FoolError
 from engine.text import fold_name
 from fool_tui.lines.voice import Command, Voice
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from fool_tui.table.actions import ACTIONS
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Notice, Said, Stopped, Update
 
 MAX_LINES_AHEAD = 1000
@@ -18,8 +19,8 @@ _IN_ORDER = ("quit", "save", "take_back")
 
 
 class Dialogue(ABC):
-    def __init__(self, place: Table | Room, voice: Voice) -> None:
-        self.place = place
+    def __init__(self, place: Place | RoomPlace, voice: Voice) -> None:
+        self.controls = place
         self.voice = voice
         self.channel = voice.channel
         self.left = False
@@ -64,9 +65,13 @@ class Dialogue(ABC):
     @abstractmethod
     def answer(self, line: str) -> None: ...
 
+    @abstractmethod
+    def perform(self, command: Command) -> None:
+        """Carry out one of ACTIONS that is open now."""
+
     async def run(self) -> None:
         """Raises FoolError if the game stops, or can't be saved."""
-        self.place.subscribe(self._hear)
+        self.controls.subscribe(self._hear)
         try:
             self.open()
             while not self.left:
@@ -87,7 +92,7 @@ class Dialogue(ABC):
                 else:
                     await self._wait()
         finally:
-            self.place.unsubscribe(self._hear)
+            self.controls.unsubscribe(self._hear)
 
     def tell(self, update: Update) -> None:
         match update:
@@ -99,12 +104,17 @@ class Dialogue(ABC):
                 raise FoolError(text)
 
     def obey(self, command: Command) -> None:
+        # A retry or a vote that is not needed any more does nothing, and is no error.
+        if command.name in ACTIONS and command.name not in ("retry", "hand_over"):
+            self.controls.require(command.name)
         if command.name == "quit":
             self.left = True
         elif command.name == "say":
-            self.place.say(command.argument)
+            self.controls.say(command.argument)
+        elif command.name in ACTIONS:
+            self.perform(command)
         else:
-            self.voice.look_up(command, self.place)
+            self.voice.look_up(command, self.controls)
 
     def take(self, line: str) -> None:
         try:

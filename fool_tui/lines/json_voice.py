@@ -10,26 +10,14 @@ from fool_tui.lines.channel import Channel
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.json_out import event_line
 from fool_tui.storage.records import pack_setup
+from fool_tui.table.actions import ACTIONS
 from fool_tui.table.answers import MAX_ANSWER
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Appended
 from fool_tui.words.narrator import story
 
 PROTOCOL_VERSION = 1
-# Each command, with the key that holds its argument.
-COMMANDS = {
-    "take_back": "",
-    "save": "file",
-    "retry": "",
-    "quit": "",
-    "say": "text",
-    "hand_over": "player",
-    "find": "address",
-    "start": "",
-    "add_bot": "level",
-    "name": "name",
-}
 
 
 class JsonVoice(Voice):
@@ -48,47 +36,44 @@ class JsonVoice(Voice):
         name = message.get("do")
         if not isinstance(name, str):
             return Command("")
-        argument = message.get(COMMANDS.get(name), "")
+        argument = message.get(ACTIONS[name].key) if name in ACTIONS else ""
         return Command(name, argument if isinstance(argument, str) else "")
 
-    def look_up(self, command: Command, place: Table | Room) -> None:
-        if command.name in COMMANDS:
-            when = "before" if isinstance(place, Room) else "after"
-            raise Refusal(f"{command.name} can't be done {when} the game has begun")
-        raise Refusal(f'"do" must be one of {", ".join(COMMANDS)}, not {quote(command.name)}')
+    def look_up(self, command: Command, place: Place | RoomPlace) -> None:
+        raise Refusal(f'"do" must be one of {", ".join(ACTIONS)}, not {quote(command.name)}')
 
-    def room(self, room: Room) -> None:
-        seated = [player.name if player else None for player in room.players]
+    def room(self, room: RoomPlace) -> None:
+        seated = [player.name if player else None for player in room.roster.players]
         if seated != self._seated:
             self._seated = seated
             self._send(room=seated)
 
-    def begin(self, table: Table) -> None:
-        setup = table.history.setup
+    def begin(self, place: Place) -> None:
+        setup = place.history.setup
         game = {
             "protocol": PROTOCOL_VERSION,
             **pack_setup(setup),
-            "dice": table.file.recording.header.dice,
-            "yours": [setup.names[seat] for seat in sorted(table.seats)],
-            "events": table.history.count,
+            "dice": place.recording.header.dice,
+            "yours": [setup.names[seat] for seat in sorted(place.seats)],
+            "events": place.history.count,
         }
-        self._send(game=game | {"file": str(table.file.path)})
+        self._send(game=game | ({"file": str(place.path)} if place.path else {}))
 
     def event(self, update: Appended) -> None:
         self._send(**event_line(update.number, update.step), story=story(update.step))
 
-    def rewound(self, table: Table, number: int) -> None:
-        history = table.history
+    def rewound(self, place: Place, number: int) -> None:
+        history = place.history
         self._send(rewound=number, tiles=history.steps[min(number, history.count)].state.tiles)
 
-    def presence(self, table: Table) -> None:
-        absent = [table.history.setup.names[seat] for seat in sorted(table.absent)]
+    def presence(self, place: Place) -> None:
+        absent = [place.history.setup.names[seat] for seat in sorted(place.absent)]
         if absent != self._absent:
             self._absent = absent
             self._send(absent=absent)
 
-    def ask(self, table: Table) -> None:
-        state = table.history.state
+    def ask(self, place: Place) -> None:
+        state = place.history.state
         question = pending(state)
         player = state.setup.names[question.seat]
         why = {"card": question.card.name} if question.card else {}
@@ -99,8 +84,8 @@ class JsonVoice(Voice):
             options = question.options
             self._send(ask="choice", player=player, options=options, tiles=state.tiles, **why)
 
-    def ask_where_to_save(self, table: Table) -> None:
-        self._send(ask="save", tiles=table.history.state.tiles)
+    def ask_where_to_save(self, place: Place) -> None:
+        self._send(ask="save", tiles=place.history.state.tiles)
 
     def said(self, name: str, text: str) -> None:
         self._send(chat=text, player=name)
@@ -114,8 +99,8 @@ class JsonVoice(Voice):
     def saved(self, path: Path, moved: bool) -> None:
         self._send(saved=str(path), moved=moved)
 
-    def end(self, table: Table) -> None:
-        state = table.history.state
+    def end(self, place: Place) -> None:
+        state = place.history.state
         if state.winner is not None:
             self._send(winner=state.setup.names[state.winner], tiles=state.tiles)
 

@@ -7,29 +7,29 @@ from typing import TypeVar
 from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
-from fool_tui.lan.resuming import resume_table
+from fool_tui.lan.resuming import resume_game
 from fool_tui.lines.replay import browse
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.saves import latest_unfinished
 from fool_tui.table.answers import split_list
-from fool_tui.table.base import Table
-from fool_tui.table.local import LocalTable
-from fool_tui.table.seating import DEFAULT_NAME, with_bots
+from fool_tui.table.home import new_game
+from fool_tui.table.place import Place
+from fool_tui.table.roster import DEFAULT_NAME, with_bots
 from fool_tui.words.phrases import listed
 from fool_tui.words.rules import rule_sections, section_lines
 
 T = TypeVar("T")
 
 
-async def choose_game(voice: Voice) -> Table | None:
+async def choose_game(voice: Voice) -> Place | None:
     """The table to play at, or None to leave."""
     channel = voice.channel
     channel.send(
         "Fool's Journey, a tarot race game by NotBored.",
         "For house rules, real dice and network games, see 'fool --help'.",
     )
-    entries: dict[str, tuple[str, Callable[[], Awaitable[Table | None]]]] = {}
+    entries: dict[str, tuple[str, Callable[[], Awaitable[Place | None]]]] = {}
     if saved := latest_unfinished():
         path, history = saved[0], saved[1].history
         game = f"{listed(history.setup.names)}, in turn {history.state.turn_number}"
@@ -51,23 +51,23 @@ async def choose_game(voice: Voice) -> Table | None:
         try:
             if word not in entries:
                 raise Refusal(f"{quote(word)} is not on the menu")
-            if table := await entries[word][1]():
-                return table
+            if place := await entries[word][1]():
+                return place
         except FoolError as error:
             voice.error(str(error))
     await channel.flush()
     return None
 
 
-async def _continue(path: Path) -> Table:
-    return await resume_table(GameFile.open(path))
+async def _continue(path: Path) -> Place:
+    return await resume_game(GameFile.open(path))
 
 
-async def _quick_game() -> Table:
-    return LocalTable.new(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL])))
+async def _quick_game() -> Place:
+    return new_game(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL])))
 
 
-async def _new_game(voice: Voice) -> Table | None:
+async def _new_game(voice: Voice) -> Place | None:
     question = f"Who plays here? Type names with commas between, or Enter for {DEFAULT_NAME}."
     if (people := await _ask(voice, question, _people)) is None:
         return None
@@ -82,7 +82,7 @@ async def _new_game(voice: Voice) -> Table | None:
     bots = await _ask(voice, question, count) if allowed[-1] else 0
     if bots is None:
         return None
-    return LocalTable.new(Setup(with_bots(people, [DEFAULT_LEVEL] * bots)))
+    return new_game(Setup(with_bots(people, [DEFAULT_LEVEL] * bots)))
 
 
 def _people(line: str) -> list[Player]:

@@ -14,8 +14,8 @@ from fool_tui.lines.channel import Channel
 from fool_tui.lines.descriptions import describe_game, describe_room, pawn_place, whereabouts
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import show_path
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Appended
 from fool_tui.words.narrator import tell
 from fool_tui.words.phrases import listed
@@ -33,19 +33,19 @@ class PlainVoice(Voice):
     def command(self, line: str) -> Command | None:
         return plain_commands.parse(line)
 
-    def look_up(self, command: Command, place: Table | Room) -> None:
+    def look_up(self, command: Command, place: Place | RoomPlace) -> None:
         self.channel.send(*plain_commands.look_up(command, place))
 
-    def room(self, room: Room) -> None:
+    def room(self, room: RoomPlace) -> None:
         lines = describe_room(room)
         self.channel.send(*(line for line in lines if line not in self._room))
         if not self._room:
             self.channel.send("The game begins when the seats are full. Type help for commands.")
         self._room = lines or self._room
 
-    def begin(self, table: Table) -> None:
-        history, send = table.history, self.channel.send
-        send("Fool's Journey.", *describe_game(table))
+    def begin(self, place: Place) -> None:
+        history, send = place.history, self.channel.send
+        send("Fool's Journey.", *describe_game(place))
         if history.state.winner is not None:
             return
         if not history.count:
@@ -62,26 +62,24 @@ class PlainVoice(Voice):
     def event(self, update: Appended) -> None:
         self._tell(update.step)
 
-    def rewound(self, table: Table, number: int) -> None:
-        state = table.history.state
+    def rewound(self, place: Place, number: int) -> None:
+        state = place.history.state
         self.channel.send(f"The game goes back, to turn {state.turn_number}.", *whereabouts(state))
 
-    def presence(self, table: Table) -> None:
-        names, absent = table.history.setup.names, table.absent
-        awaited = table.awaited - table.seats if table.my_question is None else frozenset()
-        for seat in sorted(absent - self._absent):
-            offer = f" To let a bot take the seat, type: bot {names[seat]}" if table.seats else ""
-            self.channel.send(f"{names[seat]} is away.{offer}")
-        for seat in sorted(self._absent - absent):
-            if table.bot_level(seat) is None:
-                self.channel.send(f"{names[seat]} is back.")
-        people = [names[seat] for seat in sorted(awaited) if table.bot_level(seat) is None]
+    def presence(self, place: Place) -> None:
+        names, absent = place.history.setup.names, place.absent
+        awaited = place.awaited - place.seats if place.my_question is None else frozenset()
+        for seat in sorted(absent - self._absent) if place.can("hand_over") else ():
+            self.channel.send(f"To let a bot take {names[seat]}'s seat, type: bot {names[seat]}")
+        people = [
+            names[seat] for seat in sorted(awaited) if place.recording.bot_level(seat) is None
+        ]
         if people and awaited != self._awaited:
             self.channel.send(f"Waiting for {listed(people)}.")
         self._absent, self._awaited = absent, awaited
 
-    def ask(self, table: Table) -> None:
-        state, send = table.history.state, self.channel.send
+    def ask(self, place: Place) -> None:
+        state, send = place.history.state, self.channel.send
         question = pending(state)
         who = f"{state.setup.names[question.seat]}, {pawn_place(state.pawns[question.seat])}"
         if not question.dice:
@@ -89,13 +87,13 @@ class PlainVoice(Voice):
             for number, option in enumerate(question.options, 1):
                 send(f"{number}. {option}: {option_outcome(state, option) or 'nothing moves'}.")
             send("Type the number or the word." if question.held else "Type the number or name.")
-        elif not table.manual_dice:
+        elif not place.manual_dice:
             send(f"{who}: {prompt(state)}. Press Enter.")
         else:
             faces = "both faces, such as 3 4" if question.dice == 2 else "the face"
             send(f"{who}: {prompt(state)}. Type {faces}.")
 
-    def ask_where_to_save(self, table: Table) -> None:
+    def ask_where_to_save(self, place: Place) -> None:
         elsewhere = "save and a path on another disk to go on there"
         self.channel.send(f"The game is held. Type {elsewhere}, retry to try again, or quit.")
 
@@ -112,15 +110,16 @@ class PlainVoice(Voice):
         what = "The game now saves itself in" if moved else "A copy is saved as"
         self.channel.send(f"{what} {show_path(path)}")
 
-    def end(self, table: Table) -> None:
-        state, send = table.history.state, self.channel.send
-        names, path = state.setup.names, shlex.quote(show_path(table.file.path))
+    def end(self, place: Place) -> None:
+        state, send = place.history.state, self.channel.send
+        names, path = state.setup.names, place.path and shlex.quote(show_path(place.path))
         if state.winner is None:
-            send(f"The game is saved. To go on: fool resume {path} --plain")
+            send("The game is saved." + (f" To go on: fool resume {path} --plain" if path else ""))
             return
-        send(f"To hear it again: fool replay {path} --plain")
-        for place, seat in enumerate(standings(state), 1):
-            send(f"Place {place}: {names[seat]}, on {state.pawns[seat].tile}.")
+        if path:
+            send(f"To hear it again: fool replay {path} --plain")
+        for rank, seat in enumerate(standings(state), 1):
+            send(f"Place {rank}: {names[seat]}, on {state.pawns[seat].tile}.")
         send(f"Game over: {names[state.winner]} wins in turn {state.turn_number}.")
 
     def _tell(self, step: Step) -> None:

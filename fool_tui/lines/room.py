@@ -6,27 +6,26 @@ from engine import Refusal
 from engine.setup import DEFAULT_LEVEL
 from fool_tui.lines.dialogue import Dialogue
 from fool_tui.lines.voice import Command, Voice
-from fool_tui.table.room import Room
+from fool_tui.table.room import RoomPlace
 
 
 class RoomDialogue(Dialogue):
-    def __init__(self, room: Room, voice: Voice) -> None:
+    def __init__(self, room: RoomPlace, voice: Voice) -> None:
         super().__init__(room, voice)
         self.room = room
-        self._begun = False
 
     @property
     def over(self) -> bool:
-        return self.room.table is not None
+        return self.room.game is not None
 
     @property
     def names(self) -> Sequence[str]:
-        return [player.name for player in self.room.players if player]
+        return [player.name for player in self.room.roster.seated]
 
     @property
     def seated(self) -> bool:
         # A full room is about to begin, and then there is a game to save.
-        return self.room.my_seat is not None and not all(self.room.players)
+        return self.room.my_seat is not None and not self.room.roster.is_full
 
     def open(self) -> None:
         self.voice.room(self.room)
@@ -36,24 +35,18 @@ class RoomDialogue(Dialogue):
     def prompt(self) -> None:
         room = self.room
         self.voice.room(room)
-        if room.is_opener and room.players and all(room.players) and not self._begun:
-            self._begun = True
+        if room.can("start") and room.roster.is_full:
             room.begin()
 
     def answer(self, line: str) -> None:
         raise Refusal("the game hasn't begun; type help for what you can do meanwhile")
 
-    def obey(self, command: Command) -> None:
+    def perform(self, command: Command) -> None:
         room = self.room
         if command.name == "start":
             room.begin()
-            self._begun = True
         elif command.name == "add_bot":
-            if None not in room.players:
-                raise Refusal("every seat is taken")
-            room.set_bot(room.players.index(None), command.argument.lower() or DEFAULT_LEVEL)
+            level = command.argument.lower() or DEFAULT_LEVEL
+            room.arrange(room.roster.with_bot(room.roster.open_seat(), level))
         elif command.name == "name":
-            me = None if room.my_seat is None else room.players[room.my_seat]
-            room.set_me(command.argument, me.pawn if me else "")
-        else:
-            super().obey(command)
+            room.set_me(command.argument, room.me.pawn if room.me else "")

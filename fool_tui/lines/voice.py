@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fool_tui.lines.channel import Channel
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Appended
 
 
@@ -26,31 +26,31 @@ class Voice(ABC):
         """The command that the line gives, if it is one."""
 
     @abstractmethod
-    def look_up(self, command: Command, place: Table | Room) -> None:
+    def look_up(self, command: Command, place: Place | RoomPlace) -> None:
         """Carry out a command that changes nothing. Raises Refusal for an unknown one."""
 
     @abstractmethod
-    def room(self, room: Room) -> None:
+    def room(self, room: RoomPlace) -> None:
         """Tell whatever is new in the waiting room."""
 
     @abstractmethod
-    def begin(self, table: Table) -> None: ...
+    def begin(self, place: Place) -> None: ...
 
     @abstractmethod
     def event(self, update: Appended) -> None: ...
 
     @abstractmethod
-    def rewound(self, table: Table, number: int) -> None: ...
+    def rewound(self, place: Place, number: int) -> None: ...
 
     @abstractmethod
-    def presence(self, table: Table) -> None:
+    def presence(self, place: Place) -> None:
         """Tell whatever is new about who is away and whom the game waits for."""
 
     @abstractmethod
-    def ask(self, table: Table) -> None: ...
+    def ask(self, place: Place) -> None: ...
 
     @abstractmethod
-    def ask_where_to_save(self, table: Table) -> None: ...
+    def ask_where_to_save(self, place: Place) -> None: ...
 
     @abstractmethod
     def said(self, name: str, text: str) -> None: ...
@@ -65,5 +65,5 @@ class Voice(ABC):
     def saved(self, path: Path, moved: bool) -> None: ...
 
     @abstractmethod
-    def end(self, table: Table) -> None:
+    def end(self, place: Place) -> None:
         """The last words, whether the game is won or only left."""

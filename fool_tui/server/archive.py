@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine import FoolError, Refusal
-from fool_tui.server.relay import in_thread
 from fool_tui.storage.errors import os_reason, show_path
 from fool_tui.storage.recording import Recording, read_game
+from fool_tui.table.tasks import in_thread
 
 log = logging.getLogger(__name__)
 

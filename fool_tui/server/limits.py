@@ -10,7 +10,7 @@ MAX_TRIES = 6  # passwords on one connection
 MAX_KEYS_OFFERED = 32
 MAX_SEATS = 5  # unfinished games for one guest
 MAX_SCREENS = 20  # open on top of one another
-CHAT_KEPT = 100
+RETRY_SECONDS = 5  # after a save has failed
 KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 15, 3
 ABANDONED_SECONDS = 3600  # a table with nobody at it for so long may make way for a new one
 

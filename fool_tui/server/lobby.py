@@ -1,39 +1,53 @@
 """Who is here, and the tables: gathering, in play and over."""
 
 import asyncio
+import contextvars
 import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from engine import FoolError, Refusal, Setup
+from engine import FoolError, Refusal
 from fool_tui.server.archive import Archive, PastGame
-from fool_tui.server.folder import Seating, ServerFolder
-from fool_tui.server.gathering import Gathering, RoomView
-from fool_tui.server.guest import Guest, same_code, unique_name
-from fool_tui.server.hosted import NOT_SAVED, HostedTable
-from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, Limits, Throttle
-from fool_tui.server.relay import Relay, in_thread, remember, spawn
+from fool_tui.server.folder import Claim, Seating, ServerFolder
+from fool_tui.server.games import HostedGame
+from fool_tui.server.guest import Guest, same_code
+from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, RETRY_SECONDS, Limits, Throttle
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.records import Header
 from fool_tui.storage.saves import saved_games
+from fool_tui.table.chat import new_chat
 from fool_tui.table.pace import Pace
-from fool_tui.table.updates import Changed, Said, Stopped
+from fool_tui.table.place import Place
+from fool_tui.table.room import Member, Room
+from fool_tui.table.roster import Roster, unique_name
+from fool_tui.table.tasks import in_thread, spawn
+from fool_tui.table.updates import (
+    Appended,
+    Changed,
+    Publisher,
+    Said,
+    SaveFailed,
+    Stopped,
+    Subscriber,
+    Update,
+)
 
 log = logging.getLogger(__name__)
 
 
-class Lobby(Relay):
+class Lobby(Publisher):
     """Publishes Changed and Said. Methods raise FoolError, in words that are fit for a guest."""
 
     def __init__(self, folder: ServerFolder, limits: Limits, pace: Pace) -> None:
         super().__init__()
         self.guests: list[Guest] = []
-        self.gatherings: list[Gathering] = []
-        self.tables: list[HostedTable] = []
+        self.rooms: list[Room] = []
+        self.games: list[HostedGame] = []
         self.archive = Archive(limits.max_games)
-        self.chat: list[Said] = []
+        self.chat = new_chat()
         self._folder, self._limits, self._pace = folder, limits, pace
         self._guesses = Throttle()
         self._chores: set[asyncio.Task[None]] = set()
@@ -54,12 +68,12 @@ class Lobby(Relay):
         if self._loading:
             self._loading.cancel()
         await asyncio.gather(*self._chores)
-        await asyncio.gather(*(table.close() for table in self.tables))
+        await asyncio.gather(*(game.table.close() for game in self.games))
 
     def arrive(self, guest: Guest) -> None:
         """A known key brings back its codes; a name that a stranger has gets a number."""
         same = [g for g in self.guests if guest.identity and g.identity == guest.identity]
-        claims = (claim for table in self.tables for claim in table.seating.claims.values())
+        claims = (claim for game in self.games for claim in game.seating.claims.values())
         codes = [claim.code for claim in claims if guest.identity in claim.identities]
         codes += [code for other in same for code in other.codes]
         guest.codes = list(dict.fromkeys(codes)) or guest.codes
@@ -68,45 +82,59 @@ class Lobby(Relay):
         self.publish(Changed())
 
     async def leave(self, guest: Guest) -> None:
-        for place in list(guest.places):
+        for place in self.places_of(guest):
             await place.close()
         self.guests.remove(guest)
         self.publish(Changed())
 
+    def places_of(self, guest: Guest) -> list[Place | Member]:
+        members = [member for room in self.rooms for member in room.members]
+        places = [p for game in self.games for p in game.table.places if isinstance(p, Place)]
+        everywhere: list[Place | Member] = [*members, *places]
+        return [each for each in everywhere if each.person is guest]
+
     def say(self, guest: Guest, text: str) -> None:
-        said = guest.says(text)
-        remember(self.chat, said)
+        said = guest.says(text, guest.name)
+        self.chat.append(said)
         self.publish(said)
 
-    def tables_of(self, guest: Guest) -> list[HostedTable]:
+    def games_of(self, guest: Guest) -> list[HostedGame]:
         """Where the guest has a seat, the latest first."""
-        tables = [table for table in self.tables if table.seats_of(guest)]
-        return sorted(tables, key=lambda table: table.last_visited, reverse=True)
+        games = [game for game in self.games if game.seats_of(guest)]
+        return sorted(games, key=lambda game: game.last_visited, reverse=True)
 
-    def open_table(self, guest: Guest) -> RoomView:
+    def open_table(self, guest: Guest) -> Member:
         self._check_seats(guest)
-        if len(self.tables) + len(self.gatherings) >= self._limits.max_tables:
+        if len(self.games) + len(self.rooms) >= self._limits.max_tables:
             self._make_room()
-        gathering = Gathering(lambda *game: self._start(self._launch(*game)))
-        gathering.subscribe(lambda _: self._review())
-        self.gatherings.append(gathering)
-        return gathering.enter(guest, sit=True)
+        room = Room(Roster(), lambda room: self._start(self._launch(room)))
+        self.rooms.append(room)
+        member = self.enter(room, guest, sit=True)
+        _alone(room.subscribe, lambda _: self._review())
+        self._review()
+        return member
 
-    def enter(self, gathering: Gathering, guest: Guest, sit: bool) -> RoomView:
-        if gathering not in self.gatherings:
+    def enter(self, room: Room, guest: Guest, sit: bool) -> Member:
+        if room not in self.rooms:
             raise Refusal("that table is no longer open")
         if sit:
             self._check_seats(guest)
-        return gathering.enter(guest, sit)
+            if room.roster.is_full:
+                raise Refusal("that table is full; you can watch it")
+            if any(_guest(member).code == guest.code for member in room.seats()):
+                raise Refusal("you sit at that table already, on another connection")
+        member = Member(room, guest, sit)
+        member.invitation = [("Friends", "choose this table in the lobby")]
+        return member
 
-    async def redeem(self, guest: Guest, typed: str) -> HostedTable:
+    async def redeem(self, guest: Guest, typed: str) -> HostedGame:
         """Give the guest the seats that are kept under a code, and return the latest table."""
         await self._guesses.turn(guest.address)
         found = [
-            (table, claim)
-            for table in self.tables
-            for seat, claim in table.seating.claims.items()
-            if same_code(typed, claim.code) and seat in table.seats
+            (game, claim)
+            for game in self.games
+            for seat, claim in game.seating.claims.items()
+            if same_code(typed, claim.code) and seat in game.table.people
         ]
         if not found:
             self._guesses.wrong(guest.address)
@@ -116,18 +144,18 @@ class Lobby(Relay):
             *(code for code in guest.codes if code != found[0][1].code),
             found[0][1].code,
         ]
-        for table, claim in found:
+        for game, claim in found:
             if claim.trust(guest.identity):
-                self._start(self._save_seating(table))
-        return max((table for table, _ in found), key=lambda table: table.last_visited)
+                self._start(self._save_seating(game))
+        return max((game for game, _ in found), key=lambda game: game.last_visited)
 
     def _check_seats(self, guest: Guest) -> None:
-        if len(self.tables_of(guest)) >= MAX_SEATS:
+        if len(self.games_of(guest)) >= MAX_SEATS:
             raise Refusal(f"you have seats in {MAX_SEATS} games; finish one of them first")
 
     def _make_room(self) -> None:
-        empty = [table for table in self.tables if not table.views]
-        oldest = min(empty, key=lambda table: table.last_visited, default=None)
+        empty = [game for game in self.games if not game.table.places]
+        oldest = min(empty, key=lambda game: game.last_visited, default=None)
         if oldest is None or time.time() - oldest.last_visited < ABANDONED_SECONDS:
             raise Refusal("every table of this server is in use; join one, or try later")
         self._retire(oldest)
@@ -137,52 +165,65 @@ class Lobby(Relay):
             self._folder.drop_seating(path)
             return
         seating = self._folder.read_seating(path)
-        table = HostedTable(GameFile.open(path), seating)
-        table.last_visited = path.stat().st_mtime
-        self._host(table)
+        game = HostedGame(GameFile.open(path), seating)
+        game.last_visited = path.stat().st_mtime
+        self._host(game)
 
-    def _host(self, table: HostedTable) -> None:
-        table.pace = self._pace
-        table.subscribe(lambda _: self._review())
-        table.start()
-        self.tables.append(table)
+    def _host(self, game: HostedGame) -> None:
+        game.table.pace = self._pace
+        _alone(game.table.subscribe, partial(self._hear, game))
+        game.table.start()
+        self.games.append(game)
         self._review()
 
-    async def _launch(self, gathering: Gathering, setup: Setup, seating: Seating) -> None:
-        header = Header(setup)
+    def _hear(self, game: HostedGame, update: Update) -> None:
+        if isinstance(update, SaveFailed):
+            log.error("%s", update.text)
+            asyncio.get_running_loop().call_later(RETRY_SECONDS, game.table.retry)
+        elif not isinstance(update, Said | Appended) or not game.table.history.state.question:
+            game.last_visited = time.time()
+            self._review()
+
+    async def _launch(self, room: Room) -> None:
+        header, seating = Header(room.roster.setup()), Seating({}, room.roster.hints)
+        for member, seat in room.seats().items():
+            seating.claims[seat] = Claim(_guest(member).code)
+            seating.claims[seat].trust(_guest(member).identity)
         path = new_game_path(header, self._folder.games)
         try:
             await in_thread(self._folder.write_seating, path, seating)
-            table = HostedTable(await in_thread(GameFile.create, header, path), seating)
+            game = HostedGame(await in_thread(GameFile.create, header, path), seating)
         except FoolError as error:
             log.error("%s", error)
-            gathering.failed(NOT_SAVED)
+            room.failed("The server can't save the game just now. Try again soon.")
             return
-        log.info("game %s: begun by %s", path.stem, ", ".join(setup.names))
-        gathering.began(table)
-        self.gatherings.remove(gathering)
-        self._host(table)
+        log.info("game %s: begun by %s", path.stem, ", ".join(header.setup.names))
+        game.table.chat += room.chat
+        self.rooms.remove(room)
+        room.began(lambda member: game.place_for(_guest(member)))
+        self._host(game)
 
     def _review(self) -> None:
         """Clear away what is empty or over, and tell the guests."""
-        for gathering in [g for g in self.gatherings if not g.opener and not g.beginning]:
-            self.gatherings.remove(gathering)
-            gathering.tell(Stopped("Everybody has left this table."))
-        for table in [t for t in self.tables if t.stopped or not t.history.state.question]:
-            self._retire(table)
+        for room in [room for room in self.rooms if not room.opener and not room.beginning]:
+            self.rooms.remove(room)
+            room.tell(Stopped("Everybody has left this table."))
+        for game in list(self.games):
+            if game.table.stopped or not game.table.history.state.question:
+                self._retire(game)
         self.publish(Changed())
 
-    def _retire(self, table: HostedTable) -> None:
-        game = PastGame.of(table.file.path, table.file.recording)
-        log.info("game %s: %s", game.path.stem, f"{game.winner} won" if game.winner else "closed")
-        self.tables.remove(table)
-        self.archive.add(game)
+    def _retire(self, game: HostedGame) -> None:
+        past = PastGame.of(game.path, game.table.recording)
+        log.info("game %s: %s", game.path.stem, f"{past.winner} won" if past.winner else "closed")
+        self.games.remove(game)
+        self.archive.add(past)
         self._folder.drop_seating(game.path)
-        self._start(table.close())
+        self._start(game.table.close())
 
-    async def _save_seating(self, table: HostedTable) -> None:
+    async def _save_seating(self, game: HostedGame) -> None:
         try:
-            await in_thread(self._folder.write_seating, table.file.path, table.seating)
+            await in_thread(self._folder.write_seating, game.path, game.seating)
         except FoolError as error:
             log.error("%s", error)
 
@@ -194,3 +235,12 @@ class Lobby(Relay):
         task = spawn(chore)
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
+
+
+def _guest(member: Member) -> Guest:
+    return cast(Guest, member.person)
+
+
+def _alone(subscribe: Callable[[Subscriber], None], subscriber: Subscriber) -> None:
+    """Subscribe in an empty context, which keeps no guest's app alive."""
+    contextvars.Context().run(subscribe, subscriber)

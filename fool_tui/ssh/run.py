@@ -59,7 +59,7 @@ async def serve(
                 sep="\n",
                 flush=True,
             )
-            tables = len(server.lobby.tables)
+            tables = len(server.lobby.games)
             log.info("listening on %s; tables in play: %d", Address(address.host, port), tables)
             await stop.wait()
         finally:

@@ -7,9 +7,9 @@ from typing import Any, Protocol
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits, network_of
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.relay import spawn
 from fool_tui.ssh import memory
 from fool_tui.ssh.admission import Admission
+from fool_tui.table.tasks import spawn
 
 SWEEP_AFTER = 50  # departures, when the server is never empty
 

@@ -119,7 +119,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             log.error("%s: the app of %s crashed", guest.address, guest.name, exc_info=failure)
         farewell = CRASHED if failure else self._farewell or "Goodbye."
         log.info("%s: %s left (%s)", guest.address, guest.name, farewell)
-        if lobby.tables_of(guest):
+        if lobby.games_of(guest):
             farewell += f" Your seat is kept, under the code {guest.code}."
         self.send(f"{farewell}\r\n")
         self._channel.exit(1 if failure else 0)

@@ -1,1 +1,1 @@
-"""Where a game is played. Every front end talks to a `Table`, and to nothing behind it."""
+"""Where a game is played. A front end talks to a `Place`, and to nothing behind it."""

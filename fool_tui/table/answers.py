@@ -5,9 +5,11 @@ import re
 from engine import Question, Refusal
 from engine.errors import quote
 from engine.text import fold_name
-from fool_tui.table.base import Answer
 
 MAX_ANSWER = 1000
+
+# The faces of real dice, an option, or None to throw the table's own dice.
+Answer = tuple[int, ...] | str | None
 
 
 def parse_answer(text: str, question: Question, manual_dice: bool) -> Answer:

@@ -1,11 +1,16 @@
 """What a table or a waiting room tells its front ends."""
 
+import contextvars
+import logging
+from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
 from engine import Step
 
-MAX_CHAT = 300
+log = logging.getLogger(__name__)
+
+_MAX_UNHEARD = 50
 
 
 class Appended(NamedTuple):
@@ -37,7 +42,7 @@ class Changed(NamedTuple):
 
 
 class SaveFailed(NamedTuple):
-    """The game is held until `Table.move_to` or `Table.retry` works."""
+    """The game is held until `Place.save` or `Place.retry` works."""
 
     text: str
 
@@ -53,18 +58,29 @@ Subscriber = Callable[[Update], object]
 
 
 class Publisher:
-    """Listeners are called at once, on the event loop. They queue; they don't answer or block."""
+    """Calls its subscribers at once, on the event loop. They should only queue the update.
+
+    News that nobody has heard, because no screen was open yet, waits for the first subscriber.
+    """
 
     def __init__(self) -> None:
-        self._subscribers: list[Subscriber] = []
+        self._subscribers: dict[Subscriber, contextvars.Context] = {}
+        self._unheard: deque[Update] = deque(maxlen=_MAX_UNHEARD)
 
     def subscribe(self, subscriber: Subscriber) -> None:
-        self._subscribers.append(subscriber)
+        # Textual finds its app in a context variable, and another guest's app may be publishing.
+        self._subscribers[subscriber] = contextvars.copy_context()
+        while self._unheard:
+            self.publish(self._unheard.popleft())
 
     def unsubscribe(self, subscriber: Subscriber) -> None:
-        if subscriber in self._subscribers:
-            self._subscribers.remove(subscriber)
+        self._subscribers.pop(subscriber, None)
 
     def publish(self, update: Update) -> None:
-        for subscriber in list(self._subscribers):
-            subscriber(update)
+        if not self._subscribers and isinstance(update, Notice | SaveFailed | Stopped):
+            self._unheard.append(update)
+        for subscriber, context in list(self._subscribers.items()):
+            try:
+                context.copy().run(subscriber, update)
+            except Exception:  # one guest's broken screen must not stop the others
+                log.exception("a subscriber failed to take an update")

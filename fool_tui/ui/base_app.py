@@ -1,23 +1,27 @@
 """The screens that any screen can open. Each loads when it is first wanted."""
 
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from textual.screen import Screen
+
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.ui.themed_app import ThemedApp
+
+
+def screen_for(place: Place | RoomPlace) -> Screen[None]:
+    if isinstance(place, Place):
+        from fool_tui.ui.game.screen import GameScreen
+
+        return GameScreen(place)
+    from fool_tui.ui.room.screen import RoomScreen
+
+    return RoomScreen(place)
 
 
 class BaseApp(ThemedApp):
     """The app at home and the app of an SSH guest are both built on this."""
 
-    def enter(self, place: Table | Room, replace: bool = False) -> None:
-        show = self.switch_screen if replace else self.push_screen
-        if isinstance(place, Table):
-            from fool_tui.ui.game.screen import GameScreen
-
-            show(GameScreen(place))
-        else:
-            from fool_tui.ui.room.screen import RoomScreen
-
-            show(RoomScreen(place))
+    def enter(self, place: Place | RoomPlace, replace: bool = False) -> None:
+        (self.switch_screen if replace else self.push_screen)(screen_for(place))
 
     def action_command_palette(self) -> None:
         from fool_tui.ui.menu.commands import Commands

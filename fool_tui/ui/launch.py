@@ -12,10 +12,11 @@ from textual.screen import Screen
 
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.settings import Settings
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.terminal import shows_unicode
 from fool_tui.ui.app import FoolApp
+from fool_tui.ui.base_app import screen_for
 
 
 async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
@@ -49,16 +50,8 @@ async def show_menu(speed: str | None) -> None:
     await show(None, speed)
 
 
-async def show_game(table: Table, speed: str | None) -> None:
-    from fool_tui.ui.game.screen import GameScreen
-
-    await show(lambda: GameScreen(table), speed)
-
-
-async def show_room(room: Room, speed: str | None) -> None:
-    from fool_tui.ui.room.screen import RoomScreen
-
-    await show(lambda: RoomScreen(room), speed)
+async def show_place(place: Place | RoomPlace, speed: str | None) -> None:
+    await show(lambda: screen_for(place), speed)
 
 
 async def show_replay(path: Path, at: int, speed: str | None) -> None:

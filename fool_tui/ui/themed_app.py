@@ -18,9 +18,9 @@ from textual.widget import AwaitMount
 
 from engine import FoolError
 from fool_tui.storage.settings import CHOICES, Settings
-from fool_tui.table.base import Table
 from fool_tui.table.pace import PACES, Pace
-from fool_tui.table.room import Room
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
 from fool_tui.ui.terminal.textual_private import PaintedApp
 from fool_tui.ui.theme.glyphs import AsciiFilter
 from fool_tui.ui.theme.look import Look, look_for
@@ -105,7 +105,7 @@ class ThemedApp(PaintedApp):
         except FoolError as error:
             self.notify(sentence(error), severity="error")
 
-    def enter(self, place: Table | Room, replace: bool = False) -> None:
+    def enter(self, place: Place | RoomPlace, replace: bool = False) -> None:
         """Open the screen for a game or a waiting room, on top of this one or instead of it."""
         raise NotImplementedError
 

@@ -1,7 +1,7 @@
 """How quickly a throw travels, what it weighs, and how long catching up takes.
 
 Six `fool --json` processes play whole games on loopback, on one machine and one disk. A throw is
-timed from the thrower's `Table.answer` until the last of the five others has checked it, synced
+timed from the thrower's `Place.answer` until the last of the five others has checked it, synced
 it and told its front end, so it holds two synced writes, one after the other. The same throws are
 also timed from outside, through the pipes. They are 100 ms apart. Before each, a message of the
 same size goes to an echo process and back; one network trip is half of that.
@@ -23,7 +23,7 @@ from pathlib import Path
 
 from engine import Throw
 from fool_tui.lan.net.wire import Wire
-from fool_tui.lan.table import LanTable
+from fool_tui.lan.peer_log import rejoin
 from fool_tui.storage.game_file import GameFile
 from tests.benchmarks.figure import Figure, p95
 from tests.support.lan_network import NAMES, Network
@@ -45,15 +45,15 @@ with socket.create_connection(("127.0.0.1", int(sys.argv[1]))) as line:
 STAMPED = """
 import json, sys, time
 from fool_tui.cli import main
-from fool_tui.lan.table import LanTable
-stamps, answer, publish = {}, LanTable.answer, LanTable.publish
+from fool_tui.table.place import Place
+stamps, answer, publish = {}, Place.answer, Place.publish
 def stamped_answer(table, given=None):
     stamps[table.history.count + 1] = time.perf_counter()
     answer(table, given)
 def stamped_publish(table, update):
     stamps.setdefault(getattr(update, "number", 0), time.perf_counter())
     publish(table, update)
-LanTable.answer, LanTable.publish = stamped_answer, stamped_publish
+Place.answer, Place.publish = stamped_answer, stamped_publish
 main()
 with open(sys.argv[sys.argv.index("--save") + 1] + ".stamps", "w") as file:
     json.dump(stamps, file)
@@ -150,11 +150,11 @@ def _weights():
 
 async def _catch_up(path):
     async with Lan() as lan:
-        player = lan.keep(await LanTable.resume(GameFile.open(path)))
+        player = lan.keep(await rejoin(GameFile.open(path)))
         started = time.perf_counter()
         room = await lan.join(player, "Sue", watch=True)
         seconds = time.perf_counter() - started
-        assert room.table.history.events == player.history.events
+        assert room.game.history.events == player.history.events
         return seconds
 
 

@@ -10,7 +10,7 @@ import pytest
 from fool_tui.cli import main
 from fool_tui.cli.entry import build_parser
 from fool_tui.lan.addresses import parse_address
-from fool_tui.table.local import LocalTable
+from fool_tui.table.home import new_game
 from tests.support.games import setup_of
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "lan.md").read_text("utf-8")
@@ -40,7 +40,7 @@ def test_the_guides_commands_are_understood(command):
     ],
 )
 def test_an_error_is_one_line(capsys, command, status, told):
-    LocalTable.new(setup_of(Ann=1, Bob=1)).file.close()
+    new_game(setup_of(Ann=1, Bob=1)).file.close()
     with socket.create_server(("127.0.0.1", 0)) as taken:
         words = shlex.split(command.format(port=taken.getsockname()[1]))
         assert main([*words, "--json"]) == status

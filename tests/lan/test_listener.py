@@ -43,9 +43,9 @@ async def test_a_wrong_code_is_told_and_takes_no_seat(lan):
     host = await lan.host()
     with pytest.raises(LanError, match=r"can't join 127.0.0.1:\d+: that is not this game's code"):
         await lan.join(host, code="moon-tower-tigger")
-    assert host.players[1] is None
+    assert host.roster.players[1] is None
     await lan.join(host, code=" Moon Tower  TIGER")
-    assert host.players[1].name == "Bob"
+    assert host.roster.players[1].name == "Bob"
 
 
 async def test_after_a_wrong_try_the_next_must_wait_but_a_seats_key_need_not(lan, monkeypatch):
@@ -77,9 +77,9 @@ async def test_the_code_never_crosses_the_wire_and_a_recording_cant_be_replayed(
 async def test_a_seat_belongs_to_its_key(lan):
     ann, bob = await lan.table("Ann", "Bob")
     await bob.close()
-    me, game = Identity(), ann.mesh.peer.ledger.terms.game
+    me, game = Identity(), ann.table.log.mesh.peer.ledger.terms.game
     for key, told in [
-        (bob.mesh.credentials.me.key, "doesn't hold the key"),
+        (bob.table.log.mesh.credentials.me.key, "doesn't hold the key"),
         (me.key, "another game"),
     ]:
         with pytest.raises(LanError, match=told):
@@ -103,7 +103,7 @@ async def test_a_full_table_and_too_many_spectators_are_told(lan, monkeypatch):
     for _ in range(2):
         with pytest.raises(LanError, match="limit of 1 spectators"):
             await lan.join(host, "Zed", watch=True)
-        if not host.table:
+        if not host.game:
             await lan.begin(*rooms)
 
 
@@ -156,7 +156,7 @@ async def test_a_browser_ssh_a_hang_up_and_silence_take_no_seat(lan):
         ssh = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
         assert await ssh.wait() == 255
     assert await silent[0][0].read() == b""
-    assert (host.updates, host.players[1]) == ([], None)
+    assert (host.updates, host.roster.players[1]) == ([], None)
     await play(await lan.begin(host, await lan.join(host)), to=2)
     for _, writer in silent:
         writer.close()
@@ -208,7 +208,9 @@ async def test_a_sender_that_drips_is_dropped(lan):
 async def test_a_peer_that_stops_reading_holds_up_nobody_and_its_queue_is_bounded(lan):
     tables = await lan.table("Ann", "Bob")
     link = await raw_spectator(tables[0])
-    (ours,) = [each for each in tables[0].mesh.peer.neighbours.by_link if each.name == "Zed"]
+    (ours,) = [
+        each for each in tables[0].table.log.mesh.peer.neighbours.by_link if each.name == "Zed"
+    ]
     ours.patience = 10**6
     await play(tables, to=5)
     for _ in range(1000):

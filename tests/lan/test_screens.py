@@ -62,12 +62,12 @@ async def test_join_by_address_play_leave_and_continue_from_the_menu(lan):
         await pilot.press("enter")
         await until(pilot, lambda: isinstance(app.screen, RoomScreen))
         host.begin()
-        ann = heard(host.table)
+        ann = heard(host.game)
         ann.start()
         ann.say("[b")
         await until(pilot, "[red]x: [b")
         answer(ann)
-        await until(pilot, lambda: app.screen.table.history.count == 1)
+        await until(pilot, lambda: app.screen.place.history.count == 1)
         await pilot.press("l")  # after some throws, the few lines under the board don't hold it
         await until(pilot, "[red]x rolls")
         await pilot.press("escape")
@@ -76,7 +76,7 @@ async def test_join_by_address_play_leave_and_continue_from_the_menu(lan):
         await until(pilot, lambda: ann.absent and "Continue" in screen_text(app))
         await pilot.press("c")
         await until(pilot, lambda: isinstance(app.screen, GameScreen) and not ann.absent)
-        assert app.screen.table.seats == {1}
+        assert app.screen.place.seats == {1}
         await pilot.press("a")
         await until(pilot, CODE)
 

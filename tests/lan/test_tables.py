@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.audit import audit
 from fool_tui.lan.net.dialler import Dialler
-from fool_tui.lan.table import LanTable
+from fool_tui.lan.peer_log import rejoin
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.recording import read_game
@@ -26,42 +27,42 @@ async def test_the_room_settles_names_pawns_bots_and_rules_and_the_game_is_as_sh
     guest.set_me("ANN", "gem")
     guest.set_me("Bob", "coin")
     guest.set_me("[/", "star")
-    await until(lambda: guest.players[1].pawn == "star")
+    await until(lambda: guest.roster.players[1].pawn == "star")
     assert "another player is named Ann" in notices(guest)
     assert "Ann has the coin" in notices(guest)
     for forbidden in (
         guest.begin,
-        lambda: guest.set_bot(2, "random"),
-        lambda: host.set_bot(1, None),
+        lambda: guest.arrange(guest.roster.with_bot(2, "random")),
+        lambda: host.arrange(host.roster.with_bot(1, None)),
     ):
         with pytest.raises(Refusal):
             forbidden()
     board = Board("Attic", {5: 2}, {7: "backward"})
-    host.set_bot(3, "random")
-    host.set_game(board, HouseRules(ending="exact"), hints=True)
+    host.arrange(host.roster.with_bot(3, "random"))
+    host.arrange(replace(host.roster, board=board, rules=HouseRules(ending="exact"), hints=True))
     guest.say("ready")
     await until(lambda: guest.chat)
     ann, bob = await lan.begin(host, guest)
     assert bob.history.setup == ann.history.setup
     assert (bob.history.setup.names, bob.history.setup.board) == (("Ann", "[/", "Page"), board)
-    assert (bob.hints, bob.seats, bob.chat) == (True, {1}, [Said("[/", "ready")])
+    assert (bob.hints, bob.seats, list(bob.chat)) == (True, {1}, [Said("[/", "ready")])
     with pytest.raises(Refusal, match="taken back"):
         bob.take_back()
     with pytest.raises(Refusal, match="faces can't be given"):
         ann.answer((6, 6))
     await play([ann, bob])
-    assert audit(read_game(bob.file.path)) == (bob.history.count, None)
+    assert audit(read_game(bob.path)) == (bob.history.count, None)
 
 
 async def test_no_throw_is_made_before_a_guests_screen_is_there_to_show_it(lan):
     host = await lan.host()
     guest = await lan.join(host)
     host.begin()
-    ann = heard(host.table)
+    ann = heard(host.game)
     ann.start()
     answer(ann)
     await until(lambda: "waits for a dice share from Bob" in notices(ann))
-    bob = heard(guest.table)
+    bob = heard(guest.game)
     bob.start()
     await until(lambda: any(isinstance(update, Appended) for update in bob.updates))
 
@@ -71,7 +72,7 @@ async def test_a_guest_who_leaves_frees_the_seat_and_a_closed_room_is_told(lan):
     with pytest.raises(Refusal, match="a game takes two"):
         host.begin()
     await (await lan.join(host)).close()
-    await until(lambda: host.players[1] is None)
+    await until(lambda: host.roster.players[1] is None)
     guest = await lan.join(host, "Cy")
     await host.close()
     gone = Stopped("the waiting room is gone: Ann has closed the waiting room")
@@ -81,12 +82,12 @@ async def test_a_guest_who_leaves_frees_the_seat_and_a_closed_room_is_told(lan):
 async def test_a_guest_refuses_a_set_up_that_it_wasnt_shown(lan):
     host = await lan.host()
     guest = await lan.join(host)
-    host.hints = True
+    host.room.roster = replace(host.roster, hints=True)
     host.begin()
     await until(
         lambda: Stopped("the set-up isn't the one that the waiting room showed") in guest.updates
     )
-    assert guest.table is None
+    assert guest.game is None
 
 
 async def test_a_file_in_the_way_is_told_before_anyone_waits(lan, tmp_path):
@@ -97,16 +98,16 @@ async def test_a_file_in_the_way_is_told_before_anyone_waits(lan, tmp_path):
             await attempt
     with pytest.raises(FileError, match="can't save in"):
         await lan.join(host, save=taken / "game.fool")
-    assert (taken.read_text(), host.players[1]) == ("mine", None)
+    assert (taken.read_text(), host.roster.players[1]) == ("mine", None)
 
 
 async def test_a_guest_whose_file_name_is_taken_meanwhile_keeps_the_seat(lan, home, tmp_path):
     path = tmp_path / "friday.fool"
     host = await lan.host(save=path)
     ann, bob = tables = await lan.begin(host, await lan.join(host, save=path))
-    assert ann.file.path == path
-    assert bob.file.path.is_relative_to(home)
-    assert f"so the game is kept in {bob.file.path}" in notices(bob)
+    assert ann.path == path
+    assert bob.path.is_relative_to(home)
+    assert f"so the game is kept in {bob.path}" in notices(bob)
     await play(tables, to=2)
 
 
@@ -120,8 +121,8 @@ async def test_ipv6_and_names(lan, host):
 async def test_a_spectator_joins_through_any_player_and_outlasts_them(lan):
     ann, bob = tables = await lan.table("Ann", "Bob")
     await play(tables, to=10)
-    sue = heard((await lan.join(bob, "Sue", watch=True)).table)
-    assert (read_game(sue.file.path).history.count, sue.seats) == (10, set())
+    sue = heard((await lan.join(bob, "Sue", watch=True)).game)
+    assert (read_game(sue.path).history.count, sue.seats) == (10, set())
     await until(lambda: ann.watchers == ("Sue",))
     await bob.close()
     await until(lambda: sue.absent == {1})
@@ -136,7 +137,7 @@ async def test_a_long_game_is_caught_up_in_batches(lan, monkeypatch):
     tables = await lan.table("Ann", "Bob")
     await play(tables, to=11)
     monkeypatch.setattr("fool_tui.lan.peer.peer.Peer.beat", lambda peer: None)
-    assert (await lan.join(tables[0], "Sue", watch=True)).table.history.count == 11
+    assert (await lan.join(tables[0], "Sue", watch=True)).game.history.count == 11
 
 
 @pytest.mark.parametrize("fault", ["cut", "stall"])
@@ -148,7 +149,7 @@ async def test_a_throw_made_as_the_link_fails_counts_once(lan, monkeypatch, faul
         Dialler, "_addresses", lambda self: {relay.address} if self._sought else set()
     )
     ann, bob = tables = await lan.begin(host, await lan.join(relay.address))
-    await until(lambda: not ann.mesh.peer.signer.missing)
+    await until(lambda: not ann.table.log.mesh.peer.signer.missing)
     relay.stalled = True
     answer(ann)
     thrown = ann.history.events
@@ -204,31 +205,33 @@ async def test_a_finished_game_waits_a_moment_for_one_who_missed_its_end(lan, mo
     ann, bob = tables = await lan.table("Ann", "Bob")
     await play(tables)
     await asyncio.gather(ann.close(), bob.close())
-    bob.file.path.write_bytes(bob.file.path.read_bytes()[:-1])
+    bob.path.write_bytes(bob.path.read_bytes()[:-1])
     bob = await lan.resume(bob)
     assert bob.history.state.winner is None
     monkeypatch.setattr("fool_tui.lan.net.mesh.LINGER_SECONDS", 60)
     await (await lan.resume(ann)).close()
-    assert read_game(bob.file.path).history.events == ann.history.events
+    assert read_game(bob.path).history.events == ann.history.events
 
 
 async def test_a_seat_is_played_in_one_program_at_a_time(lan, tmp_path):
     ann, _ = await lan.table("Ann", "Bob")
-    ann.file.copy_to(copy := tmp_path / "copy.fool")
+    ann.table.log.file.copy_to(copy := tmp_path / "copy.fool")
     with pytest.raises(LanError, match="played in another program"):
-        await LanTable.resume(GameFile.open(copy), ANY_PORT)
+        await rejoin(GameFile.open(copy), ANY_PORT)
 
 
 async def test_what_cant_be_resumed_is_told_and_left_alone(lan, home, tmp_path):
     ann, bob = tables = await lan.table("Ann", "Bob")
     await play(tables, to=2)
     await asyncio.gather(ann.close(), bob.close())
-    records = ann.file.recording.records
+    records = ann.recording.records
     write_game(forged := tmp_path / "forged.fool", [records[0] | {"started": 1}, *records[1:]])
     with pytest.raises(FileError, match="can't be played on: its signature is no player's"):
-        await LanTable.resume(GameFile.open(forged))
+        await rejoin(GameFile.open(forged))
 
-    (secret := home / "seats" / f"{ann.mesh.credentials.me.key.hex()}.json").write_text("{")
+    (secret := home / "seats" / f"{ann.table.log.mesh.credentials.me.key.hex()}.json").write_text(
+        "{"
+    )
     with pytest.raises(FileError, match=r"the seat's secret, .* is no use"):
         await lan.resume(ann)
     secret.unlink()

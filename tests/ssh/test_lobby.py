@@ -6,19 +6,20 @@ import os
 import stat
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
 from engine import CLASSIC, HouseRules, Refusal, SetupError
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.guest import Guest
-from fool_tui.server.hosted import NOT_SAVED, SeatView
 from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from fool_tui.table.pace import PACES
+from fool_tui.table.place import NOT_SAVED
 from fool_tui.table.updates import Appended, Notice, Said, Stopped
 from tests.support.waiting import until
 
@@ -43,21 +44,19 @@ class House:
 
     def gather(self, opener, *others):
         room = self.lobby.open_table(opener)
-        gathering = self.lobby.gatherings[-1]
+        gathering = self.lobby.rooms[-1]
         return [room, *(self.lobby.enter(gathering, guest, sit=True) for guest in others)]
 
     async def game(self, *guests, bots=0):
         rooms = self.gather(*guests)
         for seat in range(bots):
-            rooms[0].set_bot(5 - seat, "casual")
+            rooms[0].arrange(rooms[0].roster.with_bot(5 - seat, "casual"))
         rooms[0].begin()
-        await until(lambda: rooms[0].table)
-        return [room.table for room in rooms]
+        await until(lambda: rooms[0].game)
+        return [room.game for room in rooms]
 
     def view(self, guest):
-        view = SeatView(self.lobby.tables[0], guest)
-        view.start()
-        return view
+        return self.lobby.games[0].place_for(guest)
 
 
 @pytest.fixture
@@ -100,7 +99,7 @@ async def test_a_game_is_an_ordinary_file_apart_from_the_owners(house):
     assert game.winner == ann.history.setup.names[ann.history.state.winner]
     numbers = [update.number for update in updates if isinstance(update, Appended)]
     assert numbers == list(range(1, ann.history.count + 1))
-    assert house.lobby.tables == house.folder.games_in_play() == saved_games() == []
+    assert house.lobby.games == house.folder.games_in_play() == saved_games() == []
 
 
 async def test_only_the_asked_seat_answers_and_only_once(house):
@@ -121,7 +120,7 @@ async def test_a_seat_goes_back_to_its_key_or_code_and_not_to_its_name(house):
     views = await house.game(ann, bob)
     await move(*views)
     await house.restart()
-    assert house.lobby.tables[0].history.events == views[0].history.events
+    assert house.lobby.games[0].table.history.events == views[0].history.events
     assert house.view(house.guest("Ann", "key-x ann")).seats == set()
     assert house.view(house.guest("Ann", "key-a ann")).seats == {0}
     back = house.guest("Bob", "key-b bob")
@@ -141,7 +140,7 @@ async def test_wrong_codes_are_tried_one_at_a_time(house):
     second = asyncio.create_task(house.lobby.redeem(thief, bob.code))
     await asyncio.sleep(0)
     assert not second.done()
-    assert await second is house.lobby.tables[0]
+    assert await second is house.lobby.games[0]
 
 
 async def test_codes_are_private_and_not_in_the_game_file(house):
@@ -150,7 +149,7 @@ async def test_codes_are_private_and_not_in_the_game_file(house):
     (seats,) = house.folder.path.glob("seats/*")
     assert stat.S_IMODE(seats.stat().st_mode) == 0o600
     assert stat.S_IMODE(house.folder.path.stat().st_mode) == 0o700
-    assert ann.code.encode() not in view.file.path.read_bytes()
+    assert ann.code.encode() not in view.table.log.file.path.read_bytes()
 
 
 async def test_all_who_remain_must_agree_to_a_bot(house):
@@ -165,10 +164,10 @@ async def test_all_who_remain_must_agree_to_a_bot(house):
     updates = heard(cy)
     bob.hand_over(0)
     assert Notice("Bob would let a bot play for Ann; Cy must agree.") in updates
-    assert not house.lobby.tables[0].writing
+    assert not house.lobby.games[0].table.log.busy
     cy.hand_over(0)
     await finish(bob, cy)
-    assert read_game(bob.file.path).hand_overs == [(0, 0, "casual")]
+    assert read_game(bob.table.log.file.path).hand_overs == [(0, 0, "casual")]
     assert ann.seats == set()
 
 
@@ -179,13 +178,13 @@ async def test_coming_back_cancels_the_votes(house):
     bob.hand_over(0)
     await house.view(guests[0]).close()
     cy.hand_over(0)
-    assert not house.lobby.tables[0].writing
+    assert not house.lobby.games[0].table.log.busy
 
 
 async def test_a_slow_disk_holds_up_only_its_own_table(house, monkeypatch):
     (slow,) = await house.game(house.guest("Ann"), bots=1)
     (other,) = await house.game(house.guest("Bob"), bots=1)
-    spun_up, fsync, inode = threading.Event(), os.fsync, slow.file.path.stat().st_ino
+    spun_up, fsync, inode = threading.Event(), os.fsync, slow.table.log.file.path.stat().st_ino
     monkeypatch.setattr(
         os, "fsync", lambda fd: (os.fstat(fd).st_ino == inode and spun_up.wait(60), fsync(fd))
     )
@@ -197,6 +196,7 @@ async def test_a_slow_disk_holds_up_only_its_own_table(house, monkeypatch):
 
 
 async def test_a_full_disk_loses_nothing_and_shows_no_path(house, monkeypatch):
+    monkeypatch.setattr("fool_tui.server.lobby.RETRY_SECONDS", 0.01)
     (ann,) = await house.game(house.guest("Ann"), bots=1)
     updates = heard(ann)
     room = house.gather(house.guest("Bob"), house.guest("Cy"))[0]
@@ -209,12 +209,12 @@ async def test_a_full_disk_loses_nothing_and_shows_no_path(house, monkeypatch):
         patch.setattr(os, "fsync", full)
         ann.answer()
         room.begin()
-        await until(lambda: Notice(NOT_SAVED) in updates and Notice(NOT_SAVED) in in_room)
+        await until(lambda: Notice(NOT_SAVED) in updates and "can't save" in str(in_room))
     assert ann.history.count == 0
     room.begin()
     await finish(ann)
-    assert read_game(ann.file.path).history.events == ann.history.events
-    await until(lambda: room.table)
+    assert read_game(ann.table.log.file.path).history.events == ann.history.events
+    await until(lambda: room.game)
 
 
 async def test_each_listener_runs_in_its_own_context_and_fails_alone(house):
@@ -236,7 +236,7 @@ async def test_chat_is_checked_and_a_watcher_cannot_speak_as_a_player(house):
     with pytest.raises(SetupError, match="control"):
         watcher.say("\x1b[2J")
     watcher.say("I resign")
-    assert ann.chat == [Said("Ann (watching)", "I resign")]
+    assert list(ann.chat) == [Said("Ann (watching)", "I resign")]
     with pytest.raises(Refusal, match="too many"):
         [watcher.say("spam") for _ in range(1000)]
 
@@ -246,36 +246,36 @@ async def test_the_opener_arranges_the_table_and_the_next_takes_over(house):
     rules = HouseRules(ending="exact")
     for refused in (
         bob.begin,
-        lambda: bob.set_bot(3, "casual"),
-        lambda: bob.set_game(CLASSIC, rules, True),
+        lambda: bob.arrange(bob.roster.with_bot(3, "casual")),
+        lambda: bob.arrange(replace(bob.roster, board=CLASSIC, rules=rules, hints=True)),
         lambda: bob.set_me("ann", ""),
-        lambda: bob.set_me("Bob", ann.players[0].pawn),
-        lambda: ann.set_bot(1, "casual"),
+        lambda: bob.set_me("Bob", ann.roster.players[0].pawn),
+        lambda: ann.arrange(ann.roster.with_bot(1, "casual")),
     ):
         with pytest.raises(Refusal):
             refused()
     await ann.close()
     with pytest.raises(Refusal, match="takes two"):
         bob.begin()
-    bob.set_game(CLASSIC, rules, True)
-    bob.set_bot(4, "random")
+    bob.arrange(replace(bob.roster, board=CLASSIC, rules=rules, hints=True))
+    bob.arrange(bob.roster.with_bot(4, "random"))
     bob.begin()
-    await until(lambda: bob.table)
-    assert bob.table.seats == {0}
+    await until(lambda: bob.game)
+    assert bob.game.seats == {0}
     await house.restart()
-    view = house.view(bob.guest)
+    view = house.view(bob.person)
     assert (view.history.setup.names, view.history.setup.rules) == (("Bob", "Page"), rules)
     assert view.hints
 
 
 async def test_a_full_table_can_be_watched_and_an_empty_one_closes(house):
     rooms = house.gather(*(house.guest(f"P{number}") for number in range(6)))
-    (gathering,), late = house.lobby.gatherings, house.guest("Late")
+    (gathering,), late = house.lobby.rooms, house.guest("Late")
     with pytest.raises(Refusal, match="full"):
         house.lobby.enter(gathering, late, sit=True)
     updates = heard(house.lobby.enter(gathering, late, sit=False))
     for room in rooms:
-        await house.lobby.leave(room.guest)
+        await house.lobby.leave(room.person)
     assert any(isinstance(update, Stopped) for update in updates)
     with pytest.raises(Refusal, match="no longer"):
         house.lobby.enter(gathering, late, sit=True)
@@ -287,7 +287,7 @@ async def test_at_the_limit_only_a_long_abandoned_table_makes_way(house):
     await view.close()
     with pytest.raises(Refusal, match="every table"):
         house.gather(house.guest("Bob"))
-    house.lobby.tables[0].last_visited = time.time() - ABANDONED_SECONDS - 1
+    house.lobby.games[0].last_visited = time.time() - ABANDONED_SECONDS - 1
     house.gather(house.guest("Cy"))
     assert [game.winner for game in house.lobby.archive.games] == [None]
 
@@ -306,7 +306,7 @@ async def test_only_the_newest_finished_games_are_kept(house):
     for _ in range(3):
         (view,) = await house.game(house.guest("Ann"), bots=1)
         await finish(view)
-        paths.insert(0, view.file.path)
+        paths.insert(0, view.table.log.file.path)
     assert saved_games(house.folder.games) == paths[:2]
     await house.restart()
     await until(lambda: [game.path for game in house.lobby.archive.games] == paths[:2])
@@ -315,12 +315,12 @@ async def test_only_the_newest_finished_games_are_kept(house):
 async def test_a_damaged_table_is_left_as_it_is_and_spares_the_others(house, caplog):
     views = [(await house.game(house.guest(name), bots=1))[0] for name in "ABCD"]
     await house.lobby.close()
-    first, second, third, fourth = (view.file.path for view in views)
+    first, second, third, fourth = (view.table.log.file.path for view in views)
     first.write_bytes(b"rubbish")
     (house.folder.path / "seats" / f"{second.stem}.json").write_text("[")
     third.unlink()
     house.open()
-    assert [table.file.path for table in house.lobby.tables] == [fourth]
+    assert [game.path for game in house.lobby.games] == [fourth]
     assert first.read_bytes() == b"rubbish"
     assert caplog.text.count("a table is left out") == 2
 

@@ -33,8 +33,8 @@ UP, DOWN, RIGHT, LEFT, ESC = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"
 INSTANT = ("--speed", "instant")
 # Every pawn of a table opened in the lobby starts near the end, so that a game is short.
 HEAD_START = """
-import functools, engine, fool_tui.server.gathering as gathering
-gathering.Player = functools.partial(engine.Player, start=80)
+import functools, engine, fool_tui.table.roster as roster
+roster.Player = functools.partial(engine.Player, start=80)
 """
 
 

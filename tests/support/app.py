@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from textual._context import visible_screen_stack
 
 from fool_tui.storage.settings import Settings
-from fool_tui.table.local import LocalTable
+from fool_tui.table.home import new_game
 from fool_tui.ui.app import FoolApp
 from fool_tui.ui.game.screen import GameScreen
 from tests.support import waiting
@@ -19,7 +19,7 @@ def app_with(make_screen=None, *, speed="instant", depth="true", unicode=True, *
 
 def game_app(setup, *, dice="computer", seed=1, path=None, **options):
     """An app on a new game, and that game's table."""
-    table = LocalTable.new(setup, dice=dice, seed=seed, path=path)
+    table = new_game(setup, dice=dice, seed=seed, path=path)
     return app_with(lambda: GameScreen(table), **options), table
 
 

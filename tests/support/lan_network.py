@@ -4,7 +4,7 @@ import heapq
 from itertools import combinations, count
 from random import Random
 
-from engine import Player, Setup
+from engine import Player, Setup, make_bot
 from fool_tui.lan.log.dice import share_of
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Draft, Ledger
@@ -111,8 +111,14 @@ class Node:
         if self.is_asked:
             options = self.history.state.question.options
             self.peer.answer(self.network.rng.choice(options) if options else None)
-        elif self.peer:
-            self.peer.play_bot()
+        elif self.peer and self.peer.signer.is_writer and not self.peer.stopped:
+            state, signer = self.history.state, self.peer.signer
+            level = self.store.recording.bot_level(state.question.seat)
+            if level and not signer.answered:
+                options = state.question.options
+                self.peer.answer(
+                    make_bot(level).decide(state, signer.chance()) if options else None
+                )
 
 
 class Network:

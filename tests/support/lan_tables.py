@@ -4,10 +4,12 @@ import asyncio
 
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.net import connection, dialler, listener, mesh
+from fool_tui.lan.peer_log import rejoin
 from fool_tui.lan.room.hosting import HostRoom
-from fool_tui.lan.room.joining import GuestRoom, JoinRequest
-from fool_tui.lan.table import LanTable
+from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
 from fool_tui.storage.game_file import GameFile
+from fool_tui.table.place import Place
+from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Notice
 from tests.support.lan_programs import CODE
 from tests.support.waiting import until
@@ -38,7 +40,9 @@ def notices(place):
 
 def address_of(place):
     return (
-        place.mesh.credentials.listen if isinstance(place, LanTable) else place.credentials.listen
+        place.table.log.mesh.credentials.listen
+        if isinstance(place, Place)
+        else place.credentials.listen
     )
 
 
@@ -52,7 +56,7 @@ class Lan:
         return self
 
     async def __aexit__(self, *error):
-        places = [getattr(place, "table", None) or place for place in self._opened]
+        places = [getattr(place, "game", None) or place for place in self._opened]
         await asyncio.gather(*(place.close() for place in places))
 
     def keep(self, place):
@@ -60,16 +64,17 @@ class Lan:
         return place
 
     async def host(self, name="Ann", seats=2, listen=ANY_PORT, **more):
-        return heard(self.keep(await HostRoom.open(name, seats, listen=listen, code=CODE, **more)))
+        roster = Roster((None,) * seats)
+        return heard(self.keep(await HostRoom.open(name, roster, listen=listen, code=CODE, **more)))
 
     async def join(self, where, name="Bob", code=CODE, **more):
         address = where if isinstance(where, Address) else address_of(where)
-        return heard(self.keep(await GuestRoom.join([address], JoinRequest(name, code, **more))))
+        return heard(self.keep(await JoinedRoom.join([address], JoinRequest(name, code, **more))))
 
     async def begin(self, *rooms):
         rooms[0].begin()
-        await until(lambda: all(room.table for room in rooms))
-        tables = [heard(room.table) for room in rooms]
+        await until(lambda: all(room.game for room in rooms))
+        tables = [heard(room.game) for room in rooms]
         for table in tables:
             table.start()
         await until(lambda: not any(table.absent for table in tables))
@@ -80,7 +85,7 @@ class Lan:
         return await self.begin(host, *[await self.join(host, name) for name in names[1:]])
 
     async def resume(self, table, **more):
-        table = heard(self.keep(await LanTable.resume(GameFile.open(table.file.path), **more)))
+        table = heard(self.keep(await rejoin(GameFile.open(table.path), **more)))
         table.start()
         return table
 
@@ -93,12 +98,14 @@ async def play(tables, to=None):
     """To this event number, or to the end, at every table."""
 
     def done(table):
-        return table.history.count == to or table.history.state.winner is not None
+        return (
+            to is not None and table.history.count >= to
+        ) or table.history.state.winner is not None
 
     while not all(map(done, tables)):
-        asked = [table for table in tables if table.my_question and not done(table)]
-        for table in asked:
-            answer(table)
+        for table in tables:
+            if table.my_question and not done(table):
+                answer(table)
         await until(
             lambda: all(map(done, tables)) or any(t.my_question and not done(t) for t in tables)
         )

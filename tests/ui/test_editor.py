@@ -78,7 +78,7 @@ async def test_the_mouse_alone_edits_saves_and_plays(home):
         await click_on(pilot, "p Play")
         await click_on(pilot, "Start the journey")
         await until(pilot, lambda: isinstance(pilot.app.screen, GameScreen))
-        assert pilot.app.screen.table.history.setup.board == wanted
+        assert pilot.app.screen.place.history.setup.board == wanted
 
 
 async def test_the_figures_follow_the_board_and_the_seats_and_then_all_is_still():

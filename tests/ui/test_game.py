@@ -28,7 +28,7 @@ async def asked_or_over(pilot):
     def ready():
         if isinstance(pilot.app.screen, VictoryScreen):
             return True
-        return screen.table.my_question and screen.view.scene.state is screen.table.history.state
+        return screen.place.my_question and screen.view.scene.state is screen.place.history.state
 
     await until(pilot, lambda: not isinstance(screen, GameScreen) or ready())
     return isinstance(pilot.app.screen, GameScreen)
@@ -41,7 +41,7 @@ async def test_enter_alone_starts_a_game_and_space_plays_it_to_a_win():
         await until(pilot, "Start the journey")
         await pilot.press("enter")
         await until(pilot, "Traveller, roll two dice")
-        table = app.screen.table
+        table = app.screen.place
         while await asked_or_over(pilot):
             await pilot.press("1" if table.my_question.options else "space")
         winner = read_game(saved_games()[0]).winner
@@ -59,7 +59,7 @@ async def test_a_whole_game_by_mouse_alone_then_a_rematch():
             await click_on(pilot, "▌  1 " if table.my_question.options else "Space", into=3)
         await click_on(pilot, "r Rematch")
         await until(pilot, "Turn 1: Ann")
-        assert app.screen.table.history.setup == table.history.setup
+        assert app.screen.place.history.setup == table.history.setup
         assert sorted(bool(read_game(path).winner) for path in saved_games()) == [False, True]
 
 
@@ -121,7 +121,7 @@ async def test_undo_takes_back_my_throw_and_the_bots_after_it():
         mine = sum(event.seat == 0 for event in table.history.events)
         await pilot.press(*"u" * mine)
         await until(pilot, "Turn 1: Ann")
-        assert read_game(table.file.path).history.count == 0
+        assert read_game(table.path).history.count == 0
         assert "rolls" not in screen_text(app)
 
 
@@ -170,7 +170,7 @@ async def test_a_key_skips_the_animation_and_answers_nothing():
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Ann, roll")
         table.answer()
-        assert read_game(table.file.path).history.count == 1
+        assert read_game(table.path).history.count == 1
         await until(pilot, lambda: app.screen.view.scene.told is not None)
         app.screen.action_roll()
         assert app.screen.view.scene.state is table.history.state
@@ -207,8 +207,8 @@ async def test_a_copy_gets_its_name_and_never_overwrites(home):
             await until(pilot, "A name for the library")
             await pilot.press(*"[b]", "enter")
         await until(pilot, "exists")
-    assert read_game(home / "games" / "[b].fool").header == table.file.recording.header
-    assert latest_unfinished()[0] == table.file.path
+    assert read_game(home / "games" / "[b].fool").header == table.recording.header
+    assert latest_unfinished()[0] == table.path
 
 
 async def test_a_failed_save_holds_the_game_until_it_is_saved_elsewhere(tmp_path):
@@ -216,15 +216,14 @@ async def test_a_failed_save_holds_the_game_until_it_is_saved_elsewhere(tmp_path
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("1", "1")
         with open("/dev/full", "wb") as full:
-            os.dup2(full.fileno(), table.file._file.fileno())
+            os.dup2(full.fileno(), table.table.log.file._file.fileno())
         await pilot.press("2", "2")
         await until(pilot, "nothing is lost")
         assert table.history.count == 1
         app.screen.query_one("TextBox").value = str(tmp_path / "elsewhere")
         await pilot.press("enter")
         await until(pilot, lambda: isinstance(app.screen, GameScreen))
-        await pilot.press("2", "2")
-    assert read_game(tmp_path / "elsewhere.fool").history.count == 2
+    assert read_game(tmp_path / "elsewhere.fool").history.events[1] == Throw(1, (2, 2))
 
 
 async def test_a_game_in_play_elsewhere_is_not_opened_twice():
@@ -291,7 +290,7 @@ async def test_nobody_plays_behind_the_notice_but_quitting_works():
         await until(pilot, "Needs 80x24")
         await pilot.press("space", "q")
     assert table.history.count == 0
-    assert app.farewell.endswith(f"fool resume {table.file.path}")
+    assert app.farewell.endswith(f"fool resume {table.path}")
 
 
 async def test_the_win_shows_all_its_keys_and_comes_back_after_the_analysis():

@@ -21,7 +21,7 @@ def games(home):
 
 
 def titles(app):
-    return [game.title for game in app.screen.query_one("GameList").games]
+    return [game.title for game in app.screen.query_one("GameList").items]
 
 
 async def pick(pilot, word):

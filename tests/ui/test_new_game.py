@@ -18,7 +18,7 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
             await pilot.press("down", *["right"] * presses, "down", "down")
         await pilot.press("down", "down", "left", "down", "right", "down", "right", "enter")
         await until(pilot, "Zoë, roll two dice")
-        setup = app.screen.table.history.setup
+        setup = app.screen.place.history.setup
         assert setup.names == ("Zoë", "Page", "Player 3", "Knight", "Queen", "King")
         assert [p.bot for p in setup.players] == [
             None,
@@ -34,7 +34,7 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
     async with app.run_test(size=SMALL) as pilot:
         await click_on(pilot, "Start the journey")
         await until(pilot, "type what you threw")
-        assert app.screen.table.history.setup == setup
+        assert app.screen.place.history.setup == setup
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ async def test_an_unwritable_data_folder_asks_for_another_place(home, tmp_path):
         app.screen.query_one("TextBox").value = str(tmp_path / "here")
         await pilot.press("enter")
         await until(pilot, "Traveller, roll")
-        assert app.screen.table.file.path == tmp_path / "here.fool"
+        assert app.screen.place.path == tmp_path / "here.fool"
 
 
 async def test_settings_take_effect_at_once_and_persist():

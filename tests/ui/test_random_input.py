@@ -114,7 +114,7 @@ async def test_from_a_game(dice, tile):
     app, table = game_app(setup, dice=dice, speed="fast")
     await mash(app, f"{dice} {tile}", ["1"])
     assert problems() == []
-    assert read_game(table.file.path).history.events == table.history.events
+    assert read_game(table.path).history.events == table.history.events
 
 
 async def test_from_an_ssh_lobby_with_two_guests():

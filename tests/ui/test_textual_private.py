@@ -16,7 +16,7 @@ from textual.widgets import Static
 import fool_tui
 from fool_tui.ssh.bridge import ChannelDriver
 from fool_tui.storage.settings import Settings
-from fool_tui.table.local import LocalTable
+from fool_tui.table.home import new_game
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.terminal.textual_private import SharedProcessApp, XTermParser, forget_closed_apps
@@ -46,7 +46,7 @@ class Probe(BaseApp, SharedProcessApp):
 
 @pytest.mark.parametrize("look", [{"depth": "true"}, {"depth": "none", "unicode": False}])
 async def test_rows_drawn_past_the_compositor_are_what_it_would_draw(look):
-    app, table = Probe(**look), LocalTable.new(setup_of(Ann=1, 愚者=1), seed=3)
+    app, table = Probe(**look), new_game(setup_of(Ann=1, 愚者=1), seed=3)
     compared = []
 
     async def script(pilot):

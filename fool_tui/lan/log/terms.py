@@ -11,7 +11,7 @@ from fool_tui.lan.fields import need_bytes, need_list
 from fool_tui.lan.log.keys import digest
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import Header, need, pack_header
+from fool_tui.storage.records import Header, need
 
 PROTOCOL_VERSION = 1
 
@@ -64,12 +64,3 @@ def read_terms(recording: Recording) -> Terms:
     if lan != _pack(len(players), stakes, hints):
         raise Breach("the set-up holds more than this protocol knows")
     return Terms(digest("game", recording.records[0]), header.setup.names, stakes, hints)
-
-
-def read_setup(record: Record) -> Recording:
-    """A set-up from the wire, which every peer must be able to store exactly as it is."""
-    recording = Recording(record)
-    if pack_header(recording.header) != record:
-        raise Breach("the set-up holds more than this program knows; upgrade Fool's Journey")
-    read_terms(recording)
-    return recording

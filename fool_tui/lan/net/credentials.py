@@ -20,7 +20,7 @@ from fool_tui.lan.net.codes import clean_code
 from fool_tui.storage.disk import name_taken, read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import Record
-from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.game_file import GameFile, new_game_path, write_game
 from fool_tui.storage.home import data_folder, games_folder
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import need
@@ -85,8 +85,10 @@ class Credentials:
         self.save()
         if not self._lock:
             self.occupy()
-        records = [{"type": "proof", "keeper": self.me.key}, *recording.records[1:]]
-        return GameFile.create(recording.header, path, records)
+        first, *rest = recording.records  # signatures cover the first exactly as it came
+        path = path or new_game_path(recording.header)
+        write_game(path, [first, {"type": "proof", "keeper": self.me.key}, *rest])
+        return GameFile.open(path)
 
 
 def find_credentials(recording: Recording, terms: Terms) -> Credentials:

@@ -30,11 +30,14 @@ class Mesh:
         ledger: Ledger,
         listener: Listener,
         discovery: Discovery | None,
+        new: bool = False,
     ) -> None:
+        """In a `new` game, nobody is called absent in the instant before their first word."""
         self.credentials = credentials
         self.tell: Subscriber = lambda update: None
         self.peer = self._new_peer(ledger)
-        self.on_turn: Callable[[], None] = lambda: None  # after the peer has had news
+        self.peer.notices.expects_all = new
+        self.on_progress: Callable[[], None] = lambda: None  # after the peer has had news
         self._listener, self._terms = listener, ledger.terms
         self._connections: list[Connection] = []
         self._dialler = Dialler(credentials, self._terms, self.adopt)
@@ -143,7 +146,7 @@ class Mesh:
         """Do what follows from whatever the peer has just done."""
         if self._closed:
             return
-        self.on_turn()
+        self.on_progress()
         peer = self.peer
         if peer.ledger.history.state.winner is not None:
             self._served |= peer.neighbours.level

@@ -2,7 +2,6 @@
 
 import secrets
 
-from engine import Refusal
 from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.budget import Budget, Clock
@@ -11,45 +10,24 @@ from fool_tui.lan.fields import SIGNATURE_BYTES, need_bytes
 from fool_tui.lan.log.keys import Identity, digest, signed_by
 from fool_tui.lan.log.terms import Terms
 from fool_tui.storage.frames import Record
-from fool_tui.table.updates import MAX_CHAT, Said
+from fool_tui.table.chat import SPEAKING_RATE, clean_line, watcher_label
+from fool_tui.table.updates import Said
 
-# Lines at once and lines a second. Hearers allow twice that, since a network bunches them up.
-SPEAKING_RATE = (20, 2)
-HEARING_RATE = (40, 4)
+# Twice what a speaker may say, because a network bunches lines up.
+HEARING_RATE = (2 * SPEAKING_RATE[0], 2 * SPEAKING_RATE[1])
 _NONCE_BYTES = 8
 _REMEMBERED = 2000
-_KEPT = 500
-
-
-def clean_line(text: object) -> str:
-    return clean_text(text, "a chat line", MAX_CHAT)
-
-
-def pace_speech(budget: Budget) -> None:
-    if not budget.spend():
-        raise Refusal("that is too much at once; wait a moment")
-
-
-def keep_line(chat: list[Said], line: Said) -> None:
-    chat.append(line)
-    del chat[:-_KEPT]
-
-
-def watcher_label(name: str) -> str:
-    return f"{name} (watching)"
 
 
 class Chat:
     def __init__(self, me: Identity, name: str, terms: Terms, clock: Clock) -> None:
         self._me, self._name, self._terms = me, name, terms
-        self._speaking = Budget(*SPEAKING_RATE, clock)
         # Spectators share one budget, since anyone with the code can make more of them.
         self._hearing = {seat: Budget(*HEARING_RATE, clock) for seat in [*terms.stakes, None]}
         self._heard: dict[bytes, None] = {}
 
     def write(self, text: str) -> tuple[Said, Record]:
         text, nonce = clean_line(text), secrets.token_bytes(_NONCE_BYTES)
-        pace_speech(self._speaking)
         line = {"key": self._me.key, "name": self._name, "text": text, "nonce": nonce}
         signed = digest("chat", self._terms.game, line)
         return self._keep(line, signed, self._me.sign(signed))

@@ -73,29 +73,18 @@ class Peer:
             neighbour.tell(self._have())
 
     def answer(self, option: str | None) -> None:
-        """Throw, or choose an option. The event is written as soon as it can be."""
+        """Throw or choose, for myself or for a bot. The event is written as soon as it can be."""
         state = self.ledger.history.state
         question = pending(state)
         if self.stopped:
             raise Refusal(self.stopped)
-        if question.seat != self.signer.seat:
+        if not self.signer.is_writer:
             raise Refusal(f"it is for {state.setup.names[question.seat]} to answer")
         if self.signer.answered:
             raise Refusal("you have answered, and the game waits for the others")
         if option is not None or not question.dice:
             check(state, Choice(question.seat, option or ""))
         self._attempt(partial(self.signer.answer, option))
-
-    @property
-    def bot_is_due(self) -> bool:
-        """Whether a bot is asked, and its event is mine to write."""
-        question, signer = self.ledger.history.state.question, self.signer
-        mine = question is not None and question.seat != signer.seat == signer.writer
-        return mine and not signer.answered and not self.stopped
-
-    def play_bot(self) -> None:
-        if self.bot_is_due:
-            self._attempt(self.signer.answer_for_bot)
 
     def agree_to_hand_over(self, seat: int) -> None:
         pending(self.ledger.history.state)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
-from engine import Choice, Throw, make_bot
+from engine import Choice, Throw
 from engine.refusals import pending
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.dice import MAX_THROWS, faces_from, share_of
@@ -59,16 +59,14 @@ class Signer:
     def answer(self, option: str | None) -> None:
         self._answer = (self._ledger.point.events, option)
 
-    def answer_for_bot(self) -> None:
-        state = self._ledger.history.state
-        question = pending(state)
-        level = self._ledger.store.recording.bot_level(question.seat)
-        if level and not question.dice:
-            # The same after a restart, and yet not for the others to foresee.
-            chance = Random(digest("bot", self._me.secret, self._ledger.point.head))
-            self.answer(make_bot(level).decide(state, chance))
-        elif level:
-            self.answer(None)
+    @property
+    def is_writer(self) -> bool:
+        """Whether the next event is mine to sign, for myself or for a bot."""
+        return self.seat is not None and self.seat == self.writer
+
+    def chance(self) -> Random:
+        """For a bot's choice. It is the same after a restart, but the others can't foresee it."""
+        return Random(digest("bot", self._me.secret, self._ledger.point.head))
 
     def event(self) -> Record | None:
         """My answer as an entry, if it can be written now."""

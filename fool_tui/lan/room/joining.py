@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from engine import Board, FoolError, HouseRules, Player, Refusal
+from engine import FoolError, Player
 from engine.setup import MAX_NAME
 from engine.text import clean_text
-from fool_tui.budget import Budget
 from fool_tui.lan.addresses import Address, is_loopback
 from fool_tui.lan.errors import Breach, LanError
 from fool_tui.lan.log.dice import share_of
-from fool_tui.lan.log.ledger import Draft, Ledger
-from fool_tui.lan.log.terms import Stake, read_setup, read_terms
+from fool_tui.lan.log.ledger import Draft, Ledger, Store
+from fool_tui.lan.log.terms import Stake, read_terms
 from fool_tui.lan.net.calling import connect, introduce
 from fool_tui.lan.net.codes import clean_code
 from fool_tui.lan.net.connection import Connection
@@ -23,19 +22,18 @@ from fool_tui.lan.net.handshake import Caller
 from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.mesh import Mesh
 from fool_tui.lan.net.wire import read_text
-from fool_tui.lan.peer.chat import SPEAKING_RATE, clean_line, keep_line, pace_speech, watcher_label
+from fool_tui.lan.peer_log import PeerLog
 from fool_tui.lan.room.messages import read_room
-from fool_tui.lan.table import LanTable
 from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import need
-from fool_tui.table.room import Room
-from fool_tui.table.updates import Changed, Notice, Said, Stopped, Subscriber, Update
+from fool_tui.table.chat import Person, clean_line, watcher_label
+from fool_tui.table.room import RoomPlace
+from fool_tui.table.updates import Changed, Notice, Said, Stopped
 
 _LONGEST_LABEL = len(watcher_label("")) + MAX_NAME
-_MAX_UNHEARD = 50
 
 
 class JoinRequest(NamedTuple):
@@ -48,7 +46,7 @@ class JoinRequest(NamedTuple):
     save: Path | None = None
 
 
-class GuestRoom(Room):
+class JoinedRoom(RoomPlace):
     def __init__(
         self,
         credentials: Credentials,
@@ -61,17 +59,16 @@ class GuestRoom(Room):
         self.invitation = [("Address", str(connection.listens_at)), ("Code", credentials.code)]
         self._credentials, self._listener, self._connection = credentials, listener, connection
         self._stake, self._save = stake, save
-        self._speaking = Budget(*SPEAKING_RATE)
+        self._person = Person(credentials.name)
         self._answered = asyncio.Event()
         self._catching_up: asyncio.Task[None] | None = None
         self._problem: str | None = None
         self._moved: Notice | None = None
-        self._unheard: list[Update] | None = []  # until a front end listens
         connection.serve(self)
 
     @classmethod
-    async def join(cls, addresses: Sequence[Address], request: JoinRequest) -> "GuestRoom":
-        """Enter at the first address that answers. If the game is under way, `table` is set."""
+    async def join(cls, addresses: Sequence[Address], request: JoinRequest) -> "JoinedRoom":
+        """Enter at the first address that answers. If the game is under way, `game` is set."""
         name, code, watch, listen, save = request
         credentials = Credentials(Player(name).name, clean_code(code or ""))
         check_saving(save)
@@ -101,32 +98,17 @@ class GuestRoom(Room):
             if room._problem:
                 raise LanError(f"can't join {connection.listens_at}: {room._problem}")
         except BaseException:
-            await ((room.table or room) if room else listener).close()
+            await ((room.game or room) if room else listener).close()
             raise
         return room
 
-    def subscribe(self, listener: Subscriber) -> None:
-        super().subscribe(listener)
-        unheard, self._unheard = self._unheard, None
-        for update in unheard or ():
-            self.publish(update)
-
     def set_me(self, name: str, pawn: str) -> None:
-        if self.my_seat is None:
-            raise Refusal("a spectator has no seat")
-        self._ask({"type": "me", "name": Player(name, pawn=pawn).name, "pawn": pawn})
+        self.require("name")
+        self._connection.send({"type": "me", "name": Player(name, pawn=pawn).name, "pawn": pawn})
 
     def say(self, text: str) -> None:
-        self._ask({"type": "say", "text": clean_line(text)})
-
-    def set_bot(self, seat: int, level: str | None) -> None:
-        raise Refusal("only the one who opened the game can seat bots")
-
-    def set_game(self, board: Board, rules: HouseRules, hints: bool) -> None:
-        raise Refusal("only the one who opened the game can change it")
-
-    def begin(self) -> None:
-        raise Refusal("only the one who opened the game can start it")
+        self.require("say")
+        self._connection.send({"type": "say", "text": self._person.says(text, "").text})
 
     async def close(self) -> None:
         self._problem = self._problem or "you have left"
@@ -141,18 +123,18 @@ class GuestRoom(Room):
         try:
             match message["type"]:
                 case "room":
-                    read_room(message, self)
+                    self.roster, self.my_seat = read_room(message)
                     self._answered.set()
                     self.publish(Changed())
                 case "said":
                     name = clean_text(message.get("name"), "a name", _LONGEST_LABEL)
-                    keep_line(self.chat, line := Said(name, clean_line(message.get("text"))))
+                    self.chat.append(line := Said(name, clean_line(message.get("text"))))
                     self.publish(line)
                 case "notice":
-                    self._report(Notice(read_text(message, "text")))
+                    self.publish(Notice(read_text(message, "text")))
                 case "begin":
                     self._credentials.announce = need(message, "announce", bool)
-                    self._begin(read_setup(need(message, "setup", dict)))
+                    self._begin(Recording(need(message, "setup", dict)))
         except FoolError as error:
             connection.hang_up(str(error))
             self._stop(str(error))
@@ -160,43 +142,33 @@ class GuestRoom(Room):
     def on_closed(self, connection: Connection) -> None:
         self._stop(f"the waiting room is gone: {connection.ending}")
 
-    def _ask(self, message: Record) -> None:
-        if self.table:
-            raise Refusal("the game has begun")
-        pace_speech(self._speaking)
-        self._connection.send(message)
-
-    def _report(self, update: Notice | Stopped) -> None:
-        if self._unheard is None:
-            self.publish(update)
-        else:
-            self._unheard = [*self._unheard, update][-_MAX_UNHEARD:]
-
     def _stop(self, problem: str) -> None:
         if not self._problem:
             self._problem = problem
             self._answered.set()
-            self._report(Stopped(problem))
+            self.publish(Stopped(problem))
 
     def _begin(self, recording: Recording) -> None:
         terms, setup = read_terms(recording), recording.header.setup
         seat = terms.seat_of(self._credentials.me.key)
         if self._stake != (None if seat is None else terms.stakes[seat]):
             raise Breach("the set-up doesn't seat us with our own key and commitment")
-        if seat is None and not self.players:
-            mesh = Mesh(
-                self._credentials, Ledger(Draft(recording.records[0])), self._listener, None
-            )
-            mesh.peer.notices.expects_all = True
+        if self.me:
+            self._credentials.name = self.me.name
+        if seat is None and not self.roster.players:
+            mesh = self._mesh(Draft(recording.records[0]))
             self._catching_up = asyncio.create_task(self._catch_up(mesh))
             mesh.adopt(self._connection)
             return
-        shown = (tuple(filter(None, self.players)), self.board, self.rules, self.hints)
-        if shown != (setup.players, setup.board, setup.rules, terms.hints):
+        if (self.roster.setup(), self.roster.hints) != (setup, terms.hints):
             raise Breach("the set-up isn't the one that the waiting room showed")
-        table = LanTable.begin(self._start_file(recording), self._credentials, self._listener, None)
-        table.mesh.adopt(self._connection)
-        self._sit_at(table)
+        file = self._start_file(recording)
+        log = PeerLog(file, self._mesh(file))
+        log.mesh.adopt(self._connection)
+        self._sit_at(log)
+
+    def _mesh(self, store: Store) -> Mesh:
+        return Mesh(self._credentials, Ledger(store), self._listener, None, new=True)
 
     def _start_file(self, recording: Recording) -> GameFile:
         """The name may have been taken since we joined, and with no file the seat is lost."""
@@ -228,13 +200,14 @@ class GuestRoom(Room):
                 raise
             self._stop(str(error))
         else:
-            self._sit_at(LanTable(file, mesh))
+            self._sit_at(PeerLog(file, mesh))
 
-    def _sit_at(self, table: LanTable) -> None:
-        self.table = table
-        table.chat[:0] = self.chat
-        for update in filter(None, [*(self._unheard or ()), self._moved]):
-            table.mesh.tell(update)
+    def _sit_at(self, log: PeerLog) -> None:
+        while self._unheard:
+            log.publish(self._unheard.popleft())
+        if self._moved:
+            log.publish(self._moved)
+        self.game = log.place(self.chat)
         self._answered.set()
         self.publish(Changed())
 

@@ -1,103 +1,98 @@
 """The screens and dialogs that a game calls up. Each loads when it is first wanted."""
 
+from engine import Refusal
 from fool_tui.storage.errors import show_path
-from fool_tui.table.base import Table
+from fool_tui.table.home import new_game
+from fool_tui.table.place import Place
 from fool_tui.ui.theme.rows import Row
+from fool_tui.ui.widgets.dialogs import Ask, Confirm
 from fool_tui.ui.widgets.page import Page
 from fool_tui.words.phrases import sentence
 
 
-def celebrate(page: Page[None], table: Table) -> None:
+def celebrate(page: Page[None], place: Place) -> None:
     from fool_tui.ui.game.victory import VictoryScreen
 
     def go_on(wish: str | None) -> None:
         if wish == "rematch":
-            _rematch(page, table)
+            _rematch(page, place)
         elif wish == "replay":
-            look_back(page, table, 0)
+            look_back(page, place, 0)
         elif wish == "report":
-            _report(page, table)
+            _report(page, place)
         elif wish == "leave":
             page.app.leave()
 
-    page.app.push_screen(VictoryScreen(table.history, rematch=not table.networked), go_on)
+    page.app.push_screen(VictoryScreen(place.history, rematch=not place.shared), go_on)
 
 
-def look_back(page: Page[None], table: Table, number: int | None) -> None:
+def look_back(page: Page[None], place: Place, number: int | None) -> None:
     from fool_tui.ui.replay.screen import ReplayScreen
 
     if number is not None:
-        recording = table.file.recording.snapshot()
-        page.app.push_screen(ReplayScreen(recording, at=number, hints=table.hints))
+        recording = place.recording.snapshot()
+        page.app.push_screen(ReplayScreen(recording, at=number, hints=place.hints))
 
 
-def read_log(page: Page[None], table: Table, asides: dict[int, list[Row]]) -> None:
+def read_log(page: Page[None], place: Place, asides: dict[int, list[Row]]) -> None:
     from fool_tui.ui.replay.log import LogScreen
 
-    history = table.history.snapshot()
+    history = place.history.snapshot()
     log = LogScreen(history, history.count, asides)
-    page.app.push_screen(log, lambda number: look_back(page, table, number))
+    page.app.push_screen(log, lambda number: look_back(page, place, number))
 
 
-def save_copy(page: Page[None], table: Table) -> None:
-    from fool_tui.storage.library import named_path
-    from fool_tui.ui.widgets.dialogs import Ask
+def save(page: Page[None], place: Place) -> None:
+    """Ask where to copy the game or, if it is held by a failed save, where to go on with it."""
 
-    def save(name: str) -> None:
-        table.file.copy_to(path := named_path(name))
-        page.notify(f"Copied to {show_path(path)}")
+    def copy(name: str) -> None:
+        page.notify(f"Copied to {show_path(place.save(name))}")
 
-    page.app.push_screen(Ask("Save a copy", "A name for the library, or a path:", save))
-
-
-def save_elsewhere(page: Page[None], table: Table, problem: str) -> None:
-    from fool_tui.storage.library import named_path
-    from fool_tui.ui.widgets.dialogs import Ask
-
-    def save(name: str) -> None:
+    def go_on(name: str) -> None:
         if name.strip():
-            table.move_to(named_path(name))
+            place.save(name)
+        else:
+            place.retry()
+        if place.held:
+            raise Refusal(place.held)
 
-    if page.app.guest:
-        page.notify("The server can't save the game just now.", severity="error")
+    if not place.held:
+        page.app.push_screen(Ask("Save a copy", "A name for the library, or a path:", copy))
     elif not isinstance(page.app.screen, Ask):
         question = (
-            f"{sentence(problem)}.\n\nThe game is held, and nothing is lost. Type a path to go on "
-            "in another file, or leave it empty to try this one again."
+            f"{sentence(place.held)}.\n\nThe game is held, and nothing is lost. Type a path to go "
+            "on in another file, or leave it empty to try this one again."
         )
-        page.app.push_screen(Ask("Save elsewhere", question, save), lambda _: table.retry())
+        page.app.push_screen(Ask("Save elsewhere", question, go_on))
 
 
-def hand_over(page: Page[None], table: Table) -> None:
-    from fool_tui.ui.widgets.dialogs import Confirm
+def hand_over(page: Page[None], place: Place) -> None:
 
-    seats = sorted(table.absent & table.awaited or table.absent)
+    seats = sorted(place.absent & place.awaited or place.absent)
 
     def agree(yes: bool | None) -> None:
         with page.app.reporting():
             for seat in seats if yes else ():
-                table.hand_over(seat)
+                place.hand_over(seat)
 
-    names = ", ".join(table.history.setup.names[seat] for seat in seats)
+    names = ", ".join(place.history.setup.names[seat] for seat in seats)
     question = f"Let a bot finish the game for {names}? It happens once everyone here agrees."
     page.app.push_screen(Confirm("Hand over", question), agree)
 
 
-def find_player(page: Page[None], table: Table) -> None:
-    from fool_tui.ui.widgets.dialogs import Ask
+def find_player(page: Page[None], place: Place) -> None:
 
-    here = "\n".join(f"{what:<9}{value}" for what, value in table.invitation)
+    here = "\n".join(f"{what:<9}{value}" for what, value in place.invitation)
     question = (
         f"Players and spectators reach you here:\n\n{here}\n\n"
         "If a player who is away has a new address, type it:"
     )
-    page.app.push_screen(Ask("Find", question, lambda text: table.find(text) if text else None))
+    page.app.push_screen(Ask("Find", question, lambda text: place.find(text) if text else None))
 
 
-def leave(page: Page[None], table: Table) -> None:
-    from fool_tui.ui.widgets.dialogs import Confirm
+def leave(page: Page[None], place: Place) -> None:
 
-    if table.networked and table.seats and table.history.state.question and not table.stopped:
+    if place.shared and place.seats and place.history.state.question and not place.stopped:
         question = "The others will have to wait for you. Your seat is kept."
         page.app.push_screen(
             Confirm("Leave", question), lambda yes: page.app.leave() if yes else None
@@ -106,21 +101,20 @@ def leave(page: Page[None], table: Table) -> None:
         page.app.leave()
 
 
-def _rematch(page: Page[None], table: Table) -> None:
-    from fool_tui.table.local import LocalTable
+def _rematch(page: Page[None], place: Place) -> None:
 
-    header = table.file.recording.header
+    header = place.recording.header
     with page.app.reporting():
-        page.app.enter(LocalTable.new(header.setup, dice=header.dice), replace=True)
+        page.app.enter(new_game(header.setup, dice=header.dice), replace=True)
 
 
-def _report(page: Page[None], table: Table) -> None:
+def _report(page: Page[None], place: Place) -> None:
     from fool_tui.ui.replay.report import ReportScreen
 
     def go_on(number: int | None) -> None:
         if number is None:
-            celebrate(page, table)
+            celebrate(page, place)
         else:
-            look_back(page, table, number)
+            look_back(page, place, number)
 
-    page.app.push_screen(ReportScreen(table.history), go_on)
+    page.app.push_screen(ReportScreen(place.history), go_on)

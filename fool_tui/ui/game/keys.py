@@ -15,7 +15,7 @@ GAME_KEYS: list[BindingType] = [
     Binding("backspace", "clear_faces", show=False),
     Binding("h", "hint", "Hint", tooltip="Show your chances after each option"),
     # With priority it takes effect before the next key is routed, however fast that comes.
-    Binding("t", "chat", "Chat", priority=True, tooltip="Say something to the table"),
+    Binding("t", "say", "Chat", priority=True, tooltip="Say something to the table"),
     Binding(
         "left", "point(-1, 0)", "Tiles", key_display="←→", tooltip="Point at a tile to read it"
     ),
@@ -28,9 +28,9 @@ GAME_KEYS: list[BindingType] = [
     Binding("v", "look_back", "Replay", tooltip="Look back through this game"),
     RULES,
     Binding("c", "chances", "Chances", tooltip="Show or hide winning chances"),
-    Binding("s", "save_copy", "Save as", tooltip="Copy the game to a name of your choice"),
+    Binding("s", "save", "Save as", tooltip="Copy the game to a name of your choice"),
     Binding("b", "hand_over", "Bot", show=False, tooltip="Agree to give an absent seat to a bot"),
-    Binding("a", "address", "Address", False, tooltip="See your address, or type a player's"),
+    Binding("a", "find", "Address", False, tooltip="See your address, or type a player's"),
     *SCROLL_KEYS,
     SETTINGS,
     BACK,

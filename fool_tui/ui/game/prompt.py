@@ -7,7 +7,7 @@ from textual.geometry import Region, Size
 
 from engine import Question, State
 from engine.cards import CARD_AT
-from fool_tui.table.base import Table
+from fool_tui.table.place import Place
 from fool_tui.ui.board.dice import desk_height
 from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.theme.rows import Row, fit, shorten, width_of, wrap
@@ -26,9 +26,9 @@ class PromptView(Painted):
     DEFAULT_CSS = "PromptView { height: auto; }"
     GROUND = "panel"
 
-    def __init__(self, table: Table, scene: Scene) -> None:
+    def __init__(self, place: Place, scene: Scene) -> None:
         super().__init__()
-        self.table = table
+        self.place = place
         self.scene = scene
         self.question: Question | None = None
         self.reach: Mapping[int, float] = {}
@@ -65,7 +65,7 @@ class PromptView(Painted):
                     self.hot_spots.append((Region(width_of(row), y, width_of(part[0]), 1), part[1]))
                     row += part[0]
             rows.append(row)
-        if not self.table.manual_dice or self._animating:
+        if not self.place.manual_dice or self._animating:
             self.hot_spots.append((self.size.region, "roll"))
         return rows
 
@@ -74,7 +74,7 @@ class PromptView(Painted):
         return self.scene.told is not None
 
     def _lines(self, state: State, seat: int, width: int) -> list[list[Part]]:
-        look, table = self.look, self.table
+        look, place = self.look, self.place
         player = state.setup.players[seat]
         who: list[Part] = [
             look.span(shorten(player.name, max(_NAME, width - _LONGEST_ASK)), f"name{seat}")
@@ -86,15 +86,18 @@ class PromptView(Painted):
                 [*who, look.span(" wins!", "accent")],
                 [self._key("Enter", "Standings", "roll")],
             ]
-        if table.stopped:
-            return [list(row) for row in wrap([look.span(table.stopped, "bad")], width)]
+        if place.stopped:
+            return [list(row) for row in wrap([look.span(place.stopped, "bad")], width)]
+        if place.held:
+            held = look.span("The game can't be saved, so it is held.", "bad")
+            return [[held], [self._key("Space", "Try again, or save elsewhere", "roll")]]
         if not (question := self.question):
             return self._waiting(state, who)
         ask = [*who, Segment(f", {prompt(state)}")]
         if question.options:
             options = enumerate(question.options, 1)
             return [ask, *([self._option(state, *option, width)] for option in options)]
-        if table.manual_dice:
+        if place.manual_dice:
             faces = [
                 ([look.span(f" {n} ", "button"), Segment(" ")], f"digit({n})") for n in range(1, 7)
             ]
@@ -108,15 +111,15 @@ class PromptView(Painted):
         ]
 
     def _waiting(self, state: State, who: list[Part]) -> list[list[Part]]:
-        table, look = self.table, self.look
-        away = sorted(table.awaited & table.absent)
+        place, look = self.place, self.look
+        away = sorted(place.awaited & place.absent)
         if away:
             names = ", ".join(shorten(state.setup.names[seat], _NAME) for seat in away)
             lines: list[list[Part]] = [[look.span(f"Waiting for {names} to come back", "bad")]]
             return [
                 *lines,
-                [self._key("b", "Let a bot take over", "hand_over")] * bool(table.seats)
-                + [Segment("  "), self._key("a", "New address", "address")] * table.finds,
+                [self._key("b", "Let a bot take over", "hand_over")] * place.can("hand_over")
+                + [Segment("  "), self._key("a", "New address", "find")] * place.can("find"),
             ]
         verb = "choose" if state.question and state.question.options else "throw"
         waiting = [look.span("Waiting for ", "dim"), *who, look.span(f" to {verb}…", "dim")]
@@ -124,10 +127,10 @@ class PromptView(Painted):
 
     @property
     def _audience(self) -> str:
-        table = self.table
-        if table.networked and not table.seats:
+        place = self.place
+        if place.shared and not place.seats:
             return "You are watching."
-        return f"Watching: {', '.join(table.watchers)}" if table.watchers else ""
+        return f"Watching: {', '.join(place.watchers)}" if place.watchers else ""
 
     def _key(self, key: str, label: str, action: str) -> Part:
         return [self.look.span(f" {key} ", "button"), self.look.span(f" {label}", "accent")], action

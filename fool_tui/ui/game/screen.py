@@ -8,12 +8,15 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Input
 
-from engine import FoolError, State
+from engine import State
 from engine.outlook import reach
 from engine.refusals import SIDES
-from fool_tui.storage.errors import SaveError, show_path
+from fool_tui.storage.errors import show_path
 from fool_tui.table import updates
-from fool_tui.table.base import Answer, Table
+from fool_tui.table.actions import ACTIONS
+from fool_tui.table.answers import Answer
+from fool_tui.table.chat import MAX_CHAT
+from fool_tui.table.place import Place
 from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.chances import Hinted, request_hint
 from fool_tui.ui.board.dice import DiceView
@@ -37,52 +40,52 @@ class GameScreen(TablePage):
     BINDINGS: ClassVar[list[BindingType]] = GAME_KEYS
     DEFAULT_CSS = "GameScreen #say { dock: bottom; layer: notice; width: 100%; }"
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, place: Place) -> None:
         super().__init__()
-        self.table = table
-        self._feed = Feed(table, self)
+        self.place = place
+        self._feed = Feed(place, self)
         self._animator = Animator(self, self._show, lambda: self.app.congested())
         self._dice = DiceView()
         self._keys = KeyBar()
-        self._say = TextBox(limit=updates.MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
+        self._say = TextBox(limit=MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
         self._faces: tuple[int, ...] = ()  # of real dice, as far as they are typed
         self._announced: State | None = None  # the last position to ring the bell or be won
 
     def compose(self) -> ComposeResult:
-        history = self.table.history
-        self._prompt = PromptView(self.table, Scene(history.state))
+        history = self.place.history
+        self._prompt = PromptView(self.place, Scene(history.state))
         self.view = TableView(history, history.count, [self._prompt], [self._dice])
         yield self.view
         yield self._keys
-        if self.table.networked:
+        if self.place.can("say"):
             self._say.display = False
             yield self._say
 
     def on_mount(self) -> None:
         self._feed.open()
-        for said in self.table.chat:
+        for said in self.place.chat:
             self._add_aside(said)
-        self.table.pace = self.app.pace
+        self.place.pace = self.app.pace
         self._catch_up()
-        self.table.start()
+        self.place.start()
 
     def on_screen_resume(self) -> None:
-        self.table.pace = self.app.pace
+        self.place.pace = self.app.pace
         self._show(self.view.scene)
 
     async def on_unmount(self) -> None:
         self._feed.close()
-        unfinished = self.table.history.state.winner is None and not self.app.guest
-        path = shlex.quote(show_path(self.table.file.path))
-        self.app.farewell = f"Saved. To go on: fool resume {path}" if unfinished else ""
-        await self.table.close()
+        path = self.place.path if self.place.history.state.question else None
+        resume = path and f"Saved. To go on: fool resume {shlex.quote(show_path(path))}"
+        self.app.farewell = resume or ""
+        await self.place.close()
 
     @property
     def hints_allowed(self) -> bool:
-        return self.table.hints
+        return self.place.hints
 
     def on_fed(self, message: Fed) -> None:
-        history = self.table.history
+        history = self.place.history
         match update := message.update:
             case updates.Appended():
                 # A burst of events is shown once, when its last arrives.
@@ -90,8 +93,9 @@ class GameScreen(TablePage):
                     self._animator.play(history, history.count, self.app.pace)
             case updates.Rewound():
                 self._catch_up()
-            case updates.SaveFailed(text=text):
-                dialogs.save_elsewhere(self, self.table, text)
+            case updates.SaveFailed():
+                self._show(self.view.scene)
+                dialogs.save(self, self.place)
             case updates.Said() | updates.Notice():
                 self._add_aside(update)
                 self._show(self.view.scene)
@@ -116,44 +120,42 @@ class GameScreen(TablePage):
             self._prompt.redraw()
 
     def on_log_view_picked(self, message: LogView.Picked) -> None:
-        dialogs.look_back(self, self.table, message.number)
+        dialogs.look_back(self, self.place, message.number)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         with self.app.reporting():
             if event.value.strip():
-                self.table.say(event.value)
+                self.place.say(event.value)
             self._close_chat()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        table, question = self.table, self.table.my_question
-        return {
-            "hint": table.hints and bool(question and question.options) and not self._animator.busy,
-            "chances": table.hints,
-            "chat": table.networked and self.focused is None,
-            "hand_over": bool(table.absent and table.seats),
-            "address": table.finds,
-            "take_back": not table.networked,
-            "save_copy": not self.app.guest,
-        }.get(action, True)
+        place, question = self.place, self.place.my_question
+        if action in ACTIONS:
+            return place.can(action) and self.focused is None
+        if action == "hint":
+            return place.hints and bool(question and question.options) and not self._animator.busy
+        return action != "chances" or place.hints
 
     def action_roll(self) -> None:
-        question = self.table.my_question
-        if self.table.history.state.winner is not None and not self._animator.busy:
-            dialogs.celebrate(self, self.table)
+        question = self.place.my_question
+        if self.place.history.state.winner is not None and not self._animator.busy:
+            dialogs.celebrate(self, self.place)
+        elif self.place.held:
+            self.action_save()
         elif self._animator.busy or question is None:
             self._skip()
-        elif question.dice and not self.table.manual_dice:
+        elif question.dice and not self.place.manual_dice:
             self._answer(None)
 
     def action_digit(self, digit: int) -> None:
-        question = self.table.my_question
+        question = self.place.my_question
         if question is None:
             return
         if 1 <= digit <= len(question.options):
             self._answer(question.options[digit - 1])
         elif question.options:
             self.notify(f"There is no option {digit}; press 1 to {len(question.options)}.")
-        elif self.table.manual_dice:
+        elif self.place.manual_dice:
             self._type_face(digit, question.dice)
 
     def action_clear_faces(self) -> None:
@@ -161,32 +163,32 @@ class GameScreen(TablePage):
         self._show(self.view.scene)
 
     def action_hint(self) -> None:
-        request_hint(self, self.table.history.state)
+        request_hint(self, self.place.history.state)
 
     def action_take_back(self) -> None:
         with self.app.reporting():
             if not self._faces:  # a die that is only half typed goes first
-                self.table.take_back()
+                self.place.take_back()
             self._catch_up()
 
-    def action_chat(self) -> None:
+    def action_say(self) -> None:
         self._say.display = True
         self.set_focus(self._say)
 
     def action_hand_over(self) -> None:
-        dialogs.hand_over(self, self.table)
+        dialogs.hand_over(self, self.place)
 
-    def action_address(self) -> None:
-        dialogs.find_player(self, self.table)
+    def action_find(self) -> None:
+        dialogs.find_player(self, self.place)
 
     def action_log(self) -> None:
-        dialogs.read_log(self, self.table, self.view.story.asides)
+        dialogs.read_log(self, self.place, self.view.story.asides)
 
     def action_look_back(self) -> None:
-        dialogs.look_back(self, self.table, self.table.history.count)
+        dialogs.look_back(self, self.place, self.place.history.count)
 
-    def action_save_copy(self) -> None:
-        dialogs.save_copy(self, self.table)
+    def action_save(self) -> None:
+        dialogs.save(self, self.place)
 
     def action_back(self) -> None:
         if self.focused:
@@ -195,11 +197,11 @@ class GameScreen(TablePage):
             super().action_back()
 
     def leave(self) -> None:
-        dialogs.leave(self, self.table)
+        dialogs.leave(self, self.place)
 
     def _typing_faces(self) -> bool:
-        question = self.table.my_question
-        return self.table.manual_dice and bool(question and question.dice)
+        question = self.place.my_question
+        return self.place.manual_dice and bool(question and question.dice)
 
     def _type_face(self, face: int, dice: int) -> None:
         self._faces = (*self._faces, face)
@@ -215,21 +217,17 @@ class GameScreen(TablePage):
         self._faces = ()
         self.view.board.point(None)
         self.view.story.bottom = self.view.story.unread = None
-        try:
-            self.table.answer(answer)
-        except SaveError as error:
-            dialogs.save_elsewhere(self, self.table, str(error))
-        except FoolError as error:
-            self.notify(sentence(error), severity="error")
+        with self.app.reporting():
+            self.place.answer(answer)
 
     def _skip(self) -> None:
         if self._animator.busy:
             self._catch_up()
-        self.table.hurry()
+        self.place.hurry()
 
     def _catch_up(self) -> None:
         self._faces = ()
-        self.view.story.history = history = self.table.history
+        self.view.story.history = history = self.place.history
         self._animator.jump(history, history.count)
 
     def _close_chat(self) -> None:
@@ -241,13 +239,17 @@ class GameScreen(TablePage):
         self.view.story.add_aside(chat_row(self.app.look, update))
 
     def _show(self, scene: Scene) -> None:
-        table, settled = self.table, scene.told is None
-        question = table.my_question if settled and scene.state is table.history.state else None
+        place, settled = self.place, scene.told is None
+        question = place.my_question if settled and scene.state is place.history.state else None
         if scene.state is not self.view.scene.state:
             self._prompt.hints = {}
         odds = reach(scene.state) if question and self.app.settings.reach else {}
         self.view.players.tags = {
-            seat: "bot" if table.bot_level(seat) else "away" if seat in table.absent else ""
+            seat: "bot"
+            if place.recording.bot_level(seat)
+            else "away"
+            if seat in place.absent
+            else ""
             for seat in range(len(scene.state.pawns))
         }
         self.view.show(scene, odds)
@@ -264,9 +266,9 @@ class GameScreen(TablePage):
     def _announce(self, state: State, mine: bool) -> None:
         if state is self._announced:
             return
-        if mine and self.table.networked and self.app.settings.bell:
+        if mine and self.place.shared and self.app.settings.bell:
             self._announced = state
             self.app.bell()
         elif state.winner is not None and self.app.screen is self and self.focused is None:
             self._announced = state
-            dialogs.celebrate(self, self.table)
+            dialogs.celebrate(self, self.place)

@@ -10,15 +10,14 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from fool_tui.server.archive import PastGame
-from fool_tui.server.gathering import Gathering
+from fool_tui.server.games import HostedGame
 from fool_tui.server.guest import Guest
-from fool_tui.server.hosted import HostedTable, SeatView
 from fool_tui.server.lobby import Lobby
-from fool_tui.table.updates import MAX_CHAT, Notice, Said, Update
-from fool_tui.ui.game.screen import GameScreen
+from fool_tui.table.chat import MAX_CHAT
+from fool_tui.table.room import Room
+from fool_tui.table.updates import Notice, Said, Update
 from fool_tui.ui.lobby.widgets import Heading, People, Tables
 from fool_tui.ui.replay.screen import ReplayScreen
-from fool_tui.ui.room.screen import RoomScreen
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -36,17 +35,11 @@ class LobbyScreen(Page[None]):
         #upper { height: 3fr; }
         #people { width: 28%; min-width: 22; max-width: 40; padding: 0 1; }
         #talk { height: 2fr; padding: 0 1; }
-        Tables, People, ChatView { height: 1fr; }
+        People, ChatView { height: 1fr; }
     }
     """
-    AUTO_FOCUS = ""
+    AUTO_FOCUS = "Tables"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
-        Binding("pageup", "move(-10)", show=False),
-        Binding("pagedown", "move(10)", show=False),
-        Binding("home", "move(-1000000)", show=False),
-        Binding("end", "move(1000000)", show=False),
         Binding("enter,space", "go", "Go", tooltip="Go to the chosen table"),
         Binding("n", "open", "New table", tooltip="Open a table for friends and bots"),
         Binding("w", "watch", "Watch", show=False, tooltip="Watch without sitting down"),
@@ -79,8 +72,8 @@ class LobbyScreen(Page[None]):
 
     def on_mount(self) -> None:
         self._lobby.subscribe(self._take)
-        if tables := self._lobby.tables_of(self._guest):
-            self._go_to(tables[0])
+        if games := self._lobby.games_of(self._guest):
+            self._go_to(games[0])
 
     def on_unmount(self) -> None:
         self._lobby.unsubscribe(self._take)
@@ -92,24 +85,21 @@ class LobbyScreen(Page[None]):
         typing = self.focused is self._box
         return {"hush": typing, "chat": not typing, "code": not typing}.get(action, True)
 
-    def action_move(self, rows: int) -> None:
-        self._tables.move(rows)
-
     async def action_go(self, sit: bool = True) -> None:
         if self.app.screen is not self:  # a second key, ahead of the screen that the first opened
             return
         with self.app.reporting():
             match entry := self._tables.chosen:
-                case Gathering():
-                    self.app.push_screen(RoomScreen(self._lobby.enter(entry, self._guest, sit)))
-                case HostedTable():
+                case Room():
+                    self.app.enter(self._lobby.enter(entry, self._guest, sit))
+                case HostedGame():
                     self._go_to(entry)
                 case PastGame():
                     self.app.push_screen(ReplayScreen(await entry.read()))
                 case _ if sit:
                     self.action_open()
 
-    async def on_tables_picked(self) -> None:
+    async def on_row_list_picked(self) -> None:
         await self.action_go()
 
     async def action_watch(self) -> None:
@@ -118,7 +108,7 @@ class LobbyScreen(Page[None]):
     def action_open(self) -> None:
         if self.app.screen is self:
             with self.app.reporting():
-                self.app.push_screen(RoomScreen(self._lobby.open_table(self._guest)))
+                self.app.enter(self._lobby.open_table(self._guest))
 
     def action_code(self) -> None:
         question = "Type the seat code that you were shown, such as abcd-2345."
@@ -128,7 +118,7 @@ class LobbyScreen(Page[None]):
         self.set_focus(self._box)
 
     def action_hush(self) -> None:
-        self.set_focus(None)
+        self.set_focus(self._tables)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         with self.app.reporting():
@@ -142,8 +132,8 @@ class LobbyScreen(Page[None]):
             with self.app.reporting():
                 self._go_to(await self._lobby.redeem(self._guest, typed))
 
-    def _go_to(self, table: HostedTable) -> None:
-        self.app.push_screen(GameScreen(SeatView(table, self._guest)))
+    def _go_to(self, game: HostedGame) -> None:
+        self.app.enter(game.place_for(self._guest))
 
     def _take(self, update: Update) -> None:
         if isinstance(update, Said):
@@ -154,8 +144,9 @@ class LobbyScreen(Page[None]):
 
     def _redraw(self) -> None:
         self._stale = False
-        for widget in (self._heading, self._tables, self._people):
-            widget.redraw()
+        self._tables.update()
+        self._heading.redraw()
+        self._people.redraw()
 
 
 def _pane(title: str, id: str, *children: Widget) -> Vertical:

@@ -10,7 +10,7 @@ from textual.containers import Center, Vertical
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from fool_tui.lan.resuming import resume_table
+from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.saves import latest_unfinished
 from fool_tui.ui.menu.banner import Banner
@@ -80,7 +80,7 @@ class MenuScreen(Page[None]):
         # Looked up again, since the game just left may still have been closing.
         if found := latest_unfinished():
             with self.app.reporting():
-                self.app.enter(await resume_table(GameFile.open(found[0])))
+                self.app.enter(await resume_game(GameFile.open(found[0])))
 
     def action_open(self, name: str) -> None:
         module, _, screen = name.rpartition(".")

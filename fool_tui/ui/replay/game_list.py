@@ -1,18 +1,16 @@
-"""A table of games. Only the rows in view are drawn, so a thousand cost what twenty do."""
+"""The library's table of games."""
 
 import re
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
-from rich.segment import Segment
-from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from fool_tui.storage.library import Summary
-from fool_tui.ui.theme.rows import Row, fit, scrolled, spread
-from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.theme.rows import Row, fit
+from fool_tui.ui.widgets.row_list import RowList
 
 
 class Column(NamedTuple):
@@ -50,92 +48,48 @@ COLUMNS = (
 )
 
 
-class GameList(Painted, can_focus=True):
-    DEFAULT_CSS = "GameList { height: 1fr; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("pagedown", "page(1)", show=False),
-        Binding("home", "end(0)", show=False),
-        Binding("end", "end(1)", show=False),
-    ]
-
+class GameList(RowList[Summary]):
     def __init__(self) -> None:
         super().__init__()
-        self.games: list[Summary] = []
-        self.cursor = 0
         self.column = 0
-        self.wanted: Path | None = None  # the cursor stays on this game as the list changes
         self._reverse = False
-        self._top = 0
 
-    @property
-    def chosen(self) -> Summary | None:
-        return self.games[self.cursor] if self.games else None
-
-    def show(self, games: list[Summary]) -> None:
-        self.games = sorted(games, key=COLUMNS[self.column].key, reverse=self._reverse)
-        paths = [game.path for game in self.games]
-        cursor = paths.index(self.wanted) if self.wanted in paths else self.cursor
-        self.cursor = max(0, min(cursor, len(paths) - 1))
-        self.redraw()
+    def show(self, items: list[Summary]) -> None:
+        super().show(sorted(items, key=COLUMNS[self.column].key, reverse=self._reverse))
 
     def sort_by(self, column: int) -> None:
         """Asking for the same column again turns the order round."""
         self._reverse = column == self.column and not self._reverse
         self.column = column
-        self.show(self.games)
+        self.show(self.items)
 
-    def move_to(self, index: int) -> None:
-        self.cursor = max(0, min(index, len(self.games) - 1))
-        self.wanted = self.chosen.path if self.chosen else None
-        self.redraw()
+    def key(self, item: Summary) -> Path:
+        return item.path
 
-    def action_move(self, count: int) -> None:
-        self.move_to(self.cursor + count)
-
-    def action_page(self, way: int) -> None:
-        self.action_move(way * max(self.size.height - 3, 1))
-
-    def action_end(self, end: int) -> None:
-        self.move_to(end * len(self.games))
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(1)
-
-    def paint(self, width: int, height: int) -> list[Row]:
-        look, room = self.look, max(height - 2, 1)
-        self._top = scrolled(self._top, self.cursor, len(self.games), room)
-        spare = max(width - 80, 0) / sum(column.stretch for column in COLUMNS)
-        widths = [column.width + int(spare * column.stretch) for column in COLUMNS]
-
-        def line(texts: list[str], role: str | None) -> Row:
-            cells = (
-                fit([Segment(text)], size - 1) for text, size in zip(texts, widths, strict=True)
-            )
-            text = "".join(" " + "".join(part.text for part in cell) for cell in cells)
-            return [look.span(text + " " * (width - sum(widths)), role)]
-
-        titles = [column.title for column in COLUMNS]
+    def heading(self, width: int) -> Row:
+        titles, widths = [column.title for column in COLUMNS], _widths(width)
         titles[self.column] += "↑" if self._reverse else "↓"
-        rows = [line(titles, "mystic")]
         for index, size in enumerate(widths):
             self.hot_spots.append((Region(sum(widths[:index]), 0, size, 1), f"sort({index})"))
-        for index, game in enumerate(self.games[self._top : self._top + room], self._top):
-            role = "button" if index == self.cursor else "bad" if game.damaged else None
-            self.hot_spots.append((Region(0, len(rows), width, 1), f"pick({index})"))
-            rows.append(line([column.text(game) for column in COLUMNS], role))
-        return [*rows, *[[]] * (room + 1 - len(rows)), self._about(width)]
+        return self._cells(titles, width, "mystic")
 
-    def _about(self, width: int) -> Row:
-        if (game := self.chosen) is None:
+    def row(self, item: Summary, width: int) -> Row:
+        texts = [column.text(item) for column in COLUMNS]
+        return self._cells(texts, width, "bad" if item.damaged else None)
+
+    def about(self, item: Summary | None) -> Row:
+        if item is None:
             return [self.look.span(" No games to show.", "dim")]
-        about = f"{game.title}: {game.events} events{', played over the LAN' * game.lan}"
-        words = self.look.span(f" {game.problem or about}", "bad" if game.problem else "dim")
-        return spread(
-            [words], [self.look.span(f" {self.cursor + 1}/{len(self.games)} ", "dim")], width
-        )
+        about = f"{item.title}: {item.events} events{', played over the LAN' * item.lan}"
+        return [self.look.span(f" {item.problem or about}", "bad" if item.problem else "dim")]
+
+    def _cells(self, texts: list[str], width: int, role: str | None) -> Row:
+        cells = zip(texts, _widths(width), strict=True)
+        return [
+            part for text, size in cells for part in fit([self.look.span(f" {text}", role)], size)
+        ]
+
+
+def _widths(width: int) -> list[int]:
+    spare = max(width - 80, 0) / sum(column.stretch for column in COLUMNS)
+    return [column.width + int(spare * column.stretch) for column in COLUMNS]

@@ -13,7 +13,7 @@ from textual.widgets import Label
 from textual.worker import get_current_worker
 
 from engine.text import fold_name
-from fool_tui.lan.resuming import resume_table
+from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.bundled import bundled_games
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import Summary, delete_game, find_game, rename_game, summarise
@@ -97,11 +97,8 @@ class LibraryScreen(Page[None]):
     def action_reverse(self) -> None:
         self._list.sort_by(self._list.column)
 
-    def action_pick(self, index: int) -> None:
-        """A click picks a row, and a second one opens it."""
-        if index == self._list.cursor and self.focused is self._list:
-            self.action_watch()
-        self._list.move_to(index)
+    def on_row_list_picked(self) -> None:
+        self.action_watch()
 
     def action_watch(self) -> None:
         if game := self._list.chosen:
@@ -114,7 +111,7 @@ class LibraryScreen(Page[None]):
             self.notify("That game is over. Watch it, and play on from any moment with p.")
         elif game:
             with self.app.reporting():
-                self.app.enter(await resume_table(GameFile.open(game.path)))
+                self.app.enter(await resume_game(GameFile.open(game.path)))
 
     def action_rename(self) -> None:
         if game := self._own_game():

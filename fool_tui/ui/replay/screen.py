@@ -180,14 +180,14 @@ class ReplayScreen(TablePage):
 
     def action_play_on(self) -> None:
         from fool_tui.storage.library import branch
-        from fool_tui.table.local import LocalTable
+        from fool_tui.table.home import home_place
 
         self.action_seek(self.number)
         if self.history.steps[self.number].state.winner is not None:
             self.notify("The game is over here. Step back to play on.")
             return
         with self.app.reporting():
-            self.app.enter(LocalTable(branch(self.recording, self.number)))
+            self.app.enter(home_place(branch(self.recording, self.number)))
 
     def _pause(self) -> None:
         self._timeline.playing = False

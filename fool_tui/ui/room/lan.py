@@ -16,9 +16,8 @@ from fool_tui.lan.room.hosting import HostRoom
 from fool_tui.lan.room.joining import JoinRequest
 from fool_tui.storage.records import unpack_setup
 from fool_tui.storage.settings import Settings
-from fool_tui.table.seating import DEFAULT_NAME
+from fool_tui.table.roster import DEFAULT_NAME, Roster
 from fool_tui.ui.room.lan_join import JoinScreen
-from fool_tui.ui.room.screen import RoomScreen
 from fool_tui.ui.theme.rows import to_text
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, Page, sheet
@@ -119,7 +118,7 @@ class HostScreen(Page[None]):
             typed = self._listen.value.strip()
             room = await HostRoom.open(
                 self._my_name.value,
-                self._seats.value,
+                Roster((None,) * self._seats.value),
                 listen=parse_address(typed, listening=True) if typed else None,
                 code=self._code.value,
                 announce=self._announce.value,
@@ -127,7 +126,7 @@ class HostScreen(Page[None]):
         except FoolError as error:
             self._problem.update(sentence(error))
         else:
-            self.app.switch_screen(RoomScreen(room))
+            self.app.enter(room, replace=True)
 
 
 def _usual_name(settings: Settings) -> str:

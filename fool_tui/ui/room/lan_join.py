@@ -16,10 +16,8 @@ from engine.setup import MAX_NAME
 from fool_tui.lan.addresses import MAX_ADDRESS, Address, parse_address
 from fool_tui.lan.net.codes import MAX_CODE
 from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
-from fool_tui.lan.room.joining import GuestRoom, JoinRequest
-from fool_tui.table.seating import DEFAULT_NAME
-from fool_tui.ui.game.screen import GameScreen
-from fool_tui.ui.room.screen import RoomScreen
+from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
+from fool_tui.table.roster import DEFAULT_NAME
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
 from fool_tui.ui.widgets.changing_list import ChangingList
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -164,10 +162,10 @@ class JoinScreen(Page[None]):
         try:
             addresses = self._addresses()
             self._tell(f"Knocking at {addresses[0]}…", is_problem=False)
-            room = await GuestRoom.join(addresses, request)
+            room = await JoinedRoom.join(addresses, request)
         except FoolError as error:
             self._tell(sentence(error), is_problem=True)
             return
         while self.app.screen is not self:  # the palette, say, opened meanwhile
             self.app.pop_screen()
-        self.app.switch_screen(GameScreen(room.table) if room.table else RoomScreen(room))
+        self.app.enter(room.game or room, replace=True)

@@ -5,82 +5,64 @@ import json
 
 import pytest
 
-from engine import FoolError, Player, Refusal, Throw
+from engine import FoolError
 from fool_tui.lines.channel import Channel
 from fool_tui.lines.json_voice import JsonVoice
 from fool_tui.lines.plain_voice import PlainVoice
 from fool_tui.lines.visit import visit
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.records import Header, pack_event
-from fool_tui.table.base import Table
-from fool_tui.table.room import Room
-from fool_tui.table.updates import Appended, Changed, Notice, Said, Stopped
+from fool_tui.storage.records import Header
+from fool_tui.table.chat import Person
+from fool_tui.table.file_log import FileLog
+from fool_tui.table.log import Elsewhere
+from fool_tui.table.place import Place
+from fool_tui.table.room import Member, Room
+from fool_tui.table.roster import Roster
+from fool_tui.table.table import Table
+from fool_tui.table.updates import Changed, Notice, Said, Stopped
 from tests.support.games import setup_of
+from tests.support.waiting import PATIENCE, until
 
 
-class FarTable(Table):
+class SlowLog(FileLog):
     """Its events arrive when the test says so, as they would from a slow peer."""
 
-    networked = True
-    absent = frozenset()
-    seats = frozenset([0])
+    busy, elsewhere = False, Elsewhere(frozenset([1]))
 
-    def __init__(self, **starts):
-        super().__init__(GameFile.create(Header(setup_of(**starts or {"Ann": 1, "Bob": 1}))))
+    def __init__(self, setup):
+        super().__init__(GameFile.create(Header(setup)))
         self.asked, self.closed = [], False
 
-    def start(self):
-        pass
-
-    def answer(self, answer=None):
+    def answer(self, answer):
         self.asked.append(answer)
-
-    def say(self, text):
-        self.publish(Said("Ann", text))
-
-    def hand_over(self, seat):
-        self.publish(Notice(f"Seat {seat} goes to a bot."))
+        self.busy = True
 
     def deliver(self, *faces):
-        self.file.append(pack_event(Throw(self.history.state.question.seat, faces)))
-        self.publish(Appended(self.history.count, self.history.steps[-1]))
+        self.busy = False
+        super().answer(faces)
+
+    def set_present(self, *seats):
+        self.elsewhere = Elsewhere(frozenset(seats))
+        self.publish(Changed())
 
     async def close(self):
         self.closed = True
-        self.file.close()
+        await super().close()
 
 
-class FarRoom(Room):
-    def __init__(self):
-        super().__init__()
-        self.players, self.my_seat, self.is_opener = [Player("Ann"), None], 0, True
-        self.invitation = [("Code", "sun-moon")]
-        self.closed = False
+def far_place(setup=None, seats=(0,)):
+    log = SlowLog(setup or setup_of(Ann=1, Bob=1))
+    log.set_present(*{0, 1} - set(seats))
+    return Place(Table(log, shared=True), Person("Ann"), seats), log
 
-    def seat(self, seat, player):
-        self.players[seat] = player
-        self.publish(Changed())
 
-    def set_me(self, name, pawn):
-        self.seat(0, Player(name, pawn=pawn))
+def far_room():
+    def launch(room):
+        room.began(lambda member: far_place(room.roster.setup())[0])
 
-    def set_bot(self, seat, level):
-        self.seat(seat, Player("Page", bot=level))
-
-    def set_game(self, board, rules, hints):
-        raise NotImplementedError
-
-    def begin(self):
-        if None in self.players:
-            raise Refusal("a game takes two")
-        self.table = FarTable(**{player.name: 1 for player in self.players})
-        self.publish(Changed())
-
-    def say(self, text):
-        self.publish(Said("Ann", text))
-
-    async def close(self):
-        self.closed = True
+    member = Member(Room(Roster((None, None)), launch), Person("Ann"), sit=True)
+    member.invitation = [("Code", "sun-moon")]
+    return member
 
 
 class Guest:
@@ -110,7 +92,8 @@ class Guest:
 
 
 async def test_an_answer_on_its_way_is_not_asked_for_again_and_later_ones_wait():
-    guest = Guest(table := FarTable(), JsonVoice)
+    place, table = far_place()
+    guest = Guest(place, JsonVoice)
     guest.type("", "", json.dumps({"do": "say", "text": "灯里"}, ensure_ascii=False))
     await guest.sees(json.dumps({"chat": "灯里", "player": "Ann"}))
     table.deliver(1, 1)
@@ -125,7 +108,8 @@ async def test_an_answer_on_its_way_is_not_asked_for_again_and_later_ones_wait()
 
 
 async def test_news_is_told_while_a_question_waits_and_doesnt_repeat_it():
-    guest = Guest(table := FarTable())
+    place, table = far_place()
+    guest = Guest(place)
     await guest.sees("Press Enter")
     table.publish(Said("Bob", "[red]hello"))
     table.publish(Notice("Cy is watching."))
@@ -135,48 +119,48 @@ async def test_news_is_told_while_a_question_waits_and_doesnt_repeat_it():
 
 
 async def test_an_absent_player_is_named_and_their_seat_can_go_to_a_bot():
-    table = FarTable()
+    place, table = far_place()
     table.deliver(1, 1)
-    guest = Guest(table, typed=True)
+    guest = Guest(place, typed=True)
     await guest.sees("Waiting for Bob.")
     guest.type("")
     await guest.sees("the game waits for Bob")
-    table.absent = frozenset([1])
-    table.publish(Changed())
-    await guest.sees("Bob is away. To let a bot take the seat, type: bot Bob")
-    guest.type("bot Zed", "bot bob", "quit")
+    table.set_present()
+    await guest.sees("Bob is away.\nTo let a bot take Bob's seat, type: bot Bob")
+    guest.type("bot Zed", "bot bob")
     await guest.sees("no player is named 'Zed'")
-    await guest.sees("Seat 1 goes to a bot.")
+    await guest.sees("A bot now plays for Bob.")
+    guest.type("quit")
     await guest.leaves()
-    assert table.asked == []
+    assert place.recording.hand_overs == [(1, 1, "casual")]
 
 
 async def test_a_player_whose_input_ends_leaves_once_the_last_answer_has_landed():
-    guest = Guest(table := FarTable(), JsonVoice)
+    place, table = far_place()
+    guest = Guest(place, JsonVoice)
     guest.type("")
     guest.keys.feed_eof()
-    while not table.asked:
-        await asyncio.sleep(0)
+    await until(lambda: table.asked)
     await asyncio.wait([guest.visit], timeout=0.05)
     assert not table.closed
     table.deliver(1, 1)
-    await guest.visit
-    assert (table.closed, table.history.state.question.seat) == (True, 1)
+    await asyncio.wait_for(guest.visit, PATIENCE)
+    assert (table.closed, place.history.state.question.seat) == (True, 1)
 
 
 async def test_plain_mode_says_who_is_back():
-    guest = Guest(table := FarTable(), typed=True)
-    for absent, words in (({1}, "Bob is away."), (set(), "Bob is back.")):
-        table.absent = frozenset(absent)
-        table.publish(Changed())
+    place, table = far_place()
+    guest = Guest(place, typed=True)
+    await guest.sees("Press Enter")
+    for present, words in (((), "Bob is away."), ((1,), "Bob is back.")):
+        table.set_present(*present)
         await guest.sees(words)
     await guest.leaves()
 
 
 async def test_a_spectator_with_no_input_sees_the_end():
-    table = FarTable(Ann=86, Bob=1)
-    table.seats = frozenset()
-    guest = Guest(table, JsonVoice)
+    place, table = far_place(setup_of(Ann=86, Bob=1), seats=())
+    guest = Guest(place, JsonVoice)
     guest.keys.feed_eof()
     await guest.sees('"game"')
     table.deliver(2, 2)
@@ -185,7 +169,8 @@ async def test_a_spectator_with_no_input_sees_the_end():
 
 
 async def test_a_stopped_game_is_an_error_after_what_came_before():
-    guest = Guest(table := FarTable())
+    place, table = far_place()
+    guest = Guest(place)
     await guest.sees("Press Enter")
     table.deliver(1, 1)
     table.publish(Stopped("Bob signed two events"))
@@ -195,20 +180,20 @@ async def test_a_stopped_game_is_an_error_after_what_came_before():
 
 
 async def test_the_room_begins_when_full_and_keeps_piped_answers_for_the_game():
-    guest = Guest(room := FarRoom())
+    guest = Guest(room := far_room())
     guest.type("", "start", "name Ada")
     await guest.sees("Code: sun-moon")
-    await guest.sees("Sorry, a game takes two.")
+    await guest.sees("Sorry, a game takes two;")
     await guest.sees("1 of 2 seats taken: Ada.")
     guest.type("add Random")
     await guest.sees("Ada, on 1: roll two dice")
     guest.type("quit")
     await guest.leaves()
-    assert (room.table.asked, room.table.closed, room.closed) == ([None], True, False)
+    assert (room.game.table.log.asked, room.game.table.log.closed) == ([None], True)
 
 
 async def test_quitting_the_room_closes_it():
-    guest = Guest(room := FarRoom())
+    guest = Guest(room := far_room())
     guest.type("help", "quit")
     await guest.leaves()
-    assert ("start: begin" in guest.text, room.closed) == (True, True)
+    assert ("start: begin" in guest.text, room.room.members) == (True, [])

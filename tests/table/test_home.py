@@ -8,18 +8,18 @@ from engine import Player, Refusal, Setup, start
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.table.chance import chance_for, throw
-from fool_tui.table.local import LocalTable
+from fool_tui.table.home import home_place, new_game
 from fool_tui.table.pace import PACES
-from fool_tui.table.seating import with_bots
+from fool_tui.table.roster import with_bots
 from fool_tui.table.updates import Appended, Rewound
+from tests.support import waiting
 from tests.support.games import setup_of
 
 WITH_BOTS = Setup(with_bots([Player("Ann")], ["random", "casual"]))
 
 
 async def my_turn(table):
-    while table.history.state.question and not table.my_question:
-        await asyncio.sleep(0)
+    await waiting.until(lambda: table.my_question or not table.history.state.question)
 
 
 async def play(table, until=lambda state: False):
@@ -34,9 +34,9 @@ async def play(table, until=lambda state: False):
 
 
 async def test_a_seed_gives_one_game_whatever_else_runs_in_the_process():
-    alone = await play(LocalTable.new(WITH_BOTS, seed=5))
+    alone = await play(new_game(WITH_BOTS, seed=5))
     random.seed(1)
-    games = [play(LocalTable.new(WITH_BOTS, seed=seed)) for seed in (5, 6, None, 5)]
+    games = [play(new_game(WITH_BOTS, seed=seed)) for seed in (5, 6, None, 5)]
     first, other, unseeded, second = await asyncio.gather(*games)
     assert first == second == alone
     assert alone not in (other, unseeded)
@@ -44,11 +44,11 @@ async def test_a_seed_gives_one_game_whatever_else_runs_in_the_process():
 
 async def test_a_game_resumed_mid_duel_goes_on_with_the_same_dice():
     setup = setup_of(Ann=1, Bob=1, Cy=1, Di=1)
-    whole = await play(LocalTable.new(setup, seed=3))
-    table = LocalTable.new(setup, seed=3)
+    whole = await play(new_game(setup, seed=3))
+    table = new_game(setup, seed=3)
     await play(table, lambda state: state.question.kind == "duel" and state.question.held)
     assert table.history.state.question.kind == "duel"
-    resumed = LocalTable(GameFile.open(table.file.path))
+    resumed = home_place(GameFile.open(table.path))
     assert resumed.history.state == table.history.state
     assert await play(resumed) == whole
 
@@ -67,31 +67,30 @@ def test_seeded_dice_are_even():
 
 
 async def test_an_event_is_on_disk_before_it_is_published():
-    table, seen = LocalTable.new(WITH_BOTS, seed=1), []
-    table.subscribe(lambda update: seen.append((update.number, read_game(table.file.path))))
+    table, seen = new_game(WITH_BOTS, seed=1), []
+    table.subscribe(lambda update: seen.append((update.number, read_game(table.path))))
     await play(table, lambda state: state.turn_number > 6)
     assert len(seen) >= 6
     assert all(number == recording.history.count for number, recording in seen)
 
 
 async def test_a_take_back_undoes_the_bots_replies_too_and_is_recorded():
-    table, updates = LocalTable.new(WITH_BOTS, dice="manual"), []
+    table, updates = new_game(WITH_BOTS, dice="manual"), []
     table.subscribe(updates.append)
     table.start()
     with pytest.raises(Refusal, match="nothing to take back"):
         table.take_back()
     table.answer((1, 1))
-    while table.history.count < 2:
-        await asyncio.sleep(0)
+    await waiting.until(lambda: table.history.count >= 2)
     table.take_back()
     assert (type(updates[0]), updates[-1]) == (Appended, Rewound(0))
     table.answer((2, 2))
     await table.close()
-    assert read_game(table.file.path).history.events == [(0, (2, 2))]
+    assert read_game(table.path).history.events == [(0, (2, 2))]
 
 
 async def test_a_take_back_in_a_seeded_game_brings_the_same_dice():
-    table = LocalTable.new(setup_of(Ann=1, Bob=1), seed=9)
+    table = new_game(setup_of(Ann=1, Bob=1), seed=9)
     table.answer()
     first = table.history.events
     table.take_back()
@@ -101,25 +100,24 @@ async def test_a_take_back_in_a_seeded_game_brings_the_same_dice():
 
 
 async def test_nobody_answers_for_a_bot_and_hurry_cuts_its_pause():
-    table = LocalTable.new(WITH_BOTS, dice="manual")
+    table = new_game(WITH_BOTS, dice="manual")
     table.pace = PACES["slow"]._replace(beat=3600)
     table.start()
     table.answer((1, 1))
     with pytest.raises(Refusal, match="for Page to answer"):
         table.answer((1, 1))
     table.hurry()
-    while table.history.count < 2:
-        await asyncio.sleep(0)
+    await waiting.until(lambda: table.history.count >= 2)
     await table.close()
 
 
 @pytest.mark.parametrize(("dice", "answer"), [("computer", (6, 6)), ("manual", None)])
 async def test_the_wrong_kind_of_dice_is_refused(dice, answer):
-    table = LocalTable.new(WITH_BOTS, dice=dice)
+    table = new_game(WITH_BOTS, dice=dice)
     with pytest.raises(Refusal):
         table.answer(answer)
     await table.close()
-    assert read_game(table.file.path).history.count == 0
+    assert read_game(table.path).history.count == 0
 
 
 def test_bots_take_names_that_are_free():

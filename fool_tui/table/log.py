@@ -1,0 +1,79 @@
+"""The one part of a table that differs between home, a server and a LAN."""
+
+from abc import ABC, abstractmethod
+from random import Random
+from typing import NamedTuple
+
+from fool_tui.storage.game_file import GameFile
+from fool_tui.table.answers import Answer
+from fool_tui.table.updates import Publisher, Said
+
+
+class Elsewhere(NamedTuple):
+    """The people who take part through other programs."""
+
+    present: frozenset[int] = frozenset()
+    holding_up: frozenset[int] = frozenset()  # seats whose share of the dice is overdue
+    watchers: tuple[str, ...] = ()
+
+
+class Log(Publisher, ABC):
+    """Throws the dice and makes records durable. It publishes a record once that is on disk."""
+
+    has_address = False  # whether other programs connect to this one
+
+    def __init__(self, file: GameFile) -> None:
+        super().__init__()
+        self.file = file
+
+    @property
+    @abstractmethod
+    def busy(self) -> bool:
+        """Whether an answer is on its way to the disk, so that no other may be given."""
+
+    @property
+    def plays_bots(self) -> bool:
+        """Whether this program is the one that answers for bots."""
+        return True
+
+    @property
+    def elsewhere(self) -> Elsewhere:
+        return Elsewhere()
+
+    @property
+    def invitation(self) -> list[tuple[str, str]]:
+        """The address and code by which other programs reach this one."""
+        return []
+
+    @abstractmethod
+    def chance(self) -> Random:
+        """The source for a bot's next choice. It is the same after a restart if it must be."""
+
+    @abstractmethod
+    def answer(self, answer: Answer) -> None:
+        """Record an answer to the pending question. Raises Refusal if it doesn't fit."""
+
+    @abstractmethod
+    def hand_over(self, seat: int) -> None:
+        """Give a seat to a bot. Everyone who plays through this program has agreed."""
+
+    @abstractmethod
+    def retry(self) -> None:
+        """Write again what could not be saved."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    def start(self) -> None:
+        """A front end is now there to show events."""
+
+    def say(self, said: Said) -> None:
+        self.publish(said)
+
+    def take_back(self, count: int) -> None:
+        """Keep only so many events. It is asked only of a log that no other terminal shares."""
+        raise NotImplementedError
+
+    def find(self, address: str) -> None:
+        """Look for an absent player. It is asked only of a log that has an address."""
+        raise NotImplementedError

@@ -1,0 +1,105 @@
+"""Who sits where and what they will play, as a value that every form and waiting room edits."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from engine import CLASSIC, Board, HouseRules, Player, Refusal, Setup
+from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
+from engine.text import fold_name
+
+DEFAULT_NAME = "Traveller"
+# The court cards, and two suits for a full table.
+BOT_NAMES = ("Page", "Knight", "Queen", "King", "Ace", "Cups", "Wands")
+
+
+@dataclass(frozen=True)
+class Roster:
+    """A seat is open while its player is None. Methods return a new roster or raise FoolError."""
+
+    players: tuple[Player | None, ...] = (None,) * MAX_PLAYERS
+    board: Board = CLASSIC
+    rules: HouseRules = field(default_factory=HouseRules)
+    hints: bool = False  # whether winning chances may be shown during play
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Roster":
+        spare = (None,) * (MAX_PLAYERS - len(setup.players))
+        return cls((*setup.players, *spare), setup.board, setup.rules)
+
+    @property
+    def seated(self) -> list[Player]:
+        return [player for player in self.players if player]
+
+    @property
+    def is_full(self) -> bool:
+        return all(self.players)
+
+    def setup(self) -> Setup:
+        """The game that those who are seated would play. Open seats are dropped."""
+        return Setup(self.seated, self.board, self.rules)
+
+    def seat_in_game(self, seat: int) -> int:
+        return sum(map(bool, self.players[:seat]))
+
+    def open_seat(self) -> int:
+        if self.is_full:
+            raise Refusal("every seat is taken")
+        return self.players.index(None)
+
+    def free_pawns(self, seat: int) -> list[str]:
+        taken = [player.pawn for player in self.without(seat).seated]
+        return [pawn for pawn in PAWNS if pawn not in taken]
+
+    def without(self, seat: int) -> "Roster":
+        return self._with(seat, None)
+
+    def with_player(self, seat: int, player: Player) -> "Roster":
+        """Seat a player, with the first free pawn if they bring none."""
+        for other in self.without(seat).seated:
+            if fold_name(other.name) == fold_name(player.name):
+                raise Refusal(f"another player is named {other.name}")
+            if other.pawn == player.pawn:
+                raise Refusal(f"{other.name} has the {other.pawn}")
+        return self._with(seat, replace(player, pawn=player.pawn or self.free_pawns(seat)[0]))
+
+    def with_newcomer(self, seat: int, name: str) -> "Roster":
+        """Seat a person, with a number after their name if it is taken."""
+        taken = (player.name for player in self.without(seat).seated)
+        return self.with_player(seat, Player(unique_name(name, taken)))
+
+    def with_bot(self, seat: int, level: str | None) -> "Roster":
+        """Seat a bot or change its level. With no level, its seat is open again."""
+        others, old = self.without(seat), self.players[seat]
+        if old and not old.bot:
+            raise Refusal(f"{old.name} sits there")
+        if level is None:
+            return others
+        return self.with_player(seat, replace(old or _bot(others.seated), bot=level))
+
+    def _with(self, seat: int, player: Player | None) -> "Roster":
+        if seat not in range(len(self.players)):
+            raise Refusal("there is no such seat")
+        return replace(self, players=(*self.players[:seat], player, *self.players[seat + 1 :]))
+
+
+def unique_name(name: str, taken: Iterable[str]) -> str:
+    """The name, or else the first of "Ann 2", "Ann 3" and so on that is free."""
+    folded = set(map(fold_name, taken))
+    if fold_name(name) not in folded:
+        return name
+    numbered = (f"{name[: MAX_NAME - len(str(n)) - 1].strip()} {n}" for n in count(2))
+    return next(each for each in numbered if fold_name(each) not in folded)
+
+
+def with_bots(people: Iterable[Player], levels: Iterable[str]) -> list[Player]:
+    """The people, and then a bot of each level."""
+    players = list(people)
+    for level in levels:
+        players.append(replace(_bot(players), bot=level))
+    return players
+
+
+def _bot(others: Iterable[Player]) -> Player:
+    taken = {fold_name(player.name) for player in others}
+    return Player(next((name for name in BOT_NAMES if fold_name(name) not in taken), BOT_NAMES[0]))

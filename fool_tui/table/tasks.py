@@ -1,0 +1,21 @@
+"""Background work that belongs to a table, and not to whoever caused it."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# The loop's own few threads can be filled by guests' analyses.
+_THREADS = ThreadPoolExecutor(16, "table")
+
+
+async def in_thread(work: Callable[..., T], *args: object) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, work, *args)
+
+
+def spawn(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """Start a task in an empty context, so that it keeps no guest's app alive."""
+    return asyncio.create_task(work, context=contextvars.Context())

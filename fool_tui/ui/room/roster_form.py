@@ -1,0 +1,125 @@
+"""The seats, the board and the rules, as the new-game form and the waiting rooms show them."""
+
+from collections.abc import Container
+from dataclasses import dataclass, replace
+
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, VerticalGroup
+from textual.message import Message
+from textual.widgets import Label
+
+from engine import HouseRules, Player
+from engine.house_rules import HOUSE_RULES
+from engine.setup import BOT_LEVELS, MAX_NAME, MAX_PLAYERS, PAWNS
+from fool_tui.storage.boards import known_boards, shipped_boards
+from fool_tui.table.roster import Roster
+from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.widgets.painted import Lines
+from fool_tui.ui.widgets.picker import Picker, field
+from fool_tui.ui.widgets.text_box import TextBox
+
+_PAWNS = {pawn: f"{PAWN_GLYPHS[pawn]} {pawn}" for pawn in PAWNS}
+_KINDS = {"open": "open", "person": "person"} | {level: f"{level} bot" for level in BOT_LEVELS}
+_HINTS = {False: "Nobody sees winning chances.", True: "Everyone may see winning chances."}
+
+
+class SeatRow(HorizontalGroup):
+    """What fills a seat, and then its name and pawn: as controls if they are ours to change."""
+
+    DEFAULT_CSS = "SeatRow TextBox { margin-right: 1; } SeatRow Lines { width: 1fr; }"
+
+    def __init__(self, seat: int) -> None:
+        super().__init__(id=f"seat-{seat + 1}")
+        self.seat = seat
+        self.kind = Picker(_KINDS, "open")
+        self.box = TextBox(limit=MAX_NAME, placeholder="name")
+        self.pawn = Picker(_PAWNS, PAWNS[0])
+        self._occupant = Lines()
+        self._shown: Player | None = None
+
+    @property
+    def level(self) -> str | None:
+        return self.kind.value if self.kind.value in BOT_LEVELS else None
+
+    def compose(self) -> ComposeResult:
+        yield Label(f"Seat {self.seat + 1}", classes="label")
+        yield from (self.kind, self.box, self.pawn, self._occupant)
+
+    def show(self, roster: Roster, mine: bool, arranging: bool, shared: bool) -> None:
+        look, player = self._occupant.look, roster.players[self.seat]
+        kind = (player.bot or "person") if player else "open"
+        # In a waiting room, people come and go by themselves.
+        kinds = [each for each in _KINDS if not shared or (each == "person") == (kind == "person")]
+        self.kind.show(kind, {each: _KINDS[each] for each in kinds})
+        self.kind.disabled = not arranging or len(kinds) == 1
+        self.box.display = self.pawn.display = mine and player is not None
+        self._occupant.display = not self.box.display
+        row = [Segment("    "), look.span("waiting for a player…" * shared, "dim")]
+        if player:
+            row = [look.token(self.seat, player), look.span(f" {player.name}", f"name{self.seat}")]
+            self.pawn.show(player.pawn, {p: _PAWNS[p] for p in roster.free_pawns(self.seat)})
+            if not self._shown or player.name != self._shown.name:  # or it may be half typed
+                self.box.value = player.name
+        self._occupant.show([row])
+        self._shown = player
+
+
+class RosterForm(VerticalGroup):
+    """A `shared` form belongs to a waiting room. A server's guest gets only the shipped boards."""
+
+    @dataclass
+    class KindChanged(Message):
+        row: SeatRow
+
+    @dataclass
+    class PawnChanged(Message):
+        row: SeatRow
+
+    class GameChanged(Message):
+        """`with_game` has the new board and rules."""
+
+    def __init__(self, roster: Roster, *, shared: bool, guest: bool = False) -> None:
+        super().__init__()
+        self.rows = [SeatRow(seat) for seat in range(MAX_PLAYERS)]
+        self._shared = shared
+        boards = (*(shipped_boards() if guest else known_boards()).values(), roster.board)
+        self._board = Picker({board: board.name for board in boards}, roster.board, id="board")
+        self._rules = {
+            name: Picker({v: v for v in values}, getattr(roster.rules, name), name, values)
+            for name, values in HOUSE_RULES.items()
+        }
+        self._hints = Picker({False: "off", True: "on"}, roster.hints, "hints", _HINTS)
+
+    def compose(self) -> ComposeResult:
+        yield from self.rows
+        yield field("Board", self._board).add_class("gap")
+        yield from (field(name.capitalize(), picker) for name, picker in self._rules.items())
+        if self._shared:
+            yield field("Hints", self._hints)
+
+    def show(self, roster: Roster, mine: Container[int | None], arranging: bool) -> None:
+        for row in self.rows:
+            row.display = row.seat < len(roster.players)
+            if row.display:
+                row.show(roster, row.seat in mine, arranging, self._shared)
+        self._board.show(roster.board, self._board.labels | {roster.board: roster.board.name})
+        self._hints.show(roster.hints)
+        for name, picker in self._rules.items():
+            picker.show(getattr(roster.rules, name))
+            picker.disabled = not arranging
+        self._board.disabled = self._hints.disabled = not arranging
+
+    def with_game(self, roster: Roster) -> Roster:
+        rules = HouseRules(**{name: picker.value for name, picker in self._rules.items()})
+        return replace(roster, board=self._board.value, rules=rules, hints=self._hints.value)
+
+    def on_picker_changed(self, event: Picker.Changed) -> None:
+        event.stop()
+        row = event.picker.parent
+        if not isinstance(row, SeatRow):
+            self.post_message(self.GameChanged())
+        else:
+            self.post_message(
+                (self.KindChanged if event.picker is row.kind else self.PawnChanged)(row)
+            )
