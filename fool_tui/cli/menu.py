@@ -17,9 +17,9 @@ def run(args: argparse.Namespace) -> int:
     import asyncio
 
     if options.front_end(args) == "app":
-        from fool_tui.ui.launch import show_menu
+        from fool_tui.ui.launch import show
 
-        asyncio.run(show_menu(options.speed_from(args)))
+        asyncio.run(show(None, options.speed_from(args)))
     else:
         from fool_tui.cli.front_ends import plain_menu
 

@@ -47,7 +47,9 @@ class PeerLog(Log):
 
     @property
     def elsewhere(self) -> Elsewhere:
-        return self.mesh.peer.notices.elsewhere
+        view = self.mesh.peer.notices.view
+        late = view.holding_up or (view.absent if self.busy else frozenset())
+        return Elsewhere(self.mesh.peer.neighbours.others - view.absent, late, view.watchers)
 
     @property
     def invitation(self) -> list[tuple[str, str]]:

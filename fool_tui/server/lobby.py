@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, cast
 
 from engine import FoolError, Refusal
-from fool_tui.server.archive import Archive, PastGame
+from fool_tui.server.archive import Archive
 from fool_tui.server.folder import Claim, Seating, ServerFolder
 from fool_tui.server.games import HostedGame
 from fool_tui.server.guest import Guest, same_code
 from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, RETRY_SECONDS, Limits, Throttle
 from fool_tui.storage.game_file import GameFile, new_game_path
+from fool_tui.storage.library import summarise
 from fool_tui.storage.records import Header
 from fool_tui.storage.saves import saved_games
 from fool_tui.table.chat import new_chat
@@ -214,7 +215,7 @@ class Lobby(Publisher):
         self.publish(Changed())
 
     def _retire(self, game: HostedGame) -> None:
-        past = PastGame.of(game.path, game.table.recording)
+        past = summarise(game.path)
         log.info("game %s: %s", game.path.stem, f"{past.winner} won" if past.winner else "closed")
         self.games.remove(game)
         self.archive.add(past)

@@ -109,7 +109,7 @@ class Place(Controls):
             case "retry" if not self.held:
                 return "the game is saved already"
             case "name" | "add_bot" | "start":
-                return "that is for the waiting room, and the game has begun"
+                return "that can't be done after the game has begun"
         return None
 
     def start(self) -> None:

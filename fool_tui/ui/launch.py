@@ -46,10 +46,6 @@ async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None)
         print(app.farewell)
 
 
-async def show_menu(speed: str | None) -> None:
-    await show(None, speed)
-
-
 async def show_place(place: Place | RoomPlace, speed: str | None) -> None:
     await show(lambda: screen_for(place), speed)
 

@@ -223,11 +223,11 @@ def test_one_whose_seat_has_gone_to_a_bot_cant_stop_the_game():
 def test_the_first_person_still_seated_writes_for_the_bots():
     network = Network(Setup([Player("Page", bot="casual"), Player("Ann"), Player("Bob")]))
     ann, bob = network
-    assert (ann.peer.bot_is_due, bob.peer.bot_is_due) == (True, False)
+    assert (ann.peer.signer.is_writer, bob.peer.signer.is_writer) == (True, False)
     network.kill(ann)
     assert bob.peer.notices.view.holding_up == {1}
     agree(network, [1], bob)
-    assert bob.peer.bot_is_due
+    assert bob.peer.signer.is_writer
 
 
 class FillingDisk(Draft):

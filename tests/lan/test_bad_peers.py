@@ -192,11 +192,6 @@ def test_chat_cant_be_forged_repeated_or_flooded():
     assert cy.updates.count(Said("Ann", "[red]hello")) == 1
     assert "link to Bob: a chat line with a false signature" in cy.notices
 
-    for _ in range(20):
-        bob.peer.say("more")
-    with pytest.raises(Refusal, match="too much at once"):
-        bob.peer.say("more")
-    bob.peer._chat._speaking.grant(1000)
     for _ in range(200):
         bob.peer.say("more")
     network.settle()

@@ -40,7 +40,7 @@ def test_the_guides_commands_are_understood(command):
     ],
 )
 def test_an_error_is_one_line(capsys, command, status, told):
-    new_game(setup_of(Ann=1, Bob=1)).file.close()
+    new_game(setup_of(Ann=1, Bob=1)).table.log.file.close()
     with socket.create_server(("127.0.0.1", 0)) as taken:
         words = shlex.split(command.format(port=taken.getsockname()[1]))
         assert main([*words, "--json"]) == status

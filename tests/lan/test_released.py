@@ -200,7 +200,7 @@ async def test_the_waiting_rooms_messages_are_as_released(lan, monkeypatch):
     guest.say("hi")
     await until(lambda: guest.chat and "ping" in sent)
     await lan.begin(host, guest)
-    setup = host.table.recording.records[0]
+    setup = host.game.recording.records[0]
     people = [
         {"name": "Ann", "pawn": "coin", "bot": None},
         {"name": "Bob", "pawn": "gem", "bot": None},

@@ -9,7 +9,6 @@ from fool_tui.lan.peer.neighbours import Neighbours
 from fool_tui.lan.peer.presence import PresenceCard
 from fool_tui.lan.peer.signer import Signer
 from fool_tui.table.chat import watcher_label
-from fool_tui.table.log import Elsewhere
 from fool_tui.table.updates import Changed, Notice, Subscriber
 
 # Shares cross in an instant, so a present player is named only for one that doesn't.
@@ -36,12 +35,6 @@ class Notices:
         self._beats = (b"", 0)  # the head, and how long it has stood
         self._votes: dict[int, tuple[int, ...]] = {}
         self._said: dict[str, None] = {}
-
-    @property
-    def elsewhere(self) -> Elsewhere:
-        view = self.view
-        late = view.holding_up or (view.absent if view.answered else frozenset())
-        return Elsewhere(self._neighbours.others - view.absent, late, view.watchers)
 
     def once(self, text: str) -> None:
         """For what a peer that keeps reconnecting would otherwise repeat."""

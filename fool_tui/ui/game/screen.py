@@ -1,6 +1,7 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
 import shlex
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -28,7 +29,6 @@ from fool_tui.ui.game import dialogs
 from fool_tui.ui.game.keys import GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView
 from fool_tui.ui.widgets.chat import chat_row
-from fool_tui.ui.widgets.feed import Fed, Feed
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
@@ -43,7 +43,7 @@ class GameScreen(TablePage):
     def __init__(self, place: Place) -> None:
         super().__init__()
         self.place = place
-        self._feed = Feed(place, self)
+        self._post = partial(self.call_later, self._take)
         self._animator = Animator(self, self._show, lambda: self.app.congested())
         self._dice = DiceView()
         self._keys = KeyBar()
@@ -62,7 +62,7 @@ class GameScreen(TablePage):
             yield self._say
 
     def on_mount(self) -> None:
-        self._feed.open()
+        self.place.subscribe(self._post)
         for said in self.place.chat:
             self._add_aside(said)
         self.place.pace = self.app.pace
@@ -74,7 +74,7 @@ class GameScreen(TablePage):
         self._show(self.view.scene)
 
     async def on_unmount(self) -> None:
-        self._feed.close()
+        self.place.unsubscribe(self._post)
         path = self.place.path if self.place.history.state.question else None
         resume = path and f"Saved. To go on: fool resume {shlex.quote(show_path(path))}"
         self.app.farewell = resume or ""
@@ -84,9 +84,9 @@ class GameScreen(TablePage):
     def hints_allowed(self) -> bool:
         return self.place.hints
 
-    def on_fed(self, message: Fed) -> None:
+    def _take(self, update: updates.Update) -> None:
         history = self.place.history
-        match update := message.update:
+        match update:
             case updates.Appended():
                 # A burst of events is shown once, when its last arrives.
                 if update.number == history.count:

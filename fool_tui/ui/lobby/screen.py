@@ -9,10 +9,11 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Input
 
-from fool_tui.server.archive import PastGame
+from fool_tui.server.archive import read_past
 from fool_tui.server.games import HostedGame
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
+from fool_tui.storage.library import Summary
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.room import Room
 from fool_tui.table.updates import Notice, Said, Update
@@ -94,8 +95,8 @@ class LobbyScreen(Page[None]):
                     self.app.enter(self._lobby.enter(entry, self._guest, sit))
                 case HostedGame():
                     self._go_to(entry)
-                case PastGame():
-                    self.app.push_screen(ReplayScreen(await entry.read()))
+                case Summary():
+                    self.app.push_screen(ReplayScreen(await read_past(entry)))
                 case _ if sit:
                     self.action_open()
 

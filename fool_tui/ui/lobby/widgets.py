@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from fool_tui.server.archive import PastGame
 from fool_tui.server.games import HostedGame
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
+from fool_tui.storage.library import Summary
 from fool_tui.table.place import Place
 from fool_tui.table.room import Room
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
@@ -13,7 +13,7 @@ from fool_tui.ui.theme.rows import Row, fit, shorten, spread
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.ui.widgets.row_list import RowList
 
-Entry = Literal["new"] | Room | HostedGame | PastGame
+Entry = Literal["new"] | Room | HostedGame | Summary
 
 
 class LobbyWidget(Painted):
@@ -77,7 +77,7 @@ class Tables(RowList[Entry]):
                 away = [names[seat] for seat in sorted(item.table.absent - mine)]
                 label = span("Your game", "accent") if mine else span("Playing", "mystic")
                 note = f"{', '.join(away)} away" if away else ""
-            case PastGame(names=names, winner=winner):
+            case Summary(players=names, winner=winner):
                 label = span("Over", "dim")
                 note = f"{shorten(winner, 12)} won, turn {item.turns}" if winner else "abandoned"
             case _:
@@ -95,6 +95,6 @@ class Tables(RowList[Entry]):
                 return "Enter watches." + " Your seat? Press s and type the code." * bool(
                     item.table.absent
                 )
-            case PastGame():
+            case Summary():
                 return "Enter replays this game."
         return "Enter opens a table, for friends and bots."

@@ -51,7 +51,8 @@ class SeatRow(HorizontalGroup):
         kind = (player.bot or "person") if player else "open"
         # In a waiting room, people come and go by themselves.
         kinds = [each for each in _KINDS if not shared or (each == "person") == (kind == "person")]
-        self.kind.show(kind, {each: _KINDS[each] for each in kinds})
+        labels = _KINDS | ({"person": "you"} if shared and mine else {})
+        self.kind.show(kind, {each: labels[each] for each in kinds})
         self.kind.disabled = not arranging or len(kinds) == 1
         self.box.display = self.pawn.display = mine and player is not None
         self._occupant.display = not self.box.display

@@ -1,5 +1,6 @@
 """The waiting room of a LAN game or of a table on the SSH server."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,11 +10,10 @@ from textual.widgets import Button, Input
 
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Changed, Notice, Said, Stopped
+from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.theme.rows import wrap
 from fool_tui.ui.widgets.chat import ChatView
-from fool_tui.ui.widgets.feed import Fed, Feed
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, sheet
 from fool_tui.ui.widgets.painted import Lines
@@ -31,7 +31,7 @@ class RoomScreen(Page[None]):
     def __init__(self, room: RoomPlace) -> None:
         super().__init__()
         self.room = room
-        self._feed = Feed(room, self)
+        self._post = partial(self.call_later, self._take)
         self._playing = self._full = False
         self._invitation = Lines()
         self._chat = ChatView(room.chat)
@@ -47,19 +47,18 @@ class RoomScreen(Page[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._feed.open()
-        self.post_message(Fed(Changed()))
+        self.room.subscribe(self._post)
+        self._post(Changed())
 
     def on_screen_resume(self) -> None:
         self._show()
 
     async def on_unmount(self) -> None:
-        self._feed.close()
+        self.room.unsubscribe(self._post)
         if not self._playing:
             await (self.room.game or self.room).close()
 
-    def on_fed(self, message: Fed) -> None:
-        update = message.update
+    def _take(self, update: Update) -> None:
         if isinstance(update, Said | Notice):
             self._chat.add(update)
         elif isinstance(update, Stopped):
