@@ -1,6 +1,6 @@
 """The 22 Major Arcana and where they stand. What they do is in `effects`."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Card(NamedTuple):
@@ -38,3 +38,13 @@ ARCANA = (
     JUDGEMENT, WORLD,
 )  # fmt: skip
 CARD_AT = {card.tile: card for card in ARCANA}
+
+# What a card can do to its player's next turn. Match on these with `assert_never`, so that mypy
+# points to every place that a new one must reach.
+Claim = Literal["skip", "walk", "halve", "steer"]
+CLAIMS: dict[Card, Claim] = {
+    HIGH_PRIESTESS: "skip",
+    HERMIT: "walk",
+    TEMPERANCE: "halve",
+    DEVIL: "steer",
+}

@@ -1,9 +1,10 @@
 """The course of a turn, as one pure function: `apply`."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from engine.board import DIRECTIONS, HOME_TILE, LAST_TILE
-from engine.cards import CARD_AT, DEVIL, HERMIT, HIGH_PRIESTESS, TEMPERANCE
+from engine.cards import CARD_AT, CLAIMS, Card
 from engine.effects import ON_CHOSEN_PLAYER, act
 from engine.events import Event, Throw
 from engine.happenings import (
@@ -71,22 +72,43 @@ def _throw(play: Play, question: Question, total: int) -> None:
         play.walk(total * question.direction, "arrow")
     elif pawn.owed is None:
         _move_by_roll(play, -total if pawn.homeward else total)
-    elif pawn.owed == TEMPERANCE:
-        play.question = Question(play.turn, "choice", 0, ("full", "half"), TEMPERANCE, total)
     else:
-        play.question = Question(play.others()[0], "choice", 0, tuple(DIRECTIONS), DEVIL, total)
+        play.question = _question_of(play, pawn.owed, total)
+
+
+def _question_of(play: Play, owed: Card, total: int) -> Question:
+    """What an owed card asks about the roll that it holds."""
+    match claim := CLAIMS[owed]:
+        case "halve":
+            return Question(play.turn, "choice", 0, ("full", "half"), owed, total)
+        case "steer":
+            return Question(play.others()[0], "choice", 0, tuple(DIRECTIONS), owed, total)
+        case "skip" | "walk":
+            raise AssertionError(f"{owed.name} takes the whole turn, so nothing is rolled")
+        case _:
+            assert_never(claim)
 
 
 def _choose(play: Play, question: Question, option: str) -> None:
-    card = question.card
-    if card is not None and card in ON_CHOSEN_PLAYER:
-        ON_CHOSEN_PLAYER[card](play, card, play.setup.names.index(option))
-        return
-    pawn = play.pawns[play.turn]
-    play.pawns[play.turn] = pawn._replace(owed=None)
+    match about := question.about:
+        case "player":
+            assert question.card
+            ON_CHOSEN_PLAYER[question.card](play, question.card, play.setup.names.index(option))
+        case "halving":
+            steps = (question.held + 1) // 2 if option == "half" else question.held
+            _move_as_owed(play, question, -steps if play.pawns[play.turn].homeward else steps)
+        case "direction":
+            _move_as_owed(play, question, question.held * DIRECTIONS[option])
+        case "roll" | "arrow" | "duel" | "duel_reply":
+            raise AssertionError("`check` refuses a choice when a throw is asked for")
+        case _:
+            assert_never(about)
+
+
+def _move_as_owed(play: Play, question: Question, steps: int) -> None:
+    play.pawns[play.turn] = play.pawns[play.turn]._replace(owed=None)
     play.total = question.held
-    steps = (play.total + 1) // 2 if option == "half" else play.total
-    _move_by_roll(play, steps * DIRECTIONS.get(option, -1 if pawn.homeward else 1))
+    _move_by_roll(play, steps)
 
 
 def _move_by_roll(play: Play, steps: int) -> None:
@@ -119,7 +141,7 @@ def _land(play: Play) -> None:
 
 
 def _duel(play: Play, question: Question, other: int, face: int) -> None:
-    if not question.held:
+    if question.about == "duel":
         play.question = Question(other, "duel", 1, held=face, rival=question.seat)
         return
     lander, rival, faces = other, question.seat, (question.held, face)
@@ -138,11 +160,17 @@ def _next_turn(play: Play) -> None:
     play.turn_number += 1
     play.happenings.append(make(TurnBegan, (seat, play.turn_number)))
     pawn = play.pawns[seat]
-    if pawn.owed is None or pawn.owed not in (HIGH_PRIESTESS, HERMIT):
+    if pawn.owed is None:
         play.ask_roll()
         return
-    play.pawns[seat] = pawn._replace(owed=None)
-    if pawn.owed == HERMIT:
-        play.shift(seat, 2, HERMIT)
-    else:
-        play.happenings.append(TurnSkipped(seat, pawn.owed))
+    match claim := CLAIMS[pawn.owed]:
+        case "halve" | "steer":
+            play.ask_roll()
+        case "walk":
+            play.pawns[seat] = pawn._replace(owed=None)
+            play.shift(seat, 2, pawn.owed)
+        case "skip":
+            play.pawns[seat] = pawn._replace(owed=None)
+            play.happenings.append(TurnSkipped(seat, pawn.owed))
+        case _:
+            assert_never(claim)

@@ -2,8 +2,19 @@
 
 from typing import Literal, NamedTuple
 
-from engine.cards import Card
+from engine.cards import DEVIL, TEMPERANCE, Card
 from engine.setup import Setup
+
+# What a question is about. Match on these with `assert_never`.
+About = Literal[
+    "roll",  # the dice of a turn, or of a further roll
+    "arrow",  # an arrow's die
+    "duel",  # the first die of a duel
+    "duel_reply",  # the second, thrown against `held`
+    "player",  # whom `card` acts on; the options are names
+    "halving",  # Temperance: whether the total in `held` is halved
+    "direction",  # the Devil: which way the total in `held` goes
+]
 
 
 class Pawn(NamedTuple):
@@ -26,6 +37,17 @@ class Question(NamedTuple):
     held: int = 0  # a throw that waits on the answer: a roll's total, or a duel's first die
     rival: int | None = None  # the other seat in a duel
     direction: int = 0  # an arrow's: 1 forward, -1 back
+
+    @property
+    def about(self) -> About:
+        """What is being decided, in more detail than `kind` gives."""
+        if self.kind == "duel" and self.held:
+            return "duel_reply"
+        if self.kind != "choice":
+            return self.kind
+        if self.card == TEMPERANCE:
+            return "halving"
+        return "direction" if self.card == DEVIL else "player"
 
 
 class State(NamedTuple):

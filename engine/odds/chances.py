@@ -29,7 +29,7 @@ def estimate(state: State) -> Chances:
         return tuple(float(seat == state.winner) for seat in range(len(state.pawns)))
     if question.options:
         return max(after_options(state).values(), key=lambda chances: chances[question.seat])
-    if question.kind == "duel" and not question.held:
+    if question.about == "duel":
         # A tie leads back here, so only the throws that settle the duel count.
         return blend(
             (end, first * second)

@@ -1,19 +1,13 @@
 """What a sighted player takes in at a glance, in sentences."""
 
-from engine import Board, HouseRules, Pawn, State, cards
+from engine import Board, HouseRules, Pawn, State
 from engine.outlook import reach
 from engine.standings import standings
 from fool_tui.table.base import Table
 from fool_tui.table.room import Room
+from fool_tui.words.claims import claim_words
 from fool_tui.words.phrases import listed
 from fool_tui.words.tiles import tile_effect, tile_title
-
-_OWED = {
-    cards.HIGH_PRIESTESS: "Sits out the next turn.",
-    cards.HERMIT: "Walks 2 instead of the next roll.",
-    cards.TEMPERANCE: "May halve the next roll.",
-    cards.DEVIL: "A rival steers the next roll.",
-}
 
 
 def pawn_place(pawn: Pawn) -> str:
@@ -26,7 +20,7 @@ def whereabouts(state: State) -> list[str]:
     for seat in standings(state):
         pawn = state.pawns[seat]
         shield = ", with a shield" if pawn.shield else ""
-        owed = f" {_OWED[pawn.owed]}" if pawn.owed else ""
+        owed = f" {claim_words(pawn.owed).status}" if pawn.owed else ""
         lines.append(f"{state.setup.names[seat]} is {pawn_place(pawn)}{shield}.{owed}")
     return lines
 

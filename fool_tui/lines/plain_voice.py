@@ -88,7 +88,7 @@ class PlainVoice(Voice):
             send(f"{who}: {prompt(state)}")
             for number, option in enumerate(question.options, 1):
                 send(f"{number}. {option}: {option_outcome(state, option) or 'nothing moves'}.")
-            send("Type the number or the word." if question.held else "Type the number or name.")
+            send(f"Type the number or {'name' if question.about == 'player' else 'the word'}.")
         elif not table.manual_dice:
             send(f"{who}: {prompt(state)}. Press Enter.")
         else:

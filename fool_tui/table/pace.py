@@ -1,6 +1,6 @@
 """How long things take to show. The animation and the bots' pauses share these times."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from engine import Step
 from engine import happenings as h
@@ -27,8 +27,12 @@ class Pace(NamedTuple):
                 return self.card
             case h.TurnBegan() | h.Turned() | h.Owed() | h.Chose():
                 return 0
-            case _:
+            case h.Swapped() | h.Fizzled() | h.ShieldGained() | h.ShieldSpent():
                 return self.beat
+            case h.DuelBegan() | h.Won():
+                return self.beat
+            case _:
+                assert_never(happening)
 
     def pause_after(self, step: Step) -> float:
         """Long enough to watch the step, and draw breath."""

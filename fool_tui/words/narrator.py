@@ -1,12 +1,13 @@
 """Happenings in plain words. Our own words are ASCII, so that any terminal can show them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
-from engine import Setup, Step, cards
+from engine import Setup, Step
 from engine import happenings as h
 from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
+from fool_tui.words.claims import claim_words
 from fool_tui.words.tiles import in_sentence
 
 Tone = Literal["turn", "throw", "move", "card", "duel", "note", "win"]
@@ -50,17 +51,14 @@ def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
             return Sentence("turn", f"Turn {number}: {who}", (seat,))
         case h.Threw():
             return Sentence("throw", _throw(happening), (seat,))
-        case h.Chose(option=option) if happening.question.held:
-            return Sentence("note", f"{who} chooses {option}.", (seat,))
-        case h.Chose(option=option):
-            chosen = setup.names.index(option)
-            return Sentence("note", f"{who} chooses {_name(chosen)}.", (seat, chosen))
+        case h.Chose():
+            return _choice(happening, setup)
         case h.Moved():
             return Sentence("move", _move(happening), (seat,))
         case h.Swapped(other=other, tile=tile, other_tile=other_tile):
             swap = f"{who} to {tile} and {_name(other)} to {other_tile}"
             return Sentence("move", f"{_subject(happening.cause)} swaps {swap}.", (seat, other))
-        case h.Turned(homeward=True):
+        case h.Turned() if happening.homeward:
             return Sentence("note", f"{who} turns for home: stop on {HOME_TILE} to win.", (seat,))
         case h.Turned():
             return Sentence(
@@ -80,19 +78,21 @@ def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
         case h.ShieldSpent(cause=cause):
             return Sentence("note", f"{who}'s shield cancels {_cause(cause)}.", (seat,))
         case h.Owed(card=card):
-            return Sentence("note", _OWED[card].format(who), (seat,))
+            return Sentence("note", claim_words(card).gained.format(who), (seat,))
         case h.TurnSkipped(cause=cause):
             return Sentence("note", f"{who} sits out for {in_sentence(cause)}.", (seat,))
         case h.DuelBegan(rival=rival, tile=tile):
             return Sentence("duel", f"{who} and {_name(rival)} duel on {tile}.", (seat, rival))
-        case h.DuelDecided(rival=rival, faces=faces, winner=None):
-            return Sentence("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
-        case h.DuelDecided(rival=rival, faces=faces, winner=int(winner)):
+        case h.DuelDecided(rival=rival, faces=faces, winner=winner):
+            if winner is None:
+                return Sentence("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
             # "wins" is kept for the game itself, which scripts and screen readers wait for.
             score = f"{max(faces)} to {min(faces)}"
             return Sentence("duel", f"{_name(winner)} takes the duel, {score}.", (seat, rival))
-        case _:
+        case h.Won():
             return Sentence("win", f"{who} wins!", (seat,))
+        case _:
+            assert_never(happening)
 
 
 _FIZZLES = {
@@ -101,12 +101,6 @@ _FIZZLES = {
     "no free tile": "No plain tile is free, so {} rests.",
     "has shield": "{} has a shield already.",
     "overshoot": f"That would pass {HOME_TILE}, so {{}} stays.",
-}
-_OWED = {
-    cards.HIGH_PRIESTESS: "{} will sit out a turn.",
-    cards.HERMIT: "{} will walk 2 instead of rolling.",
-    cards.TEMPERANCE: "{} may halve the next roll.",
-    cards.DEVIL: "A rival will steer {}'s next roll.",
 }
 
 
@@ -129,6 +123,14 @@ def _throw(threw: h.Threw) -> str:
     if question.kind != "roll":
         return f"{who} throws {shown} for the {question.kind}."
     return f"{who} rolls {'again, ' if question.card else ''}{shown}."
+
+
+def _choice(chose: h.Chose, setup: Setup) -> Sentence:
+    seat, option, question = chose
+    if question.about == "player":
+        chosen = setup.names.index(option)
+        return Sentence("note", f"{_name(seat)} chooses {_name(chosen)}.", (seat, chosen))
+    return Sentence("note", f"{_name(seat)} chooses {option}.", (seat,))
 
 
 def _move(move: h.Moved) -> str:

@@ -1,41 +1,45 @@
 """The pending question in words, and what each option would do."""
 
+from typing import assert_never
+
 from engine import Choice, Pawn, State, apply, cards
 from engine import happenings as h
 from engine.cards import CARD_AT
 from engine.refusals import pending
+from fool_tui.words.claims import claim_words
 from fool_tui.words.tiles import in_sentence, tile_title
 
-_CHOICES = {
+_WHOM = {
     cards.MAGICIAN: "swap tiles with whom?",
     cards.EMPEROR: "who goes 2 back?",
     cards.LOVERS: "who goes 2 forward with you?",
     cards.MOON: "who goes 3 back?",
-    cards.TEMPERANCE: "take your {total} in full, or halve it?",
-    cards.DEVIL: "which way does {player}'s {total} go?",
-}
-OWED_LABELS = {
-    cards.HIGH_PRIESTESS: "skips",
-    cards.HERMIT: "walks 2",
-    cards.TEMPERANCE: "may halve",
-    cards.DEVIL: "steered",
 }
 
 
 def prompt(state: State) -> str:
     """What is wanted of the asked player, to follow their name: "roll two dice"."""
     question, names = pending(state), state.setup.names
-    if question.kind == "arrow":
-        return f"throw one die to go {'forward' if question.direction > 0 else 'back'}"
-    if question.rival is not None:
-        if question.held:
-            return f"throw one die to beat {names[question.rival]}'s {question.held}"
-        return f"throw one die to duel {names[question.rival]}"
-    if question.card is None:
-        return "roll two dice" if question.dice == 2 else "roll one die"
-    if question.dice:
-        return f"roll again for {in_sentence(question.card)}"
-    return _CHOICES[question.card].format(total=question.held, player=names[state.turn])
+    match about := question.about:
+        case "roll":
+            if question.card:
+                return f"roll again for {in_sentence(question.card)}"
+            return "roll two dice" if question.dice == 2 else "roll one die"
+        case "arrow":
+            return f"throw one die to go {'forward' if question.direction > 0 else 'back'}"
+        case "duel":
+            return f"throw one die to duel {names[question.rival or 0]}"
+        case "duel_reply":
+            return f"throw one die to beat {names[question.rival or 0]}'s {question.held}"
+        case "player":
+            assert question.card
+            return _WHOM[question.card]
+        case "halving":
+            return f"take your {question.held} in full, or halve it?"
+        case "direction":
+            return f"which way does {names[state.turn]}'s {question.held} go?"
+        case _:
+            assert_never(about)
 
 
 def option_outcome(state: State, option: str) -> str:
@@ -78,5 +82,5 @@ def pawn_status(pawn: Pawn) -> list[str]:
     if pawn.shield:
         status.append("shield")
     if pawn.owed:
-        status.append(OWED_LABELS[pawn.owed])
+        status.append(claim_words(pawn.owed).label)
     return status

@@ -10,7 +10,7 @@ from engine.standings import FULL_JOURNEY, progress
 from fool_tui.ui.theme.glyphs import SHIELD
 from fool_tui.ui.theme.rows import Row, shorten, spread, width_of
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.prompts import OWED_LABELS
+from fool_tui.words.claims import claim_words
 
 
 class PlayersView(Painted):
@@ -59,14 +59,15 @@ class PlayersView(Painted):
         pawn, look = self.state.pawns[seat], self.look
         row = [look.span(f" {SHIELD}", "good")] if pawn.shield else []
         if pawn.owed:
-            row.append(look.span(f" {OWED_LABELS[pawn.owed].removeprefix('may ')}", "mystic"))
+            label = claim_words(pawn.owed).label.removeprefix("may ")
+            row.append(look.span(f" {label}", "mystic"))
         elif self.chances:
             row.append(self._chance(self.chances[seat]))
         return row
 
     def _details(self, seat: int, width: int) -> Row:
         pawn, look = self.state.pawns[seat], self.look
-        notes = [look.span(f" {OWED_LABELS[pawn.owed]}", "mystic")] if pawn.owed else []
+        notes = [look.span(f" {claim_words(pawn.owed).label}", "mystic")] if pawn.owed else []
         if pawn.homeward and not (pawn.owed and width < 30):
             notes.append(look.span(" homeward" if width >= 30 else " home", "accent"))
         if pawn.shield:

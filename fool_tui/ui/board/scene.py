@@ -51,7 +51,11 @@ def dice_of(threw: h.Threw) -> tuple[Die, ...]:
     rival, held = threw.question.rival, threw.question.held
     if rival is None:
         return dice
-    return (Die(rival, held), *dice) if held else (*dice, Die(rival, 0))
+    return (
+        (Die(rival, held), *dice)
+        if threw.question.about == "duel_reply"
+        else (*dice, Die(rival, 0))
+    )
 
 
 def _last_card(step: Step) -> h.TileActed | None:

@@ -135,7 +135,7 @@ class PromptView(Painted):
     def _option(self, state: State, number: int, option: str, width: int) -> Part:
         names, look = state.setup.names, self.look
         question = state.question
-        role = f"name{names.index(option)}" if question and not question.held else "accent"
+        role = f"name{names.index(option)}" if question and question.about == "player" else "accent"
         hint = f" ≈{self.hints[option]:.0%}" if option in self.hints else ""
         row = [
             look.span(f" {number} ", "button"),
