@@ -170,19 +170,3 @@ PALETTES: dict[str, dict[Depth, Palette]] = {
     "light": {"true": _LIGHT, "256": _LIGHT_256, "16": _LIGHT_16, "none": _NO_COLOUR},
     "contrast": {"true": _CONTRAST, "256": _CONTRAST, "16": _DARK_16, "none": _NO_COLOUR},
 }
-
-# The cards' pictures: each ink in full colour, in 16 colours, and as a character.
-INKS = {
-    "w": ("#f5f0ff", "bright_white", "#"),
-    "e": ("#9a94b0", "white", "="),
-    "k": ("#4a4266", "bright_black", ":"),
-    "y": ("#ffd45e", "bright_yellow", "*"),
-    "o": ("#f08a3c", "yellow", "+"),
-    "r": ("#e0475b", "bright_red", "%"),
-    "s": ("#f5c9a0", "white", "o"),
-    "n": ("#96623a", "yellow", "|"),
-    "g": ("#55b86a", "green", '"'),
-    "c": ("#7fdcf0", "bright_cyan", "~"),
-    "b": ("#4468d8", "bright_blue", "x"),
-    "p": ("#9a5fe0", "magenta", "&"),
-}

@@ -1,0 +1,120 @@
+"""Notes on a game's events. They are kept by game id in the data folder, never in the game file.
+
+A note belongs to its event and to all the events before it. After a take-back, or in a copy of
+the game that went another way, a note whose event no longer stands is kept but not shown.
+"""
+
+import json
+import os
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from engine import FoolError, History, Throw
+from engine.errors import quote
+from engine.history import MAX_EVENTS
+from engine.text import clean_text
+from fool_tui.storage.disk import read_bytes, write_whole
+from fool_tui.storage.errors import FileError, show_path, too_new
+from fool_tui.storage.home import data_folder
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import need
+
+NOTES_VERSION = 1
+MAX_NOTE = 500  # characters
+MAX_NOTES = 1_000  # for one game
+_MAX_BYTES = 4 * 2**20  # above MAX_NOTES notes of four bytes a character
+
+Notes = Mapping[int, str]  # by event number; 0 is the start
+_Stored = dict[tuple[int, int], str]  # by event number and the checksum of the events up to it
+
+
+def clean_note(text: object) -> str:
+    """The note as it is stored. Blank text gives "", which stands for no note."""
+    if isinstance(text, str) and not text.strip():
+        return ""
+    return clean_text(text, "a note", MAX_NOTE)
+
+
+def read_notes(recording: Recording) -> dict[int, str]:
+    """The notes on the game as it stands. Raises FileError if their file can't be used."""
+    stored = _read(_path(recording))
+    sums = _checksums(recording.history, (number for number, _ in stored))
+    return {number: text for (number, crc), text in stored.items() if sums.get(number) == crc}
+
+
+def write_note(recording: Recording, number: int, text: str) -> None:
+    """Set the note at an event, or with blank text remove it."""
+    if number not in range(recording.history.count + 1):
+        raise FileError(f"there is no event {number}; this game has {recording.history.count}")
+    _change(recording, {number: clean_note(text)})
+
+
+def add_notes(recording: Recording, notes: Notes) -> None:
+    """Take in imported notes. Where an event already has a different one, it gets both."""
+    if not notes:
+        return
+    ours, changes = read_notes(recording), {}
+    for number, text in notes.items():
+        old = ours.get(number, "")
+        changes[number] = text if old in text else old if text in old else f"{old} / {text}"
+        if len(changes[number]) > MAX_NOTE:
+            raise FileError(
+                f"event {number} already has another note here, and the two are longer than "
+                f"{MAX_NOTE} characters; shorten one"
+            )
+    _change(recording, changes)
+
+
+def _change(recording: Recording, changes: Notes) -> None:
+    path = _path(recording)
+    stored = _read(path)  # afresh, since another viewer may have written meanwhile
+    sums = _checksums(recording.history, changes)
+    stored |= {(number, sums[number]): text for number, text in changes.items()}
+    notes = [
+        {"event": number, "checksum": crc, "text": text}
+        for (number, crc), text in sorted(stored.items())
+        if text
+    ]
+    if len(notes) > MAX_NOTES:
+        raise FileError(f"a game can have at most {MAX_NOTES:,} notes; remove one first")
+    document = {"version": NOTES_VERSION, "notes": notes}
+    write_whole(path, json.dumps(document, ensure_ascii=False, indent=1).encode())
+
+
+def _path(recording: Recording) -> Path:
+    # The prefix keeps an id such as "con" from naming a device on Windows.
+    return data_folder() / "notes" / f"game-{recording.header.id}.json"
+
+
+def _read(path: Path) -> _Stored:
+    if not os.path.lexists(path):
+        return {}
+    data = read_bytes(path, _MAX_BYTES)
+    try:
+        document = json.loads(data)
+        if (version := need(document, "version", int)) > NOTES_VERSION:
+            raise too_new("they are in format", version, NOTES_VERSION)
+        return dict(map(_entry, need(document, "notes", list)))
+    except (FoolError, ValueError, RecursionError) as error:
+        reason = error if isinstance(error, FoolError) else "it isn't JSON; mend it or move it away"
+        raise FileError(f"can't use the notes in {show_path(path)}: {reason}") from error
+
+
+def _entry(note: object) -> tuple[tuple[int, int], str]:
+    if (number := need(note, "event", int)) not in range(MAX_EVENTS + 1):
+        raise FileError(f"no game has an event {quote(number)}")
+    text = clean_text(need(note, "text", str), "a note", MAX_NOTE)
+    return (number, need(note, "checksum", int)), text
+
+
+def _checksums(history: History, numbers: Iterable[int]) -> dict[int, int]:
+    """For each of these events that the game has, a CRC-32 of all the events up to it."""
+    wanted, sums, crc = set(numbers), {}, 0
+    for number, (event, _, _) in enumerate(history.steps[: max(wanted, default=0) + 1]):
+        if event is not None:
+            answer = " ".join(map(str, event.faces)) if isinstance(event, Throw) else event.option
+            crc = zlib.crc32(f"{event.seat} {answer}\n".encode(), crc)
+        if number in wanted:
+            sums[number] = crc
+    return sums
