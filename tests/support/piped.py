@@ -10,12 +10,12 @@ from tests.support.terminal import FOOL
 from tests.support.waiting import PATIENCE
 
 
-def run_fool(*args, typed="", env=None, **how):
+def run_fool(*args, typed="", env=None, program=FOOL, **how):
     """Run to the end, with all of `typed` on standard input from the start."""
     if "stdin" not in how:
         how["input"] = typed
     done = subprocess.run(
-        [*FOOL, *map(str, args)],
+        [*program, *map(str, args)],
         capture_output=True,
         encoding="utf-8",
         timeout=PATIENCE,
@@ -35,9 +35,9 @@ def messages(text, key=None):
 class Piped:
     """A running `fool ... --json`, to talk with line by line."""
 
-    def __init__(self, *args, **how):
+    def __init__(self, *args, program=FOOL, **how):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        command = [*FOOL, *map(str, args), "--json"]
+        command = [*program, *map(str, args), "--json"]
         self.process = subprocess.Popen(command, encoding="utf-8", **pipes | how)
         self._watchdog = threading.Timer(PATIENCE, self.process.kill)
         self._watchdog.start()

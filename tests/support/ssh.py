@@ -48,7 +48,8 @@ def fool_after(code):
 
 def make_key(path):
     if not path.exists():
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
+        command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f", path]
+        subprocess.run(command, check=True, timeout=PATIENCE)
     return path
 
 

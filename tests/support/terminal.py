@@ -84,6 +84,13 @@ class Terminal:
             assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{self.text}"
             self.read()
 
+    def click(self, text):
+        """Wait for this text, and click on its first character."""
+        self.wait_for(text)
+        y, line = next(pair for pair in enumerate(self.text.split("\n"), 1) if text in pair[1])
+        x = line.index(text) + 1
+        self.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
+
     def wait_exit(self):
         self.wait_for(lambda: self.process.poll() is not None)
         self.settle(0.02)
