@@ -16,6 +16,10 @@ HOUSE_RULES: dict[str, dict[str, str]] = {
         "override": "Any stop on 49 counts, and no shield helps.",
         "ordinary": "Only a landing on 49 counts; a shield saves you.",
     },
+    "move": {
+        "total": "Move the total of both dice; luck decides.",
+        "either": "Choose to move by one die or by both.",
+    },
 }
 
 
@@ -23,6 +27,7 @@ HOUSE_RULES: dict[str, dict[str, str]] = {
 class HouseRules:
     ending: str = "bounce"
     death: str = "override"
+    move: str = "total"
 
     def __post_init__(self) -> None:
         for name, values in HOUSE_RULES.items():
@@ -42,4 +47,11 @@ class HouseRules:
         return cls(**rules)
 
     def as_mapping(self) -> dict[str, str]:
-        return asdict(self)
+        """The rules as files, messages and reports state them.
+
+        Release 1.0 refuses a rule that it doesn't know, so `move` is left out at its default.
+        """
+        rules = asdict(self)
+        if self.move == "total":
+            del rules["move"]
+        return rules

@@ -1,34 +1,72 @@
-"""Where the pending throw can lead."""
+"""Where the pending throw or choice can lead."""
+
+from itertools import combinations_with_replacement
 
 from engine.events import Choice, Throw
 from engine.happenings import Moved
-from engine.refusals import SIDES
+from engine.refusals import SIDES, pending
 from engine.rules import apply
 from engine.state import State
 
-# One throw for each total, with its chance: the rules look at nothing but the total.
-THROWS: dict[int, list[tuple[tuple[int, ...], float]]] = {
+Throws = list[tuple[tuple[int, ...], float]]
+
+# By the number of dice, one throw for each total, with its chance.
+TOTALS: dict[int, Throws] = {
     1: [((face,), 1 / SIDES) for face in range(1, SIDES + 1)],
     2: [
         ((total // 2, total - total // 2), (SIDES - abs(total - SIDES - 1)) / SIDES**2)
         for total in range(2, 2 * SIDES + 1)
     ],
 }
+# Each pair of faces, the lower first, with its chance.
+PAIRS: Throws = [
+    ((low, high), (1 if low == high else 2) / SIDES**2)
+    for low, high in combinations_with_replacement(range(1, SIDES + 1), 2)
+]
+
+
+def faces_matter(state: State) -> bool:
+    """Whether the pending throw is one whose dice the player may take apart."""
+    pawn = state.pawns[state.turn]
+    free = state.setup.rules.move == "either" and not pawn.homeward and pawn.owed is None
+    return free and pending(state).kind == "roll"
+
+
+def throws(state: State) -> Throws:
+    """The pending throw's results that the rules tell apart, each with its chance."""
+    return PAIRS if faces_matter(state) else TOTALS[pending(state).dice]
 
 
 def reach(state: State) -> dict[int, float]:
     """Each tile that the pending roll or arrow can land on, with the chance that it does.
 
-    Where Temperance or the Devil adds a choice, it is the chance that the tile is on offer.
+    Where a choice follows the throw, it is the chance that the tile is on offer.
     """
     question = state.question
     if question is None or question.kind not in ("roll", "arrow"):
         return {}
     chances: dict[int, float] = {}
-    for faces, chance in THROWS[question.dice]:
+    for faces, chance in throws(state):
         for tile in landings(state, Throw(question.seat, faces)):
             chances[tile] = chances.get(tile, 0) + chance
     return dict(sorted(chances.items()))
+
+
+def option_tiles(state: State) -> dict[str, int]:
+    """The tile that stands for each option: where the move lands, or where the player is.
+
+    Two options may share a tile, and one whose roll would be lost has none.
+    """
+    question = state.question
+    if question is None:
+        return {}
+    if question.about == "player":
+        return {name: state.tiles[name] for name in question.options}
+    return {
+        option: tile
+        for option in question.options
+        for tile in landings(state, Choice(question.seat, option))
+    }
 
 
 def landings(state: State, event: Throw | Choice) -> set[int]:

@@ -1,6 +1,7 @@
 """The course of a turn, as one pure function: `apply`."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import assert_never
 
 from engine.board import DIRECTIONS, HOME_TILE, LAST_TILE
@@ -17,13 +18,19 @@ from engine.happenings import (
     TurnBegan,
     TurnSkipped,
 )
+from engine.house_rules import HouseRules
 from engine.play import GameWon, Play, make
 from engine.refusals import check
 from engine.setup import Setup
 from engine.state import Pawn, Question, State
 
-# Rises when a rule is corrected, so that stored games can replay as they were played.
-RULES_VERSION = 1
+# The newest rules that this release can play. It rises when a rule is added or corrected.
+RULES_VERSION = 2
+
+
+def version_needed(rules: HouseRules) -> int:
+    """The oldest rules version that can play this game, which is the one that is stored."""
+    return 2 if rules.move == "either" else 1
 
 
 def start(setup: Setup) -> State:
@@ -41,7 +48,7 @@ def apply(state: State, event: Event) -> tuple[State, tuple[Happening, ...]]:
     try:
         if isinstance(event, Throw):
             play.happenings.append(make(Threw, (event.seat, event.faces, question)))
-            _throw(play, question, sum(event.faces))
+            _throw(play, question, event.faces)
         else:
             play.happenings.append(Chose(event.seat, event.option, question))
             _choose(play, question, event.option)
@@ -62,7 +69,15 @@ def fold(setup: Setup, events: Iterable[Event]) -> State:
     return state
 
 
-def _throw(play: Play, question: Question, total: int) -> None:
+def steps_of(question: Question, option: str) -> int:
+    """How far an option of Free will's question moves the pawn."""
+    if option == "both":
+        return question.held
+    return min(question.faces) if option == "low" else max(question.faces)
+
+
+def _throw(play: Play, question: Question, faces: tuple[int, ...]) -> None:
+    total = sum(faces)
     if question.rival is not None:
         _duel(play, question, question.rival, total)
         return
@@ -70,10 +85,20 @@ def _throw(play: Play, question: Question, total: int) -> None:
     pawn = play.pawns[play.turn]
     if question.kind == "arrow":
         play.walk(total * question.direction, "arrow")
-    elif pawn.owed is None:
-        _move_by_roll(play, -total if pawn.homeward else total)
-    else:
+    elif pawn.owed is not None:
         play.question = _question_of(play, pawn.owed, total)
+    elif pawn.homeward:
+        _move_by_roll(play, -total)
+    elif play.setup.rules.move == "either":
+        play.question = _which_dice(play.turn, faces)
+    else:
+        play.walk(total, "roll")
+
+
+@cache
+def _which_dice(seat: int, faces: tuple[int, ...]) -> Question:
+    options = ("low", "both") if faces[0] == faces[1] else ("low", "high", "both")
+    return Question(seat, "choice", 0, options, held=sum(faces), faces=faces)
 
 
 def _question_of(play: Play, owed: Card, total: int) -> Question:
@@ -91,6 +116,9 @@ def _question_of(play: Play, owed: Card, total: int) -> Question:
 
 def _choose(play: Play, question: Question, option: str) -> None:
     match about := question.about:
+        case "move":
+            play.total = question.held
+            play.walk(steps_of(question, option), "roll")
         case "player":
             assert question.card
             ON_CHOSEN_PLAYER[question.card](play, question.card, play.setup.names.index(option))

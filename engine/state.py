@@ -11,6 +11,7 @@ About = Literal[
     "arrow",  # an arrow's die
     "duel",  # the first die of a duel
     "duel_reply",  # the second, thrown against `held`
+    "move",  # Free will: which of the dice in `faces` to move by
     "player",  # whom `card` acts on; the options are names
     "halving",  # Temperance: whether the total in `held` is halved
     "direction",  # the Devil: which way the total in `held` goes
@@ -37,6 +38,7 @@ class Question(NamedTuple):
     held: int = 0  # a throw that waits on the answer: a roll's total, or a duel's first die
     rival: int | None = None  # the other seat in a duel
     direction: int = 0  # an arrow's: 1 forward, -1 back
+    faces: tuple[int, ...] = ()  # under Free will, the dice to choose from, as thrown
 
     @property
     def about(self) -> About:
@@ -45,6 +47,8 @@ class Question(NamedTuple):
             return "duel_reply"
         if self.kind != "choice":
             return self.kind
+        if self.faces:
+            return "move"
         if self.card == TEMPERANCE:
             return "halving"
         return "direction" if self.card == DEVIL else "player"

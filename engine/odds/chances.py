@@ -7,7 +7,7 @@ from random import Random
 
 from engine.events import Choice, Throw
 from engine.odds.race import race
-from engine.outlook import THROWS
+from engine.outlook import throws
 from engine.refusals import pending
 from engine.rollouts import play_out
 from engine.rules import apply
@@ -81,7 +81,7 @@ def after_options(state: State) -> dict[str, Chances]:
 def after_throws(state: State) -> Iterator[tuple[State, float]]:
     """Each position that the pending throw can lead to, with its chance."""
     question = pending(state)
-    for faces, chance in THROWS[question.dice]:
+    for faces, chance in throws(state):
         yield apply(state, Throw(question.seat, faces))[0], chance
 
 

@@ -8,7 +8,7 @@ from engine.cards import STRENGTH, SUN, Card
 from engine.events import Choice, Event, Throw
 from engine.happenings import Swapped
 from engine.house_rules import HouseRules
-from engine.outlook import THROWS
+from engine.outlook import throws
 from engine.rollouts import casual_option
 from engine.rules import apply
 from engine.setup import Player, Setup
@@ -68,7 +68,7 @@ class LonePawn:
             yield Hop(self.waiting(state.pawns[0]) if state.question else None), share
             return
         state = State(self._setup, (spot.pawn, _ONLOOKER), 0, 1, spot.throw)
-        for faces, chance in THROWS[spot.throw.dice]:
+        for faces, chance in throws(state):
             yield self._hop(state, Throw(0, faces)), chance * share
 
     def _open_turn(self, pawn: Pawn, card: Card = STRENGTH) -> State:

@@ -91,12 +91,13 @@ class JsonVoice(Voice):
         state = table.history.state
         question = pending(state)
         player = state.setup.names[question.seat]
-        why = {"card": question.card.name} if question.card else {}
+        why: dict[str, object] = {"card": question.card.name} if question.card else {}
         if question.dice:
             why["for"] = question.kind
             self._send(ask="roll", player=player, dice=question.dice, tiles=state.tiles, **why)
         else:
             options = question.options
+            why |= {"faces": question.faces} if question.faces else {}
             self._send(ask="choice", player=player, options=options, tiles=state.tiles, **why)
 
     def ask_where_to_save(self, table: Table) -> None:

@@ -19,7 +19,7 @@ from fool_tui.table.room import Room
 from fool_tui.table.updates import Appended
 from fool_tui.words.narrator import tell
 from fool_tui.words.phrases import listed
-from fool_tui.words.prompts import option_outcome, prompt
+from fool_tui.words.prompts import option_label, option_outcome, prompt
 from fool_tui.words.tiles import card_effect
 
 
@@ -87,7 +87,8 @@ class PlainVoice(Voice):
         if not question.dice:
             send(f"{who}: {prompt(state)}")
             for number, option in enumerate(question.options, 1):
-                send(f"{number}. {option}: {option_outcome(state, option) or 'nothing moves'}.")
+                outcome = option_outcome(state, option) or "nothing moves"
+                send(f"{number}. {option_label(question, option)}: {outcome}.")
             send(f"Type the number or {'name' if question.about == 'player' else 'the word'}.")
         elif not table.manual_dice:
             send(f"{who}: {prompt(state)}. Press Enter.")

@@ -119,7 +119,7 @@ def _set_up(line: Record) -> tuple[Recording, list[HandOver]]:
     # Whatever the line claims, no proofs come with it, so the game is a local one.
     dice = "manual" if optional(line, "manual_dice", bool) else "computer"
     header = unpack_header({**line, "type": "setup", "dice": dice, "lan": None})
-    recording = Recording(pack_header(header) | {"rules_version": line["rules_version"]})
+    recording = Recording(pack_header(header))
     hand_overs = [
         _hand_over(one, header.setup.names) for one in optional(line, "hand_overs", list) or []
     ]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from engine import Board, Choice, Event, HouseRules, Player, Setup, Throw
 from engine.errors import quote
-from engine.rules import RULES_VERSION
+from engine.rules import RULES_VERSION, version_needed
 from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import Record
 
@@ -122,7 +122,7 @@ def _pairs(record: Record, key: str) -> dict[int, Any]:
 def pack_header(header: Header) -> Record:
     record = {
         "type": "setup",
-        "rules_version": RULES_VERSION,
+        "rules_version": version_needed(header.setup.rules),
         "id": header.id,
         "started": header.started,
         "dice": header.dice,

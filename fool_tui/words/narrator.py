@@ -7,6 +7,7 @@ from engine import Setup, Step
 from engine import happenings as h
 from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
+from engine.rules import steps_of
 from fool_tui.words.claims import claim_words
 from fool_tui.words.tiles import in_sentence
 
@@ -130,6 +131,9 @@ def _choice(chose: h.Chose, setup: Setup) -> Sentence:
     if question.about == "player":
         chosen = setup.names.index(option)
         return Sentence("note", f"{_name(seat)} chooses {_name(chosen)}.", (seat, chosen))
+    if question.about == "move":
+        taken = "both dice" if option == "both" else f"the {steps_of(question, option)} alone"
+        return Sentence("note", f"{_name(seat)} takes {taken}.", (seat,))
     return Sentence("note", f"{_name(seat)} chooses {option}.", (seat,))
 
 

@@ -1,13 +1,13 @@
-"""The pending question in words, and what each option would do."""
+"""The pending question in words, and what is special about a pawn."""
 
 from typing import assert_never
 
-from engine import Choice, Pawn, State, apply, cards
-from engine import happenings as h
-from engine.cards import CARD_AT
+from engine import Pawn, Question, State, cards
 from engine.refusals import pending
+from engine.rules import steps_of
 from fool_tui.words.claims import claim_words
-from fool_tui.words.tiles import in_sentence, tile_title
+from fool_tui.words.outcomes import option_outcome as option_outcome
+from fool_tui.words.tiles import in_sentence
 
 _WHOM = {
     cards.MAGICIAN: "swap tiles with whom?",
@@ -31,6 +31,9 @@ def prompt(state: State) -> str:
             return f"throw one die to duel {names[question.rival or 0]}"
         case "duel_reply":
             return f"throw one die to beat {names[question.rival or 0]}'s {question.held}"
+        case "move":
+            # No numbers here: typed back, they would be taken for an option's place in the list.
+            return "move by one die, or by both?"
         case "player":
             assert question.card
             return _WHOM[question.card]
@@ -42,38 +45,9 @@ def prompt(state: State) -> str:
             assert_never(about)
 
 
-def option_outcome(state: State, option: str) -> str:
-    """What would follow from an option, up to the end of the turn or the next question."""
-    asked, names = pending(state).seat, state.setup.names
-    ends: dict[int, int] = {}
-    notes: list[str] = []
-    for happening in apply(state, Choice(asked, option))[1]:
-        match happening:
-            case h.TurnBegan():
-                break
-            case h.Moved(seat=seat, end=end):
-                ends[seat] = end
-            case h.Swapped(seat=seat, other=other, tile=tile, other_tile=other_tile):
-                ends |= {seat: tile, other: other_tile}
-            case h.TileActed(tile=tile, copied=False):
-                title = tile_title(state.setup.board, tile)
-                notes.append(title if tile in CARD_AT else title.lower())
-            case h.ShieldSpent():
-                notes.append("shield spent")
-            case h.DuelBegan():
-                notes.append("duel")
-            case h.Fizzled(reason="overshoot"):
-                notes.append("the roll is lost")
-            case h.Won(seat=seat):
-                notes.append("you win" if seat == asked else f"victory for {names[seat]}")
-    if state.question and state.question.card == cards.MOON:
-        # The pull on the others is the same for every option.
-        ends = {seat: end for seat, end in ends.items() if names[seat] == option}
-    moves = ", ".join(
-        f"{'you' if seat == asked else names[seat]} to {end}" for seat, end in ends.items()
-    )
-    remarks = ", ".join(notes)
-    return f"{moves} ({remarks})" if moves and remarks else moves or remarks
+def option_label(question: Question, option: str) -> str:
+    """An option as a list shows it. Under Free will it carries its steps: "high (6)"."""
+    return f"{option} ({steps_of(question, option)})" if question.about == "move" else option
 
 
 def pawn_status(pawn: Pawn) -> list[str]:

@@ -17,6 +17,13 @@ class Section(NamedTuple):
     table: list[tuple[str, str]]
 
 
+# The two ways to play, by their value of the house rule `move`. `HOUSE_RULES` explains each.
+MOVE_NAMES = {"total": "Classic", "either": "Free will"}
+
+_TURNS = {
+    "total": "throw two dice and walk the total",
+    "either": "throw two dice and choose: walk the low die, the high die or both",
+}
 _ENDINGS = {
     "bounce": f"Steps left over at {LAST_TILE} are walked back, and that alone can win the game.",
     "stop": f"Steps left over at {LAST_TILE} are lost.",
@@ -44,7 +51,8 @@ _FINE_PRINT = {
 
 def rule_sections(board: Board, rules: HouseRules) -> list[Section]:
     return [
-        _in_a_minute(),
+        _in_a_minute(rules),
+        *([_free_will()] if rules.move == "either" else []),
         _going_home(rules),
         _landing(),
         _footsteps_and_arrows(board),
@@ -61,18 +69,28 @@ def section_lines(section: Section) -> list[str]:
     return [f"{section.title}.", *section.paragraphs, *rows]
 
 
-def _in_a_minute() -> Section:
+def _in_a_minute(rules: HouseRules) -> Section:
     paragraphs = [
         f"{MIN_PLAYERS} to {MAX_PLAYERS} players race along one path, from tile {FIRST_TILE} out "
         f"to {LAST_TILE} and then back. The first to stop on {HOME_TILE}, the World, on the way "
         "back has won.",
-        "On your turn, throw two dice and walk the total. If you land on a tarot card, a "
+        f"On your turn, {_TURNS[rules.move]}. If you land on a tarot card, a "
         "footstep or an arrow, it acts on you. If you land on another pawn, you duel.",
         "There is nothing to remember: the game says what each tile does, and asks when there is "
         "something to choose.",
         "Fool's Journey is a game by NotBored.",
     ]
     return Section("In a minute", paragraphs, [])
+
+
+def _free_will() -> Section:
+    paragraphs = [
+        "You choose after every roll on the way out, a roll again included. With doubles the "
+        "choice is one die or both. A homeward roll, an arrow's die and a duel leave no choice.",
+        "A roll that Temperance or the Devil holds asks only that card's question, about the "
+        "total. Judgement repeats the total of both dice, whichever you took.",
+    ]
+    return Section(MOVE_NAMES["either"], paragraphs, [])
 
 
 def _going_home(rules: HouseRules) -> Section:
@@ -147,9 +165,8 @@ def _shields(rules: HouseRules) -> Section:
 
 
 def _house_rules(rules: HouseRules) -> Section:
-    chosen = rules.as_mapping()
     table = [
-        (f"{name}={value}", f"{meaning}{' In play.' if chosen[name] == value else ''}")
+        (f"{name}={value}", f"{meaning}{' In play.' if getattr(rules, name) == value else ''}")
         for name, values in HOUSE_RULES.items()
         for value, meaning in values.items()
     ]

@@ -16,7 +16,8 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
         await pilot.press("down", "down", "down")
         for presses in (1, 2, 3, 4):
             await pilot.press("down", *["right"] * presses, "down", "down")
-        await pilot.press("down", "down", "left", "down", "right", "down", "right", "enter")
+        await pilot.press("down", "down", "left", "down", "right", "down", "right")
+        await pilot.press("down", "right", "enter")
         await until(pilot, "Zoë, roll two dice")
         setup = app.screen.table.history.setup
         assert setup.names == ("Zoë", "Page", "Player 3", "Knight", "Queen", "King")
@@ -29,7 +30,7 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
             "expert",
         ]
         assert setup.players[0].pawn == "clasp"
-        assert setup.rules == HouseRules(ending="exact", death="ordinary")
+        assert setup.rules == HouseRules(ending="exact", death="ordinary", move="either")
     app = app_with(NewGameScreen)
     async with app.run_test(size=SMALL) as pilot:
         await click_on(pilot, "Start the journey")

@@ -9,8 +9,13 @@ from engine.setup import PAWNS
 from fool_tui.storage.boards import known_boards, shipped_boards
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.widgets.picker import Picker, field
+from fool_tui.words.rules import MOVE_NAMES
 
 PAWN_LABELS = {pawn: f"{PAWN_GLYPHS[pawn]} {pawn}" for pawn in PAWNS}
+
+
+def _labels(rule: str) -> dict[str, str]:
+    return MOVE_NAMES if rule == "move" else {value: value for value in HOUSE_RULES[rule]}
 
 
 class GameForm(VerticalGroup):
@@ -20,9 +25,8 @@ class GameForm(VerticalGroup):
         super().__init__()
         boards = (shipped_boards() if guest else known_boards()).values()
         self._board = Picker({each: each.name for each in (*boards, board)}, board, id="board")
-        chosen = rules.as_mapping()
         self._rules = {
-            name: Picker({value: value for value in values}, chosen[name], id=name, notes=values)
+            name: Picker(_labels(name), getattr(rules, name), id=name, notes=values)
             for name, values in HOUSE_RULES.items()
         }
 
@@ -36,8 +40,8 @@ class GameForm(VerticalGroup):
 
     def show(self, board: Board, rules: HouseRules) -> None:
         self._board.show(board, self._board.labels | {board: board.name})
-        for name, value in rules.as_mapping().items():
-            self._rules[name].show(value)
+        for name, picker in self._rules.items():
+            picker.show(getattr(rules, name))
 
     def compose(self) -> ComposeResult:
         yield field("Board", self._board)

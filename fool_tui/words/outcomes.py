@@ -1,0 +1,109 @@
+"""What each option of a choice would do, up to the end of the turn or the next question."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import assert_never
+
+from engine import Choice, Question, State, apply, cards
+from engine import happenings as h
+from engine.cards import CARD_AT
+from engine.refusals import pending
+from fool_tui.words.claims import claim_words
+from fool_tui.words.tiles import in_sentence, tile_title
+
+# These move every other pawn alike, which is too much to list.
+_CROWD_MOVES: dict[h.Cause, str] = {
+    cards.EMPRESS: "the others go 1 forward",
+    cards.SUN: "the others go 1 back",
+}
+_NEXT = {"roll": "roll again", "arrow": "throw one die", "player": "choose a player"}
+_THEN = "\0"  # follows a tile's name, and becomes a colon; no player's name can hold it
+
+
+def option_outcome(state: State, option: str) -> str:
+    question = pending(state)
+    after, happenings = apply(state, Choice(question.seat, option))
+    turn = list(takewhile(lambda each: not isinstance(each, h.TurnBegan), happenings))
+    if question.about == "move":
+        asked_next = after.question if len(turn) == len(happenings) else None
+        return _route(state, turn, asked_next)
+    return _ends(state, option, turn)
+
+
+def _route(state: State, turn: list[h.Happening], asked_next: Question | None) -> str:
+    """Each tile on the way, and what it does: "to 6, footstep: on to 9, duel with Bob"."""
+    pieces = [piece for happening in turn for piece in _pieces(state, happening)]
+    if asked_next and asked_next.about in _NEXT:
+        pieces.append(_NEXT[asked_next.about])
+    return ", ".join(dict.fromkeys(pieces)).replace(f"{_THEN}, ", ": ").removesuffix(_THEN)
+
+
+def _pieces(state: State, happening: h.Happening) -> Iterator[str]:
+    names, mine = state.setup.names, happening.seat == state.turn
+    match happening:
+        case h.Moved(start=start, end=end, cause=cause):
+            if cause == "roll":
+                yield f"to {end}"
+            elif mine:
+                yield f"{'back' if end < start else 'on'} to {end}"
+            elif cause in _CROWD_MOVES and len(names) > 2:
+                yield _CROWD_MOVES[cause]
+            else:
+                yield f"{names[happening.seat]} to {end}"
+        case h.Swapped(other=other, tile=tile):
+            yield f"swap with {names[other]} on {tile}"
+        case h.TileActed(tile=tile, copied=copied):
+            card = CARD_AT.get(tile)
+            title = in_sentence(card) if card else tile_title(state.setup.board, tile).lower()
+            yield f"as {title}" if copied else title + _THEN
+        case h.Turned(homeward=homeward):
+            if mine:
+                yield "turn for home" if homeward else "outward again"
+        case h.Fizzled():
+            yield "no effect"
+        case h.ShieldGained():
+            yield "gain a shield"
+        case h.ShieldSpent():
+            yield "your shield is spent" if mine else f"{names[happening.seat]}'s shield is spent"
+        case h.Owed(card=card):
+            yield claim_words(card).ahead
+        case h.DuelBegan(rival=rival):
+            yield f"duel with {names[rival]}"
+        case h.Won():
+            yield "you win" if mine else f"victory for {names[happening.seat]}"
+        case h.TurnBegan() | h.Threw() | h.Chose() | h.TurnSkipped() | h.DuelDecided():
+            pass
+        case _:
+            assert_never(happening)
+
+
+def _ends(state: State, option: str, turn: list[h.Happening]) -> str:
+    """Where each pawn that moves would end: "you to 27, Cy to 1 (Death)"."""
+    asked, names = pending(state).seat, state.setup.names
+    ends: dict[int, int] = {}
+    notes: list[str] = []
+    for happening in turn:
+        match happening:
+            case h.Moved(seat=seat, end=end):
+                ends[seat] = end
+            case h.Swapped(seat=seat, other=other, tile=tile, other_tile=other_tile):
+                ends |= {seat: tile, other: other_tile}
+            case h.TileActed(tile=tile, copied=False):
+                title = tile_title(state.setup.board, tile)
+                notes.append(title if tile in CARD_AT else title.lower())
+            case h.ShieldSpent():
+                notes.append("shield spent")
+            case h.DuelBegan():
+                notes.append("duel")
+            case h.Fizzled(reason="overshoot"):
+                notes.append("the roll is lost")
+            case h.Won(seat=seat):
+                notes.append("you win" if seat == asked else f"victory for {names[seat]}")
+    if state.question and state.question.card == cards.MOON:
+        # The pull on the others is the same for every option.
+        ends = {seat: end for seat, end in ends.items() if names[seat] == option}
+    moves = ", ".join(
+        f"{'you' if seat == asked else names[seat]} to {end}" for seat, end in ends.items()
+    )
+    remarks = ", ".join(notes)
+    return f"{moves} ({remarks})" if moves and remarks else moves or remarks
