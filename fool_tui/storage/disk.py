@@ -3,9 +3,14 @@
 import contextlib
 import os
 import stat
+import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+
+_WINDOWS_TRIES, _WINDOWS_PAUSE = 20, 0.025
 
 
 def read_bytes(path: Path, limit: int, offset: int = 0, most: int | None = None) -> bytes:
@@ -39,8 +44,8 @@ def write_whole(path: Path, data: bytes, private: bool = True) -> None:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
+            sync_file(file.fileno())
+        _when_closed(lambda: os.replace(draft, path))
     except OSError as error:
         with contextlib.suppress(OSError):
             draft.unlink()
@@ -51,18 +56,45 @@ def write_whole(path: Path, data: bytes, private: bool = True) -> None:
 def rename_new(path: Path, target: Path) -> None:
     """Rename a file, unless another has the name."""
     try:
-        try:
-            os.link(path, target)  # unlike a rename, this fails if the name is taken meanwhile
-        except OSError:
-            # Some file systems have no links, and on some the two names differ only in case.
-            if os.path.lexists(target) and not _same_name(path, target):
-                raise name_taken(target) from None
-            os.rename(path, target)
+        # Unlike a POSIX rename, a link fails if the name is taken meanwhile.
+        if sys.platform != "win32" and _linked(path, target):
+            try:
+                path.unlink()
+            except OSError:
+                target.unlink()
+                raise
+        elif os.path.lexists(target) and not _same_name(path, target):
+            raise name_taken(target)
         else:
-            path.unlink()
+            _when_closed(lambda: os.rename(path, target))
     except OSError as error:
         raise SaveError(f"can't rename {show_path(path)}: {os_reason(error)}") from error
     sync_folder(target.parent)
+
+
+def delete(path: Path) -> None:
+    try:
+        _when_closed(path.unlink)
+    except OSError as error:
+        raise SaveError(f"can't delete {show_path(path)}: {os_reason(error)}") from error
+
+
+def _when_closed(change: Callable[[], object]) -> None:
+    """Windows won't replace, rename or delete an open file, so give its reader time to finish."""
+    for _ in range(_WINDOWS_TRIES if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            change()
+            return
+        time.sleep(_WINDOWS_PAUSE)
+    change()
+
+
+def _linked(path: Path, target: Path) -> bool:
+    try:
+        os.link(path, target)
+    except OSError:  # some file systems have no links, and on some the names differ only in case
+        return False
+    return True
 
 
 def _same_name(path: Path, target: Path) -> bool:
@@ -73,11 +105,23 @@ def name_taken(path: Path) -> SaveError:
     return SaveError(f"{show_path(path)} already exists; choose another name")
 
 
+def sync_file(descriptor: int) -> None:
+    """Return once what was written would survive a power cut."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync stops at the drive's cache. It is the best that a network drive offers.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new name survive a power cut, on systems that can sync a folder."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)

@@ -1,17 +1,20 @@
 """Writing a game file: one writer, append only, and on disk before anyone is told."""
 
 import contextlib
+import itertools
 import os
+import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import FileIO
 from pathlib import Path
 
 from fool_tui.storage.bundled import is_bundled
-from fool_tui.storage.disk import name_taken, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Record, frame
 from fool_tui.storage.home import SUFFIX, games_folder
+from fool_tui.storage.locked_file import LockedFile
+from fool_tui.storage.locks import lock, release
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_header
 
@@ -19,12 +22,20 @@ _COARSEST_CLOCK = 2  # seconds, on FAT
 
 
 class GameFile:
-    """An open, locked game file, and the `recording` that mirrors it."""
+    """An open, locked game file, and the `recording` that mirrors it.
 
-    def __init__(self, path: Path, file: FileIO, recording: Recording) -> None:
-        self.path = path
+    If the file is deleted, replaced or overwritten during play, the whole game is written out
+    again before the next record counts. `path` then says where, and `take_notice` says why.
+    """
+
+    def __init__(self, file: LockedFile, recording: Recording) -> None:
         self.recording = recording
         self._file = file
+        self._notice: str | None = None
+
+    @property
+    def path(self) -> Path:
+        return self._file.path
 
     @classmethod
     def create(
@@ -37,7 +48,7 @@ class GameFile:
         path = path or new_game_path(header)
         data, recording.checksum = encode(recording.records)
         recording.size = len(data)
-        return cls(path, _write_new(path, data), recording)
+        return cls(LockedFile.create(path, data), recording)
 
     @classmethod
     def open(cls, path: Path) -> "GameFile":
@@ -50,23 +61,23 @@ class GameFile:
         except OSError as error:
             raise SaveError(f"can't write to {show_path(path)}: {os_reason(error)}") from error
         try:
-            _lock(file, path)
+            lock(file, path)
             recording = read_game(path)
             if recording.damaged:
                 raise FileError(
                     f"{show_path(path)}: {recording.problem}; "
                     "open it with 'fool replay' to play on from the sound part"
                 )
+            return cls(LockedFile(path, file, recording.size), recording)
         except BaseException:
-            file.close()
+            release(file)
             raise
-        return cls(path, file, recording)
 
     @classmethod
     def read_only(cls, path: Path) -> "GameFile":
         """Open a game only to show it. Appending fails as on a read-only disk."""
         recording = read_game(path)
-        return cls(path, FileIO(path), recording)
+        return cls(LockedFile(path, FileIO(path), recording.size), recording)
 
     def append(self, record: Record) -> None:
         """Check, write and sync a record. After a FoolError nothing has changed."""
@@ -76,22 +87,28 @@ class GameFile:
         """The slow half of `append`, fit for a thread. Call what it returns for the other half."""
         recording = self.recording
         accept = recording.check(record)
-        data, checksum = frame(record, recording.checksum)
-        if recording.size + len(data) > MAX_FILE_BYTES:
+        if recording.size + len(frame(record, 0)[0]) > MAX_FILE_BYTES:
             raise FileError(f"the game has reached the limit of {MAX_FILE_BYTES:,} bytes")
+        if self._file.writable and not self._file.is_intact():
+            self._recover([*recording.records, record])
+            return accept
+        data, checksum = frame(record, recording.checksum)
         try:
-            self._file.seek(recording.size)
-            if recording.problem:
-                self._file.truncate()
-            _write_synced(self._file, data)
-        except OSError as error:
+            self._file.append(data)
+        except SaveError:
             recording.problem = "its last record could not be written"
-            with contextlib.suppress(OSError):
-                self._file.truncate(recording.size)
-            raise SaveError(f"can't save to {show_path(self.path)}: {os_reason(error)}") from error
-        recording.size += len(data)
-        recording.checksum, recording.problem = checksum, None
+            raise
+        # A sync is slow enough for the file to be taken away meanwhile.
+        if self._file.is_at_path() or self._file.is_intact():
+            recording.size, recording.checksum, recording.problem = self._file.size, checksum, None
+        else:
+            self._recover([*recording.records, record])
         return accept
+
+    def take_notice(self) -> str | None:
+        """What to tell the players, once, after the game had to be written out again."""
+        notice, self._notice = self._notice, None
+        return notice
 
     def copy_to(self, path: Path) -> None:
         write_game(path, self.recording.records)
@@ -102,16 +119,49 @@ class GameFile:
 
     def move_to(self, path: Path) -> None:
         """Go on recording in a new file. The old one stays, as far as it got."""
-        data, checksum = encode(self.recording.records)
-        file = _write_new(path, data)
-        self.close()
-        self.path, self._file = path, file
-        self.recording.size, self.recording.checksum = len(data), checksum
-        self.recording.problem = None
+        self._start_again(path, self.recording.records)
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):  # all was synced when it was written
+        """Leave the whole game on disk, unless it is over and somebody has deleted it."""
+        try:
+            wanted = self.recording.history.state.winner is None or os.path.lexists(self.path)
+            if wanted and self._file.writable and not self._file.is_intact():
+                self._recover(self.recording.records)
+        except SaveError as error:
+            self._notice = f"The game is not saved: {error}."
+        finally:
             self._file.close()
+
+    def _start_again(self, path: Path, records: Sequence[Record]) -> None:
+        data, checksum = encode(records)
+        file = LockedFile.create(path, data)
+        self._file.close()
+        self._file, recording = file, self.recording
+        recording.size, recording.checksum, recording.problem = len(data), checksum, None
+
+    def _recover(self, records: Sequence[Record]) -> None:
+        """Write the whole game under a free name, beside the old one or else in the data folder."""
+        old = self.path
+        fate = "was changed by another program" if os.path.lexists(old) else "was deleted or moved"
+        beside = next(path for path in _spare_paths(old) if not os.path.lexists(path))
+        try:
+            self._start_again(beside, records)
+        except SaveError as error:
+            try:
+                self._start_again(new_game_path(self.recording.header), records)
+            except SaveError:
+                raise SaveError(f"the game's file {fate}, and we {error}") from error
+        # Only a name, where that will do: a server's guests read this, and its folders are private.
+        place = self.path.name if self.path.parent == old.parent else self.path
+        again = "again" if self.path == old else f"as {show_path(place)}"
+        self._notice = f"{show_path(old.name)} {fate}, so the whole game has been saved {again}."
+
+
+def _spare_paths(path: Path) -> Iterator[Path]:
+    yield path
+    stem = re.sub(r"-recovered(-\d+)?$", "", path.stem)
+    for number in itertools.count(1):
+        yield path.with_name(f"{stem}-recovered{f'-{number}' * (number > 1)}{path.suffix}")
 
 
 def new_game_path(header: Header, folder: Path | None = None) -> Path:
@@ -131,56 +181,4 @@ def encode(records: Sequence[Record]) -> tuple[bytes, int]:
 
 def write_game(path: Path, records: Sequence[Record]) -> None:
     """Write a whole game to a new file."""
-    _write_new(path, encode(records)[0]).close()
-
-
-def check_idle(path: Path) -> None:
-    """Raise FileError if the game is being played."""
-    # What can't be opened holds no lock that we could see; opening a pipe could block.
-    with contextlib.suppress(OSError):
-        if path.is_file():
-            with FileIO(path) as file:
-                _lock(file, path)
-
-
-def _write_new(path: Path, data: bytes) -> FileIO:
-    try:
-        with contextlib.suppress(FileExistsError):  # a file in the way gets its error below
-            path.parent.mkdir(parents=True, exist_ok=True)
-        file = FileIO(path, "x")
-    except FileExistsError:
-        raise name_taken(path) from None
-    except OSError as error:
-        raise SaveError(f"can't save to {show_path(path)}: {os_reason(error)}") from error
-    try:
-        _lock(file, path)
-        _write_synced(file, data)
-    except BaseException as error:
-        file.close()
-        with contextlib.suppress(OSError):
-            path.unlink()
-        if isinstance(error, OSError):
-            raise SaveError(f"can't save to {show_path(path)}: {os_reason(error)}") from error
-        raise
-    sync_folder(path.parent)
-    return file
-
-
-def _write_synced(file: FileIO, data: bytes) -> None:
-    while data:
-        data = data[file.write(data) or 0 :]
-    os.fsync(file.fileno())
-
-
-def _lock(file: FileIO, path: Path) -> None:
-    import filelock  # slow to load, and readers have no use for it
-
-    try:
-        locked = filelock.lock_descriptor(file.fileno(), blocking=False)
-    except OSError:
-        return  # a file system with no locks still holds a game
-    if not locked:
-        raise FileError(
-            f"{show_path(path)} is being played in another program; "
-            "quit that one, or watch with 'fool replay'"
-        )
+    LockedFile.create(path, encode(records)[0]).close()

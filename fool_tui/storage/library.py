@@ -8,10 +8,12 @@ from typing import NamedTuple
 from engine.errors import quote
 from engine.text import clean_text, is_control
 from fool_tui.storage.bundled import bundled_games, is_bundled
-from fool_tui.storage.disk import rename_new
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
-from fool_tui.storage.game_file import GameFile, check_idle
+from fool_tui.storage.disk import delete, rename_new
+from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.home import SUFFIX, games_folder
+from fool_tui.storage.locks import check_idle
+from fool_tui.storage.paths import find_file, typed_path, unquoted
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_event
 
@@ -77,27 +79,35 @@ def summarise(path: Path) -> Summary:
 
 def find_game(name: str | Path) -> Path:
     """The file of this name, or else the saved or bundled game with this title."""
-    path = Path(os.path.expanduser(name))
-    if os.path.isfile(path) or len(path.parts) != 1:
+    path = typed_path(os.fspath(name))
+    if os.path.isfile(path):
         return path
-    file_name = path.name.removesuffix(SUFFIX) + SUFFIX
-    bundled = [game for game in bundled_games() if game.name == file_name.lower()]
-    return next(
-        filter(os.path.isfile, [Path(file_name), games_folder() / file_name, *bundled]), path
-    )
+    if found := find_file(path.parent, path.name + SUFFIX):
+        return found
+    if not _is_title(path, unquoted(os.fspath(name))):
+        return path
+    title = _without_suffix("-".join(path.parts))
+    folders = [Path(), games_folder(), *(game.parent for game in bundled_games()[:1])]
+    matches = (find_file(folder, title + SUFFIX, any_case=True) for folder in folders)
+    return next(filter(None, matches), path)
 
 
 def named_path(text: str) -> Path:
-    """Where a typed name points: a bare one into the games folder, any other as a path."""
+    """Where a typed name points: a title into the games folder, and a path where it says."""
     text = text.strip()
-    if not os.path.dirname(text):
-        return games_folder() / _file_name(text)
     if any(map(is_control, text)):
-        raise FileError(f"a path can't hold control characters: {quote(text)}")
-    folder, name = os.path.split(os.path.expanduser(text))
-    if name in ("", ".", "..") or os.path.isdir(os.path.join(folder, name)):
-        raise FileError(f"{text} is a folder; add a name for the file")
-    return Path(folder, name if Path(name).suffix else name + SUFFIX)
+        raise FileError(f"a name can't hold control characters: {quote(text)}")
+    bare = unquoted(text)
+    if not os.path.dirname(bare):
+        return games_folder() / _file_name(bare)
+    path = typed_path(text)
+    if any(map(is_control, str(path))):
+        raise FileError(f"a path can't hold control characters: {quote(str(path))}")
+    if os.path.basename(bare) in ("", ".", "..") or os.path.isdir(path):
+        raise FileError(f"{show_path(bare)} is a folder; add a name for the file")
+    if _is_title(path, bare):
+        return games_folder() / _file_name("-".join(path.parts))
+    return path if path.suffix else path.with_name(path.name + SUFFIX)
 
 
 def rename_game(path: Path, new_name: str) -> Path:
@@ -111,10 +121,7 @@ def rename_game(path: Path, new_name: str) -> Path:
 
 def delete_game(path: Path) -> None:
     _check_changeable(path, "deleted")
-    try:
-        path.unlink()
-    except OSError as error:
-        raise SaveError(f"can't delete {show_path(path)}: {os_reason(error)}") from error
+    delete(path)
 
 
 def branch(recording: Recording, number: int) -> GameFile:
@@ -127,11 +134,19 @@ def branch(recording: Recording, number: int) -> GameFile:
     return GameFile.create(Header(history.setup, dice), records=records)
 
 
+def _is_title(path: Path, typed: str) -> bool:
+    """Text such as Xmas 25/12 is a title, unless there is a folder called Xmas 25."""
+    if path.anchor or not path.name or typed.startswith(("./", ".\\", "..", "~")):
+        return False
+    return len(path.parts) == 1 or not (path.suffix == SUFFIX or os.path.isdir(path.parts[0]))
+
+
+def _without_suffix(name: str) -> str:
+    return name[: -len(SUFFIX)] if name.lower().endswith(SUFFIX) else name
+
+
 def _file_name(text: str) -> str:
-    text = text.strip()
-    if text.lower().endswith(SUFFIX):
-        text = text[: -len(SUFFIX)]
-    name = clean_text(text, "a game's name", MAX_GAME_NAME)
+    name = clean_text(_without_suffix(text.strip()), "a game's name", MAX_GAME_NAME)
     if forbidden := [char for char in name if char in _FORBIDDEN]:
         raise FileError(
             f"a game's name can't hold {forbidden[0]}; leave out {' '.join(_FORBIDDEN)}"

@@ -4,8 +4,8 @@ import contextlib
 from pathlib import Path
 
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.game_file import check_idle
 from fool_tui.storage.home import SUFFIX, games_folder
+from fool_tui.storage.locks import check_idle
 from fool_tui.storage.recording import Recording, read_game
 
 

@@ -1,0 +1,129 @@
+"""The bytes under a game in play: a locked file that knows whether it is still as we left it."""
+
+import contextlib
+import os
+import zlib
+from io import FileIO
+from pathlib import Path
+from typing import Self
+
+from fool_tui.storage.disk import name_taken, sync_file, sync_folder
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.locks import lock, release
+
+# File times can be too coarse to show a change, so a file up to this size is always read back.
+# A larger one is read back only when its times have changed, which keeps every event cheap.
+_ALWAYS_READ = 2**17
+
+
+class LockedFile:
+    """It holds `size` sound bytes, which may be followed by a torn end."""
+
+    def __init__(self, path: Path, file: FileIO, size: int) -> None:
+        self.path, self.size, self._file = path, size, file
+        self._crc = _crc(file, size)
+        self._left = _stamp(os.fstat(file.fileno()))
+
+    @classmethod
+    def create(cls, path: Path, data: bytes) -> Self:
+        """A new file with these bytes, in a new folder if need be. It never overwrites."""
+        try:
+            with contextlib.suppress(FileExistsError):  # a file in the way gets its error below
+                path.parent.mkdir(parents=True, exist_ok=True)
+            file = FileIO(path, "x+")
+        except FileExistsError:
+            raise name_taken(path) from None
+        except OSError as error:
+            raise _not_saved(path, error) from error
+        try:
+            lock(file, path)
+            _write_synced(file, 0, data)
+            created = cls(path, file, len(data))
+        except BaseException as error:
+            release(file)  # first, since Windows deletes no file that is open
+            with contextlib.suppress(OSError):
+                path.unlink()
+            if isinstance(error, OSError):
+                raise _not_saved(path, error) from error
+            raise
+        sync_folder(path.parent)
+        return created
+
+    @property
+    def writable(self) -> bool:
+        return not self._file.closed and self._file.writable()
+
+    def append(self, data: bytes) -> None:
+        """Write after the sound bytes and sync. After a SaveError they are as they were."""
+        try:
+            if self._left[0] != self.size:
+                self._file.truncate(self.size)
+            _write_synced(self._file, self.size, data)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self._file.truncate(self.size)
+            raise _not_saved(self.path, error) from error
+        else:
+            self.size, self._crc = self.size + len(data), zlib.crc32(data, self._crc)
+        finally:
+            with contextlib.suppress(OSError):
+                self._left = _stamp(os.fstat(self._file.fileno()))
+
+    def is_intact(self) -> bool:
+        """Whether the path still leads to the bytes that we wrote, and we still hold them."""
+        try:
+            if not self.is_at_path():
+                return self._adopt()
+            now = _stamp(os.fstat(self._file.fileno()))
+            if now == self._left and self.size > _ALWAYS_READ:
+                return True
+            return now[0] == self._left[0] and _crc(self._file, self.size) == self._crc
+        except (OSError, FileError):
+            return False
+
+    def is_at_path(self) -> bool:
+        try:
+            return os.path.samestat(os.fstat(self._file.fileno()), self.path.stat())
+        except OSError:
+            return False
+
+    def close(self) -> None:
+        release(self._file)
+
+    def _adopt(self) -> bool:
+        """Go on in the file that now has our name, if it is a faithful copy of ours."""
+        if not self.path.is_file() or self.path.stat().st_size != self._left[0]:
+            return False
+        with contextlib.ExitStack() as undo:
+            file = FileIO(self.path, "r+")
+            undo.callback(release, file)
+            lock(file, self.path)
+            if _crc(file, self.size) != self._crc:
+                return False
+            undo.pop_all()
+        release(self._file)
+        self._file = file
+        return True
+
+
+def _stamp(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _crc(file: FileIO, size: int) -> int:
+    file.seek(0)
+    crc = 0
+    while size and (data := file.read(min(size, 2**20))):
+        crc, size = zlib.crc32(data, crc), size - len(data)
+    return crc
+
+
+def _write_synced(file: FileIO, offset: int, data: bytes) -> None:
+    file.seek(offset)
+    while data:
+        data = data[file.write(data) or 0 :]
+    sync_file(file.fileno())
+
+
+def _not_saved(path: Path, error: OSError) -> SaveError:
+    return SaveError(f"can't save to {show_path(path)}: {os_reason(error)}")

@@ -1,0 +1,53 @@
+"""Paths as people type them, paste them or drop them from a file manager."""
+
+import os
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+from engine.text import fold_name
+
+_QUOTES = ("''", '""', "‘’", "“”")
+
+
+def typed_path(text: str) -> Path:
+    """The file that is meant. A name that exists exactly as it was typed is never changed."""
+    as_typed = Path(os.path.expanduser(text))
+    if os.path.lexists(as_typed):
+        return as_typed
+    path = Path(os.path.expanduser(unquoted(text)))
+    return find_file(path.parent, path.name) or path
+
+
+def unquoted(text: str) -> str:
+    """The text without what a terminal adds to a dropped file: quotes, escapes, a URL, a space."""
+    text = text.strip()
+    if sys.platform == "win32":
+        text = text.removeprefix("& ")  # PowerShell's
+    if len(text) > 2 and text[0] + text[-1] in _QUOTES:
+        text = text[1:-1].replace("'\\''", "'")
+    elif sys.platform != "win32":  # where a backslash parts folders
+        text = re.sub(r"\\(\W)", r"\1", text)
+    if url := re.fullmatch(r"file:(?://(?:localhost)?)?(/.*)", text, re.IGNORECASE):
+        from urllib.request import url2pathname
+
+        return url2pathname(url[1])
+    return text
+
+
+def find_file(folder: Path, name: str, any_case: bool = False) -> Path | None:
+    """The file in the folder that has this name, however its accents are encoded."""
+    if os.path.isfile(folder / name):
+        return folder / name
+    key = fold_name if any_case else _composed
+    wanted = key(name)
+    try:
+        names = sorted(each for each in os.listdir(folder) if key(each) == wanted)
+    except (OSError, ValueError):
+        return None
+    return next(filter(os.path.isfile, (folder / each for each in names)), None)
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)

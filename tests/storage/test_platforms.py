@@ -1,0 +1,148 @@
+"""Storage under stand-ins for Windows and macOS, and beside a running release 1.0."""
+
+import contextlib
+import errno
+import fcntl
+import io
+import os
+import sys
+from pathlib import Path
+
+import filelock
+import pytest
+
+from fool_tui.storage import disk
+from fool_tui.storage.errors import FileError, SaveError
+from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.library import delete_game, rename_game
+from fool_tui.storage.recording import read_game
+from tests.support.files import eventful_records, framed, saved
+
+RECORDS = eventful_records()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return saved(tmp_path / "game.fool", RECORDS[:3])
+
+
+class MandatoryLocks:
+    """Windows' msvcrt. No other handle can lock or read a range of bytes that is locked."""
+
+    LK_UNLCK, LK_NBLCK = 0, 2
+
+    def __init__(self):
+        self.ranges = {}
+
+    def locking(self, descriptor, mode, count):
+        start = os.lseek(descriptor, 0, os.SEEK_CUR)
+        if mode == self.LK_UNLCK:
+            assert self.ranges.pop(descriptor)[1:] == (start, start + count)
+        else:
+            self.check(descriptor, start, count)
+            self.ranges[descriptor] = os.fstat(descriptor).st_ino, start, start + count
+
+    def check(self, descriptor, start, count):
+        for owner, (file, first, end) in self.ranges.items():
+            same = owner != descriptor and file == os.fstat(descriptor).st_ino
+            if same and start < end and first < start + count:
+                raise PermissionError(errno.EACCES, "Permission denied")
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    locks = MandatoryLocks()
+
+    class Reader(io.FileIO):
+        def read(self, count):
+            locks.check(self.fileno(), self.tell(), count)
+            return super().read(count)
+
+    def open_(path, mode, *args, real=Path.open, **more):
+        reading = mode == "rb" and sys._getframe(1).f_globals is vars(disk)
+        return Reader(path) if reading else real(path, mode, *args, **more)
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setitem(sys.modules, "msvcrt", locks)
+    monkeypatch.setattr(Path, "open", open_)
+    monkeypatch.setattr(disk, "_WINDOWS_PAUSE", 0)
+    return locks
+
+
+def test_on_windows_a_game_in_play_has_one_writer_and_can_be_followed(path, windows):
+    follower = read_game(path)
+    with contextlib.closing(GameFile.open(path)) as file:
+        file.append(RECORDS[3])
+        follower.follow(path)
+        assert (follower.records, follower.problem) == (RECORDS[:4], None)
+        for second in (GameFile.open, delete_game):
+            with pytest.raises(FileError, match="being played"):
+                second(path)
+    assert (windows.ranges, path.read_bytes()) == ({}, framed(RECORDS[:4]))
+
+
+def test_the_stand_in_would_notice_a_lock_on_the_first_byte(path, windows):
+    with io.FileIO(path) as file:
+        windows.locking(file.fileno(), windows.LK_NBLCK, 1)
+        with pytest.raises(FileError, match="permission denied"):
+            read_game(path)
+
+
+@pytest.mark.parametrize(
+    ("call", "change", "left"),
+    [
+        ("replace", lambda path: disk.write_whole(path, b"new"), {"game.fool": b"new"}),
+        ("rename", lambda path: rename_game(path, "b"), {"b.fool": framed(RECORDS[:3])}),
+        ("unlink", delete_game, {}),
+    ],
+    ids=["replace", "rename", "delete"],
+)
+def test_on_windows_a_change_waits_for_a_reader_but_not_for_ever(
+    path, windows, monkeypatch, call, change, left
+):
+    def files():
+        return {each.name: each.read_bytes() for each in path.parent.iterdir()}
+
+    def while_open(*names, real=getattr(os, call)):  # noqa: B008
+        if next(refusals, None):
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+        real(*names)
+
+    monkeypatch.setattr(os, call, while_open)
+    refusals = iter(range(1, 1000))
+    with pytest.raises(SaveError, match="used by another process"):
+        change(path)
+    assert files() == {"game.fool": framed(RECORDS[:3])}
+    refusals = iter(range(1, 4))
+    change(path)
+    assert files() == left
+
+
+def test_release_1_0_and_this_one_keep_each_other_out(path):
+    def lock_as_1_0(file):
+        return filelock.lock_descriptor(file.fileno(), blocking=False)
+
+    with io.FileIO(path, "r+") as old:
+        with contextlib.closing(GameFile.open(path)):
+            assert not lock_as_1_0(old)
+        assert lock_as_1_0(old)
+        with pytest.raises(FileError, match="being played"):
+            GameFile.open(path)
+
+
+@pytest.mark.parametrize("drive_can", [True, False])
+def test_on_macos_a_record_is_sent_past_the_drives_cache(path, monkeypatch, drive_can):
+    calls = []
+
+    def control(_, command):
+        calls.append(command)
+        if not drive_can:
+            raise OSError(errno.ENOTSUP, "Operation not supported")
+
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", "full", raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", control)
+    monkeypatch.setattr(os, "fsync", lambda _: calls.append("fsync"))
+    with contextlib.closing(GameFile.open(path)) as file:
+        file.append(RECORDS[3])
+    assert calls == (["full"] if drive_can else ["full", "fsync"])
