@@ -1,12 +1,9 @@
 """Parse the command line, run a subcommand, and turn errors into one line and a status."""
 
 import argparse
-import contextlib
 import gc
 import importlib
-import io
 import keyword
-import os
 import sys
 from collections.abc import Sequence
 from types import ModuleType
@@ -14,6 +11,7 @@ from typing import Any, NoReturn
 
 from engine import FoolError, SetupError
 from fool_tui import __version__
+from fool_tui.cli.streams import complain, drop_output, prepare_streams
 from fool_tui.storage.errors import os_reason, show_path
 
 # Each name is a module of this package, loaded only when it is the one that runs.
@@ -32,6 +30,8 @@ COMMANDS = {
     "rules": "print the rules as played",
     "completion": "print a script that teaches your shell to complete these commands",
 }
+# These are run only for what they print. The others do their work with nobody to read it.
+_PRINTING = ("export", "analyse", "simulate", "stats", "rules", "completion")
 
 
 class Parser(argparse.ArgumentParser):
@@ -63,34 +63,30 @@ def build_parser(wanted: Sequence[str] | None = None) -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     # Loading makes many objects and little garbage; the default would scan them again and again.
     gc.set_threshold(20_000)
-    argv = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    args = build_parser(argv).parse_args(argv)
+    output_closed = sys.stdout is None
+    prepare_streams()
+    status = 0
     try:
-        status: int = _module(args.command or "menu").run(args)
-        if sys.stdout:
-            sys.stdout.flush()
+        argv = sys.argv[1:] if argv is None else argv
+        args = build_parser(argv).parse_args(argv)
+        if output_closed and args.command in _PRINTING and str(getattr(args, "output", "-")) == "-":
+            raise FoolError("can't write to standard output: it is closed")
+        status = _module(args.command or "menu").run(args)
+        sys.stdout.flush()
     except FoolError as error:
-        print(f"fool: {error}", file=sys.stderr)
-        return 2 if isinstance(error, SetupError) else 1
+        complain(error)
+        status = 2 if isinstance(error, SetupError) else 1
     except KeyboardInterrupt:
-        return 130
+        status = 130
     except BrokenPipeError:
-        _drop_output()  # the reader has gone, as after `| head`
-        return 0
+        pass  # the reader has gone, as after `| head`; a failure that was found still counts
     except OSError as error:  # such as a full disk behind standard output
-        print(f"fool: can't go on: {os_reason(error)}", file=sys.stderr)
-        _drop_output()
-        return 1
+        place = f"{show_path(error.filename)}: " if isinstance(error.filename, str) else ""
+        complain(f"can't go on: {place}{os_reason(error)}")
+        status = 1
+    finally:
+        drop_output()
     return status
-
-
-def _drop_output() -> None:
-    """Spare the reader Python's complaint, at exit, about what it couldn't write."""
-    with contextlib.suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _module(command: str) -> ModuleType:
