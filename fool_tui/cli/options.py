@@ -10,6 +10,7 @@ from engine import CLASSIC, Board, HouseRules, SetupError
 from engine.errors import quote
 from engine.house_rules import HOUSE_RULES
 from fool_tui.storage.boards import find_board
+from fool_tui.storage.paths import typed_path
 from fool_tui.storage.records import SEEDS
 from fool_tui.table.answers import split_list as split_list
 from fool_tui.table.pace import PACES
@@ -21,7 +22,7 @@ def word(text: str) -> str:
 
 
 def file_path(text: str) -> Path:
-    return Path(os.path.expanduser(text))
+    return typed_path(text)
 
 
 def number_in(allowed: range) -> Callable[[str], int]:
@@ -51,7 +52,7 @@ def add_board_and_rules(parser: argparse.ArgumentParser) -> None:
 
 
 def board_from(args: argparse.Namespace) -> Board:
-    return CLASSIC if args.board is None else find_board(os.path.expanduser(args.board))
+    return CLASSIC if args.board is None else find_board(args.board)
 
 
 def rules_from(args: argparse.Namespace) -> HouseRules:

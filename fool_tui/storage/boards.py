@@ -7,8 +7,10 @@ from typing import Any
 
 from engine import CLASSIC, Board, FoolError, SetupError
 from engine.errors import quote
+from engine.text import fold_name
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import boards_folder
+from fool_tui.storage.paths import typed_path
 from fool_tui.storage.toml_file import plain_word, read_toml
 
 SHIPPED = Path(__file__).parent.parent / "boards"
@@ -30,11 +32,11 @@ def read_board(path: Path) -> Board:
 
 def find_board(name: str) -> Board:
     """The board in this file, or else the shipped or saved one of this name."""
-    path = Path(name)
+    path = typed_path(name)
     if not os.path.isfile(path):
         boards = known_boards()
         for key, board in boards.items():
-            if name.strip().casefold() in (key.casefold(), board.name.casefold()):
+            if {fold_name(name), fold_name(str(path))} & {fold_name(key), fold_name(board.name)}:
                 return board
         if not os.path.lexists(path):
             names = ", ".join(board.name for board in boards.values())
@@ -50,7 +52,11 @@ def shipped_boards() -> dict[str, Board]:
 def known_boards() -> dict[str, Board]:
     """The shipped boards by name, then the sound ones in the data folder by path."""
     boards = shipped_boards()
-    for path in sorted(boards_folder().glob("*.toml")):
+    try:
+        saved = sorted(boards_folder().glob("*.toml"))
+    except OSError:
+        saved = []
+    for path in saved:
         try:
             boards[str(path)] = read_board(path)
         except FoolError:

@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+from fool_tui.storage.paths import typed_path
+
 SUFFIX = ".fool"
 
 
 def data_folder() -> Path:
     if home := os.environ.get("FOOL_HOME"):
-        return Path(os.path.expanduser(home))
+        return typed_path(home)
     import platformdirs
 
     return platformdirs.user_data_path("fools-journey", appauthor=False)

@@ -1,6 +1,8 @@
 """Text files that people type, in whatever encoding their editor chose."""
 
 import codecs
+import contextlib
+import re
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -11,7 +13,9 @@ from fool_tui.storage.errors import FileError, show_path
 
 MAX_TOML_BYTES = 64 * 2**10
 # What word processors and web pages put in place of spaces and quotes.
-_TYPOGRAPHY = str.maketrans("\xa0\u202f\u3000“”", '   ""')
+_TYPOGRAPHY = str.maketrans("\xa0\u202f\u3000“”„‟«»＂＝", '   """""""=')
+# A single curly quote at either end of a value or key. One inside a word is an apostrophe.
+_SINGLY_QUOTED = re.compile(r"(?m)(^ *|[={,] *)[‘’‚‛']([^\"\n]{0,200}?)[‘’‛'](?= *(?:[=,}#]|$))")
 
 
 def decode_text(data: bytes) -> str:
@@ -43,8 +47,15 @@ def plain_word(text: str) -> str:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    try:
+    with contextlib.suppress(tomllib.TOMLDecodeError):
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        # Only now, since in a sound file such characters are part of somebody's text.
-        return tomllib.loads(text.translate(_TYPOGRAPHY))
+    # Only now, since in a sound file such characters are part of somebody's text.
+    return tomllib.loads("\n".join(map(_mended, text.split("\n"))))
+
+
+def _mended(line: str) -> str:
+    """The line with plain spaces and quotes, unless it is sound as it stands."""
+    with contextlib.suppress(tomllib.TOMLDecodeError):
+        tomllib.loads(line)
+        return line
+    return _SINGLY_QUOTED.sub(r'\1"\2"', line.translate(_TYPOGRAPHY))

@@ -95,3 +95,16 @@ def test_boards_are_found_by_name_and_a_broken_one_hides_no_other(home):
 def test_an_unknown_board_lists_the_known_ones(name):
     with pytest.raises(FileError, match="known boards are Classic"):
         find_board(name)
+
+
+@pytest.mark.parametrize("quotes", ["‘’", "’’", "‚‘", "“”", "„“", "«»"])
+def test_curly_quotes_are_read_as_quotes_and_apostrophes_stay(tmp_path, quotes):
+    text = "name = {0}Ann’s road{1}  # it’s mine\n[arrows]\n{0}5{1} = {0}forward{1}\n"
+    (path := tmp_path / "my board.toml").write_text(text.format(*quotes))
+    board = find_board(f"'{path}' ")
+    assert (board.name, dict(board.arrows)) == ("Ann’s road", {5: "forward"})
+
+
+def test_mending_one_line_leaves_the_quotes_in_a_sound_name(tmp_path):
+    (path := tmp_path / "b.toml").write_text('name = "The “long” way"\n[arrows]\n5 = ‘forward’\n')
+    assert read_board(path).name == "The “long” way"

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from engine import FoolError
+from fool_tui.cli.options import file_path
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import (
     MAX_GAME_NAME,
@@ -151,3 +152,50 @@ def test_a_branch_is_a_new_local_game_at_that_event(home, dice, then):
     for number in (-1, 13):
         with pytest.raises(FoolError, match="no event"):
             branch(source, number)
+
+
+@pytest.mark.parametrize(
+    "dropped",
+    [
+        "'./my games/Ann'\\''s.fool' ",
+        '"./my games/Ann\'s.fool"',
+        "./my\\ games/Ann\\'s.fool ",
+        "“./my games/Ann's.fool”",
+        "'my games/Ann's'",
+        "'~/my games/Ann's.fool'",
+        "file://{here}/my%20games/Ann%27s.fool\r\n",
+        "file://localhost{here}/my%20games/Ann's.fool",
+    ],
+)
+def test_a_dropped_path_names_the_same_file_wherever_it_is_typed(tmp_path, monkeypatch, dropped):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (wanted := tmp_path / "my games" / "Ann's.fool").parent.mkdir()
+    dropped = dropped.format(here=tmp_path)
+    assert named_path(dropped).absolute() == wanted
+    saved(wanted, RECORDS)
+    assert find_game(dropped).absolute() == wanted
+    assert file_path(dropped).absolute().with_suffix(".fool") == wanted
+
+
+@pytest.mark.parametrize("name", ["'quoted'", "back\\ slash", "space ", "file:"])
+def test_an_odd_name_that_exists_is_taken_as_it_is(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    saved(Path(name), RECORDS)
+    assert find_game(name) == file_path(name) == Path(name)
+
+
+def test_a_title_with_a_slash_makes_no_folder_and_is_found_again(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert named_path("Xmas 25/12") == home / "games" / "Xmas 25-12.fool"
+    assert saved(named_path("Xmas 25/12"), RECORDS) == find_game("xmas 25/12")
+    assert named_path("new/12.fool") == Path("new/12.fool")
+    Path("Xmas 25").mkdir()
+    assert named_path("Xmas 25/12") == Path("Xmas 25/12.fool")
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("Zoë", "Zoe\u0308"), ("Zoe\u0308", "Zoë")])
+def test_accents_are_found_however_they_are_encoded(home, stored, typed):
+    path = saved(home / "games" / f"{stored}.fool", RECORDS)
+    assert find_game(typed) == find_game(typed.upper()) == path
+    assert find_game(path.with_stem(typed)) == path

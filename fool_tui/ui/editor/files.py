@@ -17,6 +17,7 @@ from fool_tui.analysis.editing import Design
 from fool_tui.storage.board_writing import board_path, holds_only, write_board
 from fool_tui.storage.boards import known_boards, read_board
 from fool_tui.storage.errors import show_path
+from fool_tui.storage.paths import typed_path
 from fool_tui.ui.theme.rows import fit, to_text
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
@@ -56,7 +57,7 @@ class OpenBoard(Dialog[Board]):
         found: list[Board] = []
 
         def read(path: str) -> None:
-            found.append(read_board(Path(os.path.expanduser(path.strip()))))
+            found.append(read_board(typed_path(path)))
 
         ask = Ask("Open", "The path of a board file:", read)
         self.app.push_screen(ask, lambda _: self.finish(found[0]) if found else None)
