@@ -1,16 +1,19 @@
 """`fool verify`: replay files against the rules, and a LAN game against its proofs."""
 
 import argparse
+import errno
 import json
+import os
 import sys
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.words.phrases import counted
 
-_ONLY_IF_ANY = ("problem", "hand_overs")
+if TYPE_CHECKING:
+    from fool_tui.lan.log.audit import Proof
 
 
 class Verdict(NamedTuple):
@@ -18,9 +21,10 @@ class Verdict(NamedTuple):
     ok: bool = False
     events: int = 0
     winner: str | None = None
-    proven: bool = False  # whether dice and signatures were checked, and hold
     problem: str | None = None
     hand_overs: tuple[tuple[str, int], ...] = ()  # who, and after which event
+    id: str | None = None
+    proof: "Proof | None" = None  # only a LAN game has one
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,33 +42,65 @@ def run(args: argparse.Namespace) -> int:
         except FileError as error:
             verdict, words = Verdict(name, problem=str(error)), str(error)
         if args.json:
-            print(json.dumps(_as_json(verdict)), flush=True)
+            _report(json.dumps(_as_json(verdict)), sys.stdout)
         elif verdict.ok:
-            print(words, flush=True)
+            _report(words, sys.stdout)
         else:
-            print(f"fool: {words}", file=sys.stderr)
+            _report(f"fool: {words}", sys.stderr)
         status |= not verdict.ok
     return status
 
 
 def judge(name: str, recording: Recording) -> Verdict:
-    if recording.header.over_lan:
-        from fool_tui.lan.log.audit import audit
+    header, proof = recording.header, None
+    if header.over_lan:
+        from fool_tui.lan.log.audit import proof_of
 
-        events, problem = audit(recording)
-        if problem:
-            return Verdict(name, events=events, problem=problem)
-    ok = not recording.damaged
-    proven = ok and recording.header.over_lan
-    names, events = recording.header.setup.names, recording.history.count
-    handed = tuple((names[each.seat], each.after) for each in recording.hand_overs)
-    return Verdict(name, ok, events, recording.winner, proven, recording.problem, handed)
+        proof = proof_of(recording)
+        if proof.problem:
+            return Verdict(
+                name, events=proof.events, problem=proof.problem, id=header.id, proof=proof
+            )
+    return Verdict(
+        name,
+        ok=not recording.damaged,
+        events=recording.history.count,
+        winner=recording.winner,
+        problem=recording.problem,
+        hand_overs=tuple((header.setup.names[one.seat], one.after) for one in recording.hand_overs),
+        id=header.id,
+        proof=proof,
+    )
+
+
+def _report(line: str, stream: TextIO) -> None:
+    """If the reader has gone, as after `| head`, the exit status must still cover every file."""
+    try:
+        print(line, file=stream, flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _as_json(verdict: Verdict) -> dict[str, object]:
-    report = verdict._asdict()
-    report["hand_overs"] = [{"player": name, "after": after} for name, after in verdict.hand_overs]
-    return {key: value for key, value in report.items() if value or key not in _ONLY_IF_ANY}
+    proof = verdict.proof
+    always = {
+        "file": verdict.file,
+        "ok": verdict.ok,
+        "events": verdict.events,
+        "winner": verdict.winner,
+        "proven": bool(verdict.ok and proof and proof.proven),
+        "proven_events": proof.proven_events if proof else 0,
+    }
+    if_any = {
+        "id": verdict.id,
+        "last_hash": proof and proof.last_hash,
+        "rests_on": proof and proof.alone,
+        "problem": verdict.problem,
+        "hand_overs": [{"player": name, "after": after} for name, after in verdict.hand_overs],
+    }
+    return always | {key: value for key, value in if_any.items() if value}
 
 
 def _in_words(verdict: Verdict) -> str:
@@ -72,8 +108,7 @@ def _in_words(verdict: Verdict) -> str:
     if not verdict.ok:
         return f"{file}: {verdict.problem} (the sound part has {events})"
     notes = [f"ok, {events}, {f'{verdict.winner} wins' if verdict.winner else 'unfinished'}"]
-    notes += ["dice and signatures verified"] if verdict.proven else []
-    # From there on the dice are only as fair as those who stayed.
+    notes += [verdict.proof.fingerprint, verdict.proof.claim] if verdict.proof else []
     notes += [f"a bot played for {name} after event {after}" for name, after in verdict.hand_overs]
     notes += [verdict.problem] if verdict.problem else []
     return f"{file}: {'; '.join(notes)}"

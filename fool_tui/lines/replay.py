@@ -3,6 +3,7 @@
 import time
 from bisect import bisect_left
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine import FoolError, Refusal
 from engine.errors import quote
@@ -13,6 +14,9 @@ from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from fool_tui.storage.story import ending, event_story, introduction, tiles_line
 from fool_tui.words.phrases import counted
+
+if TYPE_CHECKING:
+    from fool_tui.lan.log.audit import Proof
 
 HELP = (
     "Enter, or next: the next event. 'next 5' tells five.",
@@ -40,6 +44,7 @@ class ReplayCursor:
         self.path, self.at = path, at
         self.recording = read_game(path)
         self.steps = self.recording.history.steps
+        self._proof = self._check()
 
     @property
     def last(self) -> int:
@@ -48,6 +53,7 @@ class ReplayCursor:
     def opening(self) -> list[str]:
         return [
             *introduction(self.recording),
+            *(self._proof.sentences() if self._proof else []),
             "Press Enter for the next event, or type help.",
             *self._problem(),
             *self._go(self.at),
@@ -55,7 +61,10 @@ class ReplayCursor:
 
     def obey(self, word: str, argument: str) -> list[str]:
         """Raises a FoolError at a command that can't be followed."""
+        checksum = self.recording.checksum
         self.recording.follow(self.path)
+        if self.recording.checksum != checksum:
+            self._proof = self._check()
         self.at = min(self.at, self.last)
         match word:
             case "next":
@@ -121,7 +130,8 @@ class ReplayCursor:
         return [f"Saved as {show_path(file.path)}. Quit, and play on with 'fool resume'."]
 
     def _story(self, number: int) -> list[str]:
-        return [line for line in event_story(self.recording, number) if line]
+        remark = self._proof and self._proof.remark_after(number)
+        return [line for line in (*event_story(self.recording, number), remark) if line]
 
     def _place(self) -> list[str]:
         return [f"Event {self.at} of {self.last}.", tiles_line(self.recording, self.at)]
@@ -129,7 +139,15 @@ class ReplayCursor:
     def _closing(self) -> list[str]:
         if self.at < self.last:
             return []
-        return [tiles_line(self.recording, self.at), ending(self.recording), *self._problem()]
+        lines = [tiles_line(self.recording, self.at), ending(self.recording)]
+        return [*lines, *(self._proof.sentences() if self._proof else []), *self._problem()]
+
+    def _check(self) -> "Proof | None":
+        if not self.recording.header.over_lan:
+            return None
+        from fool_tui.lan.log.audit import proof_of
+
+        return proof_of(self.recording)
 
     def _problem(self) -> list[str]:
         problem = self.recording.problem

@@ -1,6 +1,7 @@
-"""What a replay says about its file: damage, hand-overs, and whether the dice check out."""
+"""What a replay says about its file: damage, hand-overs, and which events are proven."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 from textual.widget import Widget
@@ -10,41 +11,75 @@ from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row
 from fool_tui.words.phrases import sentence
 
+if TYPE_CHECKING:
+    from fool_tui.lan.log.audit import Proof
+
 
 @dataclass
 class Audited(Message):
-    sound: bool
-    verdict: str
+    proof: "Proof"
 
 
-def request_audit(owner: Widget, recording: Recording) -> None:
-    frozen = recording.snapshot()
+class Provenance:
+    """A LAN game is checked in a thread, and again whenever its file has changed."""
 
-    def work() -> None:
-        from fool_tui.lan.log.audit import audit
+    def __init__(self, owner: Widget, recording: Recording) -> None:
+        self._owner, self._recording = owner, recording
+        self._proof: Proof | None = None
+        self._checking = self._stale = False
 
-        _, problem = audit(frozen)
-        verdict = f"Not proven: {problem}" if problem else "The dice and signatures were verified."
-        owner.post_message(Audited(problem is None, verdict))
+    def check(self) -> None:
+        """The owner gets an `Audited`, which it must hand to `take`."""
+        self._stale = self._checking
+        if self._checking or not self._recording.header.over_lan:
+            return
+        self._checking, frozen = True, self._recording.snapshot()
 
-    owner.run_worker(work, group="audit", thread=True, exclusive=True)
+        def work() -> None:
+            from fool_tui.lan.log.audit import proof_of
+
+            self._owner.post_message(Audited(proof_of(frozen)))
+
+        self._owner.run_worker(work, group="audit", thread=True)
+
+    def take(self, audited: Audited) -> None:
+        before, self._proof, self._checking = self._proof, audited.proof, False
+        if (problem := audited.proof.problem) and not (before and before.problem):
+            self._owner.notify(sentence(problem), severity="error")
+        if self._stale:
+            self.check()
+
+    def remark(self, number: int) -> str:
+        """One word for the timeline, about the event at the cursor."""
+        proof = self._proof
+        if proof is None:
+            return ""
+        if proof.problem:
+            return "UNPROVEN"
+        if proof.alone and (number > proof.proven_events or proof.proven_events == 0):
+            return "unproven"
+        return "verified" if number <= proof.events else ""
+
+    def asides(self, look: Look) -> dict[int, list[Row]]:
+        """Lines for the log, by event."""
+        recording, proof = self._recording, self._proof
+        names, last = recording.header.setup.names, recording.history.count
+        notes = [
+            (one.after, f"{names[one.seat]}'s seat went to a bot.") for one in recording.hand_overs
+        ]
+        if proof:
+            if remark := proof.remark_after(proof.proven_events):
+                notes.append((proof.proven_events, remark))
+            # Not after events that have come since the check.
+            ends = {0, last if proof.problem else proof.events}
+            notes += [(number, text) for number in ends for text in proof.sentences()]
+        if recording.problem:
+            notes.append((last, problem_of(recording)))
+        asides: dict[int, list[Row]] = {}
+        for number, text in notes:
+            asides.setdefault(number, []).append([look.span(text, "accent")])
+        return asides
 
 
 def problem_of(recording: Recording) -> str:
     return f"{sentence(recording.problem or '')}. All before that is sound."
-
-
-def annotations(recording: Recording, verdict: str | None, look: Look) -> dict[int, list[Row]]:
-    """Asides for the log, by event."""
-    names, last = recording.header.setup.names, recording.history.count
-    notes = [
-        (one.after, f"{names[one.seat]}'s seat went to a bot.") for one in recording.hand_overs
-    ]
-    if verdict:
-        notes += [(number, verdict) for number in {0, last}]
-    if recording.problem:
-        notes.append((last, problem_of(recording)))
-    asides: dict[int, list[Row]] = {}
-    for number, text in notes:
-        asides.setdefault(number, []).append([look.span(text, "accent")])
-    return asides

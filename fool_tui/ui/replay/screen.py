@@ -21,7 +21,7 @@ from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.replay.keys import REPLAY_KEYS
 from fool_tui.ui.replay.marks import KINDS, TURNING_POINT, Marks
-from fool_tui.ui.replay.provenance import Audited, annotations, problem_of, request_audit
+from fool_tui.ui.replay.provenance import Audited, Provenance, problem_of
 from fool_tui.ui.replay.timeline import Timeline
 from fool_tui.ui.widgets.key_bar import KeyBar
 
@@ -49,7 +49,8 @@ class ReplayScreen(TablePage):
         self._player: Timer | None = None
         self._chances: list[Chances] | None = None  # None until a review has been asked for
         self._wanted_turning_point = 0  # the way to jump, once the review is in
-        self._verdict: str | None = None
+        self._provenance = Provenance(self, recording)
+        self._live = False  # whether the file has been seen to grow, and may grow on
 
     def compose(self) -> ComposeResult:
         self.view = TableView(self.history, self.number, under_card=[self._dice])
@@ -61,8 +62,7 @@ class ReplayScreen(TablePage):
         self.action_seek(self.number)
         if self.recording.problem:
             self.notify(problem_of(self.recording), severity="warning")
-        if self.recording.header.over_lan:
-            request_audit(self, self.recording)
+        self._provenance.check()
         if self._path and self.history.state.winner is None:
             self._follower = self.set_interval(_POLL, self._follow)
 
@@ -83,10 +83,7 @@ class ReplayScreen(TablePage):
         self.action_seek(message.number)
 
     def on_audited(self, message: Audited) -> None:
-        self._verdict = message.verdict
-        self._timeline.remark = "verified" if message.sound else "UNPROVEN"
-        if not message.sound:
-            self.notify(message.verdict, severity="error")
+        self._provenance.take(message)
         self._take_stock()
         self._show(self.view.scene)
 
@@ -216,7 +213,8 @@ class ReplayScreen(TablePage):
         if not grown:
             self._marks = self._timeline.marks = Marks()
         self._chances = None
-        self._timeline.remark = "live"
+        self._live = self.history.state.winner is None
+        self._provenance.check()
         self._take_stock()
         if self.number >= min(count, self.history.count) and not self._timeline.playing:
             self.number = self.history.count
@@ -226,12 +224,11 @@ class ReplayScreen(TablePage):
         else:
             self.action_seek(self.number)
         if self.history.state.winner is not None:
-            self._timeline.remark = ""
             self._follower.stop()
 
     def _take_stock(self) -> None:
         self._marks.extend(self.history.steps)
-        self.view.story.asides = annotations(self.recording, self._verdict, self.app.look)
+        self.view.story.asides = self._provenance.asides(self.app.look)
 
     def _review(self) -> None:
         if self._chances is None:
@@ -242,4 +239,6 @@ class ReplayScreen(TablePage):
         self.view.show(scene)
         self._dice.show(scene.dice, scene.rolling)
         self._timeline.number = scene.number
+        remark = self._provenance.remark(scene.number)
+        self._timeline.remark = "live" if self._live and remark in ("", "verified") else remark
         self.update_chances()
