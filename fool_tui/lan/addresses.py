@@ -39,6 +39,12 @@ def is_loopback(host: str) -> bool:
     return ip is not None and ip.is_loopback
 
 
+def is_everywhere(host: str) -> bool:
+    """Whether listening on this host means listening on every interface."""
+    ip = as_ip(host)
+    return not host or (ip is not None and ip.is_unspecified)
+
+
 def parse_address(text: str, default_port: int = DEFAULT_PORT, listening: bool = False) -> Address:
     """HOST, HOST:PORT, an IPv6 address or [IPV6]:PORT; to listen on, :PORT or PORT too."""
     typed = text.strip()

@@ -10,7 +10,7 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
-from fool_tui.lan.net import discovery, listener
+from fool_tui.lan.net import discovery, port
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits
@@ -73,13 +73,13 @@ def fenced_in(monkeypatch, tmp_path):
     async def refuse(*address, **options):
         raise ConnectionRefusedError
 
-    async def bind_loopback(address):
-        return socket.create_server(("127.0.0.1", 0))
+    async def bind_loopback(address, backlog):
+        return [socket.create_server(("127.0.0.1", 0))]
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(BaseApp, "action_quit", lambda app: None)
     monkeypatch.setattr(asyncio, "open_connection", refuse)
-    monkeypatch.setattr(listener, "_bind", bind_loopback)
+    monkeypatch.setattr(port, "_bind", bind_loopback)
     monkeypatch.setattr(discovery, "own_hosts", list)
     monkeypatch.setattr(discovery, "is_loopback", lambda host: True)
 

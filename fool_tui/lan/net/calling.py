@@ -11,9 +11,13 @@ from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import Caller, Calling
+from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.net.listener import QUEUE_SECONDS, STEP_SECONDS
+from fool_tui.storage.errors import os_reason
 
 _HEAD_START_SECONDS = 0.25  # for each of a name's addresses over the next
+# Python turns these into EINVAL.
+_WINDOWS_ERRORS = {121: errno.ETIMEDOUT, 1231: errno.ENETUNREACH, 1232: errno.EHOSTUNREACH}
 
 
 async def connect(address: Address) -> Connection:
@@ -56,8 +60,12 @@ async def introduce(
 def _why_not(error: OSError | UnicodeError) -> str:
     if isinstance(error, socket.gaierror | UnicodeError):
         return "no machine has that name; check it, or use the numeric address"
-    if isinstance(error, TimeoutError):
+    number = _WINDOWS_ERRORS.get(getattr(error, "winerror", 0), error.errno)
+    if isinstance(error, TimeoutError) or number == errno.ETIMEDOUT:
         return "it doesn't answer; check the address, and that no firewall blocks the port"
-    if error.errno in (errno.EHOSTUNREACH, errno.ENETUNREACH):
-        return "there is no route to it; check the address, and that you are on its network"
+    if number in (errno.EHOSTUNREACH, errno.ENETUNREACH):
+        advice = "check the address, and that you are on its network"
+        return f"there is no route to it; {advice}{permission_advice()}"
+    if number in (errno.EMFILE, errno.ENFILE):
+        return os_reason(error)
     return "no game is open there; check the address and the port"

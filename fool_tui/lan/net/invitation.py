@@ -1,15 +1,16 @@
 """What to tell a friend who wants to join."""
 
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.net.interfaces import own_hosts
-
-_SHOWN = 3
+from fool_tui.lan.net.interfaces import Reach, useful_addresses
 
 
 def public_addresses(listen: Address) -> list[Address]:
-    hosts = [listen.host] if listen.host else own_hosts() or ["127.0.0.1"]
-    return [Address(host, listen.port) for host in hosts[:_SHOWN]]
+    return [Address(each.host, listen.port) for each in useful_addresses(listen.host)]
 
 
 def invitation(listen: Address, code: str) -> list[tuple[str, str]]:
-    return [("Address", " or ".join(map(str, public_addresses(listen)))), ("Code", code)]
+    addresses = [
+        str(Address(each.host, listen.port)) + (" (VPN)" if each.reach is Reach.VPN else "")
+        for each in useful_addresses(listen.host)
+    ]
+    return [("Address", " or ".join(addresses)), ("Code", code)]

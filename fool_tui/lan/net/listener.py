@@ -2,19 +2,18 @@
 
 import asyncio
 import contextlib
-import errno
-import os
 import socket
 from collections.abc import AsyncIterator
 from typing import Protocol
 from weakref import WeakValueDictionary
 
 from engine import FoolError
-from fool_tui.lan.addresses import Address
+from fool_tui.lan.addresses import Address, is_everywhere
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import Answering, Caller, read_hello
+from fool_tui.lan.net.port import Port
 from fool_tui.storage.frames import Record
 
 MAX_HANDSHAKES = 64
@@ -25,7 +24,7 @@ _TRIES_AT_ONCE = 4
 
 
 class Acceptor(Protocol):
-    """The waiting room or the game behind a door."""
+    """The waiting room or the game behind a listener."""
 
     def knows(self, caller: Caller) -> bool:
         """Whether this key needs no code."""
@@ -38,7 +37,7 @@ class Acceptor(Protocol):
 
 class Listener:
     address: Address  # as bound; the host is empty for every interface
-    _server: asyncio.Server
+    _port: Port
 
     def __init__(self, me: Identity, code: str) -> None:
         self.acceptor: Acceptor | None = None
@@ -52,25 +51,29 @@ class Listener:
         """Listen at the first of these that works."""
         for address in choices:
             try:
-                bound = await _bind(address)
+                # A game on every IPv6 address takes IPv4 too, since that is what is announced.
+                host = "" if address.host == "::" else address.host
+                self._port = await Port.open(Address(host, address.port), self._accept)
                 break
-            except (OSError, UnicodeError) as error:
+            except LanError:
                 if address is choices[-1]:
-                    raise LanError(_why_not(address, error)) from error
-        host, port, *_ = bound.getsockname()
-        self.address = Address("" if host in ("::", "0.0.0.0") else host, port)
-        self._server = await asyncio.start_server(self._accept, sock=bound)
+                    raise
+        host, port = self._port.address
+        self.address = Address("" if is_everywhere(host) else host, port)
 
     async def close(self) -> None:
-        self._server.close()
+        self._port.close()
         tasks = list(self._pending.values())
         for connection, task in list(self._pending.items()):
             connection.abort()
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        connection = Connection(reader, writer)
+    async def _accept(self, caller: socket.socket) -> None:
+        connection = Connection(*await asyncio.open_connection(sock=caller))
+        if self._port.closed:
+            connection.abort()
+            return
         if len(self._pending) >= MAX_HANDSHAKES:
             # The longest silent one makes way, so that idlers can't keep a player out.
             idler = min(self._pending, key=self._greeted.__contains__)
@@ -127,22 +130,3 @@ class Listener:
                 # By a timer, so that neither hanging up nor being pushed out cuts the pause short.
                 asyncio.get_running_loop().call_later(WRONG_CODE_SECONDS, turn.pop_all().close)
                 raise
-
-
-async def _bind(address: Address) -> socket.socket:
-    if address.host in ("", "::") and socket.has_dualstack_ipv6():
-        return socket.create_server(("", address.port), family=socket.AF_INET6, dualstack_ipv6=True)
-    found = await asyncio.get_running_loop().getaddrinfo(
-        address.host or "0.0.0.0", address.port, type=socket.SOCK_STREAM
-    )
-    family, *_, place = min(found, key=lambda each: each[0] != socket.AF_INET)
-    return socket.create_server(place, family=family)
-
-
-def _why_not(address: Address, error: OSError | UnicodeError) -> str:
-    number = getattr(error, "errno", None)
-    if number == errno.EADDRINUSE:
-        return f"port {address.port} is in use; listen on another, or on port 0 for any free one"
-    if number is None or number == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror):
-        return f"can't listen on {address}: it is not an address of this machine"
-    return f"can't listen on {address}: {os.strerror(number).lower()}"
