@@ -2,25 +2,22 @@
 
 import secrets
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import asyncssh
 from asyncssh.saslprep import SASLPrepError, saslprep
 
 from engine import SetupError
 from fool_tui.server.limits import Throttle
-from fool_tui.storage.disk import read_bytes
-from fool_tui.storage.errors import FileError, show_path
-
-MAX_KEYS_BYTES = 2**20
+from fool_tui.ssh.key_options import KeyOptions
+from fool_tui.ssh.keys_file import KeysFile
 
 
 @dataclass
 class Admission:
-    """With neither a password nor keys, anyone."""
+    """With neither a password nor a keys file, anyone gets in."""
 
     password: str | None = None
-    keys: asyncssh.SSHAuthorizedKeys | None = None
+    keys: KeysFile | None = None
     throttle: Throttle = field(default_factory=Throttle)
 
     def __post_init__(self) -> None:
@@ -41,15 +38,6 @@ class Admission:
             return False
         return secrets.compare_digest(typed.encode(), self.password.encode())
 
-    def lists(self, key: asyncssh.SSHKey, address: str) -> bool:
-        return self.keys is not None and self.keys.validate(key, address, address) is not None
-
-
-def read_authorized_keys(path: Path) -> asyncssh.SSHAuthorizedKeys:
-    text = read_bytes(path, MAX_KEYS_BYTES).decode("utf-8-sig", errors="replace")
-    try:
-        return asyncssh.import_authorized_keys(text)
-    except ValueError as error:
-        raise FileError(
-            f"{show_path(path)} holds no public key; put in the lines of your friends' .pub files"
-        ) from error
+    def options_for(self, key: asyncssh.SSHKey, address: str) -> KeyOptions | None:
+        """What the keys file allows this key, or None if it doesn't let the key in."""
+        return self.keys.options_for(key, address) if self.keys else None

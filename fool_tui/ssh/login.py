@@ -15,6 +15,7 @@ from engine.text import clean_text, fold_name
 from fool_tui.budget import Budget
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES
+from fool_tui.ssh.key_options import KeyOptions
 from fool_tui.ssh.service import Service
 from fool_tui.ssh.session import Session
 
@@ -30,6 +31,7 @@ class Login(asyncssh.SSHServer):
         self.session: Session | None = None
         self.stalled = False  # the socket takes no more
         self._key: asyncssh.SSHKey | None = None  # the last that was offered
+        self._options = KeyOptions()  # what the keys file says of that key
         self._proven: asyncssh.SSHKey | None = None
         self._only_identifying = self._dropped = False
         self._tries = self._keys_offered = 0
@@ -45,6 +47,7 @@ class Login(asyncssh.SSHServer):
             self._deadline = loop.call_later(_TIME_TO_GREET, self.drop, refusal)
             return
         self._watch(conn)
+        self._honour_key_options(conn)
         # asyncssh's own timer ends at the password, and `ssh -N` would then stay for ever.
         self._deadline = loop.call_later(
             self._service.limits.login_timeout, self.drop, "took too long to log in"
@@ -86,7 +89,9 @@ class Login(asyncssh.SSHServer):
         if self._keys_offered > MAX_KEYS_OFFERED:
             self.drop("too many keys offered")
             return False
-        return self._service.admission.lists(key, self.address) or self._only_identifying
+        options = self._service.admission.options_for(key, self.address)
+        self._options = options or KeyOptions()
+        return options is not None or self._only_identifying
 
     def password_auth_supported(self) -> bool:
         return self._service.admission.password is not None
@@ -120,6 +125,20 @@ class Login(asyncssh.SSHServer):
         # One key may serve a household, whose members differ by name.
         identity = f"{self._proven.get_fingerprint()} {fold_name(name)}" if self._proven else None
         return Guest(name, self.address, identity)
+
+    def _honour_key_options(self, conn: Any) -> None:
+        """Answer the questions that asyncssh would put to a keys file that it had read itself."""
+
+        def check_key_permission(permission: str) -> bool:
+            if permission == "pty" and self._proven and not self._options.terminal:
+                log.warning("%s: no terminal, as the key has restrict or no-pty", self.address)
+                return False
+            return True
+
+        def get_key_option(option: str, default: object = None) -> object:
+            return not self._options.needs_touch if option == "no-touch-required" else default
+
+        conn.check_key_permission, conn.get_key_option = check_key_permission, get_key_option
 
     def _watch(self, conn: Any) -> None:
         """Hooks for what asyncssh has no callback for. Without them we only refuse more."""

@@ -4,16 +4,17 @@ import asyncio
 import contextlib
 import logging
 import signal
-import socket
 import sys
 from pathlib import Path
 
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.net.interfaces import own_hosts
+from fool_tui.lan.net.interfaces import useful_addresses
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits
 from fool_tui.ssh import memory
-from fool_tui.ssh.admission import Admission, read_authorized_keys
+from fool_tui.ssh.admission import Admission
+from fool_tui.ssh.keys_file import KeysFile
+from fool_tui.ssh.open_files import allow_open_files
 from fool_tui.ssh.server import Server
 from fool_tui.storage.errors import show_path
 
@@ -31,13 +32,9 @@ async def serve(
 ) -> None:
     """Run until a signal comes. With no other way in, there is a password of the server's own."""
     _log_to_stderr()
-    stop = asyncio.Event()
-    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
-        # Not on Windows, and not a signal that `nohup` has turned off.
-        with contextlib.suppress(AttributeError, NotImplementedError):
-            if name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
-    admission = Admission(password, read_authorized_keys(keys) if keys else None)
+    stop = _stop_on_signals()
+    admission = Admission(password, KeysFile(keys) if keys else None)
+    allow_open_files(limits)
     with contextlib.closing(ServerFolder()) as folder:
         ways_in = [f"the keys in {show_path(keys)}"] if keys else []
         ways_in += ["the password in FOOL_PASSWORD"] if password else []
@@ -52,7 +49,7 @@ async def serve(
         key = server.host_key
         try:
             print(
-                f"Friends join with: ssh -p {port} NAME@{_reachable_at(address.host)}",
+                _how_to_join(address.host, port),
                 who,
                 f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})",
                 f"Games are kept in {show_path(folder.games)}. Ctrl-C stops the server.",
@@ -74,9 +71,24 @@ def _log_to_stderr() -> None:
     logging.getLogger("fool_tui").setLevel(logging.INFO)
 
 
-def _reachable_at(host: str) -> str:
-    """For a server on every interface, an address that a friend on this network can use."""
-    if host not in ("0.0.0.0", "::"):
-        return host
-    usable = (own for own in own_hosts() if (":" in own) == (":" in host))
-    return next(usable, socket.gethostname())
+def _stop_on_signals() -> asyncio.Event:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    if sys.platform == "win32":
+        for number in (signal.SIGINT, signal.SIGBREAK):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    else:
+        loop.add_signal_handler(signal.SIGTERM, stop.set)
+        loop.add_signal_handler(signal.SIGINT, stop.set)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under `nohup`
+            loop.add_signal_handler(signal.SIGHUP, stop.set)
+    return stop
+
+
+def _how_to_join(host: str, port: int) -> str:
+    """A command for each address that a friend might use, with its network if there is a choice."""
+    own = useful_addresses(host)
+    commands = [
+        f"ssh -p {port} NAME@{each.host}" + (f"  # {each.network}" if len(own) > 1 else "")
+        for each in own
+    ]
+    return "Friends join with: " + "\n               or: ".join(commands)

@@ -3,12 +3,12 @@
 import asyncio
 import contextlib
 import logging
-import os
+import socket
 
 import asyncssh
 
-from engine import FoolError
 from fool_tui.lan.addresses import Address
+from fool_tui.lan.net.port import Port
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from fool_tui.server.lobby import Lobby
@@ -16,13 +16,15 @@ from fool_tui.ssh.admission import Admission
 from fool_tui.ssh.host_key import host_key
 from fool_tui.ssh.login import Login
 from fool_tui.ssh.service import Service
-from fool_tui.storage.errors import os_reason
 from fool_tui.table.pace import PACES
 
 log = logging.getLogger(__name__)
 
 # Every client has one of these. ChaCha20, which OpenSSH prefers, costs asyncssh far more a packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
+# asyncssh's own list, with this one first. Dropbear's client sends its first packet on a guess, and
+# the two agree about a guess only when it is right. Other clients go by their own order.
+KEY_EXCHANGES = "^curve25519-sha256"
 STOPPING = "The server is stopping."
 STOP_SECONDS = 5
 
@@ -37,31 +39,31 @@ class Server:
 
     async def start(self, address: Address) -> int:
         """Listen, and return the port."""
-        try:
-            self._listener = await asyncssh.listen(
-                *address,
-                server_factory=lambda: Login(self._service),
-                server_host_keys=[self.host_key],
-                encryption_algs=CIPHERS,
-                encoding=None,
-                line_editor=False,
-                agent_forwarding=False,
-                gss_host=None,
-                login_timeout=0,
-                keepalive_interval=KEEPALIVE_SECONDS,
-                keepalive_count_max=KEEPALIVES_MISSED,
-                backlog=self._service.limits.max_connections,
-            )
-        except (OSError, UnicodeError) as error:
-            raise FoolError(
-                f"can't listen on {address}: {_reason(error)}; choose another with --listen"
-            ) from error
+        options = asyncssh.SSHServerConnectionOptions(
+            server_factory=lambda: Login(self._service),
+            server_host_keys=[self.host_key],
+            kex_algs=KEY_EXCHANGES,
+            encryption_algs=CIPHERS,
+            encoding=None,
+            line_editor=False,
+            agent_forwarding=False,
+            gss_host=None,
+            login_timeout=0,
+            keepalive_interval=KEEPALIVE_SECONDS,
+            keepalive_count_max=KEEPALIVES_MISSED,
+        )
+
+        async def log_in(client: socket.socket) -> None:
+            with contextlib.suppress(asyncssh.Error):  # `Login` has logged it
+                await asyncssh.run_server(client, options=options)
+
+        self._port = await Port.open(address, log_in, self._service.limits.max_connections)
         self.lobby.open()
-        return self._listener.get_port()
+        return self._port.address.port
 
     async def stop(self) -> None:
         """Give each guest their terminal back, and close the games."""
-        self._listener.close()
+        self._port.close()
         for login in list(self._service.connections):
             login.end(STOPPING)
         with contextlib.suppress(TimeoutError):
@@ -71,10 +73,3 @@ class Server:
         for login in list(self._service.connections):
             login.drop(STOPPING)
         await self.lobby.close()
-
-
-def _reason(error: Exception) -> str:
-    if not isinstance(error, OSError):
-        return "that is no host name"
-    # asyncio wraps the cause in a sentence of its own. Name errors have negative numbers.
-    return os.strerror(error.errno).lower() if error.errno and error.errno > 0 else os_reason(error)

@@ -7,9 +7,10 @@ import stat
 import subprocess
 import time
 
+import psutil
 import pytest
 
-from fool_tui.server.limits import MAX_TRIES, Throttle, network_of
+from fool_tui.server.limits import MAX_TRIES, Limits, Throttle, network_of
 from fool_tui.ssh.terminal import Terminal, usable_size
 from tests.support.ssh import PASSWORD, Client, Served, fool_after, make_key, needs, run_alone
 from tests.support.terminal import FOOL
@@ -178,6 +179,16 @@ def test_connections_and_time_are_limited(tmp_path):
         assert b"no key was pressed" in ann.output
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="reads the limits of another process")
+@pytest.mark.parametrize("hard", [256, 4096])
+def test_the_limit_on_open_files_is_raised_or_the_owner_is_told(tmp_path, hard):
+    as_on_macos = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, {hard}))"
+    with Served(tmp_path, program=fool_after(as_on_macos)) as served:
+        allowed, _ = psutil.Process(served.process.pid).rlimit(psutil.RLIMIT_NOFILE)
+    enough = allowed > Limits().max_connections + 2 * Limits().max_tables
+    assert (enough, "ulimit -n" in served.log) == (hard > 256, hard == 256)
+
+
 def test_sigterm_gives_every_terminal_back(tmp_path):
     with Served(tmp_path, "--open") as served, Client(served.command("Ann")) as ann:
         ann.wait_for(LOBBY)
@@ -195,7 +206,7 @@ def test_a_bad_start_is_one_line(anyone, tmp_path):
     (tmp_path / "keys").write_text("ssh-ed25519 nonsense\n")
     anywhere = ["--listen", "127.0.0.1:0"]
     for options, status, words in [
-        (["--listen", f"127.0.0.1:{anyone.port}"], 1, "address already in use"),
+        (["--listen", f"127.0.0.1:{anyone.port}"], 1, f"port {anyone.port} is in use"),
         (["--listen", "127.0.0.1:99999"], 2, "port"),
         ([*anywhere, "--authorized-keys", tmp_path / "keys"], 1, "no public key"),
         ([*anywhere, "--authorized-keys", tmp_path / "none"], 1, "can't read"),
