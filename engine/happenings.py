@@ -3,10 +3,12 @@
 from typing import Literal, NamedTuple
 
 from engine.board import LAST_TILE
-from engine.cards import Card
+from engine.cards import JUDGEMENT, Card
 from engine.state import Question
 
 Cause = Literal["roll", "footstep", "arrow", "duel"] | Card
+# These end in a landing; any other cause only shifts the pawn.
+LANDING_CAUSES: frozenset[Cause] = frozenset(["roll", "footstep", "arrow", JUDGEMENT])
 
 
 class TurnBegan(NamedTuple):

@@ -2,11 +2,13 @@
 
 from itertools import combinations_with_replacement
 
+from engine.cards import CLAIMS
 from engine.events import Choice, Throw
 from engine.happenings import Moved
+from engine.play import Play
 from engine.refusals import SIDES, pending
 from engine.rules import apply
-from engine.state import State
+from engine.state import Question, State
 
 Throws = list[tuple[tuple[int, ...], float]]
 
@@ -77,3 +79,42 @@ def landings(state: State, event: Throw | Choice) -> set[int]:
         return {tile for option in options for tile in landings(after, option)}
     move = happenings[1]
     return {move.end} if isinstance(move, Moved) else set()
+
+
+def throws_that_win(state: State) -> Throws:
+    """The results of the pending roll or arrow's die with which the thrower can win at once."""
+    question = state.question
+    if question is None or question.kind not in ("roll", "arrow"):
+        return []
+    seat = question.seat
+    return [each for each in throws(state) if _wins(apply(state, Throw(seat, each[0]))[0], seat)]
+
+
+def _wins(state: State, seat: int) -> bool:
+    """Whether the seat has won, or can make sure of it with no further throw."""
+    question = state.question
+    if question is None or question.dice:
+        return state.winner == seat
+    wins = (_wins(apply(state, Choice(question.seat, each))[0], seat) for each in question.options)
+    return any(wins) if question.seat == seat else all(wins)
+
+
+def next_roll(state: State, seat: int) -> State | None:
+    """The position if this seat were to roll now, or None if a card has taken its next turn."""
+    owed = state.pawns[seat].owed
+    if owed and CLAIMS[owed] in ("skip", "walk"):
+        return None
+    play = Play(state._replace(turn=seat))
+    play.ask_roll()
+    return play.state()
+
+
+def duel_ends(state: State) -> tuple[State, State]:
+    """The positions after the pending duel: if the seat that is asked wins it, and if it loses."""
+    question = pending(state)
+    rival = question.rival if question.seat == state.turn else question.seat
+    assert rival is not None
+    # The lander's die is taken to be a 3, which the rival can both beat and go under.
+    halfway = state._replace(question=Question(rival, "duel", 1, held=3, rival=state.turn))
+    high, low = (apply(halfway, Throw(rival, (face,)))[0] for face in (SIDES, 1))
+    return (high, low) if question.seat == rival else (low, high)

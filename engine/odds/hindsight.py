@@ -1,9 +1,9 @@
 """A game looked back on: the chances after each event, and what moved them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from heapq import nlargest
 from itertools import pairwise
-from operator import sub
+from operator import add, sub
 from typing import NamedTuple
 
 from engine.events import Choice
@@ -21,6 +21,7 @@ class Verdict(NamedTuple):
     luck: Chances
     mistake: float = 0.0
     best: str | None = None  # for a choice, the option that was best
+    options: Mapping[str, float] = {}  # for a choice, the chooser's chance after each option
 
 
 class Review(NamedTuple):
@@ -31,6 +32,7 @@ class Review(NamedTuple):
     mistakes: tuple[float, ...]  # for each seat: what its choices gave away, never below 0
     turning_points: tuple[int, ...]  # the events that moved the chances most, in game order
     verdicts: tuple[Verdict, ...]  # for each step
+    choices: tuple[float, ...] = ()  # for each seat: what everyone's choices gave it or cost it
 
 
 def review(history: History) -> Review:
@@ -49,7 +51,7 @@ def judge(steps: list[Step]) -> Iterator[Verdict]:
             options = option_chances(before)
             mistake = max(options.values()) - options[event.option]
             best = max(options, key=options.__getitem__) if mistake else event.option
-            yield Verdict(chances, no_luck, mistake, best)
+            yield Verdict(chances, no_luck, mistake, best, options)
         else:
             # Against the mean of all throws, not the last estimate: fair dice then average 0.
             yield Verdict(chances, tuple(map(sub, chances, blend(after_throws(before)))))
@@ -58,14 +60,17 @@ def judge(steps: list[Step]) -> Iterator[Verdict]:
 def sum_up(steps: list[Step], verdicts: list[Verdict]) -> Review:
     chances = tuple(verdict.chances for verdict in verdicts)
     luck = tuple(map(sum, zip(*[verdict.luck for verdict in verdicts], strict=True)))
-    mistakes = [0.0] * len(luck)
-    for step, verdict in zip(steps, verdicts, strict=True):
-        if step.event:
+    mistakes, choices = [0.0] * len(luck), [0.0] * len(luck)
+    for step, (before, verdict) in zip(steps[1:], pairwise(verdicts), strict=True):
+        if isinstance(step.event, Choice):
             mistakes[step.event.seat] += verdict.mistake
+            choices = list(map(add, choices, map(sub, verdict.chances, before.chances)))
     swings = {number: swing(*pair) for number, pair in enumerate(pairwise(chances), 1)}
     moved = [number for number in swings if swings[number] > _UNMOVED]
     turning_points = sorted(nlargest(TURNING_POINTS, moved, key=swings.__getitem__))
-    return Review(chances, luck, tuple(mistakes), tuple(turning_points), tuple(verdicts))
+    return Review(
+        chances, luck, tuple(mistakes), tuple(turning_points), tuple(verdicts), tuple(choices)
+    )
 
 
 def swing(before: Chances, after: Chances) -> float:

@@ -5,8 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from engine import CLASSIC, Board, Bot, HouseRules, Player, Setup, State, apply, make_bot, start
-from engine.cards import JUDGEMENT
-from engine.happenings import Moved, TileActed
+from engine.happenings import LANDING_CAUSES, Moved, TileActed
 from engine.odds.chances import estimate, if_resting
 from engine.rollouts import next_event
 from fool_tui.analysis.tally import WORTH_UNITS, Tally
@@ -17,7 +16,6 @@ MAX_TURNS = 2_000
 WEIGH_FIRST = 200
 WEIGH_EVERY = 100
 WEIGH_TURNS = 200
-_LANDS = frozenset(["roll", "footstep", "arrow", JUDGEMENT])
 
 
 class Plan(NamedTuple):
@@ -62,7 +60,7 @@ def _play(
         before, landed = state, None
         state, happenings = apply(state, next_event(state, rng, deciders[question.seat]))
         for happening in happenings:
-            if type(happening) is Moved and happening.cause in _LANDS:
+            if type(happening) is Moved and happening.cause in LANDING_CAUSES:
                 landed = happening.end
                 landings[landed] += 1
             elif type(happening) is TileActed:

@@ -1,4 +1,4 @@
-"""A line on standard error that says how far a simulation is."""
+"""A line on standard error that says how far a long job is."""
 
 import sys
 import time
@@ -10,8 +10,8 @@ _EVERY_IN_A_LOG = 10
 class Progress:
     """On a terminal the line is rewritten, and gone at the end; a log gets one now and then."""
 
-    def __init__(self, games: int) -> None:
-        self._games = games
+    def __init__(self, total: int, unit: str, hint: str = "") -> None:
+        self._total, self._unit, self._hint = total, unit, hint
         self._terminal = sys.stderr.isatty()
         self._began = self._shown = time.monotonic()
         self._width = 0
@@ -29,10 +29,10 @@ class Progress:
         if now - self._shown < (_EVERY if self._terminal else _EVERY_IN_A_LOG):
             return
         self._shown = now
-        minutes, seconds = divmod(round((now - self._began) * (self._games - done) / done), 60)
-        line = f"{done:,} of {self._games:,} games, {minutes}:{seconds:02} to go"
+        minutes, seconds = divmod(round((now - self._began) * (self._total - done) / done), 60)
+        line = f"{done:,} of {self._total:,} {self._unit}, {minutes}:{seconds:02} to go"
         if self._terminal:
-            line = f"{line}; Ctrl-C stops and reports".ljust(self._width)
+            line = (line + self._hint).ljust(self._width)
             self._width = len(line)
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
         else:

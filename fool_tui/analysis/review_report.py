@@ -6,12 +6,14 @@ from heapq import nlargest
 from rich.cells import cell_len
 from rich.text import Text
 
-from engine import Choice, History, Step
+from engine import Choice, History, State, Step
 from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
+from engine.refusals import pending
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
-from fool_tui.analysis.wording import EXPLANATION, moments, percent, points
+from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments, percent, points
+from fool_tui.words.prompts import option_outcome
 from fool_tui.words.tiles import short_name
 
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red")
@@ -33,7 +35,7 @@ def review_json(history: History, review: Review) -> Iterator[dict[str, object]]
             "mistake": verdict.mistake,
             "best": verdict.best,
             "turning_point": number in review.turning_points,
-        }
+        } | ({"options": verdict.options} if verdict.options else {})
 
 
 def event_table(history: History, review: Review) -> Iterator[Text]:
@@ -76,6 +78,10 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
         luck, mistakes = points(review.luck[seat]), 100 * review.mistakes[seat]
         yield label + f"{luck:>8}{mistakes:>10.1f}{choices:>9}"
     yield from paragraph(EXPLANATION, 2, "dim")
+    if account := dice_and_choices(review, names):
+        yield from heading("Dice or choices")
+        for line in account:
+            yield from paragraph(line, 2)
     yield from _worst_mistakes(history, review)
 
     if review.turning_points:
@@ -93,10 +99,18 @@ def _worst_mistakes(history: History, review: Review) -> Iterator[Text]:
         yield from heading("The costliest choices")
     for number in nlargest(_WORST_MISTAKES, costs, key=costs.__getitem__):
         event, best = history.steps[number].event, review.verdicts[number].best
-        if isinstance(event, Choice):
-            chose = f"{history.setup.names[event.seat]} chose {event.option}"
-            better = f"{best} was {100 * costs[number]:.1f} points better"
+        if isinstance(event, Choice) and best:
+            before = history.steps[number - 1].state
+            chose = f"{history.setup.names[event.seat]} chose {_option(before, event.option)}"
+            better = f"{_option(before, best)} was {100 * costs[number]:.1f} points better"
             yield from paragraph(f"Event {number}: {chose}; {better}.", 2)
+
+
+def _option(state: State, option: str) -> str:
+    """Free will's "low" means nothing without the dice, so it comes with what it does."""
+    if pending(state).about == "move":
+        return f"{option} ({option_outcome(state, option)})"
+    return option
 
 
 def _curve(chances: list[float], width: int, ink: Ink) -> str:

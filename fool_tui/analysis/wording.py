@@ -1,11 +1,16 @@
 """A review in words, for the printed report and the app alike."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine import History
 from engine.odds import Review
 from fool_tui.words.narrator import Sentence, narrate
+from fool_tui.words.phrases import percent as percent
+from fool_tui.words.phrases import points as points
 
+_NOTABLE = 0.005
+_TELLING = 0.05  # a share of the chance of winning that is worth a remark
 EXPLANATION = (
     "Luck is what the dice gave beyond their average; mistakes are what choices gave away. "
     "Both are estimates, in points of winning chance."
@@ -38,13 +43,24 @@ def _moment(history: History, review: Review, number: int) -> Moment:
     return Moment(number, turn, seat, before[seat], after[seat], story)
 
 
-def percent(chance: float) -> str:
-    """Only what is settled shows as 0% or 100%."""
-    if 0 < chance < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
-
-
-def points(change: float) -> str:
-    """A change of chance, with its sign."""
-    return f"{100 * change:+z.1f}"
+def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:
+    """How much of the result came from each, for the winner or else the favourite."""
+    first, last = review.chances[0], review.chances[-1]
+    seat = last.index(max(last))
+    dice, choices = review.luck[seat], review.choices[seat]
+    if abs(dice) + abs(choices) < _NOTABLE:
+        return []
+    share = abs(dice) / (abs(dice) + abs(choices))
+    result = f"{names[seat]}'s {'win' if last[seat] == 1 else 'lead'}"
+    if choices <= 0 < dice:
+        verdict = f"{result} was all dice{', in spite of the choices' * (choices < -_TELLING)}."
+    elif dice <= 0 < choices:
+        verdict = f"{result} was all choices{', in spite of the dice' * (dice < -_TELLING)}."
+    else:
+        verdict = f"{result} was {share:.0%} dice and {1 - round(share, 2):.0%} choices."
+    own = review.mistakes[seat]
+    sums = (
+        f"From {percent(first[seat])}: dice {points(dice)} points, "
+        f"rivals' choices {points(choices + own)}, own {points(-own)}."
+    )
+    return [verdict, sums]

@@ -19,14 +19,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from engine.odds import review
+    from engine.odds.hindsight import judge, sum_up
     from fool_tui.analysis.printing import ASCII, UNICODE, paragraph, show
+    from fool_tui.analysis.progress import Progress
     from fool_tui.analysis.review_report import event_table, review_json, summary
     from fool_tui.terminal import shows_unicode
 
     path = find_game(args.file)
     recording = read_game(path)
-    history, reviewed = recording.history, review(recording.history)
+    history, verdicts = recording.history, []
+    with Progress(len(history.steps), "events") as progress:
+        for verdict in judge(history.steps):
+            verdicts.append(verdict)
+            progress.show(len(verdicts))
+    reviewed = sum_up(history.steps, verdicts)
     if args.json:
         for line in review_json(history, reviewed):
             print(json.dumps(line))

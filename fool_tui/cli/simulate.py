@@ -59,7 +59,8 @@ def run(args: argparse.Namespace) -> int:
     )
     tally = Tally()
     tallies = simulate(plan, args.games, args.jobs or cores())
-    with suppress(KeyboardInterrupt), closing(tallies), Progress(args.games) as progress:
+    progress = Progress(args.games, "games", "; Ctrl-C stops and reports")
+    with suppress(KeyboardInterrupt), closing(tallies), progress:
         for tally in tallies:
             progress.show(tally.games)
     if args.json:

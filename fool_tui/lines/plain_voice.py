@@ -127,7 +127,7 @@ class PlainVoice(Voice):
     def _tell(self, step: Step) -> None:
         setup = step.state.setup
         for happening in step.happenings:
-            if line := tell(happening, setup):
+            if line := tell(happening, step):
                 text = line.text(setup.names)
                 if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
                     text += f" The card says: {card_effect(CARD_AT[happening.tile])}"

@@ -7,6 +7,7 @@ from engine import Setup, Step
 from engine import happenings as h
 from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
+from engine.happenings import LANDING_CAUSES
 from engine.rules import steps_of
 from fool_tui.words.claims import claim_words
 from fool_tui.words.tiles import in_sentence
@@ -36,16 +37,16 @@ class Sentence(NamedTuple):
 
 def narrate(step: Step) -> list[Sentence]:
     """The step's story; a happening that the next one tells better has no line."""
-    setup = step.state.setup
-    return [line for happening in step.happenings if (line := tell(happening, setup))]
+    return [line for happening in step.happenings if (line := tell(happening, step))]
 
 
 def story(step: Step) -> list[str]:
     return [line.text(step.state.setup.names) for line in narrate(step)]
 
 
-def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
-    seat = happening.seat
+def tell(happening: h.Happening, step: Step) -> Sentence | None:
+    """One of the step's happenings in words."""
+    seat, setup = happening.seat, step.state.setup
     who = _name(seat)
     match happening:
         case h.TurnBegan(number=number):
@@ -55,10 +56,14 @@ def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
         case h.Chose():
             return _choice(happening, setup)
         case h.Moved():
-            return Sentence("move", _move(happening), (seat,))
+            shifted = happening.cause not in LANDING_CAUSES
+            aside = _no_win(step, seat, happening.end) if shifted else ""
+            return Sentence("move", _move(happening) + aside, (seat,))
         case h.Swapped(other=other, tile=tile, other_tile=other_tile):
             swap = f"{who} to {tile} and {_name(other)} to {other_tile}"
-            return Sentence("move", f"{_subject(happening.cause)} swaps {swap}.", (seat, other))
+            aside = _no_win(step, seat, tile) or _no_win(step, other, other_tile)
+            words = f"{_subject(happening.cause)} swaps {swap}.{aside}"
+            return Sentence("move", words, (seat, other))
         case h.Turned() if happening.homeward:
             return Sentence("note", f"{who} turns for home: stop on {HOME_TILE} to win.", (seat,))
         case h.Turned():
@@ -66,12 +71,7 @@ def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
                 "note", f"{who} is below {HOME_TILE} and must reach {LAST_TILE} again.", (seat,)
             )
         case h.TileActed():
-            words = _tile(happening, setup)
-            return (
-                Sentence("card" if happening.tile in CARD_AT else "note", words, (seat,))
-                if words
-                else None
-            )
+            return _tile(happening, setup)
         case h.Fizzled(reason=reason):
             return Sentence("note", _FIZZLES[reason].format(who), (seat,))
         case h.ShieldGained():
@@ -150,7 +150,16 @@ def _move(move: h.Moved) -> str:
     return f"{_subject(move.cause)} moves {who} {way}."
 
 
-def _tile(acted: h.TileActed, setup: Setup) -> str | None:
+def _no_win(step: Step, seat: int, tile: int) -> str:
+    """An outward pawn that is shifted onto the World, or next to it, only looks like a winner."""
+    pawn = step.state.pawns[seat]
+    if pawn.homeward or pawn.tile != tile or tile not in (HOME_TILE, HOME_TILE + 1):
+        return ""
+    why = f"{_name(seat)} is still outward, and must touch {LAST_TILE} first."
+    return f" No win yet: {why}" if tile == HOME_TILE else f" {why}"
+
+
+def _tile(acted: h.TileActed, setup: Setup) -> Sentence | None:
     who, card = _name(acted.seat), CARD_AT.get(acted.tile)
     way = setup.board.arrows.get(acted.tile)
     if card:
@@ -159,6 +168,7 @@ def _tile(acted: h.TileActed, setup: Setup) -> str | None:
         what = f"a {way} arrow"
     else:
         what = f"a footstep of {setup.board.footsteps[acted.tile]}"
+    tone: Tone = "card" if card else "note"
     if acted.copied:
-        return f"The Hierophant copies {what} for {who}."
-    return f"{who} meets {what}." if card or way else None
+        return Sentence(tone, f"The Hierophant copies {what} for {who}.", (acted.seat,))
+    return Sentence(tone, f"{who} meets {what}.", (acted.seat,)) if card or way else None

@@ -1,4 +1,4 @@
-"""Plurals, lists and sentences."""
+"""Plurals, lists, figures and sentences."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,27 @@ def counted(number: int, noun: str) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def either(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} or {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def with_article(numbers: str) -> str:
+    """Words that begin with a throw's number: "a 4 or 9", "an 8"."""
+    return f"{'an' if numbers.startswith(('8', '11')) else 'a'} {numbers}"
+
+
+def percent(chance: float) -> str:
+    """Only what is settled shows as 0% or 100%."""
+    if 0 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+
+
+def points(change: float) -> str:
+    """A change of chance, with its sign."""
+    return f"{100 * change:+z.1f}"
 
 
 def sentence(error: FoolError | str) -> str:

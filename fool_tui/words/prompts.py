@@ -6,6 +6,7 @@ from engine import Pawn, Question, State, cards
 from engine.refusals import pending
 from engine.rules import steps_of
 from fool_tui.words.claims import claim_words
+from fool_tui.words.duels import duel_prompt
 from fool_tui.words.outcomes import option_outcome as option_outcome
 from fool_tui.words.tiles import in_sentence
 
@@ -27,10 +28,8 @@ def prompt(state: State) -> str:
             return "roll two dice" if question.dice == 2 else "roll one die"
         case "arrow":
             return f"throw one die to go {'forward' if question.direction > 0 else 'back'}"
-        case "duel":
-            return f"throw one die to duel {names[question.rival or 0]}"
-        case "duel_reply":
-            return f"throw one die to beat {names[question.rival or 0]}'s {question.held}"
+        case "duel" | "duel_reply":
+            return duel_prompt(state)
         case "move":
             # No numbers here: typed back, they would be taken for an option's place in the list.
             return "move by one die, or by both?"

@@ -49,3 +49,18 @@ def test_a_game_with_no_events():
     reviewed = review(History(setup_of(Ann=1, Bob=1)))
     assert len(reviewed.chances) == 1
     assert (reviewed.luck, reviewed.mistakes, reviewed.turning_points) == ((0, 0), (0, 0), ())
+
+
+def test_a_verdict_has_the_choosers_chance_after_each_option():
+    setup = setup_of(Ann=44, Bob=40, rules={"move": "either"})
+    _, thrown, chosen = review(played(setup, "1 4", "both")).verdicts
+    assert not thrown.options
+    assert chosen.options == option_chances(played(setup, "1 4").state)
+    assert chosen.options["both"] == chosen.chances[0] == min(chosen.options.values())  # Death
+
+
+def test_what_one_players_choice_gives_away_the_other_gains():
+    reviewed = review(played(setup_of(Ann=44, Bob=40, rules={"move": "either"}), "1 4", "both"))
+    lost = reviewed.mistakes[0]
+    assert lost > 0.05
+    assert reviewed.choices == pytest.approx((-lost, lost))

@@ -126,12 +126,13 @@ class LogView(Painted):
             self.post_message(self.Picked(self.in_view[offset.y].number))
 
     def _entries(self, number: int) -> list[Entry]:
-        happenings = self.history.steps[number].happenings
+        step = self.history.steps[number]
+        happenings = step.happenings
         told = happenings[: self.told] if number == self.number else happenings
         entries = [
             Entry(number, order, line)
             for order, happening in enumerate(told)
-            if (line := tell(happening, self.history.setup)) and (not self.keep or self.keep(line))
+            if (line := tell(happening, step)) and (not self.keep or self.keep(line))
         ]
         asides = enumerate(() if self.keep else self.asides.get(number, ()), len(happenings))
         return entries + [Entry(number, order, row) for order, row in asides]
