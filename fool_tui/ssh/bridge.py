@@ -1,22 +1,18 @@
 """Textual's driver for an SSH channel: bytes in as events, frames out."""
 
 import asyncio
-import codecs
 from typing import Any, Protocol
 
-from textual import constants, events
+from textual import events
 from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
 from fool_tui.budget import Budget
-from fool_tui.ui.terminal.textual_private import XTermParser
+from fool_tui.ui.terminal.decoder import MAX_PASTE, InputDecoder
+from fool_tui.ui.terminal.modes import ENTER, LEAVE
 
-# The alternate screen, no cursor, no wrapping, bracketed paste, and the mouse.
-ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"
-LEAVE = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[m\x1b[?1049l\x1b[?25h"
-MAX_PASTE = 4096
 RESIZE_EVERY = 0.15  # seconds; a dragged window sends far more sizes than are worth drawing
 HOVER_EVERY = 0.05
 FLOOD = 1000  # keys beyond the allowance, after which they can't be a slip of the hand
@@ -35,13 +31,11 @@ class ChannelDriver(Driver):
     def __init__(self, channel: Channel, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
         self._channel, self._target = channel, app
-        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._parser = XTermParser()
-        self._unfinished = 0  # characters since the parser's last event
+        self._decoder = InputDecoder()
         self._bytes = Budget(burst=2 * MAX_PASTE, per_second=MAX_PASTE)
         self._presses = Budget(burst=400, per_second=40)
         self._dropped = 0
-        self._escape_timer: asyncio.TimerHandle | None = None
+        self._silence: asyncio.TimerHandle | None = None
         self._sizes, self._hovers = _Latest(self, RESIZE_EVERY), _Latest(self, HOVER_EVERY)
         self._listening = False
 
@@ -73,36 +67,25 @@ class ChannelDriver(Driver):
         self._sizes.offer(events.Resize(Size(columns, lines), Size(columns, lines)))
 
     def feed(self, data: bytes) -> None:
-        if not self._bytes.spend(len(data)) or self._unfinished > MAX_PASTE:
-            # What is dropped may hold the end of a paste, for which the parser would wait.
-            self._parser, self._unfinished = XTermParser(), 0
-            return
-        if not (text := self._decode(data)):
-            return
-        self._unfinished += len(text)
-        try:
-            for message in self._parser.feed(text):
+        if self._silence:
+            self._silence.cancel()
+        if self._bytes.spend(len(data)):
+            for message in self._decoder.feed(data):
                 self._take(message)
-        except (ValueError, OverflowError, ZeroDivisionError):  # absurd numbers in a sequence
-            self._parser = XTermParser()
-        if self._escape_timer:
-            self._escape_timer.cancel()
-        # Only time tells the Escape key from the start of a sequence.
-        loop = asyncio.get_running_loop()
-        self._escape_timer = loop.call_later(constants.ESCAPE_DELAY + 0.01, self._tick)
+        if patience := self._decoder.patience:
+            self._silence = asyncio.get_running_loop().call_later(patience, self._flush)
 
-    def _tick(self) -> None:
-        for message in self._parser.tick():
+    def _flush(self) -> None:
+        for message in self._decoder.flush():
             self._take(message)
 
     def _take(self, message: Message) -> None:
-        self._unfinished = 0
         if isinstance(message, events.CursorPosition):
             self.process_message(message)
         elif isinstance(message, events.MouseMove):
             self._hovers.offer(message)
         elif not isinstance(message, events.Key | events.MouseEvent | events.Paste):
-            return  # above all a size, which in this form would pass by the limit
+            return
         elif self._presses.spend():
             self._dropped = max(self._dropped - 1, 0)
             self._channel.touched()

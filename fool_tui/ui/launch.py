@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from textual import constants
+from textual.driver import Driver
 from textual.screen import Screen
 
 from fool_tui.storage.recording import read_game
@@ -21,28 +23,39 @@ from fool_tui.ui.app import FoolApp
 async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
     """Run the app until it is quit, from this screen or else from the menu."""
     app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
-    if sys.platform != "win32":
-        from fool_tui.ui.terminal.posix_driver import SleepingDriver
-
-        app.driver_class = SleepingDriver
+    if not constants.DRIVER:  # TEXTUAL_DRIVER, which Textual has already obeyed
+        app.driver_class = _own_driver()
     loop = asyncio.get_running_loop()
 
     def stop(number: int, frame: object) -> None:
         try:
-            os.get_terminal_size(0)
+            os.get_terminal_size(1)
         except OSError:
             # With the terminal gone Textual would block on writing to it; all is on disk already.
             os._exit(0)
         loop.call_soon_threadsafe(app.exit)
 
-    for name in ("SIGHUP", "SIGINT", "SIGTERM"):
+    for name in ("SIGHUP", "SIGINT", "SIGTERM", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), stop)
     await app.run_async()
+    if app.failure:
+        raise RuntimeError("the app crashed; games are saved as they are played") from app.failure
     if app.return_code:
         sys.exit(app.return_code)
     if app.farewell:
         print(app.farewell)
+
+
+def _own_driver() -> type[Driver]:
+    if sys.platform == "win32":
+        from fool_tui.ui.terminal.windows_driver import ConsoleDriver
+
+        return ConsoleDriver
+    else:  # noqa: RET505, since mypy skips another platform's code only in a branch
+        from fool_tui.ui.terminal.posix_driver import PosixDriver
+
+        return PosixDriver
 
 
 async def show_menu(speed: str | None) -> None:

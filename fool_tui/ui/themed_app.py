@@ -1,27 +1,25 @@
 """What screens and widgets may ask of their app: its look, its settings and its notices."""
 
 import contextlib
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from rich.color import ColorSystem
-from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
-from textual.dom import NoScreen
 from textual.filter import LineFilter, NoColor
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
-from textual.widget import AwaitMount
 
 from engine import FoolError
 from fool_tui.storage.settings import CHOICES, Settings
 from fool_tui.table.base import Table
 from fool_tui.table.pace import PACES, Pace
 from fool_tui.table.room import Room
-from fool_tui.ui.terminal.textual_private import PaintedApp
+from fool_tui.ui.input_app import InputApp
 from fool_tui.ui.theme.glyphs import AsciiFilter
 from fool_tui.ui.theme.look import Look, look_for
 from fool_tui.ui.theme.palettes import Depth
@@ -31,11 +29,10 @@ _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
 _ASCII_FILTERS = {only: AsciiFilter(only) for only in (False, True)}
 _NO_COLOUR = NoColor()
-_QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
 _KEY_NAMES = {"space": "Space", "escape": "Esc", "enter": "Enter", "tab": "Tab"}
 
 
-class ThemedApp(PaintedApp):
+class ThemedApp(InputApp):
     """A `guest` is offered nothing that touches this machine's files or network."""
 
     TITLE = "Fool's Journey"
@@ -43,6 +40,7 @@ class ThemedApp(PaintedApp):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True, system=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True, system=True),
         Binding("ctrl+p", "command_palette", show=False, priority=True, system=True),
     ]
 
@@ -159,25 +157,10 @@ class ThemedApp(PaintedApp):
             change = partial(self.change_settings, theme=theme)
             yield SystemCommand(f"Theme: {theme}", "Change the colours", change)
 
-    async def on_event(self, event: events.Event) -> None:
-        # A quick second key waits for the screen that the first one opened.
-        if isinstance(event, events.InputEvent) and not self.screen.is_mounted:
-            await AwaitMount(self.screen, [self.screen])
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            if event.key not in _QUIT_KEYS and getattr(self.screen, "too_small", False):
-                return  # nobody plays blind behind the notice
-            # An Enter or a Tab mustn't overtake what was typed before it.
-            if caught_up := getattr(self.focused, "caught_up", None):
-                await caught_up()
-        try:
-            await super().on_event(event)
-        except NoScreen:
-            # Textual aims the mouse by the last layout, which may hold a toast that has just gone.
-            if not isinstance(event, events.MouseEvent):
-                raise
-
     def _own_depth(self) -> Depth:
-        return "none" if self.no_color else _DEPTHS.get(self.console.color_system, "16")
+        if os.environ.get("NO_COLOR"):  # Textual's `no_color` counts an empty one too
+            return "none"
+        return _DEPTHS.get(self.console.color_system, "16")
 
     def _wanted_look(self) -> Look:
         glyphs = self.settings.glyphs

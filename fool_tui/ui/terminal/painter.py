@@ -94,10 +94,12 @@ class Painter:
                     if wanted != pen and not (cell == " " and _same_blank(pen, wanted)):
                         parts.append(_switch(pen, wanted))
                         pen = wanted
+                    wide = x + 1 < self._width and row.cells[x + 1] == _TAIL
+                    if wide and not _surely_wide(cell):  # it may not cover its second cell
+                        parts.append(f"  \x1b[{y + 1};{x + 1}H")
                     parts.append(cell)
                     # Terminals disagree on the width of these, so the next cell is placed anew.
-                    odd = len(cell) > 1 or (x + 1 < self._width and row.cells[x + 1] == _TAIL)
-                    cursor = None if odd else x + 1
+                    cursor = None if wide or len(cell) > 1 else x + 1
             self._shown[y] = CellRow(row.cells.copy(), row.pens.copy())
         self._touched.clear()
         return "".join(parts) + "\x1b[m" if parts else ""
@@ -119,6 +121,8 @@ def _stale_spans(wanted: CellRow, shown: CellRow | None) -> Iterator[tuple[int, 
         ):
             continue
         first, last = _phrase_at(cells, x)
+        if any(len(cell) > 1 for cell in cells[first:last] + shown.cells[first:last]):
+            last = len(cells)  # a terminal may draw a joined emoji's parts over the next cells
         if end < 0:
             start = first
         elif first > end + _SHORT_GAP:
@@ -144,6 +148,11 @@ def _joins(cells: list[str], x: int, way: int) -> bool:
     if cells[x] == " " and 0 <= x + way < len(cells):
         x += way
     return cells[x].isalpha()
+
+
+def _surely_wide(cell: str) -> bool:
+    """Chinese, Japanese and Korean letters are. Emoji are not, on every terminal."""
+    return len(cell) == 1 and cell.isalpha()
 
 
 def _same_blank(one: Pen | None, other: Pen) -> bool:

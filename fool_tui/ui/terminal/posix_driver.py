@@ -1,45 +1,164 @@
-"""Textual's POSIX driver, made to sleep until a key comes. Its own wakes ten times a second."""
+"""The driver for this process's own terminal, on Linux and macOS.
 
-import codecs
+Textual's own wakes ten times a second, draws on standard error, and loses the terminal's settings
+after a SIGSTOP. This one sleeps until a key comes, and holds the terminal only while the process
+is in the foreground.
+"""
+
+import asyncio
+import contextlib
 import os
 import select
+import signal
+import sys
+import threading
 from typing import Any
 
-from textual import constants
-from textual.drivers.linux_driver import LinuxDriver
+from textual import events
+from textual.driver import Driver
+from textual.geometry import Size
 
-from fool_tui.ui.terminal.textual_private import XTermParser
+from fool_tui.ui.terminal.decoder import InputDecoder
+from fool_tui.ui.terminal.modes import ENTER, LEAVE
+from fool_tui.ui.terminal.textual_private import WriterThread
+
+assert sys.platform != "win32"
+
+import termios  # noqa: E402
+import tty  # noqa: E402
+
+_STDIN, _STDOUT = 0, 1
+_ASK_FOR_SYNC = "\x1b[?2026$p"  # whether the terminal can show a frame all at once
+_LOOK_AGAIN = 0.2  # seconds; `fg` sends no signal to a job that is running
 
 
-class SleepingDriver(LinuxDriver):
+class PosixDriver(Driver):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._alarm, self._ring = os.pipe()
+        self._writer_thread: WriterThread | None = None  # while we hold the terminal
+        self._reader: _Reader | None = None
+        self._shell_settings: list[Any] = []
+        self._next_look: asyncio.TimerHandle | None = None
+        self._handlers = {
+            signal.SIGWINCH: self._send_size,
+            signal.SIGTSTP: self._stop,
+            signal.SIGCONT: self._take_terminal,
+        }
+
+    @property
+    def can_suspend(self) -> bool:
+        return True
+
+    def write(self, data: str) -> None:
+        if self._writer_thread:
+            self._writer_thread.write(data)
 
     def start_application_mode(self) -> None:
-        # A suspended app starts again, and mustn't hear the alarm that stopped it.
-        while select.select([self._alarm], [], [], 0)[0]:
-            os.read(self._alarm, 1)
-        super().start_application_mode()  # type: ignore[no-untyped-call]
+        for number, handler in self._handlers.items():
+            self._loop.add_signal_handler(number, handler)
+        self._take_terminal()
 
     def disable_input(self) -> None:
-        os.write(self._ring, b"!")
-        super().disable_input()
+        if self._reader:
+            self._reader.stop()
+            self._reader = None
 
-    def run_input_thread(self) -> None:
-        parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace").decode
-        timeout = None
+    def stop_application_mode(self) -> None:
+        for number in self._handlers:
+            self._loop.remove_signal_handler(number)
+        self._release_terminal()
+
+    def suspend_job(self) -> None:
+        """Do what Ctrl-Z does in a shell. With no shell to resume us, the system ignores it."""
+        self.stop_application_mode()
+        os.killpg(os.getpgrp(), signal.SIGTSTP)
+        self.start_application_mode()
+
+    def _stop(self) -> None:
+        self._release_terminal()
+        os.kill(os.getpid(), signal.SIGSTOP)
+
+    def _take_terminal(self) -> None:
+        """Also when we hold it already, since a shell may have reset it while we were stopped."""
+        if not _in_foreground():
+            self._release_terminal()
+            self._next_look = self._loop.call_later(_LOOK_AGAIN, self._take_terminal)
+            return
+        if self._writer_thread is None:
+            assert sys.__stdout__
+            self._shell_settings = termios.tcgetattr(_STDIN)
+            self._writer_thread = WriterThread(sys.__stdout__)
+            self._writer_thread.start()
+        termios.tcsetattr(_STDIN, termios.TCSANOW, _raw(self._shell_settings))
+        self.write(ENTER)
+        if os.environ.get("TERM_PROGRAM") != "Apple_Terminal":  # which would print a "p"
+            self.write(_ASK_FOR_SYNC)
+        self._send_size()
+        self._reader = self._reader or _Reader(self)
+
+    def _release_terminal(self) -> None:
+        if self._next_look:
+            self._next_look.cancel()
+        self.disable_input()
+        if self._writer_thread is None:
+            return
+        self.write(LEAVE)
+        self._writer_thread.stop()
+        self._writer_thread = None
+        if _in_foreground():
+            with contextlib.suppress(termios.error):  # the terminal has gone
+                termios.tcsetattr(_STDIN, termios.TCSAFLUSH, self._shell_settings)
+
+    def _send_size(self) -> None:
+        with contextlib.suppress(OSError):  # the terminal has gone
+            columns, lines = os.get_terminal_size(_STDOUT)
+            size = Size(columns or 80, lines or 24)  # a serial line has no size
+            self.send_message(events.Resize(size, size))
+
+
+class _Reader:
+    """Reads keys in a thread, so that their times are right however busy the app is."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+        self._alarm, self._ring = os.pipe()
+        self._thread = threading.Thread(target=self._read, name="keys", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        os.close(self._ring)
+        self._thread.join()
+        os.close(self._alarm)
+
+    def _read(self) -> None:
+        decoder = InputDecoder(sys.stdin.encoding)
         while True:
-            ready = select.select([self.fileno, self._alarm], [], [], timeout)[0]
+            ready = select.select([_STDIN, self._alarm], [], [], decoder.patience)[0]
             if self._alarm in ready:
                 return
-            if not ready:
-                messages, timeout = parser.tick(), None
-            elif data := os.read(self.fileno, 4096):
-                # Only time tells the Escape key from the start of a sequence.
-                text, timeout = decode(data), constants.ESCAPE_DELAY + 0.01
-                messages = parser.feed(text) if text else ()
-            else:
+            try:
+                data = os.read(_STDIN, 4096) if ready else None
+            except OSError:
+                data = b""
+            if data == b"":
                 return  # the terminal has gone, and SIGHUP follows
-            for message in messages:
-                self.process_message(message)
+            for message in decoder.feed(data) if data else decoder.flush():
+                self._driver.process_message(message)
+
+
+def _in_foreground() -> bool:
+    try:
+        return os.tcgetpgrp(_STDIN) in (0, os.getpgrp())
+    except OSError:  # it isn't our controlling terminal, so there is no job control
+        return True
+
+
+def _raw(settings: list[Any]) -> list[Any]:
+    """These settings with no echo and no line editing, and with every control key sent to us."""
+    raw: list[Any] = [*settings[: tty.CC], list(settings[tty.CC])]
+    raw[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
+    raw[tty.IFLAG] &= ~(
+        termios.IXON | termios.IXOFF | termios.ICRNL | termios.INLCR | termios.IGNCR
+    )
+    raw[tty.CC][termios.VMIN], raw[tty.CC][termios.VTIME] = 1, 0
+    return raw

@@ -4,7 +4,8 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -18,7 +19,9 @@ from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.color import Color
+from textual.drivers._writer_thread import WriterThread
 from textual.geometry import Region
+from textual.keys import _character_to_key as key_name
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
@@ -27,7 +30,14 @@ from textual.widgets import Input
 from fool_tui.ui.terminal.flow_control import FlowControl
 from fool_tui.ui.terminal.painter import Painter, pens_for
 
-__all__ = ["PaintedApp", "SharedProcessApp", "XTermParser", "forget_closed_apps"]
+__all__ = [
+    "PaintedApp",
+    "SharedProcessApp",
+    "WriterThread",
+    "XTermParser",
+    "forget_closed_apps",
+    "key_name",
+]
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
@@ -39,6 +49,9 @@ _SYNCED = "\x1b[?2026h{}\x1b[?2026l"
 class PaintedApp(App[None]):
     """Sends frames through a Painter, and none while the line is full."""
 
+    # That console needs its writes cut up, which Textual does and the painter doesn't.
+    ON_WINDOWS_CONSOLE = sys.platform == "win32"
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         distant = "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ
@@ -48,6 +61,7 @@ class PaintedApp(App[None]):
         self._open_regions: dict[Widget, Region | None] = {}
         self._held: asyncio.Handle | None = None
         self._leaving = False
+        self.failure: Exception | None = None  # the first error that crashed the app
 
     @property
     def colour_system(self) -> ColorSystem | None:
@@ -72,17 +86,25 @@ class PaintedApp(App[None]):
             self._send_frame()
 
     def exit(self, *args: Any, **kwargs: Any) -> None:
-        """First take in the terminal's last reply, which the shell would get as typing."""
         self._leaving = True
-        deadline = time.monotonic() + _LAST_REPLY
+        self._after_last_reply(partial(App.exit, self, *args, **kwargs))
 
-        def leave() -> None:
-            if self.line and self.line.owes_reply and time.monotonic() < deadline:
-                asyncio.get_running_loop().call_later(_LOOK_AGAIN, leave)
-            else:
-                App.exit(self, *args, **kwargs)
+    def action_suspend_process(self) -> None:
+        """Only the driver of this process's own terminal can; a guest mustn't stop the server."""
 
-        leave()
+        def suspend() -> None:
+            self._leaving = False
+            suspend_job()
+
+        suspend_job: Any = getattr(self._driver, "suspend_job", None)
+        if suspend_job and not self._leaving:
+            self._leaving = True
+            self._after_last_reply(suspend)
+
+    def bound_keys(self) -> set[str]:
+        """Every key that has a binding here, whether or not its action is allowed just now."""
+        chain = self.screen._modal_binding_chain + self.screen._binding_chain[-1:]
+        return {key for _, bindings in chain for key in bindings.key_to_bindings}
 
     def open_region(self, widget: Widget) -> Region | None:
         """Where the widget's content is, if it is all in view now just as it renders it."""
@@ -108,6 +130,23 @@ class PaintedApp(App[None]):
             widget._styles_cache._dirty_lines.add(top + y)
         self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
 
+    def _after_last_reply(self, then: Callable[[], None], deadline: float | None = None) -> None:
+        """Wait for the terminal's answer to our last probe, which the shell would get as typing."""
+        deadline = deadline or time.monotonic() + _LAST_REPLY
+        if self.line and self.line.owes_reply and time.monotonic() < deadline:
+            loop = asyncio.get_running_loop()
+            loop.call_later(_LOOK_AGAIN, self._after_last_reply, then, deadline)
+        else:
+            then()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Keep it for the caller. Textual would print every local variable, secrets among them."""
+        self.failure = self.failure or error
+        if self.is_headless:  # where Textual hands it to the test
+            super()._handle_exception(error)
+        else:
+            self.panic()
+
     async def _process_messages(self, *args: Any, **kwargs: Any) -> None:
         # From Python 3.12 Textual makes every task on the loop eager, and asyncssh's logins hang.
         asyncio.get_running_loop().set_task_factory(None)
@@ -115,8 +154,7 @@ class PaintedApp(App[None]):
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         painted = isinstance(renderable, LayoutUpdate | ChopsUpdate)
-        # Windows' console needs its writes cut up, which Textual does.
-        if not painted or self.is_headless or self._batch_count or sys.platform == "win32":
+        if not painted or self.is_headless or self._batch_count or self.ON_WINDOWS_CONSOLE:
             super()._display(screen, renderable)
             return
         if isinstance(renderable, LayoutUpdate):
@@ -156,18 +194,14 @@ class PaintedApp(App[None]):
 class SharedProcessApp(PaintedApp):
     """One app of many in a process, whose terminal is not the process's own."""
 
+    ON_WINDOWS_CONSOLE = False
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.line = FlowControl()
-        self.failure: Exception | None = None
         self.no_color = False  # this process's NO_COLOR says nothing of that terminal
         # Apps that overlap would leave these swapped for good, and each other alive.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
-
-    def _handle_exception(self, error: Exception) -> None:
-        """Keep it for the log. Textual would print every local variable, secrets among them."""
-        self.failure = self.failure or error
-        self.panic()
 
 
 def forget_closed_apps() -> None:

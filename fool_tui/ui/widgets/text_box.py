@@ -1,14 +1,9 @@
 """A line to type in."""
 
-import asyncio
-import contextlib
-
 from textual import events
 from textual.widgets import Input
 
 from engine.text import is_control
-
-_PATIENCE = 1  # seconds
 
 
 class TextBox(Input):
@@ -28,10 +23,3 @@ class TextBox(Input):
         active = None if event.is_printable else self.screen.active_bindings.get(event.key)
         if active and (active.node is self or event.key in ("tab", "shift+tab")):
             event.stop(await self.app.run_action(active.binding.action, active.node))
-
-    async def caught_up(self) -> None:
-        """Wait until the keys that were sent here have taken effect."""
-        done = asyncio.Event()
-        if self.call_later(done.set):
-            with contextlib.suppress(TimeoutError):  # the box may go before it gets there
-                await asyncio.wait_for(done.wait(), _PATIENCE)

@@ -1,0 +1,159 @@
+"""Turns the bytes from a terminal into Textual's events, for our own terminal and for guests.
+
+Textual's parser names the keys, but it raises on some sequences, and it types out the ones that it
+doesn't know, digits and all. So the stream is cut into whole sequences here, and one that can't be
+understood is dropped whole. No input raises.
+"""
+
+import codecs
+import re
+import time
+
+from textual import constants, events, messages
+from textual.message import Message
+
+from fool_tui.ui.terminal.textual_private import XTermParser
+
+MAX_PASTE = 4096  # characters; the rest of a longer paste is dropped
+_MAX_SEQUENCE = 32  # characters; Textual knows none that is longer
+_PASTE_PATIENCE = 2  # seconds, after which the end of a paste may count as lost
+_ESC, _PASTE_START, _PASTE_END = "\x1b", "\x1b[200~", "\x1b[201~"
+
+_UNFINISHED = re.compile(
+    r"\x1b( \[ (M.{0,2} | \[ | [ -?]*) | O [0-9;]* | [\]P_] [^\x00-\x1f]* \x1b? )?", re.X | re.S
+)
+_SEQUENCE = re.compile(
+    r"""\x1b(
+        \[ M ...                                # a click, in the oldest form
+      | \[ \[? [ -?]* [@-~]?                    # most keys, the mouse and reports
+      | O [0-9;]* [@-~]?                        # the keypad, and some arrows
+      | [\]P_] [^\x00-\x1f]* (\x07 | \x1b\\)?   # an answer to another program's query
+      | [^\x00-\x0c\x0e-\x1f]                   # Alt and a key
+    )?""",
+    re.X | re.S,
+)
+# We never ask for the kitty protocol, but a program that crashed may have left it on.
+_KITTY_KEY = re.compile(
+    r"\x1b\[(?P<code>\d{1,7})(:\d*(:(?P<latin>\d{1,7}))?)?"
+    r"(;(?P<modifiers>\d{0,3})(:(?P<action>\d))?(;(?P<text>[\d:]*))?)?u"
+)
+_KITTY_RELEASE, _KITTY_SHIFT, _KITTY_CTRL, _KITTY_LOCKS = "3", 1, 4, 64 | 128
+_KITTY_KEYPAD = dict(zip(range(57399, 57416), "0123456789./*-+\r=", strict=True))
+_WANTED = (
+    events.Key,
+    events.MouseEvent,
+    events.CursorPosition,
+    events.AppFocus,
+    events.AppBlur,
+    messages.TerminalSupportsSynchronizedOutput,
+)
+
+
+class InputDecoder:
+    def __init__(self, encoding: str = "utf-8") -> None:
+        self._decode = codecs.getincrementaldecoder(encoding)("replace").decode
+        self._parser = XTermParser()
+        self._rest = ""  # the start of a sequence whose end has yet to come
+        self._paste: str | None = None
+        self._paste_began = 0.0
+
+    @property
+    def patience(self) -> float | None:
+        """Seconds of silence after which `flush` is due, or None if nothing is unfinished."""
+        if self._paste is not None:
+            return _PASTE_PATIENCE
+        return constants.ESCAPE_DELAY if self._rest else None
+
+    def feed(self, data: bytes) -> list[Message]:
+        """The events that these bytes complete. They all bear the same time."""
+        now, text = time.monotonic(), self._decode(data)
+        found = self.flush() if self._is_new_key(text, now) else []
+        text, at, self._rest = self._rest + text, 0, ""
+        while at < len(text):
+            if self._paste is not None:
+                at = self._read_paste(text, at, found)
+            elif text[at] != _ESC:
+                found += self._parse(text[at])
+                at += 1
+            elif _UNFINISHED.fullmatch(text, at) and len(text) - at <= MAX_PASTE:
+                self._rest = text[at:]
+                break
+            elif sequence := _SEQUENCE.match(text, at):
+                found += self._read_sequence(sequence[0])
+                at = sequence.end()
+        for message in found:
+            message.time = now
+        return found
+
+    def flush(self) -> list[Message]:
+        """Stop waiting. Only silence tells the Escape key from the start of a sequence."""
+        rest, paste, self._rest, self._paste = self._rest, self._paste, "", None
+        if paste is not None:
+            return [events.Paste(paste)]
+        return self._read_sequence(rest) if rest else []
+
+    def _is_new_key(self, text: str, now: float) -> bool:
+        """Whether this is a key of its own, and no part of what is unfinished."""
+        if self._paste is not None:
+            return len(text) == 1 and now - self._paste_began > _PASTE_PATIENCE
+        # Alt and a key arrive together, so this is Escape and then another key.
+        return self._rest == _ESC and not text.startswith(("[", "O"))
+
+    def _read_paste(self, text: str, at: int, found: list[Message]) -> int:
+        pasted, end, _ = text[at:].partition(_PASTE_END)
+        taken = at + len(pasted) + len(end)
+        before, escape, after = pasted.rpartition(_ESC)
+        if not end and escape and _PASTE_END.startswith(escape + after):
+            pasted, self._rest = before, escape + after
+        self._paste = f"{self._paste}{pasted}"[:MAX_PASTE]
+        if end:
+            found += self.flush()
+        return taken
+
+    def _read_sequence(self, sequence: str) -> list[Message]:
+        if sequence == _ESC:
+            return [events.Key("escape", _ESC)]
+        if sequence == _PASTE_START:
+            self._paste, self._paste_began = "", time.monotonic()
+            return []
+        if key := _KITTY_KEY.fullmatch(sequence):
+            return [message for char in _kitty_text(key) for message in self._typed(char)]
+        return self._parse(sequence) if len(sequence) <= _MAX_SEQUENCE else []
+
+    def _typed(self, key: str) -> list[Message]:
+        if key.startswith("ctrl+"):
+            return [events.Key(key, None)]
+        return self._read_sequence(key)
+
+    def _parse(self, sequence: str) -> list[Message]:
+        try:
+            found = list(self._parser.feed(sequence))
+        except (ValueError, ArithmeticError):  # absurd numbers
+            found = []
+        if len(found) == 1 and isinstance(found[0], _WANTED):
+            return found
+        self._parser = XTermParser()  # it may be waiting for more, or have changed its mode
+        return []
+
+
+def _kitty_text(key: re.Match[str]) -> list[str]:
+    """What a kitty key event types: characters, or one name that starts with "ctrl+"."""
+    code, modifiers = int(key["code"]), (int(key["modifiers"] or 1) - 1) & ~_KITTY_LOCKS
+    if key["action"] == _KITTY_RELEASE:
+        return []
+    if key["text"]:
+        typed = (_character(int(part)) for part in key["text"].split(":") if 0 < len(part) < 8)
+        return [char for char in typed if char.isprintable() and char]
+    char = _KITTY_KEYPAD.get(code) or _character(code)
+    if modifiers == _KITTY_CTRL:
+        char = _character(int(key["latin"] or code))
+        return [f"ctrl+{char}"] if char.isalpha() else []
+    if modifiers == _KITTY_SHIFT:
+        return ["\x1b[Z"] if char == "\t" else list(char.upper())
+    return [] if modifiers else list(char)
+
+
+def _character(code: int) -> str:
+    """The character with this code, or "" if no key types it."""
+    char = chr(code) if code <= 0x10FFFF else ""
+    return char if char.isprintable() or char in "\t\r\x1b\x7f" else ""
