@@ -96,7 +96,7 @@ class InputApp(PaintedApp):
         await super().on_event(event)
 
     def _meant(self, event: events.Key) -> events.Key:
-        if event.is_printable and isinstance(self.focused, Input):
+        if event.character and isinstance(self.focused, Input):
             return event
         return self._layouts.meant(event, self.bound_keys)
 

@@ -62,6 +62,28 @@ class Terminal:
     def send(self, keys):
         os.write(self.master, keys.encode())
 
+    def hold(self, key):
+        """Press a key and keep it down. Repeats go in pairs, so that no hiccup here splits them."""
+        self.send(key)
+        time.sleep(0.3)
+        for _ in range(8):
+            self.send(key * 2)
+            time.sleep(0.02)
+            self.read(0)
+
+    def press_until(self, key, done):
+        """Press a key until this function is true, and too slowly for it to count as held."""
+        pressed = 0
+
+        def pressing():
+            nonlocal pressed
+            if not (finished := done()) and time.monotonic() > pressed + 0.3:
+                self.send(key)
+                pressed = time.monotonic()
+            return finished
+
+        self.wait_for(pressing)
+
     def read(self, timeout=0.05):
         """Take in what arrives within the timeout, and say how many bytes that was."""
         if self.master is None or not select.select([self.master], [], [], timeout)[0]:
@@ -84,12 +106,12 @@ class Terminal:
             assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{self.text}"
             self.read()
 
-    def click(self, text):
+    def click(self, text, times=1):
         """Wait for this text, and click on its first character."""
         self.wait_for(text)
         y, line = next(pair for pair in enumerate(self.text.split("\n"), 1) if text in pair[1])
         x = line.index(text) + 1
-        self.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
+        self.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m" * times)
 
     def wait_exit(self):
         self.wait_for(lambda: self.process.poll() is not None)

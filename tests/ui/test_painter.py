@@ -78,6 +78,17 @@ def test_one_style_goes_to_each_terminal_at_its_own_depth():
         assert f"\x1b[{codes}mx" in painter.changes()
 
 
+@pytest.mark.parametrize("name", ["❤️x", "👩‍👩‍👧x"])
+def test_an_emoji_of_disputed_width_leaves_no_stale_cell(name):
+    painter = painter_of("abc 1 2 3 4")
+    stream = painter.changes()
+    painter.draw(0, 0, [Segment(name)], TRUE)
+    stream += painter.changes()
+    assert "b" not in [getattr(cell, "data", "") for cell in looks(stream)]
+    painter.forget()
+    assert looks(stream) == looks(painter.changes())
+
+
 def test_control_characters_are_never_sent():
     assert not {"\x07", "\x9b"} & set(painter_of("a\x07b\x9bc").changes())
 

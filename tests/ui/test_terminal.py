@@ -25,7 +25,9 @@ def test_a_game_is_played_to_its_win_and_left(tmp_path):
     with Terminal(play(path, "--speed", "fast", "--start", "Ann=70,Bob=60")) as terminal:
         terminal.wait_for("Ann, roll two dice")
         while (history := read_game(path).history).state.question:
+            # Space and Enter in turn, since one key sent this fast is a held key.
             terminal.send("1" if history.state.question.options else " ")
+            terminal.send("\r")
             terminal.read()
         terminal.wait_for("Rematch")
         assert f"{read_game(path).winner} wins" in terminal.text

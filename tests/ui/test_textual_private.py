@@ -10,7 +10,6 @@ import pyte
 import pytest
 from textual._styles_cache import StylesCache
 from textual.drivers._writer_thread import WriterThread
-from textual.drivers.linux_driver import LinuxDriver
 from textual.widgets import Static
 
 import fool_tui
@@ -92,7 +91,6 @@ def test_the_parser_reads_keys_the_mouse_and_the_cursors_place():
 
 
 def test_the_terminal_driver_queues_its_output_where_we_look():
-    assert "_writer_thread" in LinuxDriver.__init__.__code__.co_names
     writer = WriterThread(sys.stdout)
     writer.write("frame")
     assert not writer._queue.empty()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container
 
 from textual import events
 
+from engine.text import is_control
 from fool_tui.ui.terminal.textual_private import key_name
 
 # What each layout types, and the key in the same place on a US keyboard.
@@ -26,7 +27,7 @@ class Layouts:
     def meant(self, event: events.Key, bound_keys: Callable[[], Container[str]]) -> events.Key:
         """The key itself if it is bound, or else the first likely reading of it that is."""
         modifier, plus, char = event.key.rpartition("+")
-        if event.is_printable and event.character:
+        if event.character and not is_control(event.character):
             modifier, plus, char = "", "", event.character
         if len(char) != 1:
             return event

@@ -20,6 +20,13 @@ class TextBox(Input):
 
     async def on_key(self, event: events.Key) -> None:
         """Textual runs bindings later than it takes letters, which reorders a burst of keys."""
-        active = None if event.is_printable else self.screen.active_bindings.get(event.key)
+        if event.is_printable:
+            return
+        if event.character and not is_control(event.character):
+            # Textual would drop a joiner or a wide space, which emoji and some scripts need.
+            self.replace(event.character, *self.selection)
+            event.stop()
+            return
+        active = self.screen.active_bindings.get(event.key)
         if active and (active.node is self or event.key in ("tab", "shift+tab")):
             event.stop(await self.app.run_action(active.binding.action, active.node))
