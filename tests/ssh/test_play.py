@@ -70,7 +70,7 @@ def play_out(path, *clients):
             for client in everyone:
                 client.read(0)
             if events_in(path) == count and question.seat < len(everyone):
-                everyone[question.seat].send("1" if question.options else " ")
+                everyone[question.seat].send(" 1")  # one key sent this fast would count as held
             return events_in(path) > count
 
         clients[0].wait_for(answered)
