@@ -97,14 +97,8 @@ def test_a_lan_game_of_three_to_its_end():
             Piped(*joining, "Cy") as cy,
             ThreadPoolExecutor() as pool,
         ):
-            winners = set(pool.map(play_to_the_end, (ann, bob, cy)))
+            winners = set(pool.map(Piped.play_to_the_end, (ann, bob, cy)))
     assert len(winners) == 1
-
-
-def play_to_the_end(program):
-    while "winner" not in (message := program.until("ask", "winner")):
-        program.send(message.get("options", [""])[0])
-    return message["winner"]
 
 
 @needs("ssh")

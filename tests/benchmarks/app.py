@@ -24,7 +24,7 @@ from fool_tui.table.chance import bot_event
 from tests.benchmarks.figure import Figure, p95
 from tests.support.games import setup_of
 from tests.support.terminal import FOOL, Terminal
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, as_long_as
 
 BARE = """
 from textual.app import App
@@ -39,16 +39,16 @@ RIGHT, LEFT = "\x1b[C", "\x1b[D"
 
 def read_until(terminal, words=b""):
     """Raw bytes, so that the emulator's time isn't counted."""
-    seen = b""
-    while not seen or words not in seen:
+    seen = bytearray()
+    for _ in as_long_as(lambda: not seen or words not in seen):
         assert select.select([terminal.master], [], [], PATIENCE)[0], seen
-        seen += os.read(terminal.master, 2**16)
+        seen.extend(os.read(terminal.master, 2**16))
 
 
 def drain(terminal, quiet=0.05):
     """The time of the last byte before a silence."""
     last = time.perf_counter()
-    while select.select([terminal.master], [], [], quiet)[0]:
+    for _ in as_long_as(lambda: select.select([terminal.master], [], [], quiet)[0]):
         os.read(terminal.master, 2**16)
         last = time.perf_counter()
     return last

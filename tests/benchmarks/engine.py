@@ -21,6 +21,8 @@ from engine import Player, Setup, apply, make_bot, start
 from engine.rollouts import next_event
 from tests.benchmarks.figure import Figure
 
+LONGEST_RUN = 3600  # seconds
+
 
 def measure():
     ours, events = max(play() for _ in range(5))
@@ -73,6 +75,9 @@ def simulate(games, players, jobs):
         try:
             assert process.wait(0.1) == 0
         except psutil.TimeoutExpired:
+            if time.perf_counter() - began > LONGEST_RUN:
+                process.kill()
+                raise
             with contextlib.suppress(psutil.NoSuchProcess):
                 peak = max(
                     peak, *(each.memory_info().rss for each in (process, *process.children()))
@@ -85,5 +90,5 @@ def spin(copies):
     began = time.perf_counter()
     command = [sys.executable, "-c", "for n in range(30_000_000): divmod(n, 6)"]
     for process in [subprocess.Popen(command) for _ in range(copies)]:
-        process.wait()
+        process.wait()  # the loop is finite, and a timeout would poll and blur the timing
     return time.perf_counter() - began

@@ -16,6 +16,7 @@ import json
 import os
 import socket
 import statistics
+import struct
 import subprocess
 import sys
 import time
@@ -29,7 +30,7 @@ from tests.benchmarks.figure import Figure, p95
 from tests.support.lan_network import NAMES, Network
 from tests.support.lan_programs import Programs, finish
 from tests.support.lan_tables import Lan
-from tests.support.waiting import until
+from tests.support.waiting import PATIENCE, until
 
 THROWS = 400
 PAUSE = 0.05
@@ -64,7 +65,10 @@ def measure():
     folder = Path(os.environ["FOOL_HOME"])
     with socket.create_server(("127.0.0.1", 0)) as server:
         command = [sys.executable, "-c", ECHO, str(server.getsockname()[1])]
+        server.settimeout(PATIENCE)
         with subprocess.Popen(command), server.accept()[0] as echo:
+            # Not `settimeout`, which would add a poll to each trip that is timed.
+            echo.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", PATIENCE, 0))
             throws, piped, trips, games = asyncio.run(_play(folder, echo))
     target = p95(trips) + 0.010
     yield Figure("One network trip: half a bare TCP echo", _spread(trips))

@@ -26,7 +26,7 @@ from fool_tui.storage.recording import read_game
 from tests.benchmarks.figure import Figure, p95
 from tests.support.ssh import CENSUS, Served, by_key, fool_after, lay_table
 from tests.support.terminal import FOOL, Terminal
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, as_long_as
 
 GUESTS = 100
 KEY_EVERY, PLAY_FOR, IDLE_FOR = 3, 30, 17  # seconds
@@ -158,7 +158,9 @@ def own_process_memory():
 
 
 async def stillness(guests, seconds):
-    while not all(time.perf_counter() - guest.last_output > seconds for guest in guests):
+    for _ in as_long_as(
+        lambda: not all(time.perf_counter() - guest.last_output > seconds for guest in guests)
+    ):
         await asyncio.sleep(0.1)
 
 

@@ -12,6 +12,7 @@ import pytest
 from fool_tui.cli import main
 from tests.support.files import BUNDLED, eventful_records, framed, saved
 from tests.support.terminal import FOOL
+from tests.support.waiting import PATIENCE
 
 RECORDS = eventful_records()
 
@@ -136,7 +137,7 @@ def test_a_failed_import_writes_nothing(fool, source, target, words):
 def test_the_tools_work_through_pipes_and_without_textual(tmp_path):
     def run(*argv, **options):
         command = [sys.executable, "-X", "importtime", *FOOL[1:], *argv]
-        done = subprocess.run(command, capture_output=True, check=True, **options)
+        done = subprocess.run(command, capture_output=True, check=True, **options, timeout=PATIENCE)
         assert b"textual" not in done.stderr
         return done.stdout
 
@@ -150,7 +151,9 @@ def test_the_tools_work_through_pipes_and_without_textual(tmp_path):
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs Linux's full device")
 def test_a_full_disk_behind_standard_output_is_one_line():
     with open("/dev/full", "w") as full:
-        done = subprocess.run([*FOOL, "export", "full-table"], stdout=full, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            [*FOOL, "export", "full-table"], stdout=full, stderr=subprocess.PIPE, timeout=PATIENCE
+        )
     assert (done.returncode, done.stderr) == (1, b"fool: can't go on: no space left on device\n")
 
 

@@ -7,12 +7,6 @@ from tests.support.files import saved
 from tests.support.piped import Piped, messages, run_fool
 
 
-def play_out(peer):
-    while "winner" not in (message := peer.until("ask", "winner")):
-        peer.send(message.get("options", [""])[0])
-    return message["winner"]
-
-
 def test_peers_files_are_proven_and_export_alike_but_an_import_or_a_forgery_is_not(tmp_path):
     ann, bob, copy, forged = (tmp_path / f"{name}.fool" for name in ("a", "b", "copy", "forged"))
     here = ["--listen", "127.0.0.1:0"]
@@ -20,7 +14,7 @@ def test_peers_files_are_proven_and_export_alike_but_an_import_or_a_forgery_is_n
         room = host.until("listening")
         joining = [room["listening"], "--code", room["code"], "--name", "Bob", "--save", bob]
         with Piped("join", *joining, *here) as guest, ThreadPoolExecutor() as pool:
-            (winner,) = set(pool.map(play_out, [host, guest]))
+            (winner,) = set(pool.map(Piped.play_to_the_end, [host, guest]))
 
     lines = run_fool("export", ann, "--format", "json").stdout
     assert run_fool("export", bob, "--format", "json").stdout == lines

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from engine import Player, Setup, SetupError
 from engine.text import check_new_name, name_key
+from tests.support.waiting import PATIENCE
 
 ENGLAND, WALES = (
     "🏴" + "".join(chr(0xE0000 + ord(letter)) for letter in f"{code}\x7f")
@@ -71,4 +72,6 @@ def test_letter_case_never_makes_another_key(name):
 
 def test_latin_names_never_load_the_table_of_look_alikes():
     code = "import sys, engine.text as t; t.check_new_name('Zoë', ['Ann']); print(*sys.modules)"
-    assert b"confusable" not in subprocess.check_output([sys.executable, "-c", code])
+    assert b"confusable" not in subprocess.check_output(
+        [sys.executable, "-c", code], timeout=PATIENCE
+    )

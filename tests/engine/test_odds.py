@@ -15,6 +15,7 @@ from engine.odds.forecasts import KEPT_BOARDS, Forecasts, forecasts_for
 from engine.rollouts import play_out
 from tests.support.games import played, random_game, setup_of
 from tests.support.random_setups import ENDLESS, FREE_TILES, setups
+from tests.support.waiting import PATIENCE
 
 
 def rollouts(state, games):
@@ -132,4 +133,4 @@ def test_threads_can_share_a_new_board():
 
 def test_the_engine_loads_without_the_odds():
     check = "import sys, engine; sys.exit('engine.odds' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", check], timeout=PATIENCE).returncode == 0

@@ -11,6 +11,7 @@ from fool_tui.lan.log.ledger import Draft
 from fool_tui.storage.errors import SaveError
 from fool_tui.table.updates import SaveFailed
 from tests.support.lan_network import Network
+from tests.support.waiting import as_long_as
 
 
 def agree(network, seats, *nodes):
@@ -51,7 +52,7 @@ def test_moving_while_another_player_is_away_doesnt_jam(restarts):
 def test_a_peer_is_dropped_and_rejoins_after_every_event_and_misses_none():
     network = Network(3, seed=2)
     ann, bob, cy = network
-    while ann.history.state.question:
+    for _ in as_long_as(lambda: ann.history.state.question):
         count = ann.history.count
         for node in network:
             if node.history.count == count == ann.history.count:

@@ -14,6 +14,7 @@ from fool_tui.lan.log.entries import sign_event
 from fool_tui.lan.log.evidence import pack_evidence
 from fool_tui.table.updates import Said, Stopped
 from tests.support.lan_network import Network, identity
+from tests.support.waiting import as_long_as
 
 
 def signed(node, event, shares=(), by=None):
@@ -148,7 +149,7 @@ def test_a_bot_decides_the_same_after_a_restart():
     for _ in range(2):
         network = Network(Setup([Player("Ann"), *bots]))
         (ann,) = network
-        while ann.history.state.question:
+        for _ in as_long_as(lambda ann=ann: ann.history.state.question):
             if games:
                 ann.peer = type(ann.peer)(ann.me, ann.name, ann.peer.ledger, ann.updates.append)
             ann.play()

@@ -10,7 +10,7 @@ import pytest
 from fool_tui.lan.log.audit import audit
 from tests.support.lan_programs import CODE, finish
 from tests.support.terminal import FOOL, Terminal
-from tests.support.waiting import until
+from tests.support.waiting import PATIENCE, until
 
 pytestmark = pytest.mark.skipif(
     getattr(os, "geteuid", lambda: 1)() != 0 or not (shutil.which("ip") and shutil.which("nft")),
@@ -24,7 +24,9 @@ class Bridge:
 
     def add(self, name):
         name = f"fool-{os.getpid()}-{name}"
-        made = subprocess.run(["ip", "netns", "add", name], capture_output=True, text=True)
+        made = subprocess.run(
+            ["ip", "netns", "add", name], capture_output=True, text=True, timeout=PATIENCE
+        )
         if made.returncode:
             pytest.skip(f"can't make a network namespace: {made.stderr}")
         self.made.append(name)
@@ -45,7 +47,7 @@ class Bridge:
 
     def run(self, number, *commands):
         for command in commands:
-            subprocess.run([*self.on(number), *command.split()], check=True)
+            subprocess.run([*self.on(number), *command.split()], check=True, timeout=PATIENCE)
 
     def move(self, number, address):
         self.run(number, "ip -4 addr flush dev eth0", f"ip addr add {address}/24 dev eth0")
@@ -55,7 +57,13 @@ class Bridge:
         rule = f"iifname eth0 numgen random mod 100 <= {percent - 1} drop" if percent else ""
         chain = f"chain lossy {{ type filter hook input priority 0; {rule}\n}}"
         rules = f"table inet faults\ndelete table inet faults\ntable inet faults {{ {chain}\n}}"
-        subprocess.run([*self.on(number), "nft", "-f", "-"], input=rules, text=True, check=True)
+        subprocess.run(
+            [*self.on(number), "nft", "-f", "-"],
+            input=rules,
+            text=True,
+            check=True,
+            timeout=PATIENCE,
+        )
 
 
 @pytest.fixture
@@ -66,7 +74,7 @@ def bridge():
         yield bridge
     finally:
         for name in bridge.made:
-            subprocess.run(["ip", "netns", "delete", name], check=True)
+            subprocess.run(["ip", "netns", "delete", name], check=True, timeout=PATIENCE)
 
 
 async def test_three_hosts_find_a_game_and_finish_it_through_loss_and_a_partition(bridge, programs):

@@ -7,21 +7,19 @@ import subprocess
 from fool_tui.lan.log.audit import audit
 from fool_tui.storage.recording import read_game
 from tests.support.lan_programs import CODE, LOOPBACK, finish
+from tests.support.piped import run_fool
 from tests.support.terminal import FOOL
-from tests.support.waiting import until
-
-
-def fool(*arguments, **how):
-    return subprocess.run([*FOOL, *map(str, arguments)], capture_output=True, text=True, **how)
+from tests.support.waiting import as_long_as, read_line, until
 
 
 async def reach_a_throw_of(thrower, everyone):
     """Play one event at a time until this program is asked to throw."""
-    while True:
+    for _ in range(1000):
         asked = await until(lambda: next((each for each in everyone if each.question), None))
         if asked is thrower and asked.question["ask"] == "roll":
             return
         asked.answer()
+    raise AssertionError("the throw never came")
 
 
 async def test_two_people_a_bot_and_a_spectator_play_a_whole_game(programs, home):
@@ -38,9 +36,13 @@ async def test_two_people_a_bot_and_a_spectator_play_a_whole_game(programs, home
     assert game.header.setup.rules.ending == "stop"
     assert {line["player"] for line in bob.lines if "ask" in line} == {"Bob"}
     paths = [each.path for each in (ann, bob, sue)]
-    reports = [json.loads(line) for line in fool("verify", "--json", *paths).stdout.splitlines()]
+    reports = [
+        json.loads(line) for line in run_fool("verify", "--json", *paths).stdout.splitlines()
+    ]
     assert [(r["ok"], r["events"]) for r in reports] == [(True, game.history.count)] * 3
-    exports = [fool("export", path, "--format", "json").stdout.splitlines()[1:] for path in paths]
+    exports = [
+        run_fool("export", path, "--format", "json").stdout.splitlines()[1:] for path in paths
+    ]
     assert exports[0] == exports[1] == exports[2] != []
     for secret in (home / "seats").glob("*.json"):
         assert secret.stat().st_mode & 0o077 == 0
@@ -113,13 +115,12 @@ async def test_plain_mode_hosts_and_joins_and_a_bare_resume_finds_its_own_file(p
     host = [*FOOL, "host", "--name", "[/", *LOOPBACK, "--plain", "--code", "Open Sesame"]
     with subprocess.Popen(host, **pipes) as opener:
         try:
-            address = next(line for line in opener.stdout if "Address" in line).split()[-1]
+            lines = as_long_as(lambda: read_line(opener.stdout))
+            address = next(line for line in lines if "Address" in line).split()[-1]
             opener.stdin.write("\n1\n" * 20)
             opener.stdin.flush()
             # The end of input is the end of Bob's visit, once there is a game to save.
-            bob = fool(
-                "join", address.rstrip("."), "--name", "Bob", "--code", "open-sesame", input=""
-            )
+            bob = run_fool("join", address.rstrip("."), "--name", "Bob", "--code", "open-sesame")
             assert (bob.returncode, bob.stderr) == (0, "")
             assert "Players: [/ and Bob (you)." in bob.stdout
             assert "\x1b" not in bob.stdout

@@ -12,6 +12,7 @@ from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from tests.support.piped import Piped, messages, run_fool
 from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import PATIENCE
 
 BOTS = ("play", "--players", "", "--bots", 6, "--level", "random", "--seed", 4)
 MANUAL = ("play", "--players", "Ann,Bob", "--dice", "manual")
@@ -41,7 +42,7 @@ def test_kill_nine_at_any_moment_loses_no_shown_event(fool, tmp_path):
                 pass
             game.process.kill()
             shown = moment + game.process.stdout.read().count('{"event"')
-            game.process.wait()
+            game.process.wait(PATIENCE)
         assert read_game(path).history.events[:shown] == whole[:shown]
         assert fool("resume", path).status == 0
         assert read_game(path).history.events == whole
@@ -158,7 +159,7 @@ def test_a_disk_too_full_to_begin_leaves_no_file():
 def test_any_standard_input_will_do(tmp_path, redirect):
     (tmp_path / "answers").write_text("1 1\n")
     command = ["sh", "-c", f'"$@" {redirect}', "sh", *FOOL, *MANUAL]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=PATIENCE)
     assert (done.returncode, done.stderr) == (0, b"")
     assert (the_game().history.count, the_game().problem) == ("answers" in redirect, None)
 

@@ -10,6 +10,7 @@ from fool_tui.storage.saves import latest_unfinished
 from fool_tui.words.narrator import story
 from tests.support.files import BUNDLED, eventful_records, framed, saved
 from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import PATIENCE
 
 PATH = BUNDLED["a-gift-of-a-win"]
 STEPS = read_game(PATH).history.steps
@@ -142,7 +143,9 @@ def test_with_no_file_the_games_are_listed_and_one_can_be_picked(home):
     ],
 )
 def test_the_command_through_pipes(argv, status, words):
-    done = subprocess.run([*FOOL, "replay", *argv], input="", capture_output=True, text=True)
+    done = subprocess.run(
+        [*FOOL, "replay", *argv], input="", capture_output=True, text=True, timeout=PATIENCE
+    )
     assert done.returncode == status
     assert words in (done.stderr if status else done.stdout)
     assert "\x1b" not in done.stdout

@@ -99,8 +99,7 @@ def record_server(release, folder):
                     client.send(key)
             return False
 
-        while not step():
-            assert all(client.process.poll() is None for client in clients)
+        assert any(step() for _ in range(2000))
 
     folder.mkdir()
     with Served(folder, "--speed", "instant", program=release.command) as served:

@@ -36,7 +36,9 @@ def test_by_default_a_password_is_made_and_kept_with_the_host_key(tmp_path):
             ann.wait_for(lambda: ann.text.count("password:") == 2)
             ann.send(f"{password}\r")
             ann.wait_for(LOBBY)
-        known = subprocess.check_output(["ssh-keygen", "-lf", tmp_path / "known_hosts"], text=True)
+        known = subprocess.check_output(
+            ["ssh-keygen", "-lf", tmp_path / "known_hosts"], text=True, timeout=PATIENCE
+        )
         fingerprint = known.split()[1]
         assert fingerprint in served.greeting
         served.kill()

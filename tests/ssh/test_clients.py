@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.ssh import PASSWORD, Client, Served, make_key, needs
+from tests.support.waiting import PATIENCE
 
 LOBBY = "Open a new table"
 
@@ -13,7 +14,11 @@ LOBBY = "Open a new table"
 def dbclient(served, key):
     command = ["dbclient", "-y", "-p", str(served.port)]
     if key:
-        subprocess.run(["dropbearconvert", "openssh", "dropbear", key, f"{key}.db"], check=True)
+        subprocess.run(
+            ["dropbearconvert", "openssh", "dropbear", key, f"{key}.db"],
+            check=True,
+            timeout=PATIENCE,
+        )
         command += ["-i", f"{key}.db"]
     return [*command, "Ann@127.0.0.1"]
 
@@ -22,7 +27,7 @@ def plink(served, key):
     fingerprint = re.search(r"SHA256:\S+", served.greeting)[0]
     command = ["plink", "-ssh", "-noagent", "-no-antispoof", "-hostkey", fingerprint]
     if key:
-        subprocess.run(["puttygen", key, "-o", f"{key}.ppk"], check=True)
+        subprocess.run(["puttygen", key, "-o", f"{key}.ppk"], check=True, timeout=PATIENCE)
         command += ["-i", f"{key}.ppk"]
     return [*command, "-P", str(served.port), "Ann@127.0.0.1"]
 

@@ -10,7 +10,7 @@ import pytest
 from fool_tui.storage.saves import latest_unfinished
 from tests.support.ssh import Client, Sshd, Stall, needs, run_alone
 from tests.support.terminal import FOOL
-from tests.support.waiting import wait_until
+from tests.support.waiting import PATIENCE, wait_until
 
 pytestmark = needs("ssh", "sshd", "tmux")
 
@@ -73,7 +73,7 @@ def test_it_plays_inside_tmux(sshd, tmp_path):
             client.send("q")
             assert client.wait_exit() == 0
     finally:
-        subprocess.run([*tmux, "kill-server"], capture_output=True)
+        subprocess.run([*tmux, "kill-server"], capture_output=True, timeout=PATIENCE)
 
 
 def test_a_dumb_terminal_or_none_gets_plain_lines(sshd):
@@ -90,7 +90,7 @@ def test_a_dropped_line_leaves_a_game_to_resume_and_no_process(sshd, home):
     with Client([*sshd.command("-t"), remote(*PLAY, "--speed", "slow")]) as client:
         client.wait_for(MY_TURN)
         client.send(" ")
-        client.wait_for("on the move")
+        client.wait_for("Ann rolls")
         assert running(home)
         client.process.kill()
         wait_until(lambda: not running(home))

@@ -11,6 +11,7 @@ from engine.cards import ARCANA
 from fool_tui.storage.recording import read_game
 from replays import record
 from tests.support.files import BUNDLED
+from tests.support.waiting import PATIENCE
 
 ROOT = Path(__file__).parents[2]
 OUTCOMES = json.loads((ROOT / "replays" / "outcomes.json").read_text())
@@ -47,11 +48,13 @@ def test_the_script_finds_the_same_games_and_overwrites_none(tmp_path):
 
 def test_a_wheel_built_from_the_sdist_finds_them_inside_the_package(tmp_path):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
-    subprocess.run(build, check=True, capture_output=True)
+    subprocess.run(build, check=True, capture_output=True, timeout=PATIENCE)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site := tmp_path / "site")
     assert not (site / "replays").exists()
     script = "from fool_tui.storage.bundled import *; print(*bundled_games(), sep='\\n')"
-    listed = subprocess.check_output([sys.executable, "-c", script], cwd=site, text=True)
+    listed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=site, text=True, timeout=PATIENCE
+    )
     folder = os.path.realpath(site / "fool_tui" / "replays")
     assert listed.splitlines() == [f"{folder}/{title}.fool" for title in BUNDLED]

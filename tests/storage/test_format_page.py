@@ -17,6 +17,7 @@ from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import DICE, pack_event
 from tests.support.files import BUNDLED, eventful_records, framed
+from tests.support.waiting import PATIENCE
 
 PAGE = (Path(__file__).parents[2] / "docs" / "file-format.md").read_text(encoding="utf-8")
 
@@ -33,7 +34,9 @@ def test_the_pages_reader_reads_games_with_msgpack_alone(tmp_path):
         f"{blocks('python')[0]}\n"
         "print(json.dumps([read_fool(open(path, 'rb').read()) for path in sys.argv[1:]]))"
     )
-    games = json.loads(subprocess.check_output([sys.executable, "-c", script, *paths]))
+    games = json.loads(
+        subprocess.check_output([sys.executable, "-c", script, *paths], timeout=PATIENCE)
+    )
     for path, game in zip(paths, games, strict=True):
         ours = read_game(path)
         assert game == [ours.records[0], list(map(pack_event, ours.history.events))]

@@ -15,6 +15,7 @@ from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import HandOver, pack_take_back, unpack_header
 from fool_tui.storage.saves import latest_unfinished, saved_games
 from tests.support.files import BUNDLED, eventful_records, framed, records_of, saved
+from tests.support.waiting import read_line
 
 RECORDS = eventful_records()
 HEADER = unpack_header(RECORDS[0])
@@ -92,7 +93,7 @@ def test_a_killed_writer_leaves_no_lock(tmp_path):
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script, path], **pipes) as writer:
-        assert writer.stdout.readline()
+        assert read_line(writer.stdout)
         with pytest.raises(FileError, match="being played"):
             GameFile.open(path)
         writer.kill()

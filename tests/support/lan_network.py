@@ -13,6 +13,7 @@ from fool_tui.lan.net.wire import Wire
 from fool_tui.lan.peer.peer import Peer
 from fool_tui.storage.records import pack_header
 from fool_tui.table.updates import Appended, Notice
+from tests.support.waiting import as_long_as
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Flo")
 
@@ -152,7 +153,7 @@ class Network:
         action(*arguments)
 
     def settle(self):
-        while self._agenda:
+        for _ in as_long_as(lambda: self._agenda):
             self.step()
 
     def beat(self, times=1):

@@ -8,7 +8,7 @@ import sys
 import time
 
 from fool_tui.storage.recording import read_game
-from tests.support.waiting import until
+from tests.support.waiting import soon, until
 
 CODE = "moon-tower-tiger"
 LOOPBACK = ("--listen", "127.0.0.1:0")
@@ -64,14 +64,19 @@ class Program:
     async def kill(self):
         with contextlib.suppress(ProcessLookupError):
             self.process.kill()
-        await self.process.wait()
-        await self._reading
+        await soon(self.process.wait())
+        await soon(self._reading)
 
     async def exits(self):
         """The status, and standard error."""
-        await until(lambda: self.process.returncode is not None, lambda: self.lines[-5:])
-        await self._reading
-        return self.process.returncode, (await self.process.stderr.read()).decode()
+        # The deadline is for each event, since a whole game is long on a slow machine.
+        while self.process.returncode is None:
+            await until(
+                lambda seen=self.events: self.process.returncode is not None or self.events > seen,
+                lambda: self.lines[-5:],
+            )
+        await soon(self._reading)
+        return self.process.returncode, (await soon(self.process.stderr.read())).decode()
 
 
 class Programs:

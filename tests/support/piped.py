@@ -39,29 +39,46 @@ class Piped:
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = [*program, *map(str, args), "--json"]
         self.process = subprocess.Popen(command, encoding="utf-8", **pipes | how)
-        self._watchdog = threading.Timer(PATIENCE, self.process.kill)
-        self._watchdog.start()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *error):
-        self._watchdog.cancel()
         self.process.kill()
         with contextlib.suppress(BrokenPipeError):
             self.process.__exit__(*error)
 
     def send(self, line):
-        print(line if isinstance(line, str) else json.dumps(line), file=self.process.stdin)
-        self.process.stdin.flush()
+        with self._deadline():
+            print(line if isinstance(line, str) else json.dumps(line), file=self.process.stdin)
+            self.process.stdin.flush()
 
     def until(self, *keys):
         """The next message that has one of these keys."""
-        for line in self.process.stdout:
-            if (message := json.loads(line)).keys() & set(keys):
-                return message
-        raise AssertionError(f"it ended before any of {keys}: {self.process.stderr.read()}")
+        with self._deadline():
+            for line in self.process.stdout:
+                if (message := json.loads(line)).keys() & set(keys):
+                    return message
+            raise AssertionError(f"it ended before any of {keys}: {self.process.stderr.read()}")
+
+    def play_to_the_end(self):
+        """Take the first option of each question, and return the winner."""
+        while "winner" not in (message := self.until("ask", "winner", "error")):
+            assert "error" not in message, message
+            self.send(message.get("options", [""])[0])
+        return message["winner"]
 
     def ending(self):
         """The exit status, and what was written to standard error."""
-        return self.process.wait(), self.process.stderr.read()
+        with self._deadline():
+            return self.process.wait(), self.process.stderr.read()
+
+    @contextlib.contextmanager
+    def _deadline(self):
+        """Kill the program if this takes too long, which ends any read or write of its pipes."""
+        watchdog = threading.Timer(PATIENCE, self.process.kill)
+        watchdog.start()
+        try:
+            yield
+        finally:
+            watchdog.cancel()

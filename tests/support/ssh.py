@@ -21,7 +21,7 @@ from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
 from tests.support.terminal import FOOL, Terminal
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import PATIENCE, read_line, wait_until
 
 PASSWORD = "open sesame"
 _PROGRAMS = f"{os.environ['PATH']}:/usr/sbin"
@@ -119,18 +119,18 @@ class Served:
             self.process = subprocess.Popen(
                 self._command, stdout=subprocess.PIPE, stderr=log, env=self._env, text=True
             )
-        self.greeting = "".join(self.process.stdout.readline() for _ in range(4))
+        self.greeting = "".join(read_line(self.process.stdout) for _ in range(4))
         assert "ssh -p" in self.greeting, self.log
         self.port = int(re.search(r"-p (\d+)", self.greeting)[1])
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        self.process.wait(PATIENCE)
         self.process.stdout.close()
 
     def census(self):
         self.process.send_signal(signal.SIGUSR1)
-        return int(self.process.stdout.readline())
+        return int(read_line(self.process.stdout))
 
     @property
     def log(self):
@@ -169,6 +169,7 @@ class Stall:
         self.flowing = threading.Event()
         self.flowing.set()
         self._listener = socket.create_server(("127.0.0.1", 0))
+        self._listener.settimeout(PATIENCE)
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._accept, args=(port,), daemon=True).start()
 
@@ -203,7 +204,7 @@ class Stall:
         try:
             while data := source.recv(2**16):
                 if slow:
-                    self.flowing.wait()
+                    self.flowing.wait(PATIENCE)
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)
         except OSError:
@@ -243,7 +244,7 @@ class Sshd:
 
     def __exit__(self, *error):
         self.process.terminate()
-        self.process.wait()
+        self.process.wait(PATIENCE)
 
     def command(self, *options, port=None):
         user = pwd.getpwuid(os.getuid()).pw_name

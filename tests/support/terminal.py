@@ -46,7 +46,7 @@ class Terminal:
 
     def __exit__(self, *error):
         self.process.kill()
-        self.process.wait()
+        self.process.wait(PATIENCE)
         self.hang_up()
 
     @property
@@ -95,9 +95,8 @@ class Terminal:
         return len(data)
 
     def settle(self, quiet=0.3):
-        """Read until nothing has come for a while."""
-        while self.read(quiet):
-            pass
+        """Wait for a silence this long. A slow program may still have more to say after it."""
+        self.wait_for(lambda: not self.read(quiet))
 
     def wait_for(self, wanted):
         """Read until this text is on the screen, or this function is true."""

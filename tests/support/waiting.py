@@ -1,9 +1,19 @@
-"""Waiting on a condition, which tests do instead of sleeping."""
+"""Waiting with a deadline, which tests do instead of sleeping or blocking."""
 
 import asyncio
+import os
+import select
 import time
 
 PATIENCE = 90  # seconds; only a failing test waits this long
+
+
+def as_long_as(condition):
+    """A `while` loop with a deadline. It yields each true value of the condition."""
+    deadline = time.monotonic() + PATIENCE
+    while result := condition():
+        assert time.monotonic() < deadline, "the loop never ended"
+        yield result
 
 
 def wait_until(condition):
@@ -20,3 +30,19 @@ async def until(condition, what=lambda: ""):
         assert time.monotonic() < deadline, f"waited in vain: {what()}"
         await asyncio.sleep(0.002)
     return result
+
+
+async def soon(awaitable):
+    async with asyncio.timeout(PATIENCE):
+        return await awaitable
+
+
+def read_line(pipe):
+    """The next line, or "" at the end. It bypasses the pipe's buffer, so don't also use that."""
+    line = b""
+    while not line.endswith(b"\n"):
+        assert select.select([pipe], [], [], PATIENCE)[0], f"no more came after {line!r}"
+        if not (byte := os.read(pipe.fileno(), 1)):
+            break
+        line += byte
+    return line.decode()

@@ -16,6 +16,7 @@ from fool_tui.ui.replay.cast import cast_lines
 from tests.support.files import BUNDLED, framed
 from tests.support.games import random_game
 from tests.support.terminal import FOOL, Terminal
+from tests.support.waiting import PATIENCE
 
 GAME = read_game(BUNDLED["short-and-sharp"])
 
@@ -95,7 +96,7 @@ def test_asciinema_plays_it_and_the_exporters_terminal_makes_no_difference(tmp_p
     path = tmp_path / "game.cast"
     with path.open("wb") as file:
         export = [*FOOL, "export", "short-and-sharp", "--format", "cast"]
-        subprocess.run(export, env=os.environ | odd, stdout=file, check=True)
+        subprocess.run(export, env=os.environ | odd, stdout=file, check=True, timeout=PATIENCE)
     assert list(map(json.loads, path.read_text().splitlines())) == [normal[0], *normal[1]]
     play = [sys.executable, "-m", "asciinema", "play", "--speed", "1000", path]
     with Terminal(play, env={"ASCIINEMA_CONFIG_HOME": str(tmp_path)}) as terminal:
