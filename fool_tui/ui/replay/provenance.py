@@ -56,7 +56,7 @@ class Provenance:
             return ""
         if proof.problem:
             return "UNPROVEN"
-        if proof.alone and (number > proof.proven_events or proof.proven_events == 0):
+        if proof.alone and not 0 < number <= proof.proven_events:  # at 0, it is about the game
             return "unproven"
         return "verified" if number <= proof.events else ""
 
@@ -70,9 +70,13 @@ class Provenance:
         if proof:
             if remark := proof.remark_after(proof.proven_events):
                 notes.append((proof.proven_events, remark))
-            # Not after events that have come since the check.
-            ends = {0, last if proof.problem else proof.events}
-            notes += [(number, text) for number in ends for text in proof.sentences()]
+            claim, fingerprint = proof.sentences()
+            notes += [(0, claim), (0, fingerprint)]
+            # One line at the end, which leaves a small log room for the win.
+            if proof.problem and last:
+                notes.append((last, claim))
+            elif proof.events:  # not `last`, since more may have come since the check
+                notes.append((proof.events, fingerprint))
         if recording.problem:
             notes.append((last, problem_of(recording)))
         asides: dict[int, list[Row]] = {}
