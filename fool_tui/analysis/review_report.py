@@ -11,6 +11,7 @@ from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
 from engine.refusals import pending
+from fool_tui.analysis.choices import mistakes_in
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments, percent, points
 from fool_tui.words.prompts import option_outcome
@@ -19,8 +20,6 @@ from fool_tui.words.tiles import short_name
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red")
 _WIDEST_NAME = 14
 _WORST_MISTAKES = 3
-# A smaller loss is within the estimate's own error.
-_NOTABLE_MISTAKE = 0.01
 
 
 def review_json(history: History, review: Review) -> Iterator[dict[str, object]]:
@@ -94,7 +93,7 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
 
 
 def _worst_mistakes(history: History, review: Review) -> Iterator[Text]:
-    costs = {n: v.mistake for n, v in enumerate(review.verdicts) if v.mistake >= _NOTABLE_MISTAKE}
+    costs = {number: review.verdicts[number].mistake for number in mistakes_in(review.verdicts)}
     if costs:
         yield from heading("The costliest choices")
     for number in nlargest(_WORST_MISTAKES, costs, key=costs.__getitem__):

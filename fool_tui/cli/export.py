@@ -1,29 +1,31 @@
-"""`fool export`: a game as a story, as JSON Lines or as an asciinema cast."""
+"""`fool export`: a game as a web page, a story, JSON Lines or an asciinema cast."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from fool_tui.analysis.progress import Progress
 from fool_tui.cli import options
-from fool_tui.storage.errors import show_path
+from fool_tui.cli.streams import complain
+from fool_tui.export.formats import FORMATS, export_lines, format_of, misleading_name
+from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.export import write_lines
-from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.library import find_game
+from fool_tui.storage.notes import Notes, read_notes
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.story import text_lines
-
-_BY_SUFFIX = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".cast": "cast"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "example: fool export back-from-death --format cast -o comeback.cast"
+    parser.epilog = "example: fool export back-from-death -o comeback.html"
     parser.add_argument("file", metavar="FILE", help="a game file, or a game's title")
     parser.add_argument(
         "--format",
         type=options.word,
-        choices=["text", "json", "cast"],
-        help="the story, JSON Lines or an asciinema recording (default: by OUT's ending, or text)",
+        choices=FORMATS,
+        help="the story, JSON Lines, an asciinema recording or a web page "
+        "(default: by OUT's ending, or text)",
     )
     parser.add_argument(
         "-o",
@@ -36,27 +38,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace OUT if it exists, unless it is a game file"
     )
+    parser.add_argument("--no-notes", action="store_true", help="leave your notes out")
     options.add_speed(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     path = find_game(args.file)
     recording = read_game(path)
-    form = args.format or _BY_SUFFIX.get(args.output.suffix.lower(), "text")
-    lines = _lines(form, recording, options.speed_from(args))
+    form = args.format or format_of(args.output)
+    notes = {} if args.no_notes else _notes(recording)
+    lines = _lines(form, recording, notes, options.speed_from(args))
     if str(args.output) == "-":
+        if form == "html" and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # as the page declares, whatever the locale
         sys.stdout.writelines(f"{line}\n" for line in lines)
     else:
         write_lines(args.output, lines, replace=args.force)
+    if warning := misleading_name(args.output):
+        complain(f"wrote {show_path(args.output)} as {form}: {warning}")
     if recording.problem:
-        message = f"{show_path(path)}: {recording.problem}; exported the sound part"
-        print(f"fool: {message}", file=sys.stderr)
+        complain(f"{show_path(path)}: {recording.problem}; exported the sound part")
     return int(recording.damaged)
 
 
-def _lines(form: str, recording: Recording, speed: str | None) -> Iterator[str]:
+def _notes(recording: Recording) -> Notes:
+    try:
+        return read_notes(recording)
+    except FileError as error:
+        complain(f"{error}; the export has no notes")
+        return {}
+
+
+def _lines(form: str, recording: Recording, notes: Notes, speed: str | None) -> Iterator[str]:
     if form == "cast":
         from fool_tui.ui.replay.cast import cast_lines
 
-        return cast_lines(recording, speed)
-    return json_lines(recording) if form == "json" else text_lines(recording)
+        yield from cast_lines(recording, speed, notes)
+        return
+    with Progress(len(recording.history.steps), "events") as progress:
+        lines = list(export_lines(form, recording, notes, progress.show))
+    yield from lines

@@ -8,7 +8,9 @@ from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.game_file import write_game
 from fool_tui.storage.json_in import read_json_lines
+from fool_tui.storage.notes import add_notes
 from fool_tui.storage.story import ending
+from fool_tui.words.phrases import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,11 +38,16 @@ def run(args: argparse.Namespace) -> int:
     source = "standard input" if piped else show_path(args.file)
     try:
         with open(0 if piped else args.file, "rb", closefd=not piped) as file:
-            recording = read_json_lines(file)
+            recording, notes = read_json_lines(file)
     except OSError as error:
         raise FileError(f"can't read {source}: {os_reason(error)}") from error
     except FileError as error:
         raise FileError(f"{source}: {error}") from error
     write_game(args.output, recording.records)
-    print(f"Wrote {show_path(args.output)}. {ending(recording)}")
+    try:
+        add_notes(recording, notes)
+    except FileError as error:
+        raise FileError(f"wrote {show_path(args.output)}, but not its notes: {error}") from error
+    kept = f" Kept {counted(len(notes), 'note')}." if notes else ""
+    print(f"Wrote {show_path(args.output)}. {ending(recording)}{kept}")
     return 0

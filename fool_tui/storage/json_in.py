@@ -13,6 +13,7 @@ from engine.setup import BOT_LEVELS
 from engine.text import fold_name
 from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import FORMAT_VERSION, MARK, Record
+from fool_tui.storage.notes import Notes, check_count, clean_note
 from fool_tui.storage.recording import Recording, collector_paused
 from fool_tui.storage.records import (
     HandOver,
@@ -29,16 +30,21 @@ MAX_LINES = 1_000_000
 
 
 @collector_paused()
-def read_json_lines(file: "io.BufferedReader[Any]") -> Recording:
-    """Raises a FileError that names the first faulty line."""
+def read_json_lines(file: "io.BufferedReader[Any]") -> tuple[Recording, Notes]:
+    """The game and its notes. Raises a FileError that names the first faulty line."""
     recording, number = None, 0
     hand_overs: list[HandOver] = []
-    for number, line in _lines(file):
+    notes: dict[int, str] = {}
+    for number, text in _lines(file):
         try:
+            line = _parse(text)
             if recording is None:
-                recording, hand_overs = _set_up(_parse(line))
+                recording, hand_overs = _set_up(line)
             else:
-                _add_event(recording, _parse(line))
+                _add_event(recording, line)
+            if note := clean_note(optional(line, "note", str) or ""):
+                notes[recording.history.count] = note
+                check_count(len(notes))
             while hand_overs and hand_overs[0].after == recording.history.count:
                 recording.add(pack_hand_over(*hand_overs.pop(0)[1:]))
         except FoolError as error:
@@ -50,7 +56,7 @@ def read_json_lines(file: "io.BufferedReader[Any]") -> Recording:
             f"line {number}: the game ends at event {recording.history.count}, "
             f"but its set-up has a hand-over after event {hand_overs[0].after}"
         )
-    return recording
+    return recording, notes
 
 
 def _lines(file: "io.BufferedReader[Any]") -> Iterator[tuple[int, str]]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from engine import Choice, Step, Throw
 from fool_tui.storage.frames import FORMAT_VERSION, Record
+from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import pack_setup
 
 
-def json_lines(recording: Recording) -> Iterator[str]:
+def json_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
     """The game as it stands, without what was taken back. A LAN game's proofs stay behind."""
     header, names = recording.header, recording.header.setup.names
     yield json.dumps(
@@ -26,9 +27,14 @@ def json_lines(recording: Recording) -> Iterator[str]:
                 for after, seat, level in recording.hand_overs
             ],
         }
+        | _note(notes, 0)
     )
     for number, step in enumerate(recording.history.steps[1:], 1):
-        yield json.dumps(event_line(number, step))
+        yield json.dumps(event_line(number, step) | _note(notes, number))
+
+
+def _note(notes: Notes, number: int) -> Record:
+    return {"note": notes[number]} if number in notes else {}
 
 
 def event_line(number: int, step: Step) -> Record:

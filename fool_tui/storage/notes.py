@@ -9,6 +9,7 @@ import os
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from types import MappingProxyType
 
 from engine import FoolError, History, Throw
 from engine.errors import quote
@@ -26,14 +27,18 @@ MAX_NOTES = 1_000  # for one game
 _MAX_BYTES = 4 * 2**20  # above MAX_NOTES notes of four bytes a character
 
 Notes = Mapping[int, str]  # by event number; 0 is the start
+NO_NOTES: Notes = MappingProxyType({})
 _Stored = dict[tuple[int, int], str]  # by event number and the checksum of the events up to it
 
 
-def clean_note(text: object) -> str:
+def clean_note(text: str) -> str:
     """The note as it is stored. Blank text gives "", which stands for no note."""
-    if isinstance(text, str) and not text.strip():
-        return ""
-    return clean_text(text, "a note", MAX_NOTE)
+    return clean_text(text, "a note", MAX_NOTE) if text.strip() else ""
+
+
+def check_count(count: int) -> None:
+    if count > MAX_NOTES:
+        raise FileError(f"a game can have at most {MAX_NOTES:,} notes; remove one first")
 
 
 def read_notes(recording: Recording) -> dict[int, str]:
@@ -76,8 +81,7 @@ def _change(recording: Recording, changes: Notes) -> None:
         for (number, crc), text in sorted(stored.items())
         if text
     ]
-    if len(notes) > MAX_NOTES:
-        raise FileError(f"a game can have at most {MAX_NOTES:,} notes; remove one first")
+    check_count(len(notes))
     document = {"version": NOTES_VERSION, "notes": notes}
     write_whole(path, json.dumps(document, ensure_ascii=False, indent=1).encode())
 

@@ -4,17 +4,18 @@ import time
 from collections.abc import Iterator
 
 from engine.board import FIRST_TILE
+from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
 from fool_tui.words.phrases import counted
 from fool_tui.words.prompts import pawn_status
 
 
-def text_lines(recording: Recording) -> Iterator[str]:
+def text_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
     """The whole story, a paragraph to a turn."""
     yield from introduction(recording)
     for number in range(recording.history.count + 1):
-        yield from event_story(recording, number)
+        yield from event_story(recording, number, notes)
     yield ""
     yield ending(recording)
     yield tiles_line(recording, recording.history.count)
@@ -37,13 +38,17 @@ def introduction(recording: Recording) -> list[str]:
     ]
 
 
-def event_story(recording: Recording, number: int) -> Iterator[str]:
+def event_story(recording: Recording, number: int, notes: Notes = NO_NOTES) -> Iterator[str]:
     """What an event brought, with a blank line before each turn, then any hand-over after it."""
     names = recording.header.setup.names
+    # The note goes ahead of the next turn's heading, so that it stays with its own turn.
+    note = [f"Note: {notes[number]}"] if number in notes else []
     for line in narrate(recording.history.steps[number]):
         if line.tone == "turn":
-            yield ""
+            yield from (*note, "")
+            note = []
         yield line.text(names)
+    yield from note
     for after, seat, level in recording.hand_overs:
         if after == number:
             yield f"A {level} bot takes over from {names[seat]}."

@@ -46,7 +46,7 @@ def saved(path, records):
 
 
 def imported(data):
-    return read_json_lines(io.BufferedReader(io.BytesIO(data)))
+    return read_json_lines(io.BufferedReader(io.BytesIO(data)))[0]
 
 
 def peak_memory(work):

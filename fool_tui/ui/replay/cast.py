@@ -11,12 +11,14 @@ from textual.containers import HorizontalGroup
 from textual.strip import Strip
 
 from fool_tui.storage.errors import FileError
+from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.board.animation import Frame, frames
 from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
+from fool_tui.ui.replay.notes import with_notes
 from fool_tui.ui.terminal.painter import Painter, pens_for
 from fool_tui.ui.theme.rows import Row, spread
 from fool_tui.ui.themed_app import ThemedApp
@@ -26,6 +28,7 @@ from fool_tui.ui.widgets.painted import Painted
 MAX_CAST_EVENTS = 10_000  # hours of watching at the normal pace
 _LEAST_HOLD = 0.1  # seconds on each event, so that even "instant" can be seen
 _END_HOLDS = 4  # the first and the last picture stay this many times as long as the others
+_READING = 0.05  # seconds more for each character of a note
 _OPEN = "\x1b[?25l\x1b[2J"
 _CLOSE = f"\x1b[{MIN_HEIGHT};1H\x1b[?25h\r\n"
 
@@ -70,10 +73,12 @@ class Studio(ThemedApp):
     DiceView { width: 24; }
     """
 
-    def __init__(self, recording: Recording, speed: str | None) -> None:
+    def __init__(self, recording: Recording, speed: str | None, notes: Notes) -> None:
         super().__init__(Settings(), speed=speed, depth="256", guest=True)
         self.recording = recording
         self.table = TableView(recording.history, 0)
+        self.notes = notes
+        self.table.story.asides = with_notes({}, notes, self.look)
         self.caption = Caption(recording)
         self.dice = DiceView()
 
@@ -113,7 +118,8 @@ class Studio(ThemedApp):
             if number and pace.stride:
                 yield from frames(history, number, pace)
             at_an_end = number in (0, history.count)
-            yield scene_at(history, number), hold * (_END_HOLDS if at_an_end else 1)
+            reading = len(self.notes.get(number, "")) * _READING
+            yield scene_at(history, number), hold * (_END_HOLDS if at_an_end else 1) + reading
 
     def _show(self, scene: Scene) -> None:
         players = self.recording.header.setup.players
@@ -126,11 +132,13 @@ class Studio(ThemedApp):
         self.caption.redraw()
 
 
-def cast_lines(recording: Recording, speed: str | None = None) -> Iterator[str]:
+def cast_lines(
+    recording: Recording, speed: str | None = None, notes: Notes = NO_NOTES
+) -> Iterator[str]:
     """The header, then a line for each change of the screen."""
     if recording.history.count > MAX_CAST_EVENTS:
         raise FileError(f"a cast shows at most {MAX_CAST_EVENTS:,} events; use --format text")
-    output = asyncio.run(_film(recording, speed))
+    output = asyncio.run(_film(recording, speed, notes))
     yield json.dumps(
         {
             "version": 2,
@@ -146,8 +154,8 @@ def cast_lines(recording: Recording, speed: str | None = None) -> Iterator[str]:
         yield json.dumps([round(seconds, 3), "o", text])
 
 
-async def _film(recording: Recording, speed: str | None) -> list[tuple[float, str]]:
-    studio = Studio(recording, speed)
+async def _film(recording: Recording, speed: str | None, notes: Notes) -> list[tuple[float, str]]:
+    studio = Studio(recording, speed, notes)
     # The one public way to run an app headless that lets an error or Ctrl-C reach the caller.
     async with studio.run_test(size=(MIN_WIDTH, MIN_HEIGHT)) as pilot:
         await pilot.pause()

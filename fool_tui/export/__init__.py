@@ -1,0 +1,1 @@
+"""A game in the forms that can be sent to someone: the choice of form, and the web page."""
