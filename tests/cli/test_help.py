@@ -1,4 +1,6 @@
+import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -24,8 +26,10 @@ def test_help_has_an_example_that_the_parser_takes(capsys, monkeypatch, command)
     assert text.isascii()
 
 
-def test_the_main_help_lists_every_command(capsys):
-    assert set(COMMANDS) <= set(printed(capsys, "--help").split())
+def test_the_main_help_lists_just_the_commands_of_the_manual(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^    ([a-z]+)\b", printed(capsys, "--help"), re.M)
+    assert sorted(listed) == sorted(re.findall(r"^### `fool (\w+)`", page, re.M))
 
 
 def test_version(capsys):

@@ -1,10 +1,13 @@
 """Each card by name. Ann is seat 0, and "1 1" from two tiles before lands her on it."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from engine import Board, Pawn, cards
 from engine import happenings as h
-from engine.effects import EFFECTS
+from fool_tui.words.tiles import tile_title
 from tests.support.games import position
 
 SHIELD = {"shield": True}
@@ -18,12 +21,17 @@ def asked(step):
     return step.state.question.seat, step.state.question.kind
 
 
-def test_the_arcana_stand_where_the_sheet_puts_them():
-    assert [card.tile for card in cards.ARCANA] == [
-        4, 8, 13, 17, 20, 23, 25, 29, 33, 36, 40, 43, 46, 49, 56, 59, 64, 69, 72, 75, 80, 82,
-    ]  # fmt: skip
-    assert [card.number for card in cards.ARCANA] == list(range(22))
-    assert set(EFFECTS) == set(cards.ARCANA)
+def test_a_landing_meets_a_card_on_just_the_tiles_that_the_rules_page_gives():
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    stated = {int(tile): name for tile, name in re.findall(r"^\| (\d+) \| (.+?) \|", page, re.M)}
+    met = {}
+    for tile in range(3, 87):
+        step = position("1 1", Ann=tile - 2, Bob=1, board=Board("Bare"))
+        if any(isinstance(each, h.TileActed) for each in step.happenings):
+            met[tile] = tile_title(step.state.setup.board, tile)
+    assert len(met) == 22
+    assert met.keys() == stated.keys()
+    assert all(met[tile].endswith(name) for tile, name in stated.items())
 
 
 @pytest.mark.parametrize("card", [cards.FOOL, cards.WHEEL], ids=lambda card: card.name)

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from fool_tui.storage.errors import SaveError
@@ -10,17 +13,33 @@ def file(home):
     return home / "settings.toml"
 
 
-def test_no_file_gives_each_settings_first_choice():
+def stated():
+    """Each setting's values as the manual writes them, the default first."""
+    page = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+    table = page.split("| setting |")[1].split("\n\n")[0]
+    rows = re.findall(r"^\| `(\w+)` \| (.+?) \|", table, re.M)
+    assert rows
+    return {key: re.findall(r"`(.+?)`", values) for key, values in rows}
+
+
+def loaded(key):
     settings = Settings.load()
     assert settings.problems == []
-    assert all(getattr(settings, key) == values[0] for key, values in CHOICES.items())
+    return str(getattr(settings, key)).lower()
 
 
-def test_every_choice_persists():
-    for key, values in CHOICES.items():
+def test_no_file_gives_the_defaults_of_the_manual():
+    assert {key: loaded(key) for key in CHOICES} == {key: v[0] for key, v in stated().items()}
+
+
+def test_every_value_in_the_manual_can_be_typed_and_is_stored_again(file):
+    for key, values in stated().items():
         for value in values:
-            Settings.load().change(**{key: value})
-            assert getattr(Settings.load(), key) == value
+            file.write_text(f"{key} = {value if value in ('true', 'false') else repr(value)}")
+            chosen = getattr(Settings.load(), key)
+            file.unlink()
+            Settings.load().change(**{key: chosen})
+            assert loaded(key) == value
 
 
 def test_the_last_game_persists_with_any_name():
