@@ -112,6 +112,10 @@ class Terminal:
         x = line.index(text) + 1
         self.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m" * times)
 
+    def has_read_all(self):
+        """Whether the program has taken all that was sent to it."""
+        return not select.select([self.slave], [], [], 0)[0]
+
     def wait_exit(self):
         self.wait_for(lambda: self.process.poll() is not None)
         self.settle(0.02)

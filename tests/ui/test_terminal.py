@@ -11,7 +11,7 @@ import pytest
 
 from fool_tui.storage.recording import read_game
 from tests.support.terminal import FOOL, Terminal
-from tests.support.waiting import wait_until
+from tests.support.waiting import as_long_as, wait_until
 
 MODES = (b"1049", b"1000", b"1003", b"1006", b"2004")  # the other screen, the mouse, pasting
 
@@ -24,9 +24,9 @@ def test_a_game_is_played_to_its_win_and_left(tmp_path):
     path = tmp_path / "game.fool"
     with Terminal(play(path, "--speed", "fast", "--start", "Ann=70,Bob=60")) as terminal:
         terminal.wait_for("Ann, roll two dice")
-        while (history := read_game(path).history).state.question:
+        for question in as_long_as(lambda: read_game(path).history.state.question):
             # Space and Enter in turn, since one key sent this fast is a held key.
-            terminal.send("1" if history.state.question.options else " ")
+            terminal.send("1" if question.options else " ")
             terminal.send("\r")
             terminal.read()
         terminal.wait_for("Rematch")
@@ -74,13 +74,12 @@ def test_what_was_shown_survives_a_dropped_terminal_and_kill_9(tmp_path, end):
 def test_a_screen_left_alone_writes_nothing_and_never_wakes(command, shown):
     with Terminal([*FOOL, *command]) as terminal:
         terminal.wait_for(shown)
-        terminal.settle(1)
         threads = Path(f"/proc/{terminal.process.pid}/task")
 
         def sleeps():
             before = [each.read_text() for each in threads.glob("*/schedstat")]
-            assert terminal.read(1.2) == 0
-            return [each.read_text() for each in threads.glob("*/schedstat")] == before
+            silent = terminal.read(1.2) == 0
+            return silent and [each.read_text() for each in threads.glob("*/schedstat")] == before
 
         wait_until(sleeps)
 
@@ -110,13 +109,26 @@ def test_two_enters_in_one_burst_start_a_game():
         terminal.wait_for("Traveller, roll two dice")
 
 
+def tab_to_the_first_name(terminal):
+    """The box has the focus once its text is drawn as selected."""
+
+    def look():
+        rows = enumerate(terminal.text.split("\n"))
+        cells = [terminal.screen.buffer[y][row.find("Traveller")] for y, row in rows]
+        return [(cell.fg, cell.bg, cell.reverse) for cell in cells if cell.data == "T"]
+
+    terminal.wait_for(look)
+    before = look()
+    terminal.send("\t\t\t")
+    terminal.wait_for(lambda: look() not in (before, []))
+
+
 def test_a_burst_of_typing_keeps_its_order():
     with Terminal(FOOL) as terminal:
         terminal.wait_for("New game")
         terminal.send("n")
         terminal.wait_for("Start the journey")
-        terminal.send("\t\t\t")
-        terminal.settle()
+        tab_to_the_first_name(terminal)
         terminal.send("999\x7f\x7f\x7fAnna\x7f\r")
         terminal.wait_for("Ann, roll two dice")
 
@@ -131,9 +143,9 @@ def test_a_lone_escape_split_characters_and_a_suspension_are_read_rightly():
         terminal.wait_for(lambda: psutil.Process(terminal.process.pid).status() == "stopped")
         terminal.process.send_signal(signal.SIGCONT)
         terminal.wait_for(lambda: terminal.output.count(b"[?1049h") == 2)
-        terminal.send("\t\t\t")
+        tab_to_the_first_name(terminal)
         for byte in "龍".encode():
-            terminal.settle(0.1)
+            terminal.wait_for(terminal.has_read_all)
             os.write(terminal.master, bytes([byte]))
         terminal.wait_for("龍")
         terminal.send("\x1b")
