@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from fool_tui.storage.saves import latest_unfinished
-from tests.support.ssh import Client, Sshd, Stall, needs, run_alone
+from tests.support.ssh import PATIENT, Client, Sshd, Stall, fool_after, needs, run_alone
 from tests.support.terminal import FOOL
 from tests.support.waiting import PATIENCE, wait_until
 
@@ -101,6 +101,7 @@ def test_a_dropped_line_leaves_a_game_to_resume_and_no_process(sshd, home):
 
 def test_a_stalled_line_takes_keys_and_is_spared_the_frames(sshd, tmp_path):
     line, path = Stall(sshd.port), tmp_path / "game.fool"
-    command = [*sshd.command("-t", port=line.port), remote(*PLAY, "--save", path)]
+    play = [*fool_after(PATIENT), *PLAY[len(FOOL) :], "--save", path]
+    command = [*sshd.command("-t", port=line.port), remote(*play)]
     with Client(command) as client:
         line.check_frames_are_dropped(client, path)

@@ -21,7 +21,7 @@ from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
 from tests.support.terminal import FOOL, Terminal
-from tests.support.waiting import PATIENCE, read_line, wait_until
+from tests.support.waiting import PATIENCE, as_long_as, read_line, wait_until
 
 PASSWORD = "open sesame"
 _PROGRAMS = f"{os.environ['PATH']}:/usr/sbin"
@@ -33,6 +33,8 @@ def census(*_):
     os.write(1, b"%d\\n" % sum(type(each).__name__ in kinds for each in gc.get_objects()))
 signal.signal(signal.SIGUSR1, census)
 """
+# For `fool_after`: a stall stays a stall, however long a slow machine takes to play through it.
+PATIENT = "from fool_tui.ui.terminal import flow_control; flow_control.GIVE_UP = 3600"
 
 
 def needs(*programs):
@@ -179,13 +181,13 @@ class Stall:
         client.settle()
         start = len(client.output)
         self.flowing.clear()
-        for _ in range(20):
-            count = read_game(path).history.count
-            wait_until(
-                lambda n=count: (
-                    client.send(" 1") or time.sleep(0.04) or read_game(path).history.count > n
-                )
-            )
+        while (count := read_game(path).history.count) < 20:
+            # Ever more slowly, or keys would pile up before a slow program and end its game.
+            pause = 0.04
+            for _ in as_long_as(lambda n=count: read_game(path).history.count == n):
+                client.send(" 1")
+                time.sleep(pause)
+                pause *= 1.5
         client.send("?")
         self.flowing.set()
         client.wait_for("Help: the board")
