@@ -90,13 +90,14 @@ def _throw(play: Play, question: Question, faces: tuple[int, ...]) -> None:
     elif pawn.homeward:
         _move_by_roll(play, -total)
     elif play.setup.rules.move == "either":
-        play.question = _which_dice(play.turn, faces)
+        play.question = which_dice(play.turn, faces)
     else:
         play.walk(total, "roll")
 
 
 @cache
-def _which_dice(seat: int, faces: tuple[int, ...]) -> Question:
+def which_dice(seat: int, faces: tuple[int, ...]) -> Question:
+    """Free will's question."""
     options = ("low", "both") if faces[0] == faces[1] else ("low", "high", "both")
     return Question(seat, "choice", 0, options, held=sum(faces), faces=faces)
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from random import Random
 
+from engine.cards import HIEROPHANT
 from engine.events import Choice, Throw
+from engine.odds import free_will
 from engine.odds.race import race
-from engine.outlook import throws
+from engine.outlook import duel_ends, throws
 from engine.refusals import pending
 from engine.rollouts import play_out
 from engine.rules import apply
@@ -30,14 +32,16 @@ def estimate(state: State) -> Chances:
     if question.options:
         return max(after_options(state).values(), key=lambda chances: chances[question.seat])
     if question.about == "duel":
-        # A tie leads back here, so only the throws that settle the duel count.
-        return blend(
-            (end, first * second)
-            for halfway, first in after_throws(state)
-            for end, second in after_throws(halfway)
-            if end.question != question
-        )
-    return blend(after_throws(state)) if question.kind == "duel" else _race(state)
+        return blend((end, 1) for end in duel_ends(state))
+    # Only the Hierophant asks for an arrow's die on a card, and no model has a place for that.
+    copied = question.kind == "arrow" and state.pawns[state.turn].tile == HIEROPHANT.tile
+    if question.kind == "duel" or (copied and state.setup.rules.move == "either"):
+        return blend(after_throws(state))
+    return _model(state)
+
+
+def _model(state: State) -> Chances:
+    return free_will.chances(state) if state.setup.rules.move == "either" else _race(state)
 
 
 def option_chances(state: State) -> dict[str, float]:
@@ -67,7 +71,7 @@ def if_resting(state: State, tile: int) -> Chances:
     pawns = list(state.pawns)
     pawns[state.turn] = Pawn(tile, shield=pawns[state.turn].shield)
     following = (state.turn + 1) % len(pawns)
-    return race(state._replace(pawns=tuple(pawns), turn=following, question=None))
+    return _model(state._replace(pawns=tuple(pawns), turn=following, question=None))
 
 
 def after_options(state: State) -> dict[str, Chances]:

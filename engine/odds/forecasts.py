@@ -5,11 +5,10 @@ from functools import lru_cache
 from operator import itemgetter, mul
 from typing import NamedTuple
 
-from engine.board import DIRECTIONS, FIRST_TILE, HOME_TILE, LAST_TILE, Board
+from engine.board import Board
 from engine.cards import JUSTICE, MAGICIAN
 from engine.house_rules import HouseRules
 from engine.odds.lone_pawn import LonePawn, Spot
-from engine.state import Pawn, Question
 
 # A race that lasts longer than this many rounds has all but forgotten how it began.
 HORIZON = 24
@@ -55,19 +54,14 @@ class _Turn:
 class Forecasts:
     """Solved when made. Later calls only add to caches, so threads may share it."""
 
-    def __init__(self, board: Board, rules: HouseRules, players: int) -> None:
-        self.lone = LonePawn(board, rules, players)
+    def __init__(self, lone: LonePawn, board: Board) -> None:
+        self.lone = lone
         self._spots: list[Spot] = []
         self._numbers: dict[Spot | None, int] = {None: _HOME}
         self._known: dict[Spot, Forecast] = {}
         for shield in (False, True):
-            for tile in range(FIRST_TILE, LAST_TILE):
-                self._number(self.lone.waiting(Pawn(tile, False, shield)))
-            for tile in range(HOME_TILE + 1, LAST_TILE + 1):
-                self._number(self.lone.waiting(Pawn(tile, True, shield)))
-            for tile, way in board.arrows.items():
-                throw = Question(0, "arrow", 1, direction=DIRECTIONS[way])
-                self._number(Spot(Pawn(tile, False, shield), throw))
+            for spot in lone.usual_spots(board, shield):
+                self._number(spot)
         self._ways: list[_Ways] = [{}]
         self._ways += map(self._explore, self._spots)  # which grows as it is explored
         self._join_throws()
@@ -145,4 +139,4 @@ def _share(swaps: complex, chance: float) -> complex:
 
 @lru_cache(KEPT_BOARDS)
 def forecasts_for(board: Board, rules: HouseRules, players: int) -> Forecasts:
-    return Forecasts(board, rules, players)
+    return Forecasts(LonePawn(board, rules, players), board)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import CLASSIC, Board, Choice, HouseRules, Pawn, Refusal, Throw, apply, cards, start
 from engine.odds import estimate, option_chances, refine
-from engine.odds.forecasts import KEPT_BOARDS, Forecasts, forecasts_for
+from engine.odds.forecasts import KEPT_BOARDS, forecasts_for
 from engine.rollouts import play_out
 from tests.support.games import played, random_game, setup_of
 from tests.support.random_setups import ENDLESS, FREE_TILES, setups
@@ -43,7 +43,7 @@ def test_every_position_has_chances_that_add_up(setup, seed):
     ],
 )
 def test_a_pawn_can_owe_anything_anywhere(board, rules):
-    forecasts = Forecasts(board, rules, 3)
+    forecasts = forecasts_for(board, rules, 3)
     places = [(tile, False) for tile in range(1, 86)] + [(tile, True) for tile in range(83, 87)]
     debts = cards.HIGH_PRIESTESS, cards.HERMIT, cards.TEMPERANCE, cards.DEVIL
     for place, owed in product(places, debts):

@@ -52,15 +52,15 @@ def test_a_game_with_no_events():
 
 
 def test_a_verdict_has_the_choosers_chance_after_each_option():
-    setup = setup_of(Ann=44, Bob=40, rules={"move": "either"})
-    _, thrown, chosen = review(played(setup, "1 4", "both")).verdicts
+    setup = setup_of(Ann=76, Bob=40, rules={"move": "either"})
+    _, thrown, chosen = review(played(setup, "4 6", "both")).verdicts
     assert not thrown.options
-    assert chosen.options == option_chances(played(setup, "1 4").state)
-    assert chosen.options["both"] == chosen.chances[0] == min(chosen.options.values())  # Death
+    assert chosen.options == option_chances(played(setup, "4 6").state)
+    assert chosen.options["both"] == chosen.chances[0] < chosen.options["low"] == 1
 
 
 def test_what_one_players_choice_gives_away_the_other_gains():
-    reviewed = review(played(setup_of(Ann=44, Bob=40, rules={"move": "either"}), "1 4", "both"))
+    reviewed = review(played(setup_of(Ann=76, Bob=40, rules={"move": "either"}), "4 6", "both"))
     lost = reviewed.mistakes[0]
     assert lost > 0.05
     assert reviewed.choices == pytest.approx((-lost, lost))
