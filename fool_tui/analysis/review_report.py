@@ -6,19 +6,20 @@ from heapq import nlargest
 from rich.cells import cell_len
 from rich.text import Text
 
-from engine import Choice, History, Step
+from engine import Choice, History, State, Step
 from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
+from engine.refusals import pending
+from fool_tui.analysis.choices import mistakes_in
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
-from fool_tui.analysis.wording import EXPLANATION, moments, percent, points
+from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments, percent, points
+from fool_tui.words.prompts import option_outcome
 from fool_tui.words.tiles import short_name
 
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red")
 _WIDEST_NAME = 14
 _WORST_MISTAKES = 3
-# A smaller loss is within the estimate's own error.
-_NOTABLE_MISTAKE = 0.01
 
 
 def review_json(history: History, review: Review) -> Iterator[dict[str, object]]:
@@ -33,7 +34,7 @@ def review_json(history: History, review: Review) -> Iterator[dict[str, object]]
             "mistake": verdict.mistake,
             "best": verdict.best,
             "turning_point": number in review.turning_points,
-        }
+        } | ({"options": verdict.options} if verdict.options else {})
 
 
 def event_table(history: History, review: Review) -> Iterator[Text]:
@@ -76,6 +77,10 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
         luck, mistakes = points(review.luck[seat]), 100 * review.mistakes[seat]
         yield label + f"{luck:>8}{mistakes:>10.1f}{choices:>9}"
     yield from paragraph(EXPLANATION, 2, "dim")
+    if account := dice_and_choices(review, names):
+        yield from heading("Dice or choices")
+        for line in account:
+            yield from paragraph(line, 2)
     yield from _worst_mistakes(history, review)
 
     if review.turning_points:
@@ -88,15 +93,23 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
 
 
 def _worst_mistakes(history: History, review: Review) -> Iterator[Text]:
-    costs = {n: v.mistake for n, v in enumerate(review.verdicts) if v.mistake >= _NOTABLE_MISTAKE}
+    costs = {number: review.verdicts[number].mistake for number in mistakes_in(review.verdicts)}
     if costs:
         yield from heading("The costliest choices")
     for number in nlargest(_WORST_MISTAKES, costs, key=costs.__getitem__):
         event, best = history.steps[number].event, review.verdicts[number].best
-        if isinstance(event, Choice):
-            chose = f"{history.setup.names[event.seat]} chose {event.option}"
-            better = f"{best} was {100 * costs[number]:.1f} points better"
+        if isinstance(event, Choice) and best:
+            before = history.steps[number - 1].state
+            chose = f"{history.setup.names[event.seat]} chose {_option(before, event.option)}"
+            better = f"{_option(before, best)} was {100 * costs[number]:.1f} points better"
             yield from paragraph(f"Event {number}: {chose}; {better}.", 2)
+
+
+def _option(state: State, option: str) -> str:
+    """Free will's "low" means nothing without the dice, so it comes with what it does."""
+    if pending(state).about == "move":
+        return f"{option} ({option_outcome(state, option)})"
+    return option
 
 
 def _curve(chances: list[float], width: int, ink: Ink) -> str:

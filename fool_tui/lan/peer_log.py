@@ -19,7 +19,7 @@ from fool_tui.table.chat import Person
 from fool_tui.table.log import Elsewhere, Log
 from fool_tui.table.place import Place
 from fool_tui.table.table import Table
-from fool_tui.table.updates import Notice, Rewound, Said, Stopped
+from fool_tui.table.updates import Notice, Resaved, Rewound, Said, Stopped, Update
 
 
 class PeerLog(Log):
@@ -31,7 +31,7 @@ class PeerLog(Log):
         super().__init__(file)
         self.mesh = mesh
         self._has_moved = False
-        mesh.tell, mesh.on_progress = self.publish, self._follow_branch
+        mesh.tell, mesh.on_progress = self._tell, self._follow_branch
         mesh.peer.is_ready = False
         mesh.peer.retry()  # nobody has heard of a write that failed before now
         if mesh.peer.stopped and file.recording.history.state.question:
@@ -95,6 +95,11 @@ class PeerLog(Log):
         finally:
             self.file.close()
             self.mesh.credentials.leave()
+
+    def _tell(self, update: Update) -> None:
+        if notice := self.file.take_notice():
+            self.publish(Resaved(notice))
+        self.publish(update)
 
     def _follow_branch(self) -> None:
         """If the others went on without us, watch their game in a file of its own."""

@@ -19,7 +19,7 @@ from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Appended
 from fool_tui.words.narrator import tell
 from fool_tui.words.phrases import listed
-from fool_tui.words.prompts import option_outcome, prompt
+from fool_tui.words.prompts import option_label, option_outcome, prompt
 from fool_tui.words.tiles import card_effect
 
 
@@ -85,8 +85,9 @@ class PlainVoice(Voice):
         if not question.dice:
             send(f"{who}: {prompt(state)}")
             for number, option in enumerate(question.options, 1):
-                send(f"{number}. {option}: {option_outcome(state, option) or 'nothing moves'}.")
-            send("Type the number or the word." if question.held else "Type the number or name.")
+                outcome = option_outcome(state, option) or "nothing moves"
+                send(f"{number}. {option_label(question, option)}: {outcome}.")
+            send(f"Type the number or {'name' if question.about == 'player' else 'the word'}.")
         elif not place.manual_dice:
             send(f"{who}: {prompt(state)}. Press Enter.")
         else:
@@ -125,7 +126,7 @@ class PlainVoice(Voice):
     def _tell(self, step: Step) -> None:
         setup = step.state.setup
         for happening in step.happenings:
-            if line := tell(happening, setup):
+            if line := tell(happening, step):
                 text = line.text(setup.names)
                 if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
                     text += f" The card says: {card_effect(CARD_AT[happening.tile])}"

@@ -16,6 +16,7 @@ class HostedGame:
     def __init__(self, file: GameFile, seating: Seating) -> None:
         self.table = Table(FileLog(file, threaded=True), shared=True, hints=seating.hints)
         self.seating = seating
+        self.seats_path = file.path  # the game file that the seats file is named after
         self.last_visited = time.time()
 
     @property

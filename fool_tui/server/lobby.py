@@ -29,6 +29,7 @@ from fool_tui.table.updates import (
     Appended,
     Changed,
     Publisher,
+    Resaved,
     Said,
     SaveFailed,
     Stopped,
@@ -181,6 +182,9 @@ class Lobby(Publisher):
         if isinstance(update, SaveFailed):
             log.error("%s", update.text)
             asyncio.get_running_loop().call_later(RETRY_SECONDS, game.table.retry)
+        elif isinstance(update, Resaved):
+            log.warning("%s", update.text)
+            self._start(self._save_seating(game))
         elif not isinstance(update, Said | Appended) or not game.table.history.state.question:
             game.last_visited = time.time()
             self._review()
@@ -219,12 +223,16 @@ class Lobby(Publisher):
         log.info("game %s: %s", game.path.stem, f"{past.winner} won" if past.winner else "closed")
         self.games.remove(game)
         self.archive.add(past)
-        self._folder.drop_seating(game.path)
+        self._folder.drop_seating(game.seats_path)
         self._start(game.table.close())
 
     async def _save_seating(self, game: HostedGame) -> None:
+        """A game that was saved again has a new name, and its seats must follow it."""
+        before, game.seats_path = game.seats_path, game.path
         try:
             await in_thread(self._folder.write_seating, game.path, game.seating)
+            if before != game.path:
+                self._folder.drop_seating(before)
         except FoolError as error:
             log.error("%s", error)
 

@@ -17,7 +17,7 @@ from fool_tui.table.answers import Answer
 from fool_tui.table.chance import chance_for, throw
 from fool_tui.table.log import Log
 from fool_tui.table.tasks import in_thread, spawn
-from fool_tui.table.updates import Appended, Notice, Rewound, SaveFailed, Stopped, Update
+from fool_tui.table.updates import Appended, Notice, Resaved, Rewound, SaveFailed, Stopped, Update
 
 
 class FileLog(Log):
@@ -86,6 +86,8 @@ class FileLog(Log):
             self.publish(Stopped(str(error)))
         else:
             accept()
+            if notice := self.file.take_notice():
+                self.publish(Resaved(notice))
             self.publish(self._update_for(self._unwritten.popleft()))
             self.retry()
 

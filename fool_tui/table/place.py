@@ -11,9 +11,10 @@ from fool_tui.table.actions import Controls
 from fool_tui.table.answers import Answer
 from fool_tui.table.chat import Person, watcher_label
 from fool_tui.table.table import Table
-from fool_tui.table.updates import Notice, Said, SaveFailed, Update
+from fool_tui.table.updates import Notice, Resaved, Said, SaveFailed, Update
 
-# The cause names a path on the server, so only its log gets that.
+# The causes name paths on the server, so only its log gets those.
+RESAVED = "The game's file on the server was removed or changed, so it has been saved again."
 NOT_SAVED = "The server can't save the game just now. Nothing is lost; it will try again."
 
 
@@ -193,5 +194,10 @@ class Place(Controls):
         return names[min(self.seats)] if self.seats else watcher_label(self.person.name)
 
     def _hear(self, update: Update) -> None:
-        hidden = isinstance(update, SaveFailed) and not self.is_owner
-        self.publish(Notice(NOT_SAVED) if hidden else update)
+        match update:
+            case Resaved(text=text):
+                self.publish(Notice(text if self.is_owner else RESAVED))
+            case SaveFailed() if not self.is_owner:
+                self.publish(Notice(NOT_SAVED))
+            case _:
+                self.publish(update)

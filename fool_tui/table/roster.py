@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 
 from engine import CLASSIC, Board, HouseRules, Player, Refusal, Setup
 from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
-from engine.text import fold_name
+from engine.text import check_new_name, fold_name, look_alike
 
 DEFAULT_NAME = "Traveller"
 # The court cards, and two suits for a full table.
@@ -56,9 +56,9 @@ class Roster:
 
     def with_player(self, seat: int, player: Player) -> "Roster":
         """Seat a player, with the first free pawn if they bring none."""
-        for other in self.without(seat).seated:
-            if fold_name(other.name) == fold_name(player.name):
-                raise Refusal(f"another player is named {other.name}")
+        others = self.without(seat).seated
+        check_new_name(player.name, [other.name for other in others])
+        for other in others:
             if other.pawn == player.pawn:
                 raise Refusal(f"{other.name} has the {other.pawn}")
         return self._with(seat, replace(player, pawn=player.pawn or self.free_pawns(seat)[0]))
@@ -85,11 +85,11 @@ class Roster:
 
 def unique_name(name: str, taken: Iterable[str]) -> str:
     """The name, or else the first of "Ann 2", "Ann 3" and so on that is free."""
-    folded = set(map(fold_name, taken))
-    if fold_name(name) not in folded:
-        return name
+    others = list(taken)
     numbered = (f"{name[: MAX_NAME - len(str(n)) - 1].strip()} {n}" for n in count(2))
-    return next(each for each in numbered if fold_name(each) not in folded)
+    return next(
+        each for each in chain([name], numbered) if not any(look_alike(each, o) for o in others)
+    )
 
 
 def with_bots(people: Iterable[Player], levels: Iterable[str]) -> list[Player]:

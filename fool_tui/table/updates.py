@@ -47,13 +47,19 @@ class SaveFailed(NamedTuple):
     text: str
 
 
+class Resaved(NamedTuple):
+    """The game's file was deleted or changed by something else, and has been written again."""
+
+    text: str
+
+
 class Stopped(NamedTuple):
     """Nothing more will happen here, though nobody has won."""
 
     text: str
 
 
-Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Stopped
+Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Resaved | Stopped
 Subscriber = Callable[[Update], object]
 
 

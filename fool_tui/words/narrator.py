@@ -1,12 +1,15 @@
 """Happenings in plain words. Our own words are ASCII, so that any terminal can show them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
-from engine import Setup, Step, cards
+from engine import Setup, Step
 from engine import happenings as h
 from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
+from engine.happenings import LANDING_CAUSES
+from engine.rules import steps_of
+from fool_tui.words.claims import claim_words
 from fool_tui.words.tiles import in_sentence
 
 Tone = Literal["turn", "throw", "move", "card", "duel", "note", "win"]
@@ -34,45 +37,41 @@ class Sentence(NamedTuple):
 
 def narrate(step: Step) -> list[Sentence]:
     """The step's story; a happening that the next one tells better has no line."""
-    setup = step.state.setup
-    return [line for happening in step.happenings if (line := tell(happening, setup))]
+    return [line for happening in step.happenings if (line := tell(happening, step))]
 
 
 def story(step: Step) -> list[str]:
     return [line.text(step.state.setup.names) for line in narrate(step)]
 
 
-def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
-    seat = happening.seat
+def tell(happening: h.Happening, step: Step) -> Sentence | None:
+    """One of the step's happenings in words."""
+    seat, setup = happening.seat, step.state.setup
     who = _name(seat)
     match happening:
         case h.TurnBegan(number=number):
             return Sentence("turn", f"Turn {number}: {who}", (seat,))
         case h.Threw():
             return Sentence("throw", _throw(happening), (seat,))
-        case h.Chose(option=option) if happening.question.held:
-            return Sentence("note", f"{who} chooses {option}.", (seat,))
-        case h.Chose(option=option):
-            chosen = setup.names.index(option)
-            return Sentence("note", f"{who} chooses {_name(chosen)}.", (seat, chosen))
+        case h.Chose():
+            return _choice(happening, setup)
         case h.Moved():
-            return Sentence("move", _move(happening), (seat,))
+            shifted = happening.cause not in LANDING_CAUSES
+            aside = _no_win(step, seat, happening.end) if shifted else ""
+            return Sentence("move", _move(happening) + aside, (seat,))
         case h.Swapped(other=other, tile=tile, other_tile=other_tile):
             swap = f"{who} to {tile} and {_name(other)} to {other_tile}"
-            return Sentence("move", f"{_subject(happening.cause)} swaps {swap}.", (seat, other))
-        case h.Turned(homeward=True):
+            aside = _no_win(step, seat, tile) or _no_win(step, other, other_tile)
+            words = f"{_subject(happening.cause)} swaps {swap}.{aside}"
+            return Sentence("move", words, (seat, other))
+        case h.Turned() if happening.homeward:
             return Sentence("note", f"{who} turns for home: stop on {HOME_TILE} to win.", (seat,))
         case h.Turned():
             return Sentence(
                 "note", f"{who} is below {HOME_TILE} and must reach {LAST_TILE} again.", (seat,)
             )
         case h.TileActed():
-            words = _tile(happening, setup)
-            return (
-                Sentence("card" if happening.tile in CARD_AT else "note", words, (seat,))
-                if words
-                else None
-            )
+            return _tile(happening, setup)
         case h.Fizzled(reason=reason):
             return Sentence("note", _FIZZLES[reason].format(who), (seat,))
         case h.ShieldGained():
@@ -80,19 +79,21 @@ def tell(happening: h.Happening, setup: Setup) -> Sentence | None:
         case h.ShieldSpent(cause=cause):
             return Sentence("note", f"{who}'s shield cancels {_cause(cause)}.", (seat,))
         case h.Owed(card=card):
-            return Sentence("note", _OWED[card].format(who), (seat,))
+            return Sentence("note", claim_words(card).gained.format(who), (seat,))
         case h.TurnSkipped(cause=cause):
             return Sentence("note", f"{who} sits out for {in_sentence(cause)}.", (seat,))
         case h.DuelBegan(rival=rival, tile=tile):
             return Sentence("duel", f"{who} and {_name(rival)} duel on {tile}.", (seat, rival))
-        case h.DuelDecided(rival=rival, faces=faces, winner=None):
-            return Sentence("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
-        case h.DuelDecided(rival=rival, faces=faces, winner=int(winner)):
+        case h.DuelDecided(rival=rival, faces=faces, winner=winner):
+            if winner is None:
+                return Sentence("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
             # "wins" is kept for the game itself, which scripts and screen readers wait for.
             score = f"{max(faces)} to {min(faces)}"
             return Sentence("duel", f"{_name(winner)} takes the duel, {score}.", (seat, rival))
-        case _:
+        case h.Won():
             return Sentence("win", f"{who} wins!", (seat,))
+        case _:
+            assert_never(happening)
 
 
 _FIZZLES = {
@@ -101,12 +102,6 @@ _FIZZLES = {
     "no free tile": "No plain tile is free, so {} rests.",
     "has shield": "{} has a shield already.",
     "overshoot": f"That would pass {HOME_TILE}, so {{}} stays.",
-}
-_OWED = {
-    cards.HIGH_PRIESTESS: "{} will sit out a turn.",
-    cards.HERMIT: "{} will walk 2 instead of rolling.",
-    cards.TEMPERANCE: "{} may halve the next roll.",
-    cards.DEVIL: "A rival will steer {}'s next roll.",
 }
 
 
@@ -131,6 +126,17 @@ def _throw(threw: h.Threw) -> str:
     return f"{who} rolls {'again, ' if question.card else ''}{shown}."
 
 
+def _choice(chose: h.Chose, setup: Setup) -> Sentence:
+    seat, option, question = chose
+    if question.about == "player":
+        chosen = setup.names.index(option)
+        return Sentence("note", f"{_name(seat)} chooses {_name(chosen)}.", (seat, chosen))
+    if question.about == "move":
+        taken = "both dice" if option == "both" else f"the {steps_of(question, option)} alone"
+        return Sentence("note", f"{_name(seat)} takes {taken}.", (seat,))
+    return Sentence("note", f"{_name(seat)} chooses {option}.", (seat,))
+
+
 def _move(move: h.Moved) -> str:
     who = _name(move.seat)
     if move.start == move.end and not move.bounced:
@@ -144,7 +150,16 @@ def _move(move: h.Moved) -> str:
     return f"{_subject(move.cause)} moves {who} {way}."
 
 
-def _tile(acted: h.TileActed, setup: Setup) -> str | None:
+def _no_win(step: Step, seat: int, tile: int) -> str:
+    """An outward pawn that is shifted onto the World, or next to it, only looks like a winner."""
+    pawn = step.state.pawns[seat]
+    if pawn.homeward or pawn.tile != tile or tile not in (HOME_TILE, HOME_TILE + 1):
+        return ""
+    why = f"{_name(seat)} is still outward, and must touch {LAST_TILE} first."
+    return f" No win yet: {why}" if tile == HOME_TILE else f" {why}"
+
+
+def _tile(acted: h.TileActed, setup: Setup) -> Sentence | None:
     who, card = _name(acted.seat), CARD_AT.get(acted.tile)
     way = setup.board.arrows.get(acted.tile)
     if card:
@@ -153,6 +168,7 @@ def _tile(acted: h.TileActed, setup: Setup) -> str | None:
         what = f"a {way} arrow"
     else:
         what = f"a footstep of {setup.board.footsteps[acted.tile]}"
+    tone: Tone = "card" if card else "note"
     if acted.copied:
-        return f"The Hierophant copies {what} for {who}."
-    return f"{who} meets {what}." if card or way else None
+        return Sentence(tone, f"The Hierophant copies {what} for {who}.", (acted.seat,))
+    return Sentence(tone, f"{who} meets {what}.", (acted.seat,)) if card or way else None

@@ -1,75 +1,52 @@
-"""The pending question in words, and what each option would do."""
+"""The pending question in words, and what is special about a pawn."""
 
-from engine import Choice, Pawn, State, apply, cards
-from engine import happenings as h
-from engine.cards import CARD_AT
+from typing import assert_never
+
+from engine import Pawn, Question, State, cards
 from engine.refusals import pending
-from fool_tui.words.tiles import in_sentence, tile_title
+from engine.rules import steps_of
+from fool_tui.words.claims import claim_words
+from fool_tui.words.duels import duel_prompt
+from fool_tui.words.outcomes import option_outcome as option_outcome
+from fool_tui.words.tiles import in_sentence
 
-_CHOICES = {
+_WHOM = {
     cards.MAGICIAN: "swap tiles with whom?",
     cards.EMPEROR: "who goes 2 back?",
     cards.LOVERS: "who goes 2 forward with you?",
     cards.MOON: "who goes 3 back?",
-    cards.TEMPERANCE: "take your {total} in full, or halve it?",
-    cards.DEVIL: "which way does {player}'s {total} go?",
-}
-OWED_LABELS = {
-    cards.HIGH_PRIESTESS: "skips",
-    cards.HERMIT: "walks 2",
-    cards.TEMPERANCE: "may halve",
-    cards.DEVIL: "steered",
 }
 
 
 def prompt(state: State) -> str:
     """What is wanted of the asked player, to follow their name: "roll two dice"."""
     question, names = pending(state), state.setup.names
-    if question.kind == "arrow":
-        return f"throw one die to go {'forward' if question.direction > 0 else 'back'}"
-    if question.rival is not None:
-        if question.held:
-            return f"throw one die to beat {names[question.rival]}'s {question.held}"
-        return f"throw one die to duel {names[question.rival]}"
-    if question.card is None:
-        return "roll two dice" if question.dice == 2 else "roll one die"
-    if question.dice:
-        return f"roll again for {in_sentence(question.card)}"
-    return _CHOICES[question.card].format(total=question.held, player=names[state.turn])
+    match about := question.about:
+        case "roll":
+            if question.card:
+                return f"roll again for {in_sentence(question.card)}"
+            return "roll two dice" if question.dice == 2 else "roll one die"
+        case "arrow":
+            return f"throw one die to go {'forward' if question.direction > 0 else 'back'}"
+        case "duel" | "duel_reply":
+            return duel_prompt(state)
+        case "move":
+            # No numbers here: typed back, they would be taken for an option's place in the list.
+            return "move by one die, or by both?"
+        case "player":
+            assert question.card
+            return _WHOM[question.card]
+        case "halving":
+            return f"take your {question.held} in full, or halve it?"
+        case "direction":
+            return f"which way does {names[state.turn]}'s {question.held} go?"
+        case _:
+            assert_never(about)
 
 
-def option_outcome(state: State, option: str) -> str:
-    """What would follow from an option, up to the end of the turn or the next question."""
-    asked, names = pending(state).seat, state.setup.names
-    ends: dict[int, int] = {}
-    notes: list[str] = []
-    for happening in apply(state, Choice(asked, option))[1]:
-        match happening:
-            case h.TurnBegan():
-                break
-            case h.Moved(seat=seat, end=end):
-                ends[seat] = end
-            case h.Swapped(seat=seat, other=other, tile=tile, other_tile=other_tile):
-                ends |= {seat: tile, other: other_tile}
-            case h.TileActed(tile=tile, copied=False):
-                title = tile_title(state.setup.board, tile)
-                notes.append(title if tile in CARD_AT else title.lower())
-            case h.ShieldSpent():
-                notes.append("shield spent")
-            case h.DuelBegan():
-                notes.append("duel")
-            case h.Fizzled(reason="overshoot"):
-                notes.append("the roll is lost")
-            case h.Won(seat=seat):
-                notes.append("you win" if seat == asked else f"victory for {names[seat]}")
-    if state.question and state.question.card == cards.MOON:
-        # The pull on the others is the same for every option.
-        ends = {seat: end for seat, end in ends.items() if names[seat] == option}
-    moves = ", ".join(
-        f"{'you' if seat == asked else names[seat]} to {end}" for seat, end in ends.items()
-    )
-    remarks = ", ".join(notes)
-    return f"{moves} ({remarks})" if moves and remarks else moves or remarks
+def option_label(question: Question, option: str) -> str:
+    """An option as a list shows it. Under Free will it carries its steps: "high (6)"."""
+    return f"{option} ({steps_of(question, option)})" if question.about == "move" else option
 
 
 def pawn_status(pawn: Pawn) -> list[str]:
@@ -78,5 +55,5 @@ def pawn_status(pawn: Pawn) -> list[str]:
     if pawn.shield:
         status.append("shield")
     if pawn.owed:
-        status.append(OWED_LABELS[pawn.owed])
+        status.append(claim_words(pawn.owed).label)
     return status

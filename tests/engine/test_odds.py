@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from engine import CLASSIC, Board, Choice, HouseRules, Pawn, Refusal, Throw, apply, cards, start
 from engine.odds import estimate, option_chances, refine
-from engine.odds.forecasts import KEPT_BOARDS, Forecasts, forecasts_for
+from engine.odds.forecasts import KEPT_BOARDS, forecasts_for
 from engine.rollouts import play_out
 from tests.support.games import played, random_game, setup_of
 from tests.support.random_setups import ENDLESS, FREE_TILES, setups
+from tests.support.waiting import PATIENCE
 
 
 def rollouts(state, games):
@@ -42,7 +43,7 @@ def test_every_position_has_chances_that_add_up(setup, seed):
     ],
 )
 def test_a_pawn_can_owe_anything_anywhere(board, rules):
-    forecasts = Forecasts(board, rules, 3)
+    forecasts = forecasts_for(board, rules, 3)
     places = [(tile, False) for tile in range(1, 86)] + [(tile, True) for tile in range(83, 87)]
     debts = cards.HIGH_PRIESTESS, cards.HERMIT, cards.TEMPERANCE, cards.DEVIL
     for place, owed in product(places, debts):
@@ -132,4 +133,4 @@ def test_threads_can_share_a_new_board():
 
 def test_the_engine_loads_without_the_odds():
     check = "import sys, engine; sys.exit('engine.odds' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", check], timeout=PATIENCE).returncode == 0

@@ -252,7 +252,7 @@ async def test_the_opener_arranges_the_table_and_the_next_takes_over(house):
         lambda: bob.set_me("Bob", ann.roster.players[0].pawn),
         lambda: ann.arrange(ann.roster.with_bot(1, "casual")),
     ):
-        with pytest.raises(Refusal):
+        with pytest.raises((Refusal, SetupError)):
             refused()
     await ann.close()
     with pytest.raises(Refusal, match="takes two"):

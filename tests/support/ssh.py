@@ -21,7 +21,7 @@ from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
 from tests.support.terminal import FOOL, Terminal
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import PATIENCE, as_long_as, read_line, wait_until
 
 PASSWORD = "open sesame"
 _PROGRAMS = f"{os.environ['PATH']}:/usr/sbin"
@@ -33,6 +33,8 @@ def census(*_):
     os.write(1, b"%d\\n" % sum(type(each).__name__ in kinds for each in gc.get_objects()))
 signal.signal(signal.SIGUSR1, census)
 """
+# For `fool_after`: a stall stays a stall, however long a slow machine takes to play through it.
+PATIENT = "from fool_tui.ui.terminal import flow_control; flow_control.GIVE_UP = 3600"
 
 
 def needs(*programs):
@@ -48,7 +50,8 @@ def fool_after(code):
 
 def make_key(path):
     if not path.exists():
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
+        command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f", path]
+        subprocess.run(command, check=True, timeout=PATIENCE)
     return path
 
 
@@ -118,18 +121,18 @@ class Served:
             self.process = subprocess.Popen(
                 self._command, stdout=subprocess.PIPE, stderr=log, env=self._env, text=True
             )
-        self.greeting = "".join(self.process.stdout.readline() for _ in range(4))
+        self.greeting = "".join(read_line(self.process.stdout) for _ in range(4))
         assert "ssh -p" in self.greeting, self.log
         self.port = int(re.search(r"-p (\d+)", self.greeting)[1])
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        self.process.wait(PATIENCE)
         self.process.stdout.close()
 
     def census(self):
         self.process.send_signal(signal.SIGUSR1)
-        return int(self.process.stdout.readline())
+        return int(read_line(self.process.stdout))
 
     @property
     def log(self):
@@ -168,6 +171,7 @@ class Stall:
         self.flowing = threading.Event()
         self.flowing.set()
         self._listener = socket.create_server(("127.0.0.1", 0))
+        self._listener.settimeout(PATIENCE)
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._accept, args=(port,), daemon=True).start()
 
@@ -177,13 +181,13 @@ class Stall:
         client.settle()
         start = len(client.output)
         self.flowing.clear()
-        for _ in range(20):
-            count = read_game(path).history.count
-            wait_until(
-                lambda n=count: (
-                    client.send(" 1") or time.sleep(0.04) or read_game(path).history.count > n
-                )
-            )
+        while (count := read_game(path).history.count) < 20:
+            # Ever more slowly, or keys would pile up before a slow program and end its game.
+            pause = 0.04
+            for _ in as_long_as(lambda n=count: read_game(path).history.count == n):
+                client.send(" 1")
+                time.sleep(pause)
+                pause *= 1.5
         client.send("?")
         self.flowing.set()
         client.wait_for("Help: the board")
@@ -202,7 +206,7 @@ class Stall:
         try:
             while data := source.recv(2**16):
                 if slow:
-                    self.flowing.wait()
+                    self.flowing.wait(PATIENCE)
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)
         except OSError:
@@ -242,7 +246,7 @@ class Sshd:
 
     def __exit__(self, *error):
         self.process.terminate()
-        self.process.wait()
+        self.process.wait(PATIENCE)
 
     def command(self, *options, port=None):
         user = pwd.getpwuid(os.getuid()).pw_name

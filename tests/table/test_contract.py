@@ -169,3 +169,15 @@ async def test_closing_twice_is_harmless_and_the_game_goes_on_where_it_was(venue
     assert (again.history.events, again.my_question.seat) == (events, 0)
     await play([again])
     assert on_disk(again).history.events == again.history.events
+
+
+@pytest.mark.parametrize("mishap", ["deleted", "overwritten"])
+async def test_a_file_that_is_taken_away_is_written_again_and_the_players_are_told(venue, mishap):
+    places = await venue.open("Ann", "Bob")
+    await play(places, to=2)
+    path = places[0].table.log.file.path
+    path.unlink() if mishap == "deleted" else path.write_bytes(b"something else")
+    await play(places, to=4)
+    assert on_disk(places[0]).history.events == places[0].history.events
+    assert "again" in notices(places[0])
+    assert mishap == "deleted" or path.read_bytes() == b"something else"

@@ -13,6 +13,7 @@ from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.lan.addresses import PORTS
 from fool_tui.lan.errors import Breach, LanError
+from fool_tui.lan.features import FEATURES, read_features
 from fool_tui.lan.fields import SIGNATURE_BYTES, need_bytes, need_number
 from fool_tui.lan.log.keys import Identity, digest, signed_by
 from fool_tui.lan.net.codes import password
@@ -35,6 +36,11 @@ class Caller(NamedTuple):
     port: int  # where they listen; 0 if nowhere
     game: bytes | None = None  # the game that they have already
     commitment: bytes | None = None  # only from one who wants a seat
+    can: tuple[str, ...] = FEATURES
+
+    def signed(self) -> Record:
+        """The fields that the transcript covers. Release 1.0 doesn't know of `can`."""
+        return {key: value for key, value in self._asdict().items() if key != "can"}
 
 
 class _End:
@@ -82,8 +88,8 @@ class _End:
 class Calling(_End):
     def __init__(self, me: Identity, caller: Caller, code: str | None) -> None:
         super().__init__(me, code, calling=True)
-        self._hello = {**caller._asdict(), **self._offer}
-        self.hello = {"type": "hello", **self._hello}
+        self._hello = {**caller.signed(), **self._offer}
+        self.hello = {"type": "hello", **self._hello, "can": caller.can}
 
     def read_welcome(self, message: Record) -> bytes:
         """The key of the one who answered."""
@@ -112,7 +118,7 @@ class Answering(_End):
         self._caller, theirs = read_hello(hello), _read_offer(hello)
         super().__init__(me, code if theirs["pake"] else None, calling=False)
         welcome = {"key": me.key, **self._offer}
-        self._agree({**self._caller._asdict(), **theirs}, welcome, theirs)
+        self._agree({**self._caller.signed(), **theirs}, welcome, theirs)
         self.welcome = {"type": "welcome", **welcome, "signature": self._signature("answerer")}
 
     def read_proof(self, message: Record) -> tuple[bytes, bytes]:
@@ -134,6 +140,7 @@ def read_hello(hello: Record) -> Caller:
         need_number(hello, "port", PORTS),
         None if hello.get("game") is None else need_bytes(hello, "game"),
         None if hello.get("commitment") is None else need_bytes(hello, "commitment"),
+        read_features(hello),
     )
 
 

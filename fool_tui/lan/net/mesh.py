@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from fool_tui.lan.addresses import Address, can_share, is_loopback
 from fool_tui.lan.errors import LanError
+from fool_tui.lan.features import check_rules
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.net.connection import BEAT_SECONDS, GAME_PATIENCE, Connection
 from fool_tui.lan.net.credentials import Credentials
@@ -62,6 +63,7 @@ class Mesh:
     def vet(self, caller: Caller) -> None:
         if caller.game not in (None, self._terms.game) or caller.key == self.credentials.me.key:
             raise LanError("another game is played here")
+        check_rules(self.peer.ledger.history.setup.rules, caller.can)
         if caller.commitment:
             raise LanError(
                 "the table is full, and the game has begun; retake your own seat with "

@@ -9,6 +9,7 @@ from engine import FoolError, Player
 from fool_tui.budget import Budget
 from fool_tui.lan.addresses import DEFAULT_PORT, Address
 from fool_tui.lan.errors import LanError
+from fool_tui.lan.features import check_rules
 from fool_tui.lan.log.dice import share_of
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.log.terms import Stake, lan_header
@@ -76,6 +77,11 @@ class HostRoom(Member):
         credentials.listen, credentials.announce = listener.address, announce
         return cls(credentials, listener, roster, save)
 
+    def arrange(self, roster: Roster) -> None:
+        for joiner in self._joiners.values():
+            check_rules(roster.rules, joiner.caller.can, joiner.member.name)
+        super().arrange(roster)
+
     async def close(self) -> None:
         await self._listener.close()
         connections, self._joiners = list(self._joiners), {}
@@ -90,6 +96,7 @@ class HostRoom(Member):
         keys = [self.credentials.me.key, *(each.caller.key for each in self._joiners.values())]
         if caller.game or caller.key in keys:
             raise LanError("another game is played here")
+        check_rules(self.roster.rules, caller.can)
         if caller.commitment and self.roster.is_full:
             raise LanError("the table is full; you can look on with --watch")
         watchers = sum(member.me is None for member in self.room.members)

@@ -94,9 +94,11 @@ class NewGameScreen(Page[None]):
             return
         try:
             # Names are checked only now, because two may be alike while one is being typed.
-            seats = zip(self._roster.players, self._form.rows, strict=True)
-            players = tuple(player and replace(player, name=row.box.value) for player, row in seats)
-            setup = replace(self._roster, players=players).setup()
+            roster = replace(self._roster, players=Roster().players)
+            for player, row in zip(self._roster.players, self._form.rows, strict=True):
+                if player:
+                    roster = roster.with_player(row.seat, replace(player, name=row.box.value))
+            setup = roster.setup()
             self._begin(new_game(setup, dice=self._dice.value))
         except SaveError as error:
             self._start_elsewhere(setup, error)

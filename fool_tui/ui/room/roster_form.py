@@ -18,6 +18,7 @@ from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
+from fool_tui.words.rules import MOVE_NAMES
 
 _PAWNS = {pawn: f"{PAWN_GLYPHS[pawn]} {pawn}" for pawn in PAWNS}
 _KINDS = {"open": "open", "person": "person"} | {level: f"{level} bot" for level in BOT_LEVELS}
@@ -87,7 +88,9 @@ class RosterForm(VerticalGroup):
         boards = (*(shipped_boards() if guest else known_boards()).values(), roster.board)
         self._board = Picker({board: board.name for board in boards}, roster.board, id="board")
         self._rules = {
-            name: Picker({v: v for v in values}, getattr(roster.rules, name), name, values)
+            name: Picker(
+                {v: MOVE_NAMES.get(v, v) for v in values}, getattr(roster.rules, name), name, values
+            )
             for name, values in HOUSE_RULES.items()
         }
         self._hints = Picker({False: "off", True: "on"}, roster.hints, "hints", _HINTS)

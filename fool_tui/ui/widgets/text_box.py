@@ -1,14 +1,9 @@
 """A line to type in."""
 
-import asyncio
-import contextlib
-
 from textual import events
 from textual.widgets import Input
 
 from engine.text import is_control
-
-_PATIENCE = 1  # seconds
 
 
 class TextBox(Input):
@@ -25,13 +20,13 @@ class TextBox(Input):
 
     async def on_key(self, event: events.Key) -> None:
         """Textual runs bindings later than it takes letters, which reorders a burst of keys."""
-        active = None if event.is_printable else self.screen.active_bindings.get(event.key)
+        if event.is_printable:
+            return
+        if event.character and not is_control(event.character):
+            # Textual would drop a joiner or a wide space, which emoji and some scripts need.
+            self.replace(event.character, *self.selection)
+            event.stop()
+            return
+        active = self.screen.active_bindings.get(event.key)
         if active and (active.node is self or event.key in ("tab", "shift+tab")):
             event.stop(await self.app.run_action(active.binding.action, active.node))
-
-    async def caught_up(self) -> None:
-        """Wait until the keys that were sent here have taken effect."""
-        done = asyncio.Event()
-        if self.call_later(done.set):
-            with contextlib.suppress(TimeoutError):  # the box may go before it gets there
-                await asyncio.wait_for(done.wait(), _PATIENCE)
