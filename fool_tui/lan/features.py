@@ -1,4 +1,4 @@
-"""What a peer can do beyond release 1.0. It says so in its `hello`, under a key that 1.0 ignores."""
+"""What a peer can do beyond release 1.0. It says so in `hello`, under a key that 1.0 ignores."""
 
 from collections.abc import Container
 

@@ -179,5 +179,5 @@ async def test_a_file_that_is_taken_away_is_written_again_and_the_players_are_to
     path.unlink() if mishap == "deleted" else path.write_bytes(b"something else")
     await play(places, to=4)
     assert on_disk(places[0]).history.events == places[0].history.events
-    assert "again" in notices(places[0])
+    assert "saved" in notices(places[0])
     assert mishap == "deleted" or path.read_bytes() == b"something else"

@@ -89,7 +89,9 @@ class Calling(_End):
     def __init__(self, me: Identity, caller: Caller, code: str | None) -> None:
         super().__init__(me, code, calling=True)
         self._hello = {**caller.signed(), **self._offer}
-        self.hello = {"type": "hello", **self._hello, "can": caller.can}
+        self.hello = {"type": "hello", **self._hello}
+        if caller.can:
+            self.hello["can"] = caller.can
 
     def read_welcome(self, message: Record) -> bytes:
         """The key of the one who answered."""
