@@ -150,7 +150,7 @@ def conversation(monkeypatch):
         return reader.read()
 
     bob = identity("Bob")
-    calling = Calling(bob, Caller(bob.key, "Bob", 4000, None, bytes(32)), "Moon tower", can=())
+    calling = Calling(bob, Caller(bob.key, "Bob", 4000, None, bytes(32), can=()), "Moon tower")
     answering = Answering(identity("Ann"), pass_on(calling.hello), "moon-tower")
     calling.read_welcome(pass_on(answering.welcome, there, here))
     keys = answering.read_proof(pass_on(calling.proof()))

@@ -1,10 +1,11 @@
 """LAN games between real processes of release 1.0 and of today's code."""
 
+import asyncio
 import signal
 
 import pytest
 
-from tests.support.lan_programs import LOOPBACK, Programs
+from tests.support.lan_programs import CODE, LOOPBACK, Programs
 from tests.support.piped import messages, run_fool
 from tests.support.waiting import until
 
@@ -76,3 +77,14 @@ async def test_both_versions_agree_to_hand_a_seat_to_a_bot(versions, release):
         each.do("hand_over", player="Cy")
     for report in await play_out(release, ann, bob):
         assert [(each["player"], each["after"]) for each in report["hand_overs"]] == [("Cy", 4)]
+
+
+async def test_release_1_0_is_turned_away_from_free_will_and_told_to_upgrade(versions, release):
+    ann = await versions["today"].host("Ann", 2, "--rule", "move=either")
+    joining = ("join", ann.address, "--code", CODE, "--json", *LOOPBACK)
+    before = await asyncio.to_thread(release.run, *joining)
+    bob = await versions["today"].join("Bob", ann.address, *LOOPBACK, stop_at=2)
+    await until(lambda: bob.events >= 2)
+    during = await asyncio.to_thread(release.run, *joining, "--watch")
+    for done in (before, during):
+        assert (done.returncode, "you must upgrade Fool's Journey" in done.stderr) == (1, True)
