@@ -23,6 +23,7 @@ from fool_tui.ui.input_app import InputApp
 from fool_tui.ui.theme.glyphs import AsciiFilter
 from fool_tui.ui.theme.look import Look, look_for
 from fool_tui.ui.theme.palettes import Depth
+from fool_tui.ui.theme.sizes import HEIGHT_CLASSES, WIDTH_CLASSES
 from fool_tui.words.phrases import sentence
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
@@ -60,7 +61,7 @@ class ThemedApp(InputApp):
         self.depth: Depth = depth or self._own_depth()
         self.guest = guest
         self.farewell = ""  # for the shell, once the app has closed
-        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (40, "-tall")]
+        self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = WIDTH_CLASSES, HEIGHT_CLASSES
         self.animation_level = "none"
         self.look = self._wanted_look()
         self.apply_look()

@@ -10,6 +10,7 @@ from fool_tui.ui.game.screen import GameScreen
 from tests.support import waiting
 
 SMALL, LARGE = (80, 24), (160, 48)
+TMUX, SLIM, TINY = (80, 23), (50, 30), (40, 20)
 
 
 def app_with(make_screen=None, *, speed="instant", depth="true", unicode=True, **settings):

@@ -8,18 +8,16 @@ from engine import Player, Setup, Throw
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import latest_unfinished, saved_games
 from fool_tui.table.updates import Notice
-from fool_tui.ui.board.road import Grid
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.game.victory import VictoryScreen
 from fool_tui.ui.menu.screen import MenuScreen
-from fool_tui.words.path import place
 from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, until
 from tests.support.games import setup_of
 
 
 def tile_offset(app, tile):
-    grid = Grid.within(*app.screen.view.board.size)
-    return grid.x(tile) + 1, place(tile)[1] * grid.height + 1
+    board = app.screen.view.board
+    return board.region.offset + board.offset_of(tile)
 
 
 async def asked_or_over(pilot):
@@ -141,12 +139,13 @@ async def test_any_tile_is_explained_by_keys_or_by_mouse():
         assert isinstance(app.screen, GameScreen)
 
 
-async def test_before_a_roll_each_tile_in_reach_shows_its_chance():
-    app, _ = game_app(setup_of(Ann=22, Bob=1))
+async def test_chances_before_a_roll_never_cover_a_cards_name():
+    app, _ = game_app(setup_of(Ann=37, Bob=1))
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Ann, roll")
-        lane = screen_text(app).splitlines()[10][:56].split()
-        assert lane[:10] == ["3%", "6%", "8%", "11%", "14%", "17%", "14%", "11%", "8%", "6%"]
+        lanes = [" ".join(line[:56].split()) for line in screen_text(app).splitlines()[6:9:2]]
+        assert "Hanged Man 11% 6% Death 3%" in lanes[0]
+        assert "Justice 14% 8% Wheel 6% 3%" in lanes[1]
 
 
 async def test_the_players_panel_shows_facing_shield_and_what_is_owed():
@@ -157,12 +156,12 @@ async def test_the_players_panel_shows_facing_shield_and_what_is_owed():
         ann, ann_more, _, bob_more, cy, cy_more = (
             line[56:] for line in screen_text(app).splitlines()[1:7]
         )
-        assert "33»" in ann
+        assert "33" in ann
         assert "◈" in ann_more
         assert "skips" in bob_more
         assert "►" in cy
-        assert "86«" in cy
-        assert "home" in cy_more
+        assert "86" in cy
+        assert "needs 4" in cy_more
 
 
 async def test_a_key_skips_the_animation_and_answers_nothing():
@@ -243,9 +242,9 @@ async def test_resizing_loses_nothing_and_too_small_says_what_is_needed():
         await pilot.press("1", "1", "3")
         await until(pilot, "Bob, roll")
         before = screen_text(app)
-        for size in ((79, 24), (200, 60), (20, 5), (80, 23)):
+        for size in ((39, 24), (200, 60), (20, 5), (80, 19)):
             await pilot.resize_terminal(*size)
-            await until(pilot, "Temperance" if size == (200, 60) else "Needs 80x24")
+            await until(pilot, "Temperance" if size == (200, 60) else "Needs 40x20")
         await pilot.resize_terminal(*SMALL)
         await until(pilot, lambda: screen_text(app) == before)
 
@@ -287,8 +286,8 @@ async def test_undo_first_clears_a_half_typed_throw():
 
 async def test_nobody_plays_behind_the_notice_but_quitting_works():
     app, table = game_app(setup_of(Ann=1, Bob=1))
-    async with app.run_test(size=(60, 20)) as pilot:
-        await until(pilot, "Needs 80x24")
+    async with app.run_test(size=(60, 19)) as pilot:
+        await until(pilot, "Needs 40x20")
         await pilot.press("space", "q")
     assert table.history.count == 0
     assert app.farewell.endswith(f"fool resume {table.file.path}")

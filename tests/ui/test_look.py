@@ -111,7 +111,7 @@ async def test_six_pawns_and_every_kind_of_tile_differ_in_their_characters(depth
             if unicode
             else ("64*", "31+4", "10>", "54!<", "85 =")
         )
-        assert all(mark in text for mark in (*marks, "the way home"))
+        assert all(mark in text for mark in (*marks, "86 first, then 82"))
         assert unicode or text.isascii()
         grounds = {part.style.bgcolor for row in screen_rows(app) for part in row if part.style}
         # Never the terminal's own background, unless colour is off; and then nothing else.
@@ -138,7 +138,8 @@ async def test_awkward_names_stay_text_and_keep_the_borders_in_line():
         await until(pilot, "[/, swap tiles")
         text = screen_text(app)
         assert all(f"{name}: you to 1" in text for name in setup.names[1:])
-        assert all(name in line for name, line in zip(setup.names, text.splitlines(), strict=False))
+        panel = text.splitlines()[1:]
+        assert all(name in line for name, line in zip(setup.names, panel, strict=False))
         assert {cell_len(line) for line in text.splitlines()} == {80}
         await pilot.press("3")
         await until(pilot, "swaps [/ to 1 and [red]x to 8")

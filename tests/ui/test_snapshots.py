@@ -1,4 +1,4 @@
-"""Each screen at 80x24 and at a large size. Each waits for its words before it is compared."""
+"""Each screen at 80x23 and at a large size. Each waits for its words before it is compared."""
 
 import pytest
 
@@ -71,4 +71,4 @@ def test_look(snap_compare, look):
 
 
 def test_too_small(snap_compare):
-    assert snap_compare(app_with(), terminal_size=(40, 10), run_before=reaching("", "Needs 80x24"))
+    assert snap_compare(app_with(), terminal_size=(40, 10), run_before=reaching("", "Needs 40x20"))

@@ -60,6 +60,14 @@ def explain_tile(
     return draw_card(look, card, title, text, foot, "mystic", width, height)
 
 
+def tile_caption(
+    look: Look, board: Board, rules: HouseRules, tile: int, chance: float | None = None
+) -> Row:
+    """What `explain_tile` says, as running text for a screen with no room for a card."""
+    heading = f"{tile} {tile_title(board, tile)}{f', {chance:.0%} now' if chance else ''}: "
+    return [look.span(heading, "accent"), Segment(tile_effect(board, rules, tile))]
+
+
 def draw_card(
     look: Look,
     card: Card | None,

@@ -39,6 +39,7 @@ class LogView(Painted):
         self.asides: dict[int, list[Row]] = {}
         self.keep: Callable[[Sentence], bool] | None = None
         self.unread: Row | None = None  # an aside that stays in view however the game runs on
+        self.caption: Row | None = None  # shown in place of the log
         self.cursor: Entry | None = None
         self.bottom: Entry | None = None  # the last line in view; None follows the game
         self.in_view: list[Entry] = []  # by row
@@ -95,6 +96,9 @@ class LogView(Painted):
         self.redraw()
 
     def paint(self, width: int, height: int) -> list[Row]:
+        if self.caption:
+            self.in_view = []
+            return [[Segment(" "), *row] for row in wrap(self.caption, width - 2)]
         start = self.bottom and self.bottom._replace(order=self.bottom.order + 1)
         shown: list[tuple[Entry, Row]] = []
         for entry in self.walk(start, -1):

@@ -5,15 +5,22 @@ from collections.abc import Mapping, Sequence
 from rich.segment import Segment
 from textual.geometry import Size
 
-from engine import State
+from engine import Pawn, State
+from engine.board import HOME_TILE, LAST_TILE
 from engine.standings import FULL_JOURNEY, progress
-from fool_tui.ui.theme.glyphs import SHIELD
+from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.rows import Row, shorten, spread, width_of
+from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.claims import claim_words
 
+_NARROWEST = 16  # columns for one player of a narrow screen's strip
+_SHORTEST_NAME = 3
+
 
 class PlayersView(Painted):
+    """A column beside the board, or on a narrow screen a strip above it."""
+
     DEFAULT_CSS = "PlayersView { height: auto; }"
 
     def __init__(self, state: State) -> None:
@@ -24,38 +31,60 @@ class PlayersView(Painted):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         count = len(self.state.pawns)
+        if is_narrow(viewport):
+            return min(-(-count // max(width // _NARROWEST, 1)), 2 + (viewport.height >= 30))
         if viewport.height >= 48:
             return 3 * count + 1
-        return 2 * count + 1 if count <= 3 or viewport.height >= 30 else count * (count < 5) + count
+        if count <= 2 or (count == 3 and viewport.height >= FULL_HEIGHT) or viewport.height >= 30:
+            return 2 * count + 1
+        return count + 1
 
     def paint(self, width: int, height: int) -> list[Row]:
         count = len(self.state.pawns)
+        if is_narrow(self.app.size):
+            return self._strip(width, height)
         each, top = divmod(height, count)
         rows: list[Row] = [[]] * top
         for seat in range(count):
             if each == 1:
-                rows.append(self._headline(seat, width, self._squeezed(seat)))
+                rows.append(self._headline(seat, width, squeezed=True))
             else:
-                rows += [self._headline(seat, width, []), self._details(seat, width), []][:each]
+                rows += [self._headline(seat, width), self._details(seat, width), []][:each]
         return rows
 
-    def _headline(self, seat: int, width: int, extra: Row) -> Row:
+    def _strip(self, width: int, height: int) -> list[Row]:
+        count = len(self.state.pawns)
+        across = -(-count // height)
+        rows: list[Row] = [[] for _ in range(height)]
+        for seat in range(count):
+            rows[seat // across] += self._headline(seat, width // across, squeezed=True)
+        return rows
+
+    def _headline(self, seat: int, width: int, squeezed: bool = False) -> Row:
         look, state = self.look, self.state
         player, pawn = state.setup.players[seat], state.pawns[seat]
         on_turn = seat == (state.turn if state.winner is None else state.winner)
-        facing = look.span("«", "accent") if pawn.homeward else look.span("»", "dim")
-        right = [*extra, look.span(f" {pawn.tile:>2}"), facing]
-        left = [look.span("►" if on_turn else " ", "accent"), look.token(seat, player)]
         tag = self.tags.get(seat, "")
-        room = width - width_of(left) - width_of(right) - 1
-        # A long name pushes out "bot", but never the news that someone is away.
-        name = shorten(player.name, room - (len(tag) + 1 if tag == "away" else 0))
-        left.append(look.span(f" {name}", f"name{seat}"))
-        if tag and width_of(left) + len(tag) < width - width_of(right):
-            left.append(look.span(f" {tag}", "bad" if tag == "away" else "dim"))
-        return spread(left, right, width)
+        # A long name pushes out "bot", but never the news that someone has gone.
+        news = [look.span(f" {tag}", "bad")] if tag not in ("", "bot") else []
+        left = [look.span("►" if on_turn else " ", "accent"), look.token(seat, player)]
+        tile = [look.span(f" {pawn.tile:>2} ", "accent" if pawn.homeward else None)]
+        notes = self._squeezed(seat) if squeezed else []
+
+        def room() -> int:
+            return width - width_of([*left, *news, *notes, *tile]) - 1
+
+        if room() < _SHORTEST_NAME:
+            left[1] = look.span(PAWN_GLYPHS[player.pawn], f"pawn{seat}")
+        while notes and room() < _SHORTEST_NAME:
+            notes.pop(0)
+        name = look.span(f" {shorten(player.name, room())}", f"name{seat}")
+        if tag == "bot" and name.cell_length + len(tag) <= room():
+            news = [look.span(" bot", "dim")]
+        return spread([*left, name, *news], [*notes, *tile], width)
 
     def _squeezed(self, seat: int) -> Row:
+        """The shield, and the one thing that matters most."""
         pawn, look = self.state.pawns[seat], self.look
         row = [look.span(f" {SHIELD}", "good")] if pawn.shield else []
         if pawn.owed:
@@ -63,15 +92,20 @@ class PlayersView(Painted):
             row.append(look.span(f" {label}", "mystic"))
         elif self.chances:
             row.append(self._chance(self.chances[seat]))
+        elif pawn.homeward:
+            row.append(look.span(f" {_goal(pawn)} ·", "accent"))
+        elif pawn.tile >= HOME_TILE:
+            row.append(look.span(" outward ·", "dim"))
         return row
 
     def _details(self, seat: int, width: int) -> Row:
         pawn, look = self.state.pawns[seat], self.look
+        width -= 1
         notes = [look.span(f" {claim_words(pawn.owed).label}", "mystic")] if pawn.owed else []
-        if pawn.homeward and not (pawn.owed and width < 30):
-            notes.append(look.span(" homeward" if width >= 30 else " home", "accent"))
+        if (goal := _goal(pawn)) and not (pawn.owed and width < 30):
+            notes.append(look.span(f" {goal}", "accent" if pawn.homeward else "dim"))
         if pawn.shield:
-            word = " shield" if width_of(notes) + 20 < width else ""
+            word = " shield" if width_of(notes) + 19 < width else ""
             notes.append(look.span(f" {SHIELD}{word}", "good"))
         share = progress(pawn) / FULL_JOURNEY
         if self.chances:
@@ -91,3 +125,10 @@ class PlayersView(Painted):
     def _chance(self, chance: float) -> Segment:
         about = "≈" if self.state.winner is None else ""
         return self.look.span(f"{about}{chance:.0%}".rjust(5))
+
+
+def _goal(pawn: Pawn) -> str:
+    """On the last tiles, where a pawn's number alone doesn't say how near it is to winning."""
+    if pawn.homeward:
+        return f"needs {pawn.tile - HOME_TILE}" if pawn.tile > HOME_TILE else "wins"
+    return f"{LAST_TILE} first" if pawn.tile >= HOME_TILE else ""

@@ -3,24 +3,24 @@
 from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.layout import Layout
 from textual.widget import Widget
 
 from engine import History
-from fool_tui.ui.board.card import CardView
+from fool_tui.ui.board.card import CardView, tile_caption
+from fool_tui.ui.board.layout import Panels, TableLayout
 from fool_tui.ui.board.log import LogView
+from fool_tui.ui.board.offers import Offer
 from fool_tui.ui.board.players import PlayersView
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.view import BoardView
+from fool_tui.ui.theme.sizes import is_narrow
 
 
-class TableView(Horizontal):
-    DEFAULT_CSS = """
-    TableView {
-        #side { width: 26%; min-width: 24; max-width: 38; }
-        LogView, CardView { height: 1fr; }
-    }
-    """
+class TableView(Widget):
+    """Widgets under the log or the card are as tall as their `get_content_height` says."""
+
+    DEFAULT_CSS = "TableView { height: 1fr; }"
 
     def __init__(
         self,
@@ -35,17 +35,25 @@ class TableView(Horizontal):
         self.story = LogView(history)
         self.players = PlayersView(self.scene.state)
         self.card = CardView(self.scene)
-        self._under_log, self._under_card = under_log, under_card
+        self._parts = [self.board, self.story, *under_log, self.players, self.card, *under_card]
+        self._table_layout = TableLayout(
+            Panels(self.board, self.story, under_log, self.players, self.card, under_card)
+        )
         self._reach: Mapping[int, float] = {}
 
-    def compose(self) -> ComposeResult:
-        yield Vertical(self.board, self.story, *self._under_log)
-        yield Vertical(self.players, self.card, *self._under_card, id="side")
+    @property
+    def layout(self) -> Layout:
+        return self._table_layout
 
-    def show(self, scene: Scene, reach: Mapping[int, float] | None = None) -> None:
+    def compose(self) -> ComposeResult:
+        yield from self._parts
+
+    def show(
+        self, scene: Scene, reach: Mapping[int, float] | None = None, offers: Sequence[Offer] = ()
+    ) -> None:
         self.scene = self.card.scene = scene
         self._reach = reach or {}
-        self.board.show(scene, {tile: (f"{p:.0%}", "good") for tile, p in self._reach.items()})
+        self.board.show(scene, reach, offers)
         self.story.show(scene.number, scene.told)
         self.players.state = scene.state
         self.players.redraw()
@@ -62,7 +70,21 @@ class TableView(Horizontal):
     def on_board_view_pointed(self) -> None:
         self._show_card()
 
+    def on_resize(self) -> None:
+        self._show_card()
+
     def _show_card(self) -> None:
-        self.card.pointed = self.board.pointed
-        self.card.pointed_chance = self._reach.get(self.board.pointed or 0)
-        self.card.redraw()
+        """With no room for the card, the tile that is pointed at is explained over the log."""
+        tile, setup, narrow = self.board.pointed, self.scene.state.setup, is_narrow(self.app.size)
+        chance = self._reach.get(tile or 0)
+        caption = None
+        if tile and narrow:
+            caption = tile_caption(self.card.look, setup.board, setup.rules, tile, chance)
+        if caption != self.story.caption:
+            if not (caption and self.story.caption):
+                self.refresh(layout=True)
+            self.story.caption = caption
+            self.story.redraw()
+        self.card.pointed, self.card.pointed_chance = tile, chance
+        if not narrow:
+            self.card.redraw()

@@ -26,7 +26,11 @@ from fool_tui.words.phrases import counted
 
 
 class OpenBoard(Dialog[Board]):
-    DEFAULT_CSS = "OpenBoard OptionList { height: auto; max-height: 14; padding: 0; }"
+    DEFAULT_CSS = """
+    OpenBoard OptionList {
+        height: auto; max-height: 14; padding: 0; text-wrap: nowrap; text-overflow: ellipsis;
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [BACK]
 
     def __init__(self) -> None:

@@ -15,6 +15,7 @@ from fool_tui.analysis.printing import UNICODE
 from fool_tui.analysis.tally import Tally
 from fool_tui.ui.board.card import draw_card
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, width_of, wrap
+from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import numeral, tile_effect, tile_title
 
@@ -43,6 +44,8 @@ class MarksView(Painted):
         look, design = self.look, self.design
         status = [look.span(" unsaved ", "dim")] if design.unsaved else []
         name = shorten(design.board.name, width - width_of(status))
+        if is_narrow(self.app.size):
+            return self._in_two_lines([look.span(name, "accent"), *status])
         rows = [[], [look.span(name, "accent"), *status], []]
         rows.append([look.span("1-9 + -", "accent"), look.span(" footsteps", "dim")])
         for first in range(1, MAX_FOOTSTEP + 1, _PER_ROW):
@@ -52,6 +55,15 @@ class MarksView(Painted):
         for mark, key, label, role in _OTHER_MARKS:
             rows.append([look.span(f"{key} ", "accent")])
             self._add(rows, mark, f" {label:<15}", role)
+        return rows
+
+    def _in_two_lines(self, heading: Row) -> list[Row]:
+        """Only one footstep is on show: the chosen one."""
+        rows = [heading, []]
+        steps = self.chosen if isinstance(self.chosen, int) else 3
+        self._add(rows, steps, f"1-9 +{steps}", "footstep")
+        for mark, key, label, role in _OTHER_MARKS:
+            self._add(rows, mark, f"{key} {label.removeprefix('arrow ').split()[0]}", role)
         return rows
 
     def _add(self, rows: list[Row], mark: Mark, label: str, role: str) -> None:
@@ -77,6 +89,9 @@ class TileView(Painted):
         if tile < (end := tile + board.footsteps.get(tile, 0)) <= LAST_TILE:
             what = f", {tile_title(board, end)}" if end in board.special else ""
             text += f" Going out, that is {end}{what}."
+        if is_narrow(self.app.size):
+            heading = self.look.span(f"{tile} {tile_title(board, tile)}: ", "accent")
+            return wrap([heading, Segment(text)], width)
         foot = [self.look.span(f" tile {tile} ")]
         rows = draw_card(self.look, card, title, text, foot, "mystic", width, height)
         hint = [centre(row, width) for row in wrap([self.look.span(_HINT, "dim")], width - 2)]
@@ -105,6 +120,8 @@ class TrialView(Painted):
             self._fairness(width - half - 2),
         )
         rows = [fit(a or [], half + 2) + (b or []) for a, b in zip_longest(left, right)]
+        if height < 3:
+            rows, top = [[*left[0], Segment(", "), *left[1]], right[0]], 0
         if self.stale:
             rows = [[self.look.span(part.text, "road") for part in row] for row in rows]
         return [[], *rows] if top else rows

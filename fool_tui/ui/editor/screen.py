@@ -36,7 +36,17 @@ def _hidden(key: str, action: str, label: str, tooltip: str, shown_as: str = "")
 
 
 class EditorScreen(Page[None]):
-    DEFAULT_CSS = "EditorScreen #side { width: 26%; min-width: 24; max-width: 44; }"
+    DEFAULT_CSS = """
+    EditorScreen #side { width: 26%; min-width: 24; max-width: 44; }
+    EditorScreen.-low BoardView, EditorScreen.-narrow BoardView { height: 1fr; }
+    EditorScreen.-low TrialView { height: 7; }
+    EditorScreen.-narrow {
+        #panels { layout: vertical; }
+        #side { width: 100%; max-width: 100%; height: auto; }
+        MarksView, TrialView { height: 2; }
+        TileView { height: 3; padding: 0 1; }
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         _hidden("right", "move(1, 0)", "Move", "Move about the board", "←↑↓→"),
         Binding("left", "move(-1, 0)", show=False),
@@ -79,7 +89,9 @@ class EditorScreen(Page[None]):
 
     def compose(self) -> ComposeResult:
         yield Horizontal(
-            Vertical(self._board, self._trial), Vertical(self._marks, self._tile, id="side")
+            Vertical(self._board, self._trial),
+            Vertical(self._marks, self._tile, id="side"),
+            id="panels",
         )
         yield KeyBar()
 

@@ -1,4 +1,4 @@
-"""The game's name, between two cards."""
+"""The game's name, under some cards."""
 
 from rich.segment import Segment
 from textual.geometry import Size
@@ -15,6 +15,8 @@ _TITLE = (
     "╵  ╰─╯╰─╯╰─╴ ╰─╯   ╰─╯╰─╯╰─╯╵╰╴╵╰╯╰─╴ ╵ ",
 )
 _PLAIN_TITLE = ("", "F O O L ' S   J O U R N E Y", "")
+_MENU = 10  # lines for the entries and the keys
+_THREE_CARDS = 57  # columns
 
 
 class Banner(Painted):
@@ -22,12 +24,23 @@ class Banner(Painted):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         scale = 2 if viewport.height >= 36 and viewport.width >= 110 else 1
-        return PICTURE_HEIGHT * scale + 7
+        # The menu's own lines come first.
+        return min(PICTURE_HEIGHT * scale + 7, viewport.height - _MENU)
 
     def paint(self, width: int, height: int) -> list[Row]:
-        look, scale = self.look, height // PICTURE_HEIGHT - 1
+        look = self.look
+        drawn = look.unicode and width >= len(_TITLE[0]) and height >= PICTURE_HEIGHT + 6
+        title = [[look.span(line, "accent")] for line in (_TITLE if drawn else _PLAIN_TITLE)]
+        credit = [look.span("a tarot race by NotBored", "mystic")]
+        cards = self._cards(width, 2 if height > 2 * PICTURE_HEIGHT + 6 else 1)
+        if height < PICTURE_HEIGHT + 6:
+            title = title[1:2]
+        return [centre(row, width) for row in (*cards, *title, credit)]
+
+    def _cards(self, width: int, scale: int) -> list[Row]:
+        look = self.look
         spread: list[Row] = [[] for _ in range(PICTURE_HEIGHT * scale + 2)]
-        for card in (FOOL, STAR, WORLD):
+        for card in (FOOL, STAR, WORLD) if width >= _THREE_CARDS else (FOOL, WORLD):
             art = picture(card, look, scale)
             inner, side = Segment.get_line_length(art[0]), look.span("│", "road")
             rows = [
@@ -37,6 +50,4 @@ class Banner(Painted):
             ]
             for line, row in zip(spread, rows, strict=True):
                 line += [Segment(" "), *row, Segment(" ")]
-        title = [[look.span(line, "accent")] for line in (_TITLE if look.unicode else _PLAIN_TITLE)]
-        credit = [look.span("a tarot race by NotBored", "mystic")]
-        return [centre(row, width) for row in (*spread, *title, credit)]
+        return spread

@@ -14,6 +14,7 @@ from textual.widgets import Static
 
 from engine import CLASSIC, HouseRules, Setup
 from fool_tui.ui.menu.legend import Legend
+from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, QUIT, RULES, Page
 from fool_tui.words.rules import rule_sections
@@ -22,6 +23,7 @@ from fool_tui.words.rules import rule_sections
 class Reading(Page[None]):
     DEFAULT_CSS = """
     Reading VerticalScroll { width: 100%; max-width: 100; height: 100%; padding: 0 1 0 2; }
+    Reading.-narrow VerticalScroll { padding: 0 1; }
     Reading Center { height: 1fr; }
     Reading .heading { margin-top: 1; }
     """
@@ -34,6 +36,10 @@ class Reading(Page[None]):
         raise NotImplementedError
 
     def terms(self, rows: Iterable[tuple[str, str]]) -> Static:
+        if is_narrow(self.app.size):
+            style = self.app.look["mystic"]
+            lines = (Text.assemble((term, style), f"  {meaning}") for term, meaning in rows)
+            return Static(Text("\n").join(lines))
         table = Table.grid(padding=(0, 2, 0, 0))
         table.add_column(style=self.app.look["mystic"], no_wrap=True)
         for term, meaning in rows:

@@ -36,7 +36,8 @@ _WIDTH = 54
 class MenuScreen(Page[None]):
     DEFAULT_CSS = f"""
     MenuScreen > Vertical {{ align: center middle; }}
-    MenuScreen OptionList {{ width: {_WIDTH}; height: auto; padding: 0; }}
+    MenuScreen OptionList {{ width: {_WIDTH}; height: auto; padding: 0; text-wrap: nowrap; }}
+    MenuScreen.-narrow OptionList {{ width: 19; text-overflow: clip; }}
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in ENTRIES),

@@ -30,6 +30,7 @@ def _label(value: str | bool) -> str:
 
 
 class SettingsScreen(Page[None]):
+    DEFAULT_CSS = "SettingsScreen.-narrow Legend { display: none; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         *FORM_KEYS,
         Binding("enter", "back", show=False),

@@ -22,7 +22,6 @@ from fool_tui.ui.replay.notes import with_notes
 from fool_tui.ui.terminal.painter import Painter, pens_for
 from fool_tui.ui.theme.rows import Row, spread
 from fool_tui.ui.themed_app import ThemedApp
-from fool_tui.ui.widgets.page import MIN_HEIGHT, MIN_WIDTH
 from fool_tui.ui.widgets.painted import Painted
 
 MAX_CAST_EVENTS = 10_000  # hours of watching at the normal pace
@@ -30,7 +29,8 @@ _LEAST_HOLD = 0.1  # seconds on each event, so that even "instant" can be seen
 _END_HOLDS = 4  # the first and the last picture stay this many times as long as the others
 _READING = 0.05  # seconds more for each character of a note
 _OPEN = "\x1b[?25l\x1b[2J"
-_CLOSE = f"\x1b[{MIN_HEIGHT};1H\x1b[?25h\r\n"
+_WIDTH, _HEIGHT = 80, 24
+_CLOSE = f"\x1b[{_HEIGHT};1H\x1b[?25h\r\n"
 
 
 class Caption(Painted):
@@ -89,9 +89,9 @@ class Studio(ThemedApp):
     def film(self) -> Iterator[tuple[float, str]]:
         """What to send to a terminal, and when, by the recording's own clock."""
         painter, pens = Painter(), pens_for(ColorSystem.EIGHT_BIT)
-        painter.resize(MIN_WIDTH, MIN_HEIGHT)
-        for y in range(MIN_HEIGHT):
-            painter.draw(0, y, [self.look.span(" " * MIN_WIDTH, "page")], pens)
+        painter.resize(_WIDTH, _HEIGHT)
+        for y in range(_HEIGHT):
+            painter.draw(0, y, [self.look.span(" " * _WIDTH, "page")], pens)
         lines = [
             (widget, y, widget.content_region.offset)
             for widget in self.screen.query(Painted)
@@ -142,8 +142,8 @@ def cast_lines(
     yield json.dumps(
         {
             "version": 2,
-            "width": MIN_WIDTH,
-            "height": MIN_HEIGHT,
+            "width": _WIDTH,
+            "height": _HEIGHT,
             "timestamp": recording.header.started,
             "duration": round(output[-1][0], 3),
             "title": f"{Studio.TITLE}: {', '.join(recording.header.setup.names)}",
@@ -157,7 +157,7 @@ def cast_lines(
 async def _film(recording: Recording, speed: str | None, notes: Notes) -> list[tuple[float, str]]:
     studio = Studio(recording, speed, notes)
     # The one public way to run an app headless that lets an error or Ctrl-C reach the caller.
-    async with studio.run_test(size=(MIN_WIDTH, MIN_HEIGHT)) as pilot:
+    async with studio.run_test(size=(_WIDTH, _HEIGHT)) as pilot:
         await pilot.pause()
         output = []
         for change in studio.film():

@@ -30,6 +30,7 @@ _DARK = {
     "home": "#ffe6a6 on #60481a",
     "world": "bold #241703 on #f2c96b",
     "pointed": "bold #151022 on #ffffff",
+    "offer": "bold #04261f on #6ff5d2",
     "die": "#1c1430 on #f5eedc",
     "night": "on #0c0918",
 } | _seats("#151022", "#ffb454", "#5fd7ff", "#ff87b7", "#9be564", "#c7b3ff", "#f4f1e8")
@@ -65,6 +66,7 @@ _LIGHT = {
     "home": "#4a3000 on #f7dc8e",
     "world": "bold #241703 on #eeb32a",
     "pointed": "bold #ffffff on #2b2140",
+    "offer": "bold #ffffff on #00695c",
     "die": "#fffaf0 on #3b2d5c",
     "night": "on #191230",
 } | _seats("#ffffff", "#9c4700", "#005f9e", "#b01868", "#2b6a0e", "#5f3dc4", "#3a3a3a")
@@ -102,6 +104,7 @@ _CONTRAST = {
     "home": "bold #000000 on #ffd787",
     "world": "bold #000000 on #ffff00",
     "pointed": "bold underline #000000 on #ffffff",
+    "offer": "bold #000000 on #afffd7",
     "die": "#000000 on #ffffff",
     "night": "on #000000",
 } | _seats("#000000", "#ffaf00", "#00d7ff", "#ff87d7", "#87ff00", "#d7afff", "#ffffff")
@@ -124,6 +127,7 @@ _DARK_16 = {
     "home": "black on yellow",
     "world": "black on bright_yellow",
     "pointed": "black on bright_white",
+    "offer": "bold bright_white on blue",
     "die": "black on bright_white",
     "night": "on black",
 } | {
@@ -160,6 +164,7 @@ _NO_COLOUR = (
     dict.fromkeys(_DARK, "none")
     | dict.fromkeys(("arcana", "world", "button", "die"), "reverse")
     | {"accent": "bold", "home": "underline", "pointed": "bold underline reverse"}
+    | {"offer": "bold underline reverse"}
     | dict.fromkeys(("footstep", "forward", "backward"), "bold")
     | {f"name{seat}": "bold" for seat in range(6)}
     | {f"pawn{seat}": "bold reverse" for seat in range(6)}

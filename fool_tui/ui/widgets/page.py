@@ -9,13 +9,11 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from fool_tui.ui.theme.sizes import MIN_HEIGHT, MIN_WIDTH
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.key_bar import KeyBar
 
 T = TypeVar("T")
-
-MIN_WIDTH = 80
-MIN_HEIGHT = 24
 
 RULES = Binding("r", "app.rules", "Rules", tooltip="Read the rules")
 SETTINGS = Binding("o", "app.settings", "Settings", tooltip="Theme, speed and more")

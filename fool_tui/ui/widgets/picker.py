@@ -8,11 +8,12 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
+from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Label
 
-from fool_tui.ui.theme.rows import Row, centre
+from fool_tui.ui.theme.rows import Row, centre, wrap
 from fool_tui.ui.widgets.painted import Painted
 
 T = TypeVar("T")
@@ -21,7 +22,8 @@ T = TypeVar("T")
 class Picker(Painted, Generic[T], can_focus=True):
     """One of a few values on one line, changed with Left and Right or by clicking.
 
-    With `notes`, the rest of the line says what the value means.
+    With `notes`, the rest of the line says what the value means. A note that doesn't fit there
+    goes underneath while the picker has the focus.
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -46,24 +48,38 @@ class Picker(Painted, Generic[T], can_focus=True):
         self.value = value
         self._notes = notes or {}
         self._width = width
-        self.styles.height = 1
+        self.styles.height = "auto"
         self.styles.width = "1fr" if notes else width + 1
 
     def show(self, value: T, labels: Mapping[T, str] | None = None) -> None:
         """Set the value from outside, with no `Changed`."""
         self.value, self.labels = value, dict(labels or self.labels)
-        self.redraw()
+        self._update()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.paint(width, 0))
 
     def paint(self, width: int, height: int) -> list[Row]:
         left, right = (" ", " ") if self.disabled else ("‹", "›")
         label = centre([Segment(self.labels[self.value])], self._width - 2)
         text = left + "".join(part.text for part in label) + right
         role = "button" if self.has_focus else None if self.disabled else "plain"
-        note = self._notes.get(self.value, "")
-        return [[self.look.span(text, role), self.look.span(f" {note}", "dim")]]
+        box = self.look.span(text, role)
+        note = self.look.span(self._notes.get(self.value, ""), "dim")
+        if self._notes_fit(width):
+            return [[box, Segment(" "), note]]
+        return [[box], *(wrap([note], width) if self.has_focus else ())]
+
+    def _notes_fit(self, width: int) -> bool:
+        return all(self._width + len(note) < width for note in self._notes.values())
+
+    def _update(self) -> None:
+        if self.is_mounted and not self._notes_fit(self.size.width):
+            self.refresh(layout=True)
+        self.redraw()
 
     def watch_has_focus(self, _has_focus: bool) -> None:
-        self.redraw()
+        self._update()
 
     def watch_disabled(self, disabled: bool) -> None:
         super().watch_disabled(disabled)
@@ -75,7 +91,7 @@ class Picker(Painted, Generic[T], can_focus=True):
         self.post_message(self.Changed(self))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x < self._width:
+        if event.x < self._width and event.y == 0:
             self.action_turn(-1 if event.x < 2 else 1)
 
 
