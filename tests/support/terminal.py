@@ -128,3 +128,17 @@ class Terminal:
                 with contextlib.suppress(OSError):
                     os.close(descriptor)
             self.master = None
+
+
+def tab_to_the_first_name(terminal):
+    """In the new-game form. The box has the focus once its text is drawn as selected."""
+
+    def look():
+        rows = enumerate(terminal.text.split("\n"))
+        cells = [terminal.screen.buffer[y][row.find("Traveller")] for y, row in rows]
+        return [(cell.fg, cell.bg, cell.reverse) for cell in cells if cell.data == "T"]
+
+    terminal.wait_for(look)
+    before = look()
+    terminal.send("\t\t\t")
+    terminal.wait_for(lambda: look() not in (before, []))

@@ -13,7 +13,7 @@ from fool_tui.ui.terminal.decoder import InputDecoder
 from fool_tui.ui.widgets.text_box import TextBox
 from tests.support.app import app_with, until
 from tests.support.ssh import Served, fool_after, needs
-from tests.support.terminal import FOOL, Terminal
+from tests.support.terminal import FOOL, Terminal, tab_to_the_first_name
 
 NONSENSE = "\x1b[99999999999u\x1b[12;34z\x1b[1:2;3:4~\x1b[48;0;0;0;0t\x1b[<0;9;9M\x1b[<0;9;9m"
 CYRILLIC_CTRL_C = "\x1b[1089::99;5u"
@@ -93,8 +93,7 @@ def test_letters_are_keys_on_any_layout_but_text_in_a_box():
             if key != "ν":
                 terminal.send("\x1b")
                 terminal.wait_for(lambda shown=shown: shown not in terminal.text)
-        terminal.send("\t\t\t")
-        terminal.settle()
+        tab_to_the_first_name(terminal)
         terminal.send("\x15Йé&Qこんにちは\r")
         terminal.wait_for("Йé&Qこんにちは, roll")
         terminal.send(CYRILLIC_CTRL_C)

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from fool_tui.storage.recording import read_game
-from tests.support.terminal import FOOL, Terminal
+from tests.support.terminal import FOOL, Terminal, tab_to_the_first_name
 from tests.support.waiting import as_long_as, wait_until
 
 MODES = (b"1049", b"1000", b"1003", b"1006", b"2004")  # the other screen, the mouse, pasting
@@ -107,20 +107,6 @@ def test_two_enters_in_one_burst_start_a_game():
         terminal.wait_for("New game")
         terminal.send("\r\r")
         terminal.wait_for("Traveller, roll two dice")
-
-
-def tab_to_the_first_name(terminal):
-    """The box has the focus once its text is drawn as selected."""
-
-    def look():
-        rows = enumerate(terminal.text.split("\n"))
-        cells = [terminal.screen.buffer[y][row.find("Traveller")] for y, row in rows]
-        return [(cell.fg, cell.bg, cell.reverse) for cell in cells if cell.data == "T"]
-
-    terminal.wait_for(look)
-    before = look()
-    terminal.send("\t\t\t")
-    terminal.wait_for(lambda: look() not in (before, []))
 
 
 def test_a_burst_of_typing_keeps_its_order():
