@@ -12,9 +12,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from engine import Board, History, HouseRules, Player, Setup
-from engine.cards import ARCANA, CARD_AT, DEATH
-from engine.happenings import DuelBegan, Fizzled, Moved, ShieldSpent, TileActed
+from engine import Board, Choice, History, HouseRules, Player, Setup, State, apply
+from engine.cards import ARCANA, CARD_AT, DEATH, JUSTICE
+from engine.happenings import Chose, DuelBegan, Fizzled, Moved, ShieldSpent, Swapped, TileActed
+from engine.outlook import option_tiles
 from engine.standings import progress, standings
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
@@ -31,6 +32,7 @@ class Recipe(NamedTuple):
     setup: Setup
     most_events: int
     fits: Callable[[History], bool]
+    choose: Callable[[State], Choice] | None = None  # in place of LEVEL
 
 
 def every(history: History, kind: type[T]) -> Iterator[T]:
@@ -77,6 +79,26 @@ def shows_both_house_rules(history: History) -> bool:
     )
 
 
+def furthest(state: State) -> Choice:
+    """How a newcomer plays: as far as the dice allow. Nothing here is ever retuned."""
+    assert state.question
+    choices = [Choice(state.question.seat, option) for option in state.question.options]
+    return max(choices, key=lambda choice: progress(apply(state, choice)[0].pawns[choice.seat]))
+
+
+def shows_free_will(history: History) -> bool:
+    """Every option is taken, Death is stepped round, Justice is sought, and one die wins."""
+    taken = [chose.option for chose in every(history, Chose)]
+    offers = [tile for step in history.steps for tile in option_tiles(step.state).values()]
+    return (
+        {"low", "high", "both"} <= set(taken)
+        and history.events[-1] in (Choice(0, "low"), Choice(0, "high"))
+        and DEATH.tile in offers
+        and any(swap.cause == JUSTICE for swap in every(history, Swapped))
+        and is_lively(history)
+    )
+
+
 def seat(people: str, bots: str) -> list[Player]:
     return [*map(Player, people.split()), *(Player(name, bot=LEVEL) for name in bots.split())]
 
@@ -99,13 +121,19 @@ RECIPES = {
         90,
         shows_both_house_rules,
     ),
+    "free-will": Recipe(
+        Setup(seat("Ada Leo", ""), rules=HouseRules(move="either")), 70, shows_free_will, furthest
+    ),
 }
 
 
 def play(recipe: Recipe, seed: int) -> History:
     history = History(recipe.setup)
     while history.state.question and history.count < recipe.most_events:
-        history.append(bot_event(history.state, LEVEL, chance_for(seed, history.count + 1)))
+        if recipe.choose and history.state.question.options:
+            history.append(recipe.choose(history.state))
+        else:
+            history.append(bot_event(history.state, LEVEL, chance_for(seed, history.count + 1)))
     return history
 
 

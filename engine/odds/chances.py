@@ -11,7 +11,7 @@ from engine.odds import free_will
 from engine.odds.race import race
 from engine.outlook import duel_ends, throws
 from engine.refusals import pending
-from engine.rollouts import play_out
+from engine.rollouts import casual_option, play_out
 from engine.rules import apply
 from engine.state import Pawn, State
 
@@ -50,7 +50,7 @@ def option_chances(state: State) -> dict[str, float]:
     return {option: chances[seat] for option, chances in after_options(state).items()}
 
 
-def best_option(state: State) -> str:
+def best_option(state: State, rng: Random | None = None) -> str:
     chances = option_chances(state)
     return max(chances, key=chances.__getitem__)
 
@@ -60,8 +60,10 @@ def refine(state: State, games: int, rng: Random) -> Chances:
     while state.question and state.question.options:
         state, _ = apply(state, Choice(state.question.seat, best_option(state)))
     totals = [chance * ESTIMATE_WORTH for chance in estimate(state)]
+    # Under Free will casual bots play too badly to say anything of a position.
+    decide = best_option if state.setup.rules.move == "either" else casual_option
     for _ in range(games):
-        for seat, chance in enumerate(estimate(play_out(state, rng, ROLLOUT_ROUNDS))):
+        for seat, chance in enumerate(estimate(play_out(state, rng, ROLLOUT_ROUNDS, decide))):
             totals[seat] += chance
     return tuple(total / (ESTIMATE_WORTH + max(games, 0)) for total in totals)
 

@@ -38,7 +38,10 @@ def _moment(history: History, review: Review, number: int) -> Moment:
     moves = [abs(now - then) for now, then in zip(after, before, strict=True)]
     moves[step.happenings[0].seat] *= 2  # it is the actor's moment, unless clearly another's
     seat = moves.index(max(moves))
-    story = [line for line in narrate(step) if line.tone != "turn"]
+    # A throw under Free will moves nothing, so the choice that follows is part of its story.
+    unmoved = step.state.question is not None and step.state.question.about == "move"
+    told = history.steps[number : number + 1 + unmoved]
+    story = [line for each in told for line in narrate(each) if line.tone != "turn"]
     turn = history.steps[number - 1].state.turn_number
     return Moment(number, turn, seat, before[seat], after[seat], story)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine import CLASSIC, Board
+from engine import CLASSIC, Board, HouseRules
 from fool_tui.analysis.batch import Plan, play_batch
 from fool_tui.storage.board_writing import write_board
 from fool_tui.storage.boards import find_board, read_board
@@ -203,3 +203,14 @@ def test_snapshot(snap_compare, size):
         assert length_of(board, 4) in screen_text(pilot.app)
 
     assert snap_compare(app_with(EditorScreen), terminal_size=size, run_before=edit)
+
+
+async def test_a_key_tries_the_board_under_free_will():
+    plan = Plan(("casual",) * 4, 0, CLASSIC, HouseRules(move="either"), weigh=False)
+    turns = play_batch(plan, range(GAMES)).mean_turns
+    async with editing() as pilot:
+        await pilot.press("r")
+        await until(pilot, f"Length {turns:.0f} turns, Free will")
+        await pilot.press("r")
+        await until(pilot, length_of(CLASSIC, 4))
+        assert "Free will" not in screen_text(pilot.app)

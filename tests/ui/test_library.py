@@ -92,6 +92,6 @@ async def test_a_thousand_files_are_all_listed(games):
         (games / f"{number}.fool").write_bytes(data)
     app = app_with(LibraryScreen)
     async with app.run_test(size=SMALL) as pilot:
-        await until(pilot, lambda: len(titles(app)) == 1007)
+        await until(pilot, lambda: len(titles(app)) == 1008)
         await pilot.press("end")
-        await until(pilot, "1007/1007")
+        await until(pilot, "1008/1008")

@@ -17,6 +17,7 @@ from fool_tui.ui.board.card import draw_card
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.rules import MOVE_NAMES
 from fool_tui.words.tiles import numeral, tile_effect, tile_title
 
 _OTHER_MARKS: list[tuple[Mark, str, str, str]] = [
@@ -107,6 +108,7 @@ class TrialView(Painted):
         super().__init__()
         self.tally = Tally()
         self.players = 0  # in the games of the tally
+        self.rules = HouseRules()
         self.stale = True
         self.done = False
 
@@ -144,7 +146,8 @@ class TrialView(Painted):
         levels, steps = max(height - 3, 1), len(UNICODE.heights)
         most = max(bands.values())
         tops = [round(bands[x // wide] / most * levels * steps) for x in range(width)]
-        rows = [[look.span("Length ", "accent"), Segment(length)], [note]]
+        rule = f", {MOVE_NAMES[self.rules.move]}" if self.rules.move == "either" else ""
+        rows = [[look.span("Length ", "accent"), Segment(length + rule)], [note]]
         for level in reversed(range(levels)):
             fills = (min(max(top - level * steps, 0), steps) for top in tops)
             rows.append([look.span("".join(f" {UNICODE.heights}"[n] for n in fills), "mystic")])

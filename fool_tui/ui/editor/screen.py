@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from engine import CLASSIC, Board
+from engine import CLASSIC, Board, HouseRules
 from engine.board import FIRST_TILE, LAST_TILE, MAX_FOOTSTEP
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.analysis.batch import Plan
@@ -23,6 +23,7 @@ from fool_tui.ui.room.new_game import NewGameScreen
 from fool_tui.ui.widgets.dialogs import Confirm
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, Page
+from fool_tui.words.rules import MOVE_NAMES
 
 TRIAL_GAMES = 4_000
 # On a board that is slow or endless, a trial ends with fewer games.
@@ -68,6 +69,7 @@ class EditorScreen(Page[None]):
         Binding("u", "undo", "Undo", tooltip="Take back the last change"),
         _hidden("y", "redo", "Redo", "Make that change again"),
         Binding("t", "seats", "Seats", tooltip="Try the board with another number of players"),
+        Binding("r", "rule", "Rule", tooltip="Try the board under Classic or Free will"),
         Binding("h", "landings", "Heat", tooltip="Show the landings on each tile in ten games"),
         _hidden("q", "leave(True)", "Quit", "Leave; an unsaved board is kept as a draft"),
         BACK,
@@ -79,11 +81,12 @@ class EditorScreen(Page[None]):
         super().__init__()
         self.design = Design(CLASSIC)
         self.players = 4
+        self.rules = HouseRules()
         self._board = BoardView()
         self._marks = MarksView(self.design)
         self._tile = TileView()
         self._trial = TrialView()
-        self._tried: tuple[Board, int] | None = None
+        self._tried: Plan | None = None
         self._show_landings = False
         self._kept = True  # whether the draft holds every unsaved change
 
@@ -142,6 +145,11 @@ class EditorScreen(Page[None]):
         self.players = self.players + 1 if self.players < MAX_PLAYERS else MIN_PLAYERS
         self._show()
 
+    def action_rule(self) -> None:
+        self.rules = HouseRules(move="either" if self.rules.move == "total" else "total")
+        self.app.notify(f"Trying the board under {MOVE_NAMES[self.rules.move]}.")
+        self._show()
+
     def action_landings(self) -> None:
         self._show_landings = not self._show_landings
         if self._show_landings:
@@ -198,10 +206,11 @@ class EditorScreen(Page[None]):
 
     def _show(self) -> None:
         board, trial = self.design.board, self._trial
-        wanted = replace(board, name="Trial"), self.players  # a new name needs no new trial
+        unnamed = replace(board, name="Trial")  # a new name needs no new trial
+        wanted = Plan((DEFAULT_LEVEL,) * self.players, 0, unnamed, self.rules, weigh=False)
         if wanted != self._tried:
             self._tried, trial.stale = wanted, True
-            self._try(*wanted)
+            self._try(wanted)
         notes = {}
         if self._show_landings and not trial.stale:
             most = max(trial.tally.landings.values(), default=0)
@@ -215,15 +224,15 @@ class EditorScreen(Page[None]):
             panel.redraw()
 
     @work(group="trial", exclusive=True)
-    async def _try(self, board: Board, players: int) -> None:
+    async def _try(self, plan: Plan) -> None:
         """Play games a batch at a time in a thread, showing the figures as they firm up."""
         await asyncio.sleep(_SETTLE)
-        plan = Plan((DEFAULT_LEVEL,) * players, seed=0, board=board, weigh=False)
         tallies, trial, shown = simulate(plan, TRIAL_GAMES), self._trial, 0
         while tally := await asyncio.to_thread(next, tallies, None):
             done = tally.games == TRIAL_GAMES or tally.turns >= _TRIAL_TURNS
             if done or tally.turns >= 2 * shown + _FIRST_SHOWN:
-                trial.tally, trial.players, trial.stale, shown = tally, players, False, tally.turns
+                trial.tally, trial.stale, shown = tally, False, tally.turns
+                trial.players, trial.rules = len(plan.strategies), plan.rules
                 trial.done = done
                 self._show()
             if done:
