@@ -1,11 +1,16 @@
 """What a sighted player takes in at a glance, in sentences."""
 
+import re
+
 from engine import Board, HouseRules, Pawn, State
 from engine.outlook import reach
+from engine.refusals import pending
 from engine.standings import standings
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
 from fool_tui.words.claims import claim_words
+from fool_tui.words.duels import duel_is_unusual, duel_note
+from fool_tui.words.ending import not_home_yet, threats, winning_throws
 from fool_tui.words.phrases import listed
 from fool_tui.words.tiles import tile_effect, tile_title
 
@@ -40,6 +45,22 @@ def describe_reach(state: State) -> list[str]:
         title = tile_title(state.setup.board, tile)
         lines.append(f"Tile {tile}, {title}{company}: {100 * chance:.0f} percent.")
     return lines or ["No roll is waiting."]
+
+
+def describe_stakes(state: State) -> list[str]:
+    """What the asked player should know before a throw that may decide the game."""
+    question = pending(state)
+    if question.kind == "duel":
+        return [duel_note(state)] if duel_is_unusual(state) else []
+    if not question.dice:
+        return []
+    lines = [
+        not_home_yet(state.pawns[question.seat]),
+        # Scripts and screen readers wait for "wins", so that word is kept for the end.
+        winning_throws(state, "would win"),
+        *(threat.text(state.setup.names) for threat in threats(state, question.seat)),
+    ]
+    return [re.sub("%$", " percent", line) + "." for line in lines if line]
 
 
 def describe_game(place: Place) -> list[str]:

@@ -11,7 +11,13 @@ from engine.refusals import pending
 from engine.standings import standings
 from fool_tui.lines import plain_commands
 from fool_tui.lines.channel import Channel
-from fool_tui.lines.descriptions import describe_game, describe_room, pawn_place, whereabouts
+from fool_tui.lines.descriptions import (
+    describe_game,
+    describe_room,
+    describe_stakes,
+    pawn_place,
+    whereabouts,
+)
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import show_path
 from fool_tui.table.place import Place
@@ -82,6 +88,7 @@ class PlainVoice(Voice):
         state, send = place.history.state, self.channel.send
         question = pending(state)
         who = f"{state.setup.names[question.seat]}, {pawn_place(state.pawns[question.seat])}"
+        send(*describe_stakes(state))
         if not question.dice:
             send(f"{who}: {prompt(state)}")
             for number, option in enumerate(question.options, 1):

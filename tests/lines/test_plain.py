@@ -99,3 +99,11 @@ def test_the_menu_leads_to_the_replays_and_back(fool):
 @pytest.mark.parametrize("typed", ["", "quit\n", "new\n", "new\nAnn\n"])
 def test_leaving_the_menu_leaves_no_game(fool, typed):
     assert (fool(typed=typed).status, saved_games()) == (0, [])
+
+
+def test_the_ending_says_what_would_win_and_which_duel_is_better_lost(fool):
+    out = fool(*PLAY, "Ann,Bob", "--start", "Ann=80,Bob=75", typed="3 6\n5 3\n6\n").out
+    assert "A 10 would win: 8 percent.\nAnn, on 80: roll two dice." in out
+    assert "step back to 82 and win.\nAnn, homeward on 83: throw one die to go under Bob's 6" in out
+    assert "wins" not in out
+    assert "Bob can win next: 8 percent.\n" in fool(*PLAY, "Ann,Bob", "--start", "Bob=86").out
