@@ -1,10 +1,17 @@
 """The formats of an export, and which one a file's name asks for."""
 
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from engine.errors import quote
+from engine.text import is_control
+from fool_tui.storage.disk import name_taken
+from fool_tui.storage.errors import FileError
+from fool_tui.storage.export import check_target
 from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.notes import Notes
+from fool_tui.storage.paths import typed_path
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import text_lines
 
@@ -31,6 +38,23 @@ def misleading_name(path: Path) -> str | None:
         f"there is no {path.suffix.lower()} format; the formats are html (.html, a page for any "
         "browser), text (.txt), json (.jsonl) and cast (.cast, for asciinema)"
     )
+
+
+def export_target(typed: str) -> Path:
+    """The file that a name typed in a replay stands for. With no ending it is a web page."""
+    if not typed.strip():
+        raise FileError("name the file to write, such as game.html")
+    if any(map(is_control, typed)):
+        raise FileError(f"a path can't hold control characters: {quote(typed)}")
+    path = typed_path(typed).absolute()
+    if not path.suffix and not os.path.isdir(path):
+        path = path.with_name(f"{path.name}.html")
+    if problem := misleading_name(path):
+        raise FileError(problem)
+    if os.path.isfile(path):
+        raise name_taken(path)
+    check_target(path, replace=False)
+    return path
 
 
 def export_lines(

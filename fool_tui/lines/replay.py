@@ -7,13 +7,18 @@ from typing import TYPE_CHECKING
 
 from engine import FoolError, Refusal
 from engine.errors import quote
+from fool_tui.analysis.practice import find_mistakes
+from fool_tui.export.formats import export_lines, export_target, format_of
 from fool_tui.lines.channel import Channel
-from fool_tui.storage.errors import show_path
+from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
+from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.export import write_lines
 from fool_tui.storage.library import Summary, branch, bundled_games, summarise
+from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from fool_tui.storage.story import ending, event_story, introduction, tiles_line
-from fool_tui.words.phrases import counted
+from fool_tui.words.phrases import counted, sentence
 
 if TYPE_CHECKING:
     from fool_tui.lan.log.audit import Proof
@@ -24,16 +29,22 @@ HELP = (
     "turn: the rest of this turn. 'turn 12' goes to the start of turn 12.",
     "go 40, or just 40: to event 40.",
     "start, end: to either end.",
-    "find TEXT: to the next event whose story has those words, as in: find death.",
+    "find TEXT: to the next event whose story or note has those words, as in: find death.",
+    "luck: how lucky this throw was, and what else could have come.",
+    "mistake: to the next mistake. 'mistakes' lists them all.",
+    "try: try a player's mistakes again, as in: try Ann.",
+    "note TEXT: write a note at this event. 'notes' lists them, and 'erase' removes this one.",
     "where: where everyone is.",
     "rest: all the rest of the story.",
     "branch: save a new game that plays on from here.",
+    "export FILE: write the game as a web page (.html), as JSON Lines (.jsonl) or as text.",
     "quit: leave.",
 )
 _ALIASES = {
     "": "next", "n": "next", "f": "next", "forward": "next", "b": "back", "p": "back",
     "previous": "back", "t": "turn", "g": "go", "event": "go", "s": "start", "home": "start",
     "e": "end", "w": "where", "?": "help", "h": "help", "q": "quit", "exit": "quit",
+    "m": "mistake", "options": "luck", "share": "export",
 }  # fmt: skip
 
 
@@ -45,6 +56,7 @@ class ReplayCursor:
         self.recording = read_game(path)
         self.steps = self.recording.history.steps
         self._proof = self._check()
+        self._read_notes()
 
     @property
     def last(self) -> int:
@@ -65,6 +77,7 @@ class ReplayCursor:
         self.recording.follow(self.path)
         if self.recording.checksum != checksum:
             self._proof = self._check()
+        self._read_notes()
         self.at = min(self.at, self.last)
         match word:
             case "next":
@@ -83,6 +96,21 @@ class ReplayCursor:
                 return self._go(0 if word == "start" else self.last)
             case "find":
                 return self._find(argument)
+            case "luck":
+                return what_else(self.recording.history, self.at)
+            case "mistake":
+                return self._next_mistake()
+            case "mistakes":
+                return mistake_lines(self.recording.history)
+            case "note" | "erase":
+                return self._write_note(argument if word == "note" else None)
+            case "notes":
+                notes = [f"Event {number}: {text}" for number, text in sorted(self._notes.items())]
+                return (
+                    notes or self._problem() or ["There are no notes; write one with: note TEXT."]
+                )
+            case "export":
+                return self._export(argument)
             case "where":
                 return self._place()
             case "rest":
@@ -118,9 +146,39 @@ class ReplayCursor:
         if not text:
             raise Refusal("say what to find, as in: find death")
         for number in (*range(self.at + 1, self.last + 1), *range(self.at + 1)):
-            if any(text.casefold() in line.casefold() for line in self._story(number)):
+            if any(
+                text.casefold() in line.casefold()
+                for line in event_story(self.recording, number, self._notes)
+            ):
                 return self._go(number)
         raise Refusal(f"no event's story has {quote(text)}")
+
+    def _next_mistake(self) -> list[str]:
+        later = next(find_mistakes(self.recording.history, after=self.at), None)
+        return self._go(later.number) if later else ["There is no mistake after this."]
+
+    def _write_note(self, text: str | None) -> list[str]:
+        if text == "":
+            raise Refusal("say what to write, as in: note what a throw")
+        old = self._notes.get(self.at)
+        if text is None and old is None:
+            raise Refusal(f"event {self.at} has no note")
+        write_note(self.recording, self.at, text or "")
+        done = f"Noted at event {self.at}." if text else "Erased."
+        return [f"{done} The note was: {old}" if old else done]
+
+    def _read_notes(self) -> None:
+        try:
+            self._notes, self._notes_problem = read_notes(self.recording), ""
+        except FileError as error:
+            self._notes, self._notes_problem = {}, f"{sentence(error)}."
+
+    def _export(self, name: str) -> list[str]:
+        path = export_target(name)
+        if (form := format_of(path)) == "cast":
+            raise Refusal("a cast is made by 'fool export'; here, end the name in .html or .txt")
+        write_lines(path, export_lines(form, self.recording, self._notes))
+        return [f"Wrote {show_path(path)}."]
 
     def _branch(self) -> list[str]:
         if self.steps[self.at].state.winner is not None:
@@ -131,7 +189,9 @@ class ReplayCursor:
 
     def _story(self, number: int) -> list[str]:
         remark = self._proof and self._proof.remark_after(number)
-        return [line for line in (*event_story(self.recording, number), remark) if line]
+        choice = choice_lines(self.recording.history, number)
+        story = event_story(self.recording, number, self._notes, choice)
+        return [line for line in (*story, remark) if line]
 
     def _place(self) -> list[str]:
         return [f"Event {self.at} of {self.last}.", tiles_line(self.recording, self.at)]
@@ -151,7 +211,8 @@ class ReplayCursor:
 
     def _problem(self) -> list[str]:
         problem = self.recording.problem
-        return [f"The file has a fault: {problem}."] if problem else []
+        lines = [f"The file has a fault: {problem}." if problem else "", self._notes_problem]
+        return list(filter(None, lines))
 
 
 async def step_through(channel: Channel, path: Path, at: int = 0) -> None:
@@ -165,7 +226,10 @@ async def step_through(channel: Channel, path: Path, at: int = 0) -> None:
         if (word := _ALIASES.get(word.lower(), word.lower())) == "quit":
             return
         try:
-            channel.send(*reading.obey(word, argument.strip()))
+            if word == "try":
+                await try_again(channel, reading.recording, argument.strip())
+            else:
+                channel.send(*reading.obey(word, argument.strip()))
         except FoolError as error:
             channel.send(f"Sorry, {error}.")
     if reading.at < reading.last:

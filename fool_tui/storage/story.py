@@ -1,7 +1,7 @@
 """A recorded game in prose."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
@@ -38,17 +38,19 @@ def introduction(recording: Recording) -> list[str]:
     ]
 
 
-def event_story(recording: Recording, number: int, notes: Notes = NO_NOTES) -> Iterator[str]:
+def event_story(
+    recording: Recording, number: int, notes: Notes = NO_NOTES, remarks: Sequence[str] = ()
+) -> Iterator[str]:
     """What an event brought, with a blank line before each turn, then any hand-over after it."""
     names = recording.header.setup.names
-    # The note goes ahead of the next turn's heading, so that it stays with its own turn.
-    note = [f"Note: {notes[number]}"] if number in notes else []
+    # These go ahead of the next turn's heading, so that they stay with their own turn.
+    comments = [*remarks, f"Note: {notes[number]}"] if number in notes else remarks
     for line in narrate(recording.history.steps[number]):
         if line.tone == "turn":
-            yield from (*note, "")
-            note = []
+            yield from (*comments, "")
+            comments = []
         yield line.text(names)
-    yield from note
+    yield from comments
     for after, seat, level in recording.hand_overs:
         if after == number:
             yield f"A {level} bot takes over from {names[seat]}."

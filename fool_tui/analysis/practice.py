@@ -1,0 +1,64 @@
+"""Try it again: one player's mistakes are put to them in turn, and their answers are scored."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from engine import History
+from fool_tui.analysis.choices import Decision, Option, decision_at
+from fool_tui.words.phrases import counted
+
+
+def find_mistakes(history: History, after: int = 0) -> Iterator[Decision]:
+    """Everyone's mistakes, in game order. Only choices are weighed, so this beats a review."""
+    for number in range(after + 1, history.count + 1):
+        if (decision := decision_at(history, number)) and decision.is_mistake:
+            yield decision
+
+
+def seats_to_try(mistakes: Sequence[Decision], preferred: Collection[int]) -> list[int]:
+    """The seats that made a mistake, the preferred ones first."""
+    return sorted({one.seat for one in mistakes}, key=lambda seat: (seat not in preferred, seat))
+
+
+class Practice:
+    """`current` is the mistake in hand, or None once all have been tried."""
+
+    def __init__(self, mistakes: Sequence[Decision], seat: int) -> None:
+        self.seat = seat
+        self.mistakes = [one for one in mistakes if one.seat == seat]
+        self.place = 0
+        self._tries: list[Decision] = []
+
+    @property
+    def current(self) -> Decision | None:
+        return self.mistakes[self.place] if self.place < len(self.mistakes) else None
+
+    @property
+    def answered(self) -> Decision | None:
+        """The current choice as it was made this time, once it has been."""
+        return self._tries[self.place] if self.place < len(self._tries) else None
+
+    def answer(self, option: Option) -> None:
+        """Only the first answer counts, since it shows the others' chances."""
+        if self.current and not self.answered:
+            self._tries.append(self.current._replace(taken=option))
+
+    def go_on(self) -> None:
+        self.place = len(self._tries)
+
+    def feedback(self) -> str:
+        then, now = self.mistakes[self.place], self._tries[self.place]
+        if not now.is_mistake:
+            praise = "Yes, the best" if now.taken is now.best else "Close to the best"
+            gain = 100 * (now.taken.chance - then.taken.chance)
+            return f"{praise}: {gain:.1f} points more than {then.taken.label}."
+        start = "As in the game" if now.taken is then.taken else "Not the best"
+        return f"{start}: {now.best.label} was {100 * now.cost:.1f} points better."
+
+    def score(self) -> str:
+        tried = self.mistakes[: len(self._tries)]
+        mended = sum(not one.is_mistake for one in self._tries)
+        then, now = (100 * sum(one.cost for one in each) for each in (tried, self._tries))
+        return (
+            f"You put right {mended} of {counted(len(tried), 'mistake')}, and gave away "
+            f"{now:.1f} points where the game gave away {then:.1f}."
+        )

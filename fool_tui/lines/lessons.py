@@ -1,0 +1,87 @@
+"""What a plain replay says about choices and throws, and its "try it again"."""
+
+from engine import FoolError, History, Refusal, Throw
+from engine.errors import quote
+from engine.refusals import pending
+from engine.text import fold_name
+from fool_tui.analysis.choices import Decision, decision_at
+from fool_tui.analysis.practice import Practice, find_mistakes, seats_to_try
+from fool_tui.lines.channel import Channel
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.story import tiles_line
+from fool_tui.table.answers import parse_answer
+from fool_tui.words.luck import throw_luck
+from fool_tui.words.prompts import prompt
+
+
+def option_lines(decision: Decision) -> list[str]:
+    lines = []
+    for option in decision.options:
+        tags = ["taken"] * (option is decision.taken) + ["best"] * (option is decision.best)
+        chance = ", ".join([f"{option.chance:.1%} to win", *tags])
+        lines.append(f"Option {option.label}: {chance}; {option.outcome}.")
+    return lines
+
+
+def choice_lines(history: History, number: int) -> list[str]:
+    """Nothing, unless the event is a choice."""
+    decision = decision_at(history, number)
+    return [*option_lines(decision), decision.verdict()] if decision else []
+
+
+def what_else(history: History, number: int) -> list[str]:
+    event = history.steps[number].event
+    if event is None:
+        raise Refusal("nothing has happened yet; go to an event first")
+    if isinstance(event, Throw):
+        return throw_luck(history.steps[number - 1].state, event)
+    return choice_lines(history, number)
+
+
+def mistake_lines(history: History) -> list[str]:
+    return [
+        f"Event {one.number}: {history.setup.names[one.seat]} chose {one.taken.label}; "
+        f"{one.best.label} was {100 * one.cost:.1f} points better."
+        for one in find_mistakes(history)
+    ] or ["Nobody made a mistake."]
+
+
+async def try_again(channel: Channel, recording: Recording, name: str) -> None:
+    """Ask the named player's mistakes again; with no name, those of the first person with any."""
+    practice, history = _practice(recording.history, name), recording.history
+    who = history.setup.names[practice.seat]
+    while decision := practice.current:
+        state = history.steps[decision.number - 1].state
+        channel.send(
+            f"Mistake {practice.place + 1} of {len(practice.mistakes)}, turn {state.turn_number}.",
+            tiles_line(recording, decision.number - 1),
+            f"{who}, {prompt(state)}",
+            *(f"{n}. {one.label}: {one.outcome}." for n, one in enumerate(decision.options, 1)),
+        )
+        while not practice.answered:
+            channel.send("Type an option or its number, or stop.")
+            line = await channel.next_line()
+            try:
+                answer = parse_answer(line or "", pending(state), manual_dice=False)
+                practice.answer(next(one for one in decision.options if one.name == answer))
+            except FoolError as error:
+                # Only now, since a player may be called Stop.
+                if line is None or line.strip().lower() in ("stop", "quit", "q"):
+                    channel.send(*[practice.score()] * bool(practice.place), "Back in the replay.")
+                    return
+                channel.send(f"Sorry, {error}.")
+        channel.send(practice.feedback(), *option_lines(practice.answered))
+        practice.go_on()
+    channel.send(practice.score(), "Back in the replay.")
+
+
+def _practice(history: History, name: str) -> Practice:
+    players = history.setup.players
+    named = [seat for seat, one in enumerate(players) if fold_name(one.name) == fold_name(name)]
+    if name and not named:
+        raise Refusal(f"{quote(name)} isn't a player; they are {', '.join(history.setup.names)}")
+    mistakes = [one for one in find_mistakes(history) if not named or one.seat in named]
+    if not mistakes:
+        raise Refusal(f"{players[named[0]].name if named else 'everyone'} played without a mistake")
+    people = [seat for seat, one in enumerate(players) if not one.bot]
+    return Practice(mistakes, seats_to_try(mistakes, people)[0])
