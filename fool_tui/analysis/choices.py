@@ -1,9 +1,10 @@
 """A recorded choice with all its options weighed, for the viewer, plain mode and the web page."""
 
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
-from engine import Choice, History
+from engine import Choice, Event, History, State
 from engine.odds import option_chances
 from engine.odds.hindsight import Verdict
 from engine.outlook import option_tiles
@@ -13,6 +14,7 @@ from fool_tui.words.prompts import option_label
 
 # A smaller loss is within the estimate's own error.
 NOTABLE_MISTAKE = 0.01
+_COSTLIEST = 3
 
 
 class Option(NamedTuple):
@@ -54,11 +56,15 @@ class Decision(NamedTuple):
 def decision_at(
     history: History, number: int, chances: Mapping[str, float] | None = None
 ) -> Decision | None:
-    """None unless that event is a choice. `chances` are its options', if a review has them."""
-    event = history.steps[number].event if number <= history.count else None
+    return weigh(number, history.steps[number - 1].state, history.steps[number].event, chances)
+
+
+def weigh(
+    number: int, state: State, event: Event | None, chances: Mapping[str, float] | None = None
+) -> Decision | None:
+    """None unless the event is a choice. `chances` are its options', if a review has them."""
     if not isinstance(event, Choice):
         return None
-    state = history.steps[number - 1].state
     question, tiles = pending(state), option_tiles(state)
     options = {
         name: Option(
@@ -67,6 +73,12 @@ def decision_at(
         for name, chance in (chances or option_chances(state)).items()
     }
     return Decision(number, event.seat, tuple(options.values()), options[event.option])
+
+
+def costliest(history: History, verdicts: Sequence[Verdict]) -> list[Decision]:
+    """The game's few worst mistakes, the worst first."""
+    numbers = nlargest(_COSTLIEST, mistakes_in(verdicts), key=lambda n: verdicts[n].mistake)
+    return list(filter(None, (decision_at(history, n, verdicts[n].options) for n in numbers)))
 
 
 def mistakes_in(verdicts: Sequence[Verdict], first: int = 0) -> list[int]:

@@ -3,7 +3,9 @@ import subprocess
 
 import pytest
 
+from engine.odds import option_chances, review
 from fool_tui.lines.channel import Channel
+from fool_tui.lines.lessons import choice_lines
 from fool_tui.lines.replay import HELP, browse, step_through
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import latest_unfinished
@@ -13,7 +15,9 @@ from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE
 
 PATH = BUNDLED["a-gift-of-a-win"]
-STEPS = read_game(PATH).history.steps
+HISTORY = read_game(PATH).history
+STEPS = HISTORY.steps
+FULL = BUNDLED["full-table"]
 RECORDS = eventful_records()
 
 
@@ -36,7 +40,13 @@ def replies(*typed, path=PATH, at=0):
 
 
 def told(first, last):
-    return [line for step in STEPS[first : last + 1] for line in story(step)]
+    """Each event's story. A choice's options come before the next turn's heading."""
+    lines = []
+    for number in range(first, last + 1):
+        said = story(STEPS[number])
+        end = next((n for n, line in enumerate(said) if line.startswith("Turn ")), len(said))
+        lines += [*said[:end], *choice_lines(HISTORY, number), *said[end:]]
+    return lines
 
 
 def test_stepping_forward_tells_each_event_once():
@@ -64,10 +74,8 @@ def test_stepping_forward_tells_each_event_once():
 )
 def test_a_jump_says_where_it_is_and_what_just_happened(command, number):
     reply = replies(command, "q", at=30)[1]
-    assert reply[: 1 + len(story(STEPS[number]))] == [
-        f"Event {number} of 68.",
-        *story(STEPS[number]),
-    ]
+    wanted = [f"Event {number} of 68.", *told(number, number)]
+    assert reply[: len(wanted)] == wanted
     assert any(f"Tiles: Mira on {STEPS[number].state.tiles['Mira']}" in line for line in reply)
 
 
@@ -82,6 +90,12 @@ def test_a_jump_says_where_it_is_and_what_just_happened(command, number):
         "next x",
         "find",
         "find xyzzy",
+        "note",
+        "erase",
+        "try Nobody",
+        "export",
+        "export game.gif",
+        "export .",
         "\x1b[A",
         "9" * 9999,
     ],
@@ -112,6 +126,52 @@ def test_a_growing_file_is_followed_and_a_fault_is_told(tmp_path):
     assert said[1][-1] == "Unfinished in turn 1, after 1 event."
     assert "A casual bot takes over from Otto." in said[2]
     assert said[2][-1] == "The file has a fault: cut off in its last record, after event 11."
+
+
+def test_a_choice_has_its_options_and_a_throw_its_luck():
+    _, choice, _, luck, _ = replies("2", "68", "luck", "q")
+    for option, chance in option_chances(STEPS[1].state).items():
+        (line,) = [line for line in choice if line.startswith(f"Option {option}:")]
+        assert f"{chance:.1%} to win" in line
+        assert ("taken" in line) == (option == STEPS[2].event.option)
+    assert luck == choice_lines(HISTORY, 68)
+    assert replies("end", "luck", "q", path=BUNDLED["back-from-death"])[2][0].startswith("Lucky")
+
+
+def test_mistakes_are_listed_jumped_to_and_tried_again():
+    history = read_game(FULL).history
+    verdicts = review(history).verdicts
+    wrong = [number for number, verdict in enumerate(verdicts) if verdict.mistake >= 0.01]
+    _, listed, first, second, _ = replies("mistakes", "m", "m", "q", path=FULL)
+    assert [line.partition(":")[0] for line in listed] == [f"Event {number}" for number in wrong]
+    assert [first[0], second[0]] == [f"Event {number} of 188." for number in wrong[:2]]
+    assert any(line.startswith(f"A mistake: {verdicts[wrong[0]].best} was") for line in first)
+
+    seat = history.steps[wrong[0]].event.seat
+    best = [verdicts[number].best for number in wrong if history.steps[number].event.seat == seat]
+    _, asked, refused, *answered, _ = replies(
+        f"try {history.setup.names[seat].lower()}", "zzz", *best, "q", path=FULL
+    )
+    assert not any("%" in line or "best" in line for line in asked)
+    assert refused[0].startswith("Sorry, 'zzz' is not an option")
+    assert all(reply[0].startswith("Yes, the best") for reply in answered)
+    assert answered[-1][-2].startswith(f"You put right {len(best)} of {len(best)}")
+    assert replies("try", "stop", "where", "q", path=FULL)[2] == ["Back in the replay."]
+
+
+def test_a_note_is_written_found_exported_and_erased(tmp_path):
+    page = tmp_path / "game"
+    typed = ["note Fine {0} throw", "start", "find FINE", f"export {page}", f"export {page}"]
+    _, noted, _, found, wrote, again, erased, none, _ = replies(
+        *typed, "erase", "notes", "q", at=30
+    )
+    assert noted == ["Noted at event 30."]
+    assert (found[0], "Note: Fine {0} throw" in found) == ("Event 30 of 68.", True)
+    assert wrote == [f"Wrote {page}.html."]
+    assert "Fine {0} throw" in page.with_suffix(".html").read_text(encoding="utf-8")
+    assert "already exists" in again[0]
+    assert erased == ["Erased. The note was: Fine {0} throw"]
+    assert none[0].startswith("There are no notes")
 
 
 def test_branch_saves_a_game_to_resume():

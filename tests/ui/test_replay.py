@@ -81,14 +81,14 @@ async def test_a_key_jumps_to_the_turning_points_and_the_chart_shows_chances():
         await until(pilot, lambda: app.screen.number)
         assert app.screen.number == review(history).turning_points[0]
         await pilot.press("c")
-        await until(pilot, "instant, ≈")
+        await until(pilot, "Chance to win")
         assert app.screen.view.players.chances == review(history).chances[app.screen.number]
 
 
 async def test_the_timeline_is_clicked_and_dragged():
     app, history = viewer()
     async with app.run_test(size=SMALL) as pilot:
-        await pilot.mouse_down(offset=(48, 22))
+        await pilot.mouse_down(offset=(52, 22))
         assert abs(app.screen.number - history.count / 2) <= 1
         await pilot.hover(offset=(79, 10))
         assert app.screen.number == history.count

@@ -3,15 +3,14 @@ import threading
 import pytest
 
 from engine import History, Player, Setup
-from engine.odds import review
+from engine.odds import hindsight, review
 from fool_tui.analysis.wording import points
-from fool_tui.ui.replay import report
 from fool_tui.ui.replay.report import ReportScreen
-from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
+from tests.support.app import LARGE, SLIM, SMALL, TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.games import random_game, setup_of
 from tests.support.waiting import PATIENCE
 
-GAME = random_game(setup_of(Ann=1, Bob=1, Cy=1), 3)
+GAME = random_game(setup_of(Ann=1, Bob=1, Cy=1, rules={"move": "either"}), 3)
 READY = "The moments that mattered most"
 
 
@@ -23,28 +22,34 @@ async def opened(pilot, history, wanted=READY):
     return answers
 
 
-async def test_it_shows_the_review_and_answers_with_the_picked_moment():
+async def test_it_names_the_better_move_and_answers_with_what_is_picked():
     reviewed = review(GAME)
+    worst = max(range(GAME.count + 1), key=lambda number: reviewed.verdicts[number].mistake)
+    mistakes = min(sum(verdict.mistake >= 0.01 for verdict in reviewed.verdicts), 3)
     first, second, third = reviewed.turning_points
     async with app_with().run_test(size=SMALL) as pilot:
         for keys, wanted in (
-            ("enter", first),
-            ("down enter", second),
-            ("3", third),
+            ("enter", worst),
+            ("down " * mistakes + "enter", first),
+            (str(mistakes + 3), third),
             ("escape", None),
         ):
             answers = await opened(pilot, GAME)
             row = next(line for line in screen_text(pilot.app).splitlines() if "Bob" in line)
             assert points(reviewed.luck[1]) in row
             assert f" {100 * reviewed.mistakes[1]:.1f} " in row
+            assert f"; {reviewed.verdicts[worst].best} (" in screen_text(pilot.app)
             await pilot.press(*keys.split())
             await until(pilot, answers.__len__)
             assert answers == [wanted]
-        for place, wanted in ((f"event {second}", second), ("Watch it", first), ("Close", None)):
+        for place, wanted in ((f", event {second}", second), ("Go there", worst), ("Close", None)):
             answers = await opened(pilot, GAME)
             await click_on(pilot, place)
             await until(pilot, answers.__len__)
             assert answers == [wanted]
+        await opened(pilot, GAME)
+        await pilot.press("y")
+        await until(pilot, "Try 1 of")
 
 
 async def test_six_awkward_names_all_fit():
@@ -77,7 +82,7 @@ async def test_it_can_be_closed_while_it_works_and_then_stops(monkeypatch):
         finally:
             ended.set()
 
-    monkeypatch.setattr(report, "judge", slow)
+    monkeypatch.setattr(hindsight, "judge", slow)
     async with app_with().run_test(size=SMALL) as pilot:
         answers = await opened(pilot, GAME, "Looking back")
         await until(pilot, began.is_set)
@@ -88,9 +93,11 @@ async def test_it_can_be_closed_while_it_works_and_then_stops(monkeypatch):
         assert (answers, len(judged)) == ([None], 1)
 
 
-@pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
+@pytest.mark.parametrize(
+    "size", [TMUX, SLIM, TINY, LARGE], ids=["80x23", "50x30", "40x20", "large"]
+)
 def test_snapshot(snap_compare, size):
     async def ready(pilot):
-        await until(pilot, f"event {review(GAME).turning_points[-1]}")
+        await until(pilot, "Go there")
 
     assert snap_compare(app_with(lambda: ReportScreen(GAME)), terminal_size=size, run_before=ready)

@@ -15,7 +15,7 @@ from engine import Throw
 from engine.board import HOME_TILE
 from engine.cards import ARCANA
 from engine.odds.hindsight import Verdict, judge, sum_up
-from fool_tui.analysis.choices import Decision, decision_at
+from fool_tui.analysis.choices import Decision, costliest, decision_at
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
 from fool_tui.export.page import drawing
 from fool_tui.export.page.steps import step_data
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from fool_tui.lan.log.audit import Proof
 
 MAX_PAGE_EVENTS = 5_000  # a usual game has one or two hundred
-_WORST_MISTAKES = 3
 _TELLING_LUCK = 0.03  # a remark on every throw would drown the story
 
 
@@ -88,7 +87,7 @@ def page_text(
             review=review,
             notes=notes,
             mistakes=mistakes,
-            costliest=sorted(mistakes, key=lambda one: -one.cost)[:_WORST_MISTAKES],
+            costliest=costliest(history, verdicts),
             moments=moments(history, review),
             turns=[(turn, list(told)) for turn, told in groupby(passages, lambda one: one.turn)],
             data={

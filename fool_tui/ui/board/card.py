@@ -107,12 +107,20 @@ def _drawn(
     spare = max(min(height - 2 - len(body), 5 if inner > 24 else 3) - len(words), 0)
     body += [fit([], inner)] * (spare // 2) + words + [fit([], inner)] * (spare - spare // 2)
 
+    heading = [look.span(f" {title} " if len(title) + 2 <= inner else title, "accent")]
+    return framed(look, heading, body[: height - 2], list(foot), frame, inner, width)
+
+
+def framed(
+    look: Look, heading: Row, body: list[Row], foot: Row, frame: str, inner: int, width: int
+) -> list[Row]:
+    """Rows that are `inner` wide, in a card's frame, in the middle of `width`."""
+
     def edge(corners: str, label: Row) -> Row:
         rule = max(inner - width_of(label), 0)
         left, right = corners[0] + "─" * (rule // 2), "─" * (rule - rule // 2) + corners[1]
         return [look.span(left, frame), *fit(label, inner - rule), look.span(right, frame)]
 
     side = look.span("│", frame)
-    heading = [look.span(f" {title} " if len(title) + 2 <= inner else title, "accent")]
-    rows = [edge("╭╮", heading), *([side, *row, side] for row in body[: height - 2])]
-    return [centre(row, width) for row in (*rows, edge("╰╯", list(foot)))]
+    rows = [edge("╭╮", heading), *([side, *row, side] for row in body)]
+    return [centre(row, width) for row in (*rows, edge("╰╯", foot))]

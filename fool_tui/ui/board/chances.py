@@ -7,10 +7,9 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.worker import get_current_worker
 
-from engine import History, State
+from engine import State
 
 _ROLLOUTS = 1000
-_BATCH = 50  # verdicts between two reports, so that a long game's chart grows as it is judged
 
 Chances = tuple[float, ...]
 
@@ -25,12 +24,6 @@ class Estimated(Message):
 class Hinted(Message):
     state: State
     chances: dict[str, float]
-
-
-@dataclass
-class Reviewed(Message):
-    chances: list[Chances]
-    turning_points: tuple[int, ...]
 
 
 def request_chances(owner: Widget, state: State, refined: bool) -> None:
@@ -54,22 +47,3 @@ def request_hint(owner: Widget, state: State) -> None:
         owner.post_message(Hinted(state, option_chances(state)))
 
     owner.run_worker(work, group="hint", thread=True, exclusive=True)
-
-
-def request_review(owner: Widget, history: History) -> None:
-    steps = history.steps[:]
-
-    def work() -> None:
-        from engine.odds.hindsight import judge, sum_up
-
-        verdicts = []
-        for verdict in judge(steps):
-            if get_current_worker().is_cancelled:
-                return
-            verdicts.append(verdict)
-            if len(verdicts) % _BATCH == 0:
-                owner.post_message(Reviewed([each.chances for each in verdicts], ()))
-        review = sum_up(steps, verdicts)
-        owner.post_message(Reviewed(list(review.chances), review.turning_points))
-
-    owner.run_worker(work, group="review", thread=True, exclusive=True)

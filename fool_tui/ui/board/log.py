@@ -38,6 +38,7 @@ class LogView(Painted):
         self.told: int | None = None
         self.asides: dict[int, list[Row]] = {}
         self.keep: Callable[[Sentence], bool] | None = None
+        self.keep_aside: Callable[[Row], bool] | None = None
         self.unread: Row | None = None  # an aside that stays in view however the game runs on
         self.caption: Row | None = None  # shown in place of the log
         self.cursor: Entry | None = None
@@ -138,8 +139,9 @@ class LogView(Painted):
             for order, happening in enumerate(told)
             if (line := tell(happening, step)) and (not self.keep or self.keep(line))
         ]
-        asides = enumerate(() if self.keep else self.asides.get(number, ()), len(happenings))
-        return entries + [Entry(number, order, row) for order, row in asides]
+        asides = enumerate(self.asides.get(number, ()), len(happenings))
+        keep = self.keep_aside
+        return entries + [Entry(number, n, row) for n, row in asides if not keep or keep(row)]
 
     def _rows_of(self, entry: Entry, width: int) -> list[Row]:
         look, line, names = self.look, entry.line, self.history.setup.names

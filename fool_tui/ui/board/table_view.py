@@ -28,13 +28,14 @@ class TableView(Widget):
         number: int,
         under_log: Sequence[Widget] = (),
         under_card: Sequence[Widget] = (),
+        card: CardView | None = None,
     ) -> None:
         super().__init__()
         self.scene = scene_at(history, number)
         self.board = BoardView(history.setup.board)
         self.story = LogView(history)
         self.players = PlayersView(self.scene.state)
-        self.card = CardView(self.scene)
+        self.card = card or CardView(self.scene)
         self._parts = [self.board, self.story, *under_log, self.players, self.card, *under_card]
         self._table_layout = TableLayout(
             Panels(self.board, self.story, under_log, self.players, self.card, under_card)

@@ -1,34 +1,34 @@
-"""A line for each player, in Braille dots, which are two by four to a cell."""
+"""The timeline's chart, in bars. A terminal cell has one colour, so lines that cross would smear.
 
-from collections.abc import Callable, Sequence
+Each player has a lane of their own. Where there are more players than rows, there is one lane,
+whose bars take the colour of whoever leads.
+"""
 
-from fool_tui.ui.theme.glyphs import BRAILLE
+from collections.abc import Sequence
+
 from fool_tui.ui.theme.rows import Cell
 
-_DOTS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
+_BLOCKS, _ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " __..--=#"
+_EIGHTHS = len(_BLOCKS) - 1
+
+Bar = tuple[int, float] | None  # a seat and a share from 0 to 1; None where nothing is known yet
 
 
-def level(share: float, levels: int) -> int:
-    """Where a share from 0 to 1 lies, counted from the top."""
-    return round((1 - share) * (levels - 1))
+def lane(bars: Sequence[Bar], height: int, unicode: bool) -> list[list[Cell]]:
+    """Rows from the top. A bar is never empty or quite full, so that lanes stay apart."""
+    blocks = _BLOCKS if unicode else _ASCII_BLOCKS
+    rows: list[list[Cell]] = [[(" ", None)] * len(bars) for _ in range(height)]
+    for x, bar in enumerate(bars):
+        if bar:
+            eighths = 1 + round(min(bar[1], 1) * (_EIGHTHS * height - 2))
+            for y, row in enumerate(reversed(rows)):
+                row[x] = blocks[max(0, min(eighths - _EIGHTHS * y, _EIGHTHS))], f"name{bar[0]}"
+    return rows
 
 
-def plot(
-    shares_at: Callable[[float], Sequence[float]], width: int, height: int
-) -> list[list[Cell]]:
-    """`shares_at` gives each seat's share from 0 to 1, at a place from 0 to 1 along the chart."""
-    cells: list[list[Cell]] = [[(" ", None)] * width for _ in range(height)]
-    last: dict[int, int] = {}
-    for x in range(2 * width):
-        for seat, share in enumerate(shares_at(x / max(2 * width - 1, 1))):
-            y = level(share, 4 * height)
-            low, high = sorted((last.get(seat, y), y))
-            last[seat] = y
-            for dot in range(low, high + 1):
-                char, role = cells[dot // 4][x // 2]
-                # A cell has one colour, so where lines meet they take turns.
-                if role is None or seat == x // 2 % (seat + 1):
-                    role = f"name{seat}"
-                bits = (ord(char) - BRAILLE if char != " " else 0) | _DOTS[x % 2][dot % 4]
-                cells[dot // 4][x // 2] = (chr(BRAILLE + bits), role)
-    return cells
+def leads(columns: Sequence[Sequence[float]]) -> list[tuple[int, float] | None]:
+    """For each column, the seat in front and how far it is ahead of the second."""
+    return [
+        (values.index(max(values)), max(values) - sorted(values)[-2]) if values else None
+        for values in columns
+    ]

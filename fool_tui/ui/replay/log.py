@@ -25,6 +25,7 @@ class LogScreen(Page[int | None]):
     AUTO_FOCUS = "TextBox"
     DEFAULT_CSS = """
     LogScreen > HorizontalGroup { padding: 0 1 1 1; }
+    LogScreen.-narrow > HorizontalGroup { padding: 0 0 1 0; }
     LogScreen Label { margin: 0 1; }
     LogScreen LogView { height: 1fr; }
     """
@@ -98,7 +99,12 @@ class LogScreen(Page[int | None]):
                 line.text(self._names)
             )
 
+        def keep_aside(row: Row) -> bool:
+            text = fold_name("".join(part.text for part in row))
+            return wanted in text and (seat is None or fold_name(self._names[seat]) in text)
+
         story.keep = keep if wanted or seat is not None else None
+        story.keep_aside = keep_aside if story.keep else None
         story.cursor = story.nearest(self._number)
         story.bottom = None
         story.reveal_cursor()

@@ -8,9 +8,12 @@ from engine import happenings as h
 from engine.cards import CARD_AT, DEATH
 from engine.standings import progress
 
-TURNING_POINT = "turning point"  # known only once the game has been reviewed
+NOTE = "note"
+MISTAKE, TURNING_POINT = "mistake", "turning point"  # known only from a review
 # Where several fall on one column of the timeline, the first of these is drawn.
 KINDS = {
+    NOTE: ("•", "button"),
+    MISTAKE: ("?", "bad"),
     TURNING_POINT: ("!", "accent"),
     "Death": ("†", "bad"),
     "duel": ("×", "dim"),
@@ -24,19 +27,36 @@ class Marks:
 
     def __init__(self) -> None:
         self.numbers: dict[str, list[int]] = {kind: [] for kind in (*KINDS, "turn")}
-        self.leaders: list[int | None] = []  # after each step
+        self.changes = 0  # so that a drawing can tell that it is out of date
+        self._leaders: list[int | None] = []  # after each step
+
+    def forget(self) -> None:
+        for numbers in self.numbers.values():
+            numbers.clear()
+        self._leaders.clear()
+
+    def put(self, kind: str, numbers: Iterable[int]) -> None:
+        self.numbers[kind] = sorted(numbers)
+        self.changes += 1
+
+    def among(self, first: int, stop: int) -> str | None:
+        """The first of KINDS that marks an event from `first` up to `stop`."""
+        for kind in KINDS:
+            if bisect_left(self.numbers[kind], first) < bisect_left(self.numbers[kind], stop):
+                return kind
+        return None
 
     def extend(self, steps: list[Step]) -> None:
         """Take in the steps that haven't been seen."""
-        for number in range(len(self.leaders), len(steps)):
+        for number in range(len(self._leaders), len(steps)):
             for kind in set(_kinds(steps[number])):
                 self.numbers[kind].append(number)
-            before = self.leaders[-1] if self.leaders else None
+            before = self._leaders[-1] if self._leaders else None
             far = [progress(pawn) for pawn in steps[number].state.pawns]
             leader = far.index(max(far)) if far.count(max(far)) == 1 else before
             if before is not None and leader != before:
                 self.numbers["change of lead"].append(number)
-            self.leaders.append(leader)
+            self._leaders.append(leader)
 
     def next(self, kinds: Iterable[str], number: int, way: int) -> int | None:
         found = []

@@ -1,7 +1,6 @@
 """After a game: each player's luck and mistakes, and the moments that mattered most."""
 
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Collection
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -9,25 +8,26 @@ from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
-from textual.message import Message
-from textual.widgets import Button, OptionList, Static
-from textual.worker import get_current_worker
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
 
 from engine import History
 from engine.odds import Review
-from engine.odds.hindsight import TURNING_POINTS, judge, sum_up
-from engine.setup import MAX_PLAYERS
-from fool_tui.analysis.wording import EXPLANATION, Moment, moments, percent, points
+from fool_tui.analysis.choices import Decision, costliest
+from fool_tui.analysis.wording import Moment, dice_and_choices, moments
+from fool_tui.ui.replay.practice import PracticeScreen
+from fool_tui.ui.replay.reviewer import Judged, Reviewer
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, to_text, wrap
-from fool_tui.ui.widgets.page import BACK, QUIT, Dialog, sheet
+from fool_tui.ui.widgets.page import QUIT, Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.narrator import Sentence
+from fool_tui.words.phrases import percent, points
 
 _WIDTH = 72
 _NAME = 18
 _ARM = 14  # of a luck bar, each way
 _STORY_LINES = 2
+_MOST_ENTRIES = 6
 
 
 class Scores(Painted):
@@ -39,110 +39,163 @@ class Scores(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         look, review = self.look, self.review
-        titles = f"{'luck':>{_NAME + 11}}{'':{2 * _ARM + 3}}{'mistakes':>10}"
+        names = min(_NAME, width - 23)
+        arm = min(_ARM, (width - names - 24) // 2)
+        bars = 2 * arm + 3 if arm > 0 else 0
+        titles = f"{'luck':>{names + 11}}{'':{bars}}{'mistakes':>10}"
         rows = [[look.span(titles, "accent")]]
         for seat, player in enumerate(self._players):
-            name = fit([look.span(f" {player.name}", f"name{seat}")], _NAME)
+            name = fit([look.span(f" {player.name}", f"name{seat}")], names)
             rows.append([look.token(seat, player), *name])
             if review:
                 luck, mistakes = review.luck[seat], 100 * review.mistakes[seat]
-                bar = "━" * round(_ARM * abs(luck) / max(0.25, *map(abs, review.luck)))
-                rows[-1] += [
-                    Segment(f"{points(luck):>8}  "),
-                    look.span((bar if luck < 0 else "").rjust(_ARM), "bad"),
+                bar = "━" * round(arm * abs(luck) / max(0.25, *map(abs, review.luck)))
+                drawn = [
+                    look.span((bar if luck < 0 else "").rjust(arm + 2), "bad"),
                     look.span("│", "road"),
-                    look.span((bar if luck > 0 else "").ljust(_ARM), "good"),
+                    look.span((bar if luck > 0 else "").ljust(arm), "good"),
+                ]
+                rows[-1] += [
+                    Segment(f"{points(luck):>8}"),
+                    *(drawn if bars else ()),
                     look.span(f"{mistakes:>10.1f}", "bad" if mistakes >= 1 else "dim"),
                 ]
         return rows
 
 
 class ReportScreen(Dialog[int]):
-    """Dismisses with the event number of the moment that is picked."""
+    """Dismisses with the event number of the mistake or the moment that is picked.
 
-    DEFAULT_CSS = f"""
-    ReportScreen OptionList {{ height: {TURNING_POINTS * (_STORY_LINES + 1)}; padding: 0; }}
+    `seats` are the reader's own, and `review` saves the work if the game has one already.
     """
+
+    DEFAULT_CSS = "ReportScreen OptionList { height: auto; padding: 0; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(place + 1), f"pick({place})") for place in range(TURNING_POINTS)),
-        BACK,
+        Binding("enter", "watch", "Go there", priority=True),
+        Binding("y", "practise", "Try it again"),
+        *(Binding(str(place + 1), f"pick({place})", show=False) for place in range(_MOST_ENTRIES)),
+        Binding("escape", "back", "Close"),
         QUIT,
     ]
 
-    @dataclass
-    class Reviewed(Message):
-        review: Review
-
-    def __init__(self, history: History) -> None:
+    def __init__(
+        self, history: History, seats: Collection[int] = (), review: Review | None = None
+    ) -> None:
         super().__init__()
         self._history = history.snapshot()  # the game may go on or be taken back meanwhile
+        self._seats, self._review = seats, review
+        self._reviewer = Reviewer(self, self._history)
+        self._mistakes: list[Decision] = []
         self._moments: list[Moment] = []
         self._scores = Scores(history)
-        self._heading = Static("Looking back over the game…", classes="heading")
-        # A full table leaves no line to spare.
-        self._heading.set_class(len(history.setup.players) < MAX_PLAYERS, "gap")
+        self._verdict = Static("Looking back over the game…", markup=False)
         self._list = OptionList(compact=True)
 
     def compose(self) -> ComposeResult:
-        buttons = Button("Enter Watch it", id="watch"), Button("Esc Close")
+        title = "Luck and mistakes, in points of winning chance"
+        narrow = self.app.size.width < len(title) + 8
         frame = sheet(
-            "Luck, mistakes and turning points",
-            self._scores,
-            Static(EXPLANATION, classes="note"),
-            self._heading,
-            self._list,
-            Horizontal(*buttons, classes="buttons"),
+            title.partition(",")[0] if narrow else title, self._scores, self._verdict, self._list
         )
-        frame.styles.width, frame.styles.padding = _WIDTH + 6, (0, 2)
+        frame.styles.width, frame.styles.padding = _WIDTH + 6, (0, 1 if narrow else 2)
         yield frame
 
     def on_mount(self) -> None:
-        self.run_worker(self._review, thread=True)
+        if self._review:
+            self._take(self._review)
+        else:
+            self._reviewer.start()
 
-    def on_report_screen_reviewed(self, event: Reviewed) -> None:
-        self._scores.review = event.review
-        self._scores.redraw()
-        self._moments = moments(self._history, event.review)
-        found = "The moments that mattered most" if self._moments else "Nothing has happened yet."
-        self._heading.update(found)
-        self._list.set_options([self._entry(*each) for each in enumerate(self._moments, 1)])
-        self._list.highlighted = 0
+    def on_resize(self, event: object) -> None:
+        self._fill()
+
+    def on_judged(self, piece: Judged) -> None:
+        self._reviewer.take(piece)
+        if piece.review:
+            self._take(piece.review)
+        else:
+            done = len(self._reviewer.verdicts) / len(self._history.steps)
+            self._verdict.update(f"Looking back over the game… {done:.0%}")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return {"practise": bool(self._mistakes), "watch": bool(self._numbers)}.get(action, True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.action_pick(event.option_index)
+        self.action_pick(int(event.option_id or 0))
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button.id == "watch":
-            self.action_pick(self._list.highlighted or 0)
-        else:
-            self.finish(None)
+    def action_watch(self) -> None:
+        self._list.action_select()
 
     def action_pick(self, place: int) -> None:
-        if place < len(self._moments):
-            self.finish(self._moments[place].number)
+        if place < len(self._numbers):
+            self.finish(self._numbers[place])
 
-    def _review(self) -> None:
-        steps, worker = self._history.steps, get_current_worker()
-        verdicts = list(takewhile(lambda _: not worker.is_cancelled, judge(steps)))
-        if len(verdicts) == len(steps):
-            self.post_message(self.Reviewed(sum_up(steps, verdicts)))
+    def action_practise(self) -> None:
+        self.app.push_screen(PracticeScreen(self._history, self._seats))
 
-    def _entry(self, place: int, moment: Moment) -> Text:
+    @property
+    def _numbers(self) -> list[int]:
+        return [one.number for one in self._mistakes] + [one.number for one in self._moments]
+
+    def _take(self, review: Review) -> None:
+        self._scores.review = review
+        self._scores.redraw()
+        self._mistakes = costliest(self._history, review.verdicts)
+        self._moments = moments(self._history, review)
+        verdict = dice_and_choices(review, self._history.setup.names)[:1]
+        self._verdict.update(
+            "".join(verdict) if self._history.count else "Nothing has happened yet."
+        )
+        self._fill()
+        self.refresh_bindings()
+
+    def _fill(self) -> None:
+        """The list, for the width that there is. It scrolls by itself, under the scores."""
+        size, look, highlighted = self.app.size, self.app.look, self._list.highlighted
+        width = min(_WIDTH, size.width - 7)
+        options: list[Option] = []
+        place = 0
+        for heading, entries in (
+            ("The costliest choices", [self._mistake(one, width) for one in self._mistakes]),
+            ("The moments that mattered most", [self._moment(one, width) for one in self._moments]),
+        ):
+            if entries:
+                options.append(Option(to_text([look.span(heading, "accent")]), disabled=True))
+            for first, *rest in entries:
+                rows = [[Segment(f" {place + 1} "), *first], *([Segment("   "), *r] for r in rest)]
+                options.append(Option(Text("\n").join(map(to_text, rows)), id=str(place)))
+                place += 1
+        self._list.styles.max_height = size.height - len(self._history.setup.players) - 7
+        self._list.set_options(options)
+        self._list.highlighted = (highlighted or 1) if options else None
+
+    def _mistake(self, decision: Decision, width: int) -> list[Row]:
+        name = shorten(self._history.setup.names[decision.seat], _NAME)
+        taken, best = (shorten(one.label, _NAME) for one in (decision.taken, decision.best))
+        words = [
+            Segment(f"{name} chose {taken}; "),
+            Segment(best, Style(bold=True)),
+            Segment(f" was {100 * decision.cost:.1f} better"),
+        ]
+        place = [Segment(f" event {decision.number} ")] if width > 50 else []
+        first, *rest = wrap(words, width - 14 if place else width - 3)
+        return [spread(first, place, width - 3), *rest]
+
+    def _moment(self, moment: Moment, width: int) -> list[Row]:
         name = shorten(self._history.setup.names[moment.seat], _NAME)
         change = f"{name} {percent(moment.before)} → {percent(moment.after)}"
-        left = [Segment(f" {place}  "), Segment(change, Style(bold=True))]
-        rows = [spread(left, [Segment(f"turn {moment.turn}, event {moment.number} ")], _WIDTH)]
-        rows += [[Segment("    "), *row] for row in self._story(moment.story)]
-        return Text("\n").join(map(to_text, [*rows, [], []][: _STORY_LINES + 1]))
+        place = f" turn {moment.turn}," * (width > 50) + f" event {moment.number} "
+        heading = spread([Segment(change, Style(bold=True))], [Segment(place)], width - 3)
+        return [heading, *self._story(moment.story, width - 5)]
 
-    def _story(self, story: list[Sentence]) -> list[Row]:
+    def _story(self, story: list[Sentence], width: int) -> list[Row]:
         """The sentences that fit: asides go first, then moves, and the first and last stay."""
         names = [shorten(name, _NAME) for name in self._history.setup.names]
         for dropped in ((), ("note",), ("note", "move")):
             kept = [
                 line for line in story if line.tone not in dropped or line in (story[0], story[-1])
             ]
-            rows = wrap([Segment(" ".join(line.text(names) for line in kept))], _WIDTH - 6)
+            rows = wrap([Segment(" ".join(line.text(names) for line in kept))], width)
             if len(rows) <= _STORY_LINES:
                 return rows
         return [*rows[: _STORY_LINES - 1], [*rows[_STORY_LINES - 1], Segment("…")]]

@@ -10,23 +10,30 @@ from textual.timer import Timer
 
 from engine import Refusal
 from engine.errors import quote
+from engine.happenings import TurnBegan
+from fool_tui.storage.errors import show_path
+from fool_tui.storage.notes import NO_NOTES, read_notes, write_note
 from fool_tui.storage.recording import Recording
 from fool_tui.table.pace import PACES
 from fool_tui.ui.board.animation import Animator
-from fool_tui.ui.board.chances import Chances, Reviewed, request_review
 from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.page import TablePage
-from fool_tui.ui.board.scene import Scene
+from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
+from fool_tui.ui.replay.coach import Coach, CoachCard, CoachStrip, Taught
 from fool_tui.ui.replay.keys import REPLAY_KEYS
-from fool_tui.ui.replay.marks import KINDS, TURNING_POINT, Marks
+from fool_tui.ui.replay.marks import KINDS, MISTAKE, NOTE, TURNING_POINT, Marks
+from fool_tui.ui.replay.notes import with_notes
 from fool_tui.ui.replay.provenance import Audited, Provenance, problem_of
+from fool_tui.ui.replay.reviewer import Judged, Reviewer
 from fool_tui.ui.replay.timeline import Timeline
 from fool_tui.ui.widgets.key_bar import KeyBar
 
 _POLL = 0.25  # seconds between looks at a file that may still be growing
 _QUICKEST = 0.05  # seconds an event
+_REVIEWED_UNASKED = 2_000  # events; a longer game is reviewed only when a key needs it
+_SHORT_LOG = 2  # lines
 
 
 class ReplayScreen(TablePage):
@@ -43,23 +50,36 @@ class ReplayScreen(TablePage):
         self.number = max(0, min(at, self.history.count))
         self._path, self._hints = path, hints
         self._marks = Marks()
-        self._timeline = Timeline(self.history, self._marks)
+        self._notes = NO_NOTES
+        self._reviewer = Reviewer(self, self.history)
+        self._coach = Coach(self, self.history)
+        self._card, self._strip = CoachCard(scene_at(self.history, self.number)), CoachStrip()
+        self._timeline = Timeline(self.history, self._marks, self._reviewer)
         self._dice = DiceView()
         self._animator = Animator(self, self._show, lambda: self.app.congested())
         self._player: Timer | None = None
-        self._chances: list[Chances] | None = None  # None until a review has been asked for
-        self._wanted_turning_point = 0  # the way to jump, once the review is in
+        self._wanted_jump: tuple[str, int] | None = None  # to make once the review has got there
+        self._teaching = False  # not until the first picture is drawn, which it would delay
         self._provenance = Provenance(self, recording)
         self._live = False  # whether the file has been seen to grow, and may grow on
 
     def compose(self) -> ComposeResult:
-        self.view = TableView(self.history, self.number, under_card=[self._dice])
+        self.view = TableView(
+            self.history,
+            self.number,
+            under_log=[self._strip],
+            under_card=[self._dice],
+            card=self._card,
+        )
         yield from (self.view, self._timeline, KeyBar())
 
     def on_mount(self) -> None:
         self._timeline.speed = self.app.speed or self.app.settings.speed
+        self._timeline.shows_chances = self.hints_allowed and self.app.settings.chances
+        self._read_notes()
         self._take_stock()
         self.action_seek(self.number)
+        self.call_after_refresh(self._begin_teaching)
         if self.recording.problem:
             self.notify(problem_of(self.recording), severity="warning")
         self._provenance.check()
@@ -70,10 +90,19 @@ class ReplayScreen(TablePage):
     def hints_allowed(self) -> bool:
         return self._hints or self.history.state.winner is not None
 
+    @property
+    def chances_shown(self) -> bool:
+        return self._timeline.shows_chances
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("chances", "report") or TURNING_POINT in parameters:
+        if action == "practise" or MISTAKE in parameters:
+            reviewer = self._reviewer
+            return self.hints_allowed and bool(reviewer.mistakes or not reviewer.review)
+        if action == "note" or NOTE in parameters:
+            return not self.app.guest
+        # Playing on, or a page with its chances, would be a way round a table's rule on hints.
+        if action in ("chances", "report", "share", "what_else") or TURNING_POINT in parameters:
             return self.hints_allowed
-        # Playing on from a network game under way would be a way round its rule on hints.
         return action != "play_on" or (self.hints_allowed and not self.app.guest)
 
     def on_timeline_dragged(self, message: Timeline.Dragged) -> None:
@@ -87,27 +116,47 @@ class ReplayScreen(TablePage):
         self._take_stock()
         self._show(self.view.scene)
 
-    def on_reviewed(self, message: Reviewed) -> None:
-        self._chances = message.chances
-        self._marks.numbers[TURNING_POINT] = list(message.turning_points)
+    def on_judged(self, piece: Judged) -> None:
+        reviewer = self._reviewer
+        reviewer.take(piece)
+        self._marks.put(MISTAKE, reviewer.mistakes)
+        self._marks.put(TURNING_POINT, reviewer.review.turning_points if reviewer.review else ())
         self.update_chances()
-        if len(message.chances) > self.history.count and (way := self._wanted_turning_point):
-            self._wanted_turning_point = 0
-            self.action_jump(TURNING_POINT, way)
+        if reviewer.review:
+            self.refresh_bindings()
+        if self._wanted_jump:
+            self.action_jump(*self._wanted_jump)
+
+    def on_taught(self, message: Taught) -> None:
+        self._coach.take(message)
+        self._show(self.view.scene)
 
     def update_chances(self) -> None:
         """The bars read the review, so that they agree with the chart."""
-        if self.chances_shown:
-            self._review()
-        chances = (self._chances or []) if self.chances_shown else None
-        number = self.view.scene.number
-        self.view.show_chances(chances[number] if chances and number < len(chances) else None)
-        self._timeline.chances = chances
-        self._timeline.redraw()
+        timeline, reviewer, number = self._timeline, self._reviewer, self.view.scene.number
+        self.view.show_chances(reviewer.chances(number) if self.chances_shown else None)
+        remark = self._provenance.remark(number)
+        if self._live and remark in ("", "verified"):
+            remark = "live"
+        elif reviewer.verdicts and not reviewer.review and not remark:
+            remark = f"{len(reviewer.verdicts) * 100 // len(self.history.steps)}% read"
+        timeline.number, timeline.remark = number, remark
+        timeline.redraw()
+
+    def action_chances(self) -> None:
+        """For this viewing alone: the setting belongs to live games."""
+        self._timeline.shows_chances = not self.chances_shown
+        self._reviewer.start()
+        self.update_chances()
+
+    def action_what_else(self) -> None:
+        self._card.lesson_first = not self._card.lesson_first
+        self._card.redraw()
 
     def action_seek(self, number: int | None) -> None:
         if number is not None:
             self._pause()
+            self._wanted_jump = None
             self.number = max(0, min(number, self.history.count))
             self.view.story.bottom = None
             self._animator.jump(self.history, self.number)
@@ -123,11 +172,14 @@ class ReplayScreen(TablePage):
         self.action_seek(self.number + way * self.history.count if number is None else number)
 
     def action_jump(self, kind: str, way: int) -> None:
-        if kind == TURNING_POINT and len(self._chances or ()) <= self.history.count:
-            self._wanted_turning_point = way
-            self._review()
-            return
         number = self._marks.next([kind] if kind else KINDS, self.number, way)
+        # A mistake is sure to be the nearest only once the review has passed the cursor.
+        unsure = number is None or len(self._reviewer.verdicts) < self.number
+        if kind in (MISTAKE, TURNING_POINT) and unsure and not self._reviewer.review:
+            self._wanted_jump = kind, way
+            self._reviewer.start()
+            return
+        self._wanted_jump = None
         if number is None:
             self.notify(f"No {kind or 'mark'} {'after' if way > 0 else 'before'} this.", timeout=2)
         self.action_seek(number)
@@ -173,7 +225,39 @@ class ReplayScreen(TablePage):
         from fool_tui.ui.replay.report import ReportScreen
 
         self.action_seek(self.number)
-        self.app.push_screen(ReportScreen(self.history), self.action_seek)
+        self.app.push_screen(
+            ReportScreen(self.history, review=self._reviewer.review), self.action_seek
+        )
+
+    def action_practise(self) -> None:
+        from fool_tui.ui.replay.practice import PracticeScreen
+
+        self.action_seek(self.number)
+        self.app.push_screen(PracticeScreen(self.history, at=self.number))
+
+    def action_note(self) -> None:
+        from fool_tui.ui.widgets.dialogs import Ask
+
+        self.action_seek(self.number)
+        # A followed game may move on, or be taken back, while the note is typed.
+        recording, number = self.recording.snapshot(), self.number
+        old = self._notes.get(number, "")
+
+        def keep(text: str) -> None:
+            write_note(recording, number, text)
+            self._read_notes()
+            self._take_stock()
+            self._show(self.view.scene)
+
+        question = f"Your note at event {number}{'; leave it empty to remove it' * bool(old)}:"
+        self.app.push_screen(Ask("Save note", question, keep, old))
+
+    def action_share(self) -> None:
+        from fool_tui.ui.replay.share import share
+
+        self.action_seek(self.number)
+        title = show_path(self._path.stem) if self._path else f"game-{self.recording.header.id[:8]}"
+        share(self.app, self.recording, self._notes, title, self.number)
 
     def action_play_on(self) -> None:
         from fool_tui.storage.library import branch
@@ -194,7 +278,7 @@ class ReplayScreen(TablePage):
     def _play_next(self) -> None:
         if self.number == self.history.count:
             self._timeline.playing = False
-            self._timeline.redraw()
+            self._show(self.view.scene)
             return
         self.number += 1
         pace = PACES[self._timeline.speed]
@@ -211,8 +295,11 @@ class ReplayScreen(TablePage):
             return
         grown = self.history.count >= count and steps[count] is last
         if not grown:
-            self._marks = self._timeline.marks = Marks()
-        self._chances = None
+            self._marks.forget()
+            self._read_notes()
+        self._coach.forget()
+        if self._reviewer.started:
+            self._reviewer.start()
         self._live = self.history.state.winner is None
         self._provenance.check()
         self._take_stock()
@@ -226,19 +313,33 @@ class ReplayScreen(TablePage):
         if self.history.state.winner is not None:
             self._follower.stop()
 
+    def _read_notes(self) -> None:
+        if not self.app.guest:  # the data folder is the owner's
+            with self.app.reporting():
+                self._notes = read_notes(self.recording)
+
     def _take_stock(self) -> None:
         self._marks.extend(self.history.steps)
-        self.view.story.asides = self._provenance.asides(self.app.look)
+        self._marks.put(NOTE, self._notes)
+        look = self.app.look
+        self.view.story.asides = with_notes(self._provenance.asides(look), self._notes, look)
 
-    def _review(self) -> None:
-        if self._chances is None:
-            self._chances = []
-            request_review(self, self.history)
+    def _begin_teaching(self) -> None:
+        self._teaching = True
+        if self.hints_allowed and (self.chances_shown or self.history.count <= _REVIEWED_UNASKED):
+            self._reviewer.start()
+        self._show(self.view.scene)
 
     def _show(self, scene: Scene) -> None:
-        self.view.show(scene)
+        at_rest = scene.told is None and not self._timeline.playing
+        teaching = at_rest and self._teaching and self.hints_allowed
+        lesson = self._coach.lesson(scene.number) if teaching else None
+        self._card.lesson = self._strip.lesson = lesson
+        self._strip.redraw()
+        self.view.show(scene, offers=lesson.offers if lesson else ())
+        story, happenings = self.view.story, self.history.steps[scene.number].happenings
+        if scene.told is None and scene.number and isinstance(happenings[-1], TurnBegan):
+            # A short log has better use for a line than the next turn's heading.
+            story.show(scene.number, -1 if story.size.height <= _SHORT_LOG else None)
         self._dice.show(scene.dice, scene.rolling)
-        self._timeline.number = scene.number
-        remark = self._provenance.remark(scene.number)
-        self._timeline.remark = "live" if self._live and remark in ("", "verified") else remark
         self.update_chances()

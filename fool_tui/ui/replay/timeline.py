@@ -1,5 +1,6 @@
 """A replay's controls, its chart and its timeline, which share one cursor."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,13 +11,17 @@ from textual.message import Message
 
 from engine import History
 from engine.standings import FULL_JOURNEY, progress
-from fool_tui.ui.replay.chart import level, plot
-from fool_tui.ui.replay.marks import KINDS, TURNING_POINT, Marks
+from fool_tui.ui.replay.chart import lane, leads
+from fool_tui.ui.replay.marks import KINDS, Marks
+from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
-from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells
+from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells, spread, width_of
+from fool_tui.ui.theme.sizes import FULL_WIDTH
 from fool_tui.ui.widgets.painted import Painted
 
-_GUTTER = 19
+_GUTTER = 25  # the words and buttons, left of the chart; a narrow screen has them above it
+_LABEL = 2  # a lane's pawn
+_PLAY_BUTTON = 4  # all that a narrow screen keeps of the buttons
 _BUTTONS = ("|‹", "seek(0)"), ("‹", "step(-1)"), ("►", "play"), ("›", "step(1)"), ("›|", "end")
 
 
@@ -28,7 +33,7 @@ class Timeline(Painted):
     class Dragged(Message):
         number: int
 
-    def __init__(self, history: History, marks: Marks) -> None:
+    def __init__(self, history: History, marks: Marks, reviewer: Reviewer) -> None:
         super().__init__()
         self.history = history
         self.marks = marks
@@ -36,40 +41,51 @@ class Timeline(Painted):
         self.playing = False
         self.speed = "normal"
         self.remark = ""
-        self.chances: Sequence[Sequence[float]] | None = None  # charted in place of progress
+        self.shows_chances = False  # in place of how far each pawn has come
+        self._reviewer = reviewer
         self._drawn: list[list[Cell]] = []
         self._drawn_for: object = None
-        self._scale = (0.0, 1.0)
+        self._lanes = False
+        self._labels: dict[int, int] = {}  # the seat whose lane ends on each row
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return max(4, viewport.height // 5)
+        players, room = len(self.history.setup.players), viewport.height // 5
+        if viewport.width < FULL_WIDTH:
+            return 2 + (1 if viewport.height < 24 else min(players, room - 2))
+        return 1 + max(3, room // players * players if viewport.height > 25 else 0)
+
+    @property
+    def _left(self) -> int:
+        return _GUTTER + _LABEL if self.size.width >= FULL_WIDTH else _PLAY_BUTTON
 
     def paint(self, width: int, height: int) -> list[Row]:
-        span = width - _GUTTER - 1
-        if span < 2 or height < 2:
+        narrow, span, look = width < FULL_WIDTH, width - self._left - 1, self.look
+        tall = height - 1 - narrow
+        if span < 2 or tall < 1:
             return []
         # Only the cursor is drawn anew on a seek, so its cost doesn't grow with the game.
-        turning = tuple(self.marks.numbers[TURNING_POINT])
-        key = (span, height, id(self.history.steps[-1]), id(self.chances), turning)
+        judged = len(self._reviewer.verdicts) if self.shows_chances else None
+        key = (span, tall, look, id(self.history.steps[-1]), judged, self.marks.changes)
         if key != self._drawn_for:
             self._drawn_for = key
-            self._scale = _scale_of(self.chances or ())
-            self._drawn = [*plot(self._shares_at, span, height - 1), self._rail(span)]
-        x = self._column(self.number, span)
-        cursor: list[Cell] = [*[("│", "accent")] * (height - 1), ("┃", "button")]
-        players = self.history.setup.players
-        for seat, share in enumerate(self._shares(self.number)):
-            cursor[level(share, 4 * (height - 1)) // 4] = (
-                PAWN_GLYPHS[players[seat].pawn],
-                f"pawn{seat}",
+            self._drawn = [*self._chart(span, tall), self._rail(span)]
+        x = int(self.number * (span - 1) / max(self.history.count, 1) + 0.5)
+        cursor: list[Cell] = [*[("│", "accent")] * tall, ("┃", "button")]
+        margins = self._narrow_margins(tall) if narrow else self._gutter(tall)
+        rows = [
+            [
+                *fit(margin, self._left - _LABEL * (y < tall)),
+                *self._label(y) * (y < tall),
+                *from_cells([*cells[:x], mark, *cells[x + 1 :]], look),
+            ]
+            for y, (margin, cells, mark) in enumerate(
+                zip(margins, self._drawn, cursor, strict=True)
             )
-        return [
-            [*fit(words, _GUTTER), *from_cells([*cells[:x], mark, *cells[x + 1 :]], self.look)]
-            for words, cells, mark in zip(self._gutter(height), self._drawn, cursor, strict=True)
         ]
+        return [self._heading(width), *rows] if narrow else rows
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x >= _GUTTER:
+        if event.x >= self._left and (event.y or self.size.width >= FULL_WIDTH):
             self.capture_mouse()
             self._drag(event)
 
@@ -87,66 +103,107 @@ class Timeline(Painted):
         self.post_message(self.Dragged(self.number + 1))
 
     def _drag(self, event: events.MouseEvent) -> None:
-        along = (event.x - _GUTTER) / max(self.size.width - _GUTTER - 2, 1)
+        along = (event.x - self._left) / max(self.size.width - self._left - 2, 1)
         self.post_message(self.Dragged(round(along * self.history.count)))
 
-    def _column(self, number: int, span: int) -> int:
-        return min(round(number * (span - 1) / max(self.history.count, 1)), span - 1)
+    @property
+    def _top(self) -> float:
+        """A full bar's value. The win's 100% would flatten all the chances before it."""
+        if self.shows_chances:
+            return math.ceil(10 * self._reviewer.highest) / 10 or 1
+        return FULL_JOURNEY
 
-    def _shares(self, number: int) -> Sequence[float]:
-        if self.chances is None:
-            return [
-                progress(pawn) / FULL_JOURNEY for pawn in self.history.steps[number].state.pawns
-            ]
-        chances = self.chances[number] if number < len(self.chances) else ()
-        low, high = self._scale
-        return [max(0, min((chance - low) / (high - low), 1)) for chance in chances]
+    def _values(self, number: int) -> Sequence[float]:
+        if self.shows_chances:
+            return self._reviewer.chances(number) or ()
+        return [progress(pawn) for pawn in self.history.steps[number].state.pawns]
 
-    def _shares_at(self, along: float) -> Sequence[float]:
-        number, part = divmod(along * self.history.count, 1)
-        before = self._shares(int(number))
-        after = self._shares(min(int(number) + 1, self.history.count))
-        return [was + (now - was) * part for was, now in zip(before, after, strict=False)]
+    def _chart(self, span: int, height: int) -> list[list[Cell]]:
+        count, players = self.history.count, len(self.history.setup.players)
+        columns = [self._values(round(x * count / (span - 1))) for x in range(span)]
+        each, spare = divmod(height, players)
+        self._lanes, unicode = each > 0, self.look.unicode
+        self._labels = {spare + each * (seat + 1) - 1: seat for seat in range(players) if each}
+        if not self._lanes:
+            ahead = leads(columns)
+            widest = max((lead[1] for lead in ahead[:-1] if lead), default=0) or 1
+            return lane([lead and (lead[0], lead[1] / widest) for lead in ahead], height, unicode)
+        rows = lane([None] * span, spare, unicode)
+        for seat in range(players):
+            bars = [(seat, values[seat] / self._top) if values else None for values in columns]
+            rows += lane(bars, each, unicode)
+        return rows
 
     def _rail(self, span: int) -> list[Cell]:
-        """In the colour of whoever leads, with the marks on top."""
-        count = self.history.count
-        leaders = (self.marks.leaders[round(x * count / (span - 1))] for x in range(span))
-        cells: list[Cell] = [("─", "road" if seat is None else f"name{seat}") for seat in leaders]
-        for kind, (glyph, role) in reversed(KINDS.items()):
-            for number in self.marks.numbers[kind]:
-                cells[self._column(number, span)] = glyph, role
+        """Each column has the foremost kind of mark among its events."""
+        each = self.history.count / (span - 1)
+        cells: list[Cell] = []
+        for x in range(span):
+            kind = self.marks.among(math.ceil((x - 0.5) * each), math.ceil((x + 0.5) * each))
+            cells.append(KINDS[kind] if kind else ("─", "road"))
         return cells
 
-    def _gutter(self, height: int) -> list[Row]:
+    def _label(self, y: int) -> Row:
+        if (seat := self._labels.get(y)) is None:
+            return [Segment(" " * _LABEL)]
+        glyph = PAWN_GLYPHS[self.history.setup.players[seat].pawn]
+        return [self.look.span(glyph.ljust(_LABEL), f"name{seat}")]
+
+    def _captions(self) -> list[str]:
+        """What the chart shows, in full and then for less room."""
+        if not self.shows_chances:
+            if self._lanes:
+                return ["How far each has come", "tiles gone"]
+            return ["Who leads, by how far", "who leads"]
+        if self._lanes:
+            return [f"Chance to win, 0-{self._top:.0%}", "chances"]
+        return ["Favourite, by how much", "favourite"]
+
+    def _place(self) -> tuple[Segment, Segment, Segment]:
         look, history = self.look, self.history
         turn = f" Turn {history.steps[self.number].state.turn_number}/{history.state.turn_number}"
-        low, high = self._scale
-        chart = "progress" if self.chances is None else f"≈{100 * low:.0f}-{high:.0%}"
-        rows: list[Row] = [
-            [look.span(turn, "accent")],
-            [look.span(f" Event {self.number}/{history.count}", "dim")],
-            [look.span(f" {self.speed}"), look.span(f", {self.remark or chart}", "dim")],
+        return (
+            look.span(turn, "accent"),
+            look.span(f" Event {self.number}/{history.count}", "dim"),
+            look.span(self.remark and f" {self.remark}"),
+        )
+
+    def _heading(self, width: int) -> Row:
+        turn, event, remark = self._place()
+        caption = [self.look.span(f" {self._captions()[1]} ", "mystic")]
+        place = [turn, event, remark]
+        self.hot_spots += [(Region(0, 0, width // 2, 1), "go_to")]
+        self.hot_spots += [(Region(width // 2, 0, width, 1), "chances")]
+        return spread(place if width_of(place + caption) <= width else place[1:], caption, width)
+
+    def _narrow_margins(self, tall: int) -> list[Row]:
+        self.hot_spots.append((Region(0, tall + 1, _PLAY_BUTTON, 1), "play"))
+        return [*[[]] * tall, [self._button("►", "play")]]
+
+    def _gutter(self, tall: int) -> list[Row]:
+        look, (turn, event, remark) = self.look, self._place()
+        rows: list[Row] = [[look.span(f" {self._captions()[0]}", "mystic")]]
+        key = [
+            [look.span(f" {glyph}", role), look.span(f" {kind}", "dim")]
+            for kind, (glyph, role) in KINDS.items()
         ]
-        self.hot_spots += [
-            (Region(0, 0, _GUTTER, 1), "go_to"),
-            (Region(0, 2, 8, 1), "speed(1, True)"),
-        ]
-        if height >= 4 + len(KINDS) - 1:
-            rows += [
-                [look.span(f" {glyph}", role), look.span(f" {kind}", "dim")]
-                for kind, (glyph, role) in list(KINDS.items())[-(height - 4) :]
-            ]
+        if tall - 3 >= (half := math.ceil(len(key) / 2)):
+            # The long names have the first column, and the short ones the second.
+            key.sort(key=width_of, reverse=True)
+            pairs = zip(key[:half], [*key[half:], []], strict=False)
+            rows += [[*fit(long, 17), *short] for long, short in pairs]
+        rows = [*(rows + [[]] * tall)[: tall - 2], [turn, remark], [event]]
         buttons: Row = [Segment(" ")]
         for index, (label, action) in enumerate(_BUTTONS):
-            label = "║" if action == "play" and self.playing else label
-            buttons.append(look.span(label.center(3), "button" if action == "play" else "accent"))
-            self.hot_spots.append((Region(1 + 3 * index, height - 1, 3, 1), action))
-        return [*(rows + [[]] * height)[: height - 1], buttons]
+            buttons.append(self._button(label, action))
+            self.hot_spots.append((Region(1 + 3 * index, tall, 3, 1), action))
+        self.hot_spots += [
+            (Region(0, 0, _GUTTER, 1), "chances"),
+            (Region(0, tall - 2, _GUTTER, 2), "go_to"),
+            (Region(width_of(buttons), tall, 8, 1), "speed(1, True)"),
+        ]
+        return [*rows, [*buttons, look.span(f" {self.speed}", "dim")]]
 
-
-def _scale_of(chances: Sequence[Sequence[float]]) -> tuple[float, float]:
-    """The span of the chances before the win, whose 0 and 1 would flatten all the rest."""
-    open_game = [chance for step in chances if max(step) < 1 for chance in step]
-    low, high = min(open_game, default=0.0), max(open_game, default=1.0)
-    return (low, high) if high > low else (0.0, 1.0)
+    def _button(self, label: str, action: str) -> Segment:
+        label = "║" if action == "play" and self.playing else label
+        return self.look.span(label.center(3), "button" if action == "play" else "accent")

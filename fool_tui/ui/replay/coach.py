@@ -1,0 +1,199 @@
+"""What else could have happened at the replay's cursor: a choice's options, or a throw's luck."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.segment import Segment
+from textual.geometry import Size
+from textual.message import Message
+from textual.widget import Widget
+
+from engine import History, Step, Throw
+from fool_tui.ui.board.card import CardView, framed
+from fool_tui.ui.board.offers import Offer, offers_in
+from fool_tui.ui.board.scene import Scene
+from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, wrap
+from fool_tui.ui.theme.sizes import is_narrow
+from fool_tui.ui.widgets.painted import Painted
+
+if TYPE_CHECKING:
+    from fool_tui.analysis.choices import Decision, Option
+
+_CARD = 11  # the rows that a card needs to keep its picture
+_BOTH = 23  # from this many rows, the card and the lesson are shown together
+
+
+class Lesson(NamedTuple):
+    number: int
+    step: Step
+    luck: list[str]  # for a throw, the verdict first
+    decision: "Decision | None"
+    offers: list[Offer]  # the tiles of this event's choice, or of the one that it leads to
+
+
+@dataclass
+class Taught(Message):
+    lesson: Lesson
+
+
+class Coach:
+    """Works on one event at a time, in a thread. The owner hands each `Taught` to `take`."""
+
+    def __init__(self, owner: Widget, history: History) -> None:
+        self._owner, self._history = owner, history
+        self._lessons: dict[int, Lesson] = {}
+        self._busy = False
+
+    def lesson(self, number: int) -> Lesson | None:
+        """None if it isn't ready; the owner should ask again after the next `Taught`."""
+        # The neighbours are made ready too, so that a step doesn't show the card and then hide it.
+        near = [n for n in (number, number + 1, number - 1) if 0 < n <= self._history.count]
+        wanted = next((n for n in near if not self._known(n)), None)
+        if wanted and not self._busy:
+            self._busy = True
+            steps = self._history.steps[wanted - 1 : wanted + 2]
+            self._owner.run_worker(
+                lambda: self._owner.post_message(Taught(_lesson(wanted, steps))),
+                group="lesson",
+                thread=True,
+            )
+        return self._known(number)
+
+    def _known(self, number: int) -> Lesson | None:
+        lesson = self._lessons.get(number)
+        return lesson if lesson and lesson.step is self._history.steps[number] else None
+
+    def forget(self) -> None:
+        self._lessons.clear()
+
+    def take(self, taught: Taught) -> None:
+        self._lessons[taught.lesson.number], self._busy = taught.lesson, False
+
+
+def _lesson(number: int, steps: list[Step]) -> Lesson:
+    """`steps` are the one before the event, its own, and the next if there is one."""
+    from fool_tui.analysis.choices import weigh
+    from fool_tui.words.luck import throw_luck
+
+    before, step, *later = steps
+    decision = weigh(number, before.state, step.event)
+    if decision:
+        return Lesson(number, step, [], decision, weighed_offers(before, decision))
+    assert isinstance(step.event, Throw)
+    coming = weigh(number + 1, step.state, later[0].event) if later else None
+    offers = weighed_offers(step, coming) if coming else []
+    return Lesson(number, step, throw_luck(before.state, step.event), None, offers)
+
+
+def weighed_offers(before: Step, decision: "Decision") -> list[Offer]:
+    chances = {option.name: f"{option.chance:.0%}" for option in decision.options}
+    return offers_in(before.state, chances, decision.best.name)
+
+
+def option_row(look: Look, decision: "Decision", option: "Option", width: int) -> Row:
+    """Such as "2 high (6)  taken 31.2%"."""
+    taken, best = option is decision.taken, option is decision.best
+    role = "good" if best else "bad" if taken and decision.is_mistake else None
+    digit = look.span(f"{decision.options.index(option) + 1} ", "accent")
+    tag = "taken " if taken else "best " if best else ""
+    chance = look.span(f" {tag}{option.chance:.1%}", role)
+    return spread([digit, look.span(option.label, role)], [chance], width)
+
+
+def _verdict(look: Look, lesson: Lesson) -> Segment:
+    if decision := lesson.decision:
+        return look.span(decision.verdict(), "bad" if decision.is_mistake else "good")
+    word = lesson.luck[0].partition(":")[0]
+    return look.span(lesson.luck[0], {"Lucky": "good", "Unlucky": "bad"}.get(word))
+
+
+def _body(look: Look, lesson: Lesson, width: int, height: int) -> list[Row]:
+    """The fullest telling that fits."""
+    verdict = wrap([_verdict(look, lesson)], width)
+    if decision := lesson.decision:
+        options = [option_row(look, decision, option, width) for option in decision.options]
+        ends = [wrap([look.span(one.outcome, "dim")], width - 2) for one in decision.options]
+        tellings = [
+            [
+                row
+                for option, end in zip(options, ends, strict=True)
+                for row in (option, *([Segment("  "), *line] for line in _cut(end, most)))
+            ]
+            + verdict
+            for most in (3, 2, 1, 0)
+        ]
+    else:
+        others = [wrap([look.span(line, "dim")], width) for line in lesson.luck[1:]]
+        tellings = [
+            verdict + [row for other in others for row in [*gap, *other]]
+            for gap in ([[Segment("")]], [])
+        ]
+    return _cut(next((rows for rows in tellings if len(rows) <= height), tellings[-1]), height)
+
+
+def _cut(rows: list[Row], most: int) -> list[Row]:
+    if 0 < most < len(rows):
+        return [*rows[: most - 1], [*rows[most - 1], Segment("…", rows[most - 1][-1].style)]]
+    return rows[:most]
+
+
+class CoachCard(CardView):
+    """The card and the lesson. With room for only one, a card that has just acted comes first."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.lesson: Lesson | None = None
+        self.lesson_first = False
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        lesson = self.lesson
+        if height >= _BOTH:
+            card = super().paint(width, height - _CARD)
+            room = min(height - len(card), _CARD + 2)
+            return card + (self._panel(lesson, width, room) if lesson else [])
+        if lesson is None or self.pointed is not None:
+            return super().paint(width, height)
+        card_first = self.scene.card_seat is not None and not self.lesson_first
+        if lesson.decision or (len(lesson.luck) > 1 and not card_first):
+            return self._panel(lesson, width, min(height, _CARD + 1))
+        brief = _verdict(self.look, lesson)
+        text = brief.text.partition(";")[0].removesuffix(".")
+        brief = brief._replace(text=text if len(text) <= width else "An average throw")
+        return [*super().paint(width, height - 1), centre([brief], width)]
+
+    def _panel(self, lesson: Lesson, width: int, height: int) -> list[Row]:
+        look, step, inner = self.look, lesson.step, min(width, 40) - 2
+        seat, pad = step.happenings[0].seat, " " * (inner > 24)
+        what = "throw" if isinstance(step.event, Throw) else "choice"
+        name = shorten(step.state.setup.names[seat], inner - 12)
+        body = _body(look, lesson, inner - 2 * len(pad), max(height - 2, 1))
+        rows = [fit([Segment(pad), *row], inner) for row in (*body, *[[]] * height)][: height - 2]
+        wrong = lesson.decision and lesson.decision.is_mistake
+        foot = [look.span(" y", "accent"), look.span(" Try it again ", "dim")] if wrong else []
+        title = [look.span(f" {name}'s {what} ", f"name{seat}")]
+        return framed(look, title, rows, foot, "bad" if wrong else "road", inner, width)
+
+
+class CoachStrip(Painted):
+    """The lesson on a narrow screen, which has no card."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lesson: Lesson | None = None
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return (2 if viewport.height < 26 else 4) if is_narrow(viewport) else 0
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        lesson, look = self.lesson, self.look
+        if lesson is None:
+            return []
+        # The board has every option's chance, so with little room the other options give way.
+        if (decision := lesson.decision) and len(decision.options) >= height:
+            chief = dict.fromkeys((decision.taken, decision.best))
+            rows = [option_row(look, decision, option, width - 2) for option in chief]
+            rows = (rows + wrap([_verdict(look, lesson)], width - 2))[:height]
+        else:
+            rows = _body(look, lesson, width - 2, height)
+        return [[Segment(" "), *row] for row in rows]
