@@ -20,7 +20,7 @@ from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES
 from fool_tui.lan.room import hosting
 from tests.support.lan_programs import CODE
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, notices, play
-from tests.support.waiting import until
+from tests.support.waiting import as_long_as, soon, until
 
 
 async def knock(address, data):
@@ -28,14 +28,14 @@ async def knock(address, data):
     reader, writer = await asyncio.open_connection(*address)
     writer.write(data)
     with contextlib.closing(writer), contextlib.suppress(ConnectionError):
-        return await reader.read()
+        return await soon(reader.read())
     return b""
 
 
 async def raw_spectator(place):
     """An admitted connection that reads nothing, and sends what it is told to."""
     me, link = Identity(), await connect(address_of(place))
-    await introduce(link, me, Caller(me.key, "Zed", 0), CODE)
+    await soon(introduce(link, me, Caller(me.key, "Zed", 0), CODE))
     return link
 
 
@@ -154,8 +154,8 @@ async def test_a_browser_ssh_a_hang_up_and_silence_take_no_seat(lan):
         options = ["-F", "none", "-oBatchMode=yes", "-oUserKnownHostsFile=/dev/null"]
         command = ["ssh", *options, "-p", str(address.port), address.host]
         ssh = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
-        assert await ssh.wait() == 255
-    assert await silent[0][0].read() == b""
+        assert await soon(ssh.wait()) == 255
+    assert await soon(silent[0][0].read()) == b""
     assert (host.updates, host.roster.players[1]) == ([], None)
     await play(await lan.begin(host, await lan.join(host)), to=2)
     for _, writer in silent:
@@ -166,11 +166,12 @@ async def test_a_handshake_that_dawdles_is_dropped(lan, monkeypatch):
     monkeypatch.setattr(listener, "STEP_SECONDS", 0.1)
     address, me = address_of(await lan.host()), Identity()
     assert await knock(address, b"") == await knock(address, GREETING + b"\0\0") == b""
+    hello = Calling(me, Caller(me.key, "Zed", 0), CODE).hello  # before the listener's clock starts
     link = await connect(address)
-    link.send(Calling(me, Caller(me.key, "Zed", 0), CODE).hello)
-    await link.receive()
+    link.send(hello)
+    await soon(link.receive())
     with pytest.raises(LanError, match="closed"):
-        await link.receive()
+        await soon(link.receive())
 
 
 @pytest.mark.parametrize(
@@ -198,7 +199,7 @@ async def test_a_sender_that_drips_is_dropped(lan):
     link = await raw_spectator(ann)
     await until(lambda: ann.watchers)
     link._writer.write(b"\0\0\xff\xff")
-    while ann.watchers:
+    for _ in as_long_as(lambda: ann.watchers):
         if not link._writer.is_closing():
             link._writer.write(b"x")
         await asyncio.sleep(0.02)

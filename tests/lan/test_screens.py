@@ -97,5 +97,4 @@ async def test_a_waiting_room_with_a_guest_in_it_writes_nothing(programs):
         ann.wait_for("127.0.0.1:")
         await programs.join("Bob", next(word for word in ann.text.split() if "127." in word))
         ann.wait_for("Bob has joined")
-        ann.settle(1)
-        assert ann.read(timeout=2.5) == 0  # two beats
+        ann.settle(3.5)  # fails unless it stays silent for three beats

@@ -21,7 +21,7 @@ from fool_tui.table.roster import Roster
 from fool_tui.table.table import Table
 from fool_tui.table.updates import Changed, Notice, Said, Stopped
 from tests.support.games import setup_of
-from tests.support.waiting import PATIENCE, until
+from tests.support.waiting import PATIENCE, soon, until
 
 
 class SlowLog(FileLog):
@@ -80,7 +80,7 @@ class Guest:
         self.keys.feed_data("".join(f"{line}\n" for line in lines).encode())
 
     async def sees(self, wanted):
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(PATIENCE):
             while (at := self.text.find(wanted, self._seen)) < 0:
                 self._wrote.clear()
                 await self._wrote.wait()
@@ -88,7 +88,7 @@ class Guest:
 
     async def leaves(self):
         self.keys.feed_eof()
-        await asyncio.wait_for(self.visit, 30)
+        await soon(self.visit)
 
 
 async def test_an_answer_on_its_way_is_not_asked_for_again_and_later_ones_wait():
@@ -103,7 +103,7 @@ async def test_an_answer_on_its_way_is_not_asked_for_again_and_later_ones_wait()
     await guest.sees('"ask"')
     assert table.asked == [None, None]
     guest.visit.cancel()
-    await asyncio.wait([guest.visit])
+    await soon(asyncio.wait([guest.visit]))
     assert table.closed
 
 
@@ -141,7 +141,8 @@ async def test_a_player_whose_input_ends_leaves_once_the_last_answer_has_landed(
     guest.type("")
     guest.keys.feed_eof()
     await until(lambda: table.asked)
-    await asyncio.wait([guest.visit], timeout=0.05)
+    for _ in range(100):  # turns of the loop, which is far more than leaving takes
+        await asyncio.sleep(0)
     assert not table.closed
     table.deliver(1, 1)
     await asyncio.wait_for(guest.visit, PATIENCE)

@@ -21,7 +21,7 @@ from fool_tui.storage.saves import saved_games
 from fool_tui.table.pace import PACES
 from fool_tui.table.place import NOT_SAVED
 from fool_tui.table.updates import Appended, Notice, Said, Stopped
-from tests.support.waiting import until
+from tests.support.waiting import PATIENCE, soon, until
 
 
 class House:
@@ -140,7 +140,7 @@ async def test_wrong_codes_are_tried_one_at_a_time(house):
     second = asyncio.create_task(house.lobby.redeem(thief, bob.code))
     await asyncio.sleep(0)
     assert not second.done()
-    assert await second is house.lobby.games[0]
+    assert await soon(second) is house.lobby.games[0]
 
 
 async def test_codes_are_private_and_not_in_the_game_file(house):
@@ -186,7 +186,7 @@ async def test_a_slow_disk_holds_up_only_its_own_table(house, monkeypatch):
     (other,) = await house.game(house.guest("Bob"), bots=1)
     spun_up, fsync, inode = threading.Event(), os.fsync, slow.table.log.file.path.stat().st_ino
     monkeypatch.setattr(
-        os, "fsync", lambda fd: (os.fstat(fd).st_ino == inode and spun_up.wait(60), fsync(fd))
+        os, "fsync", lambda fd: (os.fstat(fd).st_ino == inode and spun_up.wait(PATIENCE), fsync(fd))
     )
     slow.answer()
     await move(other)

@@ -14,6 +14,7 @@ from tests.support.games import setup_of
 from tests.support.ssh import (
     CENSUS,
     PASSWORD,
+    PATIENT,
     Client,
     Served,
     Stall,
@@ -24,7 +25,7 @@ from tests.support.ssh import (
     run_alone,
     ssh_command,
 )
-from tests.support.waiting import wait_until
+from tests.support.waiting import as_long_as, wait_until
 
 pytestmark = needs("ssh")
 
@@ -42,13 +43,6 @@ roster.Player = functools.partial(engine.Player, start=80)
 def enter():
     with contextlib.ExitStack() as stack:
         yield stack.enter_context
-
-
-def click(client, text, offset=0):
-    client.wait_for(text)
-    y, line = next(pair for pair in enumerate(client.text.split("\n"), 1) if text in pair[1])
-    x = line.index(text) + 1 + offset
-    client.send(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
 
 
 def total_thrown(client):
@@ -89,9 +83,9 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
     cy.wait_for("Ann, [red]x")
     cy.send(f"{DOWN}w")
     cy.wait_for(ROOM)
-    click(ann, "bounce")
+    ann.click("bounce")
     bob.wait_for("stop")
-    click(ann, "Start now")
+    ann.click("Start now")
     ann.wait_for(MY_TURN)
     bob.wait_for("Waiting for Ann")
     cy.wait_for("You are watching")
@@ -124,9 +118,9 @@ def test_on_an_open_server_a_seat_comes_back_by_its_code_and_not_by_its_name(tmp
     ann = enter(served.client("Ann"))
     ann.wait_for(LOBBY)
     ann.send("n")
-    click(ann, "open    ›")
+    ann.click("open    ›")
     ann.wait_for("random bot")
-    click(ann, "Start now")
+    ann.click("Start now")
     ann.wait_for(MY_TURN)
     code = re.search(rb"seat code is (\w{4}-\w{4})", ann.output)[1].decode()
     ann.process.kill()
@@ -150,7 +144,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
     bob.wait_for("5 free")
     bob.send(f"{DOWN}\r")
     ann.wait_for("Bob")
-    click(ann, "Start now")
+    ann.click("Start now")
     bob.wait_for("Your seat code is")
     code = re.search(r"seat code is (\w{4}-\w{4})", bob.text)[1]
     ann.process.kill()
@@ -250,11 +244,11 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
     changer, other = clients["screen"], clients["tmux-256color"]
     paper = other.screen.buffer[5][5].bg
     changer.send("o")
-    click(changer, "dark")
+    changer.click("dark")
     changer.wait_for("light")
-    click(changer, "‹     16")
+    changer.click("‹     16")
     changer.wait_for("‹    256")
-    click(changer, "‹    256")
+    changer.click("‹    256")
     changer.wait_for(lambda: changer.screen.buffer[0][0].bg == "faf4e6")
     other.resize(90, 30)
     other.wait_for(lambda: "Help" in other.text.split("\n")[29])
@@ -301,7 +295,7 @@ def test_nonsense_from_a_terminal_is_shrugged_off(tmp_path, enter):
     clicks = "\x1b[<0;9999;9999M\x1b[<0;9999;9999m\x1b[<0;0;0M"
     for nonsense in (huge_size, no_size + clicks, "\x1b[99999999999u", "\x1b[200~" + "x" * 5000):
         ann.send(nonsense)
-        ann.settle(0.1)
+        ann.wait_for(ann.has_read_all)
     ann.wait_for(lambda: ann.send("n") or ROOM in ann.text)
     assert "Traceback" not in served.log
 
@@ -336,13 +330,13 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     ann.send(f"psex{ESC}")
     ann.wait_for(MY_TURN)
     ann.send(ESC)
-    click(ann, "Leave (y)")
+    ann.click("Leave (y)")
     ann.wait_for("Your game")
     check_palette()
     ann.send("n")
-    click(ann, "Classic")
+    ann.click("Classic")
     seen = set()
-    while "Classic" not in seen:
+    for _ in as_long_as(lambda: "Classic" not in seen):
         ann.wait_for(lambda: board_in(ann) not in (seen or {"Classic"}))
         seen.add(board_in(ann))
         ann.send(RIGHT)
@@ -384,7 +378,8 @@ def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
 
 def test_a_guest_on_a_stalled_line_plays_on_and_is_spared_the_frames(tmp_path, enter):
     path = lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]))
-    line = Stall(enter(Served(tmp_path, *by_key(tmp_path), "--speed", "fast")).port)
+    served = Served(tmp_path, *by_key(tmp_path), "--speed", "fast", program=fool_after(PATIENT))
+    line = Stall(enter(served).port)
     line.check_frames_are_dropped(
         enter(Client(ssh_command(tmp_path, line.port, "Ann", key="key"))), path
     )

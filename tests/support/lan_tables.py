@@ -12,7 +12,7 @@ from fool_tui.table.place import Place
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Notice
 from tests.support.lan_programs import CODE
-from tests.support.waiting import until
+from tests.support.waiting import as_long_as, soon, until
 
 ANY_PORT = Address("127.0.0.1", 0)
 
@@ -57,7 +57,7 @@ class Lan:
 
     async def __aexit__(self, *error):
         places = [getattr(place, "game", None) or place for place in self._opened]
-        await asyncio.gather(*(place.close() for place in places))
+        await soon(asyncio.gather(*(place.close() for place in places)))
 
     def keep(self, place):
         self._opened.append(place)
@@ -102,7 +102,7 @@ async def play(tables, to=None):
             to is not None and table.history.count >= to
         ) or table.history.state.winner is not None
 
-    while not all(map(done, tables)):
+    for _ in as_long_as(lambda: not all(map(done, tables))):
         for table in tables:
             if table.my_question and not done(table):
                 answer(table)

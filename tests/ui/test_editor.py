@@ -188,8 +188,7 @@ def test_from_the_menu_on_a_real_terminal_and_silent_when_idle():
         terminal.wait_for("Board editor")
         terminal.send("b")
         terminal.wait_for("4,000 games of 4")
-        terminal.settle()
-        assert terminal.read(0.5) == 0
+        terminal.settle(0.8)  # which fails if it never falls silent
         terminal.send("q")
         assert terminal.wait_exit() == 0
 

@@ -32,6 +32,15 @@ async def asked_or_over(pilot):
     return isinstance(pilot.app.screen, GameScreen)
 
 
+async def questions(pilot):
+    """Yield whenever a person is asked. An answer that does nothing can't loop for ever."""
+    for _ in range(2000):
+        if not await asked_or_over(pilot):
+            return
+        yield
+    raise AssertionError("the game never ended")
+
+
 async def test_enter_alone_starts_a_game_and_space_plays_it_to_a_win():
     app = app_with()
     async with app.run_test(size=SMALL) as pilot:
@@ -40,7 +49,7 @@ async def test_enter_alone_starts_a_game_and_space_plays_it_to_a_win():
         await pilot.press("enter")
         await until(pilot, "Traveller, roll two dice")
         table = app.screen.place
-        while await asked_or_over(pilot):
+        async for _ in questions(pilot):
             await pilot.press("1" if table.my_question.options else "space")
         winner = read_game(saved_games()[0]).winner
         assert winner in ("Traveller", "Page")
@@ -52,7 +61,7 @@ async def test_a_whole_game_by_mouse_alone_then_a_rematch():
     app, table = game_app(Setup(players), seed=5)
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Ann, roll")
-        while await asked_or_over(pilot):
+        async for _ in questions(pilot):
             await pilot.pause()
             await click_on(pilot, "▌  1 " if table.my_question.options else "Space", into=3)
         await click_on(pilot, "r Rematch")
