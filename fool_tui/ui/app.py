@@ -36,6 +36,12 @@ class FoolApp(BaseApp):
             self._has_menu = True
             self.switch_screen(_menu())
 
+    def leave_all(self) -> None:
+        while len(self.screen_stack) > 2:
+            self.pop_screen()
+        if not self._has_menu:
+            self.leave()
+
 
 def _menu() -> Screen[None]:
     from fool_tui.ui.menu.screen import MenuScreen

@@ -116,6 +116,10 @@ class ThemedApp(InputApp):
         else:
             self.exit()
 
+    def leave_all(self) -> None:
+        """Go back to the menu, or for a guest the lobby, whatever screens lie between."""
+        self.leave()
+
     def notify(
         self,
         message: str,

@@ -8,8 +8,8 @@ from engine.cards import DEATH
 from engine.odds import review
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import find_game
-from fool_tui.storage.recording import read_game
-from fool_tui.storage.records import Header, pack_event, pack_take_back
+from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.records import Header, pack_event, pack_header, pack_take_back
 from fool_tui.ui.replay.screen import ReplayScreen
 from tests.support.app import SMALL, app_with, click_on, screen_text, until
 from tests.support.games import setup_of
@@ -142,6 +142,18 @@ async def test_playing_on_starts_a_new_game_and_leaves_the_file():
         await pilot.press("escape")
         await until(pilot, "Event 30/")
     assert COMEBACK.read_bytes() == before
+
+
+async def test_menu_after_playing_on_to_a_win_goes_to_the_menu():
+    setup = setup_of(Ann=81, Bob=1)
+    app = app_with(lambda: ReplayScreen(Recording(pack_header(Header(setup, "manual")))))
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("p")
+        await until(pilot, "Ann, roll")
+        await pilot.press(*"45")
+        await until(pilot, "Rematch")
+        await pilot.press("m")
+        await until(pilot, "New game")
 
 
 async def test_a_file_being_written_is_followed_through_a_take_back_to_its_win():

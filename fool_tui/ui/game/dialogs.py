@@ -21,7 +21,7 @@ def celebrate(page: Page[None], place: Place) -> None:
         elif wish == "report":
             _report(page, place)
         elif wish == "leave":
-            page.app.leave()
+            page.app.leave_all()
 
     page.app.push_screen(VictoryScreen(place.history, rematch=not place.shared), go_on)
 
@@ -117,4 +117,4 @@ def _report(page: Page[None], place: Place) -> None:
         else:
             look_back(page, place, number)
 
-    page.app.push_screen(ReportScreen(place.history), go_on)
+    page.app.push_screen(ReportScreen(place.history, place.seats), go_on)
