@@ -209,7 +209,7 @@ async def test_a_key_tries_the_board_under_free_will():
     turns = play_batch(plan, range(GAMES)).mean_turns
     async with editing() as pilot:
         await pilot.press("r")
-        await until(pilot, f"Length {turns:.0f} turns, Free will")
+        await until(pilot, f"Length {turns:.0f} turns r Free will")
         await pilot.press("r")
         await until(pilot, length_of(CLASSIC, 4))
         assert "Free will" not in screen_text(pilot.app)

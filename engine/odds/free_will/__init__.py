@@ -1,7 +1,7 @@
 """Winning chances under Free will, where players steer for the swaps and round the penalties.
 
 A game of two is solved as a table of positions (`two_players`). A larger one is estimated from
-each pawn's forecast and the swaps that it can steer for (`crowd`).
+each pawn's forecast, corrected for the swaps by a small fitted network (`crowd`).
 """
 
 from functools import lru_cache

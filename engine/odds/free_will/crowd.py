@@ -1,34 +1,29 @@
-"""Chances under Free will for three or more: the race of the pawns, then who steers into a swap."""
+"""Chances under Free will for three or more, who have too many positions for a table.
+
+The pawns' forecasts give each one's chance of being home first. A small fitted network then
+corrects that for the swaps that each player can steer for, or has to fear.
+"""
 
 from collections.abc import Iterator
-from math import hypot
+from math import exp, log
 from operator import mul
 from typing import NamedTuple
 
 from engine.board import Board
 from engine.cards import JUSTICE, MAGICIAN, Card
 from engine.house_rules import HouseRules
-from engine.odds.forecasts import Forecast, Forecasts
+from engine.odds.forecasts import Forecasts
+from engine.odds.free_will import weights
 from engine.odds.free_will.moves import Moves, unshielded
 from engine.odds.lone_pawn import Hop, LonePawn, Spot
 from engine.state import Pawn, State
 
 # How much of a win is left to a pawn that takes a turn longer, for each rival who may be first.
 _HASTE = 0.9
-# How much of a swap's worth is left when it comes a turn later.
-_PATIENCE = 0.95
-
-
-class Fit(NamedTuple):
-    """The constants that `python -m tests.benchmarks.fit_odds` fits to games between experts."""
-
-    justice: float = 0.8  # how much of its best chance of meeting the card a pawn makes good
-    magician: float = 0.8
-    doubt: float = 0.3  # how far two pawns may yet drift apart before a swap, in fair shares
-    blur: float = 0.05  # the share of the race that is anybody's, by meetings that are left out
-
-
-FIT = Fit()
+# How much of a swap's worth is left when it comes a turn later: given time, and with little.
+_PATIENT, _SOON = 0.9, 0.55
+# Even a hopeless pawn's player has about this chance, so that a swap has something to scale.
+_FLOOR = 0.002
 
 
 class Runner(NamedTuple):
@@ -37,9 +32,11 @@ class Runner(NamedTuple):
     home: list[float]
     out_before: list[float]
     out_after: list[float]
+    turns: float  # that it can expect to need, in tens
     justice: float
+    justice_soon: float
     magician: float
-    tile: int
+    magician_soon: float
 
 
 class Crowd:
@@ -48,16 +45,21 @@ class Crowd:
     def __init__(self, board: Board, rules: HouseRules, players: int) -> None:
         self._lone = lone = _Hurrier(board, rules, players)
         self._forecasts = Forecasts(lone, board)
-        self._aims = [_aim(lone.moves, card) for card in (JUSTICE, MAGICIAN)]
+        self._aims = [
+            _aim(lone.moves, card, patience)
+            for card in (JUSTICE, MAGICIAN)
+            for patience in (_PATIENT, _SOON)
+        ]
         self._waiting: dict[Pawn, Runner] = {}
 
     def chances(self, state: State) -> tuple[float, ...]:
-        runners = self.runners(state)
-        chances = after_swaps(first_home(runners), runners, FIT)
+        strengths = [exp(_score(inputs)) for inputs in self.inputs(state)]
+        total = sum(strengths)
+        chances = [strength / total for strength in strengths]
         return (*chances[-state.turn :], *chances[: -state.turn])
 
-    def runners(self, state: State) -> list[Runner]:
-        """In turn order, from the mover."""
+    def inputs(self, state: State) -> list[tuple[float, ...]]:
+        """What the network is told of each player, in turn order from the mover."""
         pawns = state.pawns[state.turn :] + state.pawns[: state.turn]
         for pawn in pawns:
             if pawn not in self._waiting:
@@ -65,17 +67,17 @@ class Crowd:
         runners = [self._waiting[pawn] for pawn in pawns]
         if state.question and state.question.kind == "arrow":
             runners[0] = self._runner(self._lone.throwing(pawns[0], state.question))
-        return runners
+        return list(_inputs(runners, _first_home(runners)))
 
     def _runner(self, spot: Spot) -> Runner:
-        forecast: Forecast = self._forecasts.of(spot)
+        forecast = self._forecasts.of(spot)
         plain = unshielded(self._lone.waiting(Pawn(*spot.pawn[:2])))
-        justice, magician = (aim.get(unshielded(spot), aim[plain]) for aim in self._aims)
+        aims = (aim.get(unshielded(spot), aim[plain]) for aim in self._aims)
         out = forecast.out
-        return Runner(forecast.home[1:], out[:-1], out[1:], justice, magician, spot.pawn.tile)
+        return Runner(forecast.home[1:], out[:-1], out[1:], sum(out) / 10, *aims)
 
 
-def first_home(runners: list[Runner]) -> list[float]:
+def _first_home(runners: list[Runner]) -> list[float]:
     """Each pawn's chance of being home first, whoever holds it by then."""
     later = [runners[-1].out_before]
     for runner in runners[-2:0:-1]:
@@ -88,32 +90,45 @@ def first_home(runners: list[Runner]) -> list[float]:
     return [*firsts, sum(map(mul, runners[-1].home, earlier))]
 
 
-def after_swaps(firsts: list[float], runners: list[Runner], fit: Fit) -> list[float]:
-    """Each player's chance, once those who gain by a swap have steered for it."""
-    count = len(firsts)
-    anybodys = (1 - sum(firsts) * (1 - fit.blur)) / count
-    chances = [first * (1 - fit.blur) + anybodys for first in firsts]
-    leaders_first = sorted(range(count), key=lambda place: -runners[place].tile)
-    for place in leaders_first:
-        if aim := runners[place].justice:
-            _swap(chances, place, (place + 1) % count, aim * fit.justice, fit.doubt)
-    for place in leaders_first:
-        if (aim := runners[place].magician) > 0.01:
-            best = max((other for other in range(count) if other != place), key=chances.__getitem__)
-            _swap(chances, place, best, aim * fit.magician, fit.doubt)
-    return chances
+def _inputs(runners: list[Runner], firsts: list[float]) -> Iterator[tuple[float, ...]]:
+    """Changing these means fitting the weights again: python -m tests.benchmarks.fit_odds."""
+    count = len(runners)
+    unsettled = max(1 - sum(firsts), 0) / count
+    firsts = [first + unsettled for first in firsts]
+    second, best = sorted(firsts)[-2:]
+    turns_left = min(runner.turns for runner in runners)
+    magicians = sum(runner.magician for runner in runners)
+    for place, me in enumerate(runners):
+        # Justice swaps with the next player, so those on either side matter most.
+        before, after = runners[place - 1], runners[place + 1 - count]
+        mine, behind, ahead = firsts[place], firsts[place - 1], firsts[place + 1 - count]
+        rival = second if mine == best else best
+        yield (
+            log(mine + _FLOOR),
+            *(mine, behind, ahead, rival),
+            *(me.turns, before.turns, after.turns, turns_left),
+            *(me.justice, me.justice_soon, me.magician, me.magician_soon),
+            *(before.justice, before.justice_soon, after.justice, magicians - me.magician),
+            me.justice * (ahead - mine),
+            me.magician * (rival - mine),
+            before.justice * (mine - behind),
+            place / count,
+            3 / count,
+            1.0,
+        )
 
 
-def _swap(chances: list[float], place: int, other: int, aim: float, doubt: float) -> None:
-    mine, theirs = chances[place], chances[other]
-    # A swap is taken only if it gains. Between near equals it may yet come to, hence the curve.
-    gain = (theirs - mine + hypot(theirs - mine, doubt * min(mine, theirs))) / 2
-    chances[place] += aim * gain
-    chances[other] -= aim * gain
+def _score(inputs: tuple[float, ...]) -> float:
+    """The log of a player's strength: that of their pawn, and one hidden layer's correction."""
+    score = inputs[0]
+    for outward, inward in weights.UNITS:
+        if (level := sum(map(mul, inward, inputs))) > 0:
+            score += outward * level
+    return score
 
 
-def _aim(moves: Moves, card: Card) -> dict[Spot, float]:
-    return moves.solve(lambda hop: 1.0 if hop.swap == card else None, _PATIENCE)
+def _aim(moves: Moves, card: Card, patience: float) -> dict[Spot, float]:
+    return moves.solve(lambda hop: 1.0 if hop.swap == card else None, patience)
 
 
 class _Hurrier(LonePawn):

@@ -146,8 +146,8 @@ class TrialView(Painted):
         levels, steps = max(height - 3, 1), len(UNICODE.heights)
         most = max(bands.values())
         tops = [round(bands[x // wide] / most * levels * steps) for x in range(width)]
-        rule = f", {MOVE_NAMES[self.rules.move]}" if self.rules.move == "either" else ""
-        rows = [[look.span("Length ", "accent"), Segment(length + rule)], [note]]
+        rule = look.span(" r ", "accent"), look.span(MOVE_NAMES[self.rules.move], "dim")
+        rows = [[look.span("Length ", "accent"), Segment(length), *rule], [note]]
         for level in reversed(range(levels)):
             fills = (min(max(top - level * steps, 0), steps) for top in tops)
             rows.append([look.span("".join(f" {UNICODE.heights}"[n] for n in fills), "mystic")])

@@ -69,7 +69,7 @@ class EditorScreen(Page[None]):
         Binding("u", "undo", "Undo", tooltip="Take back the last change"),
         _hidden("y", "redo", "Redo", "Make that change again"),
         Binding("t", "seats", "Seats", tooltip="Try the board with another number of players"),
-        Binding("r", "rule", "Rule", tooltip="Try the board under Classic or Free will"),
+        _hidden("r", "rule", "Rule", "Try the board under Classic or Free will"),
         Binding("h", "landings", "Heat", tooltip="Show the landings on each tile in ten games"),
         _hidden("q", "leave(True)", "Quit", "Leave; an unsaved board is kept as a draft"),
         BACK,
