@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import subprocess
 
@@ -112,6 +113,61 @@ async def test_on_another_day_players_with_new_addresses_find_each_other(bridge,
         bridge.move(number, f"10.86.0.10{number}")
     ann = await programs.resume("Ann", within=bridge.on(1))
     await finish(ann, await programs.resume("Bob", within=bridge.on(2)))
+
+
+async def test_running_players_find_each_other_when_all_their_addresses_change(bridge, programs):
+    ann = await programs.host("Ann", 2, listen=(), within=bridge.on(1), stop_at=2)
+    bob = await programs.join("Bob", ann.address, within=bridge.on(2), stop_at=2)
+    await until(lambda: ann.events == bob.events == 2)
+    # To another network, and then to new addresses on that one, which makes old news stale.
+    for events, network in ((4, "10.87.0."), (6, "10.87.0.10")):
+        for number in (1, 2):
+            bridge.move(number, f"{network}{number}")
+        ann.play(events)
+        bob.play(events)
+        await until(lambda wanted=events: ann.events == bob.events == wanted)
+    await finish(ann, bob)
+
+
+async def test_a_room_that_opened_with_no_network_is_announced_once_one_is_up(bridge, programs):
+    bridge.run(1, "ip -4 addr flush dev eth0")
+    with Terminal([*bridge.on(1), *FOOL, "host", "--code", CODE]) as ann:
+        ann.wait_for("off, as no network is up")
+        bridge.move(1, "10.86.0.1")
+        ann.wait_for(lambda: "10.86.0.1:7822" in ann.text and "off, as" not in ann.text)
+        await programs.join("Bob", within=bridge.on(2))
+        ann.wait_for("Bob has joined")
+
+
+async def test_discovery_goes_by_what_a_listening_address_means(bridge, programs):
+    ann = await programs.host("Ann", 4, listen=("--listen", "[::]"), within=bridge.on(1))
+    assert ann.address == "10.86.0.1:7822"
+    for name, everywhere in (("Bob", "[::]"), ("Cy", "0.0.0.0")):
+        await (await programs.join(name, "--listen", everywhere, within=bridge.on(2))).sees("room")
+    bridge.run(3, "ip addr add fd86::3/64 dev eth0 nodad")
+    for host, cause in (("[fd86::3]", "needs an IPv4 address"), ("localhost", "machine alone")):
+        _, error = await (await programs.join("Di", "--listen", host, within=bridge.on(3))).exits()
+        assert cause in error
+
+
+def test_with_a_vpn_up_every_useful_address_is_given_and_the_local_one_first(bridge):
+    adapters = {"tun0": "10.8.0.2/24", "docker0": "172.17.0.1/16", "wlan0": "192.168.86.2/24"}
+    for name, address in (adapters | {"eth1": "192.168.87.2/24"}).items():
+        bridge.run(1, f"ip link add {name} type bridge", f"ip addr add {address} dev {name}")
+    bridge.run(1, *(f"ip link set {name} up" for name in adapters), "ip route add default dev tun0")
+    bridge.run(1, *(f"ip addr add fd86::{n}/64 dev eth0 nodad" for n in (1, 2)))
+    with Terminal([*bridge.on(1), *FOOL, "serve"]) as server:
+        server.wait_for("Ctrl-C stops")
+        assert re.findall(r"NAME@(\S+)  # (.*\S)", server.text) == [
+            ("10.86.0.1", "eth0"),
+            ("192.168.86.2", "wlan0"),
+            ("10.8.0.2", "tun0, a VPN"),
+        ]
+    with Terminal([*bridge.on(1), *FOOL, "serve", "--listen", "[::]"]) as server:
+        server.wait_for("Ctrl-C stops")
+        assert re.findall(r"NAME@(fd86::)", server.text) == ["fd86::"]
+    with Terminal([*bridge.on(1), *FOOL, "host"]) as ann:
+        ann.wait_for("10.86.0.1:7822 or 192.168.86.2:7822 or 10.8.0.2:7822 (VPN)")
 
 
 async def test_the_app_lists_an_announced_game_but_not_an_unannounced_one(bridge, programs):

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine import FoolError
 from engine.setup import MAX_NAME
 from engine.text import clean_text
-from fool_tui.lan.addresses import PORTS, Address, as_ip, can_share, is_loopback
+from fool_tui.lan.addresses import PORTS, Address, as_ip, can_share, is_everywhere, is_loopback
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.terms import PROTOCOL_VERSION
-from fool_tui.lan.net.interfaces import can_multicast, own_hosts
+from fool_tui.lan.net.interfaces import can_multicast, numeric_host, own_hosts
 
 if TYPE_CHECKING:
     from zeroconf import ServiceInfo, ServiceStateChange
@@ -24,6 +24,8 @@ MAX_SIGHTINGS = 100
 _MAX_ADDRESSES = 4
 _ASK_MILLISECONDS = 3000
 LOOK_SECONDS = 6
+SURVEY_SECONDS = 2
+_NO_MULTICAST = "the network doesn't allow multicast"
 
 # It warns of every adapter that is down, and with no handler that would land on our screen.
 logging.getLogger("zeroconf").addHandler(logging.NullHandler())
@@ -47,30 +49,58 @@ def game_tag(game: bytes) -> str:
     return game[:8].hex()
 
 
+class _Network(NamedTuple):
+    """The addresses that discovery works with at one moment."""
+
+    hosts: list[str]  # to announce
+    usable: list[str]  # to send multicast from
+    problem: str | None
+
+
 class Discovery:
+    """Announces a game and lists the others. It follows this machine from network to network."""
+
     def __init__(self, host: str = "", on_change: Callable[[], None] = lambda: None) -> None:
-        """On the interface of this address, or on all; but never beyond a loopback one."""
+        """Use the interface of this address, or all of them; but never go beyond a loopback one."""
         self.on_change = on_change
         self.sightings: dict[str, Sighting] = {}
-        self.problem: str | None = None  # why it is off
-        self._hosts = [] if is_loopback(host) else [host] if host else own_hosts()
-        if not self._hosts:
-            self.problem = "this machine alone can connect" if host else "no network is up"
+        self._host = numeric_host(host)
+        self._network = _survey(self._host)
+        self.problem = self._network.problem  # why it is off
         self._name = f"{secrets.token_hex(8)}.{SERVICE}"
         self._zeroconf: AsyncZeroconf | None = None
         self._browser: AsyncServiceBrowser | None = None
         self._wanted: tuple[int, Mapping[str, str]] | None = None
+        self._browsing = self._closed = False
         self._announcing: asyncio.Task[None] | None = None
+        self._watching: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
     def announce(self, port: int, name: str, game: bytes | None = None, free: int = 0) -> None:
         about = {"v": str(PROTOCOL_VERSION), "name": name, "free": str(free)}
         self._wanted = (port, about | ({"game": game_tag(game)} if game else {}))
-        if (zeroconf := self._start()) and not self._announcing:
-            self._announcing = asyncio.create_task(self._keep_announced(zeroconf))
+        self._run()
 
     def browse(self) -> None:
-        if (zeroconf := self._start()) and not self._browser:
+        if not self._browsing:
+            self._browsing = True
+            self._run()
+
+    async def close(self) -> None:
+        self._closed = True
+        if self._watching:
+            self._watching.cancel()
+        await self._stop("it is closed")
+
+    def _run(self) -> None:
+        """Start whatever has been asked for and is not running."""
+        if not (self._watching or self._closed or is_loopback(self._host)):
+            self._watching = asyncio.create_task(self._follow_network())
+        if not (zeroconf := self._start()):
+            return
+        if self._wanted and not self._announcing:
+            self._announcing = asyncio.create_task(self._keep_announced(zeroconf))
+        if self._browsing and not self._browser:
             from zeroconf import DNSQuestionType
             from zeroconf.asyncio import AsyncServiceBrowser
 
@@ -79,31 +109,43 @@ class Discovery:
                 zeroconf.zeroconf, SERVICE, [self._on_service], question_type=DNSQuestionType.QM
             )
 
-    async def close(self) -> None:
-        self.problem = "it is closed"
-        for task in filter(None, [self._announcing, *self._tasks]):
-            task.cancel()
-        if self._browser:
-            await self._browser.async_cancel()
-        if self._zeroconf:
-            with contextlib.suppress(Exception):  # see `_give_up`
-                await self._zeroconf.async_close()
-        self._browser = self._zeroconf = None
-
     def _start(self) -> "AsyncZeroconf | None":
         if not self.problem and not self._zeroconf:
             from zeroconf.asyncio import AsyncZeroconf
 
-            usable = list(filter(can_multicast, self._hosts))
             with contextlib.suppress(Exception):  # see `_give_up`
-                self._zeroconf = AsyncZeroconf(usable) if usable else None
+                self._zeroconf = AsyncZeroconf(self._network.usable)
             if not self._zeroconf:
                 self._give_up()
         return None if self.problem else self._zeroconf
 
+    async def _stop(self, reason: str) -> None:
+        self.problem = reason
+        for task in filter(None, [self._announcing, *self._tasks]):
+            task.cancel()
+        if browser := self._browser:
+            self._browser = None
+            await browser.async_cancel()
+        if self._zeroconf:
+            with contextlib.suppress(Exception):  # see `_give_up`
+                await self._zeroconf.async_close()
+        self._zeroconf = self._announcing = None
+
+    async def _follow_network(self) -> None:
+        """Start again when an address comes or goes, since zeroconf keeps to those it began on."""
+        while True:
+            await asyncio.sleep(SURVEY_SECONDS)
+            network = await asyncio.to_thread(_survey, self._host)
+            if network != self._network:
+                await self._stop("the network is changing")
+                self._network, self.problem = network, network.problem
+                self.sightings.clear()
+                self._run()
+                self.on_change()
+
     def _give_up(self) -> None:
         # With an adapter down, zeroconf raises OSError, RuntimeError or an error of its own.
-        self.problem = "the network doesn't allow multicast"
+        self.problem = _NO_MULTICAST
         self.on_change()
 
     async def _keep_announced(self, zeroconf: "AsyncZeroconf") -> None:
@@ -125,7 +167,7 @@ class Discovery:
             port=port,
             properties=dict(about),
             server=f"fool-{self._name.partition('.')[0]}.local.",
-            parsed_addresses=self._hosts[:_MAX_ADDRESSES],
+            parsed_addresses=self._network.hosts[:_MAX_ADDRESSES],
         )
 
     def _on_service(self, name: str, state_change: "ServiceStateChange", **_: object) -> None:
@@ -148,6 +190,18 @@ class Discovery:
             if sighting and has_room and sighting != self.sightings.get(name):
                 self.sightings[name] = sighting
                 self.on_change()
+
+
+def _survey(host: str) -> _Network:
+    if is_loopback(host):
+        return _Network([], [], "this machine alone can connect")
+    hosts = own_hosts() if is_everywhere(host) else [host]
+    if usable := list(filter(can_multicast, hosts)):
+        return _Network(hosts, usable, None)
+    if not hosts:
+        return _Network([], [], "no network is up")
+    only_ipv6 = all(":" in each for each in hosts)
+    return _Network(hosts, [], "it needs an IPv4 address" if only_ipv6 else _NO_MULTICAST)
 
 
 def read_sighting(info: "ServiceInfo") -> Sighting | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import ifaddr
 
-from fool_tui.lan.addresses import IP, is_everywhere
+from fool_tui.lan.addresses import IP, as_ip, is_everywhere
 
 _MDNS = ("224.0.0.251", 5353)
 # No system says what an adapter is for, so its name must do. A wrong guess changes only the order.
@@ -91,6 +91,16 @@ def useful_addresses(listening: str) -> list[OwnAddress]:
         if wanted and each.reach < Reach.CABLE:
             useful.append(each)
     return useful or own[:1] or [OwnAddress("::1" if ":" in listening else "127.0.0.1")]
+
+
+def numeric_host(host: str) -> str:
+    """The address that a port on this host is bound to, if the host is a name."""
+    if not host or as_ip(host):
+        return host
+    try:
+        return socket.gethostbyname(host)
+    except (OSError, UnicodeError):
+        return host  # listening on it fails too, and says why
 
 
 def can_multicast(host: str) -> bool:
