@@ -1,19 +1,22 @@
 """A real program in a real pseudo-terminal, with an emulator to read its screen."""
 
 import contextlib
-import fcntl
 import os
 import re
 import select
 import struct
 import subprocess
 import sys
-import termios
 import time
 
 import pyte
+import pytest
 
 from tests.support.waiting import PATIENCE
+
+if sys.platform != "win32":
+    import fcntl
+    import termios
 
 # An installed copy can stand in for the checkout.
 INSTALLED = os.environ.get("FOOL_UNDER_TEST")
@@ -22,6 +25,8 @@ FOOL = [INSTALLED] if INSTALLED else [sys.executable, "-m", "fool_tui"]
 
 class Terminal:
     def __init__(self, command, size=(80, 24), env=None, cwd=None):
+        if sys.platform == "win32":
+            pytest.skip("needs a POSIX pseudo-terminal")
         self.master, self.slave = os.openpty()
         self.screen = pyte.Screen(*size)
         self.output = bytearray()
