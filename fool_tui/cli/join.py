@@ -62,10 +62,12 @@ async def _join(args: argparse.Namespace) -> None:
 async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "JoinedRoom":
     """With no list to pick from, the code picks: no game learns it by being tried."""
     from fool_tui.lan.net.discovery import announced_games
+    from fool_tui.lan.net.interfaces import permission_advice
     from fool_tui.lan.room.joining import JoinedRoom
 
     problem = LanError(
         "no game is announced on this network; give the address that its opener sees"
+        + permission_advice()
     )
     async with contextlib.aclosing(announced_games(request.listen)) as games:
         async for game in games:

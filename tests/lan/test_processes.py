@@ -8,6 +8,7 @@ from fool_tui.lan.log.audit import audit
 from fool_tui.storage.recording import read_game
 from tests.support.lan_programs import CODE, LOOPBACK, finish
 from tests.support.piped import run_fool
+from tests.support.platforms import WINDOWS, needs_posix
 from tests.support.terminal import FOOL
 from tests.support.waiting import as_long_as, read_line, until
 
@@ -45,7 +46,7 @@ async def test_two_people_a_bot_and_a_spectator_play_a_whole_game(programs, home
     ]
     assert exports[0] == exports[1] == exports[2] != []
     for secret in (home / "seats").glob("*.json"):
-        assert secret.stat().st_mode & 0o077 == 0
+        assert WINDOWS or secret.stat().st_mode & 0o077 == 0  # Windows has no such modes
         secret = bytes.fromhex(json.loads(secret.read_text())["secret"])
         assert not any(bad in path.read_bytes() for bad in (secret, b"tiger") for path in paths)
 
@@ -98,6 +99,7 @@ async def test_those_who_remain_hand_over_and_the_one_who_returns_watches(progra
     assert audit(game) == (game.history.count, None)
 
 
+@needs_posix("signals")
 async def test_all_quit_and_go_on_at_other_addresses(programs):
     ann, bob = await programs.table("Ann", "Bob", stop_at=6)
     await until(lambda: ann.events == bob.events == 6)

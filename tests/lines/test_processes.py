@@ -1,7 +1,6 @@
 """What only a real process shows: signals, locks, full disks and odd standard streams."""
 
 import os
-import resource
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +10,12 @@ import pytest
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from tests.support.piped import Piped, messages, run_fool
+from tests.support.platforms import WINDOWS, needs_posix
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE
+
+if not WINDOWS:
+    import resource
 
 BOTS = ("play", "--players", "", "--bots", 6, "--level", "random", "--seed", 4)
 MANUAL = ("play", "--players", "Ann,Bob", "--dice", "manual")
@@ -48,17 +51,19 @@ def test_kill_nine_at_any_moment_loses_no_shown_event(fool, tmp_path):
         assert read_game(path).history.events == whole
 
 
-@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT])
-def test_a_signal_leaves_the_game_ready_to_resume(fool, number):
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM", "SIGINT"])
+@needs_posix("signals")
+def test_a_signal_leaves_the_game_ready_to_resume(fool, name):
     with Piped(*MANUAL) as game:
         game.send("1 1")
         game.until("event")
         question = game.until("ask")
-        game.process.send_signal(number)
+        game.process.send_signal(getattr(signal, name))
         assert game.ending() == (0, "")
     assert messages(fool("resume", "--json").out)[-1] == question
 
 
+@needs_posix("signals")
 def test_a_signal_is_heard_while_the_reader_has_stalled():
     with Piped(*MANUAL) as game:
         game.until("ask")
@@ -115,6 +120,7 @@ def test_programs_started_together_keep_a_sound_game_each():
     assert [(game.problem, game.history.state.question) for game in games] == [(None, None)] * 3
 
 
+@needs_posix("limits on file size")
 def test_a_full_disk_holds_the_answer_until_the_game_is_saved_elsewhere(tmp_path):
     old, new = tmp_path / "old.fool", tmp_path / "new.fool"
     with Piped(*MANUAL, "--save", old) as game:
@@ -135,6 +141,7 @@ def test_a_full_disk_holds_the_answer_until_the_game_is_saved_elsewhere(tmp_path
     assert read_game(new).history.count == 1
 
 
+@needs_posix("limits on file size")
 def test_bots_wait_for_a_full_disk_and_go_on_after_a_retry():
     with Piped(*BOTS, preexec_fn=disk_of(1500)) as game:
         assert game.until("ask")["ask"] == "save"
@@ -144,18 +151,21 @@ def test_bots_wait_for_a_full_disk_and_go_on_after_a_retry():
 
 
 @pytest.mark.parametrize("typed", ["", "\n" * 100])
+@needs_posix("limits on file size")
 def test_a_full_disk_with_nobody_to_ask_ends_with_a_sound_game(typed):
     done = run_fool(*BOTS, "--json", typed=typed, preexec_fn=disk_of(1500))
     assert (done.returncode, "--save NEW" in done.stderr) == (1, True)
     assert the_game().history.count == len(messages(done.stdout, "event")) > 0
 
 
+@needs_posix("limits on file size")
 def test_a_disk_too_full_to_begin_leaves_no_file():
     done = run_fool(*BOTS, preexec_fn=disk_of(100))
     assert (done.returncode, "file too large" in done.stderr, saved_games()) == (1, True, [])
 
 
 @pytest.mark.parametrize("redirect", ["</dev/null", "<&-", "<answers", "<answers >&-"])
+@needs_posix("file descriptors")
 def test_any_standard_input_will_do(tmp_path, redirect):
     (tmp_path / "answers").write_text("1 1\n")
     command = ["sh", "-c", f'"$@" {redirect}', "sh", *FOOL, *MANUAL]
@@ -164,6 +174,7 @@ def test_any_standard_input_will_do(tmp_path, redirect):
     assert (the_game().history.count, the_game().problem) == ("answers" in redirect, None)
 
 
+@needs_posix("file descriptors")
 def test_a_non_blocking_input_is_waited_for():
     with Piped(*MANUAL, preexec_fn=lambda: os.set_blocking(0, False)) as game:
         game.until("ask")

@@ -11,6 +11,7 @@ from fool_tui.storage.frames import MARK, MAX_DEPTH, MAX_FILE_BYTES, MAX_RECORD_
 from fool_tui.storage.recording import MAX_HAND_OVERS, parse_game, read_game
 from fool_tui.storage.records import pack_hand_over, pack_take_back
 from tests.support.files import eventful_records, framed, peak_memory, saved
+from tests.support.platforms import needs_posix
 
 RECORDS = eventful_records()
 DATA = framed(RECORDS)
@@ -243,6 +244,7 @@ def test_a_whole_files_limits_end_it(monkeypatch, module, name, limit, events):
     assert f" {limit} " in game.problem
 
 
+@needs_posix("named pipes")
 def test_what_is_not_a_file_is_refused_without_waiting(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     assert "not a regular file" in problem_of(tmp_path / "pipe")

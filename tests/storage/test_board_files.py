@@ -6,6 +6,7 @@ import pytest
 from engine import CLASSIC, Board
 from fool_tui.storage.boards import find_board, known_boards, read_board
 from fool_tui.storage.errors import FileError
+from tests.support.platforms import needs_posix
 
 TEXT = Path(__file__).with_name("classic-board.toml").read_text()
 FORMS = {
@@ -77,6 +78,7 @@ def test_a_board_with_no_name_takes_the_files(file):
     assert read_board(file) == Board("mine", {6: 2})
 
 
+@needs_posix("named pipes")
 def test_a_pipe_is_refused_and_not_waited_on(file):
     os.mkfifo(file)
     with pytest.raises(FileError, match="not a regular file"):

@@ -1,7 +1,6 @@
 import contextlib
 import errno
 import os
-import resource
 import subprocess
 import sys
 
@@ -30,6 +29,7 @@ def file(tmp_path):
 @contextlib.contextmanager
 def room_for(size):
     """The system itself refuses to let any file grow past this size."""
+    resource = pytest.importorskip("resource", reason="needs POSIX limits on file size")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:

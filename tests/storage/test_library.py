@@ -18,6 +18,7 @@ from fool_tui.storage.library import (
 )
 from fool_tui.storage.recording import parse_game, read_game
 from tests.support.files import BUNDLED, eventful_records, framed, saved
+from tests.support.platforms import needs_posix
 
 RECORDS = eventful_records()
 BAD_NAMES = [
@@ -57,6 +58,7 @@ def test_a_bad_file_is_a_marked_summary(path, data, readable, damaged, words):
     assert game.problem.startswith(words)
 
 
+@needs_posix("named pipes")
 def test_a_summary_of_what_is_no_file_has_a_printable_title(tmp_path):
     os.mkfifo(tmp_path / "pipe.fool")
     (tmp_path / "loop.fool").symlink_to("loop.fool")

@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import fcntl
 import io
 import os
 import sys
@@ -139,6 +138,7 @@ def test_on_macos_a_record_is_sent_past_the_drives_cache(path, monkeypatch, driv
         if not drive_can:
             raise OSError(errno.ENOTSUP, "Operation not supported")
 
+    fcntl = pytest.importorskip("fcntl", reason="needs POSIX to stand in for macOS")
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr(fcntl, "F_FULLFSYNC", "full", raising=False)
     monkeypatch.setattr(fcntl, "fcntl", control)

@@ -111,7 +111,7 @@ def can_multicast(host: str) -> bool:
 def permission_advice() -> str:
     """The end of a message about a silent network. macOS blocks it without saying so."""
     setting = "System Settings > Privacy & Security > Local Network"
-    return f"; also allow your terminal in {setting}" if sys.platform == "darwin" else ""
+    return f"; on a Mac, allow your terminal in {setting}" if sys.platform == "darwin" else ""
 
 
 def _reach(adapter: str, ip: IP) -> Reach:

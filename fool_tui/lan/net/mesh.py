@@ -1,4 +1,4 @@
-"""A peer on the network: its door, its links to the others, and the search for those it lacks."""
+"""A peer on the network: its listener, its links, and the search for the players it lacks."""
 
 import asyncio
 import contextlib

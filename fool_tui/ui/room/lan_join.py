@@ -16,6 +16,7 @@ from engine.setup import MAX_NAME
 from fool_tui.lan.addresses import MAX_ADDRESS, Address, parse_address
 from fool_tui.lan.net.codes import MAX_CODE
 from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
+from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
 from fool_tui.table.roster import DEFAULT_NAME
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
@@ -100,7 +101,8 @@ class JoinScreen(Page[None]):
         self._status.update(
             f"Discovery is off, as {problem}. Type the address."
             if problem
-            else "Looking for games… Some networks hide them; the address still works."
+            else "Looking for games… Some networks hide them; the address still works"
+            f"{permission_advice()}."
         )
         if places and was_empty and self.focused is self._address and not self._address.value:
             self.set_focus(self._list)
