@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from engine import FoolError, SetupError
 from fool_tui import __version__
+from fool_tui.cli.options import front_end
 from fool_tui.cli.streams import complain, drop_output, prepare_streams
 from fool_tui.storage.errors import os_reason, show_path
 
@@ -32,6 +33,7 @@ COMMANDS = {
 }
 # These are run only for what they print. The others do their work with nobody to read it.
 _PRINTING = ("export", "analyse", "simulate", "stats", "rules", "completion")
+_FULL_SCREEN = (None, "play", "resume", "rematch", "replay", "host", "join")
 
 
 class Parser(argparse.ArgumentParser):
@@ -71,6 +73,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = build_parser(argv).parse_args(argv)
         if output_closed and args.command in _PRINTING and str(getattr(args, "output", "-")) == "-":
             raise FoolError("can't write to standard output: it is closed")
+        if args.command in _FULL_SCREEN and front_end(args) == "app":
+            gc.disable()  # which saves a tenth of the start; ui.launch turns it on again
         status = _module(args.command or "menu").run(args)
         sys.stdout.flush()
     except FoolError as error:

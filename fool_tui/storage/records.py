@@ -1,6 +1,6 @@
 """The engine's values as plain maps, for game files, exports and the wire."""
 
-import secrets
+import os
 import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -33,7 +33,7 @@ class Header:
     setup: Setup
     dice: str = "computer"
     seed: int | None = None
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
     started: int = field(default_factory=lambda: int(time.time()))
     lan: Record | None = None
 

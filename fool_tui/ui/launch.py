@@ -1,6 +1,7 @@
 """Running the app on this process's terminal."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -20,6 +21,8 @@ from fool_tui.terminal import shows_unicode
 from fool_tui.ui.app import FoolApp
 from fool_tui.ui.base_app import screen_for
 
+_START_UP = 1  # seconds for which garbage is left uncollected
+
 
 async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
     """Run the app until it is quit, from this screen or else from the menu."""
@@ -27,6 +30,7 @@ async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None)
     if not constants.DRIVER:  # TEXTUAL_DRIVER, which Textual has already obeyed
         app.driver_class = _own_driver()
     loop = asyncio.get_running_loop()
+    loop.call_later(_START_UP, _collect_from_now)
 
     def stop(number: int, frame: object) -> None:
         try:
@@ -46,6 +50,12 @@ async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None)
         sys.exit(app.return_code)
     if app.farewell:
         print(app.farewell)
+
+
+def _collect_from_now() -> None:
+    """What was loaded at the start stays to the end, so the collector need never scan it."""
+    gc.freeze()
+    gc.enable()
 
 
 def _own_driver() -> type[Driver]:

@@ -66,6 +66,8 @@ class ThemedApp(InputApp):
         self.animation_level = "none"
         self.look = self._wanted_look()
         self.apply_look()
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.look
 
     @property
     def pace(self) -> Pace:
@@ -88,6 +90,12 @@ class ThemedApp(InputApp):
         for screen in self.screen_stack:
             for widget in screen.query("*"):
                 widget.refresh()
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Only for a new look. Textual also asks at the start, and would parse everything twice."""
+        if self._styled_for is not self.look:
+            self._styled_for = self.look
+            super().refresh_css(animate)
 
     def change_settings(self, **values: object) -> None:
         if "speed" in values:
@@ -137,10 +145,6 @@ class ThemedApp(InputApp):
         # Textual's own filters follow the process's environment, not this terminal's depth.
         filters: list[LineFilter] = [_NO_COLOUR] if self.depth == "none" else []
         return filters if self.look.unicode else [*filters, _ASCII_FILTERS[not self.unicode]]
-
-    def get_theme_variable_defaults(self) -> dict[str, str]:
-        # The stylesheet is first read under Textual's own theme.
-        return dict.fromkeys(("dim", "road", "mystic", "field"), "gray") | {"field-style": "none"}
 
     def get_key_display(self, binding: Binding) -> str:
         return (

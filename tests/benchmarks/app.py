@@ -19,10 +19,12 @@ import psutil
 from engine import History
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import find_game
+from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event
 from fool_tui.table.chance import bot_event
 from tests.benchmarks.figure import Figure, p95
 from tests.support.games import setup_of
+from tests.support.ssh import fool_after
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE, as_long_as
 
@@ -102,7 +104,7 @@ def starts():
     for name in ours:
         slower, larger = took[name] / took[bare], size[name] / size[bare]
         value = f"{took[name] * 1000:.0f} ms, {slower:.2f}x"
-        yield Figure(f"{name}: first frame", value, "1.6x", slower <= 1.6)
+        yield Figure(f"{name}: first frame", value, "1.3x", slower <= 1.3)
         yield Figure(
             f"{name}: memory", f"{size[name]:.0f} MiB, {larger:.2f}x", "1.4x", larger <= 1.4
         )
@@ -135,6 +137,26 @@ def playing():
         used = (sum(process.cpu_times()[:2]) - before) * 1000
         met = not written and used < 10
         yield Figure("idle for 10 s", f"{written} bytes, {used:.0f} ms of CPU", "none", met)
+
+
+def painting(events=20):
+    """Bytes for a seeded game's first events, fully animated, with the painter and without."""
+    textuals_own = "from fool_tui.ui.terminal import textual_private as t\n"
+    textuals_own += "t.PaintedApp.USES_PAINTER = False"
+    sent = []
+    for number, program in enumerate((FOOL, fool_after(textuals_own))):
+        path = Path(os.environ["FOOL_HOME"], f"painted-{number}.fool")
+        command = [*program, "play", "--players", "Ann,Bob", "--seed", 3, "--save", path]
+        with Terminal(command) as terminal:
+            terminal.wait_for("Roll")
+            terminal.settle(0.5)
+            before = len(terminal.output)
+            for _ in range(events):
+                terminal.send("1" if read_game(path).history.state.question.options else " ")
+                terminal.settle(1.5)  # longer than any pause in an animation
+            sent.append((len(terminal.output) - before) / read_game(path).history.count)
+    value = f"{sent[0]:,.0f} against {sent[1]:,.0f}: {sent[0] / sent[1]:.2f}x"
+    yield Figure("bytes an event, the painter's against Textual's own", value)
 
 
 def seeking():
@@ -174,5 +196,5 @@ def listing():
 
 
 def measure():
-    for part in (starts, playing, seeking, listing):
+    for part in (starts, playing, painting, seeking, listing):
         yield from part()

@@ -24,12 +24,12 @@ def run(code, *arguments):
     return done.stdout
 
 
-def test_every_module_of_ours_but_the_ssh_server_and_the_posix_driver_loads():
+def test_every_module_of_ours_but_the_ssh_server_and_the_two_drivers_loads():
     code = """
 import pkgutil, fool_tui
 names = [each.name for each in pkgutil.walk_packages(fool_tui.__path__, "fool_tui.")]
-posix = ("fool_tui.ssh", "fool_tui.ui.terminal.posix_driver")
-print(len([__import__(name) for name in names if not name.startswith(posix)]))
+drivers = ("fool_tui.ui.terminal.posix_driver", "fool_tui.ui.terminal.windows_driver")
+print(len([__import__(name) for name in names if not name.startswith(("fool_tui.ssh", *drivers))]))
 """
     assert int(run(code)) > 100
 

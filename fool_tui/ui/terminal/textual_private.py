@@ -49,8 +49,8 @@ _SYNCED = "\x1b[?2026h{}\x1b[?2026l"
 class PaintedApp(App[None]):
     """Sends frames through a Painter, and none while the line is full."""
 
-    # That console needs its writes cut up, which Textual does and the painter doesn't.
-    ON_WINDOWS_CONSOLE = sys.platform == "win32"
+    # The Windows console needs its writes cut up, which Textual does and the painter doesn't.
+    USES_PAINTER = sys.platform != "win32"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -154,7 +154,7 @@ class PaintedApp(App[None]):
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         painted = isinstance(renderable, LayoutUpdate | ChopsUpdate)
-        if not painted or self.is_headless or self._batch_count or self.ON_WINDOWS_CONSOLE:
+        if not painted or self.is_headless or self._batch_count or not self.USES_PAINTER:
             super()._display(screen, renderable)
             return
         if isinstance(renderable, LayoutUpdate):
@@ -194,7 +194,7 @@ class PaintedApp(App[None]):
 class SharedProcessApp(PaintedApp):
     """One app of many in a process, whose terminal is not the process's own."""
 
-    ON_WINDOWS_CONSOLE = False
+    USES_PAINTER = True
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
