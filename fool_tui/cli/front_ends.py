@@ -2,20 +2,17 @@
 
 import argparse
 import asyncio
-import contextlib
 import signal
 from collections.abc import Coroutine
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fool_tui.cli import options
-from fool_tui.lines.json_voice import JsonVoice
-from fool_tui.lines.plain_menu import choose_game
-from fool_tui.lines.plain_voice import PlainVoice
-from fool_tui.lines.stdio import stdio_channel
-from fool_tui.lines.visit import visit
-from fool_tui.lines.voice import Voice
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
+
+# Each front end is imported when it is chosen, so that none slows another's start.
+if TYPE_CHECKING:
+    from fool_tui.lines.voice import Voice
 
 
 async def play_at(place: Place | RoomPlace, args: argparse.Namespace) -> None:
@@ -25,20 +22,28 @@ async def play_at(place: Place | RoomPlace, args: argparse.Namespace) -> None:
 
         await show_place(place, options.speed_from(args))
     else:
+        from fool_tui.lines.visit import visit
+
         await _until_signalled(visit(place, _voice(args), options.speed_from(args)))
 
 
 async def plain_menu(args: argparse.Namespace) -> None:
     """Bare `fool`, where there is no terminal to draw on."""
+    from fool_tui.lines.plain_menu import choose_game
+    from fool_tui.lines.visit import visit
 
-    async def choose_and_play(voice: Voice) -> None:
+    async def choose_and_play(voice: "Voice") -> None:
         if place := await choose_game(voice):
             await visit(place, voice, options.speed_from(args))
 
     await _until_signalled(choose_and_play(_voice(args)))
 
 
-def _voice(args: argparse.Namespace) -> Voice:
+def _voice(args: argparse.Namespace) -> "Voice":
+    from fool_tui.lines.json_voice import JsonVoice
+    from fool_tui.lines.plain_voice import PlainVoice
+    from fool_tui.lines.stdio import stdio_channel
+
     if options.front_end(args) == "json":
         return JsonVoice(stdio_channel("utf-8"))
     return PlainVoice(stdio_channel())
@@ -52,11 +57,13 @@ async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
         if not task.cancelling():
             task.cancel()
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            with contextlib.suppress(NotImplementedError):  # Windows
+            try:
                 loop.add_signal_handler(number, leave)
+            except NotImplementedError:  # Windows
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(leave))
     try:
         await task
     except asyncio.CancelledError:

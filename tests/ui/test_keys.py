@@ -53,6 +53,12 @@ def test_a_held_key_plays_one_turn_and_a_new_press_plays_the_next(path):
         terminal.wait_for(lambda: read_game(path).history.count == 4)
 
 
+def test_a_lone_player_may_hold_space(path):
+    with Terminal(play(path, "--bots", "1", "--seed", "3", players="Ann")) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        terminal.wait_for(lambda: terminal.send("  ") or read_game(path).history.count > 4)
+
+
 def test_real_dice_are_read_typed_ahead_on_any_keyboard_but_not_held(path):
     with Terminal(play(path, "--dice", "manual")) as terminal:
         terminal.wait_for("Ann, roll two dice")
@@ -82,6 +88,21 @@ def test_a_double_click_answers_once(path):
         terminal.click("Space  Roll", times=2)
         assert len(events_by_now(terminal, path)) == 1
         assert read_game(path).history.state.question.options
+
+
+def test_a_double_click_types_two_real_dice_and_no_more(path):
+    with Terminal(play(path, "--dice", "manual")) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        terminal.click(" 1   2   3", times=2)
+        assert [event.faces for event in events_by_now(terminal, path)] == [(1, 1)]
+
+
+def test_a_double_click_on_the_menu_stops_at_the_next_screen():
+    with Terminal(FOOL) as terminal:
+        terminal.click("New game", times=2)
+        terminal.wait_for("Start the journey")
+        terminal.send("\x1b")
+        terminal.wait_for("Replays")
 
 
 def test_letters_are_keys_on_any_layout_but_text_in_a_box():
@@ -200,3 +221,15 @@ async def test_an_input_method_can_type_joiners_and_wide_spaces():
             pilot.app.post_message(key)
         await until(pilot, lambda: box.value.endswith("د"))
         assert box.value == typed
+
+
+def test_ctrl_c_leaves_a_game_in_lines_with_0_where_the_loop_takes_no_signals(path):
+    as_on_windows = (
+        "import asyncio\n"
+        "def refuse(*_): raise NotImplementedError\n"
+        "asyncio.SelectorEventLoop.add_signal_handler = refuse"
+    )
+    with Terminal(play(path, "--plain", program=fool_after(as_on_windows))) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        terminal.send("\x03")
+        assert terminal.wait_exit() == 0

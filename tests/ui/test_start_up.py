@@ -12,6 +12,7 @@ HEAVY = {
     "engine.odds",
     "fool_tui.analysis",
     "fool_tui.lan.net",
+    "fool_tui.lines.game",
     "fool_tui.server",
     "fool_tui.ssh",
     "ifaddr",

@@ -114,6 +114,17 @@ class GameScreen(TablePage):
             if is_option or event.key in ("space", "enter"):
                 event.stop()
 
+    def takes_held_key(self, key: str) -> bool:
+        """A lone player may hold Space or Enter, since it throws nobody else's dice."""
+        return not key.isdigit() and len(self.place.seats) <= 1
+
+    def takes_second_click(self, action: str) -> bool:
+        if action.startswith("digit"):
+            return bool(self._faces)  # the second of two real dice
+        question = self.place.my_question
+        choosing = bool(question and question.options)
+        return action != "roll" or (self.takes_held_key("space") and not choosing)
+
     def on_hinted(self, message: Hinted) -> None:
         if message.state is self.view.scene.state:
             self._prompt.hints = message.chances
