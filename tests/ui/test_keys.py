@@ -212,6 +212,20 @@ def test_a_guests_keys_are_read_the_same_way(tmp_path):
         assert "Traceback" not in served.log
 
 
+@needs("ssh")
+def test_a_guests_held_key_stays_on_its_screen(tmp_path):
+    with Served(tmp_path, "--open") as served, served.client("Ann") as ann:
+        ann.wait_for("Quit")
+        ann.send("n")
+        ann.wait_for("Waiting room")
+        ann.send("\x10")
+        ann.wait_for("Theme: ")
+        ann.hold("\x1b")
+        ann.wait_for(lambda: "Theme: " not in ann.text)
+        ann.settle()
+        assert "Waiting room" in ann.text
+
+
 async def test_an_input_method_can_type_joiners_and_wide_spaces():
     typed, box = "山田\u3000👩\u200d💻می\u200cشود", TextBox(limit=40)
     async with app_with().run_test() as pilot:
@@ -230,6 +244,6 @@ def test_ctrl_c_leaves_a_game_in_lines_with_0_where_the_loop_takes_no_signals(pa
         "asyncio.SelectorEventLoop.add_signal_handler = refuse"
     )
     with Terminal(play(path, "--plain", program=fool_after(as_on_windows))) as terminal:
-        terminal.wait_for("Ann, roll two dice")
+        terminal.wait_for("roll two dice")
         terminal.send("\x03")
         assert terminal.wait_exit() == 0
