@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.board import DIRECTIONS, FIRST_TILE, HOME_TILE, LAST_TILE, Board
-from engine.cards import CLAIMS, STRENGTH, SUN, Card
+from engine.cards import CLAIMS, JUDGEMENT, STRENGTH, SUN, Card
 from engine.events import Choice, Event, Throw
-from engine.happenings import LANDING_CAUSES, Moved, Swapped
+from engine.happenings import LANDING_CAUSES, Happening, Moved, Swapped
 from engine.house_rules import HouseRules
 from engine.outlook import PAIRS, duel_ends, faces_matter, throws
 from engine.rollouts import casual_option
@@ -48,7 +48,7 @@ class LonePawn:
         self._setup = Setup([Player("Walker"), Player("Onlooker")], board, rules)
         self._by_totals = replace(self._setup, rules=replace(rules, move="total"))
         self._waiting: dict[Pawn, Spot] = {}
-        self._chosen: dict[tuple[int, int, bool], Hop] = {}
+        self._walks: dict[tuple[int, bool], Hop] = {}
 
     def usual_spots(self, board: Board, shield: bool) -> Iterator[Spot]:
         """Every spot that a lone pawn's own throws can lead to."""
@@ -92,7 +92,15 @@ class LonePawn:
         state = State(self._setup, (spot.pawn, _ONLOOKER), 0, 1, spot.throw)
         if faces_matter(state):
             return [(self.options(spot.pawn, faces), chance) for faces, chance in PAIRS]
-        return [((self._hop(state, Throw(0, faces)),), chance) for faces, chance in throws(state)]
+        if spot.throw.kind == "roll" and not spot.pawn.homeward and not spot.pawn.owed:
+            return [
+                ((self._walk(state, Throw(0, faces), sum(faces)),), chance)
+                for faces, chance in throws(state)
+            ]
+        return [
+            ((self._hop(*apply(state, Throw(0, faces))),), chance)
+            for faces, chance in throws(state)
+        ]
 
     def meet(self, card: Card, rival: Pawn) -> tuple[Pawn | None, Pawn | None]:
         """The pawn that lands on this card and its rival, after it has acted; None has won."""
@@ -109,28 +117,32 @@ class LonePawn:
     def options(self, pawn: Pawn, faces: tuple[int, ...]) -> tuple[Hop, ...]:
         """Where each of Free will's options leads."""
         question = which_dice(0, faces)
-        hops = []
-        for option in question.options:
-            # Where a move began makes no difference to where it leads.
-            key = pawn.tile + steps_of(question, option), question.held, pawn.shield
-            if key not in self._chosen:
-                state = State(self._setup, (pawn, _ONLOOKER), 0, 1, question)
-                self._chosen[key] = self._hop(state, Choice(0, option))
-            hops.append(self._chosen[key])
-        return tuple(hops)
+        state = State(self._setup, (pawn, _ONLOOKER), 0, 1, question)
+        steps = {option: steps_of(question, option) for option in question.options}
+        return tuple([self._walk(state, Choice(0, option), steps[option]) for option in steps])
+
+    def _walk(self, state: State, event: Event, steps: int) -> Hop:
+        """An outward move. Only Judgement cares how a pawn came to a tile, so the rest are kept."""
+        key = state.pawns[0].tile + steps, state.pawns[0].shield
+        if hop := self._walks.get(key):
+            return hop
+        after, happenings = apply(state, event)
+        hop = self._hop(after, happenings)
+        if not any(type(each) is Moved and each.cause == JUDGEMENT for each in happenings):
+            self._walks[key] = hop
+        return hop
 
     def _open_turn(self, pawn: Pawn, card: Card = STRENGTH) -> State:
         """Have the onlooker land on this card, so that the rules begin the pawn's turn."""
         before = State(self._by_totals, (pawn, Pawn(card.tile - 2)), 1, 1, Question(1, "roll", 2))
         return apply(before, Throw(1, (1, 1)))[0]
 
-    def _hop(self, before: State, event: Event) -> Hop:
-        state, happenings = apply(before, event)
+    def _hop(self, state: State, happenings: tuple[Happening, ...]) -> Hop:
         question, pawn = state.question, state.pawns[0]
         if question is None:
             return Hop(None)
         if question.options:
-            return self._hop(state, Choice(question.seat, casual_option(state)))
+            return self._hop(*apply(state, Choice(question.seat, casual_option(state))))
         if state.turn == 0:
             return Hop(self.throwing(pawn, question), ends_turn=False)
         push, lands = None, False

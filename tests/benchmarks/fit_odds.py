@@ -1,6 +1,6 @@
 """Fit the network of `engine.odds.free_will.crowd`: python -m tests.benchmarks.fit_odds
 
-It rewrites engine/odds/free_will/weights.py, in about seven minutes of one core. In each round,
+It rewrites engine/odds/free_will/weights.py, in about five minutes of one core. In each round,
 expert bots with the weights so far play on new random boards, and the network learns to predict
 its own later estimates and, in the end, the winner (temporal-difference learning). No shipped
 board takes part, so all of those can be used to test it.
@@ -20,12 +20,13 @@ from engine.setup import MAX_PLAYERS
 from tests.support.random_setups import FREE_TILES
 
 UNITS = 20
-ROUNDS = 12
+ROUNDS = 9
 TABLES = (3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6)  # the players on each of a round's boards
 GAMES = 90  # on each board
 KEPT_ROUNDS = 6  # older games were played by worse bots
 EXPLORE = 0.06  # the share of choices made at random, so that poor options get a value too
 TRACE = 0.6  # how far a position's target looks past the next position
+DECAY = 0.003  # without it, weights that raise every score alike drift until they overflow
 MOST_TURNS = 300
 
 
@@ -84,7 +85,10 @@ class Network:
     def forward(self, inputs, seated):
         inward, outward = self.parts
         levels = np.maximum(inputs.reshape(-1, len(inward)) @ inward, 0)
-        strengths = np.exp(inputs[..., 0] + (levels @ outward).reshape(seated.shape)) * seated
+        scores = np.where(
+            seated, inputs[..., 0] + (levels @ outward).reshape(seated.shape), -np.inf
+        )
+        strengths = np.exp(scores - scores.max(1, keepdims=True))
         return strengths / strengths.sum(1, keepdims=True), levels
 
     def targets(self, inputs, seated, winners, strayed):
@@ -112,7 +116,7 @@ class Network:
             ):
                 mean += 0.1 * (slope - mean)
                 square += 0.002 * (slope**2 - square)
-                part -= rate * mean / (np.sqrt(square) + 1e-8)
+                part -= rate * (mean / (np.sqrt(square) + 1e-5) + DECAY * part)
 
     def units(self):
         inward, outward = (part.astype(float).round(3) for part in self.parts)

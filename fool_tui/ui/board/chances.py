@@ -33,8 +33,10 @@ def request_chances(owner: Widget, state: State, refined: bool) -> None:
         from engine.odds import estimate, refine
 
         owner.post_message(Estimated(state, estimate(state)))
+        # Rollouts under Free will are played by experts, which takes far too long for a screen.
+        wanted = refined and state.question and state.setup.rules.move == "total"
         # A moment's wait: in a quick game the position is gone before rollouts could help.
-        if refined and state.question and not get_current_worker().cancelled_event.wait(0.5):
+        if wanted and not get_current_worker().cancelled_event.wait(0.5):
             owner.post_message(Estimated(state, refine(state, _ROLLOUTS, Random(0))))
 
     owner.run_worker(work, group="chances", thread=True, exclusive=True)
