@@ -26,7 +26,7 @@ class Progress:
 
     def show(self, done: int) -> None:
         now = time.monotonic()
-        if now - self._shown < (_EVERY if self._terminal else _EVERY_IN_A_LOG):
+        if not done or now - self._shown < (_EVERY if self._terminal else _EVERY_IN_A_LOG):
             return
         self._shown = now
         minutes, seconds = divmod(round((now - self._began) * (self._total - done) / done), 60)

@@ -28,10 +28,10 @@ def run(args: argparse.Namespace) -> int:
     path = find_game(args.file)
     recording = read_game(path)
     history, verdicts = recording.history, []
-    with Progress(len(history.steps), "events") as progress:
-        for verdict in judge(history.steps):
+    with Progress(history.count, "events") as progress:
+        for number, verdict in enumerate(judge(history.steps)):
             verdicts.append(verdict)
-            progress.show(len(verdicts))
+            progress.show(number)
     reviewed = sum_up(history.steps, verdicts)
     if args.json:
         for line in review_json(history, reviewed):

@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from random import Random
 from statistics import median
 
-from engine import CLASSIC, Board, Player, Setup, apply, make_bot, start
+from engine import CLASSIC, Board, HouseRules, Player, Setup, apply, make_bot, start
 from engine.board import LAST_TILE, why_not_free
 from engine.rollouts import next_event
 from engine.setup import BOT_LEVELS
@@ -50,17 +50,18 @@ def timings():
         yield Figure(what, f"{first:.0f} ms", "100 ms", first < 100)
 
 
-def thinking_times(board, games):
+def thinking_times(board, games, players=6, rules=None, clock=time.perf_counter):
+    setup = Setup([Player(name) for name in "ABCDEF"[:players]], board, rules or HouseRules())
     expert, rng, took = make_bot("expert"), Random(6), []
 
     def decide(state, rng):
-        began = time.perf_counter()
+        began = clock()
         option = expert.decide(state, rng)
-        took.append(1000 * (time.perf_counter() - began))
+        took.append(1000 * (clock() - began))
         return option
 
     for _ in range(games):
-        state = start(Setup([Player(name) for name in "ABCDEF"], board))
+        state = start(setup)
         while state.question and state.turn_number < 200:
             state, _ = apply(state, next_event(state, rng, decide))
     return took

@@ -15,7 +15,7 @@ from statistics import median
 from engine import CLASSIC, HouseRules, Player, Setup, apply, make_bot, start
 from engine.rollouts import next_event
 from engine.setup import BOT_LEVELS
-from tests.benchmarks.bots import ARROWS
+from tests.benchmarks.bots import ARROWS, thinking_times
 from tests.benchmarks.figure import Figure, p95
 
 RULES = HouseRules(move="either")
@@ -45,23 +45,19 @@ def measure():
         target = (f"{least:.0%}", won >= least) if least else ()
         yield Figure(what, f"wins {won:.1%} ({low:.1%} to {high:.1%})", *target)
     for players in (2, 6):
-        took = thinking_times(CLASSIC, players, 30)[1:]
+        took = times(CLASSIC, players, 30)[1:]
         figure = f"median {median(took):.2f} ms, p95 {p95(took):.2f} ms, most {max(took):.1f} ms"
         yield Figure(f"{len(took):,} decisions, {players} players", figure, "16 ms", p95(took) < 16)
         for board in (CLASSIC, ARROWS):
             fresh = multiprocessing.get_context("spawn")
             with ProcessPoolExecutor(1, fresh, max_tasks_per_child=1) as pool:
-                runs = pool.map(thinking_times, [board] * 3, [players] * 3, [1] * 3)
-                first = median(times[0] for times in runs)
+                runs = pool.map(times, [board] * 3, [players] * 3, [1] * 3)
+                first = median(took[0] for took in runs)
             yield Figure(f"the first decision, {players} players, {board.name}", f"{first:.0f} ms")
 
 
-def opening(players, board=CLASSIC, rules=RULES):
-    return start(Setup([Player(f"P{seat}") for seat in range(players)], board, rules))
-
-
 def wins(bot, rival, players, games):
-    first, won = opening(players), 0
+    first, won = start(Setup([Player(f"P{seat}") for seat in range(players)], rules=RULES)), 0
     for number in range(games):
         state, rng, seat = first, Random(f"match {number}"), number % players
         while question := state.question:
@@ -71,17 +67,5 @@ def wins(bot, rival, players, games):
     return won
 
 
-def thinking_times(board, players, games):
-    expert, rng, took = make_bot("expert"), Random(6), []
-
-    def decide(state, rng):
-        began = time.process_time()
-        option = expert.decide(state, rng)
-        took.append(1000 * (time.process_time() - began))
-        return option
-
-    for _ in range(games):
-        state = opening(players, board)
-        while state.question and state.turn_number < 200:
-            state, _ = apply(state, next_event(state, rng, decide))
-    return took
+def times(board, players, games):
+    return thinking_times(board, games, players, RULES, time.process_time)

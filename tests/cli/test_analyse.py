@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from rich.cells import cell_len
 
 from engine import History, Player, Setup
 from engine.odds import review
+from fool_tui.analysis import progress
 from fool_tui.analysis.wording import percent, points
 from fool_tui.cli import main
 from fool_tui.storage.game_file import GameFile
@@ -88,3 +91,19 @@ def test_a_missing_file(tmp_path):
 def test_only_a_settled_game_shows_as_certain():
     assert list(map(percent, [0, 0.002, 0.5, 0.998, 1])) == ["0%", "<1%", "50%", ">99%", "100%"]
     assert points(-0.0001) == "+0.0"
+
+
+def test_only_a_choice_has_options(save, capsys):
+    assert main(["analyse", save(BLUNDER), "--json"]) == 0
+    throw, choice, _ = map(json.loads, capsys.readouterr().out.splitlines())
+    assert "options" not in throw
+    assert choice["options"]["Bob"] == choice["chances"]["Ann"]
+    assert choice["options"]["Cy"] - choice["options"]["Bob"] == choice["mistake"]
+
+
+def test_a_slow_analysis_shows_progress_on_standard_error(save, capsys, monkeypatch):
+    monkeypatch.setattr(progress, "_EVERY_IN_A_LOG", 0)
+    assert main(["analyse", save(BLUNDER), "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert err.startswith("1 of 3 events, ")
+    assert len(out.splitlines()) == 3
