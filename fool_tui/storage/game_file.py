@@ -13,6 +13,7 @@ from fool_tui.storage.bundled import is_bundled
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Record, frame
 from fool_tui.storage.home import SUFFIX, games_folder
+from fool_tui.storage.index import note_played
 from fool_tui.storage.locked_file import LockedFile
 from fool_tui.storage.locks import lock, release
 from fool_tui.storage.recording import Recording, read_game
@@ -28,10 +29,11 @@ class GameFile:
     again before the next record counts. `path` then says where, and `take_notice` says why.
     """
 
-    def __init__(self, file: LockedFile, recording: Recording) -> None:
+    def __init__(self, file: LockedFile, recording: Recording, played: float | None = None) -> None:
         self.recording = recording
         self._file = file
         self._notice: str | None = None
+        self._played = played  # when this program last added to the game
 
     @property
     def path(self) -> Path:
@@ -48,7 +50,7 @@ class GameFile:
         path = path or new_game_path(header)
         data, recording.checksum = encode(recording.records)
         recording.size = len(data)
-        return cls(LockedFile.create(path, data), recording)
+        return cls(LockedFile.create(path, data), recording, time.time())
 
     @classmethod
     def open(cls, path: Path) -> "GameFile":
@@ -89,6 +91,7 @@ class GameFile:
         accept = recording.check(record)
         if recording.size + len(frame(record, 0)[0]) > MAX_FILE_BYTES:
             raise FileError(f"the game has reached the limit of {MAX_FILE_BYTES:,} bytes")
+        self._played = time.time()
         if self._file.writable and not self._file.is_intact():
             self._recover([*recording.records, record])
             return accept
@@ -131,12 +134,15 @@ class GameFile:
             self._notice = f"The game is not saved: {error}."
         finally:
             self._file.close()
+        if played := self._played:
+            self._played = None
+            note_played(self.path, played)
 
     def _start_again(self, path: Path, records: Sequence[Record]) -> None:
         data, checksum = encode(records)
         file = LockedFile.create(path, data)
         self._file.close()
-        self._file, recording = file, self.recording
+        self._file, self._played, recording = file, time.time(), self.recording
         recording.size, recording.checksum, recording.problem = len(data), checksum, None
 
     def _recover(self, records: Sequence[Record]) -> None:

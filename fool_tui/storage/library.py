@@ -2,8 +2,8 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from engine.errors import quote
 from engine.text import clean_text, is_control
@@ -12,10 +12,12 @@ from fool_tui.storage.disk import delete, rename_new
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.home import SUFFIX, games_folder
+from fool_tui.storage.index import Index, OnProgress, use_index
 from fool_tui.storage.locks import check_idle
 from fool_tui.storage.paths import find_file, typed_path, unquoted
-from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header, pack_event
+from fool_tui.storage.summary import Summary, summarise
 
 __all__ = [
     "MAX_GAME_NAME",
@@ -24,6 +26,7 @@ __all__ = [
     "bundled_games",
     "delete_game",
     "find_game",
+    "library",
     "named_path",
     "rename_game",
     "summarise",
@@ -35,46 +38,20 @@ _FORBIDDEN = '/\\<>:"|?*'
 _DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
 
 
-class Summary(NamedTuple):
-    """A row of the library. One that isn't `readable` has only its file's date and a `problem`."""
+def library(
+    progress: OnProgress | None = None, found: Callable[[Summary], None] = lambda _: None
+) -> list[Summary]:
+    """The saved games, last played first. `found` is given each as soon as it is known."""
 
-    path: Path
-    title: str
-    started: int
-    players: tuple[str, ...] = ()
-    turns: int = 0
-    events: int = 0
-    winner: str | None = None
-    lan: bool = False
-    bundled: bool = False
-    problem: str | None = None
-    readable: bool = False
-    damaged: bool = True  # worse than a torn last record, so it can't be resumed
+    def read(index: Index) -> list[Summary]:
+        index.refresh(thorough=True)
+        games = []
+        for game in index.summaries():
+            games.append(game)
+            found(game)
+        return games
 
-
-def summarise(path: Path) -> Summary:
-    """Never raises: what is wrong with the file is in `problem`."""
-    title, bundled = show_path(path.stem), is_bundled(path)
-    try:
-        recording = read_game(path)
-    except FileError as error:
-        problem = str(error).removeprefix(f"{show_path(path)}: ")
-        return Summary(path, title, _modified(path), bundled=bundled, problem=problem)
-    header, history = recording.header, recording.history
-    return Summary(
-        path,
-        title,
-        header.started,
-        header.setup.names,
-        history.state.turn_number,
-        history.count,
-        recording.winner,
-        header.over_lan,
-        bundled,
-        recording.problem,
-        readable=True,
-        damaged=recording.damaged,
-    )
+    return use_index(read, progress)
 
 
 def find_game(name: str | Path) -> Path:
@@ -162,10 +139,3 @@ def _check_changeable(path: Path, how: str) -> None:
     if is_bundled(path):
         raise FileError(f"{show_path(path.stem)} ships with the game and can't be {how}")
     check_idle(path)
-
-
-def _modified(path: Path) -> int:
-    try:
-        return max(int(path.stat().st_mtime), 0)
-    except (OSError, ValueError):
-        return 0

@@ -1,0 +1,78 @@
+"""What a list of games shows of each."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fool_tui.storage.bundled import is_bundled
+from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.results import Result, result_of
+
+
+class Summary(NamedTuple):
+    """A row of the library. One that isn't `readable` has only its file's date and a `problem`."""
+
+    path: Path
+    title: str
+    started: int
+    players: tuple[str, ...] = ()
+    turns: int = 0
+    events: int = 0
+    winner: str | None = None
+    lan: bool = False
+    bundled: bool = False
+    problem: str | None = None
+    readable: bool = False
+    damaged: bool = True  # worse than a torn last record, so it can't be resumed
+    id: str = ""
+    result: Result | None = None
+
+    @property
+    def over(self) -> bool:
+        """Whether the game was won or abandoned."""
+        return self.result is not None
+
+    def as_list(self) -> list[Any]:
+        """Plain values, without the path, so that the folder can be moved."""
+        return list(self[1:])
+
+    @classmethod
+    def from_list(cls, path: Path, values: list[Any]) -> "Summary":
+        fields = dict(zip(cls._fields[1:], values, strict=True))
+        fields["players"] = tuple(fields["players"])
+        fields["result"] = fields["result"] and Result.from_list(fields["result"])
+        return cls(path, **fields)
+
+
+def summarise(path: Path) -> Summary:
+    """Never raises: what is wrong with the file is in `problem`."""
+    title, bundled = show_path(path.stem), is_bundled(path)
+    try:
+        recording = read_game(path)
+    except FileError as error:
+        problem = str(error).removeprefix(f"{show_path(path)}: ")
+        return Summary(path, title, _modified(path), bundled=bundled, problem=problem)
+    header, history = recording.header, recording.history
+    return Summary(
+        path,
+        title,
+        header.started,
+        header.setup.names,
+        history.state.turn_number,
+        history.count,
+        recording.winner,
+        header.over_lan,
+        bundled,
+        recording.problem,
+        readable=True,
+        damaged=recording.damaged,
+        id=header.id,
+        result=result_of(recording),
+    )
+
+
+def _modified(path: Path) -> int:
+    try:
+        return max(int(path.stat().st_mtime), 0)
+    except (OSError, ValueError):
+        return 0
