@@ -2,21 +2,22 @@
 
 import sys
 import time
+from typing import Self
 
 _EVERY = 0.2  # seconds, on a terminal
 _EVERY_IN_A_LOG = 10
 
 
-class Progress:
+class StatusLine:
     """On a terminal the line is rewritten, and gone at the end; a log gets one now and then."""
 
-    def __init__(self, total: int, unit: str, hint: str = "") -> None:
-        self._total, self._unit, self._hint = total, unit, hint
+    def __init__(self, every_in_a_log: float = 2) -> None:
         self._terminal = sys.stderr.isatty()
-        self._began = self._shown = time.monotonic()
+        self._every = _EVERY if self._terminal else every_in_a_log
+        self._shown = time.monotonic()
         self._width = 0
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -24,16 +25,33 @@ class Progress:
             # Two more cells, for the ^C that the terminal may have echoed.
             print(f"\r{'':{self._width + 2}}\r", end="", file=sys.stderr, flush=True)
 
-    def show(self, done: int) -> None:
+    def say(self, line: str) -> None:
         now = time.monotonic()
-        if not done or now - self._shown < (_EVERY if self._terminal else _EVERY_IN_A_LOG):
+        if now - self._shown < self._every:
             return
         self._shown = now
-        minutes, seconds = divmod(round((now - self._began) * (self._total - done) / done), 60)
-        line = f"{done:,} of {self._total:,} {self._unit}, {minutes}:{seconds:02} to go"
         if self._terminal:
-            line = (line + self._hint).ljust(self._width)
+            line = line.ljust(self._width)
             self._width = len(line)
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
         else:
             print(line, file=sys.stderr, flush=True)
+
+
+class Progress(StatusLine):
+    """How much of a known total is done, and how long the rest will take."""
+
+    def __init__(self, total: int, unit: str, hint: str = "") -> None:
+        super().__init__(_EVERY_IN_A_LOG)
+        self._total, self._unit = total, unit
+        self._hint = hint if self._terminal else ""
+        self._began = time.monotonic()
+
+    def show(self, done: int) -> None:
+        if not done:
+            return
+        left = (time.monotonic() - self._began) * (self._total - done) / done
+        minutes, seconds = divmod(round(left), 60)
+        self.say(
+            f"{done:,} of {self._total:,} {self._unit}, {minutes}:{seconds:02} to go{self._hint}"
+        )

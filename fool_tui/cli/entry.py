@@ -24,6 +24,7 @@ COMMANDS = {
     "export": "write a game as a story, JSON Lines or an asciinema recording",
     "import": "turn exported JSON Lines back into a game file",
     "analyse": "show a game's winning chances, luck and mistakes",
+    "stats": "show the players' records: wins, rivals, streaks, luck and cards met",
     "simulate": "play many games between bots, and report their statistics",
     "host": "open a game for players on your network",
     "join": "take a seat in a LAN game, or watch it",

@@ -14,7 +14,8 @@ from tests.support.waiting import PATIENCE
 
 GAME = "short-and-sharp"
 PRINTING = [
-    f"export {GAME}", f"analyse {GAME}", "simulate --games 2", "rules", "completion bash",
+    f"export {GAME}", f"analyse {GAME}", "simulate --games 2", "rules", "stats",
+    "completion bash",
 ]  # fmt: skip
 WORKING = ["", "play", f"replay {GAME}", f"verify {GAME}", f"export {GAME} -o story.txt"]
 

@@ -12,12 +12,15 @@ from textual.widgets.option_list import Option
 
 from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.saves import latest_unfinished
+from fool_tui.storage.saves import Latest, find_latest, glance
+from fool_tui.storage.summary import Summary
 from fool_tui.ui.menu.banner import Banner
 from fool_tui.ui.theme.rows import fit, to_text
+from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.changing_list import ChangingList
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import COMMANDS, HELP, Page
+from fool_tui.words.phrases import sentence
 
 # Each entry's key, label, note and action. `open` loads a screen only when it is picked.
 ENTRIES = [
@@ -25,6 +28,7 @@ ENTRIES = [
     ("n", "New game", "two to six people or bots", "open('room.new_game.NewGameScreen')"),
     ("l", "LAN game", "with friends, each at a terminal", "open('room.lan.LanScreen')"),
     ("v", "Replays", "saved games, and some to watch", "open('replay.library.LibraryScreen')"),
+    ("s", "Records", "wins, rivals and cards met", "open('records.screen.RecordsScreen')"),
     ("b", "Board editor", "copy a board in, or design one", "open('editor.screen.EditorScreen')"),
     ("r", "Rules", "learnt in a minute", "app.rules"),
     ("o", "Settings", "theme, speed and more", "app.settings"),
@@ -50,24 +54,51 @@ class MenuScreen(Page[None]):
     def __init__(self) -> None:
         super().__init__()
         self._list = ChangingList(markup=False, compact=True)
+        self._searching = False
+        self._game: Summary | None = None  # the one that Continue opens
+        self._told: set[str] = set()
 
     def compose(self) -> ComposeResult:
         yield Vertical(Banner(), Center(self._list))
         yield KeyBar()
 
     def on_screen_resume(self) -> None:
-        found = latest_unfinished()
+        self._list.highlighted = None
+        if latest := glance():
+            self._found(latest)
+        else:  # many games are new to the index
+            self._searching, self._game = True, None
+            self._show_entries("Looking at saved games")
+            in_background(self, find_latest, self._show_entries, self._found, self._failed)
+
+    def on_screen_suspend(self) -> None:
+        self.workers.cancel_node(self)
+
+    def _found(self, latest: Latest) -> None:
+        self._searching = False
+        self._game = game = latest.game
+        self._show_entries(game and f"turn {game.turns}: {', '.join(game.players)}")
+        for problem in latest.problems:
+            if problem not in self._told:
+                self._told.add(problem)
+                self.notify(sentence(problem), severity="warning", timeout=10)
+
+    def _failed(self, problem: str) -> None:
+        self._found(Latest(None, [problem]))
+
+    def _show_entries(self, to_continue: str | None) -> None:
+        """The highlight stays on its entry, so that a search that ends can't move it."""
+        picked, span = self._list.highlighted_option, self.app.look.span
         options = []
         for key, label, note, action in ENTRIES:
-            if action == "resume":
-                if not found:
-                    continue
-                history = found[1].history
-                note = f"turn {history.state.turn_number}: {', '.join(history.setup.names)}"
-            row = [self.app.look.span(f"  {key}  {label:<14}"), self.app.look.span(note)]
-            options.append(Option(to_text(fit(row, _WIDTH - 1)), id=action))
+            if action != "resume" or to_continue:
+                note = to_continue or "" if action == "resume" else note
+                row = fit([span(f"  {key}  {label:<14}"), span(note)], _WIDTH - 1)
+                waiting = action == "resume" and self._searching
+                options.append(Option(to_text(row), id=action, disabled=waiting))
         self._list.set_options(options)
-        self._list.highlighted = 0
+        ids = [option.id for option in options]
+        self._list.highlighted = ids.index(picked.id) if picked else int(self._searching)
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if self.app.screen is self:
@@ -78,10 +109,11 @@ class MenuScreen(Page[None]):
             await self.run_action(option.id or "")
 
     async def action_resume(self) -> None:
-        # Looked up again, since the game just left may still have been closing.
-        if found := latest_unfinished():
+        if self._game:
             with self.app.reporting():
-                self.app.enter(await resume_game(GameFile.open(found[0])))
+                self.app.enter(await resume_game(GameFile.open(self._game.path)))
+                return
+            self.on_screen_resume()  # another program has taken or removed it meanwhile
 
     def action_open(self, name: str) -> None:
         module, _, screen = name.rpartition(".")

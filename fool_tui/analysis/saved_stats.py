@@ -1,0 +1,72 @@
+"""The records of the data folder's games. The index keeps whatever was slow to work out."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
+from fool_tui.storage.errors import FileError
+from fool_tui.storage.index import Index, OnProgress, use_index
+from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.results import Result, last_own_event
+
+
+def saved_stats(
+    progress: OnProgress | None = None, early: Callable[[Stats], object] | None = None
+) -> tuple[Stats, list[str]]:
+    """The records, and why any file was left out. Raises FileError if the folder is unreadable.
+
+    If some games' luck has yet to be worked out, `early` is first given the records without it.
+    """
+
+    def work(index: Index) -> tuple[Stats, list[str]]:
+        fingerprint = index.fingerprint()
+        match index.recall("stats"):
+            case [kept, stats, problems] if kept == fingerprint:
+                return stats, problems
+        index.refresh(thorough=True)
+        games = list(index.summaries())[::-1]
+        paths = {game.result: game.path for game in games if game.result}
+        wanted = to_analyse(paths)
+        fortunes = {g.id: Fortune(*kept) for g in wanted if (kept := index.recall(_key(g)))}
+        missing = [game for game in wanted if game.id not in fortunes]
+        if missing and early:
+            early(count(paths, fortunes))
+        for done, game in enumerate(missing, 1):
+            index.progress(f"Working out luck: game {done} of {len(missing)}")
+            if fortune := _analysed(paths[game], game):
+                index.remember(_key(game), fortune)
+                fortunes[game.id] = fortune
+        problems = [
+            f"{game.title}: {game.problem}" for game in games if game.damaged and not game.over
+        ]
+        stats = count(paths, fortunes)
+        index.remember("stats", [fingerprint, stats, problems])
+        return stats, problems
+
+    return use_index(work, progress)
+
+
+def fortune_of(recording: Recording) -> Fortune:
+    """Each seat's luck and mistakes, up to the moment when a bot took it."""
+    from engine.odds import review
+
+    history = recording.history
+    verdicts = review(history).verdicts
+    luck, mistakes = [], []
+    for seat in range(len(history.setup.players)):
+        own = list(zip(history.steps, verdicts, strict=True))[: last_own_event(recording, seat) + 1]
+        luck.append(sum(verdict.luck[seat] for _, verdict in own))
+        mistakes.append(sum(v.mistake for step, v in own if step.event and step.event.seat == seat))
+    return Fortune(luck, mistakes)
+
+
+def _analysed(path: Path, game: Result) -> Fortune | None:
+    try:
+        recording = read_game(path)
+    except FileError:
+        return None
+    return fortune_of(recording) if recording.checksum == game.checksum else None
+
+
+def _key(game: Result) -> str:
+    return f"fortune {game.id} {game.checksum}"

@@ -1,0 +1,1 @@
+"""The players' records, and the cards that each has met."""
