@@ -2,19 +2,20 @@
 
 import argparse
 import asyncio
-import sys
 from pathlib import Path
 
 from engine import SetupError
+from fool_tui.analysis.progress import StatusLine
 from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
+from fool_tui.cli.streams import complain
 from fool_tui.lan.addresses import parse_address
 from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.library import bundled_games, find_game
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.saves import latest_unfinished
+from fool_tui.storage.saves import find_latest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         nargs="?",
-        type=options.file_path,
         metavar="FILE",
         help="a game file, or a game's title (default: the latest unfinished game)",
     )
@@ -44,13 +44,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    path, recording = _find(args.file)
+    path = _latest() if args.file is None else find_game(args.file)
+    recording = read_game(path)
     listen, peers = lan_options.listen_from(args), [parse_address(text) for text in args.peer]
     if (listen or peers) and not recording.header.over_lan:
         raise SetupError(f"--listen and --peer are for LAN games, and {show_path(path)} is not one")
     file = _open(path, recording, args.save)
     if recording.problem:
-        print(f"fool: {show_path(path)}: {recording.problem}; going on from there", file=sys.stderr)
+        complain(f"{show_path(path)}: {recording.problem}; going on from there")
 
     async def play_on() -> None:
         await play_at(await resume_game(file, listen, peers), args)
@@ -59,12 +60,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _find(path: Path | None) -> tuple[Path, Recording]:
-    if path is not None:
-        return (path := find_game(path)), read_game(path)
-    if found := latest_unfinished():
-        return found
-    raise FileError("there is no unfinished game to resume; name a file, or start with 'fool play'")
+def _latest() -> Path:
+    with StatusLine() as status:
+        game, problems = find_latest(status.say, only_free=False)
+    for problem in problems:
+        complain(problem)
+    if game is None:
+        raise FileError(
+            "there is no unfinished game to resume; name a file, or start with 'fool play'"
+        )
+    return game.path
 
 
 def _open(path: Path, recording: Recording, new: Path | None) -> GameFile:

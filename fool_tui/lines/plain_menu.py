@@ -7,16 +7,18 @@ from typing import TypeVar
 from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
+from engine.text import check_new_name
 from fool_tui.lan.resuming import resume_game
 from fool_tui.lines.replay import browse
+from fool_tui.lines.slow_work import with_progress
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.saves import latest_unfinished
+from fool_tui.storage.saves import find_latest, glance
 from fool_tui.table.answers import split_list
 from fool_tui.table.home import new_game
 from fool_tui.table.place import Place
 from fool_tui.table.roster import DEFAULT_NAME, with_bots
-from fool_tui.words.phrases import listed
+from fool_tui.words.phrases import listed, sentence
 from fool_tui.words.rules import rule_sections, section_lines
 
 T = TypeVar("T")
@@ -30,14 +32,18 @@ async def choose_game(voice: Voice) -> Place | None:
         "For house rules, real dice and network games, see 'fool --help'.",
     )
     entries: dict[str, tuple[str, Callable[[], Awaitable[Place | None]]]] = {}
-    if saved := latest_unfinished():
-        path, history = saved[0], saved[1].history
-        game = f"{listed(history.setup.names)}, in turn {history.state.turn_number}"
-        entries["continue"] = (f"Continue: {game}.", lambda: _continue(path))
+    latest = glance()
+    channel.send(*(f"{sentence(problem)}." for problem in (latest.problems if latest else ())))
+    if latest and (game := latest.game):
+        label = f"Continue: {listed(game.players)}, in turn {game.turns}."
+        entries["continue"] = (label, lambda: _continue(game.path))
     entries["play"] = ("Play: you and one bot.", _quick_game)
     entries["new"] = ("New game: choose who plays.", lambda: _new_game(voice))
     entries["replays"] = ("Replays.", lambda: browse(channel))
     entries["rules"] = ("Rules.", lambda: _rules(voice))
+    entries["records"] = ("Records.", lambda: _records(voice))
+    if latest is None:  # too many games are new to the index for the menu to wait
+        entries["continue"] = ("Continue: look for an unfinished game.", lambda: _search(voice))
     words = [*entries, "quit"]
     spellings = {"": words[0], "q": "quit"} | {str(n): word for n, word in enumerate(words, 1)}
     while not channel.ended or channel.lines:
@@ -61,6 +67,29 @@ async def choose_game(voice: Voice) -> Place | None:
 
 async def _continue(path: Path) -> Place:
     return await resume_game(GameFile.open(path))
+
+
+async def _search(voice: Voice) -> Place:
+    game, problems = await with_progress(voice.channel, find_latest)
+    voice.channel.send(*(f"{sentence(problem)}." for problem in problems))
+    if game is None:
+        raise Refusal("there is no unfinished game")
+    return await _continue(game.path)
+
+
+async def _records(voice: Voice) -> None:
+    from fool_tui.analysis import stats_wording as wording
+    from fool_tui.analysis.saved_stats import saved_stats
+
+    stats, _ = await with_progress(voice.channel, saved_stats)
+    voice.channel.send(*wording.overview_prose(stats))
+    question = "Type a name for more about that player, or press Enter to go back."
+    while stats["players"] and (
+        name := await _ask(
+            voice, question, lambda line: line.strip() and wording.find_player(stats, line)
+        )
+    ):
+        voice.channel.send(*wording.player_prose(stats, name))
 
 
 async def _quick_game() -> Place:
@@ -89,6 +118,8 @@ def _people(line: str) -> list[Player]:
     people = [Player(name) for name in split_list(line) or [DEFAULT_NAME]]
     if len(people) >= MIN_PLAYERS:
         Setup(people)  # so that too many names, or one name twice, are told now
+    for seat, person in enumerate(people):
+        check_new_name(person.name, (other.name for other in people[:seat]))
     return people
 
 

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 
 from engine import FoolError, Refusal
 from engine.errors import quote
+from engine.text import fold_name
 from fool_tui.analysis.practice import find_mistakes
 from fool_tui.export.formats import export_lines, export_target, format_of
 from fool_tui.lines.channel import Channel
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
+from fool_tui.lines.slow_work import with_progress
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.export import write_lines
-from fool_tui.storage.library import Summary, branch, bundled_games, summarise
+from fool_tui.storage.library import Summary, branch, bundled_games, library, summarise
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import saved_games
 from fool_tui.storage.story import ending, event_story, introduction, tiles_line
 from fool_tui.words.phrases import counted, sentence
 
@@ -239,18 +240,22 @@ async def step_through(channel: Channel, path: Path, at: int = 0) -> None:
 
 async def browse(channel: Channel) -> None:
     """List the saved and bundled games, and step through the one that is picked."""
-    games = {str(n): path for n, path in enumerate([*saved_games(), *bundled_games()], 1)}
-    for number, path in games.items():
-        channel.send(f"{number}. {_row(summarise(path))}")
-        await channel.flush()
-    titles = {path.stem.casefold(): path for path in reversed(games.values())}
+    try:
+        listed = await with_progress(channel, library)
+    except FileError as error:
+        listed = []
+        channel.send(f"Sorry, {error}.")
+    listed += map(summarise, bundled_games())
+    channel.send(*(f"{number}. {_row(game)}" for number, game in enumerate(listed, 1)))
+    games = {str(number): game.path for number, game in enumerate(listed, 1)}
+    titles = {fold_name(path.stem): path for path in reversed(games.values())}
     while True:
         channel.send("Type a game's number to step through it, or quit.")
         line = await channel.next_line()
-        if line is None or _ALIASES.get(typed := line.strip().casefold(), typed) == "quit":
+        if line is None or _ALIASES.get(typed := fold_name(line), typed) == "quit":
             return None
         try:
-            if not (picked := games.get(typed) or titles.get(typed)):
+            if not (picked := games.get(typed) or titles.get(typed.replace("/", "-"))):
                 raise Refusal(f"{quote(typed)} is not in the list")
             return await step_through(channel, picked)
         except FoolError as error:
@@ -261,7 +266,7 @@ def _row(game: Summary) -> str:
     if not game.readable:
         return f"{game.title}: can't be read: {game.problem}."
     date = "bundled" if game.bundled else time.strftime("%Y-%m-%d", time.localtime(game.started))
-    result = f"won by {game.winner}" if game.winner else "unfinished"
+    result = f"won by {game.winner}" if game.winner else "abandoned" if game.over else "unfinished"
     notes = [date, ", ".join(game.players), counted(game.turns, "turn"), result, game.problem]
     return f"{game.title}: {'; '.join(filter(None, notes))}."
 

@@ -10,7 +10,6 @@ from fool_tui.storage.home import games_folder
 from fool_tui.storage.index import Index, OnProgress, use_index
 from fool_tui.storage.listing import game_entries, status_of
 from fool_tui.storage.locks import held_elsewhere
-from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.summary import Summary
 
 _MOST_TOLD = 3
@@ -77,11 +76,6 @@ def glance() -> Latest | None:
         return None
     except FileError as error:
         return Latest(None, [str(error)])
-
-
-def latest_unfinished() -> tuple[Path, Recording] | None:
-    game = find_latest(only_free=False).game
-    return game and (game.path, read_game(game.path))
 
 
 def _problems(games: list[Summary]) -> list[str]:

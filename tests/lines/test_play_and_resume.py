@@ -2,10 +2,12 @@ import io
 
 import pytest
 
-from fool_tui.storage import game_file
+from fool_tui.storage import game_file, saves
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import saved_games
+from fool_tui.storage.saves import find_latest, saved_games
 from tests.support.piped import messages
+from tests.support.results import save_finished
+from tests.support.unprivileged import unprivileged
 
 MANUAL = ("play", "--json", "--dice", "manual", "--players", "Ann,Bob", "--save", "game.fool")
 
@@ -89,6 +91,42 @@ def test_resume_takes_the_latest_unfinished_game(fool):
     fool("play", "--players", "Ann,Bob")
     fool("play", "--players", "", "--bots", 2)
     assert "Players: Ann and Bob." in fool("resume").out
+
+
+def test_resume_tells_of_a_newer_game_that_it_cannot_read(fool):
+    fool("play", "--players", "Ann,Bob")
+    fool("play", "--players", "Cy,Di")
+    newest = find_latest().game.path
+    newest.write_bytes(newest.read_bytes().replace(b"Cy", b"Cz"))
+    status, out, err = fool("resume")
+    assert (status, "Players: Ann and Bob." in out) == (0, True)
+    assert f"passed over {newest}: the set-up is damaged" in err
+
+
+@pytest.mark.parametrize("folder", [".", "games"])
+def test_no_command_takes_an_unreadable_folder_for_an_empty_one(fool, home, folder):
+    fool("play")
+    (home / folder).chmod(0)
+    with unprivileged():
+        runs = {name: fool(*name.split()) for name in ("resume", "stats", "play", "replay", "")}
+        assert fool("rules", "--board", "quick").status == 0
+    (home / folder).chmod(0o700)
+    assert [run.status for run in runs.values()] == [1, 1, 1, 0, 0]
+    assert all("permission denied" in run.out + run.err for run in runs.values())
+
+
+def test_the_plain_menu_has_the_records_and_never_waits_for_the_index(fool, monkeypatch):
+    monkeypatch.setattr(saves, "_GLANCE", 0)
+    save_finished(1, winner="Bob")
+    out = fool(typed="continue\nrecords\nzed\nbob\n\nquit\n").out
+    for line in (
+        "Continue: look for an unfinished game.",
+        "Sorry, there is no unfinished game.",
+        "Classic: Bob has won 1 of 1 (100%).",
+        "Sorry, no finished game counts for 'zed'",
+        "Against Ann: 1 to 0 in 1 game.",
+    ):
+        assert line in out
 
 
 @pytest.mark.parametrize("content", [b"", b"not a game", bytes(range(256))])

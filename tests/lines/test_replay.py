@@ -8,7 +8,7 @@ from fool_tui.lines.channel import Channel
 from fool_tui.lines.lessons import choice_lines
 from fool_tui.lines.replay import HELP, browse, step_through
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import latest_unfinished
+from fool_tui.storage.saves import find_latest
 from fool_tui.words.narrator import story
 from tests.support.files import BUNDLED, eventful_records, framed, saved
 from tests.support.terminal import FOOL, Terminal
@@ -176,7 +176,7 @@ def test_a_note_is_written_found_exported_and_erased(tmp_path):
 
 def test_branch_saves_a_game_to_resume():
     _, (made,), _, (refused,), _ = replies("branch", "end", "branch", "q", at=30)
-    path, game = latest_unfinished()
+    game = read_game(path := find_latest().game.path)
     assert str(path) in made
     assert game.history.steps == STEPS[:31]
     assert "the game is over" in refused

@@ -7,7 +7,7 @@ import subprocess
 import psutil
 import pytest
 
-from fool_tui.storage.saves import latest_unfinished
+from fool_tui.storage.saves import find_latest
 from tests.support.ssh import PATIENT, Client, Sshd, Stall, fool_after, needs, run_alone
 from tests.support.terminal import FOOL
 from tests.support.waiting import PATIENCE, wait_until
@@ -94,7 +94,7 @@ def test_a_dropped_line_leaves_a_game_to_resume_and_no_process(sshd, home):
         assert running(home)
         client.process.kill()
         wait_until(lambda: not running(home))
-    assert latest_unfinished()[1].history.count == 1
+    assert find_latest().game.events == 1
     with Client([*sshd.command("-t"), remote(*FOOL, "resume")]) as client:
         client.wait_for("Ann rolls")
 

@@ -12,8 +12,8 @@ from fool_tui.storage.errors import FileError, SaveError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import HandOver, pack_take_back, unpack_header
-from fool_tui.storage.saves import latest_unfinished, saved_games
-from tests.support.files import BUNDLED, eventful_records, framed, records_of, saved
+from fool_tui.storage.saves import find_latest, saved_games
+from tests.support.files import BUNDLED, eventful_records, framed, records_of, room_for, saved
 from tests.support.waiting import read_line
 
 RECORDS = eventful_records()
@@ -24,18 +24,6 @@ HEADER = unpack_header(RECORDS[0])
 def file(tmp_path):
     with contextlib.closing(GameFile.create(HEADER, tmp_path / "game.fool", RECORDS[1:3])) as file:
         yield file
-
-
-@contextlib.contextmanager
-def room_for(size):
-    """The system itself refuses to let any file grow past this size."""
-    resource = pytest.importorskip("resource", reason="needs POSIX limits on file size")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_each_record_is_on_disk_when_append_returns(file):
@@ -190,4 +178,4 @@ def test_the_latest_unfinished_game_is_found_past_finished_and_broken_ones(home)
     games = [RECORDS[:2], RECORDS, records_of("short-and-sharp"), [b"junk"]]
     for age, records in enumerate(games):
         os.utime(saved(home / "games" / f"{age}.fool", records), (age, age))
-    assert latest_unfinished()[0].name == "1.fool"
+    assert find_latest().game.path.name == "1.fool"

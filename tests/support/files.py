@@ -1,11 +1,13 @@
 """Game files for tests: sound ones, and ones that no writer of ours would make."""
 
+import contextlib
 import io
 import struct
 import tracemalloc
 import zlib
 
 import msgpack
+import pytest
 
 from fool_tui.storage.bundled import bundled_games
 from fool_tui.storage.frames import MARK
@@ -43,6 +45,18 @@ def saved(path, records):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(framed(records))
     return path
+
+
+@contextlib.contextmanager
+def room_for(size):
+    """The system itself refuses to let any file grow past this size."""
+    resource = pytest.importorskip("resource", reason="needs POSIX limits on file size")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def imported(data):

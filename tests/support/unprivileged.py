@@ -4,6 +4,10 @@ import contextlib
 import ctypes
 import os
 
+import pytest
+
+from tests.support.platforms import WINDOWS
+
 _VERSION = 0x20080522
 _DAC_OVERRIDE, _DAC_READ_SEARCH = 1 << 1, 1 << 2
 
@@ -11,6 +15,8 @@ _DAC_OVERRIDE, _DAC_READ_SEARCH = 1 << 1, 1 << 2
 @contextlib.contextmanager
 def unprivileged():
     """This thread, and those that it starts, give up root's right to ignore a file's mode."""
+    if WINDOWS:
+        pytest.skip("needs POSIX file modes")
     if os.geteuid() != 0:
         yield
         return

@@ -1,17 +1,16 @@
 """Games played through the pilot, as a person would."""
 
-import os
-
 import pytest
 
 from engine import Player, Setup, Throw
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import latest_unfinished, saved_games
+from fool_tui.storage.saves import find_latest, saved_games
 from fool_tui.table.updates import Notice
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.game.victory import VictoryScreen
 from fool_tui.ui.menu.screen import MenuScreen
 from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, until
+from tests.support.files import room_for
 from tests.support.games import setup_of
 
 
@@ -216,17 +215,16 @@ async def test_a_copy_gets_its_name_and_never_overwrites(home):
             await pilot.press(*"[b]", "enter")
         await until(pilot, "exists")
     assert read_game(home / "games" / "[b].fool").header == table.recording.header
-    assert latest_unfinished()[0] == table.path
+    assert find_latest().game.path == table.path
 
 
 async def test_a_failed_save_holds_the_game_until_it_is_saved_elsewhere(tmp_path):
     app, table = game_app(setup_of(Ann=1, Bob=1), dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("1", "1")
-        with open("/dev/full", "wb") as full:
-            os.dup2(full.fileno(), table.table.log.file._file.fileno())
-        await pilot.press("2", "2")
-        await until(pilot, "nothing is lost")
+        with room_for(table.recording.size):
+            await pilot.press("2", "2")
+            await until(pilot, "nothing is lost")
         assert table.history.count == 1
         app.screen.query_one("TextBox").value = str(tmp_path / "elsewhere")
         await pilot.press("enter")

@@ -24,7 +24,9 @@ class Column(NamedTuple):
 def result_of(game: Summary) -> str:
     if game.damaged:
         return "! damaged"
-    return "unfinished" if game.winner is None else f"{game.winner} won"
+    if game.winner is None:
+        return "abandoned" if game.over else "unfinished"
+    return f"{game.winner} won"
 
 
 def _date(game: Summary) -> str:

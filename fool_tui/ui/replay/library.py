@@ -1,33 +1,37 @@
 """Saved and bundled games."""
 
-import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
-from textual.message import Message
 from textual.widgets import Label
-from textual.worker import get_current_worker
 
 from engine.text import fold_name
 from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.bundled import bundled_games
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import Summary, delete_game, find_game, rename_game, summarise
+from fool_tui.storage.index import OnProgress
+from fool_tui.storage.library import (
+    Summary,
+    delete_game,
+    find_game,
+    library,
+    rename_game,
+    summarise,
+)
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import saved_games
 from fool_tui.ui.replay.game_list import COLUMNS, GameList, result_of
 from fool_tui.ui.replay.screen import ReplayScreen
+from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page
 from fool_tui.ui.widgets.text_box import TextBox
 
 _LONGEST_FILTER = 200
-_BATCH_SECONDS = 0.15
+_FILTER_HINT = "/ to filter"
 
 
 class LibraryScreen(Page[None]):
@@ -50,15 +54,11 @@ class LibraryScreen(Page[None]):
         HELP,
     ]
 
-    @dataclass
-    class Read(Message):
-        games: dict[Path, tuple[object, Summary]]
-
     def __init__(self) -> None:
         super().__init__()
-        self._games: dict[Path, tuple[object, Summary]] = {}  # with each file's stamp
+        self._games: list[Summary] = []
         self._list = GameList()
-        self._filter = TextBox(limit=_LONGEST_FILTER, placeholder="/ to filter")
+        self._filter = TextBox(limit=_LONGEST_FILTER, placeholder=_FILTER_HINT)
 
     def compose(self) -> ComposeResult:
         yield HorizontalGroup(Label("Replays", classes="heading"), self._filter)
@@ -66,10 +66,28 @@ class LibraryScreen(Page[None]):
         yield KeyBar()
 
     def on_screen_resume(self) -> None:
-        self.run_worker(self._read, thread=True, exclusive=True)
+        found: dict[Path, Summary] = {}  # the thread fills it, so rows appear as they are read
 
-    def on_library_screen_read(self, message: Read) -> None:
-        self._games = message.games
+        def read(progress: OnProgress) -> list[Summary]:
+            found.update((path, summarise(path)) for path in bundled_games())
+            bundled = list(found.values())
+            return library(progress, lambda game: found.update({game.path: game})) + bundled
+
+        def so_far(status: str) -> None:
+            self._take(list(found.values()), status)
+
+        def failed(problem: str) -> None:
+            so_far("")
+            self.notify(problem, severity="error", timeout=10)
+
+        in_background(self, read, so_far, self._take, failed)
+
+    def on_screen_suspend(self) -> None:
+        self.workers.cancel_node(self)
+
+    def _take(self, games: list[Summary], status: str = "") -> None:
+        self._games = games
+        self._filter.placeholder = status or _FILTER_HINT
         self._show()
 
     def on_input_changed(self) -> None:
@@ -107,7 +125,7 @@ class LibraryScreen(Page[None]):
 
     async def action_resume(self) -> None:
         game = self._list.chosen
-        if game and game.winner is not None:
+        if game and game.over:
             self.notify("That game is over. Watch it, and play on from any moment with p.")
         elif game:
             with self.app.reporting():
@@ -139,7 +157,7 @@ class LibraryScreen(Page[None]):
         opened: list[ReplayScreen] = []
 
         def read(text: str) -> None:
-            path = find_game(text.strip())
+            path = find_game(text)
             opened.append(ReplayScreen(read_game(path), path))
 
         def watch(_: str | None) -> None:
@@ -155,22 +173,6 @@ class LibraryScreen(Page[None]):
             return None
         return game
 
-    def _read(self) -> None:
-        """On a thread. Rows appear in batches, and a file that hasn't changed isn't read again."""
-        paths = [*saved_games(), *bundled_games()]
-        games = {path: self._games[path] for path in paths if path in self._games}
-        due = time.monotonic() + _BATCH_SECONDS
-        for path in paths:
-            if get_current_worker().is_cancelled:
-                return
-            stamp = _stamp(path)
-            if path not in games or games[path][0] != stamp:
-                games[path] = stamp, summarise(path)
-            if time.monotonic() > due:
-                self.post_message(self.Read(dict(games)))
-                due = time.monotonic() + _BATCH_SECONDS
-        self.post_message(self.Read(games))
-
     def _show(self) -> None:
         words = fold_name(self._filter.value).split()
 
@@ -178,13 +180,4 @@ class LibraryScreen(Page[None]):
             row = fold_name(" ".join(column.text(game) for column in COLUMNS))
             return all(word in row for word in words)
 
-        games = [game for _, game in self._games.values()]
-        self._list.show(list(filter(matches, games)) if words else games)
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+        self._list.show(list(filter(matches, self._games)) if words else self._games)

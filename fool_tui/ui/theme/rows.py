@@ -42,6 +42,11 @@ def spread(left: Row, right: Row, width: int) -> Row:
     return [*fit(left, width - width_of(right)), *right]
 
 
+def scrolled(top: int, cursor: int, count: int, room: int) -> int:
+    """A list's first row in view, moved just enough to show the cursor and fill the room."""
+    return max(min(top, cursor, count - room), cursor - room + 1, 0)
+
+
 def wrap(row: Row, width: int) -> list[Row]:
     if width_of(row) <= width or width < 2:
         return [row]

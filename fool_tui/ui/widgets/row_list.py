@@ -11,7 +11,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from fool_tui.ui.theme.rows import Row, fit, spread
+from fool_tui.ui.theme.rows import Row, fit, scrolled, spread
 from fool_tui.ui.widgets.painted import Painted
 
 T = TypeVar("T")
@@ -89,7 +89,7 @@ class RowList(Painted, Generic[T], can_focus=True):
 
     def paint(self, width: int, height: int) -> list[Row]:
         span, room, count = self.look.span, max(height - 2, 1), len(self.items)
-        self._top = max(min(self._top, self._cursor, count - room), self._cursor - room + 1, 0)
+        self._top = scrolled(self._top, self._cursor, count, room)
         rows = [self.heading(width)]
         for index, item in enumerate(self.items[self._top : self._top + room], self._top):
             row = fit(self.row(item, width), width)
