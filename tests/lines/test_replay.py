@@ -186,7 +186,7 @@ def test_with_no_file_the_games_are_listed_and_one_can_be_picked(home):
     saved(home / "games" / "bad.fool", [b"junk"])
     listed, unknown, unreadable, picked, _ = replies("99", "1", "House-Rules", "q", path=None)
     assert listed[0].startswith("1. bad: can't be read: the set-up is damaged")
-    assert listed[5] == "6. short-and-sharp: bundled; Ann, Page; 20 turns; won by Page."
+    assert listed[6] == "7. short-and-sharp: bundled; Ann, Page; 20 turns; won by Page."
     assert "not in the list" in unknown[0]
     assert "damaged" in unreadable[0]
     assert "Board: Crosswinds. House rules: ending=exact, death=ordinary." in picked
