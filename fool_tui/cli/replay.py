@@ -7,8 +7,6 @@ from pathlib import Path
 from engine import SetupError
 from engine.history import MAX_EVENTS
 from fool_tui.cli import options
-from fool_tui.lines.replay import browse, step_through
-from fool_tui.lines.stdio import stdio_channel
 from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
 from fool_tui.words.phrases import counted
@@ -49,5 +47,8 @@ async def _app(path: Path | None, args: argparse.Namespace) -> None:
 
 
 async def _plain(path: Path | None, args: argparse.Namespace) -> None:
+    from fool_tui.lines.replay import browse, step_through
+    from fool_tui.lines.stdio import stdio_channel
+
     channel = stdio_channel()
     await (step_through(channel, path, args.at or 0) if path else browse(channel))

@@ -12,7 +12,7 @@ HEAVY = {
     "engine.odds",
     "fool_tui.analysis",
     "fool_tui.lan.net",
-    "fool_tui.lines.game",
+    "fool_tui.lines",
     "fool_tui.server",
     "fool_tui.ssh",
     "ifaddr",
@@ -48,7 +48,7 @@ def test_the_first_frame_needs_no_heavy_module(tmp_path, command, words):
         terminal.wait_for(words)
     loaded = set(path.read_text().split())
     assert "textual" in loaded
-    assert not loaded & HEAVY
+    assert sorted(loaded & HEAVY) == []
 
 
 def test_the_collector_is_on_again_after_the_start():
