@@ -48,7 +48,9 @@ def test_the_first_frame_needs_no_heavy_module(tmp_path, command, words):
         terminal.wait_for(words)
     loaded = set(path.read_text().split())
     assert "textual" in loaded
-    assert sorted(loaded & HEAVY) == []
+    # A replay's coach loads these in a thread as soon as the screen is up.
+    coach = {"engine.odds", "fool_tui.analysis"} if "replay" in command else set()
+    assert sorted(loaded & HEAVY - coach) == []
 
 
 def test_the_collector_is_on_again_after_the_start():
