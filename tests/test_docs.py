@@ -78,7 +78,7 @@ def test_the_commands_page_names_exactly_a_commands_options(command):
 
 def test_the_commands_page_names_every_command_of_the_line_front_ends():
     text = page("commands.md")
-    assert set(re.findall(r'"do": "(\w+)"', text)) == set(json_voice.ACTIONS)
+    assert set(re.findall(r'"do": "(\w+)"', text)) == {"answer", *json_voice.ACTIONS}
     table = text.split("## Plain mode")[1].split("\n## ")[0]
     assert set(re.findall(r"^\| `(\w+)", table, re.M)) == set(plain_commands.WORDS)
 

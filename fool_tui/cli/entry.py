@@ -19,6 +19,7 @@ from fool_tui.storage.errors import os_reason, show_path
 COMMANDS = {
     "play": "play a game on this terminal",
     "resume": "go on with a saved game",
+    "rematch": "play the next game after a finished one, with the same people",
     "replay": "scrub through a game, or browse the saved and bundled ones",
     "verify": "check game files against the rules, and a LAN game's dice and signatures",
     "export": "write a game as a story, JSON Lines or an asciinema recording",

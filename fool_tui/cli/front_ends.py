@@ -24,7 +24,9 @@ async def play_at(place: Place | RoomPlace, args: argparse.Namespace) -> None:
     else:
         from fool_tui.lines.visit import visit
 
-        await _until_signalled(visit(place, _voice(args), options.speed_from(args)))
+        await _until_signalled(
+            visit(place, _voice(args), options.speed_from(args), getattr(args, "games", 1))
+        )
 
 
 async def plain_menu(args: argparse.Namespace) -> None:

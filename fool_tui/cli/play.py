@@ -8,10 +8,11 @@ from engine import Player, Setup, SetupError
 from engine.board import FIRST_TILE, LAST_TILE
 from engine.errors import quote
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
-from engine.text import fold_name
-from fool_tui.cli import options
+from engine.text import check_new_name, fold_name
+from fool_tui.cli import options, table_options
 from fool_tui.cli.front_ends import play_at
-from fool_tui.table.home import new_game
+from fool_tui.storage.records import Header
+from fool_tui.table.home import begin
 from fool_tui.table.roster import DEFAULT_NAME, with_bots
 
 
@@ -48,6 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=TILE,...",
         help=f"start tiles, for a handicap or to try a position; {LAST_TILE} starts homeward",
     )
+    parser.add_argument("--no-undo", action="store_true", help="allow no take-backs")
+    table_options.add_clock(parser)
+    table_options.add_games(parser)
     options.add_board_and_rules(parser)
     options.add_save(parser)
     options.add_front_ends(parser)
@@ -56,7 +60,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     players = _placed(_players(args), args.start)
     setup = Setup(players, options.board_from(args), options.rules_from(args))
-    place = new_game(setup, dice=args.dice, seed=args.seed, path=args.save)
+    header = Header(setup, args.dice, args.seed, clock=args.clock, take_backs=not args.no_undo)
+    place = begin(header, args.save)
     asyncio.run(play_at(place, args))
     return 0
 
@@ -76,6 +81,8 @@ def _players(args: argparse.Namespace) -> list[Player]:
             f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names) + bots}; "
             "name more with --players, or add --bots"
         )
+    for seat, name in enumerate(names):
+        check_new_name(Player(name).name, names[:seat])
     return with_bots(map(Player, names), levels * bots if len(levels) == 1 else levels)
 
 

@@ -86,6 +86,6 @@ def _open(path: Path, recording: Recording, new: Path | None) -> GameFile:
     try:
         return GameFile.open(path)
     except SaveError as error:
-        if recording.history.state.winner is not None:
+        if recording.outcome is not None:
             return GameFile.read_only(path)
         raise SaveError(f"{error}; add '--save NEW' to go on in a new file") from error

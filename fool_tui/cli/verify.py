@@ -25,6 +25,7 @@ class Verdict(NamedTuple):
     hand_overs: tuple[tuple[str, int], ...] = ()  # who, and after which event
     id: str | None = None
     proof: "Proof | None" = None  # only a LAN game has one
+    by: str | None = None  # how the game ended, unless that was by play
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +71,7 @@ def judge(name: str, recording: Recording) -> Verdict:
         hand_overs=tuple((header.setup.names[one.seat], one.after) for one in recording.hand_overs),
         id=header.id,
         proof=proof,
+        by=outcome.by if (outcome := recording.outcome) and outcome.by != "play" else None,
     )
 
 
@@ -94,6 +96,7 @@ def _as_json(verdict: Verdict) -> dict[str, object]:
         "proven_events": proof.proven_events if proof else 0,
     }
     if_any = {
+        "by": verdict.by,
         "id": verdict.id,
         "last_hash": proof and proof.last_hash,
         "rests_on": proof and proof.alone,
@@ -107,7 +110,8 @@ def _in_words(verdict: Verdict) -> str:
     file, events = show_path(verdict.file), counted(verdict.events, "event")
     if not verdict.ok:
         return f"{file}: {verdict.problem} (the sound part has {events})"
-    notes = [f"ok, {events}, {f'{verdict.winner} wins' if verdict.winner else 'unfinished'}"]
+    result = f"{verdict.winner} wins" if verdict.winner else verdict.by or "unfinished"
+    notes = [f"ok, {events}, {result}{' by resignation' * (verdict.by == 'resignation')}"]
     notes += [verdict.proof.fingerprint, verdict.proof.claim] if verdict.proof else []
     notes += [f"a bot played for {name} after event {after}" for name, after in verdict.hand_overs]
     notes += [verdict.problem] if verdict.problem else []

@@ -25,8 +25,6 @@ from fool_tui.table.updates import Notice, Resaved, Rewound, Said, Stopped, Upda
 class PeerLog(Log):
     """It serves the other peers from the moment it is made, but no throw is made before `start`."""
 
-    has_address = True
-
     def __init__(self, file: GameFile, mesh: Mesh) -> None:
         super().__init__(file)
         self.mesh = mesh
@@ -42,7 +40,7 @@ class PeerLog(Log):
         return self.mesh.peer.signer.answered
 
     @property
-    def plays_bots(self) -> bool:
+    def writes_next(self) -> bool:
         return self.mesh.peer.signer.is_writer
 
     @property
@@ -61,6 +59,14 @@ class PeerLog(Log):
         seats = [] if peer.signer.seat is None else [peer.signer.seat]
         return Place(table, Person(self.mesh.credentials.name), seats)
 
+    def refusal(self, action: str) -> str | None:
+        if action in ("resign", "take_win", "go_on"):
+            return "that can't be done in a LAN game yet"
+        return None
+
+    def change_seat(self, seat: int, kind: str) -> None:
+        raise NotImplementedError
+
     def start(self) -> None:
         self.mesh.peer.get_ready()
         self._follow_branch()
@@ -68,7 +74,7 @@ class PeerLog(Log):
     def chance(self) -> Random:
         return self.mesh.peer.signer.chance()
 
-    def answer(self, answer: Answer) -> None:
+    def answer(self, answer: Answer, timed_out: bool = False) -> None:
         self.mesh.peer.answer(answer if isinstance(answer, str) else None)
         self.mesh.review()
 

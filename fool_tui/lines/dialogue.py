@@ -15,7 +15,7 @@ from fool_tui.table.updates import Notice, Said, Stopped, Update
 
 MAX_LINES_AHEAD = 1000
 # These mean "after the answers before me"; other commands may pass answers that are waiting.
-_IN_ORDER = ("quit", "save", "take_back")
+_IN_ORDER = ("quit", "save", "take_back", "resign")
 
 
 class Dialogue(ABC):
@@ -54,6 +54,15 @@ class Dialogue(ABC):
     def slow(self) -> bool:
         """Whether a person would notice the waits between questions."""
         return self.shared
+
+    @property
+    def listening(self) -> bool:
+        """Whether lines are read though nothing is asked, since one would bring a player back."""
+        return False
+
+    def waits_its_turn(self, command: Command) -> bool:
+        """Whether a command is an answer, which is kept until something is asked."""
+        return False
 
     @abstractmethod
     def open(self) -> None: ...
@@ -105,7 +114,7 @@ class Dialogue(ABC):
 
     def obey(self, command: Command) -> None:
         # A retry or a vote that is not needed any more does nothing, and is no error.
-        if command.name in ACTIONS and command.name not in ("retry", "hand_over"):
+        if command.name in ACTIONS and command.name not in ("retry", "hand_over", "come_back"):
             self.controls.require(command.name)
         if command.name == "quit":
             self.left = True
@@ -144,7 +153,7 @@ class Dialogue(ABC):
     @property
     def _attentive(self) -> bool:
         # Piped lines wait for a question, so that they mean the same however fast the bots are.
-        return self.asking or self.shared or self._live
+        return self.asking or self.shared or self._live or self.listening
 
     def _take_line(self) -> bool:
         lines = self.channel.lines
@@ -159,7 +168,9 @@ class Dialogue(ABC):
         if self.asking or self._live:
             return True
         command = self.command(line)
-        return command is not None and (first or command.name not in _IN_ORDER)
+        if command is None or self.waits_its_turn(command):
+            return False
+        return first or command.name not in _IN_ORDER
 
     async def _wait(self) -> None:
         channel = self.channel

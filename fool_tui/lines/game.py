@@ -2,28 +2,30 @@
 
 from collections.abc import Sequence
 
-from engine import Refusal
+from engine import Question, Refusal
 from engine.errors import quote
 from engine.text import fold_name, is_control
 from fool_tui.lines.dialogue import Dialogue
-from fool_tui.lines.voice import Command, Voice
+from fool_tui.lines.voice import WIN_OPTIONS, Command, Voice
 from fool_tui.storage.errors import SaveError
 from fool_tui.table.answers import parse_answer
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Appended, Rewound, SaveFailed, Update
 from fool_tui.words.phrases import listed
 
+_QUIET = ("say", "hand_over", "go_on", "find")
+
 
 class GameDialogue(Dialogue):
     def __init__(self, place: Place, voice: Voice) -> None:
         super().__init__(place, voice)
         self.place = place
-        self._prompted = False
+        self._prompted = self._offered = False
         self._answered_at = -1  # how many events there were at the last answer
 
     @property
     def over(self) -> bool:
-        return self.place.history.state.winner is not None
+        return self.place.over
 
     @property
     def names(self) -> Sequence[str]:
@@ -31,7 +33,7 @@ class GameDialogue(Dialogue):
 
     @property
     def asking(self) -> bool:
-        return bool(self.place.held or self.place.my_question)
+        return bool(self.place.held or self.place.my_question or self.place.win_offered)
 
     @property
     def seated(self) -> bool:
@@ -52,12 +54,23 @@ class GameDialogue(Dialogue):
         self.voice.begin(self.place)
         self.place.start()
 
+    @property
+    def listening(self) -> bool:
+        return self.place.can("come_back")
+
     def prompt(self) -> None:
+        # Any line brings a player back. A piped one stays, to answer what is asked next.
+        if self.channel.lines and self.place.touch() and self.channel.typed:
+            self.channel.lines.popleft()
+        if (offered := self.place.win_offered) != self._offered:
+            self._offered, self._prompted = offered, False
         if self.shared:
             self.voice.presence(self.place)
         if self.asking and not self._prompted:
             if self.place.held:
                 self.voice.ask_where_to_save(self.place)
+            elif self.place.win_offered:
+                self.voice.offer_win(self.place)
             else:
                 self.voice.ask(self.place)
         self._prompted = self.asking
@@ -65,9 +78,9 @@ class GameDialogue(Dialogue):
     def tell(self, update: Update) -> None:
         match update:
             case Appended():
-                self.voice.event(update)
-            case Rewound(number=number):
-                self.voice.rewound(self.place, number)
+                self.voice.event(self.place, update)
+            case Rewound():
+                self.voice.rewound(self.place, update)
             case SaveFailed(text=text):
                 self.voice.error(text)
             case _:
@@ -81,7 +94,10 @@ class GameDialogue(Dialogue):
             # These answers were meant for later questions; to use them would be another game.
             self.end_of_input()
         # A program answers each question it is sent, so chat mustn't bring the question again.
-        if not command or command.name not in ("say", "hand_over", "find"):
+        if command and command.name == "answer" and self._is_late(command):
+            self.voice.notice(f"That answer for event {command.event} came too late.")
+            return
+        if not command or command.name not in _QUIET or not self.shared:
             self._prompted = False
         super().take(line)
 
@@ -93,6 +109,9 @@ class GameDialogue(Dialogue):
         place = self.place
         if place.held:
             place.retry()
+        elif place.win_offered:
+            chosen = parse_answer(line or "win", Question(0, "choice", 0, WIN_OPTIONS), False)
+            (place.take_win if chosen == "win" else place.play_on)()
         elif question := place.my_question:
             count = place.history.count
             place.answer(parse_answer(line, question, place.manual_dice))
@@ -103,8 +122,25 @@ class GameDialogue(Dialogue):
         else:
             place.hurry()
 
+    def obey(self, command: Command) -> None:
+        if command.name != "answer":
+            super().obey(command)
+        elif command.event != (wanted := self.place.history.count + 1):
+            raise Refusal(f'"event" must be {wanted}, the "next_event" of the open question')
+        else:
+            self.answer(command.argument)
+
+    def waits_its_turn(self, command: Command) -> bool:
+        return command.name == "answer" and not self._is_late(command)
+
     def perform(self, command: Command) -> None:
         match command.name:
+            case "come_back" if self.place.can("come_back"):
+                self.place.come_back()
+            case "go_on" | "take_win" | "play_on":
+                getattr(self.place, command.name)()
+            case "resign":
+                self.place.resign(self._seat_named(command.argument) if command.argument else None)
             case "take_back":
                 self.place.take_back()
             case "hand_over":
@@ -124,6 +160,9 @@ class GameDialogue(Dialogue):
                 "so go on with 'fool resume FILE --save NEW'"
             )
         super().end_of_input()
+
+    def _is_late(self, command: Command) -> bool:
+        return command.event is not None and command.event <= self.place.history.count
 
     def _save(self, name: str) -> None:
         if not name or any(map(is_control, name)):

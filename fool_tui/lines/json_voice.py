@@ -7,14 +7,14 @@ from engine import Refusal
 from engine.errors import quote
 from engine.refusals import pending
 from fool_tui.lines.channel import Channel
-from fool_tui.lines.voice import Command, Voice
+from fool_tui.lines.voice import WIN_OPTIONS, Command, Voice
 from fool_tui.storage.json_out import event_line
 from fool_tui.storage.records import pack_setup
 from fool_tui.table.actions import ACTIONS
 from fool_tui.table.answers import MAX_ANSWER
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Appended
+from fool_tui.table.updates import Appended, Rewound
 from fool_tui.words.narrator import story
 
 PROTOCOL_VERSION = 1
@@ -36,11 +36,17 @@ class JsonVoice(Voice):
         name = message.get("do")
         if not isinstance(name, str):
             return Command("")
+        if name == "answer":
+            event, given = message.get("event"), message.get("with")
+            text = " ".join(map(str, given)) if isinstance(given, list) else str(given or "")
+            return Command(name, text, event if type(event) is int else None)
         argument = message.get(ACTIONS[name].key) if name in ACTIONS else ""
         return Command(name, argument if isinstance(argument, str) else "")
 
     def look_up(self, command: Command, place: Place | RoomPlace) -> None:
-        raise Refusal(f'"do" must be one of {", ".join(ACTIONS)}, not {quote(command.name)}')
+        raise Refusal(
+            f'"do" must be one of answer, {", ".join(ACTIONS)}, not {quote(command.name)}'
+        )
 
     def room(self, room: RoomPlace) -> None:
         seated = [player.name if player else None for player in room.roster.players]
@@ -49,22 +55,28 @@ class JsonVoice(Voice):
             self._send(room=seated)
 
     def begin(self, place: Place) -> None:
-        setup = place.history.setup
+        header, setup = place.recording.header, place.history.setup
         game = {
             "protocol": PROTOCOL_VERSION,
             **pack_setup(setup),
-            "dice": place.recording.header.dice,
+            "dice": header.dice,
             "yours": [setup.names[seat] for seat in sorted(place.seats)],
             "events": place.history.count,
         }
+        game |= {"clock": header.clock} if header.clock else {}
+        game |= {"score": place.recording.score} if header.series else {}
+        self._seated, self._absent = [], []
         self._send(game=game | ({"file": str(place.path)} if place.path else {}))
 
-    def event(self, update: Appended) -> None:
-        self._send(**event_line(update.number, update.step), story=story(update.step))
+    def event(self, place: Place, update: Appended) -> None:
+        late = {"timed_out": True} if update.number in place.recording.timed_out else {}
+        self._send(**event_line(update.number, update.step) | late, story=story(update.step))
 
-    def rewound(self, place: Place, number: int) -> None:
-        history = place.history
-        self._send(rewound=number, tiles=history.steps[min(number, history.count)].state.tiles)
+    def rewound(self, place: Place, update: Rewound) -> None:
+        state = place.history.steps[min(update.number, place.history.count)].state
+        self._send(
+            rewound=update.number, tiles=state.tiles, story=[update.text] * bool(update.text)
+        )
 
     def presence(self, place: Place) -> None:
         absent = [place.history.setup.names[seat] for seat in sorted(place.absent)]
@@ -77,6 +89,9 @@ class JsonVoice(Voice):
         question = pending(state)
         player = state.setup.names[question.seat]
         why: dict[str, object] = {"card": question.card.name} if question.card else {}
+        why["next_event"] = place.history.count + 1
+        if (seconds := place.time_left) is not None:
+            why["seconds"] = round(seconds, 1)
         if question.dice:
             why["for"] = question.kind
             self._send(ask="roll", player=player, dice=question.dice, tiles=state.tiles, **why)
@@ -84,6 +99,11 @@ class JsonVoice(Voice):
             options = question.options
             why |= {"faces": question.faces} if question.faces else {}
             self._send(ask="choice", player=player, options=options, tiles=state.tiles, **why)
+
+    def offer_win(self, place: Place) -> None:
+        state, why = place.history.state, {"for": "resignation"}
+        player = state.setup.names[min(place.seats)]
+        self._send(ask="choice", player=player, options=WIN_OPTIONS, tiles=state.tiles, **why)
 
     def ask_where_to_save(self, place: Place) -> None:
         self._send(ask="save", tiles=place.history.state.tiles)
@@ -101,9 +121,11 @@ class JsonVoice(Voice):
         self._send(saved=str(path), moved=moved)
 
     def end(self, place: Place) -> None:
-        state = place.history.state
-        if state.winner is not None:
-            self._send(winner=state.setup.names[state.winner], tiles=state.tiles)
+        recording = place.recording
+        if outcome := recording.outcome:
+            how = {} if outcome.by == "play" else {"by": outcome.by}
+            tiles = place.history.state.tiles
+            self._send(winner=recording.winner, tiles=tiles, **how, score=recording.score)
 
     def _send(self, **message: object) -> None:
         # Escaped down to ASCII, so that it reads the same under any locale.

@@ -20,9 +20,12 @@ from fool_tui.lines.descriptions import (
 )
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import show_path
+from fool_tui.storage.outcome import Outcome
+from fool_tui.storage.story import score_words
+from fool_tui.table.clock import in_words
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Appended
+from fool_tui.table.updates import Appended, Rewound
 from fool_tui.words.narrator import tell
 from fool_tui.words.phrases import listed
 from fool_tui.words.prompts import option_label, option_outcome, prompt
@@ -46,15 +49,22 @@ class PlainVoice(Voice):
         lines = describe_room(room)
         self.channel.send(*(line for line in lines if line not in self._room))
         if not self._room:
-            self.channel.send("The game begins when the seats are full. Type help for commands.")
+            when = "everyone is here" if room.roster.series else "the seats are full"
+            self.channel.send(f"The game begins when {when}. Type help for commands.")
         self._room = lines or self._room
 
     def begin(self, place: Place) -> None:
         history, send = place.history, self.channel.send
         send("Fool's Journey.", *describe_game(place))
-        if history.state.winner is not None:
+        self._room = []
+        if place.over:
             return
-        if not history.count:
+        header = place.recording.header
+        if header.clock:
+            send(f"The clock gives {in_words(header.clock)} for each answer.")
+        if header.series:
+            send(f"This is game {header.series.number}. Score: {score_words(place.recording)}.")
+        elif not history.count:
             send(
                 f"Race from tile 1 out to {LAST_TILE}, then come back to stop on {HOME_TILE}.",
                 "Cards, footsteps and arrows on the way help or hinder; each is told as it acts.",
@@ -65,12 +75,13 @@ class PlainVoice(Voice):
         else:
             self._tell(history.steps[0])
 
-    def event(self, update: Appended) -> None:
+    def event(self, place: Place, update: Appended) -> None:
         self._tell(update.step)
 
-    def rewound(self, place: Place, number: int) -> None:
+    def rewound(self, place: Place, update: Rewound) -> None:
         state = place.history.state
-        self.channel.send(f"The game goes back, to turn {state.turn_number}.", *whereabouts(state))
+        back = f"{update.text} The game goes back, to turn {state.turn_number}.".strip()
+        self.channel.send(back, *whereabouts(state))
 
     def presence(self, place: Place) -> None:
         names, absent = place.history.setup.names, place.absent
@@ -101,6 +112,14 @@ class PlainVoice(Voice):
             faces = "both faces, such as 3 4" if question.dice == 2 else "the face"
             send(f"{who}: {prompt(state)}. Type {faces}.")
 
+    def offer_win(self, place: Place) -> None:
+        self.channel.send(
+            "Everyone else has resigned.",
+            "1. win: take the win now.",
+            "2. play: play on against the bots.",
+            "Type the number or the word.",
+        )
+
     def ask_where_to_save(self, place: Place) -> None:
         elsewhere = "save and a path on another disk to go on there"
         self.channel.send(f"The game is held. Type {elsewhere}, retry to try again, or quit.")
@@ -121,14 +140,27 @@ class PlainVoice(Voice):
     def end(self, place: Place) -> None:
         state, send = place.history.state, self.channel.send
         names, path = state.setup.names, place.path and shlex.quote(show_path(place.path))
-        if state.winner is None:
+        if not place.over:
             send("The game is saved." + (f" To go on: fool resume {path} --plain" if path else ""))
             return
+        recording, turn = place.recording, state.turn_number
         if path:
             send(f"To hear it again: fool replay {path} --plain")
-        for rank, seat in enumerate(standings(state), 1):
-            send(f"Place {rank}: {names[seat]}, on {state.pawns[seat].tile}.")
-        send(f"Game over: {names[state.winner]} wins in turn {state.turn_number}.")
+        if state.winner is not None:
+            for rank, seat in enumerate(standings(state), 1):
+                send(f"Place {rank}: {names[seat]}, on {state.pawns[seat].tile}.")
+        if recording.header.series:
+            send(
+                f"The score after game {recording.header.series.number}: {score_words(recording)}."
+            )
+        match recording.outcome:
+            case Outcome(winner=None):
+                send("Game over: everyone has left it.")
+            case Outcome(credited=False):
+                send(f"Game over: a bot wins in {recording.winner}'s seat, in turn {turn}.")
+            case Outcome(by=by):
+                how = " by resignation" * (by == "resignation")
+                send(f"Game over: {recording.winner} wins{how} in turn {turn}.")
 
     def _tell(self, step: Step) -> None:
         setup = step.state.setup

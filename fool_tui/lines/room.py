@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from engine import Refusal
+from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL
+from engine.text import fold_name
 from fool_tui.lines.dialogue import Dialogue
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.table.room import RoomPlace
@@ -25,18 +27,22 @@ class RoomDialogue(Dialogue):
     @property
     def seated(self) -> bool:
         # A full room is about to begin, and then there is a game to save.
-        return self.room.my_seat is not None and not self.room.roster.is_full
+        roster = self.room.roster
+        return self.room.my_seat is not None and not roster.is_full and not roster.series
 
     def open(self) -> None:
         self.voice.room(self.room)
-        for name, text in self.room.chat:
+        for name, text in () if self.room.roster.series else self.room.chat:  # or it was heard
             self.voice.said(name, text)
 
     def prompt(self) -> None:
         room = self.room
         self.voice.room(room)
-        if room.can("start") and room.roster.is_full:
+        if room.can("start") and room.roster.is_full and not room.roster.awaited:
             room.begin()
+
+    def waits_its_turn(self, command: Command) -> bool:
+        return command.name in ("answer", "resign")  # they are for the game to come
 
     def answer(self, line: str) -> None:
         raise Refusal("the game hasn't begun; type help for what you can do meanwhile")
@@ -48,5 +54,18 @@ class RoomDialogue(Dialogue):
         elif command.name == "add_bot":
             level = command.argument.lower() or DEFAULT_LEVEL
             room.arrange(room.roster.with_bot(room.roster.open_seat(), level))
+        elif command.name == "sit":
+            room.sit()
+        elif command.name == "free":
+            room.arrange(room.roster.without(self._seat_to_free(command.argument)))
         elif command.name == "name":
             room.set_me(command.argument, room.me.pawn if room.me else "")
+
+    def _seat_to_free(self, name: str) -> int:
+        roster = self.room.roster
+        for seat, player in enumerate(roster.players):
+            if player and fold_name(player.name) == fold_name(name):
+                if player.bot or seat in roster.awaited:
+                    return seat
+                raise Refusal(f"{player.name} sits there")
+        raise Refusal(f"nobody here is named {quote(name)}")

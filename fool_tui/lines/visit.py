@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+from typing import cast
 
 from engine import FoolError
 from fool_tui.lines.game import GameDialogue
 from fool_tui.lines.room import RoomDialogue
 from fool_tui.lines.voice import Voice
+from fool_tui.table.actions import Controls
 from fool_tui.table.pace import PACES
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
@@ -14,25 +16,32 @@ from fool_tui.table.room import RoomPlace
 _PARTING_SECONDS = 2
 
 
-async def visit(start: Place | RoomPlace, voice: Voice, speed: str | None = None) -> None:
-    """Gather and play until the game ends or is left, and then close the place.
+async def visit(start: Controls, voice: Voice, speed: str | None = None, games: int = 1) -> None:
+    """Gather and play for so many games, or until the player leaves, and then close the place.
 
-    Raises FoolError if the game stops or can't be saved. Cancel it to leave early.
+    Raises FoolError if a game stops or can't be saved. Cancel it to leave early.
     """
     try:
-        if isinstance(start, RoomPlace):
-            await RoomDialogue(start, voice).run()
-        if place := _game(start):
+        while True:
+            if isinstance(start, RoomPlace):
+                await RoomDialogue(start, voice).run()
+            if not (place := _game(start)):
+                break
             if speed:
                 place.pace = PACES[speed]
             await GameDialogue(place, voice).run()
             voice.end(place)
+            if not place.over or not (games := games - 1):
+                break
+            await voice.channel.flush()
+            start = cast(Controls, await place.rematch())
+            await place.close()
         await voice.channel.flush()
     except FoolError:
         await _last_words(voice)
         raise
     except asyncio.CancelledError:
-        if place := _game(start):
+        if (place := _game(start)) and not place.over:
             voice.end(place)
         await _last_words(voice)
         raise
@@ -41,8 +50,8 @@ async def visit(start: Place | RoomPlace, voice: Voice, speed: str | None = None
         await (_game(start) or start).close()
 
 
-def _game(start: Place | RoomPlace) -> Place | None:
-    return start.game if isinstance(start, RoomPlace) else start
+def _game(start: Controls) -> Place | None:
+    return start.game if isinstance(start, RoomPlace) else cast(Place, start)
 
 
 async def _last_words(voice: Voice) -> None:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from fool_tui.lines.channel import Channel
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Appended
+from fool_tui.table.updates import Appended, Rewound
+
+WIN_OPTIONS = ("win", "play")
 
 
 class Command(NamedTuple):
@@ -15,6 +17,7 @@ class Command(NamedTuple):
 
     name: str
     argument: str = ""
+    event: int | None = None  # for "answer", the event that it is meant for
 
 
 class Voice(ABC):
@@ -37,10 +40,10 @@ class Voice(ABC):
     def begin(self, place: Place) -> None: ...
 
     @abstractmethod
-    def event(self, update: Appended) -> None: ...
+    def event(self, place: Place, update: Appended) -> None: ...
 
     @abstractmethod
-    def rewound(self, place: Place, number: int) -> None: ...
+    def rewound(self, place: Place, update: Rewound) -> None: ...
 
     @abstractmethod
     def presence(self, place: Place) -> None:
@@ -48,6 +51,10 @@ class Voice(ABC):
 
     @abstractmethod
     def ask(self, place: Place) -> None: ...
+
+    @abstractmethod
+    def offer_win(self, place: Place) -> None:
+        """Ask the last person, whose rivals have resigned, to take the win or to play on."""
 
     @abstractmethod
     def ask_where_to_save(self, place: Place) -> None: ...

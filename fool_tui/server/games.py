@@ -1,11 +1,13 @@
 """A game in play on the server: a table, and who may sit in its seats."""
 
 import time
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from fool_tui.server.folder import Seating
 from fool_tui.server.guest import Guest
 from fool_tui.storage.game_file import GameFile
+from fool_tui.table.actions import Controls
 from fool_tui.table.file_log import FileLog
 from fool_tui.table.place import Place
 from fool_tui.table.table import Table
@@ -17,6 +19,7 @@ class HostedGame:
         self.table = Table(FileLog(file, threaded=True), shared=True, hints=seating.hints)
         self.seating = seating
         self.seats_path = file.path  # the game file that the seats file is named after
+        self.rematch: Callable[[Place, bool], Awaitable[Controls]] | None = None
         self.last_visited = time.time()
 
     @property
@@ -25,13 +28,15 @@ class HostedGame:
 
     def seats_of(self, guest: Guest) -> frozenset[int]:
         claims = self.seating.claims.items()
-        return self.table.people & {seat for seat, claim in claims if claim.code in guest.codes}
+        entitled = self.table.people | self.table.recording.standing_in
+        return entitled & {seat for seat, claim in claims if claim.code in guest.codes}
 
     def place_for(self, guest: Guest) -> Place:
         """Seat a guest at once, so that they don't seem absent while their screen loads."""
-        place = Place(self.table, guest, self.seats_of(guest), is_owner=False)
+        seats = self.seats_of(guest)
+        place = Place(self.table, guest, seats, is_owner=False, rematch=self.rematch)
         place.start()
-        for seat in place.seats:
+        for seat in seats:
             code = self.seating.claims[seat].code
             place.publish(Notice(f"Your seat code is {code}, should the line drop."))
         return place

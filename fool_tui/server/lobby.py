@@ -5,9 +5,11 @@ import contextvars
 import logging
 import time
 from collections.abc import Callable, Coroutine
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
 from engine import FoolError, Refusal
 from fool_tui.server.archive import Archive
@@ -17,8 +19,8 @@ from fool_tui.server.guest import Guest, same_code
 from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, RETRY_SECONDS, Limits, Throttle
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.library import summarise
-from fool_tui.storage.records import Header
 from fool_tui.storage.saves import saved_games
+from fool_tui.table.actions import Controls
 from fool_tui.table.chat import new_chat
 from fool_tui.table.pace import Pace
 from fool_tui.table.place import Place
@@ -28,6 +30,7 @@ from fool_tui.table.tasks import in_thread, spawn
 from fool_tui.table.updates import (
     Appended,
     Changed,
+    Notice,
     Publisher,
     Resaved,
     Said,
@@ -52,6 +55,9 @@ class Lobby(Publisher):
         self.chat = new_chat()
         self._folder, self._limits, self._pace = folder, limits, pace
         self._guesses = Throttle()
+        self._rematches: WeakKeyDictionary[HostedGame, Room] = WeakKeyDictionary()
+        self._kept: WeakKeyDictionary[Room, dict[int, Claim]] = WeakKeyDictionary()
+        self._begun: WeakKeyDictionary[Room, HostedGame] = WeakKeyDictionary()
         self._chores: set[asyncio.Task[None]] = set()
         self._loading: asyncio.Task[None] | None = None
 
@@ -107,26 +113,55 @@ class Lobby(Publisher):
 
     def open_table(self, guest: Guest) -> Member:
         self._check_seats(guest)
-        if len(self.games) + len(self.rooms) >= self._limits.max_tables:
-            self._make_room()
-        room = Room(Roster(), lambda room: self._start(self._launch(room)))
-        self.rooms.append(room)
-        member = self.enter(room, guest, sit=True)
-        _alone(room.subscribe, lambda _: self._review())
-        self._review()
-        return member
+        return self.enter(self._open_room(Roster()), guest, sit=True)
 
     def enter(self, room: Room, guest: Guest, sit: bool) -> Member:
         if room not in self.rooms:
             raise Refusal("that table is no longer open")
-        if sit:
+        kept = self.kept_seat(room, guest) if sit else None
+        if sit and kept is None:
             self._check_seats(guest)
             if room.roster.is_full:
                 raise Refusal("that table is full; you can watch it")
             if any(_guest(member).code == guest.code for member in room.seats()):
                 raise Refusal("you sit at that table already, on another connection")
-        member = Member(room, guest, sit)
+        member = Member(room, guest, sit, kept)
         member.invitation = [("Friends", "choose this table in the lobby")]
+        room.begin_if_ready()
+        return member
+
+    def kept_seat(self, room: Room, guest: Guest) -> int | None:
+        """The seat that awaits this guest in a rematch's room."""
+        claims = self._kept.get(room, {}).items()
+        mine = (s for s, c in claims if c.code in guest.codes or guest.identity in c.identities)
+        return next((seat for seat in mine if seat in room.roster.awaited), None)
+
+    def _open_room(self, roster: Roster) -> Room:
+        if len(self.games) + len(self.rooms) >= self._limits.max_tables:
+            self._make_room()
+        room = Room(roster, lambda room: self._start(self._launch(room)))
+        self.rooms.append(room)
+        _alone(room.subscribe, lambda _: self._review())
+        return room
+
+    async def _rematch(self, game: HostedGame, place: Place, change: bool) -> Controls:
+        """Whoever asks first opens the room, and the rest join it."""
+        guest, room = cast(Guest, place.person), self._rematches.get(game)
+        if room and (begun := self._begun.get(room)):
+            return begun.place_for(guest)
+        if room is None or room not in self.rooms:
+            if not place.claimed:
+                raise Refusal("only the players can ask for a rematch")
+            roster = replace(Roster.rematch(place.recording).awaiting_people(), hints=place.hints)
+            room = self._rematches[game] = self._open_room(roster)
+            seats = len(roster.seated)
+            self._kept[room] = {(s - 1) % seats: c for s, c in game.seating.claims.items()}
+            room.chat += game.table.chat
+            room.eager = True
+        room.eager &= not (change and bool(place.claimed))
+        member = self.enter(room, guest, sit=bool(place.claimed))
+        if place.claimed:
+            game.table.publish(Notice(f"{member.name} would like a rematch."))
         return member
 
     async def redeem(self, guest: Guest, typed: str) -> HostedGame:
@@ -136,7 +171,8 @@ class Lobby(Publisher):
             (game, claim)
             for game in self.games
             for seat, claim in game.seating.claims.items()
-            if same_code(typed, claim.code) and seat in game.table.people
+            if same_code(typed, claim.code)
+            and seat in game.table.people | game.table.recording.standing_in
         ]
         if not found:
             self._guesses.wrong(guest.address)
@@ -172,7 +208,7 @@ class Lobby(Publisher):
         self._host(game)
 
     def _host(self, game: HostedGame) -> None:
-        game.table.pace = self._pace
+        game.table.pace, game.rematch = self._pace, partial(self._rematch, game)
         _alone(game.table.subscribe, partial(self._hear, game))
         game.table.start()
         self.games.append(game)
@@ -185,12 +221,12 @@ class Lobby(Publisher):
         elif isinstance(update, Resaved):
             log.warning("%s", update.text)
             self._start(self._save_seating(game))
-        elif not isinstance(update, Said | Appended) or not game.table.history.state.question:
+        elif not isinstance(update, Said | Appended) or not game.table.question:
             game.last_visited = time.time()
             self._review()
 
     async def _launch(self, room: Room) -> None:
-        header, seating = Header(room.roster.setup()), Seating({}, room.roster.hints)
+        header, seating = room.roster.header(), Seating({}, room.roster.hints)
         for member, seat in room.seats().items():
             seating.claims[seat] = Claim(_guest(member).code)
             seating.claims[seat].trust(_guest(member).identity)
@@ -204,6 +240,7 @@ class Lobby(Publisher):
             return
         log.info("game %s: begun by %s", path.stem, ", ".join(header.setup.names))
         game.table.chat += room.chat
+        game.rematch, self._begun[room] = partial(self._rematch, game), game
         self.rooms.remove(room)
         room.began(lambda member: game.place_for(_guest(member)))
         self._host(game)
@@ -214,7 +251,7 @@ class Lobby(Publisher):
             self.rooms.remove(room)
             room.tell(Stopped("Everybody has left this table."))
         for game in list(self.games):
-            if game.table.stopped or not game.table.history.state.question:
+            if game.table.stopped or not game.table.question:
                 self._retire(game)
         self.publish(Changed())
 

@@ -127,7 +127,7 @@ class GameFile:
     def close(self) -> None:
         """Leave the whole game on disk, unless it is over and somebody has deleted it."""
         try:
-            wanted = self.recording.history.state.winner is None or os.path.lexists(self.path)
+            wanted = self.recording.outcome is None or os.path.lexists(self.path)
             if wanted and self._file.writable and not self._file.is_intact():
                 self._recover(self.recording.records)
         except SaveError as error:

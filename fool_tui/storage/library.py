@@ -16,7 +16,7 @@ from fool_tui.storage.index import Index, OnProgress, use_index
 from fool_tui.storage.locks import check_idle
 from fool_tui.storage.paths import find_file, typed_path, unquoted
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import Header, pack_event
+from fool_tui.storage.records import Header, Origin, pack_event
 from fool_tui.storage.summary import Summary, summarise
 
 __all__ = [
@@ -107,8 +107,8 @@ def branch(recording: Recording, number: int) -> GameFile:
     if not 0 <= number <= history.count:
         raise FileError(f"there is no event {number}; this game has {history.count}")
     dice = "manual" if recording.header.dice == "manual" else "computer"
-    records = map(pack_event, history.events[:number])
-    return GameFile.create(Header(history.setup, dice), records=records)
+    records, origin = map(pack_event, history.events[:number]), Origin(recording.header.id, number)
+    return GameFile.create(Header(history.setup, dice, origin=origin), records=records)
 
 
 def _is_title(path: Path, typed: str) -> bool:

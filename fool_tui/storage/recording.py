@@ -9,7 +9,6 @@ from pathlib import Path
 
 from engine import FoolError, History, Refusal
 from engine.errors import quote
-from engine.setup import BOT_LEVELS
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.frames import (
@@ -22,12 +21,14 @@ from fool_tui.storage.frames import (
     frame_end,
     unframe,
 )
+from fool_tui.storage.outcome import Outcome, SeatChange, outcome_of, read_change
 from fool_tui.storage.records import HandOver, need, unpack_event, unpack_header
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000
 MAX_VALUES = 8_000_000
-MAX_HAND_OVERS = 100
+MAX_SEAT_CHANGES = 1000
+_FOR_GOOD = ("hand_over", "resigned")
 _CHUNK = 2**18  # several times the largest frame, so a chunk always holds a whole one
 
 
@@ -52,28 +53,60 @@ class Recording:
         self._values = count_values(first)
         self.history = History(self.header.setup)
         self.records = [first]
-        self.hand_overs: list[HandOver] = []
+        self.seat_changes: list[SeatChange] = []
+        self.timed_out: set[int] = set()  # the events that a clock answered, by number
+        self._latest: dict[int, SeatChange] = {}  # the change that holds for each seat
         self.size = 0  # of the sound part, in bytes
         self.checksum = 0
         self.problem: str | None = None
         self.damaged = False  # a problem worse than a torn last record
 
     @property
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on. `State.winner` knows only of play."""
+        return outcome_of(self.history.state, self.history.count, self._latest)
+
+    @property
     def winner(self) -> str | None:
-        seat = self.history.state.winner
+        seat = outcome.winner if (outcome := self.outcome) else None
         return None if seat is None else self.header.setup.names[seat]
+
+    @property
+    def score(self) -> dict[str, int]:
+        """Each player's wins in the series, with this game if it is over."""
+        before = self.header.series.score if self.header.series else {}
+        won = self.winner if (outcome := self.outcome) and outcome.credited else None
+        return {name: before.get(name, 0) + (name == won) for name in self.header.setup.names}
+
+    @property
+    def hand_overs(self) -> list[HandOver]:
+        """The seats that have gone to bots for good, by agreement or by resignation."""
+        for_good = (each for each in self.seat_changes if each.kind in _FOR_GOOD)
+        return [HandOver(each.after, each.seat, each.level) for each in for_good]
+
+    @property
+    def resigned(self) -> frozenset[int]:
+        return frozenset(seat for seat, each in self._latest.items() if each.kind == "resigned")
+
+    @property
+    def standing_in(self) -> frozenset[int]:
+        """The seats that a bot plays only until their people come back."""
+        return frozenset(seat for seat, each in self._latest.items() if each.kind == "stand_in")
 
     def snapshot(self) -> "Recording":
         """A copy that the game can't change as it goes on."""
         frozen = copy(self)
-        frozen.records, frozen.hand_overs = self.records[:], self.hand_overs[:]
+        frozen.records, frozen.seat_changes = self.records[:], self.seat_changes[:]
+        frozen.timed_out, frozen._latest = self.timed_out.copy(), self._latest.copy()
         frozen.history = self.history.snapshot()
         return frozen
 
     def bot_level(self, seat: int) -> str | None:
         """The level of the bot that now plays the seat, or None for a person."""
-        handed = [hand_over.level for hand_over in self.hand_overs if hand_over.seat == seat]
-        return handed[-1] if handed else self.header.setup.players[seat].bot
+        change = self._latest.get(seat)
+        if change and change.kind in (*_FOR_GOOD, "stand_in"):
+            return change.level
+        return self.header.setup.players[seat].bot
 
     def add(self, record: Record) -> None:
         """Take in a record, or raise a FoolError and change nothing."""
@@ -95,21 +128,22 @@ class Recording:
                 if (count := need(record, "to", int)) not in range(history.count):
                     raise FileError(f"a take-back to event {quote(count)} of {history.count}")
                 change = partial(self._take_back, count)
-            case "hand_over":
-                seat, level = need(record, "seat", int), need(record, "level", str)
-                if seat not in range(len(history.setup.players)) or level not in BOT_LEVELS:
-                    raise FileError(f"seat {quote(seat)} can't go to a bot of {quote(level)}")
-                if len(self.hand_overs) >= MAX_HAND_OVERS:
-                    raise FileError(f"a game has at most {MAX_HAND_OVERS} hand-overs")
-                change = partial(self.hand_overs.append, HandOver(history.count, seat, level))
-            case "proof":
-                pass  # LAN play's evidence: kept in `records`, and no part of the game itself
+            case "hand_over" | "proof":
+                # Any other proof is LAN play's evidence, and no part of the game itself.
+                if moved := read_change(record, history.count, len(history.setup.players)):
+                    if len(self.seat_changes) >= MAX_SEAT_CHANGES:
+                        raise FileError(
+                            f"seats can change hands {MAX_SEAT_CHANGES:,} times at most"
+                        )
+                    change = partial(self._change_seat, moved)
             case other:
                 raise FileError(f"unknown record type {quote(other)}")
 
         def accept() -> None:
             if change:
                 change()
+            if record.get("timed_out") is True and record["type"] in ("throw", "choice"):
+                self.timed_out.add(history.count)
             self.records.append(record)
             self._values = values
 
@@ -147,7 +181,8 @@ class Recording:
             raise FileError("the file now holds another game; open it again to see that one")
         self.history.steps[:] = fresh.history.steps
         self.records[:] = fresh.records
-        self.hand_overs[:] = fresh.hand_overs
+        self.seat_changes, self.timed_out = fresh.seat_changes, fresh.timed_out
+        self._latest = fresh._latest
         self.size, self.checksum, self._values = fresh.size, fresh.checksum, fresh._values
 
     def _read_rest(self, path: Path) -> None:
@@ -172,8 +207,15 @@ class Recording:
 
     def _take_back(self, count: int) -> None:
         self.history.rewind(count)
+        self.timed_out -= {number for number in self.timed_out if number > count}
         # A seat stays with its bot, but can't have gone to it after an event that is no more.
-        self.hand_overs[:] = [one._replace(after=min(one.after, count)) for one in self.hand_overs]
+        self.seat_changes[:] = [c._replace(after=min(c.after, count)) for c in self.seat_changes]
+
+    def _change_seat(self, change: SeatChange) -> None:
+        self.seat_changes.append(change)
+        before = self._latest.get(change.seat)
+        if not before or before.kind not in _FOR_GOOD or change.kind == before.kind:
+            self._latest[change.seat] = change
 
 
 def parse_game(data: bytes) -> Recording:

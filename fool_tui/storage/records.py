@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 DICE = ("computer", "manual", "shared")
 SEEDS = range(-(2**63), 2**63)
+CLOCKS = range(1, 604_801)  # up to a week
+MAX_SCORED = 60  # names in the score of a series
 _LATEST_START = 32_503_680_000  # the year 3000, which every platform's clock can still print
 _KINDS: dict[type, str] = {
     int: "a whole number",
@@ -24,6 +26,21 @@ _KINDS: dict[type, str] = {
     list: "a list",
     dict: "a map",
 }
+
+
+class Origin(NamedTuple):
+    """The game that a branch was taken from, and the event after which it was."""
+
+    id: str
+    event: int
+
+
+class Series(NamedTuple):
+    """A rematch's place among the games before it. `id` is that of the first game."""
+
+    id: str
+    number: int
+    score: dict[str, int]  # wins by name, before this game
 
 
 @dataclass(frozen=True)
@@ -36,6 +53,10 @@ class Header:
     id: str = field(default_factory=lambda: os.urandom(8).hex())
     started: int = field(default_factory=lambda: int(time.time()))
     lan: Record | None = None
+    clock: int | None = None  # seconds for each answer
+    take_backs: bool = True
+    origin: Origin | None = None
+    series: Series | None = None
 
     @property
     def over_lan(self) -> bool:
@@ -129,6 +150,11 @@ def pack_header(header: Header) -> Record:
         **pack_setup(header.setup),
         "seed": header.seed,
         "lan": header.lan,
+        # These are left out at their defaults, so that such a game is as release 1.0 wrote it.
+        "clock": header.clock,
+        "take_backs": None if header.take_backs else False,
+        "origin": header.origin._asdict() if header.origin else None,
+        "series": header.series._asdict() if header.series else None,
     }
     return {key: value for key, value in record.items() if value is not None}
 
@@ -146,18 +172,48 @@ def unpack_header(record: Record) -> Header:
         id=need(record, "id", str),
         started=need(record, "started", int),
         lan=optional(record, "lan", dict),
+        clock=optional(record, "clock", int),
+        take_backs=optional(record, "take_backs", bool) is not False,
+        origin=_unpack_origin(optional(record, "origin", dict)),
+        series=unpack_series(optional(record, "series", dict)),
     )
     for key, sound in (
         ("rules_version", version >= 1),
         ("dice", header.dice in DICE),
         ("seed", header.seed is None or header.seed in SEEDS),
-        # Ids go into file names.
-        ("id", header.id.isascii() and header.id.isalnum() and len(header.id) <= 64),
+        ("id", _is_id(header.id)),
+        ("clock", header.clock is None or header.clock in CLOCKS),
         ("started", 0 <= header.started <= _LATEST_START),
     ):
         if not sound:
             raise FileError(f"{key!r} can't be {quote(record[key])}")
     return header
+
+
+def _is_id(text: str) -> bool:
+    """Ids go into file names."""
+    return text.isascii() and text.isalnum() and len(text) <= 64
+
+
+def _unpack_origin(record: Record | None) -> Origin | None:
+    if record is None:
+        return None
+    origin = Origin(need(record, "id", str), need(record, "event", int))
+    if not _is_id(origin.id) or origin.event < 0:
+        raise FileError(f"'origin' can't be {quote(record)}")
+    return origin
+
+
+def unpack_series(record: Record | None) -> Series | None:
+    if record is None:
+        return None
+    named = need(record, "score", dict)
+    score = {Player(name).name: need(named, name, int) for name in named}
+    series = Series(need(record, "id", str), need(record, "number", int), score)
+    counted = 1 < series.number < 2**31 and all(0 <= n < series.number for n in score.values())
+    if not (_is_id(series.id) and counted and len(score) <= MAX_SCORED):
+        raise FileError(f"'series' can't be {quote(record)}")
+    return series
 
 
 def pack_event(event: Event) -> Record:

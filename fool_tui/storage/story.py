@@ -5,10 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
+from fool_tui.storage.outcome import SeatChange
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
 from fool_tui.words.phrases import counted
 from fool_tui.words.prompts import pawn_status
+
+_CHANGES = {
+    "hand_over": "A {level} bot takes over from {name}.",
+    "resigned": "{name} resigns, and a bot takes the seat.",
+    "stand_in": "A bot now plays for {name}, who can take the seat back.",
+    "returned": "{name} takes the seat back.",
+    "took_win": "{name} takes the win, as the others have resigned.",
+}
 
 
 def text_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
@@ -45,15 +54,40 @@ def event_story(
     names = recording.header.setup.names
     # These go ahead of the next turn's heading, so that they stay with their own turn.
     comments = [*remarks, f"Note: {notes[number]}"] if number in notes else remarks
+    if number in recording.timed_out:
+        yield _timeout_words(recording, number)
     for line in narrate(recording.history.steps[number]):
         if line.tone == "turn":
             yield from (*comments, "")
             comments = []
         yield line.text(names)
     yield from comments
-    for after, seat, level in recording.hand_overs:
-        if after == number:
-            yield f"A {level} bot takes over from {names[seat]}."
+    changes = (change for change in recording.seat_changes if change.after == number)
+    yield from (change_words(change, names) for change in changes)
+
+
+def asides(recording: Recording) -> list[tuple[int, str]]:
+    """What the table did besides play, each sentence with the event that it follows."""
+    names = recording.header.setup.names
+    said = [(number, _timeout_words(recording, number)) for number in recording.timed_out]
+    said += [(change.after, change_words(change, names)) for change in recording.seat_changes]
+    return sorted(said, key=lambda aside: aside[0])
+
+
+def change_words(change: SeatChange, names: Sequence[str]) -> str:
+    return _CHANGES[change.kind].format(name=names[change.seat], level=change.level)
+
+
+def _timeout_words(recording: Recording, number: int) -> str:
+    event = recording.history.steps[number].event
+    name = recording.header.setup.names[event.seat] if event else "a player"
+    return f"Time ran out, so a bot answered for {name}."
+
+
+def score_words(recording: Recording) -> str:
+    """The score of the series, leader first: "Ann 2, Bob 1"."""
+    ranked = sorted(recording.score.items(), key=lambda entry: -entry[1])
+    return ", ".join(f"{name} {wins}" for name, wins in ranked)
 
 
 def tiles_line(recording: Recording, number: int) -> str:
@@ -68,6 +102,8 @@ def tiles_line(recording: Recording, number: int) -> str:
 def ending(recording: Recording) -> str:
     history = recording.history
     events = counted(history.count, "event")
-    if recording.winner is None:
-        return f"Unfinished in turn {history.state.turn_number}, after {events}."
-    return f"Won by {recording.winner} in turn {history.state.turn_number}, after {events}."
+    when = f"in turn {history.state.turn_number}, after {events}"
+    if (outcome := recording.outcome) is None or outcome.winner is None:
+        return f"{'Abandoned' if outcome else 'Unfinished'} {when}."
+    who = recording.winner if outcome.credited else f"a bot in {recording.winner}'s seat"
+    return f"Won by {who}{', by resignation,' * (outcome.by == 'resignation')} {when}."

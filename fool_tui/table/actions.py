@@ -20,12 +20,19 @@ ACTIONS = {
     "hand_over": Action(
         "bot", "player", "bot NAME: agree that a bot plays for someone who is away."
     ),
+    "go_on": Action("skip", "", "skip: agree to go on without someone who has taken a minute."),
+    "come_back": Action("back", "", "back: take your seat back from the bot that plays it."),
+    "resign": Action("resign", "player", "resign: give your seat to a bot for good, as a loss."),
+    "take_win": Action("win", "", "win: take the win, now that the others have resigned."),
+    "play_on": Action("play", "", "play: play on against the bots instead."),
     "find": Action("find", "address", "find ADDRESS: look there for a player who is away."),
     "name": Action("name", "name", "name NAME: change your name."),
+    "sit": Action("sit", "", "sit: take an open seat."),
     "add_bot": Action(
         "add", "level", "add: seat a bot. You may give its level, as in: add random."
     ),
     "start": Action("start", "", "start: begin with those who are seated."),
+    "free": Action("free", "player", "free NAME: open the seat of a bot or of someone awaited."),
     "save": Action("save", "file", "save NAME: keep a copy under that name, or at that path."),
     "retry": Action("retry", "", "retry: try to save again."),
     "quit": Action("quit", "", "quit: leave. A game that has begun is saved."),
@@ -37,7 +44,7 @@ class Controls(Publisher, ABC):
 
     @abstractmethod
     def refusal(self, action: str) -> str | None:
-        """Why one of ACTIONS can't be done now, or None if it can."""
+        """Why one of ACTIONS, or "rematch", can't be done now, or None if it can."""
 
     @abstractmethod
     def say(self, text: str) -> None: ...

@@ -8,16 +8,18 @@ from random import Random
 
 from engine import Choice, Event, FoolError, Throw
 from engine.refusals import pending
-from engine.setup import DEFAULT_LEVEL
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.records import pack_event, pack_hand_over, pack_take_back
+from fool_tui.storage.outcome import Kind, pack_change
+from fool_tui.storage.records import pack_event, pack_take_back
+from fool_tui.storage.story import change_words
 from fool_tui.table.answers import Answer
 from fool_tui.table.chance import chance_for, throw
 from fool_tui.table.log import Log
 from fool_tui.table.tasks import in_thread, spawn
 from fool_tui.table.updates import Appended, Notice, Resaved, Rewound, SaveFailed, Stopped, Update
+from fool_tui.words.phrases import counted
 
 
 class FileLog(Log):
@@ -37,7 +39,7 @@ class FileLog(Log):
     def chance(self) -> Random:
         return chance_for(self.file.recording.header.seed, self._history.count + 1)
 
-    def answer(self, answer: Answer) -> None:
+    def answer(self, answer: Answer, timed_out: bool = False) -> None:
         state = self._history.state
         event: Event
         if isinstance(answer, str):
@@ -45,10 +47,14 @@ class FileLog(Log):
         else:
             event = Throw(pending(state).seat, answer) if answer else throw(state, self.chance())
         self._history.preview(event)  # so that a refusal reaches the one who answered
-        self._add(pack_event(event))
+        self._add(pack_event(event) | ({"timed_out": True} if timed_out else {}))
 
     def hand_over(self, seat: int) -> None:
-        self._add(pack_hand_over(seat, DEFAULT_LEVEL))
+        self.change_seat(seat, "stand_in")
+
+    def change_seat(self, seat: int, kind: Kind) -> None:
+        if (record := pack_change(seat, kind)) not in self._unwritten:
+            self._add(record)
 
     def take_back(self, count: int) -> None:
         self._unwritten.clear()
@@ -85,16 +91,29 @@ class FileLog(Log):
         except FoolError as error:  # a limit on the game's length
             self.publish(Stopped(str(error)))
         else:
+            record = self._unwritten.popleft()
+            undone = self._undone(record["to"]) if record["type"] == "take_back" else ""
             accept()
+            if self.file.recording.outcome:
+                self._unwritten.clear()  # whatever was waiting has come too late
             if notice := self.file.take_notice():
                 self.publish(Resaved(notice))
-            self.publish(self._update_for(self._unwritten.popleft()))
+            self.publish(self._update_for(record, undone))
             self.retry()
 
-    def _update_for(self, record: Record) -> Update:
+    def _update_for(self, record: Record, undone: str) -> Update:
         history = self._history
         if record["type"] == "take_back":
-            return Rewound(history.count)
-        if record["type"] == "hand_over":
-            return Notice(f"A bot now plays for {history.setup.names[record['seat']]}.")
-        return Appended(history.count, history.steps[-1])
+            return Rewound(history.count, undone)
+        if record["type"] in ("throw", "choice"):
+            return Appended(history.count, history.steps[-1])
+        return Notice(change_words(self.file.recording.seat_changes[-1], history.setup.names))
+
+    def _undone(self, count: int) -> str:
+        first, *later = self._history.events[count:]
+        if isinstance(first, Throw):
+            what = f"throw of {'+'.join(map(str, first.faces))}"
+        else:
+            what = f"choice of {first.option}"
+        more = f", and {counted(len(later), 'move')} after it" if later else ""
+        return f"Took back {self._history.setup.names[first.seat]}'s {what}{more}."

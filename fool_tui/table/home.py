@@ -1,23 +1,45 @@
-"""A game at one keyboard."""
+"""Games at one keyboard."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from engine import Setup
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.records import Header
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import SEEDS, Header
+from fool_tui.storage.series import rematch_path
 from fool_tui.table.chat import Person
 from fool_tui.table.file_log import FileLog
 from fool_tui.table.place import Place
-from fool_tui.table.roster import DEFAULT_NAME
+from fool_tui.table.roster import DEFAULT_NAME, Roster
 from fool_tui.table.table import Table
 
 
-def home_place(file: GameFile) -> Place:
-    table = Table(FileLog(file), shared=False)
-    return Place(table, Person(DEFAULT_NAME), table.people)
+def home_place(file: GameFile, save: Path | None = None) -> Place:
+    """With `save`, the name that was asked for, rematches are saved beside it."""
+
+    async def rematch(place: Place, change: bool) -> Place | Roster:
+        if change:
+            return Roster.rematch(file.recording)
+        return home_place(GameFile.create(rematch_header(file.recording), rematch_path(save)), save)
+
+    players = file.recording.header.setup.players
+    seats = [seat for seat, player in enumerate(players) if not player.bot]
+    return Place(Table(FileLog(file), shared=False), Person(DEFAULT_NAME), seats, rematch=rematch)
+
+
+def begin(header: Header, path: Path | None = None) -> Place:
+    return home_place(GameFile.create(header, path), path)
 
 
 def new_game(
     setup: Setup, *, dice: str = "computer", seed: int | None = None, path: Path | None = None
 ) -> Place:
-    return home_place(GameFile.create(Header(setup, dice, seed), path))
+    return begin(Header(setup, dice, seed), path)
+
+
+def rematch_header(recording: Recording) -> Header:
+    """A seeded series takes the next seed, so that it can be repeated but doesn't repeat itself."""
+    seed = recording.header.seed
+    seed = None if seed is None else (seed + 1) % SEEDS.stop
+    return replace(Roster.rematch(recording).header(), seed=seed)

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.answers import Answer
-from fool_tui.table.updates import Publisher, Said
+from fool_tui.table.updates import Publisher, Said, Urged
 
 
 class Elsewhere(NamedTuple):
@@ -20,8 +20,6 @@ class Elsewhere(NamedTuple):
 class Log(Publisher, ABC):
     """Throws the dice and makes records durable. It publishes a record once that is on disk."""
 
-    has_address = False  # whether other programs connect to this one
-
     def __init__(self, file: GameFile) -> None:
         super().__init__()
         self.file = file
@@ -32,8 +30,8 @@ class Log(Publisher, ABC):
         """Whether an answer is on its way to the disk, so that no other may be given."""
 
     @property
-    def plays_bots(self) -> bool:
-        """Whether this program is the one that answers for bots."""
+    def writes_next(self) -> bool:
+        """Whether this program records the next event, and so keeps its clock or plays its bot."""
         return True
 
     @property
@@ -50,12 +48,16 @@ class Log(Publisher, ABC):
         """The source for a bot's next choice. It is the same after a restart if it must be."""
 
     @abstractmethod
-    def answer(self, answer: Answer) -> None:
+    def answer(self, answer: Answer, timed_out: bool = False) -> None:
         """Record an answer to the pending question. Raises Refusal if it doesn't fit."""
 
     @abstractmethod
     def hand_over(self, seat: int) -> None:
         """Give a seat to a bot. Everyone who plays through this program has agreed."""
+
+    @abstractmethod
+    def change_seat(self, seat: int, kind: Literal["resigned", "returned", "took_win"]) -> None:
+        """Record what a person has decided about their own seat."""
 
     @abstractmethod
     def retry(self) -> None:
@@ -67,6 +69,14 @@ class Log(Publisher, ABC):
     def start(self) -> None:
         """A front end is now there to show events."""
 
+    def refusal(self, action: str) -> str | None:
+        """Why this log can't do one of ACTIONS that the table would allow."""
+        return "only a LAN game has players to find" if action == "find" else None
+
+    def go_on(self, seat: int) -> None:
+        """Everyone who plays through this program wants to go on without this seat's answer."""
+        self.publish(Urged(seat))
+
     def say(self, said: Said) -> None:
         self.publish(said)
 
@@ -75,5 +85,5 @@ class Log(Publisher, ABC):
         raise NotImplementedError
 
     def find(self, address: str) -> None:
-        """Look for an absent player. It is asked only of a log that has an address."""
+        """Look for an absent player. It is asked only of a log that allows `find`."""
         raise NotImplementedError

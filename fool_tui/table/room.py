@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 
 from engine import FoolError, Player, Refusal
 from engine.setup import MIN_PLAYERS
@@ -37,9 +38,13 @@ class RoomPlace(Controls):
                 return "the game has begun"
             case "name" if self.my_seat is None:
                 return "you are watching, and have no seat"
-            case "add_bot" | "start" if not self.is_opener:
+            case "sit" if self.my_seat is not None:
+                return "you have a seat already"
+            case "sit" if self.roster.is_full:
+                return "every seat is taken"
+            case "add_bot" | "free" | "start" if not self.is_opener:
                 return "that is for the one who opened the table"
-            case "say" | "name" | "add_bot" | "start":
+            case "say" | "name" | "sit" | "add_bot" | "free" | "start":
                 return None
         return "that must wait until the game has begun"
 
@@ -47,8 +52,12 @@ class RoomPlace(Controls):
     def set_me(self, name: str, pawn: str) -> None:
         """Ask for another name or pawn."""
 
+    def sit(self) -> None:
+        """Stop watching, and take an open seat."""
+        self.require("sit")
+
     def arrange(self, roster: Roster) -> None:
-        """Take the bots and the game from this roster. People's seats stay as they are."""
+        """Take the bots and the game from this roster, and free the kept seats that it lacks."""
         self.require("add_bot")
 
     def begin(self) -> None:
@@ -65,6 +74,7 @@ class Room(Publisher):
         self.members: list[Member] = []
         self.chat = new_chat()
         self.beginning = False
+        self.eager = False  # whether it begins by itself once all who are awaited are here
 
     @property
     def opener(self) -> "Member | None":
@@ -75,6 +85,28 @@ class Room(Publisher):
         """The seat that each seated member will have in the game."""
         seated = ((member, member.my_seat) for member in self.members)
         return {each: self.roster.seat_in_game(seat) for each, seat in seated if seat is not None}
+
+    def begin(self) -> None:
+        """Start with those who are here."""
+        roster = reduce(Roster.without, self.roster.awaited, self.roster)
+        if len(roster.seated) < MIN_PLAYERS:
+            raise Refusal("a game takes two; wait for a player, or seat a bot")
+        before, self.beginning, self.eager = self.roster, True, False
+        if before.awaited:
+            self.change(roster)
+        try:
+            self.launch(self)
+        except FoolError:
+            self.beginning = False
+            self.change(before)
+            raise
+
+    def begin_if_ready(self) -> None:
+        if self.eager and not self.roster.awaited and len(self.roster.seated) >= MIN_PLAYERS:
+            try:
+                self.begin()
+            except FoolError as error:
+                self.tell(Notice(f"The game can't begin: {error}."))
 
     def began(self, place_for: Callable[["Member"], Place | None]) -> None:
         for member in self.members:
@@ -103,20 +135,19 @@ class Room(Publisher):
 
 
 class Member(RoomPlace):
-    """A place in a room that is kept in this process."""
+    """A place in a room that is kept in this process. `kept` is a seat that awaits this person."""
 
-    def __init__(self, room: Room, person: Person, sit: bool) -> None:
+    def __init__(self, room: Room, person: Person, sit: bool, kept: int | None = None) -> None:
         super().__init__()
         self.room, self.person, self.chat = room, person, room.chat
         self.require("say")
         roster = room.roster
-        if sit:
-            self.my_seat = roster.open_seat()
-            roster = roster.with_newcomer(self.my_seat, person.name)
+        if kept in roster.awaited:
+            self.my_seat, roster = kept, replace(roster, awaited=roster.awaited - {kept})
+        elif sit:
+            roster = self._seated(roster)
         room.members.append(self)
         room.change(roster)
-        if sit and self.name != person.name:
-            self.publish(Notice(f"That name is taken, so you are {self.name}."))
         room.tell(Notice(f"{self.name} has joined."), but=self)
 
     @property
@@ -130,30 +161,31 @@ class Member(RoomPlace):
 
     def set_me(self, name: str, pawn: str) -> None:
         self.require("name")
-        before, me, seat = self.name, self.me, self.my_seat
-        if me and seat is not None:
-            self.room.change(self.roster.with_player(seat, Player(name, pawn=pawn or me.pawn)))
+        before = self.name
+        self.room.change(self.roster.renamed(self.my_seat or 0, name, pawn))
         if self.name != before:
             self.room.tell(Notice(f"{before} is now called {self.name}."), but=self)
 
+    def sit(self) -> None:
+        super().sit()
+        self.room.change(self._seated(self.roster))
+        self.room.tell(Notice(f"{self.name} has sat down."), but=self)
+
     def arrange(self, roster: Roster) -> None:
         super().arrange(roster)
-        arranged = replace(roster, players=self.roster.players)
-        for seat, (old, new) in enumerate(zip(self.roster.players, roster.players, strict=True)):
+        now = self.roster
+        arranged = replace(roster, players=now.players, series=now.series, awaited=now.awaited)
+        for seat, (old, new) in enumerate(zip(now.players, roster.players, strict=True)):
+            if seat in now.awaited and (new is None or new.bot):
+                arranged, old = arranged.without(seat), None
             if (old.bot if old else None) != (level := new.bot if new else None):
                 arranged = arranged.with_bot(seat, level)
+        self.room.eager = False  # the others should see what has changed before it begins
         self.room.change(arranged)
 
     def begin(self) -> None:
         super().begin()
-        if len(self.roster.seated) < MIN_PLAYERS:
-            raise Refusal("a game takes two; wait for a player, or seat a bot")
-        self.room.beginning = True
-        try:
-            self.room.launch(self.room)
-        except FoolError:
-            self.room.beginning = False
-            raise
+        self.room.begin()
 
     def say(self, text: str) -> None:
         self.require("say")
@@ -165,9 +197,19 @@ class Member(RoomPlace):
         if self in room.members:
             room.members.remove(self)
             room.tell(Notice(f"{self.name} has left."))
-            # A game that is beginning keeps the seat.
-            kept = self.my_seat is None or room.beginning
-            room.change(room.roster if kept else room.roster.without(self.my_seat or 0))
+            roster, seat = room.roster, self.my_seat
+            if seat is not None and not room.beginning:
+                # Between the games of a series a dropped line costs no seat.
+                awaited = roster.awaited | {seat}
+                roster = replace(roster, awaited=awaited) if roster.series else roster.without(seat)
+            room.change(roster)
 
     async def close(self) -> None:
         self.leave()
+
+    def _seated(self, roster: Roster) -> Roster:
+        self.my_seat = seat = roster.open_seat()
+        roster = roster.with_newcomer(seat, self.person.name)
+        if (me := roster.players[seat]) and me.name != self.person.name:
+            self.publish(Notice(f"That name is taken, so you are {me.name}."))
+        return roster

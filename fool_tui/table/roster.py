@@ -7,6 +7,9 @@ from itertools import chain, count
 from engine import CLASSIC, Board, HouseRules, Player, Refusal, Setup
 from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
 from engine.text import check_new_name, fold_name, look_alike
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import Header, Series
+from fool_tui.storage.series import next_in_series
 
 DEFAULT_NAME = "Traveller"
 # The court cards, and two suits for a full table.
@@ -21,11 +24,29 @@ class Roster:
     board: Board = CLASSIC
     rules: HouseRules = field(default_factory=HouseRules)
     hints: bool = False  # whether winning chances may be shown during play
+    dice: str = "computer"
+    clock: int | None = None  # seconds for each answer
+    take_backs: bool = True
+    series: Series | None = None
+    awaited: frozenset[int] = frozenset()  # seats that are kept for people who aren't here yet
 
     @classmethod
     def of(cls, setup: Setup) -> "Roster":
         spare = (None,) * (MAX_PLAYERS - len(setup.players))
         return cls((*setup.players, *spare), setup.board, setup.rules)
+
+    @classmethod
+    def rematch(cls, recording: Recording) -> "Roster":
+        """The same game again, with the first seat moved to the end."""
+        header = recording.header
+        first, *rest = header.setup.players
+        return replace(
+            cls.of(replace(header.setup, players=[*rest, first])),
+            dice="manual" if header.dice == "manual" else "computer",
+            clock=header.clock,
+            take_backs=header.take_backs,
+            series=next_in_series(recording),
+        )
 
     @property
     def seated(self) -> list[Player]:
@@ -38,6 +59,20 @@ class Roster:
     def setup(self) -> Setup:
         """The game that those who are seated would play. Open seats are dropped."""
         return Setup(self.seated, self.board, self.rules)
+
+    def header(self) -> Header:
+        return Header(
+            self.setup(),
+            self.dice,
+            clock=self.clock,
+            take_backs=self.take_backs,
+            series=self.series,
+        )
+
+    def awaiting_people(self) -> "Roster":
+        """With every person's seat kept for them, as when a rematch gathers."""
+        seats = (seat for seat, player in enumerate(self.players) if player and not player.bot)
+        return replace(self, awaited=frozenset(seats))
 
     def seat_in_game(self, seat: int) -> int:
         return sum(map(bool, self.players[:seat]))
@@ -52,7 +87,7 @@ class Roster:
         return [pawn for pawn in PAWNS if pawn not in taken]
 
     def without(self, seat: int) -> "Roster":
-        return self._with(seat, None)
+        return replace(self._with(seat, None), awaited=self.awaited - {seat})
 
     def with_player(self, seat: int, player: Player) -> "Roster":
         """Seat a player, with the first free pawn if they bring none."""
@@ -62,6 +97,19 @@ class Roster:
             if other.pawn == player.pawn:
                 raise Refusal(f"{other.name} has the {other.pawn}")
         return self._with(seat, replace(player, pawn=player.pawn or self.free_pawns(seat)[0]))
+
+    def renamed(self, seat: int, name: str, pawn: str = "") -> "Roster":
+        """Give a player another name or pawn. Their start tile and their wins stay theirs."""
+        old = self.players[seat] or Player(name)
+        new = replace(old, name=name, pawn=pawn or old.pawn)
+        roster = self.with_player(seat, new)
+        if self.series and new.name != old.name:
+            score = {
+                k: wins for k, wins in self.series.score.items() if k not in (old.name, new.name)
+            }
+            score[new.name] = self.series.score.get(old.name, 0)
+            roster = replace(roster, series=self.series._replace(score=score))
+        return roster
 
     def with_newcomer(self, seat: int, name: str) -> "Roster":
         """Seat a person, with a number after their name if it is taken."""

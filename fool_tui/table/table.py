@@ -1,14 +1,18 @@
-"""A game in this process: its bots, its chat, who is present, and a save that has failed."""
+"""A game in this process: its bots and clock, its chat, who is present, and a save that failed."""
 
 import asyncio
 import contextlib
+from collections import Counter
 from collections.abc import Iterable
-from typing import Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from engine import History, Question, Refusal, State, make_bot
 from engine.refusals import pending
+from engine.setup import DEFAULT_LEVEL
 from fool_tui.storage.recording import Recording
+from fool_tui.table.answers import Answer
 from fool_tui.table.chat import Person, new_chat
+from fool_tui.table.clock import LONG_CLOCK, PATIENCE, TurnClock, in_words
 from fool_tui.table.log import Log
 from fool_tui.table.pace import PACES, Pace
 from fool_tui.table.tasks import in_thread, spawn
@@ -22,8 +26,15 @@ from fool_tui.table.updates import (
     SaveFailed,
     Stopped,
     Update,
+    Urged,
 )
 from fool_tui.words.phrases import listed
+
+MISSES = 2  # timeouts in a row, after which a player's turns don't wait
+_IDLE_PAUSE = 0.25  # the least time for such a turn, so that a key can still catch the game
+
+Motion = Literal["hand_over", "go_on"]
+_WISHES = {"hand_over": "{} would let a bot play for {}", "go_on": "{} would go on without {}"}
 
 
 class Viewer(Protocol):
@@ -32,9 +43,18 @@ class Viewer(Protocol):
     person: Person
     pace: Pace
     is_owner: bool
+    claimed: frozenset[int]
 
     @property
     def seats(self) -> frozenset[int]: ...
+
+
+class Plan(NamedTuple):
+    """An answer that the table will give by itself, unless the game moves on first."""
+
+    question: int  # how many questions there have been
+    why: Literal["bot", "idle", "clock"]
+    allowed: float | None = None  # the clock's time for it
 
 
 class Table(Publisher):
@@ -48,14 +68,22 @@ class Table(Publisher):
         self.chat = new_chat(chat)
         self.places: list[Viewer] = []
         self.pace = PACES["instant"]  # for bots, while no player is here
+        self.clock = TurnClock(self.recording.header.clock)
+        self.patience: float = PATIENCE  # seconds before the others may go on without a player
+        self.absence_patience: float = 0  # and before they may give an absent one's seat away
         self.held: str | None = None  # why the last record could not be saved
         self.stopped: str | None = None  # why nothing more will happen, though nobody has won
         self.people: frozenset[int] = frozenset()  # the seats that no bot has
         self.absent: frozenset[int] = frozenset()
-        self._running = False
-        self._votes: dict[int, set[int]] = {}  # for each absent seat, who would give it to a bot
-        self._bot: tuple[State, asyncio.Task[None]] | None = None
+        self._running = self._plays_on = False
+        self._votes: dict[tuple[Motion, int], set[int]] = {}
+        self._misses: Counter[int] = Counter()
+        self._asked: tuple[State, bool] | None = None  # the position, and whether it waits
+        self._questions = 0
+        self._planned: tuple[Plan, asyncio.Task[None]] | None = None
         self._hurried = asyncio.Event()
+        for number in range(min(self.recording.timed_out, default=0), self.history.count + 1):
+            self._count_miss(number)
         self._review()
         log.subscribe(self._hear)
 
@@ -68,21 +96,52 @@ class Table(Publisher):
         return self.recording.history
 
     @property
+    def question(self) -> Question | None:
+        """The pending question, until the game has an outcome."""
+        return None if self.recording.outcome else self.history.state.question
+
+    @property
     def open_question(self) -> Question | None:
         """The pending question, unless it can't be answered just now."""
-        return None if self.log.busy or self.held or self.stopped else self.history.state.question
+        closed = self.log.busy or self.held or self.stopped or self.win_offered is not None
+        return None if closed else self.question
 
     @property
     def seated_here(self) -> frozenset[int]:
         return frozenset(seat for place in self.places for seat in place.seats)
 
     @property
+    def idle(self) -> frozenset[int]:
+        """The people whose turns don't wait, because their time has run out twice in a row."""
+        return self.people.intersection(s for s, count in self._misses.items() if count >= MISSES)
+
+    @property
     def awaited(self) -> frozenset[int]:
         """The seats that the game can't go on without."""
-        question, late = self.history.state.question, self.log.elsewhere.holding_up
+        question, late = self.question, self.log.elsewhere.holding_up
+        if (last := self.win_offered) is not None:
+            return frozenset([last])
         if late and self.log.busy:
             return late
         return late | {question.seat} if question else late
+
+    @property
+    def last_standing(self) -> int | None:
+        """The one person who is left when all the others have resigned."""
+        if not (resigned := self.recording.resigned) or not self.question:
+            return None
+        players = enumerate(self.history.setup.players)
+        left = [seat for seat, player in players if not player.bot and seat not in resigned]
+        return left[0] if len(left) == 1 and left[0] in self.people else None
+
+    @property
+    def win_offered(self) -> int | None:
+        """The seat that the game waits for, to take the win or to play on."""
+        return None if self._plays_on else self.last_standing
+
+    def misses(self, seat: int) -> int:
+        """How many times in a row the clock has answered for this seat."""
+        return self._misses[seat]
 
     def start(self) -> None:
         if not self._running:
@@ -92,23 +151,39 @@ class Table(Publisher):
 
     def arrive(self, place: Viewer) -> None:
         self.places.append(place)
-        self._hear(Changed())
+        self.wake(place.seats)
 
     def leave(self, place: Viewer) -> None:
         self.places.remove(place)
         self._hear(Changed())
 
-    def vote(self, voter: str, seats: frozenset[int], absent: int) -> None:
-        """Count a vote to give an absent seat to a bot. It needs everyone who plays here."""
-        names, votes = self.history.setup.names, self._votes.setdefault(absent, set())
+    def answer(self, answer: Answer, timed_out: bool = False) -> None:
+        self.log.answer(answer, timed_out)
+        self._review()
+
+    def wake(self, seats: Iterable[int]) -> None:
+        for seat in seats:
+            self._misses.pop(seat, None)
+        self._hear(Changed())
+
+    def play_on(self) -> None:
+        self._plays_on = True
+        self._hear(Changed())
+
+    def vote(self, motion: Motion, seat: int, voter: str, seats: frozenset[int]) -> None:
+        """Count a vote about a seat. A motion needs everyone else who is playing here."""
+        names, votes = self.history.setup.names, self._votes.setdefault((motion, seat), set())
         if seats <= votes:
             return
         votes |= seats
-        if others := [names[seat] for seat in sorted(self.seated_here - votes)]:
-            wish = f"{voter} would let a bot play for {names[absent]}"
+        if others := [
+            names[each] for each in sorted(self.seated_here - self.idle - votes - {seat})
+        ]:
+            wish = _WISHES[motion].format(voter, names[seat])
             self.publish(Notice(f"{wish}; {listed(others)} must agree."))
-        else:
-            self.log.hand_over(absent)
+            return
+        del self._votes[motion, seat]
+        (self.log.hand_over if motion == "hand_over" else self.log.go_on)(seat)
 
     def hurry(self) -> None:
         """Cut a bot's pause short."""
@@ -132,53 +207,106 @@ class Table(Publisher):
                 self.held = text
             case Stopped(text=text):
                 self.stopped = text
-            case Appended() | Rewound():
+            case Rewound():
                 self.held = None
+                self._misses.clear()
+            case Appended(number=number):
+                self.held = None
+                self._tell_miss(number)
+            case Urged(seat=seat):
+                self.clock.cut_short()
+                name, left = self.history.setup.names[seat], in_words(self.clock.left or 0)
+                update = Notice(f"The others want to go on. {name} has {left} to answer.")
         self._review(after_event=isinstance(update, Appended))
         self.publish(update)
 
+    def _count_miss(self, number: int) -> None:
+        if event := self.history.steps[number].event:
+            missed = number in self.recording.timed_out
+            self._misses[event.seat] = self._misses[event.seat] + 1 if missed else 0
+
+    def _tell_miss(self, number: int) -> None:
+        self._count_miss(number)
+        event = self.history.steps[number].event
+        if event and 0 < (misses := self._misses[event.seat]) <= MISSES:
+            name = self.history.setup.names[event.seat]
+            more = f" Now {name}'s turns won't wait until they come back." * (misses == MISSES)
+            self.publish(Notice(f"Time ran out, so a bot answered for {name}.{more}"))
+
     def _review(self, after_event: bool = False) -> None:
-        """Work out who plays and who is here, and set a bot going if one is asked."""
+        """Work out who plays and who is here, keep the clock, and plan the table's own answer."""
         recording, state = self.recording, self.history.state
         seats = range(len(state.pawns))
         self.people = frozenset(seat for seat in seats if recording.bot_level(seat) is None)
         absent = self.people - self.seated_here - self.log.elsewhere.present
-        self._note_absent(absent if state.question else frozenset())
+        self._note_absent(absent if self.question else frozenset())
 
-        question = self.open_question if self._running and self.log.plays_bots else None
-        level = question and recording.bot_level(question.seat)
-        if self._bot and not (level and self._bot[0] is state):
-            self._bot[1].cancel()
-            self._bot = None
-        if level and not self._bot:
-            pace = self._slowest_pace()
-            pause = pace.pause_after(self.history.steps[-1]) if after_event else pace.beat
+        paces = (place.pace for place in self.places if place.claimed or place.is_owner)
+        pace = max(paces, default=self.pace)  # a guest who only watches can't slow a game down
+        pause = pace.pause_after(self.history.steps[-1]) if after_event else pace.beat
+        waits = bool(state.question and state.question.seat in self.people - self.idle)
+        if not self._asked or self._asked[0] is not state or self._asked[1] != waits:
+            self._asked, self._questions = (state, waits), self._questions + 1
+            self._votes = {key: votes for key, votes in self._votes.items() if key[0] != "go_on"}
+            self.clock.restart(-pause if after_event else 0)
+
+        plan = self._plan(waits)
+        if self._planned and self._planned[0] != plan:
+            self._planned[1].cancel()
+            self._planned = None
+        if plan and not self._planned:
             self._hurried.clear()
-            self._bot = state, spawn(self._play_bot(state, level, pause))
+            self._planned = plan, spawn(self._carry_out(plan, pause))
 
-    def _note_absent(self, absent: frozenset[int]) -> None:
-        before, self.absent = self.absent, absent
-        if (before ^ absent) & self.people:
-            self._votes.clear()  # someone whose line has dropped has not agreed
-        if self._running and self.history.state.question:
-            for seat in sorted((before ^ absent) & self.people):
-                news = "is away" if seat in absent else "is back"
-                self.publish(Notice(f"{self.history.setup.names[seat]} {news}."))
+    def _plan(self, waits: bool) -> Plan | None:
+        question, clock = self.open_question if self._running else None, self.clock
+        attended = any(place.claimed or place.is_owner for place in self.places)
+        is_short = clock.limit is not None and clock.limit < LONG_CLOCK
+        held_up = self.log.elsewhere.holding_up or (is_short and not attended)
+        clock.run(bool(question and waits and not held_up))
+        if not question or not self.log.writes_next:
+            return None
+        if waits:
+            is_timed = clock.running and clock.allowed is not None
+            return Plan(self._questions, "clock", clock.allowed) if is_timed else None
+        if not attended and not self.people - self.idle:
+            return None  # nothing would stop the game before its end
+        return Plan(self._questions, "idle" if question.seat in self.people else "bot")
 
-    def _slowest_pace(self) -> Pace:
-        """Bots wait for the players. A guest who only watches can't slow a game down."""
-        paces = (place.pace for place in self.places if place.seats or place.is_owner)
-        return max(paces, default=self.pace)
-
-    async def _play_bot(self, state: State, level: str, pause: float) -> None:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(pause):
-                await self._hurried.wait()
+    async def _carry_out(self, plan: Plan, pause: float) -> None:
+        state = self.history.state
+        question = pending(state)
+        if plan.why == "clock":
+            await self._run_down(question.seat)
+        else:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(max(pause, _IDLE_PAUSE * (plan.why == "idle"))):
+                    await self._hurried.wait()
         option = None
-        if pending(state).options:  # in a thread, because the first decision may solve the board
-            option = await in_thread(make_bot(level).decide, state, self.log.chance())
-        self._bot = None
+        if question.options:  # in a thread, because the first decision may solve the board
+            bot = make_bot(self.recording.bot_level(question.seat) or DEFAULT_LEVEL)
+            option = await in_thread(bot.decide, state, self.log.chance())
+        self._planned = None
         try:
-            self.log.answer(option)
+            self.answer(option, timed_out=plan.why != "bot")
         except Refusal as limit:
             self._hear(Stopped(str(limit)))
+
+    async def _run_down(self, seat: int) -> None:
+        clock = self.clock
+        if (
+            clock.allowed == clock.limit
+            and (until_warning := (clock.left or 0) - clock.warning) > 0
+        ):
+            await asyncio.sleep(until_warning)
+            name = self.history.setup.names[seat]
+            self.publish(Notice(f"{name} has {in_words(clock.warning)} left to answer.", seat))
+        await asyncio.sleep(clock.left or 0)
+
+    def _note_absent(self, absent: frozenset[int]) -> None:
+        changed, self.absent = (self.absent ^ absent) & self.people, absent
+        if changed:
+            self._votes.clear()  # someone whose line has dropped has not agreed
+        for seat in sorted(changed) if self._running and self.question else ():
+            news = "is away" if seat in absent else "is back"
+            self.publish(Notice(f"{self.history.setup.names[seat]} {news}."))

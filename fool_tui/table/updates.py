@@ -24,6 +24,7 @@ class Rewound(NamedTuple):
     """The history now ends at event `number`, after a take-back or a hand-over."""
 
     number: int
+    text: str = ""  # what was taken back
 
 
 class Said(NamedTuple):
@@ -35,6 +36,13 @@ class Notice(NamedTuple):
     """News that is no event: someone left, a seat went to a bot, an event was refused."""
 
     text: str
+    seat: int | None = None  # if it is for one player alone
+
+
+class Urged(NamedTuple):
+    """A log tells its table that all the others have agreed to go on without this seat."""
+
+    seat: int
 
 
 class Changed(NamedTuple):
@@ -59,7 +67,7 @@ class Stopped(NamedTuple):
     text: str
 
 
-Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Resaved | Stopped
+Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Resaved | Stopped | Urged
 Subscriber = Callable[[Update], object]
 
 

@@ -47,7 +47,7 @@ def test_a_card_is_explained_and_each_option_has_its_outcome(fool):
         ("save", "needs a file name"),
         ("save my game", "my game.fool"),
         ("say hi", "no chat"),
-        ("bot Bob", "nobody is absent"),
+        ("bot Zed", "no player is named"),
         ("start", "the game has begun"),
         ("dance", "Sorry, type both faces"),
     ],

@@ -33,7 +33,7 @@ class SlowLog(FileLog):
         super().__init__(GameFile.create(Header(setup)))
         self.asked, self.closed = [], False
 
-    def answer(self, answer):
+    def answer(self, answer, timed_out=False):
         self.asked.append(answer)
         self.busy = True
 
@@ -129,10 +129,10 @@ async def test_an_absent_player_is_named_and_their_seat_can_go_to_a_bot():
     await guest.sees("Bob is away.\nTo let a bot take Bob's seat, type: bot Bob")
     guest.type("bot Zed", "bot bob")
     await guest.sees("no player is named 'Zed'")
-    await guest.sees("A bot now plays for Bob.")
+    await guest.sees("A bot now plays for Bob,")
     guest.type("quit")
     await guest.leaves()
-    assert place.recording.hand_overs == [(1, 1, "casual")]
+    assert place.recording.standing_in == {1}
 
 
 async def test_a_player_whose_input_ends_leaves_once_the_last_answer_has_landed():

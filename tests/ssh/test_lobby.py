@@ -167,7 +167,7 @@ async def test_all_who_remain_must_agree_to_a_bot(house):
     assert not house.lobby.games[0].table.log.busy
     cy.hand_over(0)
     await finish(bob, cy)
-    assert read_game(bob.table.log.file.path).hand_overs == [(0, 0, "casual")]
+    assert read_game(bob.table.log.file.path).standing_in == {0}
     assert ann.seats == set()
 
 

@@ -8,7 +8,7 @@ from engine import history as history_module
 from fool_tui.storage import recording as recording_module
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import MARK, MAX_DEPTH, MAX_FILE_BYTES, MAX_RECORD_VALUES
-from fool_tui.storage.recording import MAX_HAND_OVERS, parse_game, read_game
+from fool_tui.storage.recording import MAX_SEAT_CHANGES, parse_game, read_game
 from fool_tui.storage.records import pack_hand_over, pack_take_back
 from tests.support.files import eventful_records, framed, peak_memory, saved
 from tests.support.platforms import needs_posix
@@ -221,7 +221,7 @@ def nested(levels):
     [
         (lambda n: [nested(n)], MAX_DEPTH),
         (lambda n: [{"type": "proof", "x": [0] * (n - 3)}], MAX_RECORD_VALUES),
-        (lambda n: [pack_hand_over(0, "random")] * n, MAX_HAND_OVERS),
+        (lambda n: [pack_hand_over(0, "random")] * n, MAX_SEAT_CHANGES),
     ],
 )
 def test_a_limit_is_reached_but_not_passed(build, limit):

@@ -70,7 +70,7 @@ def test_the_page_has_the_real_mark_keys_lines_and_limits():
         f"{recording.MAX_VALUES:,} values",
         f"{frames.MAX_RECORD_BYTES:,} bytes, {frames.MAX_RECORD_VALUES:,} values",
         f"nested {frames.MAX_DEPTH} deep",
-        f"{MAX_EVENTS:,} events, {recording.MAX_HAND_OVERS} hand-overs",
+        f"{MAX_EVENTS:,} events, {recording.MAX_SEAT_CHANGES:,} changes of seat",
         f"{json_in.MAX_LINES:,} lines of {json_in.MAX_LINE:,} characters",
     ]:
         assert limit in limits

@@ -1,21 +1,24 @@
 """The three kinds of table, behind one fixture, so that one suite holds them to one contract."""
 
+import asyncio
 import contextlib
 import errno
 import os
+from dataclasses import replace
 
 import pytest
 
-from engine import Player, Setup
 from fool_tui.lan.peer_log import rejoin
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
+from fool_tui.storage.boards import find_board
 from fool_tui.storage.game_file import GameFile
-from fool_tui.table.home import home_place, new_game
+from fool_tui.storage.recording import read_game
+from fool_tui.table.home import begin, home_place
 from fool_tui.table.pace import PACES
-from fool_tui.table.roster import with_bots
+from fool_tui.table.roster import Roster
 from tests.support.lan_tables import Lan, heard, quicken
 from tests.support.waiting import until
 
@@ -25,9 +28,14 @@ def started(place):
     return place
 
 
-def seat_bots(room, bots):
+def on_disk(place):
+    return read_game(place.table.log.file.path)
+
+
+def arranged(roster, bots=0, board="classic", **terms):
     for _ in range(bots):
-        room.arrange(room.roster.with_bot(room.roster.open_seat(), "casual"))
+        roster = roster.with_bot(roster.open_seat(), "casual")
+    return replace(roster, board=find_board(board), **terms)
 
 
 class Venue:
@@ -35,6 +43,15 @@ class Venue:
 
     def __init__(self, monkeypatch):
         self._monkeypatch = monkeypatch
+        self._kept = []
+
+    def keep(self, places):
+        """Have these closed at the end."""
+        self._kept += places
+        return places
+
+    async def close(self):
+        await asyncio.gather(*(place.close() for place in self._kept))
 
     @contextlib.contextmanager
     def full_disk(self, place):
@@ -52,16 +69,14 @@ class Venue:
 
 
 class Home(Venue):
-    async def open(self, *names, bots=0):
-        self._place = started(new_game(Setup(with_bots(map(Player, names), ["casual"] * bots))))
-        return [self._place] * len(names)
+    async def open(self, *names, **terms):
+        roster = Roster()
+        for seat, name in enumerate(names):
+            roster = roster.with_newcomer(seat, name)
+        return self.keep([started(begin(arranged(roster, **terms).header()))] * len(names))
 
     async def come_back(self, place):
-        self._place = started(home_place(GameFile.open(place.path)))
-        return self._place
-
-    async def close(self):
-        await self._place.close()
+        return self.keep([started(home_place(GameFile.open(place.path)))])[0]
 
 
 class Peers(Venue):
@@ -70,10 +85,10 @@ class Peers(Venue):
         quicken(monkeypatch)
         self._lan = Lan()
 
-    async def open(self, *names, bots=0):
-        host = await self._lan.host(names[0], len(names) + bots)
+    async def open(self, *names, **terms):
+        host = await self._lan.host(names[0], len(names) + terms.get("bots", 0))
         rooms = [host, *[await self._lan.join(host, name) for name in names[1:]]]
-        seat_bots(host, bots)
+        host.arrange(arranged(host.roster, **terms))
         return await self._lan.begin(*rooms)
 
     async def watch(self, place, name):
@@ -83,7 +98,7 @@ class Peers(Venue):
         return started(self._lan.keep(await rejoin(GameFile.open(place.path))))
 
     async def close(self):
-        await self._lan.__aexit__()
+        await asyncio.gather(super().close(), self._lan.__aexit__())
 
 
 class Server(Venue):
@@ -94,11 +109,11 @@ class Server(Venue):
         self._lobby = Lobby(self._folder, Limits(), PACES["instant"])
         self._lobby.open()
 
-    async def open(self, *names, bots=0):
+    async def open(self, *names, **terms):
         opener, *others = map(self._guest, names)
         rooms = [self._lobby.open_table(opener)]
         rooms += [self._lobby.enter(rooms[0].room, guest, sit=True) for guest in others]
-        seat_bots(rooms[0], bots)
+        rooms[0].arrange(arranged(rooms[0].roster, **terms))
         rooms[0].begin()
         await until(lambda: rooms[0].game)
         return [started(room.game) for room in rooms]

@@ -3,16 +3,12 @@
 import pytest
 
 from engine import FoolError, Refusal
-from fool_tui.storage.recording import read_game
 from fool_tui.table.actions import ACTIONS
 from fool_tui.table.pace import PACES
 from fool_tui.table.updates import Appended, Said
 from tests.support.lan_tables import answer, notices, play
 from tests.support.waiting import until
-
-
-def on_disk(place):
-    return read_game(place.table.log.file.path)
+from tests.table.conftest import on_disk
 
 
 def shown(place):
@@ -90,6 +86,8 @@ async def test_an_action_that_is_not_open_is_refused_with_its_reason(venue):
         "take_back": ann.take_back,
         "say": lambda: ann.say("hello"),
         "hand_over": lambda: ann.hand_over(1),
+        "come_back": ann.come_back,
+        "take_win": ann.take_win,
         "find": lambda: ann.find("127.0.0.1:9"),
         "save": lambda: ann.save("copy"),
     }
@@ -141,10 +139,10 @@ async def test_a_seat_goes_to_a_bot_only_when_it_is_absent_and_all_agree(shared)
         sue.hand_over(0)
     bob.hand_over(0)
     await until(lambda: "let a bot play for Ann" in notices(cy))
-    assert on_disk(bob).hand_overs == []
+    assert on_disk(bob).seat_changes == []
     cy.hand_over(0)
     await play([bob, cy])
-    assert on_disk(cy).hand_overs == [(0, 0, "casual")]
+    assert (on_disk(cy).seat_changes[0][:2], on_disk(cy).bot_level(0)) == ((0, 0), "casual")
     assert "bot now plays for Ann" in notices(cy)
 
 
@@ -155,7 +153,7 @@ async def test_a_player_whose_line_drops_during_a_vote_has_not_agreed(shared):
     bob.hand_over(0)
     await cy.close()
     await until(lambda: bob.absent == {0, 2})
-    assert (bob.table.log.busy, on_disk(bob).hand_overs) == (False, [])
+    assert (bob.table.log.busy, on_disk(bob).seat_changes) == (False, [])
 
 
 async def test_closing_twice_is_harmless_and_the_game_goes_on_where_it_was(venue):

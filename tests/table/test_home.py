@@ -12,6 +12,7 @@ from fool_tui.table.home import home_place, new_game
 from fool_tui.table.pace import PACES
 from fool_tui.table.roster import with_bots
 from fool_tui.table.updates import Appended, Rewound
+from fool_tui.words.phrases import counted
 from tests.support import waiting
 from tests.support.games import setup_of
 
@@ -82,8 +83,12 @@ async def test_a_take_back_undoes_the_bots_replies_too_and_is_recorded():
         table.take_back()
     table.answer((1, 1))
     await waiting.until(lambda: table.history.count >= 2)
+    later = counted(table.history.count - 1, "move")
     table.take_back()
-    assert (type(updates[0]), updates[-1]) == (Appended, Rewound(0))
+    assert (type(updates[0]), updates[-1]) == (
+        Appended,
+        Rewound(0, f"Took back Ann's throw of 1+1, and {later} after it."),
+    )
     table.answer((2, 2))
     await table.close()
     assert read_game(table.path).history.events == [(0, (2, 2))]

@@ -1,0 +1,68 @@
+"""Series, the clock and resigning at home, as a script or a screen reader meets them."""
+
+import json
+
+from fool_tui.storage.recording import read_game
+from tests.support.piped import Piped, messages
+
+WINNING = ("--players", "Ann,Bob", "--dice", "manual", "--start", "Ann=79")
+RESIGN = json.dumps({"do": "resign"}) + "\n"
+
+
+def test_a_score_and_a_handicap_follow_the_person(fool, tmp_path):
+    run = fool("play", *WINNING, "--games", 2, "--save", "x.fool", "--json", typed="56\n11\n56\n")
+    assert [line["score"] for line in messages(run.out, "winner")] == [
+        {"Ann": 1, "Bob": 0},
+        {"Ann": 2, "Bob": 0},
+    ]
+    second = read_game(tmp_path / "x-2.fool").header.setup
+    assert [(player.name, player.start) for player in second.players] == [("Bob", 1), ("Ann", 79)]
+
+
+def test_the_rematch_command_takes_the_latest_finished_game(fool):
+    assert "no game has been finished" in fool("rematch").err
+    fool("play", *WINNING, typed="56\n")
+    fool("play", "--players", "Cy,Di", "--save", "open.fool")
+    assert "is not finished" in fool("rematch", "open.fool").err
+    run = fool("rematch", "--plain", typed="11\n56\n")
+    assert "This is game 2. Score: Ann 1, Bob 0." in run.out
+    assert "The score after game 2: Ann 2, Bob 0." in run.out
+
+
+def test_a_win_by_resignation_is_offered_and_recorded(fool, release, tmp_path):
+    run = fool("play", "--players", "Ann,Bob", "--save", "x.fool", "--json", typed=f"{RESIGN}win\n")
+    offer, last = messages(run.out, "ask")[-1], messages(run.out)[-1]
+    assert (offer["player"], offer["options"]) == ("Bob", ["win", "play"])
+    assert (last["winner"], last["by"]) == ("Bob", "resignation")
+    (verdict,) = messages(fool("verify", "--json", "x.fool").out)
+    assert (verdict["winner"], verdict["by"]) == ("Bob", "resignation")
+    (old,) = messages(release.run("verify", "--json", tmp_path / "x.fool").stdout)
+    assert (old["ok"], old["winner"]) == (True, None)
+
+
+def test_a_game_that_everyone_resigned_from_is_not_resumed(fool):
+    run = fool("play", "--json", typed=RESIGN)
+    assert messages(run.out)[-1]["winner"] is None
+    assert "no unfinished game" in fool("resume").err
+
+
+def test_the_clock_answers_and_a_late_answer_is_not_used_for_the_next_question():
+    with Piped("play", "--players", "Ann,Bob", "--clock", 1, "--seed", 1) as game:
+        assert game.until("ask")["next_event"] == 1
+        assert game.until("event")["timed_out"] is True
+        game.send({"do": "answer", "event": 1, "with": ""})
+        while "too late" not in game.until("notice")["notice"]:
+            pass
+
+
+def test_an_answer_may_name_its_event(fool):
+    lines = [{"do": "answer", "event": n, "with": faces} for n, faces in ((2, "11"), (1, [5, 6]))]
+    run = fool("play", *WINNING, "--json", typed="".join(f"{json.dumps(x)}\n" for x in lines))
+    assert '"event" must be 1' in messages(run.out, "error")[0]["error"]
+    assert messages(run.out)[-1]["winner"] == "Ann"
+
+
+def test_a_take_back_says_what_it_undid_and_a_table_can_turn_it_off(fool):
+    game = ("play", "--players", "Ann,Bob", "--dice", "manual")
+    assert "Took back Ann's throw of 1+1." in fool(*game, typed="11\nundo\n").out
+    assert "turned take-backs off" in fool(*game, "--no-undo", typed="11\nundo\n").out
