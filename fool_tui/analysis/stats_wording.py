@@ -76,10 +76,8 @@ def cards_wanted(tally: Tally) -> str:
 
 
 def left_out(stats: Stats) -> str:
-    practice = f", and {counted(stats['practice'], 'practice game')} left out" * bool(
-        stats["practice"]
-    )
-    return f"{counted(stats['games'], 'game')} counted{practice}."
+    games, practice = counted(stats["games"], "game"), counted(stats["practice"], "practice game")
+    return f"{games}; {practice} left out" if stats["practice"] else games
 
 
 def overview_prose(stats: Stats) -> Iterator[str]:
@@ -89,7 +87,7 @@ def overview_prose(stats: Stats) -> Iterator[str]:
         for name, tally in standings(stats, way):
             yield f"{title}: {name} has won {won(tally)}."
     if stats["practice"]:
-        yield f"{left_out(stats)} {PRACTICE}"
+        yield f"{left_out(stats)}. {PRACTICE}"
 
 
 def player_prose(stats: Stats, name: str) -> Iterator[str]:

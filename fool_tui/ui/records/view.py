@@ -10,7 +10,6 @@ from fool_tui.analysis import stats_wording as wording
 from fool_tui.analysis.stats import Score, Stats, Tally
 from fool_tui.ui.theme.rows import Row, centre, fit, scrolled, spread, width_of, wrap
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.phrases import counted
 from fool_tui.words.tiles import numeral
 
 _WIDEST, _TALLEST = 100, 32
@@ -61,7 +60,7 @@ class RecordsView(Painted):
         name, tally = self.players[self.cursor]
         overall = self.stats["players"][name]
         if width < _SIDE_BY_SIDE:
-            people = self._people(width, min(len(self.players), 3) + 1, top=1)
+            people = self._people(width, min(len(self.players), max(height - 20, 3)) + 1, top=1)
             met = self._fact("Cards met", [span(wording.cards_met(overall))])
             figures = self._figures(tally, width - 1, height - len(people) - 4)
             body = [*people, [], *([Segment(" "), *row] for row in (*figures, met))]
@@ -90,10 +89,7 @@ class RecordsView(Painted):
                 Segment(" "),
             ]
         if self.stats and self.stats["games"] and width >= _SIDE_BY_SIDE:
-            practice = f", without {self.stats['practice']:,} for practice" * bool(
-                self.stats["practice"]
-            )
-            games = self.look.span(f"{counted(self.stats['games'], 'game')}{practice} ", "dim")
+            games = self.look.span(f"{wording.left_out(self.stats)} ", "dim")
             return spread(row, [games], width)
         return row
 
