@@ -182,6 +182,21 @@ def seeking():
     yield Figure("last repaint after 5 s of 100 keys a second", f"{lag:.0f} ms", "50 ms", lag < 50)
 
 
+def reviewing():
+    with Terminal([*FOOL, "replay", long_game(100_000)]) as terminal:
+        terminal.wait_for("Event 0/")
+        terminal.send("c")
+        waits = []
+        for number in range(1, 31):
+            began = time.perf_counter()
+            terminal.send(RIGHT)
+            terminal.wait_for(f"Event {number}/")
+            waits.append((time.perf_counter() - began) * 1000)
+            terminal.read(0.3)
+    what = "the slowest step while 100,000 events are reviewed"
+    yield Figure(what, f"{max(waits):.0f} ms", "500 ms", max(waits) < 500)
+
+
 def listing():
     folder = Path(os.environ["FOOL_HOME"], "games")
     for number in range(1000):
@@ -196,5 +211,5 @@ def listing():
 
 
 def measure():
-    for part in (starts, playing, painting, seeking, listing):
+    for part in (starts, playing, painting, seeking, reviewing, listing):
         yield from part()
