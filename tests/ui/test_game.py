@@ -7,7 +7,6 @@ from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import find_latest, saved_games
 from fool_tui.table.updates import Notice
 from fool_tui.ui.game.screen import GameScreen
-from fool_tui.ui.game.victory import VictoryScreen
 from fool_tui.ui.menu.screen import MenuScreen
 from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, until
 from tests.support.files import room_for
@@ -22,13 +21,11 @@ def tile_offset(app, tile):
 async def asked_or_over(pilot):
     screen = pilot.app.screen
 
-    def ready():
-        if isinstance(pilot.app.screen, VictoryScreen):
-            return True
+    def asked():
         return screen.place.my_question and screen.view.scene.state is screen.place.history.state
 
-    await until(pilot, lambda: not isinstance(screen, GameScreen) or ready())
-    return isinstance(pilot.app.screen, GameScreen)
+    await until(pilot, lambda: screen.is_over or asked())
+    return not screen.is_over
 
 
 async def questions(pilot):
@@ -63,7 +60,7 @@ async def test_a_whole_game_by_mouse_alone_then_a_rematch():
         async for _ in questions(pilot):
             await pilot.pause()
             await click_on(pilot, "▌  1 " if table.my_question.options else "Space", into=3)
-        await click_on(pilot, "r Rematch")
+        await click_on(pilot, "r  Rematch")
         await until(pilot, "Turn 1: Ann")
         assert app.screen.place.history.setup == table.history.setup
         assert sorted(bool(read_game(path).winner) for path in saved_games()) == [False, True]

@@ -12,12 +12,12 @@ from tests.support.app import SMALL, app_with, click_on, screen_text, until
 async def test_six_seats_are_set_up_by_keys_and_remembered():
     app = app_with(NewGameScreen)
     async with app.run_test(size=SMALL) as pilot:
-        await pilot.press("down", "down", "down", *"Zoë", "down", "left")
+        await pilot.press("right", "down", "down", *"Zoë", "down", "left")
         await pilot.press("down", "down", "down")
         for presses in (1, 2, 3, 4):
             await pilot.press("down", *["right"] * presses, "down", "down")
         await pilot.press("down", "down", "left", "down", "right", "down", "right")
-        await pilot.press("down", "right", "enter")
+        await pilot.press("enter")
         await until(pilot, "Zoë, roll two dice")
         setup = app.screen.place.history.setup
         assert setup.names == ("Zoë", "Page", "Player 3", "Knight", "Queen", "King")

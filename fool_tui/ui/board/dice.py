@@ -3,7 +3,9 @@
 from rich.segment import Segment
 from textual.geometry import Size
 
+from engine import HouseRules
 from fool_tui.ui.board.scene import Die
+from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, centre
 from fool_tui.ui.widgets.painted import Painted
 
@@ -18,17 +20,27 @@ _PIPS = {
 }
 
 
-def desk_height(viewport: Size) -> int:
+def desk_height(viewport: Size, rules: HouseRules | None = None) -> int:
     """Of the strip under the board that holds the prompt and the dice."""
-    return 5 if viewport.height >= 36 else 3
+    if viewport.height >= 36:
+        return 5
+    return 4 if rules and rules.move == "either" else 3  # a question and its three options
+
+
+def small_dice(look: Look, dice: tuple[Die, ...]) -> Row:
+    """The dice on one line, as digits."""
+    duel = bool(dice) and dice[0].seat != dice[-1].seat
+    faces = (look.span(f"[{d.face or '?'}]", f"pawn{d.seat}" if duel else "die") for d in dice)
+    return [part for face in faces for part in (Segment(" "), face)]
 
 
 class DiceView(Painted):
     DEFAULT_CSS = "DiceView { height: auto; }"
     GROUND = "panel"
 
-    def __init__(self) -> None:
+    def __init__(self, rules: HouseRules | None = None) -> None:
         super().__init__()
+        self._rules = rules
         self._dice: tuple[Die, ...] = ()
         self._rolling = False
 
@@ -37,9 +49,13 @@ class DiceView(Painted):
         self.redraw()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return desk_height(viewport)
+        return desk_height(viewport, self._rules)
 
     def paint(self, width: int, height: int) -> list[Row]:
+        size = 5 if height >= 5 else 3
+        return [[]] * ((height - size + 1) // 2) + self._rows_at(width, size)
+
+    def _rows_at(self, width: int, height: int) -> list[Row]:
         dice = self._dice or (Die(0, 0), Die(0, 0))
         duel = dice[0].seat != dice[-1].seat
         faces = [self._face(die, f"pawn{die.seat}" if duel else "die", height) for die in dice]

@@ -13,7 +13,8 @@ from fool_tui.ui.theme.sizes import TALL, is_narrow
 _SIDE_SHARE, _NARROWEST_SIDE, _WIDEST_SIDE = 0.26, 24, 38
 _LEAST_LOG = 2  # lines; a prompt that grows takes these before it takes any of the board
 _USUAL_PROMPT = 4
-_CAPTION = 3  # lines for the text of a tile, in place of the log
+_WHOLE_CARD = 11
+_ROOMY_LOG = 3  # for a tile's text, or for the chat after a game
 
 
 class Panels(NamedTuple):
@@ -32,6 +33,7 @@ class TableLayout(Layout):
 
     def __init__(self, panels: Panels) -> None:
         self._panels = panels
+        self.cover: Widget | None = None  # shown in place of the board
 
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
@@ -54,21 +56,31 @@ class TableLayout(Layout):
                 room, regions[widget] = room.split_horizontal(room.height - wanted(widget, room))
             return room
 
-        main = size.region
+        main, side = size.region, None
         if is_narrow(terminal):
             main = from_top(panels.players, main, wanted(panels.players, main))
         else:
             width = min(max(int(size.width * _SIDE_SHARE), _NARROWEST_SIDE), _WIDEST_SIDE)
             main, side = main.split_vertical(-width)
-            side = from_bottom(panels.under_card, side)
-            side = from_top(panels.players, side, wanted(panels.players, side))
-            regions[panels.players] = regions[panels.players].shrink((0, gap, 0, gap))
-            regions[panels.card] = side.shrink((gap, 0, 0, 0))
         room = from_bottom(panels.under_log, main)
         prompt = main.height - room.height
-        log = max(_LEAST_LOG - max(prompt - _USUAL_PROMPT, 0), _CAPTION * bool(panels.log.caption))
+        if side:
+            rest = from_top(panels.players, side, wanted(panels.players, side))
+            regions[panels.players] = regions[panels.players].shrink((0, gap, 0, gap))
+            card = from_bottom(panels.under_card, rest)
+            # The dice's panel keeps level with the prompt, as long as the card keeps its picture.
+            rise = min(card.bottom - room.bottom, card.height - _WHOLE_CARD)
+            if panels.under_card and rise > 0:
+                regions[panels.under_card[0]] = regions[panels.under_card[0]].grow((rise, 0, 0, 0))
+                card = card.shrink((0, 0, rise, 0))
+            regions[panels.card] = card.shrink((gap, 0, 0, 0))
+        log = max(_LEAST_LOG - max(prompt - _USUAL_PROMPT, 0), bool(panels.log.unread))
+        if panels.log.caption or self.cover:
+            log = _ROOMY_LOG
         board = max(min(wanted(panels.board, room), room.height - log), 0)
-        regions[panels.log] = from_top(panels.board, room, board).shrink((gap, 0, 0, 0))
+        regions[panels.log] = from_top(self.cover or panels.board, room, board).shrink(
+            (gap, 0, 0, 0)
+        )
         return [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, widget)
             for widget, region in regions.items()

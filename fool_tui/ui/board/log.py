@@ -1,6 +1,6 @@
 """The story so far. Only the lines in view are ever worded, so length costs nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -58,6 +58,11 @@ class LogView(Painted):
         del asides[:-_MOST_ASIDES]
         self.unread = row
         self.redraw()
+
+    def rewind(self, number: int) -> None:
+        """Keep the asides of events that were taken back, after the last one that is left."""
+        for later in sorted(each for each in self.asides if each > number):
+            self.asides.setdefault(number, []).extend(self.asides.pop(later))
 
     def mark_read(self) -> None:
         if self.unread:
@@ -154,14 +159,19 @@ class LogView(Painted):
         return rows
 
 
-@lru_cache(1024)
-def _told(look: Look, line: Sentence, names: tuple[str, ...], width: int) -> list[Row]:
-    row = [
+def sentence_row(look: Look, line: Sentence, names: Sequence[str], role: str | None = None) -> Row:
+    """The sentence with each name in its seat's colour."""
+    return [
         look.span(names[part], f"name{part}")
         if isinstance(part, int)
-        else look.span(part, _TONES.get(line.tone))
+        else look.span(part, role or _TONES.get(line.tone))
         for part in line.parts()
     ]
+
+
+@lru_cache(1024)
+def _told(look: Look, line: Sentence, names: tuple[str, ...], width: int) -> list[Row]:
+    row = sentence_row(look, line, names)
     return _hanging(look.span("── " if line.tone == "turn" else "   ", "road"), row, width)
 
 

@@ -18,7 +18,7 @@ class Offer(NamedTuple):
 def offers_in(
     state: State, notes: Mapping[str, str] | None = None, best: str | None = None
 ) -> list[Offer]:
-    """One for each option of the pending question, with its note if `notes` has one."""
+    """One for each option that leads somewhere, with its note if `notes` has one."""
     if state.question is None or not state.question.options:
         return []
     seats = state.setup.names if state.question.about == "player" else ()
@@ -32,4 +32,5 @@ def offers_in(
             option == best,
         )
         for digit, option in enumerate(state.question.options, 1)
+        if option in tiles
     ]

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from engine import Setup
+from engine import Setup, State
 from fool_tui.ui.board.chances import Estimated, request_chances
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.widgets.page import Page
@@ -16,6 +16,7 @@ SCROLL_KEYS = [
 class TablePage(Page[None]):
     AUTO_FOCUS = ""
     view: TableView
+    _estimated: State | None = None
 
     @property
     def setup(self) -> Setup:
@@ -31,10 +32,13 @@ class TablePage(Page[None]):
 
     def update_chances(self) -> None:
         if not self.chances_shown:
+            self._estimated = None
             self.view.show_chances(None)
-        elif self.view.scene.told is None:
-            # A server's guests share one core, so they get the instant estimate alone.
-            request_chances(self, self.view.scene.state, refined=not self.app.guest)
+        elif self.view.scene.told is None and self.view.scene.state is not self._estimated:
+            self._estimated = state = self.view.scene.state
+            # A server's guests share one core, and under Free will rollouts would be no better.
+            refined = not self.app.guest and state.setup.rules.move == "total"
+            request_chances(self, state, refined)
 
     def on_estimated(self, message: Estimated) -> None:
         if message.state is self.view.scene.state and self.chances_shown:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Size
 
@@ -15,7 +16,7 @@ from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.claims import claim_words
 
 _NARROWEST = 16  # columns for one player of a narrow screen's strip
-_SHORTEST_NAME = 3
+_SHORTEST_NAME = 6
 
 
 class PlayersView(Painted):
@@ -74,9 +75,11 @@ class PlayersView(Painted):
         def room() -> int:
             return width - width_of([*left, *news, *notes, *tile]) - 1
 
-        if room() < _SHORTEST_NAME:
+        least = min(cell_len(player.name), _SHORTEST_NAME)
+        if width < _NARROWEST:
             left[1] = look.span(PAWN_GLYPHS[player.pawn], f"pawn{seat}")
-        while notes and room() < _SHORTEST_NAME:
+        # What a pawn is owed is told nowhere else, so for that a name gives way.
+        while notes and room() < (2 if pawn.owed else least):
             notes.pop(0)
         name = look.span(f" {shorten(player.name, room())}", f"name{seat}")
         if tag == "bot" and name.cell_length + len(tag) <= room():

@@ -26,6 +26,13 @@ class Scene(NamedTuple):
     card_seat: int | None = None  # on whom, if it has only just acted
     moves: tuple[h.Moved, ...] = ()
 
+    @property
+    def is_half_thrown(self) -> bool:
+        """Whether the dice on show are still to be used, or one of them is still to come."""
+        question = self.state.question
+        waiting = question and question.options and question.about != "player"
+        return bool(waiting) or any(not die.face for die in self.dice)
+
 
 def scene_at(history: History, number: int) -> Scene:
     step = history.steps[number]

@@ -60,6 +60,19 @@ class TableView(Widget):
         self.players.redraw()
         self._show_card()
 
+    def cover_board(self, cover: Widget | None) -> None:
+        """Show this in the board's place, or with None the board again."""
+        if old := self._table_layout.cover:
+            old.remove()
+        self._table_layout.cover = cover
+        if cover:
+            self.mount(cover)
+        self.refresh(layout=True)
+
+    @property
+    def is_covered(self) -> bool:
+        return self._table_layout.cover is not None
+
     def show_chances(self, chances: Sequence[float] | None) -> None:
         self.players.chances = chances
         self.players.redraw()

@@ -10,22 +10,6 @@ from fool_tui.ui.widgets.page import Page
 from fool_tui.words.phrases import sentence
 
 
-def celebrate(page: Page[None], place: Place) -> None:
-    from fool_tui.ui.game.victory import VictoryScreen
-
-    def go_on(wish: str | None) -> None:
-        if wish == "rematch":
-            _rematch(page, place)
-        elif wish == "replay":
-            look_back(page, place, 0)
-        elif wish == "report":
-            _report(page, place)
-        elif wish == "leave":
-            page.app.leave_all()
-
-    page.app.push_screen(VictoryScreen(place.history, rematch=not place.shared), go_on)
-
-
 def look_back(page: Page[None], place: Place, number: int | None) -> None:
     from fool_tui.ui.replay.screen import ReplayScreen
 
@@ -67,7 +51,6 @@ def save(page: Page[None], place: Place) -> None:
 
 
 def hand_over(page: Page[None], place: Place) -> None:
-
     seats = sorted(place.absent & place.awaited or place.absent)
 
     def agree(yes: bool | None) -> None:
@@ -81,7 +64,6 @@ def hand_over(page: Page[None], place: Place) -> None:
 
 
 def find_player(page: Page[None], place: Place) -> None:
-
     here = "\n".join(f"{what:<9}{value}" for what, value in place.invitation)
     question = (
         f"Players and spectators reach you here:\n\n{here}\n\n"
@@ -91,7 +73,6 @@ def find_player(page: Page[None], place: Place) -> None:
 
 
 def leave(page: Page[None], place: Place) -> None:
-
     if place.shared and place.seats and place.history.state.question and not place.stopped:
         question = "The others will have to wait for you. Your seat is kept."
         page.app.push_screen(
@@ -101,20 +82,20 @@ def leave(page: Page[None], place: Place) -> None:
         page.app.leave()
 
 
-def _rematch(page: Page[None], place: Place) -> None:
-
+def rematch(page: Page[None], place: Place) -> None:
     header = place.recording.header
     with page.app.reporting():
         page.app.enter(new_game(header.setup, dice=header.dice), replace=True)
 
 
-def _report(page: Page[None], place: Place) -> None:
+def report(page: Page[None], place: Place) -> None:
     from fool_tui.ui.replay.report import ReportScreen
 
-    def go_on(number: int | None) -> None:
-        if number is None:
-            celebrate(page, place)
-        else:
-            look_back(page, place, number)
+    report = ReportScreen(place.history, place.seats)
+    page.app.push_screen(report, lambda at: look_back(page, place, at))
 
-    page.app.push_screen(ReportScreen(place.history, place.seats), go_on)
+
+def practise(page: Page[None], place: Place) -> None:
+    from fool_tui.ui.replay.practice import PracticeScreen
+
+    page.app.push_screen(PracticeScreen(place.history.snapshot(), seats=place.seats))

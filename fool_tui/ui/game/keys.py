@@ -5,8 +5,12 @@ from textual.binding import Binding, BindingType
 from fool_tui.ui.board.page import SCROLL_KEYS
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES, SETTINGS
 
+ANSWER_KEYS = ("space", "enter", *"0123456789")
+
 GAME_KEYS: list[BindingType] = [
-    Binding("space,enter", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
+    Binding("space", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
+    Binding("enter", "celebrate", "Result", tooltip="Show the story of the game again"),
+    Binding("enter", "enter", show=False),
     # A system key is in the help, but not in the palette, where this one would pick blindly.
     Binding(
         "1", "digit(1)", "", False, "1-6", tooltip="Pick an option, or type a die", system=True
@@ -26,6 +30,11 @@ GAME_KEYS: list[BindingType] = [
     Binding("l,slash", "log", "Log", tooltip="Read and search the whole log"),
     QUIT,
     Binding("v", "look_back", "Replay", tooltip="Look back through this game"),
+    # After the game, these outrank the keys of the same letters below.
+    Binding("r", "rematch", "Rematch", False, tooltip="Play again with the same table"),
+    Binding("y", "practise", "Try it again", False, tooltip="Choose again where you went wrong"),
+    Binding("a", "report", "Analysis", False, tooltip="Luck, mistakes and turning points"),
+    Binding("m", "menu", "Leave", False, tooltip="Leave the table"),
     RULES,
     Binding("c", "chances", "Chances", tooltip="Show or hide winning chances"),
     Binding("s", "save", "Save as", tooltip="Copy the game to a name of your choice"),
@@ -33,6 +42,7 @@ GAME_KEYS: list[BindingType] = [
     Binding("a", "find", "Address", False, tooltip="See your address, or type a player's"),
     *SCROLL_KEYS,
     SETTINGS,
+    Binding("escape", "uncover", "Board", tooltip="Look at the final position"),
     BACK,
     HELP,
     COMMANDS,

@@ -1,25 +1,40 @@
-"""What to do now."""
+"""The strip under the log: what to do now, and what to know before doing it."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from rich.segment import Segment
-from textual.geometry import Region, Size
+from textual.geometry import Size
 
 from engine import Question, State
 from engine.cards import CARD_AT
+from engine.refusals import SIDES
+from engine.rules import steps_of
 from fool_tui.table.place import Place
-from fool_tui.ui.board.dice import desk_height
+from fool_tui.ui.board.dice import desk_height, small_dice
+from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.board.scene import Scene
-from fool_tui.ui.theme.rows import Row, fit, shorten, width_of, wrap
+from fool_tui.ui.game.briefing import Briefing
+from fool_tui.ui.game.standing import audience, standing_lines
+from fool_tui.ui.theme.rows import Row, fit, shorten, spread, width_of, wrap
+from fool_tui.ui.theme.sizes import is_narrow
+from fool_tui.ui.widgets.flow import Line, Phrase, flow, key, lay
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.prompts import option_outcome, prompt
 from fool_tui.words.tiles import short_name
 
 _MARGIN = 2
-_NAME = 16  # cells, at the least
-_LONGEST_ASK = 45
+_NAME = 12  # cells, at the least
+_LONGEST_ASK = 38
+_MOST_LINES = 6  # at 80x23, more would hide part of the board
 
-Part = Segment | tuple[Row, str]  # plain text, or text that runs an action when clicked
+
+class Situation(NamedTuple):
+    scene: Scene
+    question: Question | None = None  # the scene's, if it is for this terminal to answer now
+    briefing: Briefing = Briefing()
+    hints: Mapping[str, float] = {}
+    marked: int = 0  # the digit of an option that is pointed at
+    again: bool = False  # whether that digit was pressed before the options could be seen
 
 
 class PromptView(Painted):
@@ -29,128 +44,172 @@ class PromptView(Painted):
     def __init__(self, place: Place, scene: Scene) -> None:
         super().__init__()
         self.place = place
-        self.scene = scene
-        self.question: Question | None = None
-        self.reach: Mapping[int, float] = {}
-        self.hints: Mapping[str, float] = {}
-        self._options = 2
+        self._now = Situation(scene)
+        self._lines: list[Line] = []
+        self._lines_for: object = None
+        self._laid_out = (0, 0)  # the width that the layout gave, and the height that it got
 
-    def show(self, scene: Scene, question: Question | None, reach: Mapping[int, float]) -> None:
-        """`question` is the scene's, if it is for this terminal to answer now."""
-        self.scene, self.question, self.reach = scene, question, reach
-        # Two options fit as it is, and a new layout repaints far more than this widget.
-        options = max(len(question.options) if question else 0, 2)
-        if options != self._options:
-            self._options = options
+    def show(self, situation: Situation) -> None:
+        self._now, self._lines_for = situation, None
+        width, height = self._laid_out
+        # A new layout costs far more than a repaint, so the usual lines all fit in one height.
+        if width and self._height(width) != height:
             self.refresh(layout=True)
         self.redraw()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return desk_height(viewport) + max(self._options - 2, 0)
+        self._laid_out = width, self._height(width)
+        return self._laid_out[1]
 
     def paint(self, width: int, height: int) -> list[Row]:
-        state = self.scene.state
-        seat = state.question.seat if state.question else state.winner or 0
-        lines = self._lines(state, state.turn if self._animating else seat, width - _MARGIN)
-        if desk_height(self.app.size) > 3:
-            lines.insert(0, [])
-        bar = self.look.span("▌ ", f"name{seat}" if self.question else "road")
-        rows = []
-        for y, parts in enumerate([*lines, *[[]] * (height - len(lines))]):
-            row = [bar]
-            for part in parts:
-                if isinstance(part, Segment):
-                    row.append(part)
-                else:
-                    self.hot_spots.append((Region(width_of(row), y, width_of(part[0]), 1), part[1]))
-                    row += part[0]
-            rows.append(row)
-        if not self.place.manual_dice or self._animating:
+        state, question = self._now.scene.state, self._now.question
+        lines = self._lines_at(width)
+        if height > max(len(lines), 4):
+            lines = [[], *lines]
+        bar = self.look.span("▌ ", f"name{question.seat}" if question else "road")
+        rows = [
+            [bar, *lay(line, _MARGIN, y, self.hot_spots)]
+            for y, line in enumerate([*lines, *[[]] * (height - len(lines))])
+        ]
+        first, dice = int(not lines[0]), self._dice()
+        if dice and width_of(rows[first]) + width_of(dice) < width:
+            rows[first] = spread(rows[first], dice, width)
+        if state.question and not (question and (question.options or self.place.manual_dice)):
             self.hot_spots.append((self.size.region, "roll"))
         return rows
 
     @property
-    def _animating(self) -> bool:
-        return self.scene.told is not None
+    def _usual_height(self) -> int:
+        return desk_height(self.app.size, self._now.scene.state.setup.rules)
 
-    def _lines(self, state: State, seat: int, width: int) -> list[list[Part]]:
-        look, place = self.look, self.place
-        player = state.setup.players[seat]
-        who: list[Part] = [
-            look.span(shorten(player.name, max(_NAME, width - _LONGEST_ASK)), f"name{seat}")
-        ]
-        if self._animating:
-            return [[*who, look.span(" is on the move…", "dim")]]
-        if state.question is None:
-            return [
-                [*who, look.span(" wins!", "accent")],
-                [self._key("Enter", "Standings", "roll")],
-            ]
-        if place.stopped:
-            return [list(row) for row in wrap([look.span(place.stopped, "bad")], width)]
-        if place.held:
-            held = look.span("The game can't be saved, so it is held.", "bad")
-            return [[held], [self._key("Space", "Try again, or save elsewhere", "roll")]]
-        if not (question := self.question):
-            return self._waiting(state, who)
-        ask = [*who, Segment(f", {prompt(state)}")]
+    def _height(self, width: int) -> int:
+        return max(len(self._lines_at(width)), self._usual_height)
+
+    def _lines_at(self, width: int) -> list[Line]:
+        if self._lines_for != (wanted := (width, self.look, self.app.size)):
+            self._lines, self._lines_for = self._all_lines(max(width - _MARGIN, 1)), wanted
+        return self._lines
+
+    def _dice(self) -> Row:
+        """Where the dice have no panel, they roll here."""
+        scene = self._now.scene
+        if is_narrow(self.app.size) and (scene.told is not None or scene.is_half_thrown):
+            return small_dice(self.look, scene.dice)
+        return []
+
+    def _all_lines(self, width: int) -> list[Line]:
+        look, (scene, question, briefing, *_) = self.look, self._now
+        state = scene.state
+        if scene.told is not None:
+            moving = [self._who(state.turn, width), look.span(" is on the move…", "dim")]
+            return [[Phrase(moving)]]
+        if not question:
+            return standing_lines(look, self.place, state, width) + self._alerts(width)
+        ask = Phrase([self._who(question.seat, width), Segment(f", {briefing.ask}")])
         if question.options:
-            options = enumerate(question.options, 1)
-            return [ask, *([self._option(state, *option, width)] for option in options)]
-        if place.manual_dice:
-            faces = [
-                ([look.span(f" {n} ", "button"), Segment(" ")], f"digit({n})") for n in range(1, 7)
-            ]
-            return [ask, [*faces, look.span("type what you threw", "dim")], self._in_reach(width)]
-        verb = "Roll" if question.kind == "roll" else "Throw"
-        note = "Higher goes 1 forward, lower 1 back." if question.kind == "duel" else self._audience
-        return [
-            ask,
-            [self._key("Space", verb, "roll"), look.span(f"  {note}", "dim")],
-            self._in_reach(width),
-        ]
-
-    def _waiting(self, state: State, who: list[Part]) -> list[list[Part]]:
-        place, look = self.place, self.look
-        away = sorted(place.awaited & place.absent)
-        if away:
-            names = ", ".join(shorten(state.setup.names[seat], _NAME) for seat in away)
-            lines: list[list[Part]] = [[look.span(f"Waiting for {names} to come back", "bad")]]
-            return [
-                *lines,
-                [self._key("b", "Let a bot take over", "hand_over")] * place.can("hand_over")
-                + [Segment("  "), self._key("a", "New address", "find")] * place.can("find"),
-            ]
-        verb = "choose" if state.question and state.question.options else "throw"
-        waiting = [look.span("Waiting for ", "dim"), *who, look.span(f" to {verb}…", "dim")]
-        return [waiting, [look.span(self._audience, "dim")]]
+            return self._choice(state, question, ask, width)
+        lines = self._throw(question, ask, width) + self._alerts(width)
+        # Chat shows in the log, so the recap leaves that a line.
+        lines += self._recap(width, max(self._most_lines - 1 - len(lines), 2))
+        extras = (briefing.note or audience(self.place), "dim"), (self._in_reach(width), "mystic")
+        for words, role in extras:
+            if words and len(lines) < min(self._usual_height, 4):
+                lines.append([Phrase([look.span(words, role)])])
+        return lines
 
     @property
-    def _audience(self) -> str:
-        place = self.place
-        if place.shared and not place.seats:
-            return "You are watching."
-        return f"Watching: {', '.join(place.watchers)}" if place.watchers else ""
+    def _most_lines(self) -> int:
+        size = self.app.size
+        return max(_MOST_LINES + 2 * is_narrow(size), size.height // 4)
 
-    def _key(self, key: str, label: str, action: str) -> Part:
-        return [self.look.span(f" {key} ", "button"), self.look.span(f" {label}", "accent")], action
+    def _who(self, seat: int, width: int) -> Segment:
+        name = self._now.scene.state.setup.names[seat]
+        return self.look.span(shorten(name, max(_NAME, width - _LONGEST_ASK)), f"name{seat}")
 
-    def _option(self, state: State, number: int, option: str, width: int) -> Part:
-        names, look = state.setup.names, self.look
-        question = state.question
-        role = f"name{names.index(option)}" if question and question.about == "player" else "accent"
-        hint = f" ≈{self.hints[option]:.0%}" if option in self.hints else ""
-        row = [
-            look.span(f" {number} ", "button"),
-            look.span(f" {shorten(option, width // 4)}", role),
+    def _throw(self, question: Question, ask: Phrase, width: int) -> list[Line]:
+        look = self.look
+        if not self.place.manual_dice:
+            verb = "Roll" if question.kind == "roll" else "Throw"
+            return flow([ask, key(look, "Space", verb, "roll")], width)
+        faces = [
+            Phrase([look.span(f" {face} ", "button")], f"digit({face})")
+            for face in range(1, SIDES + 1)
         ]
-        row += [look.span(hint, "good"), Segment(f": {option_outcome(state, option)}")]
-        return fit(row, width), f"digit({number})"
+        how = "type what you threw" if width > _LONGEST_ASK + 4 else "type the dice"
+        return flow([ask], width) + flow([*faces, Phrase([look.span(how, "dim")])], width, gap=1)
 
-    def _in_reach(self, width: int) -> list[Part]:
-        """The cards that the roll may land on, which the percentages hide on a small board."""
-        cards = [(CARD_AT[tile], chance) for tile, chance in self.reach.items() if tile in CARD_AT]
-        words = [f"{short_name(card)} {chance:.0%}" for card, chance in cards]
+    def _choice(self, state: State, question: Question, ask: Phrase, width: int) -> list[Line]:
+        if self._now.again:
+            again = f"Press {self._now.marked} again, or choose another"
+            ask = Phrase([self.look.span(again, "accent")])
+        heading = flow([ask], width) + self._alerts(width)
+        digits = range(1, len(question.options) + 1)
+        options = [self._option(state, question, digit, width) for digit in digits]
+        # The options come before the warnings, and the warnings before an option's second line.
+        lines = heading[: max(self._most_lines - len(options), 1)]
+        spare = self._most_lines - len(lines) - len(options)
+        for digit, (label, outcome) in zip(digits, options, strict=True):
+            indent = width_of(label) if width_of(label) < width // 3 else 4
+            rows = _hang(label, outcome, indent, width, 1 + spare)
+            spare -= len(rows) - 1
+            lines += [[Phrase(fit(row, width), f"digit({digit})")] for row in rows]
+        return lines
+
+    def _option(self, state: State, question: Question, digit: int, width: int) -> tuple[Row, Row]:
+        look, now, option = self.look, self._now, question.options[digit - 1]
+        marked = digit == now.marked
+        label = [look.span(f" {digit} ", "pointed" if marked else "offer")]
+        label.append(look.span("►" if marked else " ", "accent"))
+        if question.about == "player":
+            seat = state.setup.names.index(option)
+            label.append(look.span(shorten(option, width // 4), f"name{seat}"))
+        elif question.about == "move":
+            label.append(look.span(f"by {steps_of(question, option)}", "accent"))
+        else:
+            label.append(look.span(option, "accent"))
+        if option in now.hints:
+            best = now.hints[option] == max(now.hints.values())
+            label.append(look.span(f" ≈{now.hints[option]:.1%}", "good" if best else "dim"))
+        label.append(Segment(" " if question.about == "move" else ": "))
+        outcome = now.briefing.outcomes[option]
+        return label, [look.span(outcome, "good" if outcome.endswith("you win") else None)]
+
+    def _alerts(self, width: int) -> list[Line]:
+        look, briefing, names = self.look, self._now.briefing, self._short_names
+        rows = [[look.span(briefing.caution, "accent")]] if briefing.caution else []
+        if briefing.wins:
+            rows.append([look.span(briefing.wins, "good" if self._now.question else "accent")])
+        rows += [sentence_row(look, threat, names, "bad") for threat in briefing.threats[:2]]
+        return flow(map(Phrase, rows), width)
+
+    def _recap(self, width: int, most: int) -> list[Line]:
+        look, names = self.look, self._short_names
+        told = (sentence_row(look, line, names, "dim") for line in self._now.briefing.recap)
+        row = [part for each in told for part in (Segment(" "), *each)][1:]
+        return [[Phrase(each)] for each in _hang([], row, 0, width, most)] if row else []
+
+    @property
+    def _short_names(self) -> list[str]:
+        return [shorten(name, _NAME) for name in self._now.scene.state.setup.names]
+
+    def _in_reach(self, width: int) -> str:
+        """The cards that the throw may land on, since the board hasn't room for every chance."""
+        reach = self._now.briefing.reach
+        words = [f"{short_name(CARD_AT[t])} {p:.0%}" for t, p in reach.items() if t in CARD_AT]
         while words and len(" · ".join(words)) > width:
             words.pop()
-        return [self.look.span(" · ".join(words), "mystic")]
+        return " · ".join(words)
+
+
+def _hang(label: Row, text: Row, indent: int, width: int, most: int) -> list[Row]:
+    """The label and its text on at most so many lines; an ellipsis shows where more was cut."""
+    first, *rest = wrap([*label, *text], width)
+    rest = wrap(_joined(rest), width - indent) if rest else []
+    rows = [first, *([Segment(" " * indent), *row] for row in rest)]
+    if len(rows) > (most := max(most, 1)):
+        return [*rows[: most - 1], fit(_joined(rows[most - 1 : most] + rest[most - 1 :]), width)]
+    return rows
+
+
+def _joined(rows: list[Row]) -> Row:
+    return [part for row in rows for part in (Segment(" "), *row)][1:]

@@ -1,6 +1,7 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
 import shlex
+from collections.abc import Mapping
 from functools import partial
 from typing import ClassVar
 
@@ -10,8 +11,6 @@ from textual.binding import BindingType
 from textual.widgets import Input
 
 from engine import State
-from engine.outlook import reach
-from engine.refusals import SIDES
 from fool_tui.storage.errors import show_path
 from fool_tui.table import updates
 from fool_tui.table.actions import ACTIONS
@@ -25,9 +24,12 @@ from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.page import TablePage
 from fool_tui.ui.board.scene import Die, Scene
 from fool_tui.ui.board.table_view import TableView
+from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.game import dialogs
-from fool_tui.ui.game.keys import GAME_KEYS
-from fool_tui.ui.game.prompt import PromptView
+from fool_tui.ui.game.answering import Answering
+from fool_tui.ui.game.briefing import Briefing, brief
+from fool_tui.ui.game.keys import ANSWER_KEYS, GAME_KEYS
+from fool_tui.ui.game.prompt import PromptView, Situation
 from fool_tui.ui.widgets.chat import chat_row
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.text_box import TextBox
@@ -45,10 +47,13 @@ class GameScreen(TablePage):
         self.place = place
         self._post = partial(self.call_later, self._take)
         self._animator = Animator(self, self._show, lambda: self.app.congested())
-        self._dice = DiceView()
+        self._answering = Answering(place, self._skip, self._answer)
+        self._dice = DiceView(place.history.setup.rules)
         self._keys = KeyBar()
         self._say = TextBox(limit=MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
-        self._faces: tuple[int, ...] = ()  # of real dice, as far as they are typed
+        self._briefing = Briefing()
+        self._briefed: tuple[State | None, bool, bool] = (None, False, False)
+        self._hints: Mapping[str, float] = {}
         self._announced: State | None = None  # the last position to ring the bell or be won
 
     def compose(self) -> ComposeResult:
@@ -71,7 +76,7 @@ class GameScreen(TablePage):
 
     def on_screen_resume(self) -> None:
         self.place.pace = self.app.pace
-        self._show(self.view.scene)
+        self._show_again()
 
     async def on_unmount(self) -> None:
         self.place.unsubscribe(self._post)
@@ -84,6 +89,11 @@ class GameScreen(TablePage):
     def hints_allowed(self) -> bool:
         return self.place.hints
 
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended, and the screen has got that far."""
+        return self.view.scene.told is None and self.view.scene.state.winner is not None
+
     def _take(self, update: updates.Update) -> None:
         history = self.place.history
         match update:
@@ -92,27 +102,28 @@ class GameScreen(TablePage):
                 if update.number == history.count:
                     self._animator.play(history, history.count, self.app.pace)
             case updates.Rewound():
+                self._answering.forget()
+                self.view.story.rewind(update.number)
                 self._catch_up()
             case updates.SaveFailed():
-                self._show(self.view.scene)
+                self._show_again()
                 dialogs.save(self, self.place)
-            case updates.Said() | updates.Notice():
+            case updates.Said():
                 self._add_aside(update)
-                self._show(self.view.scene)
+            case updates.Notice():
+                self._add_aside(update)
+                self._show_again()
             case updates.Stopped(text=text):
                 self._add_aside(updates.Notice(sentence(text)))
                 self._catch_up()
             case _:
-                self._show(self.view.scene)
+                self._show_again()
 
     def on_key(self, event: events.Key) -> None:
         self.view.story.mark_read()
-        if self._animator.busy and self.focused is None:
-            self._skip()
-            # Such a key wasn't aimed at the next question, which nobody has seen yet.
-            is_option = event.key.isdigit() and not self._typing_faces()
-            if is_option or event.key in ("space", "enter"):
-                event.stop()
+        # The keys that answer skip for themselves, as they need to know that they did.
+        if self.focused is None and event.key not in ANSWER_KEYS and self._skip():
+            self.place.hurry()
 
     def takes_held_key(self, key: str) -> bool:
         """A lone player may hold Space or Enter, since it throws nobody else's dice."""
@@ -120,18 +131,26 @@ class GameScreen(TablePage):
 
     def takes_second_click(self, action: str) -> bool:
         if action.startswith("digit"):
-            return bool(self._faces)  # the second of two real dice
+            return bool(self._answering.faces)  # the second of two real dice
         question = self.place.my_question
         choosing = bool(question and question.options)
         return action != "roll" or (self.takes_held_key("space") and not choosing)
 
     def on_hinted(self, message: Hinted) -> None:
         if message.state is self.view.scene.state:
-            self._prompt.hints = message.chances
-            self._prompt.redraw()
+            self._hints = message.chances
+            self._show_again()
+
+    def on_board_view_pointed(self) -> None:
+        if self.view.board.offers:
+            self._show_again()
+
+    def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
+        if self.view.board.offers:
+            self.action_digit(message.digit)
 
     def on_log_view_picked(self, message: LogView.Picked) -> None:
-        dialogs.look_back(self, self.place, message.number)
+        self.action_look_back(message.number)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         with self.app.reporting():
@@ -143,43 +162,61 @@ class GameScreen(TablePage):
         place, question = self.place, self.place.my_question
         if action in ACTIONS:
             return place.can(action) and self.focused is None
-        if action == "hint":
-            return place.hints and bool(question and question.options) and not self._animator.busy
-        return action != "chances" or place.hints
+        match action:
+            case "hint":
+                return place.hints and bool(question and question.options and self._briefing.ask)
+            case "chances":
+                return place.hints and not self.is_over
+            case "rematch":
+                return self.is_over and not place.shared
+            case "practise":
+                return self.is_over and bool(place.seats)
+            case "report" | "menu":
+                return self.is_over
+            case "celebrate":
+                return self.is_over and not self.view.is_covered
+            case "uncover":
+                return self.view.is_covered and self.focused is None
+            case "point":
+                return not self.view.is_covered
+        return True
 
     def action_roll(self) -> None:
-        question = self.place.my_question
-        if self.place.history.state.winner is not None and not self._animator.busy:
-            dialogs.celebrate(self, self.place)
+        if self.is_over:
+            self.action_celebrate()
         elif self.place.held:
             self.action_save()
-        elif self._animator.busy or question is None:
-            self._skip()
-        elif question.dice and not self.place.manual_dice:
-            self._answer(None)
+        else:
+            with self.app.reporting():
+                self._answering.roll()
+
+    def action_enter(self) -> None:
+        """As Space, but it also takes an option that is marked."""
+        if digit := self._marked:
+            self.action_digit(digit)
+        else:
+            self.action_roll()
 
     def action_digit(self, digit: int) -> None:
-        question = self.place.my_question
-        if question is None:
-            return
-        if 1 <= digit <= len(question.options):
-            self._answer(question.options[digit - 1])
-        elif question.options:
-            self.notify(f"There is no option {digit}; press 1 to {len(question.options)}.")
-        elif self.place.manual_dice:
-            self._type_face(digit, question.dice)
+        count = self.place.history.count
+        with self.app.reporting():
+            self._answering.digit(digit)
+        if count == self.place.history.count:
+            self._show_again()
 
     def action_clear_faces(self) -> None:
-        self._faces = ()
-        self._show(self.view.scene)
+        self._answering.forget()
+        self._show_again()
 
     def action_hint(self) -> None:
         request_hint(self, self.place.history.state)
 
     def action_take_back(self) -> None:
+        if self._answering.faces:  # a die that is only half typed goes first
+            self.action_clear_faces()
+            return
         with self.app.reporting():
-            if not self._faces:  # a die that is only half typed goes first
-                self.place.take_back()
+            self.place.take_back()
             self._catch_up()
 
     def action_say(self) -> None:
@@ -195,11 +232,38 @@ class GameScreen(TablePage):
     def action_log(self) -> None:
         dialogs.read_log(self, self.place, self.view.story.asides)
 
-    def action_look_back(self) -> None:
-        dialogs.look_back(self, self.place, self.place.history.count)
+    def action_look_back(self, number: int | None = None) -> None:
+        """By default a finished game is replayed from its start, and any other from here."""
+        here = 0 if self.is_over else self.place.history.count
+        dialogs.look_back(self, self.place, here if number is None else number)
 
     def action_save(self) -> None:
         dialogs.save(self, self.place)
+
+    def action_celebrate(self) -> None:
+        from fool_tui.ui.game.victory import VictoryView
+
+        history = self.place.history.snapshot()
+        if history.state.winner is not None and not self.view.is_covered:
+            self.view.board.point(None)
+            self.view.cover_board(VictoryView(history, history.state.winner, self.app.pace.beat))
+            self._keys.redraw()
+
+    def action_uncover(self) -> None:
+        self.view.cover_board(None)
+        self._keys.redraw()
+
+    def action_rematch(self) -> None:
+        dialogs.rematch(self, self.place)
+
+    def action_report(self) -> None:
+        dialogs.report(self, self.place)
+
+    def action_practise(self) -> None:
+        dialogs.practise(self, self.place)
+
+    def action_menu(self) -> None:
+        self.app.leave_all()
 
     def action_back(self) -> None:
         if self.focused:
@@ -210,34 +274,26 @@ class GameScreen(TablePage):
     def leave(self) -> None:
         dialogs.leave(self, self.place)
 
-    def _typing_faces(self) -> bool:
-        question = self.place.my_question
-        return self.place.manual_dice and bool(question and question.dice)
-
-    def _type_face(self, face: int, dice: int) -> None:
-        self._faces = (*self._faces, face)
-        if not 1 <= face <= SIDES:
-            self.notify(f"A die shows 1 to {SIDES}, not {face}.", severity="error")
-            self._faces = ()
-        if len(self._faces) == dice:
-            self._answer(self._faces)
-        else:
-            self._show(self.view.scene)
+    @property
+    def _marked(self) -> int:
+        """The digit of the option that is pointed at, or that was pressed too soon."""
+        board = self.view.board
+        pointed = (offer.digit for offer in board.offers if offer.tile == board.pointed)
+        return next(pointed, self._answering.early_digit if self._briefing.ask else 0)
 
     def _answer(self, answer: Answer) -> None:
-        self._faces = ()
         self.view.board.point(None)
         self.view.story.bottom = self.view.story.unread = None
-        with self.app.reporting():
-            self.place.answer(answer)
+        self.place.answer(answer)
 
-    def _skip(self) -> None:
-        if self._animator.busy:
+    def _skip(self) -> bool:
+        """End the animation, even one that has yet to begin, and say whether there was one."""
+        coming = self.app.pace.stride and self.view.scene.state is not self.place.history.state
+        if behind := bool(self._animator.busy or coming):
             self._catch_up()
-        self.place.hurry()
+        return behind
 
     def _catch_up(self) -> None:
-        self._faces = ()
         self.view.story.history = history = self.place.history
         self._animator.jump(history, history.count)
 
@@ -248,38 +304,49 @@ class GameScreen(TablePage):
 
     def _add_aside(self, update: updates.Said | updates.Notice) -> None:
         self.view.story.add_aside(chat_row(self.app.look, update))
+        if not self.view.story.size.height:  # a long prompt has taken the log's place
+            self.view.refresh(layout=True)
+
+    def _show_again(self) -> None:
+        self._show(self.view.scene)
 
     def _show(self, scene: Scene) -> None:
         place, settled = self.place, scene.told is None
-        question = place.my_question if settled and scene.state is place.history.state else None
-        if scene.state is not self.view.scene.state:
-            self._prompt.hints = {}
-        odds = reach(scene.state) if question and self.app.settings.reach else {}
-        self.view.players.tags = {
-            seat: "bot"
-            if place.recording.bot_level(seat)
-            else "away"
-            if seat in place.absent
-            else ""
-            for seat in range(len(scene.state.pawns))
-        }
-        self.view.show(scene, odds)
-        self._prompt.show(scene, question, odds)
-        if question and self._faces:
-            self._dice.show((Die(question.seat, self._faces[0]), Die(question.seat, 0)))
-        else:
-            self._dice.show(scene.dice, scene.rolling)
+        present = settled and scene.state is place.history.state
+        question = place.my_question if present else None
+        self._brief(scene.state if present else None, mine=question is not None)
+        self.view.players.tags = {seat: self._tag(seat) for seat in range(len(scene.state.pawns))}
+        self.view.show(scene, self._briefing.reach, self._briefing.offers)
+        if question and (faces := self._answering.faces):
+            scene = scene._replace(dice=(Die(question.seat, faces[0]), Die(question.seat, 0)))
+        marked = self._marked
+        again = marked != 0 and marked == self._answering.early_digit
+        self._prompt.show(Situation(scene, question, self._briefing, self._hints, marked, again))
+        self._dice.show(scene.dice, scene.rolling)
         if settled:
+            self._announce(scene.state, mine=question is not None)
             self._keys.redraw()
             self.update_chances()
-            self._announce(scene.state, mine=question is not None)
+
+    def _brief(self, state: State | None, mine: bool) -> None:
+        with_reach = self.app.settings.reach
+        if state is not self._briefed[0] or (mine, with_reach) != self._briefed[1:]:
+            self._briefed, self._hints = (state, mine, with_reach), {}
+            self._briefing = brief(self.place.history, mine, with_reach) if state else Briefing()
+
+    def _tag(self, seat: int) -> str:
+        if self.place.recording.bot_level(seat):
+            return "bot"
+        return "away" if seat in self.place.absent else ""
 
     def _announce(self, state: State, mine: bool) -> None:
+        if self.view.is_covered and not self.is_over:
+            self.action_uncover()
         if state is self._announced:
             return
         if mine and self.place.shared and self.app.settings.bell:
             self._announced = state
             self.app.bell()
-        elif state.winner is not None and self.app.screen is self and self.focused is None:
+        elif self.is_over:
             self._announced = state
-            dialogs.celebrate(self, self.place)
+            self.action_celebrate()

@@ -1,108 +1,156 @@
-"""The win."""
+"""The story of a finished game. It takes the board's place, so the log and chat stay in view."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from random import Random
-from typing import ClassVar
 
 from rich.segment import Segment
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
-from textual.widgets import Button
+from textual.geometry import Region
+from textual.message import Message
+from textual.worker import get_current_worker
 
 from engine import History
 from engine import happenings as h
-from engine.cards import CARD_AT, WORLD
-from engine.standings import standings
-from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
-from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread
-from fool_tui.ui.widgets.page import BACK, QUIT, Dialog, sheet
+from engine.cards import CARD_AT
+from engine.odds.hindsight import judge, sum_up
+from engine.standings import progress, standings
+from fool_tui.analysis.turning_point import turning_point
+from fool_tui.analysis.wording import dice_and_choices
+from fool_tui.ui.board.log import sentence_row
+from fool_tui.ui.replay.chart import lane, leads
+from fool_tui.ui.theme.rows import Cell, Row, centre, fit, from_cells, shorten, width_of, wrap
+from fool_tui.ui.widgets.flow import Phrase, flow, lay
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.narrator import Sentence
 from fool_tui.words.phrases import counted
 
 _PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _TWINKLES = 8
+_NAME = 12
+_LEAST_CHART = 4  # lines
 
 
-class Podium(Painted):
-    DEFAULT_CSS = "Podium { height: 14; }"
+@dataclass
+class Reviewed(Message):
+    """The event that did most for the winner, and how much of the win was luck."""
 
-    def __init__(self, history: History) -> None:
+    number: int
+    story: Sequence[Sentence]
+    verdict: Sequence[str]
+
+
+class VictoryView(Painted):
+    def __init__(self, history: History, winner: int, beat: float) -> None:
         super().__init__()
-        self._state = history.state
+        self._history, self._winner, self._beat = history, winner, beat
         self._twinkle = 0
-        happenings = [happening for step in history.steps for happening in step.happenings]
-        cards = sum(isinstance(one, h.TileActed) and one.tile in CARD_AT for one in happenings)
-        duels = sum(isinstance(one, h.DuelBegan) for one in happenings)
-        counts = {"turn": self._state.turn_number, "card": cards, "duel": duels}
-        self._summary = " · ".join(counted(n, what) for what, n in counts.items())
+        self._summary = _summary_of(history)
+        self._review: Reviewed | None = None
+        self._body: list[Row] = []
+        self._body_for: object = None
 
-    def twinkle(self) -> None:
-        self._twinkle += 1
+    def on_mount(self) -> None:
+        if self._beat:
+            self.set_interval(self._beat / 2, self._sparkle, repeat=_TWINKLES)
+        # A win by resignation has no turning point on the board.
+        if self._history.state.winner is not None:
+            self.run_worker(self._look_back, thread=True)
+
+    def on_reviewed(self, message: Reviewed) -> None:
+        message.stop()
+        self._review = message
         self.redraw()
 
     def paint(self, width: int, height: int) -> list[Row]:
-        look, state = self.look, self._state
-        order = standings(state)
-        name = shorten(state.setup.names[order[0]], width - 16)
-        title = [look.span("✦ ", "accent"), look.span(name, f"name{order[0]}")]
-        title.append(look.span(" wins! ✦", "accent"))
-        table: list[Row] = [[]] * ((PICTURE_HEIGHT - len(order)) // 2)
-        for place, seat in zip(_PLACES, order, strict=False):
-            player = state.setup.players[seat]
-            left = [look.span(f"{place} ", "dim"), look.token(seat, player)]
-            left.append(look.span(f" {player.name}", f"name{seat}"))
-            where = "home" if seat == state.winner else f"tile {state.pawns[seat].tile}"
-            table.append(spread(left, [look.span(f" {where}", "dim")], width - PICTURE_WIDTH - 12))
-        rows = [self._confetti(width, 0), self._confetti(width, 1), centre(title, width), []]
-        for art, line in zip(picture(WORLD, look), table + [[]] * PICTURE_HEIGHT, strict=False):
-            rows.append([Segment("    "), *art, Segment("    "), *line])
-        summary = centre([look.span(self._summary, "dim")], width)
-        return [*rows, [], summary, self._confetti(width, 2), self._confetti(width, 3)]
+        look, inner = self.look, max(width - 4, 1)
+        if self._body_for != (wanted := (width, height, look, self._review)):
+            self._body, self._body_for = self._race(inner, height - 3), wanted
+        if self._review:
+            self.hot_spots.append(
+                (Region(0, 2, width, height), f"look_back({self._review.number})")
+            )
+        side = look.span("│", "accent")
+        rows = [self._title(inner), *self._body, *[[]] * height][: height - 2]
+        return [
+            [look.span(f"╭{' The journey ends ':─^{inner + 2}}╮", "accent")],
+            *([side, Segment(" "), *fit(row, inner), Segment(" "), side] for row in rows),
+            [look.span(f"╰{f' {self._summary} ':─^{inner + 2}}╯", "accent")],
+        ]
 
-    def _confetti(self, width: int, line: int) -> Row:
-        rng = Random(4 * self._twinkle + line)
-        row = []
-        for _ in range(width // 5):
-            spark = (" " * int(rng.random() * 5) + "✦··"[int(rng.random() * 3)]).ljust(5)
-            row.append(self.look.span(spark, f"name{int(rng.random() * 5)}"))
-        return fit(row, width)
+    def _sparkle(self) -> None:
+        self._twinkle += 1
+        self.redraw()
+
+    def _look_back(self) -> None:
+        steps, verdicts = self._history.steps, []
+        for verdict in judge(steps):
+            if get_current_worker().is_cancelled:
+                return
+            verdicts.append(verdict)
+        review = sum_up(steps, verdicts)
+        if point := turning_point(self._history, review, self._winner):
+            self.post_message(Reviewed(*point, dice_and_choices(review, self._names)[:1]))
+
+    @property
+    def _names(self) -> list[str]:
+        return [shorten(name, _NAME) for name in self._history.setup.names]
+
+    def _title(self, width: int) -> Row:
+        look, rng = self.look, Random(self._twinkle)
+        name = shorten(self._history.setup.names[self._winner], width - 12)
+        title = [look.span(f" {name}", f"name{self._winner}"), look.span(" wins! ", "accent")]
+
+        def confetti() -> Row:
+            sparks = (rng.choice(("✦  ", " ✦ ", " · ", "  ·")) for _ in range(count))
+            return [look.span(spark, f"name{rng.randrange(5)}") for spark in sparks]
+
+        count = (width - width_of(title)) // 6
+        return centre([*confetti(), *title, *confetti()], width)
+
+    def _race(self, width: int, height: int) -> list[Row]:
+        """The standings, the chart and the words. Where room is short, the chart keeps a little."""
+        look, review = self.look, self._review
+        gap: list[Row] = [[]] * (height > 16)
+        standing = [centre(row, width) for row in self._standings(width)] + gap
+        words: list[Row] = []
+        verdict: list[Row] = []
+        if review:
+            told = (sentence_row(look, line, self._names) for line in review.story)
+            row = [look.span("!", "button"), *(p for each in told for p in (Segment(" "), *each))]
+            words = gap + wrap(row, width)
+            verdict = [r for line in review.verdict for r in wrap([look.span(line, "dim")], width)]
+        for part in (verdict, standing):
+            if len(standing) + len(words) + len(verdict) + _LEAST_CHART > height:
+                part.clear()
+        lines = max(height - len(standing) - len(words) - len(verdict), _LEAST_CHART)
+        return [*standing, *self._chart(width, lines), *words, *verdict]
+
+    def _standings(self, width: int) -> list[Row]:
+        look, state = self.look, self._history.state
+        order = sorted(standings(state), key=lambda seat: seat != self._winner)
+        phrases = [
+            Phrase([look.span(f"{place} ", "dim"), look.span(self._names[seat], f"name{seat}")])
+            for place, seat in zip(_PLACES, order, strict=False)
+        ]
+        return [lay(line, 0, 0, []) for line in flow(phrases, width)]
+
+    def _chart(self, width: int, height: int) -> list[Row]:
+        """Who led and by how much, from the first event to the last, over a line of turns."""
+        look, steps, count = self.look, self._history.steps, self._history.count
+        states = (steps[round(x * count / max(width - 1, 1))].state for x in range(width))
+        ahead = leads([[progress(pawn) for pawn in state.pawns] for state in states])
+        most = max(lead[1] for lead in ahead if lead) or 1
+        bars = [(lead[0], lead[1] / most) if lead and lead[1] else None for lead in ahead]
+        axis: list[Cell] = [("─", "road")] * width
+        if self._review:
+            axis[round(self._review.number * (width - 1) / count)] = "!", "button"
+        rows = [from_cells(row, look) for row in (*lane(bars, height - 2, look.unicode), axis)]
+        return [[look.span(f"Who led, by up to {counted(int(most), 'tile')}", "dim")], *rows]
 
 
-class VictoryScreen(Dialog[str]):
-    """Dismisses with "rematch", "replay", "report" or "leave", or None to look at the board."""
-
-    # Nothing has the focus, so that a Space or Enter meant for the dice starts nothing.
-    AUTO_FOCUS = ""
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r", "wish('rematch')"),
-        Binding("v", "wish('replay')"),
-        Binding("a", "wish('report')"),
-        Binding("m", "wish('leave')"),
-        Binding("left", "app.focus_previous"),
-        Binding("right", "app.focus_next"),
-        BACK,
-        QUIT,
-    ]
-
-    def __init__(self, history: History, rematch: bool) -> None:
-        super().__init__()
-        self._podium = Podium(history)
-        self._wishes = {"rematch": "r Rematch"} if rematch else {}
-        self._wishes |= {"replay": "v Replay", "report": "a Analysis"}
-
-    def compose(self) -> ComposeResult:
-        self._wishes["leave"] = "m Lobby" if self.app.guest else "m Menu"
-        buttons = [Button(label, id=wish) for wish, label in self._wishes.items()]
-        buttons.append(Button("Esc Board"))
-        yield sheet("The journey ends", self._podium, Horizontal(*buttons, classes="buttons"))
-
-    def on_mount(self) -> None:
-        if self.app.pace.beat:
-            self.set_interval(self.app.pace.beat / 2, self._podium.twinkle, repeat=_TWINKLES)
-
-    def action_wish(self, wish: str) -> None:
-        if wish in self._wishes:
-            self.finish(wish)
-
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.finish(event.button.id)
+def _summary_of(history: History) -> str:
+    happenings = [happening for step in history.steps for happening in step.happenings]
+    cards = sum(isinstance(one, h.TileActed) and one.tile in CARD_AT for one in happenings)
+    duels = sum(isinstance(one, h.DuelBegan) for one in happenings)
+    counts = {"turn": history.state.turn_number, "card": cards, "duel": duels}
+    return " · ".join(counted(n, what) for what, n in counts.items())

@@ -39,7 +39,10 @@ _USUAL_SEATS = 4
 
 
 class LanScreen(Page[None]):
-    DEFAULT_CSS = "LanScreen OptionList { height: auto; padding: 0; }"
+    DEFAULT_CSS = """
+    LanScreen OptionList { height: auto; padding: 0; }
+    LanScreen.-narrow OptionList { width: 12; text-wrap: nowrap; text-overflow: clip; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in _ENTRIES),
         BACK,

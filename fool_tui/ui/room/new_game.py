@@ -20,14 +20,16 @@ from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, Page, sheet
-from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.words.phrases import sentence
 
-_DICE = {"computer": "The computer throws.", "manual": "You throw real dice, and type the faces."}
+_DICE = {
+    "computer": ("computer", "The computer throws."),
+    "manual": ("real", "You throw real dice, and type the faces."),
+}
 
 
 class NewGameScreen(Page[None]):
-    AUTO_FOCUS = "#start"
+    AUTO_FOCUS = "#move"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "start", "Start", priority=True, tooltip="Start the game"),
         *FORM_KEYS,
@@ -38,7 +40,7 @@ class NewGameScreen(Page[None]):
     def __init__(self, board: Board | None = None) -> None:
         super().__init__()
         self._board = board
-        self._problem = Static(markup=False, classes="problem gap")
+        self._problem = Static(markup=False, classes="problem")
 
     def compose(self) -> ComposeResult:
         last = self.app.settings.last_game
@@ -49,12 +51,11 @@ class NewGameScreen(Page[None]):
         self._roster = replace(Roster.of(setup), board=self._board or setup.board)
         self._form = RosterForm(self._roster, shared=False)
         dice = "manual" if last.get("dice") == "manual" else "computer"
-        self._dice = Picker({"computer": "computer", "manual": "real"}, dice, "dice", _DICE)
+        self._dice = self._form.options.add("Dice", _DICE, dice)
         buttons = Button("Start the journey", id="start"), Button("Back", id="back")
         form = sheet(
             "New game",
             self._form,
-            field("Dice", self._dice),
             self._problem,
             Horizontal(*buttons, classes="buttons"),
         )

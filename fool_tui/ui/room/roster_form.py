@@ -2,40 +2,48 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from typing import Any
 
-from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.message import Message
 from textual.widgets import Label
 
-from engine import HouseRules, Player
+from engine import Board, HouseRules, Player
 from engine.house_rules import HOUSE_RULES
 from engine.setup import BOT_LEVELS, MAX_NAME, MAX_PLAYERS, PAWNS
 from fool_tui.storage.boards import known_boards, shipped_boards
 from fool_tui.table.roster import Roster
+from fool_tui.ui.room.options_grid import OptionsGrid
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.widgets.painted import Lines
-from fool_tui.ui.widgets.picker import Picker, field
+from fool_tui.ui.widgets.picker import Choices, Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
+from fool_tui.words.phrases import counted
 from fool_tui.words.rules import MOVE_NAMES
 
 _PAWNS = {pawn: f"{PAWN_GLYPHS[pawn]} {pawn}" for pawn in PAWNS}
 _KINDS = {"open": "open", "person": "person"} | {level: f"{level} bot" for level in BOT_LEVELS}
-_HINTS = {False: "Nobody sees winning chances.", True: "Everyone may see winning chances."}
+_HINTS = {
+    False: ("off", "Nobody sees winning chances."),
+    True: ("on", "Everyone may see winning chances."),
+}
 
 
 class SeatRow(HorizontalGroup):
     """What fills a seat, and then its name and pawn: as controls if they are ours to change."""
 
-    DEFAULT_CSS = "SeatRow TextBox { margin-right: 1; } SeatRow Lines { width: 1fr; }"
+    DEFAULT_CSS = """
+    SeatRow TextBox { margin-right: 1; }
+    SeatRow Lines { width: 1fr; }
+    """
 
     def __init__(self, seat: int) -> None:
         super().__init__(id=f"seat-{seat + 1}")
         self.seat = seat
         self.kind = Picker(_KINDS, "open")
         self.box = TextBox(limit=MAX_NAME, placeholder="name")
-        self.pawn = Picker(_PAWNS, PAWNS[0])
+        self.pawn = Picker(_PAWNS, PAWNS[0]).add_class("pawn")
         self._occupant = Lines()
         self._shown: Player | None = None
 
@@ -57,7 +65,7 @@ class SeatRow(HorizontalGroup):
         self.kind.disabled = not arranging or len(kinds) == 1
         self.box.display = self.pawn.display = mine and player is not None
         self._occupant.display = not self.box.display
-        row = [Segment("    "), look.span("waiting for a player…" * shared, "dim")]
+        row = [look.span("waiting for a player…" * shared, "dim")]
         if player:
             row = [look.token(self.seat, player), look.span(f" {player.name}", f"name{self.seat}")]
             self.pawn.show(player.pawn, {p: _PAWNS[p] for p in roster.free_pawns(self.seat)})
@@ -85,22 +93,31 @@ class RosterForm(VerticalGroup):
         super().__init__()
         self.rows = [SeatRow(seat) for seat in range(MAX_PLAYERS)]
         self._shared = shared
+        self._move = Choices(MOVE_NAMES, roster.rules.move, "move", HOUSE_RULES["move"], width=12)
+        self.options = OptionsGrid()
         boards = (*(shipped_boards() if guest else known_boards()).values(), roster.board)
-        self._board = Picker({board: board.name for board in boards}, roster.board, id="board")
-        self._rules = {
-            name: Picker(
-                {v: MOVE_NAMES.get(v, v) for v in values}, getattr(roster.rules, name), name, values
+        self._board = self.options.add(
+            "Board", {board: (board.name, _about(board)) for board in boards}, roster.board
+        )
+        self._rules: dict[str, Picker[str]] = {"move": self._move}
+        self._rules |= {
+            name: self.options.add(
+                name.capitalize(),
+                {value: (value, note) for value, note in values.items()},
+                getattr(roster.rules, name),
             )
             for name, values in HOUSE_RULES.items()
+            if name != "move"
         }
-        self._hints = Picker({False: "off", True: "on"}, roster.hints, "hints", _HINTS)
+        # The roster's other fields, by name.
+        self._switches: dict[str, Picker[Any]] = {}
+        if shared:
+            self._switches["hints"] = self.options.add("Hints", _HINTS, roster.hints)
 
     def compose(self) -> ComposeResult:
+        yield field("Game", self._move).add_class("game")
         yield from self.rows
-        yield field("Board", self._board).add_class("gap")
-        yield from (field(name.capitalize(), picker) for name, picker in self._rules.items())
-        if self._shared:
-            yield field("Hints", self._hints)
+        yield self.options
 
     def show(self, roster: Roster, mine: Container[int | None], arranging: bool) -> None:
         for row in self.rows:
@@ -108,15 +125,18 @@ class RosterForm(VerticalGroup):
             if row.display:
                 row.show(roster, row.seat in mine, arranging, self._shared)
         self._board.show(roster.board, self._board.labels | {roster.board: roster.board.name})
-        self._hints.show(roster.hints)
         for name, picker in self._rules.items():
             picker.show(getattr(roster.rules, name))
-            picker.disabled = not arranging
-        self._board.disabled = self._hints.disabled = not arranging
+        for name, picker in self._switches.items():
+            picker.show(getattr(roster, name))
+        for each in (self._move, *self.options.query(Picker)):
+            each.disabled = not arranging
+        self.options.explain()
 
     def with_game(self, roster: Roster) -> Roster:
         rules = HouseRules(**{name: picker.value for name, picker in self._rules.items()})
-        return replace(roster, board=self._board.value, rules=rules, hints=self._hints.value)
+        switches = {name: picker.value for name, picker in self._switches.items()}
+        return replace(roster, board=self._board.value, rules=rules, **switches)
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
         event.stop()
@@ -127,3 +147,11 @@ class RosterForm(VerticalGroup):
             self.post_message(
                 (self.KindChanged if event.picker is row.kind else self.PawnChanged)(row)
             )
+
+
+def _about(board: Board) -> str:
+    footsteps, arrows = (
+        counted(len(board.footsteps), "footstep"),
+        counted(len(board.arrows), "arrow"),
+    )
+    return f"The 22 cards, {footsteps} and {arrows}."

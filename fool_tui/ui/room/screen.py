@@ -3,6 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
@@ -25,7 +26,10 @@ class RoomScreen(Page[None]):
     """Gives way to the game when it begins. Leaving before that closes the room."""
 
     AUTO_FOCUS = "#say"
-    DEFAULT_CSS = "RoomScreen ChatView { height: 1fr; border-top: solid $road; }"
+    DEFAULT_CSS = """
+    RoomScreen ChatView { height: 1fr; min-height: 3; border-top: solid $road; }
+    RoomScreen.-low RosterForm, RoomScreen.-narrow RosterForm { height: 4fr; overflow-y: auto; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [*FORM_KEYS, BACK]
 
     def __init__(self, room: RoomPlace) -> None:
@@ -51,6 +55,9 @@ class RoomScreen(Page[None]):
         self._post(Changed())
 
     def on_screen_resume(self) -> None:
+        self._show()
+
+    def on_resize(self, event: events.Resize) -> None:
         self._show()
 
     async def on_unmount(self) -> None:
@@ -116,7 +123,8 @@ class RoomScreen(Page[None]):
                 self.app.enter(room.game, replace=True)
             return
         told = [[look.span(f"{k:<9} ", "dim"), look.span(v, "accent")] for k, v in room.invitation]
-        self._invitation.show([*(row for line in told for row in wrap(line, 74)), []])
+        width = min(self.app.size.width - 4, 74)
+        self._invitation.show([row for line in told for row in wrap(line, width)])
         self._form.show(room.roster, mine=[room.my_seat], arranging=room.is_opener)
         self._start.display = room.is_opener
         was_full, self._full = self._full, room.roster.is_full

@@ -7,7 +7,7 @@ from fool_tui.ui.theme.rows import Row, width_of
 from fool_tui.ui.widgets.painted import Painted
 
 # These lead out, to help and to every command, so other keys give way to them.
-_ALWAYS = ("back", "app.help", "app.command_palette")
+_ALWAYS = ("back", "uncover", "app.help", "app.command_palette")
 
 
 class KeyBar(Painted):

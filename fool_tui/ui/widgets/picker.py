@@ -18,6 +18,8 @@ from fool_tui.ui.widgets.painted import Painted
 
 T = TypeVar("T")
 
+_SYMBOL = 3  # columns; a picker squeezed to this shows only the symbol that starts its label
+
 
 class Picker(Painted, Generic[T], can_focus=True):
     """One of a few values on one line, changed with Left and Right or by clicking.
@@ -61,7 +63,8 @@ class Picker(Painted, Generic[T], can_focus=True):
 
     def paint(self, width: int, height: int) -> list[Row]:
         left, right = (" ", " ") if self.disabled else ("‹", "›")
-        label = centre([Segment(self.labels[self.value])], self._width - 2)
+        words, room = self.labels[self.value], min(self._width, width - 1) - 2
+        label = centre([Segment(words if room > _SYMBOL else words.split()[0])], room)
         text = left + "".join(part.text for part in label) + right
         role = "button" if self.has_focus else None if self.disabled else "plain"
         box = self.look.span(text, role)
@@ -87,12 +90,39 @@ class Picker(Painted, Generic[T], can_focus=True):
 
     def action_turn(self, way: int) -> None:
         values = list(self.labels)
-        self.show(values[(values.index(self.value) + way) % len(values)])
-        self.post_message(self.Changed(self))
+        self._pick(values[(values.index(self.value) + way) % len(values)])
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x < self._width and event.y == 0:
-            self.action_turn(-1 if event.x < 2 else 1)
+        self._click(event.x, event.y)
+
+    def _click(self, x: int, y: int) -> None:
+        if x < self._width and y == 0:
+            self.action_turn(-1 if x < 2 else 1)
+
+    def _pick(self, value: T) -> None:
+        self.show(value)
+        self.post_message(self.Changed(self))
+
+
+class Choices(Picker[T]):
+    """Shows all its values, each on a line with its note. Cramped, it puts them side by side."""
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        look, boxes = self.look, []
+        for value, label in self.labels.items():
+            chosen = value == self.value
+            role = ("button" if self.has_focus else "accent") if chosen else "dim"
+            boxes.append(look.span(f"{' ►'[chosen]} {label}".ljust(self._width), role))
+        if not self._notes_fit(width):
+            return [boxes, *wrap([Segment(self._notes[self.value])], width)]
+        notes = (look.span(self._notes[v], None if v == self.value else "dim") for v in self.labels)
+        return [[box, Segment(" "), note] for box, note in zip(boxes, notes, strict=True)]
+
+    def _click(self, x: int, y: int) -> None:
+        values = list(self.labels)
+        index = y if self._notes_fit(self.size.width) else x // self._width
+        if index < len(values) and values[index] != self.value:
+            self._pick(values[index])
 
 
 def field(label: str, *controls: Widget) -> HorizontalGroup:

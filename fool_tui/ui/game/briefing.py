@@ -1,0 +1,52 @@
+"""What matters in the position on show. It is worked out once, however often it is drawn."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from engine import History
+from engine.outlook import reach
+from fool_tui.ui.board.offers import Offer, offers_in
+from fool_tui.words.duels import duel_is_unusual, duel_note
+from fool_tui.words.ending import not_home_yet, threats, winning_throws
+from fool_tui.words.narrator import Sentence
+from fool_tui.words.prompts import option_outcome, prompt
+from fool_tui.words.recap import since_last_turn
+
+
+class Briefing(NamedTuple):
+    """Those who only wait for the answer get no more than `wins` and `caution`."""
+
+    wins: str | None = None  # the throws that would win
+    caution: str | None = None  # where the position is not what it seems
+    ask: str = ""
+    note: str = ""
+    threats: Sequence[Sentence] = ()
+    recap: Sequence[Sentence] = ()
+    outcomes: Mapping[str, str] = {}  # by option
+    offers: Sequence[Offer] = ()
+    reach: Mapping[int, float] = {}
+
+
+def brief(history: History, mine: bool, with_reach: bool) -> Briefing:
+    """On the game's pending question; `mine` if it is for this terminal to answer."""
+    state = history.state
+    if (question := state.question) is None:
+        return Briefing()
+    rolling, duelling = question.about == "roll", question.kind == "duel"
+    wins = winning_throws(state)
+    caution = not_home_yet(state.pawns[question.seat]) if rolling else None
+    if not mine:
+        return Briefing(wins, caution)
+    unusual = duelling and duel_is_unusual(state)
+    opening = rolling and not question.card
+    return Briefing(
+        wins,
+        duel_note(state) if unusual else caution,
+        ask=prompt(state),
+        note=duel_note(state) if duelling and not unusual else "",
+        threats=threats(state, question.seat),
+        recap=since_last_turn(history.steps, question.seat) if opening else (),
+        outcomes={option: option_outcome(state, option) for option in question.options},
+        offers=offers_in(state),
+        reach=reach(state) if with_reach else {},
+    )

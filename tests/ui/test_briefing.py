@@ -1,0 +1,106 @@
+"""The screen says what matters: the ending, your own last move, and the story of a win."""
+
+import pytest
+
+from engine import Player, Setup
+from fool_tui.table.updates import Changed, Notice, Said
+from fool_tui.ui.board import page
+from fool_tui.ui.game import briefing
+from fool_tui.ui.replay.practice import PracticeScreen
+from tests.support.app import TINY, TMUX, click_on, game_app, screen_text, until
+from tests.support.games import setup_of
+
+SIZES = pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
+
+
+def prompt_text(app):
+    lines = (line[2 : app.screen.view.board.size.width] for line in prompt_lines(app))
+    return " ".join(" ".join(lines).split())
+
+
+def prompt_lines(app):
+    return [line for line in screen_text(app).splitlines() if line.startswith("▌")]
+
+
+async def says(pilot, *phrases):
+    await until(pilot, lambda: all(phrase in prompt_text(pilot.app) for phrase in phrases))
+
+
+@SIZES
+async def test_the_winning_throws_are_named_and_a_rivals_are_a_warning(size):
+    app, _ = game_app(setup_of(Ann=86, Bob=81))
+    async with app.run_test(size=size) as pilot:
+        await says(pilot, "A 4 wins: 8%", "Bob can win next: 11%")
+        assert "●→" in screen_text(app)
+
+
+@SIZES
+async def test_an_outward_pawn_put_on_82_is_told_why_it_has_not_won(size):
+    app, _ = game_app(setup_of(Ann=68, Bob=83), dice="manual")
+    async with app.run_test(size=size) as pilot:
+        await pilot.press("3", "4")
+        await says(pilot, "Ann's Sun moved you back to 82.", "touch 86, then stop on 82")
+        assert "←▲" in screen_text(app)
+        assert not {"«", "»"} & set(screen_text(app))
+
+
+@SIZES
+async def test_a_duel_that_is_better_lost_says_so(size):
+    app, _ = game_app(setup_of(Ann=80, Bob=75), dice="manual")
+    async with app.run_test(size=size) as pilot:
+        await pilot.press(*"36536")
+        await says(pilot, "go under Bob's 6", "Throw lower, and you step back to 82 and win.")
+        assert "beat" not in screen_text(app)
+
+
+async def test_my_own_move_is_still_told_after_five_bots_have_moved():
+    bots = [Player(name, bot="casual", start=50) for name in ("B", "C", "D", "E", "F")]
+    app, place = game_app(Setup([Player("Ann", start=26), *bots]), dice="manual")
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("1", "2")
+        await says(pilot, "Ann, roll", "You went from 26 to 32 (Chariot).")
+        assert place.history.count > 5
+
+
+async def test_chat_and_presence_work_nothing_out_again(monkeypatch):
+    calls, reach = [], briefing.reach
+    monkeypatch.setattr(briefing, "reach", lambda state: calls.append("reach") or reach(state))
+    monkeypatch.setattr(page, "request_chances", lambda *_: calls.append("chances"))
+    app, place = game_app(setup_of(Ann=1, Bob=1), chances=True)
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, "Ann, roll")
+        for update in (Said("Bob", "Hello"), Changed(), Notice("Cy is watching.")):
+            place.publish(update)
+        await until(pilot, "Cy is watching.")
+        assert sorted(calls) == ["chances", "reach"]
+
+
+@SIZES
+async def test_a_win_shows_the_race_and_its_turning_point_above_the_chat(size):
+    app, place = game_app(setup_of(Ann=1, Bob=81), dice="manual")
+    async with app.run_test(size=size) as pilot:
+        await pilot.press(*"341145")  # the Magician swaps them, and Ann goes on to win
+        await until(pilot, "Turning point: turn 1 took Ann")
+        assert "Who led" in screen_text(app)
+        place.publish(Said("Bob", "Well played"))
+        await until(pilot, "Bob: Well played")
+        await pilot.press("space", "enter")
+        assert "The journey ends" in screen_text(app)
+        await pilot.press("escape")
+        await until(pilot, "82✦")
+        await pilot.press("enter")
+        await click_on(pilot, "Turning point")
+        await until(pilot, "Event 1/3")
+        await pilot.press("escape", "y")
+        await until(pilot, lambda: isinstance(app.screen, PracticeScreen))
+
+
+async def test_taking_back_the_winning_throw_brings_the_board_back():
+    app, _ = game_app(setup_of(Ann=81, Bob=1), dice="manual")
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("4", "5")
+        await until(pilot, "The journey ends")
+        await pilot.press("u")
+        await until(pilot, "86 first, then 82")
+        await pilot.press("r")
+        await until(pilot, "In a minute")
