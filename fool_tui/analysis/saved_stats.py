@@ -7,7 +7,7 @@ from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.index import Index, OnProgress, use_index
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.results import Result, last_own_event
+from fool_tui.storage.results import Result, present
 
 
 def saved_stats(
@@ -47,16 +47,17 @@ def saved_stats(
 
 
 def fortune_of(recording: Recording) -> Fortune:
-    """Each seat's luck and mistakes, up to the moment when a bot took it."""
+    """Each seat's luck and mistakes, leaving out what a bot or the clock did in its place."""
     from engine.odds import review
 
     history = recording.history
     verdicts = review(history).verdicts
     luck, mistakes = [], []
     for seat in range(len(history.setup.players)):
-        own = list(zip(history.steps, verdicts, strict=True))[: last_own_event(recording, seat) + 1]
-        luck.append(sum(verdict.luck[seat] for _, verdict in own))
-        mistakes.append(sum(v.mistake for step, v in own if step.event and step.event.seat == seat))
+        own = [number for number, here in enumerate(present(recording, seat)) if here]
+        answered = (n for n in own if (event := history.steps[n].event) and event.seat == seat)
+        luck.append(sum(verdicts[number].luck[seat] for number in own))
+        mistakes.append(sum(verdicts[n].mistake for n in answered if n not in recording.timed_out))
     return Fortune(luck, mistakes)
 
 

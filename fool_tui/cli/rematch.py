@@ -4,12 +4,13 @@ import argparse
 import asyncio
 from pathlib import Path
 
+from fool_tui.analysis.progress import StatusLine
 from fool_tui.cli import options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.library import find_game, summarise
+from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import saved_games
+from fool_tui.storage.saves import latest_finished
 from fool_tui.table.home import begin, rematch_header
 
 
@@ -37,8 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _latest() -> Path:
-    for path in saved_games():
-        game = summarise(path)
-        if game.readable and not game.lan and read_game(path).outcome:
-            return path
+    with StatusLine() as status:
+        if game := latest_finished(status.say):
+            return game.path
     raise FileError("no game has been finished at home; name a file, or start with 'fool play'")

@@ -266,7 +266,9 @@ def _row(game: Summary) -> str:
     if not game.readable:
         return f"{game.title}: can't be read: {game.problem}."
     date = "bundled" if game.bundled else time.strftime("%Y-%m-%d", time.localtime(game.started))
-    result = f"won by {game.winner}" if game.winner else "abandoned" if game.over else "unfinished"
+    result = (
+        f"won by {game.credited}" if game.winner else "abandoned" if game.over else "unfinished"
+    )
     notes = [date, ", ".join(game.players), counted(game.turns, "turn"), result, game.problem]
     return f"{game.title}: {'; '.join(filter(None, notes))}."
 

@@ -39,7 +39,7 @@ CREATE INDEX IF NOT EXISTS by_play ON games (played, dated);
 CREATE INDEX IF NOT EXISTS not_over ON games (played, dated) WHERE NOT over;
 CREATE TABLE IF NOT EXISTS summaries (name BLOB PRIMARY KEY, stamp TEXT, summary BLOB);
 CREATE TABLE IF NOT EXISTS derived (key TEXT PRIMARY KEY, value BLOB)
-/* 1: {" ".join([*Summary._fields, *Result._fields, *SeatResult._fields])} */
+/* 2: {" ".join([*Summary._fields, *Result._fields, *SeatResult._fields])} */
 """
 _LATEST_FIRST = "ORDER BY played DESC, dated DESC, name DESC"
 # Writing into a file leaves no trace on its folder, so a quick look checks the likeliest files.

@@ -11,6 +11,7 @@ from fool_tui.storage.records import need
 
 # A hand-over and a resignation last for the game. A stand-in plays until the person returns.
 Kind = Literal["hand_over", "resigned", "stand_in", "returned", "took_win"]
+FOR_GOOD: tuple[Kind, ...] = ("hand_over", "resigned")
 _PROOF_KINDS: tuple[Kind, ...] = ("resigned", "stand_in", "returned", "took_win")
 
 
@@ -31,7 +32,7 @@ class Outcome(NamedTuple):
 
 def pack_change(seat: int, kind: Kind) -> Record:
     """Release 1.0 passes over `proof` records and unknown keys, so it still sees a sound game."""
-    if kind in ("hand_over", "resigned"):
+    if kind in FOR_GOOD:
         record = {"type": "hand_over", "seat": seat, "level": DEFAULT_LEVEL}
         return record | ({"resigned": True} if kind == "resigned" else {})
     return {"type": "proof", kind: seat}
@@ -62,6 +63,6 @@ def outcome_of(state: State, count: int, latest: dict[int, SeatChange]) -> Outco
             return Outcome(change.seat, "resignation", True)
     if "resigned" in kinds.values():
         people = (seat for seat, player in enumerate(state.setup.players) if not player.bot)
-        if all(kinds.get(seat) in ("resigned", "hand_over") for seat in people):
+        if all(kinds.get(seat) in FOR_GOOD for seat in people):
             return Outcome(None, "abandoned", False)
     return None

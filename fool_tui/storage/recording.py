@@ -21,14 +21,13 @@ from fool_tui.storage.frames import (
     frame_end,
     unframe,
 )
-from fool_tui.storage.outcome import Outcome, SeatChange, outcome_of, read_change
+from fool_tui.storage.outcome import FOR_GOOD, Outcome, SeatChange, outcome_of, read_change
 from fool_tui.storage.records import HandOver, need, unpack_event, unpack_header
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000
 MAX_VALUES = 8_000_000
 MAX_SEAT_CHANGES = 1000
-_FOR_GOOD = ("hand_over", "resigned")
 _CHUNK = 2**18  # several times the largest frame, so a chunk always holds a whole one
 
 
@@ -81,7 +80,7 @@ class Recording:
     @property
     def hand_overs(self) -> list[HandOver]:
         """The seats that have gone to bots for good, by agreement or by resignation."""
-        for_good = (each for each in self.seat_changes if each.kind in _FOR_GOOD)
+        for_good = (each for each in self.seat_changes if each.kind in FOR_GOOD)
         return [HandOver(each.after, each.seat, each.level) for each in for_good]
 
     @property
@@ -104,7 +103,7 @@ class Recording:
     def bot_level(self, seat: int) -> str | None:
         """The level of the bot that now plays the seat, or None for a person."""
         change = self._latest.get(seat)
-        if change and change.kind in (*_FOR_GOOD, "stand_in"):
+        if change and change.kind in (*FOR_GOOD, "stand_in"):
             return change.level
         return self.header.setup.players[seat].bot
 
@@ -214,7 +213,7 @@ class Recording:
     def _change_seat(self, change: SeatChange) -> None:
         self.seat_changes.append(change)
         before = self._latest.get(change.seat)
-        if not before or before.kind not in _FOR_GOOD or change.kind == before.kind:
+        if not before or before.kind not in FOR_GOOD or change.kind == before.kind:
             self._latest[change.seat] = change
 
 

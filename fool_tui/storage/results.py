@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 from engine.board import FIRST_TILE
 from engine.cards import CARD_AT, WORLD
 from engine.happenings import TileActed, Won
+from fool_tui.storage.outcome import FOR_GOOD
 from fool_tui.storage.recording import Recording
 
 
 class SeatResult(NamedTuple):
     name: str
     bot: str | None  # the level, if the seat was a bot's from the start
-    won: bool  # never for a person whose seat a bot had taken
+    won: bool  # never for a person whose seat a bot had; always for a bot that all gave in to
     cards: bytes  # the number of each card that acted for the seat, in order
 
 
@@ -35,15 +36,16 @@ class Result(NamedTuple):
 def result_of(recording: Recording) -> Result | None:
     """None while the game is unfinished."""
     header, history = recording.header, recording.history
-    winner = history.state.winner
-    if winner is None:
+    if (outcome := recording.outcome) is None:
         return None
-    handed = {each.seat for each in recording.hand_overs}
+    players = header.setup.players
+    if outcome.by == "abandoned":
+        won = [player.bot is not None for player in players]
+    else:
+        won = [outcome.credited and seat == outcome.winner for seat in range(len(players))]
     seats = tuple(
-        SeatResult(player.name, player.bot, seat == winner and seat not in handed, cards)
-        for seat, (player, cards) in enumerate(
-            zip(header.setup.players, _cards_met(recording), strict=True)
-        )
+        SeatResult(player.name, player.bot, has_won, cards)
+        for player, has_won, cards in zip(players, won, _cards_met(recording), strict=True)
     )
     return Result(
         header.id,
@@ -53,7 +55,7 @@ def result_of(recording: Recording) -> Result | None:
         history.state.turn_number,
         history.count,
         recording.checksum,
-        False,
+        outcome.by == "resignation",
         seats,
     )
 
@@ -63,15 +65,21 @@ def is_practice(recording: Recording) -> bool:
     header = recording.header
     return (
         header.seed is not None
+        or header.origin is not None
         or any(player.start != FIRST_TILE for player in header.setup.players)
         or (header.dice != "manual" and _throw_taken_back(recording))
     )
 
 
-def last_own_event(recording: Recording, seat: int) -> int:
-    """The number of the last event before a bot took the seat for good."""
-    handed = (each.after for each in recording.hand_overs if each.seat == seat)
-    return min(handed, default=recording.history.count)
+def present(recording: Recording, seat: int) -> list[bool]:
+    """For each step of the history, whether the seat was its own player's and no other bot's."""
+    own = [True] * len(recording.history.steps)
+    for change in recording.seat_changes:
+        if change.seat == seat and change.kind != "took_win":
+            own[change.after + 1 :] = [change.kind == "returned"] * (len(own) - change.after - 1)
+            if change.kind in FOR_GOOD:
+                break
+    return own
 
 
 def _throw_taken_back(recording: Recording) -> bool:
@@ -88,7 +96,7 @@ def _throw_taken_back(recording: Recording) -> bool:
 
 def _cards_met(recording: Recording) -> list[bytes]:
     seats = range(len(recording.header.setup.players))
-    until = [last_own_event(recording, seat) for seat in seats]
+    own = [present(recording, seat) for seat in seats]
     met = [bytearray() for _ in seats]
     for number, step in enumerate(recording.history.steps):
         for happening in step.happenings:
@@ -102,6 +110,6 @@ def _cards_met(recording: Recording) -> list[bytes]:
                 card = CARD_AT[happening.tile]
             else:
                 continue
-            if number <= until[happening.seat]:
+            if own[happening.seat][number]:
                 met[happening.seat].append(card.number)
     return list(map(bytes, met))

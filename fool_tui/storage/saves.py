@@ -1,4 +1,4 @@
-"""Finding the game to go on with."""
+"""Finding the game to go on with, or to play again."""
 
 import itertools
 import os
@@ -58,6 +58,16 @@ def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -
                 itertools.takewhile(lambda game: not game.readable, index.summaries())
             )
         return Latest(None if only_free else in_use, _problems(unreadable))
+
+    return use_index(search, progress)
+
+
+def latest_finished(progress: OnProgress | None = None) -> Summary | None:
+    """The game at home that came to an end last. Raises FileError if the folder can't be read."""
+
+    def search(index: Index) -> Summary | None:
+        index.refresh()
+        return next((game for game in index.summaries() if game.over and not game.lan), None)
 
     return use_index(search, progress)
 

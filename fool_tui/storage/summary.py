@@ -32,6 +32,13 @@ class Summary(NamedTuple):
         """Whether the game was won or abandoned."""
         return self.result is not None
 
+    @property
+    def credited(self) -> str | None:
+        """Whom to name as the winner, which is not `winner` if a bot won in their seat."""
+        if self.winner and self.result and not any(seat.won for seat in self.result.seats):
+            return "a bot"
+        return self.winner
+
     def as_list(self) -> list[Any]:
         """Plain values, without the path, so that the folder can be moved."""
         return list(self[1:])

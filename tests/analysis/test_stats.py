@@ -3,13 +3,15 @@ import shutil
 
 import pytest
 
+from engine.cards import WORLD
 from engine.odds import review
 from fool_tui.analysis import saved_stats as saved_stats_module
 from fool_tui.analysis import stats
-from fool_tui.analysis.saved_stats import saved_stats
+from fool_tui.analysis.saved_stats import fortune_of, saved_stats
 from fool_tui.analysis.stats import Fortune, count, to_analyse
 from fool_tui.cli import main
 from fool_tui.storage import summary
+from fool_tui.storage.outcome import pack_change
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header, pack_take_back
 from fool_tui.storage.results import Result, SeatResult, result_of
@@ -101,6 +103,7 @@ def test_what_is_practice():
     assert result([first, *again]).practice
     assert not result([first | {"dice": "manual"}, *again]).practice
     assert not result([first, *rethought]).practice
+    assert result([first | {"origin": {"id": "game0", "event": 3}}, *events]).practice
     placed = played(setup_of(Ann=86, Bob=1), "2 2")
     assert result([pack_header(Header(placed.setup)), *map(pack_event, placed.events)]).practice
     assert result([first, *events[:-1]]) is None
@@ -111,7 +114,37 @@ def test_what_a_bot_does_in_a_persons_seat_is_not_theirs():
     ann, bob = result([first, pack_hand_over(0, "casual"), *events]).seats
     assert (ann.won, bob.won, ann.cards, ann.bot) == (False, False, b"", None)
     handed = parse_game(framed([first, pack_hand_over(0, "casual"), *events]))
-    assert saved_stats_module.fortune_of(handed).luck[0] == 0
+    assert fortune_of(handed).luck[0] == 0
+
+
+def test_a_stand_in_is_left_out_until_the_person_returns():
+    first, *events = finished_records(1, move="either", winner="Ann")
+    away, back = pack_change(0, "stand_in"), pack_change(0, "returned")
+    assert not result([first, *events[:-1], away, events[-1]]).seats[0].won
+    records = [first, away, *events[:-1], back, events[-1]]
+    assert result(records).seats[0][2:] == (True, bytes([WORLD.number]))
+    recording = parse_game(framed(records))
+    assert fortune_of(recording).luck[0] == review(recording.history).verdicts[-1].luck[0]
+
+
+def test_the_clocks_answers_are_nobodys_mistakes():
+    first, *events = finished_records(1, move="either")
+    timed_out = [event | {"timed_out": True} for event in events]
+    assert min(fortune_of(parse_game(framed([first, *events]))).mistakes) > 0
+    assert fortune_of(parse_game(framed([first, *timed_out]))).mistakes == [0, 0]
+
+
+def test_resigning_is_a_loss_to_whoever_stays():
+    duel = finished_records(1)[:3]
+    alone = finished_records(2, ("Ann", "Page=casual"))[:3]
+    resigned = pack_change(0, "resigned")
+    assert result([*duel, resigned]) is None
+    ended = [*duel, resigned, pack_change(1, "took_win")], [*alone, resigned]
+    players = count(map(result, ended))["players"]
+    ann, bob = players["Ann"], players["Bob"]
+    assert (ann["last_games"], bob["last_games"], bob["quickest_win"]) == ([0, 0], [1], None)
+    lost = {"games": 1, "wins": 0, "losses": 1}
+    assert (ann["against"], ann["against_bots"]) == ({"Bob": lost}, {"casual": lost})
 
 
 def test_the_cards_that_acted_for_a_player_are_theirs():

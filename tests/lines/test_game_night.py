@@ -44,6 +44,9 @@ def test_a_game_that_everyone_resigned_from_is_not_resumed(fool):
     run = fool("play", "--json", typed=RESIGN)
     assert messages(run.out)[-1]["winner"] is None
     assert "no unfinished game" in fool("resume").err
+    assert "Continue" not in fool("--plain").out
+    assert "abandoned" in fool("replay", "--plain").out
+    assert messages(fool("stats", "--json").out)[0]["players"]["Traveller"]["last_games"] == [False]
 
 
 def test_the_clock_answers_and_a_late_answer_is_not_used_for_the_next_question():

@@ -14,7 +14,8 @@ from fool_tui.storage import cache, index, listing, summary
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import library, summarise
-from fool_tui.storage.saves import find_latest, glance
+from fool_tui.storage.outcome import pack_change
+from fool_tui.storage.saves import find_latest, glance, latest_finished
 from tests.support.files import framed, records_of, saved
 from tests.support.unprivileged import unprivileged
 
@@ -82,6 +83,21 @@ def test_once_indexed_no_game_is_read_and_only_the_latest_are_asked_after(put, c
         calls.update(read=[], stat=[])
         assert glance().game.title == "open"
         assert (calls["read"], len(calls["stat"])) == (paths, 5 + len(new))
+
+
+def test_a_rematch_follows_the_game_that_really_ended_last(put, calls):
+    put("misdated", int(time.time()) + YEAR, finished=True, begun=10)
+    put("last", 20, finished=True), put("open", 30)
+    assert latest_finished().title == "last"
+    calls["read"].clear()
+    assert (latest_finished().title, calls["read"]) == ("last", [])
+
+
+def test_a_bots_win_in_a_persons_seat_is_listed_as_a_bots(put, home):
+    own = summarise(put("own", 10, finished=True))
+    away = pack_change(own.players.index(own.winner), "stand_in")
+    saved(home / "games" / "away.fool", [*WON[:-1], away, WON[-1]])
+    assert [game.credited for game in library()] == ["a bot", own.winner]
 
 
 def test_changes_behind_its_back_are_noticed(put):

@@ -26,7 +26,7 @@ def result_of(game: Summary) -> str:
         return "! damaged"
     if game.winner is None:
         return "abandoned" if game.over else "unfinished"
-    return f"{game.winner} won"
+    return f"{game.credited} won"
 
 
 def _date(game: Summary) -> str:
