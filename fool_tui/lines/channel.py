@@ -4,10 +4,10 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 
-from fool_tui.table.answers import MAX_ANSWER
-
-# Enough bytes that a line cut short here is still too long to pass for an answer.
-_KEPT_BYTES = 4 * (MAX_ANSWER + 2)
+# Room for the longest answer, and for a whole chat line of emoji in JSON's escapes.
+MAX_LINE_BYTES = 4096
+# A line that is cut short here is still too long, even without a byte order mark and a CR.
+_KEPT_BYTES = MAX_LINE_BYTES + 8
 
 
 class Channel:

@@ -106,6 +106,12 @@ class GameDialogue(Dialogue):
         self._prompted = False
 
     def answer(self, line: str) -> None:
+        try:
+            self._answer(line)
+        except Refusal as error:
+            raise Refusal(f"{error}{self.voice.hint * any(map(str.isalpha, line))}") from error
+
+    def _answer(self, line: str) -> None:
         place = self.place
         if place.held:
             place.retry()

@@ -6,18 +6,18 @@ from pathlib import Path
 from engine import Refusal
 from engine.errors import quote
 from engine.refusals import pending
-from fool_tui.lines.channel import Channel
+from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
 from fool_tui.lines.voice import WIN_OPTIONS, Command, Voice
 from fool_tui.storage.json_out import event_line
 from fool_tui.storage.records import pack_setup
 from fool_tui.table.actions import ACTIONS
-from fool_tui.table.answers import MAX_ANSWER
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Appended, Rewound
 from fool_tui.words.narrator import story
 
 PROTOCOL_VERSION = 1
+_TOO_LONG = Command("too long")
 
 
 class JsonVoice(Voice):
@@ -27,8 +27,10 @@ class JsonVoice(Voice):
         self._absent: list[str] = []
 
     def command(self, line: str) -> Command | None:
-        if not line.lstrip().startswith("{") or len(line) > MAX_ANSWER:
+        if not line.lstrip().startswith("{"):
             return None
+        if len(line.encode()) > MAX_LINE_BYTES:
+            return _TOO_LONG
         try:
             message = json.loads(line)
         except (ValueError, RecursionError):
@@ -44,6 +46,8 @@ class JsonVoice(Voice):
         return Command(name, argument if isinstance(argument, str) else "")
 
     def look_up(self, command: Command, place: Place | RoomPlace) -> None:
+        if command is _TOO_LONG:
+            raise Refusal(f"a command can have at most {MAX_LINE_BYTES:,} bytes")
         raise Refusal(
             f'"do" must be one of answer, {", ".join(ACTIONS)}, not {quote(command.name)}'
         )

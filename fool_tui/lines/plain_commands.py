@@ -6,6 +6,7 @@ from engine.board import FIRST_TILE, LAST_TILE
 from engine.errors import quote
 from fool_tui.lines.descriptions import describe_reach, describe_room, describe_tile, whereabouts
 from fool_tui.lines.voice import Command
+from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.actions import ACTIONS
 from fool_tui.table.answers import MAX_ANSWER
 from fool_tui.table.place import Place
@@ -27,8 +28,10 @@ _ALIASES = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "u": "undo", 
 
 
 def parse(line: str) -> Command | None:
-    word, _, argument = line.strip().removeprefix("/").partition(" ")
-    word = _ALIASES.get(word.lower(), word.lower())
+    # An input method may type a wide space, and wide letters.
+    typed, argument, *_ = *line.split(maxsplit=1), "", ""
+    word = plain_word(typed).removeprefix("/")
+    word = _ALIASES.get(word, word)
     if word not in WORDS or len(line) > MAX_ANSWER:
         return None
     return Command(WORDS[word], argument.strip())

@@ -14,6 +14,7 @@ from fool_tui.lines.slow_work import with_progress
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.saves import find_latest, glance
+from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
 from fool_tui.table.home import new_game
 from fool_tui.table.place import Place
@@ -51,9 +52,11 @@ async def choose_game(voice: Voice) -> Place | None:
         channel.send(*(f"{number}. {label}" for number, label in enumerate(labels, 1)))
         channel.send("Type a number, or press Enter for the first.")
         line = await channel.next_line()
-        typed = "quit" if line is None else line.strip().lower().removesuffix(" game")
+        typed = "quit" if line is None else plain_word(line).removesuffix(" game")
         if (word := spellings.get(typed, typed)) == "quit":
             break
+        if word in ("help", "?"):  # the menu is its own help
+            continue
         try:
             if word not in entries:
                 raise Refusal(f"{quote(word)} is not on the menu")

@@ -33,6 +33,8 @@ from fool_tui.words.tiles import card_effect
 
 
 class PlainVoice(Voice):
+    hint = ". Type help for the commands"
+
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
         self._room: list[str] = []

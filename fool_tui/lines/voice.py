@@ -21,6 +21,8 @@ class Command(NamedTuple):
 
 
 class Voice(ABC):
+    hint = ""  # follows the refusal of a word that may have been meant as a command
+
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
 

@@ -48,6 +48,7 @@ def test_the_questions_have_the_promised_keys(fool):
         (b'{"do": "save", "file": "a\\u0000"}', "file name"),
         (b'{"do": "take_back"}', "nothing to take back"),
         (b"1 1" + b" " * 300_000 + b"x", "at most 1,000"),
+        (b'{"do": "quit"}' + b" " * 300_000 + b"x", "at most 4,096"),
     ],
     ids=lambda value: str(value)[:24],
 )

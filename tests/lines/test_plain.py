@@ -107,3 +107,13 @@ def test_the_ending_says_what_would_win_and_which_duel_is_better_lost(fool):
     assert "step back to 82 and win.\nAnn, homeward on 83: throw one die to go under Bob's 6" in out
     assert "wins" not in out
     assert "Bob can win next: 8 percent.\n" in fool(*PLAY, "Ann,Bob", "--start", "Bob=86").out
+
+
+@pytest.mark.parametrize("options", [(), ("--dice", "manual")])
+def test_an_unknown_word_points_to_help_and_wide_letters_are_known(fool, options):
+    typed = "помощь\n9\n\uff54\uff49\uff4c\uff45\u300049\n"
+    out = fool("play", "--players", "Ann,Bob", *options, typed=typed).out
+    word, number = (line for line in out.splitlines() if line.startswith("Sorry"))
+    assert word.endswith("not 'помощь'. Type help for the commands.")
+    assert "help" not in number
+    assert "Tile 49" in out

@@ -198,3 +198,11 @@ async def test_quitting_the_room_closes_it():
     guest.type("help", "quit")
     await guest.leaves()
     assert ("start: begin" in guest.text, room.room.members) == (True, [])
+
+
+@pytest.mark.parametrize("text", ["ж" * 170, "🎲" * 300], ids=["Cyrillic", "emoji"])
+async def test_a_whole_chat_line_may_come_in_escapes(text):
+    guest = Guest(far_place()[0], JsonVoice)
+    guest.type(json.dumps({"do": "say", "text": text}))
+    await guest.sees(json.dumps({"chat": text, "player": "Ann"}))
+    await guest.leaves()
