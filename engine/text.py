@@ -55,9 +55,14 @@ def name_key(name: str) -> str:
     return _appearance(fold_name(_visible(name)).title())
 
 
-def look_alike(name: str, other: str) -> bool:
+def name_forms(name: str) -> tuple[str, str]:
+    """Two names look alike if their first forms are equal, or their second forms are."""
     # Greek Ν looks like N and ν like v, so the case that each name is written in matters too.
-    return name_key(name) == name_key(other) or _appearance(name) == _appearance(other)
+    return name_key(name), _appearance(name)
+
+
+def look_alike(name: str, other: str) -> bool:
+    return any(a == b for a, b in zip(name_forms(name), name_forms(other), strict=True))
 
 
 def check_new_name(name: str, taken: Iterable[str]) -> None:

@@ -1,10 +1,21 @@
-"""Someone who has logged in, and what proves that a seat is theirs."""
+"""Someone who has logged in, and what proves that a name or a seat is theirs."""
 
 import re
 import secrets
+import shlex
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
+from engine import Refusal
+from engine.text import fold_name
+from fool_tui.server.accounts import Account
+from fool_tui.storage.settings import CHOICES, Settings
 from fool_tui.table.chat import Person
+from fool_tui.table.updates import Notice, Publisher, Said
 
+MUTED = "the server's owner has muted you"
 _SPEAKING_RATE = (10, 1)  # lines at once, and lines a second
 # Nothing that is easily misread: no i, l, o, 0 or 1.
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -15,22 +26,82 @@ def new_code(groups: int = 2) -> str:
     return "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(groups))
 
 
-def same_code(typed: str, code: str) -> bool:
+def bare_code(typed: str) -> bytes:
     """Letter case, spaces and hyphens don't count."""
-    typed, code = (re.sub(r"[\s-]", "", text.lower()) for text in (typed, code))
-    return secrets.compare_digest(typed.encode(errors="replace"), code.encode())
+    return re.sub(r"[\s-]", "", typed.lower()).encode(errors="replace")
 
 
-class Guest(Person):
-    """A name proves nothing. A seat belongs to a code, which a known `identity` brings back."""
+def same_code(typed: str, code: str) -> bool:
+    return secrets.compare_digest(bare_code(typed), bare_code(code))
 
-    def __init__(self, name: str, address: str, identity: str | None = None) -> None:
-        super().__init__(name, _SPEAKING_RATE)
+
+@dataclass
+class GuestSettings(Settings):
+    """Settings with no file. For a guest who owns a name, `keep` stores each change."""
+
+    keep: Callable[[dict[str, Any]], None] | None = None
+
+    def change(self, **values: object) -> None:
+        super().change(**values)
+        if self.keep:
+            self.keep(values)
+
+    def follow(self, stored: dict[str, Any], keep: Callable[[dict[str, Any]], None]) -> None:
+        """Take an account's settings, and give it those changed in this visit that it lacks."""
+        for key, value in stored.items():
+            if value in CHOICES.get(key, ()) or key == "last_game":
+                setattr(self, key, value)
+        self.keep = keep
+        if new := {key: value for key, value in self._document.items() if key not in stored}:
+            keep(new)
+
+
+class Guest(Person, Publisher):
+    """One connection's person. What they `publish` reaches them on any screen."""
+
+    def __init__(self, name: str, address: str, keys: tuple[str, ...] = ()) -> None:
+        Person.__init__(self, name, _SPEAKING_RATE)
+        Publisher.__init__(self)
         self.address = address
-        self.identity = identity  # a public key's fingerprint, with the name that it logged in by
-        self.codes = [new_code()]
+        self.keys = keys  # the fingerprints of those that signed this login
+        self.asked_name = name  # the one that they logged in by
+        self.account: Account | None = None
+        self.codes = [new_code()]  # seat codes, which are all that a guest with no key has
+        self.settings = GuestSettings()
+        self.greeting: list[str] = []  # to show once, on arrival
+        self.muted = False
+        self.arrived = time.time()
+        self.server = "HOST"  # as `ssh` reaches it, with any option before a space
+        self.disconnect: Callable[[str], None] = lambda farewell: None
 
     @property
     def code(self) -> str:
         """The one that new seats are kept under."""
         return self.codes[-1]
+
+    @property
+    def identities(self) -> list[str]:
+        """How release 1.0 kept a seat for a key, and how we do for a key that owns no name."""
+        return [f"{key} {fold_name(self.asked_name)}" for key in self.keys]
+
+    @property
+    def ssh_command(self) -> str:
+        """What this guest types to come back, to which a word can be added."""
+        options, _, host = self.server.rpartition(" ")
+        name = self.account.name if self.account else self.asked_name
+        login = f"-l {shlex.quote(name)} {host}" if name[0] == "-" else shlex.quote(f"{name}@{host}")
+        return " ".join(filter(None, ("ssh", options, login)))
+
+    def is_same(self, other: "Guest") -> bool:
+        """Whether the two connections are known to be one person's."""
+        if self.account or other.account:
+            return self.account is other.account
+        return self is other or not set(self.identities).isdisjoint(other.identities)
+
+    def tell(self, text: str) -> None:
+        self.publish(Notice(text))
+
+    def says(self, text: object, name: str) -> Said:
+        if self.muted:
+            raise Refusal(MUTED)
+        return super().says(text, name)

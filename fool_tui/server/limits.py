@@ -8,11 +8,16 @@ from typing import NamedTuple
 MAX_COLUMNS, MAX_LINES = 400, 120
 MAX_TRIES = 6  # passwords on one connection
 MAX_KEYS_OFFERED = 32
-MAX_SEATS = 5  # unfinished games for one guest
+MAX_SEATS = 20  # unfinished games for one guest
+MAX_KEYS = 16  # of one name
+MAX_NAMES = 16  # of one key
 MAX_SCREENS = 20  # open on top of one another
 RETRY_SECONDS = 5  # after a save has failed
 KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 15, 3
-ABANDONED_SECONDS = 3600  # a table with nobody at it for so long may make way for a new one
+DAY = 86_400
+CODE_SECONDS, RESET_SECONDS = 15 * 60, 7 * DAY  # the life of a guest's code, and of the owner's
+RATED_PATIENCE = 3 * DAY  # how long a rated game waits for someone who is away
+ABANDONED_SECONDS = 30 * DAY  # a game may make way once no player has logged in for so long
 
 
 class Limits(NamedTuple):
@@ -23,6 +28,8 @@ class Limits(NamedTuple):
     max_games: int = 500
     idle_timeout: int = 7200
     login_timeout: int = 60
+    max_accounts: int = 50_000
+    max_new_accounts: int = 128
 
 
 class Throttle:
@@ -34,9 +41,12 @@ class Throttle:
     def __init__(self) -> None:
         self._penalties: dict[str, tuple[float, float]] = {}  # the last wait, and when it ends
 
+    def wait_for(self, address: str) -> float:
+        return max(self._penalty(address)[1] - time.monotonic(), 0)
+
     async def turn(self, address: str) -> None:
         """Wait until the address may guess. A right guess waits too, or speed would tell."""
-        while (wait := self._penalty(address)[1] - time.monotonic()) > 0:
+        while wait := self.wait_for(address):
             await asyncio.sleep(wait)
 
     def wrong(self, address: str) -> float:

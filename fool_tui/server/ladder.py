@@ -1,0 +1,139 @@
+"""Reading results: a player's games, the ladder and a player's page."""
+
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fool_tui.server.accounts import Account
+from fool_tui.server.database import Database
+from fool_tui.server.ratings import PROVISIONAL_GAMES, Skill
+from fool_tui.server.results import Part, Result
+
+RIVALS_SHOWN, GAMES_SHOWN, RATINGS_SHOWN = 20, 20, 60
+_STANDINGS = (
+    "SELECT name, games, wins, fair_share, rated_games, mu "
+    "FROM standings JOIN accounts ON id = account"
+)
+
+
+class Standing(NamedTuple):
+    """A row of the ladder. Someone who has finished no game has rank 0."""
+
+    rank: int
+    name: str
+    games: int = 0
+    wins: int = 0
+    fair_share: float = 0.0  # the wins that pure chance would bring
+    rating: int | None = None
+    rated_games: int = 0
+
+    @property
+    def provisional(self) -> bool:
+        return 0 < self.rated_games < PROVISIONAL_GAMES
+
+
+class Rival(NamedTuple):
+    """Games shared with another player. `wins` are ours, and `losses` are those that they won."""
+
+    name: str
+    games: int
+    wins: int
+    losses: int
+
+
+class Page(NamedTuple):
+    standing: Standing
+    rivals: list[Rival]  # the most played first
+    recent: list[Result]  # the latest first
+    ratings: list[int]  # after each of the latest rated games, in order
+
+
+class Results:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, id: str) -> Result | None:
+        return next(iter(self._results("SELECT number FROM results WHERE id = ?", id)), None)
+
+    def of(self, account: Account, limit: int = GAMES_SHOWN) -> list[Result]:
+        """The latest first."""
+        numbers = "SELECT result FROM parts WHERE account = ? ORDER BY result DESC LIMIT ?"
+        return self._results(numbers, account.id, limit)
+
+    def unseen(self, account: Account, limit: int = GAMES_SHOWN) -> list[Result]:
+        """Games that ended while the player was not at the table, the latest first."""
+        numbers = (
+            "SELECT result FROM parts INDEXED BY parts_unseen WHERE account = ? AND NOT seen "
+            "ORDER BY result DESC LIMIT ?"
+        )
+        return self._results(numbers, account.id, limit)
+
+    async def mark_seen(self, account: Account, ids: Iterable[str]) -> None:
+        sql = (
+            "UPDATE parts SET seen = 1 "
+            "WHERE account = ? AND result = (SELECT number FROM results WHERE id = ?)"
+        )
+        rows = [(account.id, id) for id in ids]
+        await self._database.write(lambda db: db.executemany(sql, rows))
+
+    def ladder(self, limit: int = 100, offset: int = 0) -> list[Standing]:
+        """The rated by rating, and then the rest by wins above their fair share."""
+        order = "ORDER BY sort_key DESC, account DESC LIMIT ? OFFSET ?"
+        rows = self._database.read(f"{_STANDINGS} {order}", limit, offset)
+        return [_standing(rank, *row) for rank, row in enumerate(rows, offset + 1)]
+
+    def standing(self, account: Account) -> Standing:
+        if not (rows := self._database.read(f"{_STANDINGS} WHERE account = ?", account.id)):
+            return Standing(0, account.name)
+        ((rank,),) = self._database.read(
+            "SELECT count(*) FROM standings WHERE (sort_key, account) >= "
+            "(SELECT sort_key, account FROM standings WHERE account = ?)",
+            account.id,
+        )
+        return _standing(rank, *rows[0])
+
+    def page(self, account: Account) -> Page:
+        rivals = self._database.read(
+            "SELECT accounts.name, count(*), sum(mine.won), sum(theirs.won) FROM parts AS mine "
+            "JOIN parts AS theirs ON theirs.result = mine.result AND theirs.account != mine.account"
+            " JOIN accounts ON id = theirs.account WHERE mine.account = ? "
+            "GROUP BY theirs.account ORDER BY 2 DESC, 1 LIMIT ?",
+            account.id,
+            RIVALS_SHOWN,
+        )
+        ratings = self._database.read(
+            "SELECT rating FROM parts WHERE account = ? AND rating IS NOT NULL "
+            "ORDER BY result DESC LIMIT ?",
+            account.id,
+            RATINGS_SHOWN,
+        )
+        return Page(
+            self.standing(account),
+            [Rival(*row) for row in rivals],
+            self.of(account),
+            [rating for (rating,) in reversed(ratings)],
+        )
+
+    def _results(self, numbers: str, *values: object) -> list[Result]:
+        rows = self._database.read(
+            "SELECT id, ended, free_will, rated, ended_by, winner, "
+            "name, account, won, gave_up, rating, change FROM results "
+            f"JOIN parts ON result = number WHERE number IN ({numbers}) ORDER BY number DESC, seat",
+            *values,
+        )
+        results = []
+        for game, seats in itertools.groupby(rows, lambda row: row[:6]):
+            id, ended, free_will, rated, by, winner = game
+            parts = tuple(
+                Part(name, account, bool(won), bool(left), rating, change)
+                for *_, name, account, won, left, rating, change in seats
+            )
+            results.append(Result(id, ended, bool(free_will), bool(rated), by, winner, parts))
+        return results
+
+
+def _standing(
+    rank: int, name: str, games: int, wins: int, fair_share: float, rated_games: int, mu: float
+) -> Standing:
+    rating = Skill(mu).rating if rated_games else None
+    return Standing(rank, name, games, wins, fair_share, rating, rated_games)
