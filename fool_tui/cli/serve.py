@@ -14,6 +14,8 @@ _LIMITS = {
     "max_games": ("N", "finished games to keep; the oldest are deleted"),
     "idle_timeout": ("SECONDS", "disconnect a guest who presses no key for so long"),
     "login_timeout": ("SECONDS", "the time that a connection has to log in"),
+    "max_accounts": ("N", "names to keep; later guests play unrated"),
+    "max_new_accounts": ("N", "new names that one address may take in a day"),
 }
 
 

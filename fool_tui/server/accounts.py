@@ -4,6 +4,7 @@ All are held in memory, because look-alike spellings can't be found in SQL. A ch
 once the database has it.
 """
 
+import hashlib
 import json
 import secrets
 import sqlite3
@@ -22,6 +23,10 @@ class Key(NamedTuple):
     fingerprint: str
     added: int
     last_used: int
+
+    @classmethod
+    def new(cls, fingerprint: str) -> "Key":
+        return cls(fingerprint, now := int(time.time()), now)
 
 
 @dataclass(eq=False, slots=True)
@@ -84,6 +89,11 @@ class Accounts:
     def of_key(self, fingerprint: str) -> list[Account]:
         return list(self._by_key.get(fingerprint, ()))
 
+    def of_code(self, code: bytes) -> Account | None:
+        sql = "SELECT account FROM codes WHERE digest = ? AND expires > ?"
+        rows = self._database.read(sql, hashlib.sha256(code).hexdigest(), time.time())
+        return self.get(rows[0][0]) if rows else None
+
     def check_free(self, name: str, guest: _Person) -> None:
         """Raise Refusal if the name belongs to someone other than this guest."""
         if (owner := self.find(name)) and owner is not guest.account:
@@ -93,7 +103,7 @@ class Accounts:
         now = int(time.time())
         # Ids are random, so that a seats file never names a stranger in another database.
         account = Account(secrets.token_hex(8), name, now, now, passphrase)
-        account.keys = (Key(fingerprint, now, now),) if fingerprint else ()
+        account.keys = (Key.new(fingerprint),) if fingerprint else ()
 
         def insert(db: sqlite3.Connection) -> None:
             row = account.id, name, now, now, passphrase
@@ -104,16 +114,22 @@ class Accounts:
         self._index(account)
         return account
 
-    async def set_keys(self, account: Account, keys: tuple[Key, ...], spend_code: bool) -> None:
+    async def set_keys(self, account: Account, keys: tuple[Key, ...]) -> None:
+        """This also ends the account's one-time code, which a removed key may have asked for."""
+
         def change(db: sqlite3.Connection) -> None:
             _write_keys(db, account.id, keys)
-            if spend_code:
-                db.execute("DELETE FROM codes WHERE account = ?", (account.id,))
+            db.execute("DELETE FROM codes WHERE account = ?", (account.id,))
 
         await self._database.write(change)
         self._unindex(account)
         account.keys = keys
         self._index(account)
+
+    async def set_code(self, account: Account, code: bytes, seconds: int) -> None:
+        row = account.id, hashlib.sha256(code).hexdigest(), int(time.time()) + seconds
+        sql = "INSERT OR REPLACE INTO codes VALUES (?, ?, ?)"
+        await self._database.write(lambda db: db.execute(sql, row))
 
     async def set_passphrase(self, account: Account, hashed: str | None) -> None:
         sql = "UPDATE accounts SET passphrase = ? WHERE id = ?"

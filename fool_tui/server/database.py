@@ -19,6 +19,7 @@ from fool_tui.storage.errors import FileError, show_path, too_new
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+DATABASE_NAME = "server.db"
 SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"FOOL")
 _SCHEMA = Path(__file__).with_name("schema.sql")

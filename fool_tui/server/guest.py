@@ -16,6 +16,7 @@ from fool_tui.table.chat import Person
 from fool_tui.table.updates import Notice, Publisher, Said
 
 MUTED = "the server's owner has muted you"
+_ACCOUNT = "account "
 _SPEAKING_RATE = (10, 1)  # lines at once, and lines a second
 # Nothing that is easily misread: no i, l, o, 0 or 1.
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -33,6 +34,10 @@ def bare_code(typed: str) -> bytes:
 
 def same_code(typed: str, code: str) -> bool:
     return secrets.compare_digest(bare_code(typed), bare_code(code))
+
+
+def account_id(identity: str) -> str | None:
+    return identity.removeprefix(_ACCOUNT) if identity.startswith(_ACCOUNT) else None
 
 
 @dataclass
@@ -65,6 +70,7 @@ class Guest(Person, Publisher):
         self.address = address
         self.keys = keys  # the fingerprints of those that signed this login
         self.asked_name = name  # the one that they logged in by
+        self.name_taken = False  # that one is someone else's, so they go by another
         self.account: Account | None = None
         self.codes = [new_code()]  # seat codes, which are all that a guest with no key has
         self.settings = GuestSettings()
@@ -81,15 +87,27 @@ class Guest(Person, Publisher):
 
     @property
     def identities(self) -> list[str]:
-        """How release 1.0 kept a seat for a key, and how we do for a key that owns no name."""
-        return [f"{key} {fold_name(self.asked_name)}" for key in self.keys]
+        """All that a seat of theirs may be kept under, beside its code.
+
+        A key and a name is how release 1.0 kept one, and how we do for a key that owns no name.
+        """
+        ids = (self.account.id, *self.account.former_ids) if self.account else ()
+        names = dict.fromkeys(map(fold_name, (self.asked_name, self.name)))
+        return [_ACCOUNT + id for id in ids] + [f"{k} {n}" for n in names for k in self.keys]
+
+    @property
+    def identity(self) -> str | None:
+        """The one that new seats are kept under."""
+        return next(iter(self.identities), None)
 
     @property
     def ssh_command(self) -> str:
         """What this guest types to come back, to which a word can be added."""
         options, _, host = self.server.rpartition(" ")
         name = self.account.name if self.account else self.asked_name
-        login = f"-l {shlex.quote(name)} {host}" if name[0] == "-" else shlex.quote(f"{name}@{host}")
+        login = (
+            f"-l {shlex.quote(name)} {host}" if name[0] == "-" else shlex.quote(f"{name}@{host}")
+        )
         return " ".join(filter(None, ("ssh", options, login)))
 
     def is_same(self, other: "Guest") -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fool_tui.server.accounts import Account
 from fool_tui.server.database import Database
 from fool_tui.server.ratings import PROVISIONAL_GAMES, Skill
-from fool_tui.server.results import Part, Result
+from fool_tui.server.results import Part, Result, write_result
 
 RIVALS_SHOWN, GAMES_SHOWN, RATINGS_SHOWN = 20, 20, 60
 _STANDINGS = (
@@ -51,6 +51,11 @@ class Page(NamedTuple):
 class Results:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    async def record(self, result: Result, seen: Iterable[int] = ()) -> None:
+        """Does nothing if the game has a result already. `seen` are the seats that saw it end."""
+        seats = frozenset(seen)
+        await self._database.write(lambda db: write_result(db, result, seats))
 
     def find(self, id: str) -> Result | None:
         return next(iter(self._results("SELECT number FROM results WHERE id = ?", id)), None)

@@ -61,8 +61,15 @@ class Throttle:
             del self._penalties[next(iter(self._penalties))]
         return wait
 
+    def forgive(self, address: str) -> None:
+        self._penalties.pop(network_of(address), None)
+
     def _penalty(self, address: str) -> tuple[float, float]:
         return self._penalties.get(network_of(address), (0, 0))
+
+
+def show_day(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(seconds))
 
 
 def network_of(address: str) -> str:

@@ -13,10 +13,13 @@ from weakref import WeakKeyDictionary
 
 from engine import FoolError, Refusal
 from fool_tui.server.archive import Archive
+from fool_tui.server.extras import Extras
 from fool_tui.server.folder import Claim, Seating, ServerFolder
 from fool_tui.server.games import HostedGame
 from fool_tui.server.guest import Guest, same_code
 from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, RETRY_SECONDS, Limits, Throttle
+from fool_tui.server.names import Names
+from fool_tui.server.store import Store
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.library import summarise
 from fool_tui.storage.saves import saved_games
@@ -25,7 +28,7 @@ from fool_tui.table.chat import new_chat
 from fool_tui.table.pace import Pace
 from fool_tui.table.place import Place
 from fool_tui.table.room import Member, Room
-from fool_tui.table.roster import Roster, unique_name
+from fool_tui.table.roster import Roster
 from fool_tui.table.tasks import in_thread, spawn
 from fool_tui.table.updates import (
     Appended,
@@ -53,6 +56,9 @@ class Lobby(Publisher):
         self.games: list[HostedGame] = []
         self.archive = Archive(limits.max_games)
         self.chat = new_chat()
+        self.store = Store(folder.path)
+        self.names = Names(self.store, limits, self.guests, self.identify)
+        self.extras = Extras(folder.path)
         self._folder, self._limits, self._pace = folder, limits, pace
         self._guesses = Throttle()
         self._rematches: WeakKeyDictionary[HostedGame, Room] = WeakKeyDictionary()
@@ -77,17 +83,31 @@ class Lobby(Publisher):
             self._loading.cancel()
         await asyncio.gather(*self._chores)
         await asyncio.gather(*(game.table.close() for game in self.games))
+        self.store.close()
 
     def arrive(self, guest: Guest) -> None:
-        """A known key brings back its codes; a name that a stranger has gets a number."""
-        same = [g for g in self.guests if guest.identity and g.identity == guest.identity]
-        claims = (claim for game in self.games for claim in game.seating.claims.values())
-        codes = [claim.code for claim in claims if guest.identity in claim.identities]
-        codes += [code for other in same for code in other.codes]
-        guest.codes = list(dict.fromkeys(codes)) or guest.codes
-        guest.name = unique_name(guest.name, (g.name for g in self.guests if g not in same))
+        """Someone who has been through `names.log_in`."""
+        if not guest.account:
+            guest.name = self.names.free_name(guest)
+        guest.codes = self._known_codes(guest) or guest.codes
         self.guests.append(guest)
         self.publish(Changed())
+
+    def identify(self, guest: Guest) -> None:
+        """A guest has a new name or account. Its seats are theirs, and theirs are its."""
+        guest.codes = list(dict.fromkeys(self._known_codes(guest) + guest.codes))
+        for game in self.games_of(guest):
+            for seat in game.seats_of(guest):
+                if game.seating.claims[seat].trust(guest.identity):
+                    self._start(self._save_seating(game))
+        self.publish(Changed())
+
+    def _known_codes(self, guest: Guest) -> list[str]:
+        identities = set(guest.identities)
+        claims = (claim for game in self.games for claim in game.seating.claims.values())
+        codes = [claim.code for claim in claims if identities.intersection(claim.identities)]
+        codes += [code for other in self.guests if other.is_same(guest) for code in other.codes]
+        return list(dict.fromkeys(codes))
 
     async def leave(self, guest: Guest) -> None:
         for place in self.places_of(guest):

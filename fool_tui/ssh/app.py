@@ -6,7 +6,6 @@ from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
 from fool_tui.ssh.load import LOAD
 from fool_tui.ssh.terminal import Terminal
-from fool_tui.storage.settings import Settings
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.lobby.screen import LobbyScreen
 from fool_tui.ui.terminal.textual_private import SharedProcessApp
@@ -18,11 +17,9 @@ class GuestApp(BaseApp, SharedProcessApp):
         lobby: Lobby,
         guest: Guest,
         terminal: Terminal,
-        speed: str,
         backed_up: Callable[[], bool],
     ) -> None:
-        settings = Settings(speed=speed)
-        super().__init__(settings, unicode=terminal.unicode, depth=terminal.depth, guest=True)
+        super().__init__(guest.settings, unicode=terminal.unicode, depth=terminal.depth, guest=True)
         self._lobby, self._visitor = lobby, guest
         self._backed_up = backed_up
         self.owes_frame = False

@@ -11,7 +11,7 @@ import asyncssh
 
 from engine.errors import quote
 from engine.setup import MAX_NAME
-from engine.text import clean_text, fold_name
+from engine.text import clean_text
 from fool_tui.budget import Budget
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES
@@ -122,9 +122,7 @@ class Login(asyncssh.SSHServer):
         """Who has logged in. Raises SetupError for a name that can't be a player's."""
         self._deadline.cancel()
         name = clean_text(self._conn.get_extra_info("username"), "your name", MAX_NAME)
-        # One key may serve a household, whose members differ by name.
-        identity = f"{self._proven.get_fingerprint()} {fold_name(name)}" if self._proven else None
-        return Guest(name, self.address, identity)
+        return Guest(name, self.address, (self._proven.get_fingerprint(),) if self._proven else ())
 
     def _honour_key_options(self, conn: Any) -> None:
         """Answer the questions that asyncssh would put to a keys file that it had read itself."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import asyncssh
 
-from engine import SetupError
+from engine import FoolError, SetupError
 from engine.errors import quote
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import MAX_SCREENS
@@ -98,8 +98,15 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     async def _visit(self, guest: Guest) -> None:
         lobby, term = self._service.lobby, self._channel.get_terminal_type() or ""
+        guest.settings.speed = self._service.speed
+        try:
+            await lobby.names.log_in(guest)
+        except FoolError as error:
+            self._refuse(f"Sorry, {error}.")
+            return
+        guest.disconnect = self.end
         lobby.arrive(guest)
-        key = f"key {guest.identity.split()[0]}" if guest.identity else "no key"
+        key = f"key {guest.keys[0]}" if guest.keys else "no key"
         log.info("%s: %s came in (%s, TERM %s)", guest.address, guest.name, key, quote(term))
         failure = None
         try:
@@ -131,7 +138,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             for name, value in self._channel.get_environment_bytes().items()
         }
         terminal = Terminal.of(term, environment)
-        app = GuestApp(self._service.lobby, guest, terminal, self._service.speed, self.backed_up)
+        app = GuestApp(self._service.lobby, guest, terminal, self.backed_up)
         app.driver_class = self._make_driver  # type: ignore[assignment]
         self._app = app
         if self._farewell is None:

@@ -37,8 +37,8 @@ class House:
         await self.lobby.close()
         self.open(**limits)
 
-    def guest(self, name, identity=None):
-        guest = Guest(name, "127.0.0.1", identity)
+    def guest(self, name, key=None):
+        guest = Guest(name, "127.0.0.1", (key,) if key else ())
         self.lobby.arrive(guest)
         return guest
 

@@ -1,0 +1,233 @@
+"""Whose a name is: logging in, and all that a guest can do to their account."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+
+from engine import Refusal
+from engine.setup import MAX_NAME
+from engine.text import check_new_name, clean_text, look_alike
+from fool_tui.budget import Budget
+from fool_tui.server.accounts import Account, Key
+from fool_tui.server.database import DatabaseError
+from fool_tui.server.guest import Guest, bare_code, new_code
+from fool_tui.server.limits import (
+    CODE_SECONDS,
+    DAY,
+    MAX_KEYS,
+    MAX_NAMES,
+    Limits,
+    Throttle,
+    network_of,
+    show_day,
+)
+from fool_tui.server.passphrases import hash_passphrase, is_passphrase
+from fool_tui.server.sanctions import BANNED
+from fool_tui.server.store import Store
+from fool_tui.table.updates import Changed
+
+log = logging.getLogger(__name__)
+
+
+class Names:
+    """Methods raise FoolError, in words that are fit for a guest."""
+
+    def __init__(
+        self, store: Store, limits: Limits, guests: list[Guest], changed: Callable[[Guest], None]
+    ) -> None:
+        """`changed` is called when one of the `guests` has a new name or account."""
+        self._accounts, self._sanctions, self._limits = store.accounts, store.sanctions, limits
+        self._guests, self._changed = guests, changed
+        self._lock = asyncio.Lock()  # what was checked before a write must still hold after it
+        self._new_names: dict[str, Budget] = {}
+        self._guesses = Throttle()
+
+    async def log_in(self, guest: Guest) -> None:
+        """Give the guest the name that they asked for, if they may have it. Refuses the banned."""
+        self._check_ban(guest, guest.asked_name)
+        if guest.keys and not self._accounts.find(guest.asked_name):
+            try:
+                async with self._lock:
+                    if not self._accounts.find(guest.asked_name):
+                        await self._create(guest, guest.asked_name, None)
+            except (Refusal, DatabaseError) as error:
+                log.warning("%s: no account for %s: %s", guest.address, guest.name, error)
+                guest.greeting.append(f"Your name is not kept, and you play unrated: {error}.")
+        owner = self._accounts.find(guest.asked_name)
+        if owner and (owner is guest.account or not owner.fingerprints.isdisjoint(guest.keys)):
+            self._adopt(guest, owner)
+        else:
+            guest.name_taken = owner is not None
+            guest.name = self.free_name(guest)
+            guest.muted = self._sanctions.covers("mute", guest, guest.asked_name) and not owner
+            guest.muted |= self._sanctions.covers("mute", guest)
+
+    def free_name(self, guest: Guest) -> str:
+        """The guest's name, with a number if someone else owns it or is here under it."""
+        others = [other.name for other in self._guests if not other.is_same(guest)]
+        name = guest.name
+        for number in count(2):
+            if not self._accounts.find(name) and not any(look_alike(name, o) for o in others):
+                break
+            name = f"{guest.name[: MAX_NAME - len(str(number)) - 1].strip()} {number}"
+        return name
+
+    def describe(self, guest: Guest) -> list[str]:
+        you, account = f"You are {guest.name}", guest.account
+        if guest.name_taken:
+            return [f"{you}, as {guest.asked_name} belongs to someone else."]
+        if account is None:
+            return [f"{you}. No key or passphrase keeps this name, so you play unrated."]
+        lines = [f"{you}. The name has been yours since {show_day(account.created)}."]
+        for fingerprint, _, last_used in account.keys:
+            used = "in use now" if fingerprint in guest.keys else f"last used {show_day(last_used)}"
+            lines.append(f"Key {fingerprint}, {used}")
+        if account.has_passphrase:
+            lines.append("It has a passphrase.")
+        return lines
+
+    async def pick(self, guest: Guest, name: str) -> None:
+        """Go by another name. For a guest with a key, it is then theirs."""
+        if guest.account:
+            raise Refusal(f"you have the name {guest.name}; for another, log in under it")
+        name = clean_text(name, "your name", MAX_NAME)
+        self._check_ban(guest, name)
+        async with self._lock:
+            owner = self._accounts.find(name)
+            if owner and not owner.fingerprints.isdisjoint(guest.keys):
+                return self._adopt(guest, owner)
+            self._accounts.check_free(name, guest)
+            if any(look_alike(name, g.name) and not g.is_same(guest) for g in self._guests):
+                raise Refusal(f"someone else is here as {name}; pick another name")
+            if guest.keys:
+                return self._adopt(guest, await self._create(guest, name, None))
+        guest.name, guest.name_taken = name, False
+        return self._announce(guest)
+
+    async def new_code(self, guest: Guest) -> str:
+        """A one-time code that adds another computer's key. It replaces any earlier one."""
+        return await self.code_for(self._own(guest), CODE_SECONDS)
+
+    async def code_for(self, account: Account, seconds: int) -> str:
+        await self._accounts.set_code(account, bare_code(code := new_code(3)), seconds)
+        return code
+
+    async def redeem(self, guest: Guest, typed: str) -> None:
+        """Take the name that a code was made for, with this guest's key and all they've played."""
+        await self._guesses.turn(guest.address)
+        if not self._accounts.of_code(bare_code(typed)):
+            self._guesses.wrong(guest.address)
+            log.warning("%s: wrong one-time code from %s", guest.address, guest.name)
+        async with self._lock:
+            if not (target := self._accounts.of_code(bare_code(typed))):
+                raise Refusal("that code is wrong, used or too old; get a new one")
+            self._check_ban(guest, target.name)
+            source = guest.account if guest.account is not target else None
+            added = source.keys if source else tuple(map(Key.new, guest.keys[:1]))
+            keys = target.keys + tuple(k for k in added if k.fingerprint not in target.fingerprints)
+            if len(keys) > MAX_KEYS:
+                raise Refusal(f"a name has at most {MAX_KEYS} keys; remove one first")
+            if source:
+                await self._accounts.merge(source, target, keys)
+                log.info("%s: %s is now part of %s", guest.address, source.name, target.name)
+            else:
+                await self._accounts.set_keys(target, keys)
+                log.info("%s: a one-time code of %s was used", guest.address, target.name)
+            for each in {guest, *(g for g in self._guests if source and g.account is source)}:
+                self._adopt(each, target)
+        for other in self._others(guest):
+            other.tell("Your one-time code was used, and another computer has your name.")
+
+    async def remove_key(self, guest: Guest, fingerprint: str) -> None:
+        async with self._lock:
+            account = self._own(guest)
+            if fingerprint not in account.fingerprints:
+                raise Refusal(f"that is not one of the keys of {account.name}")
+            keys = tuple(key for key in account.keys if key.fingerprint != fingerprint)
+            if not keys and not account.has_passphrase:
+                raise Refusal("that is your only key; add another, or set a passphrase, first")
+            await self._accounts.set_keys(account, keys)
+        log.info("%s: %s removed the key %s", guest.address, account.name, fingerprint)
+        for other in self._others(guest):
+            if fingerprint in other.keys and account.fingerprints.isdisjoint(other.keys):
+                other.disconnect("This key no longer has your name.")
+        self._announce(guest)
+
+    async def set_passphrase(self, guest: Guest, text: str | None) -> None:
+        """For a guest with no account, this keeps the name that they go by. None removes it."""
+        hashed = None if text is None else await hash_passphrase(text)
+        async with self._lock:
+            if guest.account is None and hashed:
+                self._accounts.check_free(guest.name, guest)
+                return self._adopt(guest, await self._create(guest, guest.name, hashed))
+            account = self._own(guest)
+            if hashed is None and not account.keys:
+                raise Refusal("only the passphrase keeps your name; add a key first")
+            await self._accounts.set_passphrase(account, hashed)
+        return self._announce(guest)
+
+    async def give_passphrase(self, guest: Guest, text: str) -> None:
+        """Take the name that the guest asked for, for this visit."""
+        self._adopt(guest, await self.check_passphrase(guest.asked_name, text, guest.address))
+
+    async def check_passphrase(self, name: str, text: str, address: str) -> Account:
+        account = self._accounts.find(name)
+        if not account or not (hashed := account.passphrase):
+            raise Refusal(f"the name {name} has no passphrase")
+        await self._guesses.turn(address)
+        await self._guesses.turn(account.id)
+        # Counted before the slow hash, or many guesses at once would all pass.
+        self._guesses.wrong(account.id)
+        if not await is_passphrase(text, hashed):
+            self._guesses.wrong(address)
+            log.warning("%s: wrong passphrase for %s", address, account.name)
+            raise Refusal("that is not the passphrase")
+        self._guesses.forgive(account.id)
+        return self._accounts.get(account.id) or account
+
+    def _own(self, guest: Guest) -> Account:
+        if guest.account is None:
+            raise Refusal("your name is not kept; set a passphrase, or come with a key")
+        return guest.account
+
+    def _others(self, guest: Guest) -> list[Guest]:
+        return [other for other in self._guests if other is not guest and other.is_same(guest)]
+
+    def _check_ban(self, guest: Guest, name: str) -> None:
+        if self._sanctions.covers("ban", guest, name):
+            raise Refusal(BANNED)
+
+    async def _create(self, guest: Guest, name: str, passphrase: str | None) -> Account:
+        check_new_name(name, ())
+        key, most = next(iter(guest.keys), None), self._limits.max_new_accounts
+        if len(self._accounts) >= self._limits.max_accounts:
+            raise Refusal(f"this server keeps at most {self._limits.max_accounts:,} names")
+        if key and len(self._accounts.of_key(key)) >= MAX_NAMES:
+            raise Refusal(f"one key keeps at most {MAX_NAMES} names")
+        budget = self._new_names.setdefault(network_of(guest.address), Budget(most, most / DAY))
+        if not budget.spend():
+            raise Refusal(f"one address may take {most:,} new names a day")
+        account = await self._accounts.create(name, key, passphrase)
+        log.info("%s: the name %s is now kept", guest.address, name)
+        return account
+
+    def _adopt(self, guest: Guest, account: Account) -> None:
+        guest.account, guest.name, guest.name_taken = account, account.name, False
+        guest.muted |= self._sanctions.covers("mute", guest)
+        keep = partial(self._accounts.keep_settings, account)
+        guest.settings.follow(json.loads(account.settings), keep)
+        self._accounts.note_visit(account, guest.keys)
+        for other in self._guests:
+            if not other.account and other is not guest and look_alike(other.name, account.name):
+                other.name = self.free_name(other)
+                other.tell(f"The name {account.name} is now someone else's. You are {other.name}.")
+                self._announce(other)
+        self._announce(guest)
+
+    def _announce(self, guest: Guest) -> None:
+        if guest in self._guests:
+            self._changed(guest)
+            guest.publish(Changed())
