@@ -1,10 +1,12 @@
 """The app as a guest has it: the lobby beneath everything, and nothing of the owner's."""
 
 from collections.abc import Callable
+from typing import Any
 
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
 from fool_tui.ssh.load import LOAD
+from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.lobby.screen import LobbyScreen
@@ -32,6 +34,17 @@ class GuestApp(BaseApp, SharedProcessApp):
         """A busy server drops everybody's animation, but for the frame that answers a key."""
         owed, self.owes_frame = self.owes_frame, False
         return not owed and (LOAD.is_heavy() or self._backed_up())
+
+    async def run_async(self, **options: Any) -> None:
+        COLLECTOR.apps += 1
+        try:
+            await super().run_async(**options)
+        finally:
+            COLLECTOR.apps -= 1
+            COLLECTOR.closed(self, *self.closed_widgets())
+
+    def screen_closed(self) -> None:
+        COLLECTOR.closed(*self.closed_widgets())
 
     def on_mount(self) -> None:
         self.push_screen(LobbyScreen(self._lobby, self._visitor))

@@ -1,25 +1,140 @@
-"""Garbage collection for a process with hundreds of apps in it."""
+"""Garbage collection for a process with hundreds of apps in it.
 
+A full collection looks at every guest's objects, and with 250 guests stops them all for over a
+second. So Python collects only young objects by itself, and a screen or an app that has closed is
+collected alone. A full collection waits until it would keep nobody waiting.
+"""
+
+import asyncio
 import contextlib
+import contextvars
 import ctypes
 import gc
+import logging
+import math
 import sys
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+from types import FunctionType, ModuleType
+from typing import Any
 
+from textual.message_pump import MessagePump
+
+from fool_tui.server.lobby import Lobby
 from fool_tui.ui.terminal.textual_private import forget_closed_apps
+
+SETTLING = 1  # seconds for the last tasks of what has closed to end
+QUIET = 120  # seconds with next to no work, after which nobody is likely to notice a pause
+MOST_CLOSED = 5000  # between full collections, in case the server is never quiet
+_NEVER = 2**30
+_BREATH = 0.05  # seconds between two small collections
+_MOST_OBJECTS = 50_000  # several times what an app has
+_SHARED = (
+    type,
+    ModuleType,
+    asyncio.AbstractEventLoop,
+    logging.Logger,
+    Lobby,
+)
 
 
 def settle() -> None:
-    """Call once all is loaded. A full collection stops every guest, so make them few and short."""
+    """Call once all is loaded."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(3000, 2, 150)
+    gc.set_threshold(3000, 12, _NEVER)
     # An analysis in a thread would otherwise keep the loop waiting 5 ms after each system call.
     sys.setswitchinterval(0.0005)
 
 
-def sweep() -> None:
-    """Free the apps that have closed, which are full of cycles, and give the pages back."""
+class Collector:
+    """Frees what has closed, which is full of cycles. It has no timer while nothing waits."""
+
+    def __init__(self) -> None:
+        self.apps = 0  # that are running
+        self._closed: deque[tuple[float, list[weakref.ref[object]]]] = deque()
+        self._since_full = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def closed(self, *things: object) -> None:
+        self._closed.append((time.monotonic() + SETTLING, [weakref.ref(each) for each in things]))
+        self._since_full += 1
+        if len(self._closed) == 1:
+            self._later(SETTLING, self._collect_next)
+
+    def _collect_next(self) -> None:
+        if self.apps:
+            collect_from(self._closed.popleft()[1])
+        if self._closed and self.apps:
+            self._later(max(self._closed[0][0] - time.monotonic(), _BREATH), self._collect_next)
+        else:
+            self._collect_if_harmless(-math.inf)
+
+    def _collect_if_harmless(self, busy_before: float) -> None:
+        is_quiet = time.process_time() - busy_before < QUIET / 100
+        if not self.apps or is_quiet or self._since_full > MOST_CLOSED:
+            self._closed.clear()
+            self._since_full = 0
+            collect_all()
+        else:
+            self._later(QUIET, partial(self._collect_if_harmless, time.process_time()))
+
+    def _later(self, seconds: float, then: Callable[[], None]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        # In the caller's context, the timer would keep the caller's app alive.
+        loop, context = asyncio.get_running_loop(), contextvars.Context()
+        self._timer = loop.call_later(seconds, then, context=context)
+
+
+COLLECTOR = Collector()
+
+
+def collect_all() -> None:
     forget_closed_apps()
     gc.collect()
     with contextlib.suppress(OSError, AttributeError, TypeError):  # only glibc has it
         ctypes.CDLL(None).malloc_trim(0)
+
+
+def collect_from(roots: list[weakref.ref[object]]) -> None:
+    """Make young again all that the roots lead to, and collect the young.
+
+    Python still decides what is garbage, so an object that is reached by mistake comes to no harm.
+    """
+    forget_closed_apps()
+    objects = [ctypes.py_object(each) for each in _reached_from(root() for root in roots)]
+    # Tracking puts an object among the youngest. No other thread may run while one is untracked,
+    # and none can, since neither bytecode nor the collector runs in this loop.
+    api = ctypes.pythonapi
+    steps = chain(map(api.PyObject_GC_UnTrack, objects), map(api.PyObject_GC_Track, objects))
+    gc.disable()
+    deque(steps, maxlen=0)
+    gc.enable()
+    del objects, steps
+    gc.collect(0)
+
+
+def _reached_from(roots: Iterable[object]) -> list[object]:
+    """The nearest first, stopping at what all guests share and at whatever is still running."""
+    found: list[object] = []
+    seen: set[int] = set()
+    waiting: deque[Any] = deque(roots)
+    while waiting and len(found) < _MOST_OBJECTS:
+        each = waiting.popleft()
+        if not gc.is_tracked(each) or id(each) in seen:
+            continue
+        seen.add(id(each))
+        kind = type(each)  # `isinstance` would look through a proxy, which may be dead
+        if issubclass(kind, _SHARED) or (issubclass(kind, MessagePump) and each.is_running):
+            continue
+        found.append(each)
+        if kind is FunctionType:  # not its module's globals
+            waiting.append(each.__closure__)
+        else:
+            waiting += gc.get_referents(each)
+    return found

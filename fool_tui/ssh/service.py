@@ -7,11 +7,8 @@ from typing import Any, Protocol
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits, network_of
 from fool_tui.server.lobby import Lobby
-from fool_tui.ssh import memory
 from fool_tui.ssh.admission import Admission
 from fool_tui.table.tasks import spawn
-
-SWEEP_AFTER = 50  # departures, when the server is never empty
 
 
 class Client(Protocol):
@@ -34,8 +31,6 @@ class Service:
         self.lobby, self.admission, self.limits, self.speed = lobby, admission, limits, speed
         self.connections: set[Client] = set()
         self.visits: set[asyncio.Task[None]] = set()
-        self._departures = 0
-        self._sweep_timer: asyncio.TimerHandle | None = None
 
     def admit(self, client: Client) -> str | None:
         """Count the connection in, or say why not. One address can't take every place."""
@@ -54,16 +49,4 @@ class Service:
     def attend(self, visit: Coroutine[Any, Any, None]) -> None:
         task = spawn(visit)
         self.visits.add(task)
-        task.add_done_callback(self._visit_ended)
-
-    def _visit_ended(self, task: asyncio.Task[None]) -> None:
-        self.visits.discard(task)
-        self._departures += 1
-        if not self._sweep_timer:
-            self._sweep_timer = asyncio.get_running_loop().call_later(1, self._sweep)
-
-    def _sweep(self) -> None:
-        self._sweep_timer = None
-        if not self.visits or self._departures >= SWEEP_AFTER:
-            self._departures = 0
-            memory.sweep()
+        task.add_done_callback(self.visits.discard)

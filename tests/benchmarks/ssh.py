@@ -212,7 +212,7 @@ async def comings_and_goings(wave=50):
             await leave_all(served, await enter_all(served, names))
             await asyncio.sleep(2)
             sizes.append(resident(served.process.pid))
-        kept = served.census()
+        kept = len(served.census())
     value = f"{kept} objects; {sizes[0]:.0f} MiB after a first {wave}, {sizes[-1]:.0f} MiB at last"
     return [Figure("Guests' apps and connections kept after 500 more", value, "none", kept == 0)]
 

@@ -370,10 +370,16 @@ def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
     ann.wait_for(MY_TURN)
     ann.send(f"{RIGHT} ")
     assert total_thrown(bob)
-    assert served.census()
+    bob.send("?")
+    wait_until(lambda: "HelpScreen" in served.census())
+    bob.send("\x1b")
     ann.process.kill()
+    # Bob is still here, so no full collection can have done this.
+    wait_until(lambda: "HelpScreen" not in served.census())
+    wait_until(lambda: served.census().count("GuestApp") == 1)
+    assert served.census().count("GameScreen") == 1
     bob.send("q")
-    wait_until(lambda: served.census() == 0)
+    wait_until(lambda: not served.census())
 
 
 def test_a_guest_on_a_stalled_line_plays_on_and_is_spared_the_frames(tmp_path, enter):

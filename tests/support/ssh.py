@@ -25,12 +25,13 @@ from tests.support.waiting import PATIENCE, as_long_as, read_line, wait_until
 
 PASSWORD = "open sesame"
 _PROGRAMS = f"{os.environ['PATH']}:/usr/sbin"
-# For `fool_after`: lets `Served.census` count what the server holds of its guests.
+# For `fool_after`: lets `Served.census` list what the server holds of its guests.
 CENSUS = """
 import gc, os, signal
 def census(*_):
-    kinds = ("GuestApp", "Guest", "Login", "SSHServerConnection", "GameScreen")
-    os.write(1, b"%d\\n" % sum(type(each).__name__ in kinds for each in gc.get_objects()))
+    kinds = ("GuestApp", "Guest", "Login", "SSHServerConnection", "GameScreen", "HelpScreen")
+    names = (type(each).__name__ for each in gc.get_objects())
+    os.write(1, " ".join(sorted(name for name in names if name in kinds)).encode() + b"\\n")
 signal.signal(signal.SIGUSR1, census)
 """
 # For `fool_after`: a stall stays a stall, however long a slow machine takes to play through it.
@@ -132,7 +133,7 @@ class Served:
 
     def census(self):
         self.process.send_signal(signal.SIGUSR1)
-        return int(read_line(self.process.stdout))
+        return read_line(self.process.stdout).split()
 
     @property
     def log(self):

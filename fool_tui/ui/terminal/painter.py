@@ -7,6 +7,8 @@ terminal's own depth, and any number of frames can be drawn between two sendings
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import compress, count
+from operator import ne, or_
 
 from rich.cells import split_graphemes
 from rich.color import Color, ColorSystem
@@ -113,12 +115,9 @@ def _stale_spans(wanted: CellRow, shown: CellRow | None) -> Iterator[tuple[int, 
     if cells == shown.cells and pens == shown.pens:
         return
     start = end = -1
-    for x, (cell, pen, old, old_pen) in enumerate(
-        zip(cells, pens, shown.cells, shown.pens, strict=True)
-    ):
-        if x < end or (
-            cell == old and (pen == old_pen or (cell == " " and _same_blank(pen, old_pen)))
-        ):
+    differ = map(or_, map(ne, cells, shown.cells), map(ne, pens, shown.pens))
+    for x in compress(count(), differ):
+        if x < end or (cells[x] == shown.cells[x] == " " and _same_blank(pens[x], shown.pens[x])):
             continue
         first, last = _phrase_at(cells, x)
         if any(len(cell) > 1 for cell in cells[first:last] + shown.cells[first:last]):

@@ -24,7 +24,6 @@ class Painted(Widget):
         self.auto_links = False
         self.hot_spots: list[tuple[Region, str]] = []  # a click there runs the screen's action
         self._rows: list[Row] = []
-        self._strips: dict[int, Strip] = {}
         self._painted_for: object = None
 
     @property
@@ -45,8 +44,6 @@ class Painted(Widget):
         before = self._rows
         self._paint(size)
         changed = [y for y, row in enumerate(self._rows) if row != before[y]]
-        for y in changed:
-            self._strips.pop(y, None)
         if changed and region:
             rows = {y: fit(self._rows[y], size.width) for y in changed}
             app.draw_rows(self, region, rows, app.look[self.GROUND])
@@ -57,14 +54,11 @@ class Painted(Widget):
 
     def render_line(self, y: int) -> Strip:
         if self._painted_for != (self.size, self.look):
-            self._strips.clear()
             self._paint(self.size)
-        if y not in self._strips:
-            width = self.size.width
-            row = fit(self._rows[y] if y < len(self._rows) else [], width)
-            styled = Segment.apply_style((s for s in row if s.text), self.look[self.GROUND])
-            self._strips[y] = Strip(Segment.simplify(styled), width)
-        return self._strips[y]
+        width = self.size.width
+        row = fit(self._rows[y] if y < len(self._rows) else [], width)
+        styled = Segment.apply_style((s for s in row if s.text), self.look[self.GROUND])
+        return Strip(Segment.simplify(styled), width)
 
     async def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
