@@ -105,6 +105,8 @@ class InputApp(PaintedApp):
             return True
         if self._keyed_screen is None or self._keyed_screen() is not self.screen:
             return False
+        if event.key == "escape":  # a busy app may have yet to close the screen for the first one
+            return False
         if isinstance(self.focused, Input):
             return event.key != "enter"
         allows = getattr(self.screen, "takes_held_key", None)

@@ -67,15 +67,6 @@ class Terminal:
     def send(self, keys):
         os.write(self.master, keys.encode())
 
-    def hold(self, key):
-        """Press a key and keep it down. Repeats go in pairs, so that no hiccup here splits them."""
-        self.send(key)
-        time.sleep(0.3)
-        for _ in range(8):
-            self.send(key * 2)
-            time.sleep(0.02)
-            self.read(0)
-
     def press_until(self, key, done):
         """Press a key until this function is true, and too slowly for it to count as held."""
         pressed = 0

@@ -12,6 +12,7 @@ from fool_tui.storage.recording import read_game
 from fool_tui.ui.terminal.decoder import InputDecoder
 from fool_tui.ui.widgets.text_box import TextBox
 from tests.support.app import app_with, until
+from tests.support.held_keys import TIMED_FOOL, hold
 from tests.support.ssh import Served, fool_after, needs
 from tests.support.terminal import FOOL, Terminal, tab_to_the_first_name
 
@@ -44,10 +45,10 @@ def is_cooked(terminal):
 
 
 def test_a_held_key_plays_one_turn_and_a_new_press_plays_the_next(path):
-    with Terminal(play(path, "--seed", "3")) as terminal:
+    with Terminal(play(path, "--seed", "3", program=TIMED_FOOL)) as terminal:
         terminal.wait_for("Ann, roll two dice")
         for turns, key in enumerate(" \r", 1):
-            terminal.hold(key)
+            hold(terminal, key)
             assert len(events_by_now(terminal, path)) == turns
         terminal.send("  ")
         terminal.wait_for(lambda: read_game(path).history.count == 4)
@@ -60,21 +61,22 @@ def test_a_lone_player_may_hold_space(path):
 
 
 def test_real_dice_are_read_typed_ahead_on_any_keyboard_but_not_held(path):
-    with Terminal(play(path, "--dice", "manual")) as terminal:
+    with Terminal(play(path, "--dice", "manual", program=TIMED_FOOL)) as terminal:
         terminal.wait_for("Ann, roll two dice")
         terminal.send("1111" + NONSENSE + "&é\x1bOq\x1b[57402u")
         faces = [event.faces for event in events_by_now(terminal, path)]
         assert faces[:2] == [(1, 1), (1, 1)]
         assert [face for throw in faces for face in throw][:6] == [1, 1, 1, 1, 1, 2]
         terminal.send("\x7f")
-        terminal.hold("2")
+        terminal.wait_for(terminal.has_read_all)
+        hold(terminal, "2")
         assert len(events_by_now(terminal, path)) == len(faces)
 
 
 def test_a_held_enter_stops_at_the_form():
-    with Terminal(FOOL) as terminal:
+    with Terminal(TIMED_FOOL) as terminal:
         terminal.wait_for("New game")
-        terminal.hold("\r")
+        hold(terminal, "\r")
         terminal.wait_for("Start the journey")
         terminal.send("\x1b")
         terminal.wait_for("Replays")
@@ -214,13 +216,13 @@ def test_a_guests_keys_are_read_the_same_way(tmp_path):
 
 @needs("ssh")
 def test_a_guests_held_key_stays_on_its_screen(tmp_path):
-    with Served(tmp_path, "--open") as served, served.client("Ann") as ann:
+    with Served(tmp_path, "--open", program=TIMED_FOOL) as served, served.client("Ann") as ann:
         ann.wait_for("Quit")
         ann.send("n")
         ann.wait_for("Waiting room")
         ann.send("\x10")
         ann.wait_for("Theme: ")
-        ann.hold("\x1b")
+        hold(ann, "\x1b")
         ann.wait_for(lambda: "Theme: " not in ann.text)
         ann.settle()
         assert "Waiting room" in ann.text

@@ -17,6 +17,7 @@ from typing import Any
 from textual import events
 from textual.driver import Driver
 from textual.geometry import Size
+from textual.message import Message
 
 from fool_tui.ui.terminal.decoder import InputDecoder
 from fool_tui.ui.terminal.modes import ENTER, LEAVE
@@ -94,7 +95,7 @@ class PosixDriver(Driver):
         if os.environ.get("TERM_PROGRAM") != "Apple_Terminal":  # which would print a "p"
             self.write(_ASK_FOR_SYNC)
         self._send_size()
-        self._reader = self._reader or _Reader(self)
+        self._reader = self._reader or _Reader(self, self._loop)
 
     def _release_terminal(self) -> None:
         if self._next_look:
@@ -119,8 +120,8 @@ class PosixDriver(Driver):
 class _Reader:
     """Reads keys in a thread, so that their times are right however busy the app is."""
 
-    def __init__(self, driver: Driver) -> None:
-        self._driver = driver
+    def __init__(self, driver: Driver, loop: asyncio.AbstractEventLoop) -> None:
+        self._driver, self._loop = driver, loop
         self._alarm, self._ring = os.pipe()
         self._thread = threading.Thread(target=self._read, name="keys", daemon=True)
         self._thread.start()
@@ -142,8 +143,14 @@ class _Reader:
                 data = b""
             if data == b"":
                 return  # the terminal has gone, and SIGHUP follows
-            for message in decoder.feed(data) if data else decoder.flush():
-                self._driver.process_message(message)
+            # All at once, so that a pause of this thread can't part a key from its repeats.
+            self._loop.call_soon_threadsafe(
+                self._pass_on, decoder.feed(data) if data else decoder.flush()
+            )
+
+    def _pass_on(self, messages: list[Message]) -> None:
+        for message in messages:
+            self._driver.process_message(message)
 
 
 def _in_foreground() -> bool:
