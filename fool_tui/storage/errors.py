@@ -27,4 +27,6 @@ def show_path(path: str | os.PathLike[str]) -> str:
 
 
 def os_reason(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+    # Windows words this one in several ways, and in the system's language.
+    missing = isinstance(error, FileNotFoundError)
+    return "no such file or directory" if missing else (error.strerror or str(error)).lower()

@@ -1,6 +1,7 @@
 """The lock that gives a game file one writer. It never stands in a reader's way."""
 
 import contextlib
+import errno
 import os
 import sys
 import time
@@ -86,6 +87,9 @@ def _try_lock(file: FileIO) -> bool:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)  # the same lock as release 1.0's
     except (BlockingIOError, PermissionError):
         return False
-    except (OSError, ImportError):
-        pass  # a system with no locks still holds a game
+    except OSError as error:
+        # A disk with no locks still holds a game. Wine gives no cause when a lock is taken.
+        return sys.platform != "win32" or error.errno == errno.EINVAL
+    except ImportError:
+        pass
     return True

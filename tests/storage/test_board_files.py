@@ -56,7 +56,7 @@ def test_ordinary_forms_give_the_classic_board(file, form):
 
 @pytest.mark.parametrize("text", FAULTS, ids=lambda text: text[:30])
 def test_a_fault_is_one_line_that_names_the_file_and_the_cause(file, text):
-    file.write_text(text)
+    file.write_text(text, "utf-8")
     with pytest.raises(FileError, match=f"mine.toml.*{FAULTS[text]}") as caught:
         read_board(file)
     assert str(caught.value).isprintable()
@@ -69,7 +69,7 @@ def test_another_encoding_is_refused_with_its_line(file):
 
 
 def test_typography_inside_a_name_is_kept(file):
-    file.write_text('name = "The “Long” Way"')
+    file.write_text('name = "The “Long” Way"', "utf-8")
     assert read_board(file).name == "The “Long” Way"
 
 
@@ -102,11 +102,13 @@ def test_an_unknown_board_lists_the_known_ones(name):
 @pytest.mark.parametrize("quotes", ["‘’", "’’", "‚‘", "“”", "„“", "«»"])
 def test_curly_quotes_are_read_as_quotes_and_apostrophes_stay(tmp_path, quotes):
     text = "name = {0}Ann’s road{1}  # it’s mine\n[arrows]\n{0}5{1} = {0}forward{1}\n"
-    (path := tmp_path / "my board.toml").write_text(text.format(*quotes))
+    (path := tmp_path / "my board.toml").write_text(text.format(*quotes), "utf-8")
     board = find_board(f"'{path}' ")
     assert (board.name, dict(board.arrows)) == ("Ann’s road", {5: "forward"})
 
 
 def test_mending_one_line_leaves_the_quotes_in_a_sound_name(tmp_path):
-    (path := tmp_path / "b.toml").write_text('name = "The “long” way"\n[arrows]\n5 = ‘forward’\n')
+    (path := tmp_path / "b.toml").write_text(
+        'name = "The “long” way"\n[arrows]\n5 = ‘forward’\n', "utf-8"
+    )
     assert read_board(path).name == "The “long” way"

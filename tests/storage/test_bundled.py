@@ -57,4 +57,4 @@ def test_a_wheel_built_from_the_sdist_finds_them_inside_the_package(tmp_path):
         [sys.executable, "-c", script], cwd=site, text=True, timeout=PATIENCE
     )
     folder = os.path.realpath(site / "fool_tui" / "replays")
-    assert listed.splitlines() == [f"{folder}/{title}.fool" for title in BUNDLED]
+    assert listed.splitlines() == [os.path.join(folder, f"{title}.fool") for title in BUNDLED]

@@ -18,7 +18,7 @@ from fool_tui.storage.library import (
 )
 from fool_tui.storage.recording import parse_game, read_game
 from tests.support.files import BUNDLED, eventful_records, framed, saved
-from tests.support.platforms import needs_posix
+from tests.support.platforms import WINDOWS, WINE, needs_posix
 
 RECORDS = eventful_records()
 BAD_NAMES = [
@@ -72,7 +72,9 @@ def test_a_summary_of_what_is_no_file_has_a_printable_title(tmp_path):
     ("typed", "name"),
     [
         (" Friday night ", "Friday night.fool"),
-        ("Friday", "Friday.fool"),
+        pytest.param(
+            "Friday", "Friday.fool", marks=pytest.mark.skipif(WINE, reason="Wine keeps the case")
+        ),
         ("friday", "friday.fool"),
         ("v1.2.FOOL", "v1.2.fool"),
         ("[red]x", "[red]x.fool"),
@@ -119,11 +121,11 @@ def test_a_bundled_game_or_one_being_played_is_left_alone(path, change):
 
 
 def test_a_typed_name_goes_in_the_games_folder_and_a_path_stays_a_path(home, monkeypatch):
-    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(home))
     assert named_path(" friday ") == named_path("friday.fool") == home / "games" / "friday.fool"
     assert named_path("~/friday") == home / "friday.fool"
     assert named_path("./friday.bak") == Path("friday.bak")
-    for typed in [*BAD_NAMES, "games/", "/", "a/..", "a/\x1b"]:
+    for typed in {*BAD_NAMES, "games/", "/", "a/..", "a/\x1b"} - {f"a{os.sep}b"}:
         with pytest.raises(FoolError):
             named_path(typed)
 
@@ -161,7 +163,7 @@ def test_a_branch_is_a_new_local_game_at_that_event(home, dice, then):
     [
         "'./my games/Ann'\\''s.fool' ",
         '"./my games/Ann\'s.fool"',
-        "./my\\ games/Ann\\'s.fool ",
+        pytest.param("./my\\ games/Ann\\'s.fool ", marks=needs_posix("backslashes")),
         "“./my games/Ann's.fool”",
         "'my games/Ann's'",
         "'~/my games/Ann's.fool'",
@@ -171,7 +173,7 @@ def test_a_branch_is_a_new_local_game_at_that_event(home, dice, then):
 )
 def test_a_dropped_path_names_the_same_file_wherever_it_is_typed(tmp_path, monkeypatch, dropped):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(tmp_path))
     (wanted := tmp_path / "my games" / "Ann's.fool").parent.mkdir()
     dropped = dropped.format(here=tmp_path)
     assert named_path(dropped).absolute() == wanted

@@ -14,8 +14,10 @@ from fool_tui.storage import disk
 from fool_tui.storage.errors import FileError, SaveError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import delete_game, rename_game
+from fool_tui.storage.locks import held_elsewhere
 from fool_tui.storage.recording import read_game
 from tests.support.files import eventful_records, framed, saved
+from tests.support.platforms import needs_posix
 
 RECORDS = eventful_records()
 
@@ -80,6 +82,15 @@ def test_on_windows_a_game_in_play_has_one_writer_and_can_be_followed(path, wind
     assert (windows.ranges, path.read_bytes()) == ({}, framed(RECORDS[:4]))
 
 
+@pytest.mark.parametrize(("cause", "held"), [(0, True), (errno.EINVAL, False)])
+def test_on_windows_only_a_disk_with_no_locks_is_played_on_without_one(path, windows, cause, held):
+    def refuse(*_):
+        raise OSError(cause, "Error")
+
+    windows.locking = refuse
+    assert held_elsewhere(path) == held
+
+
 def test_the_stand_in_would_notice_a_lock_on_the_first_byte(path, windows):
     with io.FileIO(path) as file:
         windows.locking(file.fileno(), windows.LK_NBLCK, 1)
@@ -117,6 +128,7 @@ def test_on_windows_a_change_waits_for_a_reader_but_not_for_ever(
     assert files() == left
 
 
+@needs_posix("locks")
 def test_release_1_0_and_this_one_keep_each_other_out(path):
     def lock_as_1_0(file):
         return filelock.lock_descriptor(file.fileno(), blocking=False)

@@ -12,6 +12,7 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import unpack_header
 from tests.support.files import eventful_records, framed, records_of
+from tests.support.platforms import WINDOWS
 
 RECORDS = eventful_records()
 HEADER = unpack_header(RECORDS[0])
@@ -27,7 +28,13 @@ def file(tmp_path, request, monkeypatch):
         yield file
 
 
+def taking_away():
+    if WINDOWS:
+        pytest.skip("Windows doesn't let an open file be deleted, moved or replaced")
+
+
 def replace(path, data):
+    taking_away()
     path.with_name("incoming").write_bytes(data)
     path.with_name("incoming").replace(path)
 
@@ -56,6 +63,7 @@ def plays_on(file):
     ids=["file", "folder", "moved"],
 )
 def test_a_deleted_game_is_written_again_where_it_was(file, remove):
+    taking_away()
     remove(path := file.path)
     assert "game.fool was deleted or moved" in plays_on(file)
     assert file.path == path
@@ -101,6 +109,8 @@ def test_each_recovery_takes_a_free_name(file):
 
 
 def test_a_file_that_goes_during_the_sync_is_noticed_too(file, monkeypatch):
+    taking_away()
+
     def vanish(_):
         monkeypatch.setattr(os, "fsync", lambda _: None)
         file.path.unlink()
@@ -110,12 +120,14 @@ def test_a_file_that_goes_during_the_sync_is_noticed_too(file, monkeypatch):
 
 
 def test_with_its_folder_gone_for_good_the_game_goes_to_the_data_folder(file, home):
+    taking_away()
     shutil.rmtree(folder := file.path.parent)
     folder.write_text("a file, where the folder was")
     assert str(home / "games") in plays_on(file)
 
 
 def test_with_nowhere_to_write_the_event_is_refused_and_can_be_tried_again(file, home):
+    taking_away()
     shutil.rmtree(folder := file.path.parent)
     for blocked in (folder, home):
         blocked.write_text("in the way")
@@ -134,6 +146,7 @@ def test_leaving_a_game_puts_it_back_too(file):
 
 
 def test_a_finished_game_that_was_deleted_stays_deleted():
+    taking_away()
     first, *events = records_of("short-and-sharp")
     file = GameFile.create(unpack_header(first), records=events)
     file.path.unlink()

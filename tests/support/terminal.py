@@ -136,5 +136,5 @@ def tab_to_the_first_name(terminal):
 
     terminal.wait_for(look)
     before = look()
-    terminal.send("\t\t\t")
+    terminal.send("\t\t")
     terminal.wait_for(lambda: look() not in (before, []))

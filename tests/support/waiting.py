@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-import select
+import threading
 import time
 
 PATIENCE = 90  # seconds; only a failing test waits this long
@@ -39,10 +39,13 @@ async def soon(awaitable):
 
 def read_line(pipe):
     """The next line, or "" at the end. It bypasses the pipe's buffer, so don't also use that."""
-    line = b""
-    while not line.endswith(b"\n"):
-        assert select.select([pipe], [], [], PATIENCE)[0], f"no more came after {line!r}"
-        if not (byte := os.read(pipe.fileno(), 1)):
-            break
-        line += byte
+    line = bytearray()
+
+    def read():  # in a thread, since Windows can't select on a pipe
+        while not line.endswith(b"\n") and (byte := os.read(pipe.fileno(), 1)):
+            line.extend(byte)
+
+    (reader := threading.Thread(target=read, daemon=True)).start()
+    reader.join(PATIENCE)
+    assert not reader.is_alive(), f"no more came after {line!r}"
     return line.decode()
