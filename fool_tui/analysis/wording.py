@@ -54,7 +54,8 @@ def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:
     if abs(dice) + abs(choices) < _NOTABLE:
         return []
     share = abs(dice) / (abs(dice) + abs(choices))
-    result = f"{names[seat]}'s {'win' if last[seat] == 1 else 'lead'}"
+    # A win goes unnamed, since it may be that of a bot in a person's seat.
+    result = "The win" if last[seat] == 1 else f"{names[seat]}'s lead"
     if choices <= 0 < dice:
         verdict = f"{result} was all dice{', in spite of the choices' * (choices < -_TELLING)}."
     elif dice <= 0 < choices:

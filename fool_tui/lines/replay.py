@@ -15,10 +15,12 @@ from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_
 from fool_tui.lines.slow_work import with_progress
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.export import write_lines
-from fool_tui.storage.library import Summary, branch, bundled_games, library, summarise
+from fool_tui.storage.library import branch, bundled_games, library, summarise
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
+from fool_tui.storage.related import Listed, grouped, none_related, parting, relatives
 from fool_tui.storage.story import ending, event_story, introduction, tiles_line
+from fool_tui.storage.summary import summary_of
 from fool_tui.words.phrases import counted, sentence
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ HELP = (
     "where: where everyone is.",
     "rest: all the rest of the story.",
     "branch: save a new game that plays on from here.",
+    "related: list this game's origin, branches and series. 'related 2' goes to the second.",
     "export FILE: write the game as a web page (.html), as JSON Lines (.jsonl) or as text.",
     "quit: leave.",
 )
@@ -53,8 +56,11 @@ class ReplayCursor:
     """A game and a place in it. Each method moves there and returns what to say."""
 
     def __init__(self, path: Path, at: int) -> None:
-        self.path, self.at = path, at
+        self._open(path, at)
+
+    def _open(self, path: Path, at: int) -> None:
         self.recording = read_game(path)
+        self.path, self.at = path, min(at, self.recording.history.count)
         self.steps = self.recording.history.steps
         self._proof = self._check()
         self._read_notes()
@@ -118,6 +124,8 @@ class ReplayCursor:
                 return self._tell_up_to(self.last)
             case "branch":
                 return self._branch()
+            case "related":
+                return self._related(argument)
             case "help":
                 return ["Commands:", *HELP]
         raise Refusal(f"{quote(word)} is not a command; type help for the list")
@@ -188,6 +196,21 @@ class ReplayCursor:
         file.close()
         return [f"Saved as {show_path(file.path)}. Quit, and play on with 'fool resume'."]
 
+    def _related(self, picked: str) -> list[str]:
+        game = summary_of(self.recording, self.path)
+        group = relatives(game)
+        if len(group) == 1:
+            return [none_related(game)]
+        if not picked:
+            rows = (f"{_row(one)}{' You are here.' * (one.game is game)}" for one in group)
+            numbered = [f"{number}. {row}" for number, row in enumerate(rows, 1)]
+            return [*numbered, "Go to one by its number, as in: related 1."]
+        if not 1 <= (number := _number(picked)) <= len(group):
+            raise Refusal(f"the related games run from 1 to {len(group)}, not {number}")
+        other = group[number - 1].game
+        self._open(other.path, parting(game, other))
+        return self.opening()
+
     def _story(self, number: int) -> list[str]:
         remark = self._proof and self._proof.remark_after(number)
         choice = choice_lines(self.recording.history, number)
@@ -245,9 +268,9 @@ async def browse(channel: Channel) -> None:
     except FileError as error:
         listed = []
         channel.send(f"Sorry, {error}.")
-    listed += map(summarise, bundled_games())
-    channel.send(*(f"{number}. {_row(game)}" for number, game in enumerate(listed, 1)))
-    games = {str(number): game.path for number, game in enumerate(listed, 1)}
+    entries = grouped([*listed, *map(summarise, bundled_games())])
+    channel.send(*(f"{number}. {_row(entry)}" for number, entry in enumerate(entries, 1)))
+    games = {str(number): entry.game.path for number, entry in enumerate(entries, 1)}
     titles = {fold_name(path.stem): path for path in reversed(games.values())}
     while True:
         channel.send("Type a game's number to step through it, or quit.")
@@ -262,14 +285,16 @@ async def browse(channel: Channel) -> None:
             channel.send(f"Sorry, {error}.")
 
 
-def _row(game: Summary) -> str:
+def _row(entry: Listed) -> str:
+    game = entry.game
     if not game.readable:
         return f"{game.title}: can't be read: {game.problem}."
     date = "bundled" if game.bundled else time.strftime("%Y-%m-%d", time.localtime(game.started))
     result = (
         f"won by {game.credited}" if game.winner else "abandoned" if game.over else "unfinished"
     )
-    notes = [date, ", ".join(game.players), counted(game.turns, "turn"), result, game.problem]
+    notes = [date, ", ".join(game.players), counted(game.turns, "turn"), result]
+    notes += [entry.relation, game.problem or ""]
     return f"{game.title}: {'; '.join(filter(None, notes))}."
 
 

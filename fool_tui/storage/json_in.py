@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from engine import Choice, Event, FoolError, Refusal, State, Throw
 from engine.errors import quote
@@ -14,16 +14,9 @@ from engine.text import fold_name
 from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import FORMAT_VERSION, MARK, Record
 from fool_tui.storage.notes import Notes, check_count, clean_note
+from fool_tui.storage.outcome import Kind, SeatChange, pack_change
 from fool_tui.storage.recording import Recording, collector_paused
-from fool_tui.storage.records import (
-    HandOver,
-    need,
-    optional,
-    pack_event,
-    pack_hand_over,
-    pack_header,
-    unpack_header,
-)
+from fool_tui.storage.records import need, optional, pack_event, pack_header, unpack_header
 
 MAX_LINE = 2**17  # characters
 MAX_LINES = 1_000_000
@@ -33,28 +26,28 @@ MAX_LINES = 1_000_000
 def read_json_lines(file: "io.BufferedReader[Any]") -> tuple[Recording, Notes]:
     """The game and its notes. Raises a FileError that names the first faulty line."""
     recording, number = None, 0
-    hand_overs: list[HandOver] = []
+    changes: list[SeatChange] = []
     notes: dict[int, str] = {}
     for number, text in _lines(file):
         try:
             line = _parse(text)
             if recording is None:
-                recording, hand_overs = _set_up(line)
+                recording, changes = _set_up(line)
             else:
                 _add_event(recording, line)
             if note := clean_note(optional(line, "note", str) or ""):
                 notes[recording.history.count] = note
                 check_count(len(notes))
-            while hand_overs and hand_overs[0].after == recording.history.count:
-                recording.add(pack_hand_over(*hand_overs.pop(0)[1:]))
+            while changes and changes[0].after == recording.history.count:
+                recording.add(pack_change(*changes.pop(0)[1:]))
         except FoolError as error:
             raise FileError(f"line {number}: {error}") from error
     if recording is None:
         raise FileError("there is no line to import; make them with 'fool export --format json'")
-    if hand_overs:
+    if changes:
         raise FileError(
             f"line {number}: the game ends at event {recording.history.count}, "
-            f"but its set-up has a hand-over after event {hand_overs[0].after}"
+            f"but its set-up has a hand-over after event {changes[0].after}"
         )
     return recording, notes
 
@@ -114,7 +107,7 @@ def _whole_if_exact(text: str) -> int | float:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def _set_up(line: Record) -> tuple[Recording, list[HandOver]]:
+def _set_up(line: Record) -> tuple[Recording, list[SeatChange]]:
     if "format" not in line:
         raise FileError("the first line must be the set-up that 'fool export --format json' writes")
     version = need(line, "format", int)
@@ -126,17 +119,19 @@ def _set_up(line: Record) -> tuple[Recording, list[HandOver]]:
     dice = "manual" if optional(line, "manual_dice", bool) else "computer"
     header = unpack_header({**line, "type": "setup", "dice": dice, "lan": None})
     recording = Recording(pack_header(header))
-    hand_overs = [
-        _hand_over(one, header.setup.names) for one in optional(line, "hand_overs", list) or []
-    ]
-    return recording, sorted(hand_overs, key=lambda one: one.after)
+    # `seat_changes` has the hand-overs too, in their order among the rest.
+    entries = optional(line, "seat_changes", list) or optional(line, "hand_overs", list) or []
+    changes = [_seat_change(one, header.setup.names) for one in entries]
+    return recording, sorted(changes, key=lambda one: one.after)
 
 
-def _hand_over(entry: Any, names: Sequence[str]) -> HandOver:
+def _seat_change(entry: Any, names: Sequence[str]) -> SeatChange:
     after, level = need(entry, "after", int), need(entry, "level", str)
     if after not in range(MAX_EVENTS + 1) or level not in BOT_LEVELS:
         raise FileError(f"no seat can go to a bot of {quote(level)} after event {quote(after)}")
-    return HandOver(after, _seat(need(entry, "player", str), names), level)
+    if (kind := entry.get("kind", "hand_over")) not in get_args(Kind):
+        raise FileError(f"'kind' must be one of {', '.join(get_args(Kind))}, not {quote(kind)}")
+    return SeatChange(after, _seat(need(entry, "player", str), names), kind, level)
 
 
 def _add_event(recording: Recording, line: Record) -> None:
@@ -144,8 +139,9 @@ def _add_event(recording: Recording, line: Record) -> None:
     number = need(line, "event", int)
     if number != history.count + 1:
         raise FileError(f"event {history.count + 1} should come next, not {quote(number)}")
+    late = {"timed_out": True} if optional(line, "timed_out", bool) else {}
     try:
-        recording.add(pack_event(_event(line, history.state)))
+        recording.add(pack_event(_event(line, history.state)) | late)
     except Refusal as error:
         raise FileError(f"event {number} is illegal: {error}") from error
     if (tiles := optional(line, "tiles", dict)) is not None:

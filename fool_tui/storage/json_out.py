@@ -7,34 +7,60 @@ from engine import Choice, Step, Throw
 from fool_tui.storage.frames import FORMAT_VERSION, Record
 from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import pack_setup
+from fool_tui.storage.records import pack_header, pack_setup
+
+_IF_ANY = ("clock", "take_backs", "origin", "series")
 
 
 def json_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
     """The game as it stands, without what was taken back. A LAN game's proofs stay behind."""
+    for number, step in enumerate(recording.history.steps):
+        line = event_line(number, step) if number else _set_up(recording)
+        if number in recording.timed_out:
+            line["timed_out"] = True
+        if number in notes:
+            line["note"] = notes[number]
+        if number == recording.history.count:
+            line |= _ending(recording)
+        yield json.dumps(line)
+
+
+def _set_up(recording: Recording) -> Record:
     header, names = recording.header, recording.header.setup.names
-    yield json.dumps(
-        {
-            "format": FORMAT_VERSION,
-            "rules_version": recording.records[0]["rules_version"],
-            "id": header.id,
-            "started": header.started,
-            "manual_dice": header.dice == "manual",
-            "seed": header.seed,
-            **pack_setup(header.setup),
-            "hand_overs": [
-                {"after": after, "player": names[seat], "level": level}
-                for after, seat, level in recording.hand_overs
-            ],
-        }
-        | _note(notes, 0)
-    )
-    for number, step in enumerate(recording.history.steps[1:], 1):
-        yield json.dumps(event_line(number, step) | _note(notes, number))
+    line = {
+        "format": FORMAT_VERSION,
+        "rules_version": recording.records[0]["rules_version"],
+        "id": header.id,
+        "started": header.started,
+        "manual_dice": header.dice == "manual",
+        "seed": header.seed,
+        **pack_setup(header.setup),
+        "hand_overs": [
+            {"after": after, "player": names[seat], "level": level}
+            for after, seat, level in recording.hand_overs
+        ],
+    }
+    line |= {key: value for key, value in pack_header(header).items() if key in _IF_ANY}
+    if any(change.kind != "hand_over" for change in recording.seat_changes):
+        line["seat_changes"] = [
+            {"after": after, "player": names[seat], "kind": kind, "level": level}
+            for after, seat, kind, level in recording.seat_changes
+        ]
+    return line
 
 
-def _note(notes: Notes, number: int) -> Record:
-    return {"note": notes[number]} if number in notes else {}
+def _ending(recording: Recording) -> Record:
+    """It shares the last line, because release 1.0 would refuse a line that is no event."""
+    if (outcome := recording.outcome) is None:
+        return {}
+    line: Record = {"winner": recording.winner}
+    if outcome.by != "play":
+        line["by"] = outcome.by
+    elif not outcome.credited:
+        line["credited"] = False
+    if recording.header.series:
+        line["score"] = recording.score
+    return line
 
 
 def event_line(number: int, step: Step) -> Record:

@@ -30,10 +30,10 @@ class Outcome(NamedTuple):
     credited: bool  # False if a bot won in a seat that it took from a person
 
 
-def pack_change(seat: int, kind: Kind) -> Record:
+def pack_change(seat: int, kind: Kind, level: str = DEFAULT_LEVEL) -> Record:
     """Release 1.0 passes over `proof` records and unknown keys, so it still sees a sound game."""
     if kind in FOR_GOOD:
-        record = {"type": "hand_over", "seat": seat, "level": DEFAULT_LEVEL}
+        record = {"type": "hand_over", "seat": seat, "level": level}
         return record | ({"resigned": True} if kind == "resigned" else {})
     return {"type": "proof", kind: seat}
 

@@ -1,11 +1,11 @@
 """A recorded game in prose."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
-from fool_tui.storage.outcome import SeatChange
+from fool_tui.storage.outcome import Outcome, SeatChange
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
 from fool_tui.words.phrases import counted
@@ -44,7 +44,19 @@ def introduction(recording: Recording) -> list[str]:
         f"Fool's Journey, begun {date}.",
         f"Players: {', '.join(players)}.",
         f"Board: {setup.board.name}. House rules: {rules}.",
+        *_circumstances(recording),
     ]
+
+
+def _circumstances(recording: Recording) -> Iterator[str]:
+    header = recording.header
+    if header.clock:
+        yield f"The clock gives {counted(header.clock, 'second')} for each answer."
+    if series := header.series:
+        before = ((name, series.score.get(name, 0)) for name in header.setup.names)
+        yield f"Game {series.number} of a series, which stood at {score_line(before)}."
+    if origin := header.origin:
+        yield f"A branch of game {origin.id[:8]}, which it follows up to event {origin.event}."
 
 
 def event_story(
@@ -67,10 +79,18 @@ def event_story(
 
 
 def asides(recording: Recording) -> list[tuple[int, str]]:
-    """What the table did besides play, each sentence with the event that it follows."""
-    names = recording.header.setup.names
-    said = [(number, _timeout_words(recording, number)) for number in recording.timed_out]
+    """What the events don't tell, each sentence with the event that it follows."""
+    header, outcome, last = recording.header, recording.outcome, recording.history.count
+    names = header.setup.names
+    said = [(0, sentence) for sentence in _circumstances(recording)]
+    said += [(number, _timeout_words(recording, number)) for number in recording.timed_out]
     said += [(change.after, change_words(change, names)) for change in recording.seat_changes]
+    if header.origin and 0 < header.origin.event <= last:
+        said.append((header.origin.event, "Here this branch leaves the game that it came from."))
+    if outcome and not outcome.credited:
+        said.append((last, f"{headline(outcome, names)}."))
+    if outcome and header.series:
+        said.append((last, _new_score(recording)))
     return sorted(said, key=lambda aside: aside[0])
 
 
@@ -85,9 +105,24 @@ def _timeout_words(recording: Recording, number: int) -> str:
 
 
 def score_words(recording: Recording) -> str:
-    """The score of the series, leader first: "Ann 2, Bob 1"."""
-    ranked = sorted(recording.score.items(), key=lambda entry: -entry[1])
-    return ", ".join(f"{name} {wins}" for name, wins in ranked)
+    return score_line(recording.score.items())
+
+
+def score_line(score: Iterable[tuple[str, int]]) -> str:
+    """The score of a series, leader first: "Ann 2, Bob 1"."""
+    return ", ".join(f"{name} {wins}" for name, wins in sorted(score, key=lambda one: -one[1]))
+
+
+def _new_score(recording: Recording) -> str:
+    return f"The series stands at {score_words(recording)}."
+
+
+def headline(outcome: Outcome, names: Sequence[str]) -> str:
+    if outcome.winner is None:
+        return "The game is abandoned"
+    if not outcome.credited:
+        return f"A bot wins in {names[outcome.winner]}'s seat"
+    return f"{names[outcome.winner]} wins{' by resignation' * (outcome.by == 'resignation')}"
 
 
 def tiles_line(recording: Recording, number: int) -> str:
@@ -106,4 +141,5 @@ def ending(recording: Recording) -> str:
     if (outcome := recording.outcome) is None or outcome.winner is None:
         return f"{'Abandoned' if outcome else 'Unfinished'} {when}."
     who = recording.winner if outcome.credited else f"a bot in {recording.winner}'s seat"
-    return f"Won by {who}{', by resignation,' * (outcome.by == 'resignation')} {when}."
+    won = f"Won by {who}{', by resignation,' * (outcome.by == 'resignation')} {when}."
+    return f"{won} {_new_score(recording)}" if recording.header.series else won

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from fool_tui.storage.bundled import is_bundled
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.recording import read_game
+from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.records import Origin, Series
 from fool_tui.storage.results import Result, result_of
 
 
@@ -26,6 +27,9 @@ class Summary(NamedTuple):
     damaged: bool = True  # worse than a torn last record, so it can't be resumed
     id: str = ""
     result: Result | None = None
+    origin: Origin | None = None
+    series: Series | None = None
+    score: tuple[tuple[str, int], ...] = ()  # of its series, with this game
 
     @property
     def over(self) -> bool:
@@ -48,33 +52,42 @@ class Summary(NamedTuple):
         fields = dict(zip(cls._fields[1:], values, strict=True))
         fields["players"] = tuple(fields["players"])
         fields["result"] = fields["result"] and Result.from_list(fields["result"])
+        fields["origin"] = fields["origin"] and Origin(*fields["origin"])
+        fields["series"] = fields["series"] and Series(*fields["series"])
+        fields["score"] = tuple(map(tuple, fields["score"]))
         return cls(path, **fields)
 
 
 def summarise(path: Path) -> Summary:
     """Never raises: what is wrong with the file is in `problem`."""
-    title, bundled = show_path(path.stem), is_bundled(path)
     try:
-        recording = read_game(path)
+        return summary_of(read_game(path), path)
     except FileError as error:
         problem = str(error).removeprefix(f"{show_path(path)}: ")
+        title, bundled = show_path(path.stem), is_bundled(path)
         return Summary(path, title, _modified(path), bundled=bundled, problem=problem)
+
+
+def summary_of(recording: Recording, path: Path) -> Summary:
     header, history = recording.header, recording.history
     return Summary(
         path,
-        title,
+        show_path(path.stem),
         header.started,
         header.setup.names,
         history.state.turn_number,
         history.count,
         recording.winner,
         header.over_lan,
-        bundled,
+        is_bundled(path),
         recording.problem,
         readable=True,
         damaged=recording.damaged,
         id=header.id,
         result=result_of(recording),
+        origin=header.origin,
+        series=header.series,
+        score=tuple(recording.score.items()),
     )
 
 

@@ -122,7 +122,7 @@ def test_a_win_that_a_rival_threw_away_is_put_down_to_choices():
     assert option_chances(history.steps[1].state)["low"] == 1
     verdict, sums = dice_and_choices(reviewed, history.setup.names)
     share = reviewed.choices[1] / (reviewed.choices[1] + abs(reviewed.luck[1]))
-    assert verdict == f"Bob's win was {1 - share:.0%} dice and {share:.0%} choices."
+    assert verdict == f"The win was {1 - share:.0%} dice and {share:.0%} choices."
     assert f"rivals' choices +{100 * reviewed.mistakes[0]:.1f}" in sums
     story = [line.text(history.setup.names) for line in moments(history, reviewed)[0].story]
     assert story[:2] == ["Ann rolls 4+6 = 10.", "Ann takes the 6 alone."]

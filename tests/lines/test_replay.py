@@ -11,6 +11,7 @@ from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import find_latest
 from fool_tui.words.narrator import story
 from tests.support.files import BUNDLED, eventful_records, framed, saved
+from tests.support.game_night import an_evening
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE
 
@@ -227,3 +228,15 @@ def test_on_a_terminal_the_viewer_opens_at_the_event_and_the_library_lists_the_g
         assert "Page rolls" not in terminal.text
     with Terminal([*FOOL, "replay"]) as terminal:
         terminal.wait_for("back-from-death")
+
+
+def test_related_lists_the_group_and_goes_to_where_a_branch_parts(home):
+    games = an_evening()
+    _, listed, refused, there, _ = replies(
+        "related", "related 9", "related 1", path=games["what-if"]
+    )
+    assert listed[1].endswith("a branch of won at event 2. You are here.")
+    assert "won by a bot; game 3 of a series: Ann 1, Bob 1." in listed[3]
+    assert refused == ["Sorry, the related games run from 1 to 5, not 9."]
+    assert "Event 2 of 40." in there
+    assert "no branch or rematch" in replies("related", path=games["alone"])[1][0]

@@ -68,7 +68,7 @@ async def test_the_clock_warns_answers_once_and_leaves_the_seat_to_the_person(ve
     await until(lambda: bob.history.count)
     assert "Ann has 1 second left" in notices(ann)
     assert "Time ran out, so a bot answered for Ann." in notices(bob)
-    assert asides(on_disk(bob))[0] == (1, "Time ran out, so a bot answered for Ann.")
+    assert (1, "Time ran out, so a bot answered for Ann.") in asides(on_disk(bob))
     assert 0 in ann.seats
     await play(places, to=6)
     assert len(on_disk(bob).timed_out) < 6

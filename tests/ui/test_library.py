@@ -6,9 +6,12 @@ import pytest
 
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import find_game
+from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
 from fool_tui.ui.replay.library import LibraryScreen
-from tests.support.app import SMALL, app_with, click_on, screen_text, until
+from fool_tui.ui.replay.screen import ReplayScreen
+from tests.support.app import SMALL, TINY, app_with, click_on, screen_text, until
+from tests.support.game_night import an_evening
 from tests.support.games import setup_of
 
 
@@ -21,7 +24,7 @@ def games(home):
 
 
 def titles(app):
-    return [game.title for game in app.screen.query_one("GameList").items]
+    return [entry.game.title for entry in app.screen.query_one("GameList").items]
 
 
 async def pick(pilot, word):
@@ -95,3 +98,39 @@ async def test_a_thousand_files_are_all_listed(games):
         await until(pilot, lambda: len(titles(app)) == 1008)
         await pilot.press("end")
         await until(pilot, "1008/1008")
+
+
+@pytest.mark.parametrize("size", [SMALL, TINY])
+async def test_branches_and_series_stand_under_their_game_with_the_score(home, size):
+    an_evening()
+    app = app_with(LibraryScreen)
+    async with app.run_test(size=size) as pilot:
+        await until(pilot, "└ abandoned")
+        assert titles(app)[:6] == ["won", "what-if", "resigned", "stand-in", "abandoned", "alone"]
+        (row,) = (row for row in screen_text(app).splitlines() if "└ stand-in" in row)
+        assert "Ann 1, Bob 1" in row
+        assert "a bot won" in row
+
+
+async def test_the_viewer_goes_from_a_branch_to_its_origin_and_back(home):
+    path = an_evening()["what-if"]
+    app = app_with(lambda: ReplayScreen(read_game(path), path))
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "b Related")
+        for arrival in ("Event 2/40", "Event 2/3"):
+            await pilot.press("b")
+            await until(pilot, "Branches and series")
+            await pilot.press("enter")
+            await until(pilot, arrival)
+        await until(pilot, "Here this branch leaves")
+
+
+async def test_the_viewer_credits_a_bots_win_to_nobody(home):
+    path = an_evening()["stand-in"]
+    app = app_with(lambda: ReplayScreen(read_game(path), path, at=40))
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "A bot wins in Ann's seat.")
+        assert "Ann bot" in screen_text(app)
+        await pilot.press("home")
+        await until(pilot, "Game 3 of a series")
+        assert "Ann bot" not in screen_text(app)

@@ -141,7 +141,7 @@ async def test_the_chances_key_leaves_the_setting_and_starts_a_long_games_review
     app, _ = viewer()
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "How far each has come")
-        assert not app.workers
+        assert not app.screen._reviewer.started
         await pilot.press("c")
         await until(pilot, lambda: app.screen.view.players.chances)
         assert "Chance to win" in screen_text(app)

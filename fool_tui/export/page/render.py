@@ -22,7 +22,7 @@ from fool_tui.export.page.steps import step_data
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import Notes
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.story import ending, introduction
+from fool_tui.storage.story import asides, ending, headline, introduction
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import Sentence, narrate
 from fool_tui.words.phrases import listed, percent, points
@@ -58,11 +58,16 @@ def page_text(
             f"{history.count:,}; export it as text or JSON"
         )
     proof = _proof(recording)
+    told: dict[int, list[str]] = {}
+    for number, aside in asides(recording):
+        told.setdefault(number, []).append(aside)
+    if proof and (remark := proof.remark_after(proof.proven_events)):
+        told.setdefault(proof.proven_events, []).append(remark)
     verdicts, passages = [], []
     # A passage is written straight after its verdict, while the engine still has those positions.
     for number, verdict in enumerate(judge(history.steps)):
         verdicts.append(verdict)
-        passages.append(_passage(recording, number, verdict, notes, proof))
+        passages.append(_passage(recording, number, verdict, notes, told.get(number, [])))
         progress(number + 1)
     review = sum_up(history.steps, verdicts)
     mistakes = [one.decision for one in passages if one.decision and one.decision.is_mistake]
@@ -78,6 +83,9 @@ def page_text(
             date=time.strftime("%d %B %Y", time.gmtime(recording.header.started)).lstrip("0"),
             introduction=introduction(recording),
             ending=ending(recording),
+            outcome=(outcome := recording.outcome),
+            headline=outcome and headline(outcome, setup.names),
+            series=recording.header.series,
             problem=recording.problem,
             proof=proof.sentences() if proof else [],
             dice_and_choices=dice_and_choices(review, setup.names),
@@ -104,21 +112,20 @@ def page_text(
 
 
 def _passage(
-    recording: Recording, number: int, verdict: Verdict, notes: Notes, proof: "Proof | None"
+    recording: Recording, number: int, verdict: Verdict, notes: Notes, asides: list[str]
 ) -> Passage:
     history = recording.history
     step, before = history.steps[number], history.steps[max(number - 1, 0)].state
     luck = []
     if isinstance(step.event, Throw) and abs(verdict.luck[step.event.seat]) >= _TELLING_LUCK:
         luck = throw_luck(before, step.event)
-    asides = [proof.remark_after(number)] if proof else []
     return Passage(
         number,
         (before.turn_number, before.turn) if number else (0, 0),
         [line for line in narrate(step) if line.tone != "turn"],
         decision_at(history, number, verdict.options),
         " ".join(luck),
-        list(filter(None, asides)),
+        asides,
         notes.get(number, ""),
     )
 

@@ -14,11 +14,13 @@ from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.settings import Settings
+from fool_tui.storage.story import headline
 from fool_tui.ui.board.animation import Frame, frames
 from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.replay.notes import with_notes
+from fool_tui.ui.replay.provenance import Provenance, bot_tags
 from fool_tui.ui.terminal.painter import Painter, pens_for
 from fool_tui.ui.theme.rows import Row, spread
 from fool_tui.ui.themed_app import ThemedApp
@@ -48,12 +50,12 @@ class Caption(Painted):
         state, number = self.scene.state, self.scene.number
         seat = state.turn if state.winner is None else state.winner
         name = state.setup.names[seat]
-        if state.winner is not None:
-            news = [look.span(f"{name} wins!", "accent")]
+        stops = number == count and self.scene.told is None
+        if (outcome := self.recording.outcome) and (stops or state.winner is not None):
+            news = [look.span(f"{headline(outcome, state.setup.names)}!", "accent")]
         else:
             news = [Segment(f"Turn {state.turn_number}: "), look.span(name, f"name{seat}")]
-        stops = number == count and state.winner is None and self.scene.told is None
-        place = "unfinished" if stops else f"event {number} of {count}"
+        place = "unfinished" if stops and not outcome else f"event {number} of {count}"
         room = width - 3
         done = room * number // max(count, 1)
         rows = [
@@ -78,7 +80,8 @@ class Studio(ThemedApp):
         self.recording = recording
         self.table = TableView(recording.history, 0)
         self.notes = notes
-        self.table.story.asides = with_notes({}, notes, self.look)
+        asides = Provenance(self.table, recording).asides(self.look)
+        self.table.story.asides = with_notes(asides, notes, self.look)
         self.caption = Caption(recording)
         self.dice = DiceView()
 
@@ -122,10 +125,7 @@ class Studio(ThemedApp):
             yield scene_at(history, number), hold * (_END_HOLDS if at_an_end else 1) + reading
 
     def _show(self, scene: Scene) -> None:
-        players = self.recording.header.setup.players
-        bots = [seat for seat, player in enumerate(players) if player.bot]
-        bots += [seat for after, seat, _ in self.recording.hand_overs if after <= scene.number]
-        self.table.players.tags = dict.fromkeys(bots, "bot")
+        self.table.players.tags = bot_tags(self.recording, scene.number)
         self.table.show(scene)
         self.dice.show(scene.dice, scene.rolling)
         self.caption.scene = scene

@@ -1,4 +1,4 @@
-"""The library's table of games."""
+"""A table of games, with branches and rematches under the game that they came from."""
 
 import re
 import time
@@ -9,16 +9,23 @@ from typing import Any, NamedTuple
 from textual.geometry import Region
 
 from fool_tui.storage.library import Summary
+from fool_tui.storage.related import Listed
+from fool_tui.storage.story import score_line
 from fool_tui.ui.theme.rows import Row, fit
+from fool_tui.ui.theme.sizes import FULL_WIDTH
 from fool_tui.ui.widgets.row_list import RowList
+from fool_tui.words.phrases import counted, sentence
+
+_DEEPEST = 3  # levels of indent
 
 
 class Column(NamedTuple):
     title: str
     width: int  # at 80 columns
     stretch: int  # its share of any more
-    text: Callable[[Summary], str]
-    key: Callable[[Summary], Any]
+    narrow: int  # its share of a narrow screen, which has no room for some
+    text: Callable[[Listed], str]
+    key: Callable[[Listed], Any]
 
 
 def result_of(game: Summary) -> str:
@@ -29,61 +36,85 @@ def result_of(game: Summary) -> str:
     return f"{game.credited} won"
 
 
-def _date(game: Summary) -> str:
+def _date(entry: Listed) -> str:
+    game = entry.game
     return (
         "bundled" if game.bundled else time.strftime("%Y-%m-%d %H:%M", time.localtime(game.started))
     )
 
 
-def _name(game: Summary) -> str:
-    """A name that we gave begins with the date, which has a column of its own."""
-    return re.sub(r"^\d{4}-\d\d-\d\d-\d{4}-(?=[0-9a-f]{8}$)", "", game.title)
+def _newest_first(entry: Listed) -> tuple[bool, int]:
+    """Saved games come before the bundled ones."""
+    return entry.game.bundled, 0 if entry.game.bundled else -entry.game.started
+
+
+def _name(entry: Listed) -> str:
+    """A name that we gave is a date and an id, so a game's place among others says more."""
+    game = entry.game
+    ours = re.fullmatch(r"\d{4}-\d\d-\d\d-\d{4}-([0-9a-f]{8})", game.title)
+    if ours and game.origin:
+        return f"branch at {game.origin.event}"
+    return game.title if not ours else f"game {entry.number}" if entry.number else ours[1]
+
+
+def _indented(entry: Listed) -> str:
+    return f"{'  ' * (min(entry.depth, _DEEPEST) - 1)}{'└ ' * (entry.depth > 0)}{_name(entry)}"
+
+
+def _players(entry: Listed) -> str:
+    return score_line(entry.game.score) if entry.number else ", ".join(entry.game.players)
+
+
+def _result(entry: Listed) -> str:
+    return result_of(entry.game)
 
 
 COLUMNS = (
-    # Saved games come before the bundled ones, newest first.
-    Column("Date", 17, 0, _date, lambda game: (game.bundled, 0 if game.bundled else -game.started)),
-    Column("Name", 19, 2, _name, lambda game: _name(game).casefold()),
-    Column("Players", 22, 3, lambda game: ", ".join(game.players), lambda game: game.players),
-    Column("Turns", 7, 0, lambda game: f"{game.turns or '':>5}", lambda game: game.turns),
-    Column("Result", 14, 1, result_of, lambda game: result_of(game).casefold()),
+    Column("Date", 17, 0, 0, _date, _newest_first),
+    Column("Name", 19, 2, 15, _indented, lambda one: _name(one).casefold()),
+    Column("Players", 22, 3, 14, _players, lambda one: one.game.players),
+    Column("Turns", 7, 0, 0, lambda one: f"{one.game.turns or '':>5}", lambda one: one.game.turns),
+    Column("Result", 14, 1, 11, _result, lambda one: _result(one).casefold()),
 )
 
 
-class GameList(RowList[Summary]):
+class GameList(RowList[Listed]):
     def __init__(self) -> None:
         super().__init__()
-        self.column = 0
-        self._reverse = False
+        self.column: int | None = None  # that which the games are sorted by
+        self.reverse = False
+        self.current: Path | None = None  # a game to pick out, as the one being watched
 
-    def show(self, items: list[Summary]) -> None:
-        super().show(sorted(items, key=COLUMNS[self.column].key, reverse=self._reverse))
+    @property
+    def game(self) -> Summary | None:
+        return self.chosen.game if self.chosen else None
 
-    def sort_by(self, column: int) -> None:
-        """Asking for the same column again turns the order round."""
-        self._reverse = column == self.column and not self._reverse
-        self.column = column
-        self.show(self.items)
-
-    def key(self, item: Summary) -> Path:
-        return item.path
+    def key(self, item: Listed) -> Path:
+        return item.game.path
 
     def heading(self, width: int) -> Row:
         titles, widths = [column.title for column in COLUMNS], _widths(width)
-        titles[self.column] += "↑" if self._reverse else "↓"
-        for index, size in enumerate(widths):
-            self.hot_spots.append((Region(sum(widths[:index]), 0, size, 1), f"sort({index})"))
+        if self.column is not None:
+            titles[self.column] += "↑" if self.reverse else "↓"
+            for index, size in enumerate(widths):
+                self.hot_spots.append((Region(sum(widths[:index]), 0, size, 1), f"sort({index})"))
         return self._cells(titles, width, "mystic")
 
-    def row(self, item: Summary, width: int) -> Row:
+    def row(self, item: Listed, width: int) -> Row:
         texts = [column.text(item) for column in COLUMNS]
-        return self._cells(texts, width, "bad" if item.damaged else None)
+        role = "accent" if item.game.path == self.current else None
+        return self._cells(texts, width, "bad" if item.game.damaged else role)
 
-    def about(self, item: Summary | None) -> Row:
+    def about(self, item: Listed | None) -> Row:
         if item is None:
             return [self.look.span(" No games to show.", "dim")]
-        about = f"{item.title}: {item.events} events{', played over the LAN' * item.lan}"
-        return [self.look.span(f" {item.problem or about}", "bad" if item.problem else "dim")]
+        game = item.game
+        resigned = bool(game.result and game.result.by_resignation)
+        facts = [counted(game.events, "event"), "won by resignation" * resigned]
+        facts += ["played over the LAN" * game.lan]
+        about = f"{sentence(item.relation)}; " if item.relation else f"{game.title}: "
+        about += ", ".join(filter(None, facts))
+        return [self.look.span(f" {game.problem or about}", "bad" if game.problem else "dim")]
 
     def _cells(self, texts: list[str], width: int, role: str | None) -> Row:
         cells = zip(texts, _widths(width), strict=True)
@@ -93,5 +124,7 @@ class GameList(RowList[Summary]):
 
 
 def _widths(width: int) -> list[int]:
-    spare = max(width - 80, 0) / sum(column.stretch for column in COLUMNS)
+    if width < FULL_WIDTH:
+        return [width * column.narrow // sum(one.narrow for one in COLUMNS) for column in COLUMNS]
+    spare = (width - FULL_WIDTH) / sum(column.stretch for column in COLUMNS)
     return [column.width + int(spare * column.stretch) for column in COLUMNS]

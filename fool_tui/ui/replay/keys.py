@@ -25,6 +25,7 @@ def _marks(key: str, kind: str, label: str = "") -> list[Binding]:
     return _both_ways(keys, f"jump({kind!r}, {{}})", label or f"Next {kind}", tooltip, bool(label))
 
 
+_RELATED = "Go to this game's origin, its branches or the rest of its series"
 POINT_KEYS = [
     *_both_ways("shift+right shift+left Shift+←→", "point({}, 0)", "Tiles", "Point at a tile"),
     Binding("shift+up", "point(0, -1)", show=False),
@@ -35,6 +36,9 @@ REPLAY_KEYS: list[BindingType] = [
     Binding("space", "play", "Play", tooltip="Play or pause"),
     *_both_ways("right left ←→", "step({})", "Step", "One event on or back", True),
     *_marks("m", MISTAKE, "Mistake"),
+    # A game that is known to have relatives shows the key, and any other still takes it.
+    Binding("b", "related(True)", "Related", tooltip=_RELATED),
+    Binding("b", "related(False)", "Related", False, tooltip=_RELATED),
     Binding("n", "note", "Note", tooltip="Write or change the note at this event"),
     Binding("s", "share", "Share", tooltip="Export the game, as a web page or otherwise"),
     Binding("i", "report", "Report", tooltip="Each player's luck, and the costliest choices"),

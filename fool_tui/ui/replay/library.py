@@ -22,6 +22,7 @@ from fool_tui.storage.library import (
     summarise,
 )
 from fool_tui.storage.recording import read_game
+from fool_tui.storage.related import Listed, grouped
 from fool_tui.ui.replay.game_list import COLUMNS, GameList, result_of
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.background import in_background
@@ -58,6 +59,7 @@ class LibraryScreen(Page[None]):
         super().__init__()
         self._games: list[Summary] = []
         self._list = GameList()
+        self._list.column = self._column = 0
         self._filter = TextBox(limit=_LONGEST_FILTER, placeholder=_FILTER_HINT)
 
     def compose(self) -> ComposeResult:
@@ -110,21 +112,25 @@ class LibraryScreen(Page[None]):
             super().action_back()
 
     def action_sort(self, column: int | None = None) -> None:
-        self._list.sort_by((self._list.column + 1) % len(COLUMNS) if column is None else column)
+        """Asking for the same column again turns the order round."""
+        column = (self._column + 1) % len(COLUMNS) if column is None else column
+        self._list.reverse = column == self._column and not self._list.reverse
+        self._list.column = self._column = column
+        self._show()
 
     def action_reverse(self) -> None:
-        self._list.sort_by(self._list.column)
+        self.action_sort(self._column)
 
     def on_row_list_picked(self) -> None:
         self.action_watch()
 
     def action_watch(self) -> None:
-        if game := self._list.chosen:
+        if game := self._list.game:
             with self.app.reporting():
                 self.app.push_screen(ReplayScreen(read_game(game.path), game.path))
 
     async def action_resume(self) -> None:
-        game = self._list.chosen
+        game = self._list.game
         if game and game.over:
             self.notify("That game is over. Watch it, and play on from any moment with p.")
         elif game:
@@ -167,7 +173,7 @@ class LibraryScreen(Page[None]):
         self.app.push_screen(Ask("Open", "The path of a game file:", read), watch)
 
     def _own_game(self) -> Summary | None:
-        game = self._list.chosen
+        game = self._list.game
         if game and game.bundled:
             self.notify(f"{game.title} ships with the game, and stays as it is.")
             return None
@@ -176,8 +182,14 @@ class LibraryScreen(Page[None]):
     def _show(self) -> None:
         words = fold_name(self._filter.value).split()
 
-        def matches(game: Summary) -> bool:
-            row = fold_name(" ".join(column.text(game) for column in COLUMNS))
+        def matches(entry: Listed) -> bool:
+            texts = (column.text(entry) for column in COLUMNS)
+            row = fold_name(" ".join([*texts, entry.game.title, entry.relation]))
             return all(word in row for word in words)
 
-        self._list.show(list(filter(matches, self._games)) if words else self._games)
+        key, reverse = COLUMNS[self._column].key, self._list.reverse
+        entries = grouped(sorted(self._games, key=lambda game: key(Listed(game)), reverse=reverse))
+        if words or self._column:  # groups stay whole only in the full list, by date
+            entries = [one._replace(depth=0) for one in entries if matches(one)]
+            entries.sort(key=key, reverse=reverse)
+        self._list.show(entries)

@@ -1,4 +1,4 @@
-"""What a replay says about its file: damage, hand-overs, and which events are proven."""
+"""What a replay says about its file: damage, what the table did, and which events are proven."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 from textual.widget import Widget
 
+from fool_tui.storage.outcome import FOR_GOOD
 from fool_tui.storage.recording import Recording
+from fool_tui.storage.story import asides
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row
 from fool_tui.words.phrases import sentence
@@ -63,10 +65,7 @@ class Provenance:
     def asides(self, look: Look) -> dict[int, list[Row]]:
         """Lines for the log, by event."""
         recording, proof = self._recording, self._proof
-        names, last = recording.header.setup.names, recording.history.count
-        notes = [
-            (one.after, f"{names[one.seat]}'s seat went to a bot.") for one in recording.hand_overs
-        ]
+        last, notes = recording.history.count, asides(recording)
         if proof:
             if remark := proof.remark_after(proof.proven_events):
                 notes.append((proof.proven_events, remark))
@@ -79,10 +78,23 @@ class Provenance:
                 notes.append((proof.events, fingerprint))
         if recording.problem:
             notes.append((last, problem_of(recording)))
-        asides: dict[int, list[Row]] = {}
+        rows: dict[int, list[Row]] = {}
         for number, text in notes:
-            asides.setdefault(number, []).append([look.span(text, "accent")])
-        return asides
+            rows.setdefault(number, []).append([look.span(text, "accent")])
+        return rows
+
+
+def bot_tags(recording: Recording, number: int) -> dict[int, str]:
+    """The seats that bots play just after this event, tagged for the players' panel."""
+    taken: dict[int, str] = {}
+    for change in recording.seat_changes:
+        if change.after <= number and taken.get(change.seat) not in FOR_GOOD:
+            taken[change.seat] = change.kind
+    return {
+        seat: "bot"
+        for seat, player in enumerate(recording.header.setup.players)
+        if player.bot or taken.get(seat) in (*FOR_GOOD, "stand_in")
+    }
 
 
 def problem_of(recording: Recording) -> str:

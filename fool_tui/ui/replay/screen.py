@@ -13,7 +13,7 @@ from engine.errors import quote
 from engine.happenings import TurnBegan
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.notes import NO_NOTES, read_notes, write_note
-from fool_tui.storage.recording import Recording
+from fool_tui.storage.recording import Recording, read_game
 from fool_tui.table.pace import PACES
 from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.dice import DiceView
@@ -25,7 +25,7 @@ from fool_tui.ui.replay.coach import Coach, CoachCard, CoachStrip, Taught
 from fool_tui.ui.replay.keys import REPLAY_KEYS
 from fool_tui.ui.replay.marks import KINDS, MISTAKE, NOTE, TURNING_POINT, Marks
 from fool_tui.ui.replay.notes import with_notes
-from fool_tui.ui.replay.provenance import Audited, Provenance, problem_of
+from fool_tui.ui.replay.provenance import Audited, Provenance, bot_tags, problem_of
 from fool_tui.ui.replay.reviewer import Judged, Reviewer
 from fool_tui.ui.replay.timeline import Timeline
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -83,12 +83,12 @@ class ReplayScreen(TablePage):
         if self.recording.problem:
             self.notify(problem_of(self.recording), severity="warning")
         self._provenance.check()
-        if self._path and self.history.state.winner is None:
+        if self._path and not self.recording.outcome:
             self._follower = self.set_interval(_POLL, self._follow)
 
     @property
     def hints_allowed(self) -> bool:
-        return self._hints or self.history.state.winner is not None
+        return self._hints or self.recording.outcome is not None
 
     @property
     def chances_shown(self) -> bool:
@@ -98,6 +98,9 @@ class ReplayScreen(TablePage):
         if action == "practise" or MISTAKE in parameters:
             reviewer = self._reviewer
             return self.hints_allowed and bool(reviewer.mistakes or not reviewer.review)
+        if action == "related":
+            header = self.recording.header
+            return not self.app.guest and parameters == (bool(header.origin or header.series),)
         if action == "note" or NOTE in parameters:
             return not self.app.guest
         # Playing on, or a page with its chances, would be a way round a table's rule on hints.
@@ -201,7 +204,7 @@ class ReplayScreen(TablePage):
         if self._timeline.playing:
             self.action_seek(self.number)
             return
-        if self.number == self.history.count and self.history.state.winner is not None:
+        if self.number == self.history.count and self.recording.outcome:
             self.action_seek(0)
         self._timeline.playing = True
         self._play_next()
@@ -259,6 +262,16 @@ class ReplayScreen(TablePage):
         title = show_path(self._path.stem) if self._path else f"game-{self.recording.header.id[:8]}"
         share(self.app, self.recording, self._notes, title, self.number)
 
+    def action_related(self, known: bool) -> None:
+        from fool_tui.ui.replay.related import choose_relative
+
+        def watch(path: Path, at: int) -> None:
+            with self.app.reporting():
+                self.app.switch_screen(ReplayScreen(read_game(path), path, at))
+
+        self.action_seek(self.number)
+        choose_relative(self, self.recording, self._path, watch)
+
     def action_play_on(self) -> None:
         from fool_tui.storage.library import branch
         from fool_tui.table.home import home_place
@@ -300,7 +313,7 @@ class ReplayScreen(TablePage):
         self._coach.forget()
         if self._reviewer.started:
             self._reviewer.start()
-        self._live = self.history.state.winner is None
+        self._live = not recording.outcome
         self._provenance.check()
         self._take_stock()
         if self.number >= min(count, self.history.count) and not self._timeline.playing:
@@ -310,7 +323,7 @@ class ReplayScreen(TablePage):
             self._show(self.view.scene)
         else:
             self.action_seek(self.number)
-        if self.history.state.winner is not None:
+        if recording.outcome:
             self._follower.stop()
 
     def _read_notes(self) -> None:
@@ -336,6 +349,7 @@ class ReplayScreen(TablePage):
         lesson = self._coach.lesson(scene.number) if teaching else None
         self._card.lesson = self._strip.lesson = lesson
         self._strip.redraw()
+        self.view.players.tags = bot_tags(self.recording, scene.number)
         self.view.show(scene, offers=lesson.offers if lesson else ())
         story, happenings = self.view.story, self.history.steps[scene.number].happenings
         if scene.told is None and scene.number and isinstance(happenings[-1], TurnBegan):
