@@ -62,7 +62,7 @@ async def _host(args: argparse.Namespace) -> None:
         raise SetupError(f"--bots {args.bots} leaves you no seat among {seats}; add --seats")
     roster = Roster((None,) * seats, options.board_from(args), options.rules_from(args), args.hints)
     room = await HostRoom.open(
-        args.name,
+        lan_options.name_from(args),
         roster,
         listen=lan_options.listen_from(args, DEFAULT_PORT),
         code=args.code,

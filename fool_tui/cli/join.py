@@ -43,7 +43,7 @@ async def _join(args: argparse.Namespace) -> None:
 
     address = None if args.address is None else parse_address(args.address)
     request = JoinRequest(
-        args.name, args.code, args.watch, lan_options.listen_from(args), args.save
+        lan_options.name_from(args), args.code, args.watch, lan_options.listen_from(args), args.save
     )
     if options.front_end(args) == "app" and (address is None or args.code is None):
         from fool_tui.ui.launch import show

@@ -34,6 +34,7 @@ class Settings:
     reach: bool = True
     chances: bool = False
     bell: bool = True
+    name: str = ""  # as last used in a network game
     last_game: dict[str, Any] = field(default_factory=dict)
     path: Path | None = None
     problems: list[str] = field(default_factory=list)
@@ -59,6 +60,9 @@ class Settings:
         self._document[key] = value
         if key == "last_game" and isinstance(value, dict):
             self.last_game = value
+            return
+        if key == "name" and isinstance(value, str):
+            self.name = value
             return
         if key not in CHOICES:
             self.problems.append(f"{show_path(path)}: unknown setting {quote(key)}")

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
-from engine import CLASSIC, Board, HouseRules, Player, Refusal, Setup
+from engine import CLASSIC, Board, FoolError, HouseRules, Player, Refusal, Setup
 from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
 from engine.text import check_new_name, fold_name, look_alike
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import Header, Series
+from fool_tui.storage.records import Header, Series, unpack_setup
 from fool_tui.storage.series import next_in_series
+from fool_tui.storage.settings import Settings
 
 DEFAULT_NAME = "Traveller"
 # The court cards, and two suits for a full table.
@@ -129,6 +130,17 @@ class Roster:
         if seat not in range(len(self.players)):
             raise Refusal("there is no such seat")
         return replace(self, players=(*self.players[:seat], player, *self.players[seat + 1 :]))
+
+
+def usual_name(settings: Settings) -> str:
+    """The name last used in a network game, or else that of the first person at home."""
+    try:
+        if settings.name:
+            return Player(settings.name).name
+        players = unpack_setup(settings.last_game).players
+    except FoolError:
+        players = []
+    return next((player.name for player in players if not player.bot), DEFAULT_NAME)
 
 
 def unique_name(name: str, taken: Iterable[str]) -> str:

@@ -152,8 +152,7 @@ class InputApp(PaintedApp):
         except NoWidget:
             return None
         inside = place - widget.content_region.offset
-        spots = getattr(widget, "hot_spots", ())
-        action = next((action for region, action in spots if region.contains_point(inside)), "")
+        action = widget.effect_at(inside) if hasattr(widget, "effect_at") else ""
         return _Click(event.time, place, weakref.ref(widget), action)
 
     async def _screen_ready(self) -> None:

@@ -9,6 +9,7 @@ from textual.geometry import Size
 from engine import Pawn, State
 from engine.board import HOME_TILE, LAST_TILE
 from engine.standings import FULL_JOURNEY, progress
+from fool_tui.ui.board.score import score_row
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.rows import Row, shorten, spread, width_of
 from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
@@ -28,12 +29,15 @@ class PlayersView(Painted):
         super().__init__()
         self.state = state
         self.tags: Mapping[int, str] = {}  # such as "bot" or "away"
+        self.ended = False  # if so, it is nobody's turn
         self.chances: Sequence[float] | None = None
+        self.series: tuple[int, Mapping[str, int]] | None = None  # the game's number, and the score
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         count = len(self.state.pawns)
         if is_narrow(viewport):
-            return min(-(-count // max(width // _NARROWEST, 1)), 2 + (viewport.height >= 30))
+            rows = min(-(-count // max(width // _NARROWEST, 1)), 2 + (viewport.height >= 30))
+            return rows + bool(self.series)
         if viewport.height >= 48:
             return 3 * count + 1
         if count <= 2 or (count == 3 and viewport.height >= FULL_HEIGHT) or viewport.height >= 30:
@@ -43,15 +47,22 @@ class PlayersView(Painted):
     def paint(self, width: int, height: int) -> list[Row]:
         count = len(self.state.pawns)
         if is_narrow(self.app.size):
-            return self._strip(width, height)
+            score = self._score(width)[: height - 1]
+            return score + self._strip(width, height - len(score))
         each, top = divmod(height, count)
-        rows: list[Row] = [[]] * top
+        rows = [*self._score(width), *[[]] * top][:top]
         for seat in range(count):
             if each == 1:
                 rows.append(self._headline(seat, width, squeezed=True))
             else:
                 rows += [self._headline(seat, width), self._details(seat, width), []][:each]
         return rows
+
+    def _score(self, width: int) -> list[Row]:
+        if not self.series:
+            return []
+        (number, score), names = self.series, self.state.setup.names
+        return [[Segment(" "), *score_row(self.look, f"Game {number}:", names, score, width - 1)]]
 
     def _strip(self, width: int, height: int) -> list[Row]:
         count = len(self.state.pawns)
@@ -64,8 +75,10 @@ class PlayersView(Painted):
     def _headline(self, seat: int, width: int, squeezed: bool = False) -> Row:
         look, state = self.look, self.state
         player, pawn = state.setup.players[seat], state.pawns[seat]
-        on_turn = seat == (state.turn if state.winner is None else state.winner)
+        on_turn = seat == (state.turn if state.winner is None and not self.ended else state.winner)
         tag = self.tags.get(seat, "")
+        if tag == "resigned" and (squeezed or width < _NARROWEST):
+            tag = "out"
         # A long name pushes out "bot", but never the news that someone has gone.
         news = [look.span(f" {tag}", "bad")] if tag not in ("", "bot") else []
         left = [look.span("►" if on_turn else " ", "accent"), look.token(seat, player)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 from textual.message import Message
 
 from engine import CLASSIC, Board, State
@@ -134,6 +134,10 @@ class BoardView(Painted):
             rail = self._rail(grid, height)
             return [[*fit(row, width - 1), mark] for row, mark in zip(rows, rail, strict=True)]
         return rows
+
+    def effect_at(self, offset: Offset) -> str:
+        tile = self.grid.tile_at(offset.x, offset.y + self._top)
+        return next((f"digit({offer.digit})" for offer in self.offers if offer.tile == tile), "")
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         # Only a move to another tile counts, so that a resting mouse doesn't fight the keys.

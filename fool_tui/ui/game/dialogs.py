@@ -1,11 +1,12 @@
 """The screens and dialogs that a game calls up. Each loads when it is first wanted."""
 
+from collections.abc import Callable, Collection
+
 from engine import Refusal
 from fool_tui.storage.errors import show_path
-from fool_tui.table.home import new_game
 from fool_tui.table.place import Place
 from fool_tui.ui.theme.rows import Row
-from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.dialogs import Ask, Choose, Confirm
 from fool_tui.ui.widgets.page import Page
 from fool_tui.words.phrases import sentence
 
@@ -51,16 +52,45 @@ def save(page: Page[None], place: Place) -> None:
 
 
 def hand_over(page: Page[None], place: Place) -> None:
-    seats = sorted(place.absent & place.awaited or place.absent)
+    agreed = " It happens once everyone here agrees." * place.shared
+    seats = place.absent & place.awaited or place.replaceable
+    question = "Let a bot play for {}?" + agreed
+    _about_a_seat(
+        page, place, "Hand over", "Whose seat goes to a bot?", question, seats, place.hand_over
+    )
 
-    def agree(yes: bool | None) -> None:
-        with page.app.reporting():
-            for seat in seats if yes else ():
-                place.hand_over(seat)
 
-    names = ", ".join(place.history.setup.names[seat] for seat in seats)
-    question = f"Let a bot finish the game for {names}? It happens once everyone here agrees."
-    page.app.push_screen(Confirm("Hand over", question), agree)
+def resign(page: Page[None], place: Place) -> None:
+    seats = place.seats | place.claimed & place.recording.standing_in
+    question = "A bot takes {}'s seat for good, and the game counts as a loss."
+    _about_a_seat(page, place, "Resign", "Who resigns?", question, seats, place.resign)
+
+
+def _about_a_seat(
+    page: Page[None],
+    place: Place,
+    verb: str,
+    whose: str,
+    question: str,
+    seats: Collection[int],
+    act: Callable[[int], None],
+) -> None:
+    """Ask whose seat, unless there is only one, and then ask to confirm."""
+    names = {seat: place.history.setup.names[seat] for seat in sorted(seats)}
+
+    def confirm(seat: int | None) -> None:
+        def agree(yes: bool | None) -> None:
+            if yes and seat is not None:
+                with page.app.reporting():
+                    act(seat)
+
+        if seat is not None:
+            page.app.push_screen(Confirm(verb, question.format(names[seat])), agree)
+
+    if len(names) > 1:
+        page.app.push_screen(Choose(verb, whose, names), confirm)
+    else:
+        confirm(min(names, default=None))
 
 
 def find_player(page: Page[None], place: Place) -> None:
@@ -73,7 +103,7 @@ def find_player(page: Page[None], place: Place) -> None:
 
 
 def leave(page: Page[None], place: Place) -> None:
-    if place.shared and place.seats and place.history.state.question and not place.stopped:
+    if place.shared and place.seats and not place.over and not place.stopped:
         question = "The others will have to wait for you. Your seat is kept."
         page.app.push_screen(
             Confirm("Leave", question), lambda yes: page.app.leave() if yes else None
@@ -82,20 +112,14 @@ def leave(page: Page[None], place: Place) -> None:
         page.app.leave()
 
 
-def rematch(page: Page[None], place: Place) -> None:
-    header = place.recording.header
-    with page.app.reporting():
-        page.app.enter(new_game(header.setup, dice=header.dice), replace=True)
-
-
 def report(page: Page[None], place: Place) -> None:
     from fool_tui.ui.replay.report import ReportScreen
 
-    report = ReportScreen(place.history, place.seats)
+    report = ReportScreen(place.history, place.claimed)
     page.app.push_screen(report, lambda at: look_back(page, place, at))
 
 
 def practise(page: Page[None], place: Place) -> None:
     from fool_tui.ui.replay.practice import PracticeScreen
 
-    page.app.push_screen(PracticeScreen(place.history.snapshot(), seats=place.seats))
+    page.app.push_screen(PracticeScreen(place.history.snapshot(), seats=place.claimed))

@@ -1,11 +1,15 @@
 """The keys of the game. Help and the command palette list those with a tooltip."""
 
+from dataclasses import replace
+
 from textual.binding import Binding, BindingType
 
 from fool_tui.ui.board.page import SCROLL_KEYS
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES, SETTINGS
 
 ANSWER_KEYS = ("space", "enter", *"0123456789")
+# Keys that say why they do nothing, when their action is closed.
+EXPLAINED_KEYS = {"u": "take_back", "g": "go_on", "b": "hand_over", "x": "resign"}
 
 GAME_KEYS: list[BindingType] = [
     Binding("space", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
@@ -20,6 +24,7 @@ GAME_KEYS: list[BindingType] = [
     Binding("h", "hint", "Hint", tooltip="Show your chances after each option"),
     # With priority it takes effect before the next key is routed, however fast that comes.
     Binding("t", "say", "Chat", priority=True, tooltip="Say something to the table"),
+    Binding("w", "take_win", "Take the win", tooltip="End the game, as the others have resigned"),
     Binding(
         "left", "point(-1, 0)", "Tiles", key_display="←→", tooltip="Point at a tile to read it"
     ),
@@ -29,19 +34,24 @@ GAME_KEYS: list[BindingType] = [
     Binding("u", "take_back", "Undo", tooltip="Take back the last throw or choice"),
     Binding("l,slash", "log", "Log", tooltip="Read and search the whole log"),
     QUIT,
-    Binding("v", "look_back", "Replay", tooltip="Look back through this game"),
+    Binding("v", "look_back", "Replay", False, tooltip="Look back through this game"),
     # After the game, these outrank the keys of the same letters below.
     Binding("r", "rematch", "Rematch", False, tooltip="Play again with the same table"),
+    Binding("e", "rematch(True)", "Change the game", False, tooltip="Change it, then play again"),
     Binding("y", "practise", "Try it again", False, tooltip="Choose again where you went wrong"),
     Binding("a", "report", "Analysis", False, tooltip="Luck, mistakes and turning points"),
     Binding("m", "menu", "Leave", False, tooltip="Leave the table"),
     RULES,
     Binding("c", "chances", "Chances", tooltip="Show or hide winning chances"),
-    Binding("s", "save", "Save as", tooltip="Copy the game to a name of your choice"),
-    Binding("b", "hand_over", "Bot", show=False, tooltip="Agree to give an absent seat to a bot"),
+    Binding("s", "save", "Save as", False, tooltip="Copy the game to a name of your choice"),
+    Binding("g", "go_on", "Go on", False, tooltip="Agree to go on after a minute's wait"),
+    Binding("b", "hand_over", "Bot", False, tooltip="Let a bot play for someone who is away"),
+    Binding("k", "come_back", "Come back", False, tooltip="Take your seat back from the bot"),
+    Binding("x", "resign", "Resign", False, tooltip="Give your seat to a bot for good, as a loss"),
+    Binding("p", "play_on", "Play on", False, tooltip="Play on against the bots"),
     Binding("a", "find", "Address", False, tooltip="See your address, or type a player's"),
     *SCROLL_KEYS,
-    SETTINGS,
+    replace(SETTINGS, show=False),
     Binding("escape", "uncover", "Board", tooltip="Look at the final position"),
     BACK,
     HELP,

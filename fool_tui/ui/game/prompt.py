@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.segment import Segment
 from textual.geometry import Size
+from textual.timer import Timer
 
 from engine import Question, State
 from engine.cards import CARD_AT
@@ -15,7 +16,8 @@ from fool_tui.ui.board.dice import desk_height, small_dice
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.game.briefing import Briefing
-from fool_tui.ui.game.standing import audience, standing_lines
+from fool_tui.ui.game.countdown import CLOCK_WIDTH, clock_row, next_change
+from fool_tui.ui.game.standing import audience, standing_lines, way_back
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.flow import Line, Phrase, flow, key, lay
@@ -48,6 +50,7 @@ class PromptView(Painted):
         self._lines: list[Line] = []
         self._lines_for: object = None
         self._laid_out = (0, 0)  # the width that the layout gave, and the height that it got
+        self._ticker: Timer | None = None
 
     def show(self, situation: Situation) -> None:
         self._now, self._lines_for = situation, None
@@ -55,7 +58,19 @@ class PromptView(Painted):
         # A new layout costs far more than a repaint, so the usual lines all fit in one height.
         if width and self._height(width) != height:
             self.refresh(layout=True)
+        self._tick()
+
+    def _tick(self) -> None:
+        """Redraw, and again when the clock's face changes. With no clock there is no timer."""
         self.redraw()
+        if self._ticker:
+            self._ticker.stop()
+        left = self.place.time_left if self._is_timed else None
+        self._ticker = self.set_timer(next_change(left), self._tick) if left else None
+
+    @property
+    def _is_timed(self) -> bool:
+        return self._now.scene.told is None and self.place.time_left is not None
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         self._laid_out = width, self._height(width)
@@ -72,8 +87,11 @@ class PromptView(Painted):
             for y, line in enumerate([*lines, *[[]] * (height - len(lines))])
         ]
         first, dice = int(not lines[0]), self._dice()
-        if dice and width_of(rows[first]) + width_of(dice) < width:
-            rows[first] = spread(rows[first], dice, width)
+        clock = clock_row(self.look, self.place) if self._is_timed else []
+        if dice and width_of(rows[first]) + width_of([*dice, *clock]) + 1 < width:
+            clock = [*dice, Segment(" " * bool(clock)), *clock]
+        if clock:
+            rows[first] = spread(rows[first], clock, width)
         if state.question and not (question and (question.options or self.place.manual_dice)):
             self.hot_spots.append((self.size.region, "roll"))
         return rows
@@ -104,11 +122,13 @@ class PromptView(Painted):
             moving = [self._who(state.turn, width), look.span(" is on the move…", "dim")]
             return [[Phrase(moving)]]
         if not question:
-            return standing_lines(look, self.place, state, width) + self._alerts(width)
+            lines = standing_lines(look, self.place, state, self._beside_clock(width))
+            return lines + self._alerts(width)
         ask = Phrase([self._who(question.seat, width), Segment(f", {briefing.ask}")])
         if question.options:
             return self._choice(state, question, ask, width)
-        lines = self._throw(question, ask, width) + self._alerts(width)
+        lines = self._throw(question, ask, self._beside_clock(width)) + self._alerts(width)
+        lines += way_back(look, self.place, width)
         # Chat shows in the log, so the recap leaves that a line.
         lines += self._recap(width, max(self._most_lines - 1 - len(lines), 2))
         extras = (briefing.note or audience(self.place), "dim"), (self._in_reach(width), "mystic")
@@ -121,6 +141,9 @@ class PromptView(Painted):
     def _most_lines(self) -> int:
         size = self.app.size
         return max(_MOST_LINES + 2 * is_narrow(size), size.height // 4)
+
+    def _beside_clock(self, width: int) -> int:
+        return max(width - (CLOCK_WIDTH - 1) * self._is_timed, 1)
 
     def _who(self, seat: int, width: int) -> Segment:
         name = self._now.scene.state.setup.names[seat]
@@ -142,7 +165,7 @@ class PromptView(Painted):
         if self._now.again:
             again = f"Press {self._now.marked} again, or choose another"
             ask = Phrase([self.look.span(again, "accent")])
-        heading = flow([ask], width) + self._alerts(width)
+        heading = flow([ask], self._beside_clock(width)) + self._alerts(width)
         digits = range(1, len(question.options) + 1)
         options = [self._option(state, question, digit, width) for digit in digits]
         # The options come before the warnings, and the warnings before an option's second line.

@@ -21,22 +21,23 @@ from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.chances import Hinted, request_hint
 from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.log import LogView
-from fool_tui.ui.board.page import TablePage
 from fool_tui.ui.board.scene import Die, Scene
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.game import dialogs
 from fool_tui.ui.game.answering import Answering
 from fool_tui.ui.game.briefing import Briefing, brief
-from fool_tui.ui.game.keys import ANSWER_KEYS, GAME_KEYS
+from fool_tui.ui.game.commands import GameCommands
+from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView, Situation
+from fool_tui.ui.game.standing import made_choices, seat_tags
 from fool_tui.ui.widgets.chat import chat_row
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
 
 
-class GameScreen(TablePage):
+class GameScreen(GameCommands):
     """Starts the table when it opens, and closes it when it goes."""
 
     BINDINGS: ClassVar[list[BindingType]] = GAME_KEYS
@@ -54,12 +55,15 @@ class GameScreen(TablePage):
         self._briefing = Briefing()
         self._briefed: tuple[State | None, bool, bool] = (None, False, False)
         self._hints: Mapping[str, float] = {}
-        self._announced: State | None = None  # the last position to ring the bell or be won
+        self._rung_for: State | None = None  # the last position to ring the bell
+        self._celebrated = False
 
     def compose(self) -> ComposeResult:
         history = self.place.history
         self._prompt = PromptView(self.place, Scene(history.state))
         self.view = TableView(history, history.count, [self._prompt], [self._dice])
+        if series := self.place.recording.header.series:
+            self.view.players.series = series.number, series.score
         yield self.view
         yield self._keys
         if self.place.can("say"):
@@ -80,7 +84,7 @@ class GameScreen(TablePage):
 
     async def on_unmount(self) -> None:
         self.place.unsubscribe(self._post)
-        path = self.place.path if self.place.history.state.question else None
+        path = None if self.place.over else self.place.path
         resume = path and f"Saved. To go on: fool resume {shlex.quote(show_path(path))}"
         self.app.farewell = resume or ""
         await self.place.close()
@@ -92,12 +96,15 @@ class GameScreen(TablePage):
     @property
     def is_over(self) -> bool:
         """Whether the game has ended, and the screen has got that far."""
-        return self.view.scene.told is None and self.view.scene.state.winner is not None
+        scene = self.view.scene
+        return scene.told is None and scene.state is self.place.history.state and self.place.over
 
     def _take(self, update: updates.Update) -> None:
         history = self.place.history
         match update:
             case updates.Appended():
+                if update.number in self.place.recording.timed_out:
+                    self._answering.forget()  # a half-typed throw was for that question
                 # A burst of events is shown once, when its last arrives.
                 if update.number == history.count:
                     self._animator.play(history, history.count, self.app.pace)
@@ -105,6 +112,8 @@ class GameScreen(TablePage):
                 self._answering.forget()
                 self.view.story.rewind(update.number)
                 self._catch_up()
+                if update.text:
+                    self._add_aside(updates.Notice(update.text))
             case updates.SaveFailed():
                 self._show_again()
                 dialogs.save(self, self.place)
@@ -113,6 +122,8 @@ class GameScreen(TablePage):
             case updates.Notice():
                 self._add_aside(update)
                 self._show_again()
+                if update.seat is not None and self.app.settings.bell:  # the clock's warning
+                    self.app.bell()
             case updates.Stopped(text=text):
                 self._add_aside(updates.Notice(sentence(text)))
                 self._catch_up()
@@ -121,6 +132,12 @@ class GameScreen(TablePage):
 
     def on_key(self, event: events.Key) -> None:
         self.view.story.mark_read()
+        if self._wake() and event.key != "q":
+            event.stop()  # a key to come back by may be any key, so it means nothing else
+            return
+        action = EXPLAINED_KEYS.get(event.key)
+        if action and self.focused is None and (reason := self.place.refusal(action)):
+            self.notify(sentence(reason), severity="warning")
         # The keys that answer skip for themselves, as they need to know that they did.
         if self.focused is None and event.key not in ANSWER_KEYS and self._skip():
             self.place.hurry()
@@ -159,18 +176,21 @@ class GameScreen(TablePage):
             self._close_chat()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        place, question = self.place, self.place.my_question
-        if action in ACTIONS:
-            return place.can(action) and self.focused is None
+        place = self.place
         match action:
+            case "take_back" if not place.history.count and not self._answering.faces:
+                return False
+            case _ if action in ACTIONS:
+                return self.focused is None and place.can(action)
             case "hint":
+                question = place.my_question
                 return place.hints and bool(question and question.options and self._briefing.ask)
             case "chances":
                 return place.hints and not self.is_over
             case "rematch":
-                return self.is_over and not place.shared
+                return self.is_over and place.can(action)
             case "practise":
-                return self.is_over and bool(place.seats)
+                return self.is_over and made_choices(place)
             case "report" | "menu":
                 return self.is_over
             case "celebrate":
@@ -186,7 +206,7 @@ class GameScreen(TablePage):
             self.action_celebrate()
         elif self.place.held:
             self.action_save()
-        else:
+        elif not self._wake():
             with self.app.reporting():
                 self._answering.roll()
 
@@ -220,50 +240,26 @@ class GameScreen(TablePage):
             self._catch_up()
 
     def action_say(self) -> None:
+        self._wake()
         self._say.display = True
         self.set_focus(self._say)
-
-    def action_hand_over(self) -> None:
-        dialogs.hand_over(self, self.place)
-
-    def action_find(self) -> None:
-        dialogs.find_player(self, self.place)
-
-    def action_log(self) -> None:
-        dialogs.read_log(self, self.place, self.view.story.asides)
 
     def action_look_back(self, number: int | None = None) -> None:
         """By default a finished game is replayed from its start, and any other from here."""
         here = 0 if self.is_over else self.place.history.count
         dialogs.look_back(self, self.place, here if number is None else number)
 
-    def action_save(self) -> None:
-        dialogs.save(self, self.place)
-
     def action_celebrate(self) -> None:
         from fool_tui.ui.game.victory import VictoryView
 
-        history = self.place.history.snapshot()
-        if history.state.winner is not None and not self.view.is_covered:
+        if self.is_over and not self.view.is_covered:
             self.view.board.point(None)
-            self.view.cover_board(VictoryView(history, history.state.winner, self.app.pace.beat))
+            self.view.cover_board(VictoryView(self.place.recording.snapshot(), self.app.pace.beat))
             self._keys.redraw()
 
     def action_uncover(self) -> None:
         self.view.cover_board(None)
         self._keys.redraw()
-
-    def action_rematch(self) -> None:
-        dialogs.rematch(self, self.place)
-
-    def action_report(self) -> None:
-        dialogs.report(self, self.place)
-
-    def action_practise(self) -> None:
-        dialogs.practise(self, self.place)
-
-    def action_menu(self) -> None:
-        self.app.leave_all()
 
     def action_back(self) -> None:
         if self.focused:
@@ -271,15 +267,18 @@ class GameScreen(TablePage):
         else:
             super().action_back()
 
-    def leave(self) -> None:
-        dialogs.leave(self, self.place)
-
     @property
     def _marked(self) -> int:
         """The digit of the option that is pointed at, or that was pressed too soon."""
         board = self.view.board
         pointed = (offer.digit for offer in board.offers if offer.tile == board.pointed)
         return next(pointed, self._answering.early_digit if self._briefing.ask else 0)
+
+    def _wake(self) -> bool:
+        """Take the seat back from a bot, and say whether there was need."""
+        with self.app.reporting():
+            return self.place.touch()
+        return False
 
     def _answer(self, answer: Answer) -> None:
         self.view.board.point(None)
@@ -314,8 +313,11 @@ class GameScreen(TablePage):
         place, settled = self.place, scene.told is None
         present = settled and scene.state is place.history.state
         question = place.my_question if present else None
-        self._brief(scene.state if present else None, mine=question is not None)
-        self.view.players.tags = {seat: self._tag(seat) for seat in range(len(scene.state.pawns))}
+        self._brief(scene.state if present and not place.over else None, mine=question is not None)
+        self.view.players.tags, self.view.players.ended = seat_tags(place), present and place.over
+        if series := place.recording.header.series:  # this game counts once its end is shown
+            score = place.recording.score if present else series.score
+            self.view.players.series = series.number, score
         self.view.show(scene, self._briefing.reach, self._briefing.offers)
         if question and (faces := self._answering.faces):
             scene = scene._replace(dice=(Die(question.seat, faces[0]), Die(question.seat, 0)))
@@ -334,19 +336,11 @@ class GameScreen(TablePage):
             self._briefed, self._hints = (state, mine, with_reach), {}
             self._briefing = brief(self.place.history, mine, with_reach) if state else Briefing()
 
-    def _tag(self, seat: int) -> str:
-        if self.place.recording.bot_level(seat):
-            return "bot"
-        return "away" if seat in self.place.absent else ""
-
     def _announce(self, state: State, mine: bool) -> None:
-        if self.view.is_covered and not self.is_over:
-            self.action_uncover()
-        if state is self._announced:
-            return
-        if mine and self.place.shared and self.app.settings.bell:
-            self._announced = state
+        over = self.is_over
+        if over != self._celebrated:
+            self._celebrated = over
+            (self.action_celebrate if over else self.action_uncover)()
+        if mine and state is not self._rung_for and self.place.shared and self.app.settings.bell:
+            self._rung_for = state
             self.app.bell()
-        elif self.is_over:
-            self._announced = state
-            self.action_celebrate()

@@ -16,6 +16,7 @@ from engine.odds.hindsight import judge, sum_up
 from engine.standings import progress, standings
 from fool_tui.analysis.turning_point import turning_point
 from fool_tui.analysis.wording import dice_and_choices
+from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.theme.rows import Cell, Row, centre, fit, from_cells, shorten, width_of, wrap
@@ -39,22 +40,39 @@ class Reviewed(Message):
     verdict: Sequence[str]
 
 
+@dataclass
+class Proved(Message):
+    """What a signed game's file proves, with its id and last hash."""
+
+    sentences: Sequence[str]
+
+
 class VictoryView(Painted):
-    def __init__(self, history: History, winner: int, beat: float) -> None:
+    def __init__(self, recording: Recording, beat: float) -> None:
         super().__init__()
-        self._history, self._winner, self._beat = history, winner, beat
+        self._recording, self._history, self._beat = recording, recording.history, beat
+        self._outcome = outcome = recording.outcome
+        self._winner = outcome.winner if outcome else None
+        self._proof: Sequence[str] = ()
         self._twinkle = 0
-        self._summary = _summary_of(history)
+        self._summary = _summary_of(self._history)
         self._review: Reviewed | None = None
         self._body: list[Row] = []
         self._body_for: object = None
 
     def on_mount(self) -> None:
-        if self._beat:
+        if self._beat and self._winner is not None:
             self.set_interval(self._beat / 2, self._sparkle, repeat=_TWINKLES)
         # A win by resignation has no turning point on the board.
         if self._history.state.winner is not None:
             self.run_worker(self._look_back, thread=True)
+        if self._recording.header.over_lan:
+            self.run_worker(self._prove, thread=True)
+
+    def on_proved(self, message: Proved) -> None:
+        message.stop()
+        self._proof = message.sentences
+        self.redraw()
 
     def on_reviewed(self, message: Reviewed) -> None:
         message.stop()
@@ -63,7 +81,7 @@ class VictoryView(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         look, inner = self.look, max(width - 4, 1)
-        if self._body_for != (wanted := (width, height, look, self._review)):
+        if self._body_for != (wanted := (width, height, look, self._review, self._proof)):
             self._body, self._body_for = self._race(inner, height - 3), wanted
         if self._review:
             self.hot_spots.append(
@@ -88,8 +106,14 @@ class VictoryView(Painted):
                 return
             verdicts.append(verdict)
         review = sum_up(steps, verdicts)
-        if point := turning_point(self._history, review, self._winner):
+        winner = self._winner
+        if winner is not None and (point := turning_point(self._history, review, winner)):
             self.post_message(Reviewed(*point, dice_and_choices(review, self._names)[:1]))
+
+    def _prove(self) -> None:
+        from fool_tui.lan.log.audit import proof_of
+
+        self.post_message(Proved(proof_of(self._recording).sentences()))
 
     @property
     def _names(self) -> list[str]:
@@ -97,8 +121,16 @@ class VictoryView(Painted):
 
     def _title(self, width: int) -> Row:
         look, rng = self.look, Random(self._twinkle)
-        name = shorten(self._history.setup.names[self._winner], width - 12)
-        title = [look.span(f" {name}", f"name{self._winner}"), look.span(" wins! ", "accent")]
+        if self._outcome is None or self._winner is None:
+            return centre([look.span("Everyone has resigned", "accent")], width)
+        before, after = " ", " wins! "
+        if not self._outcome.credited:
+            before, after = " A bot wins in ", "'s seat "
+        elif self._outcome.by == "resignation":
+            after = " wins by resignation "
+        name = shorten(self._history.setup.names[self._winner], width - len(before + after))
+        title = [look.span(before, "accent"), look.span(name, f"name{self._winner}")]
+        title.append(look.span(after, "accent"))
 
         def confetti() -> Row:
             sparks = (rng.choice(("✦  ", " ✦ ", " · ", "  ·")) for _ in range(count))
@@ -119,15 +151,21 @@ class VictoryView(Painted):
             row = [look.span("!", "button"), *(p for each in told for p in (Segment(" "), *each))]
             words = gap + wrap(row, width)
             verdict = [r for line in review.verdict for r in wrap([look.span(line, "dim")], width)]
-        for part in (verdict, standing):
-            if len(standing) + len(words) + len(verdict) + _LEAST_CHART > height:
+        proof = [row for line in self._proof for row in wrap([look.span(line, "mystic")], width)]
+        parts = (verdict, standing, words, proof)
+        for part in parts[: 3 if proof else 2]:
+            if sum(map(len, parts)) + _LEAST_CHART > height:
                 part.clear()
-        lines = max(height - len(standing) - len(words) - len(verdict), _LEAST_CHART)
-        return [*standing, *self._chart(width, lines), *words, *verdict]
+        lines = max(height - sum(map(len, parts)), _LEAST_CHART)
+        chart = self._chart(width, lines) if len(proof) + lines <= height else []
+        return [*standing, *chart, *words, *verdict, *proof]
 
     def _standings(self, width: int) -> list[Row]:
         look, state = self.look, self._history.state
-        order = sorted(standings(state), key=lambda seat: seat != self._winner)
+        if self._winner is None:
+            return []
+        resigned = self._recording.resigned
+        order = sorted(standings(state), key=lambda seat: (seat != self._winner, seat in resigned))
         phrases = [
             Phrase([look.span(f"{place} ", "dim"), look.span(self._names[seat], f"name{seat}")])
             for place, seat in zip(_PLACES, order, strict=False)

@@ -14,9 +14,7 @@ from fool_tui.lan.addresses import DEFAULT_PORT, MAX_ADDRESS, parse_address
 from fool_tui.lan.net.codes import MAX_CODE, new_code
 from fool_tui.lan.room.hosting import HostRoom
 from fool_tui.lan.room.joining import JoinRequest
-from fool_tui.storage.records import unpack_setup
-from fool_tui.storage.settings import Settings
-from fool_tui.table.roster import DEFAULT_NAME, Roster
+from fool_tui.table.roster import Roster, usual_name
 from fool_tui.ui.room.lan_join import JoinScreen
 from fool_tui.ui.theme.rows import to_text
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -71,7 +69,7 @@ class LanScreen(Page[None]):
     def action_join(self, watch: bool) -> None:
         if self.app.screen is self:
             self.app.switch_screen(
-                JoinScreen(JoinRequest(_usual_name(self.app.settings), watch=watch))
+                JoinScreen(JoinRequest(usual_name(self.app.settings), watch=watch))
             )
 
 
@@ -86,11 +84,11 @@ class HostScreen(Page[None]):
     def compose(self) -> ComposeResult:
         counts = {count: str(count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
         notes = dict.fromkeys(counts, "You can start with fewer, or seat bots.")
-        self._my_name = TextBox(_usual_name(self.app.settings), limit=MAX_NAME, id="name")
+        self._my_name = TextBox(usual_name(self.app.settings), limit=MAX_NAME, id="name")
         self._seats = Picker(counts, _USUAL_SEATS, "seats", notes)
         self._code = TextBox(new_code(), limit=MAX_CODE, id="code")
         self._announce = Picker({True: "yes", False: "no"}, True, "announce", _ANNOUNCE)
-        everywhere = f"every interface, port {DEFAULT_PORT}"
+        everywhere = f"every network, port {DEFAULT_PORT}"
         self._listen = TextBox(limit=MAX_ADDRESS, placeholder=everywhere, id="listen")
         self._problem = Static(markup=False, classes="problem gap")
         buttons = Button("Open the table", id="open"), Button("Back", id="back")
@@ -130,11 +128,3 @@ class HostScreen(Page[None]):
             self._problem.update(sentence(error))
         else:
             self.app.enter(room, replace=True)
-
-
-def _usual_name(settings: Settings) -> str:
-    try:
-        players = unpack_setup(settings.last_game).players
-    except FoolError:
-        players = []
-    return next((player.name for player in players if not player.bot), DEFAULT_NAME)

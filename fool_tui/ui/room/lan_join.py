@@ -19,6 +19,7 @@ from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
 from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
 from fool_tui.table.roster import DEFAULT_NAME
+from fool_tui.table.updates import Notice
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
 from fool_tui.ui.widgets.changing_list import ChangingList
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -54,7 +55,7 @@ class JoinScreen(Page[None]):
         self._list = ChangingList(markup=False, compact=True, id="games")
         example = "a name, IPv4 or IPv6, with or without a port"
         self._address = TextBox(address, limit=MAX_ADDRESS, placeholder=example, id="address")
-        hint = "as the opener's screen shows it"
+        hint = "as your friend's screen shows it"
         self._code = TextBox(request.code or "", limit=MAX_CODE, placeholder=hint, id="code")
         name = "" if request.name == DEFAULT_NAME else request.name
         self._my_name = TextBox(name, limit=MAX_NAME, placeholder=DEFAULT_NAME, id="name")
@@ -168,6 +169,8 @@ class JoinScreen(Page[None]):
         except FoolError as error:
             self._tell(sentence(error), is_problem=True)
             return
+        if room.game and not self._request.watch and not room.game.claimed:
+            room.game.publish(Notice("This game began before you came, so you are watching it."))
         while self.app.screen is not self:  # the palette, say, opened meanwhile
             self.app.pop_screen()
         self.app.enter(room.game or room, replace=True)

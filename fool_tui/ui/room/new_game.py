@@ -12,10 +12,11 @@ from engine import Board, FoolError, Player, Setup
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.library import named_path
-from fool_tui.storage.records import pack_setup, unpack_setup
-from fool_tui.table.home import new_game
+from fool_tui.storage.records import CLOCKS, Header, pack_setup, unpack_setup
+from fool_tui.storage.settings import Settings
+from fool_tui.table.home import begin
 from fool_tui.table.place import Place
-from fool_tui.table.roster import BOT_NAMES, DEFAULT_NAME, Roster, with_bots
+from fool_tui.table.roster import BOT_NAMES, Roster, usual_name, with_bots
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -28,7 +29,9 @@ _DICE = {
 }
 
 
-class NewGameScreen(Page[None]):
+class NewGameScreen(Page[Place | None]):
+    """Gives way to the game. The form for a `rematch` hands the game to the screen beneath."""
+
     AUTO_FOCUS = "#move"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "start", "Start", priority=True, tooltip="Start the game"),
@@ -37,24 +40,19 @@ class NewGameScreen(Page[None]):
         HELP,
     ]
 
-    def __init__(self, board: Board | None = None) -> None:
+    def __init__(self, board: Board | None = None, *, rematch: Roster | None = None) -> None:
         super().__init__()
-        self._board = board
+        self._board, self._rematch = board, rematch
         self._problem = Static(markup=False, classes="problem")
 
     def compose(self) -> ComposeResult:
-        last = self.app.settings.last_game
-        try:
-            setup = unpack_setup(last)
-        except FoolError:
-            setup = Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL]))
-        self._roster = replace(Roster.of(setup), board=self._board or setup.board)
+        roster = self._rematch or _last_roster(self.app.settings)
+        self._roster = replace(roster, board=self._board or roster.board)
         self._form = RosterForm(self._roster, shared=False)
-        dice = "manual" if last.get("dice") == "manual" else "computer"
-        self._dice = self._form.options.add("Dice", _DICE, dice)
+        self._dice = self._form.options.add("Dice", _DICE, roster.dice)
         buttons = Button("Start the journey", id="start"), Button("Back", id="back")
         form = sheet(
-            "New game",
+            f"Rematch: game {roster.series.number}" if roster.series else "New game",
             self._form,
             self._problem,
             Horizontal(*buttons, classes="buttons"),
@@ -99,10 +97,10 @@ class NewGameScreen(Page[None]):
             for player, row in zip(self._roster.players, self._form.rows, strict=True):
                 if player:
                     roster = roster.with_player(row.seat, replace(player, name=row.box.value))
-            setup = roster.setup()
-            self._begin(new_game(setup, dice=self._dice.value))
+            header = replace(roster, dice=self._dice.value).header()
+            self._begin(begin(header))
         except SaveError as error:
-            self._start_elsewhere(setup, error)
+            self._start_elsewhere(header, error)
         except FoolError as error:
             self._problem.update(sentence(error))
 
@@ -111,19 +109,38 @@ class NewGameScreen(Page[None]):
         self._problem.update("")
         self._form.show(roster, mine=range(MAX_PLAYERS), arranging=True)
 
-    def _start_elsewhere(self, setup: Setup, error: SaveError) -> None:
+    def _start_elsewhere(self, header: Header, error: SaveError) -> None:
         made: list[Place] = []
 
         def create(name: str) -> None:
-            made.append(new_game(setup, dice=self._dice.value, path=named_path(name)))
+            made.append(begin(header, named_path(name)))
 
         ask = Ask("Save elsewhere", f"{sentence(error)}.\n\nA path to record the game in:", create)
         self.app.push_screen(ask, lambda _: self._begin(made[0]) if made else None)
 
     def _begin(self, place: Place) -> None:
         last = pack_setup(place.history.setup)
-        last["dice"] = self._dice.value
+        header = place.recording.header
+        last |= {"dice": header.dice, "clock": header.clock or 0, "take_backs": header.take_backs}
         # TOML has no null.
         last["players"] = [{k: v for k, v in p.items() if v is not None} for p in last["players"]]
         self.app.change_settings(last_game=last)
-        self.app.enter(place, replace=True)
+        if self._rematch:
+            self.dismiss(place)
+        else:
+            self.app.enter(place, replace=True)
+
+
+def _last_roster(settings: Settings) -> Roster:
+    last = settings.last_game
+    try:
+        setup = unpack_setup(last)
+    except FoolError:
+        setup = Setup(with_bots([Player(usual_name(settings))], [DEFAULT_LEVEL]))
+    clock = last.get("clock")
+    return replace(
+        Roster.of(setup),
+        dice="manual" if last.get("dice") == "manual" else "computer",
+        clock=clock if type(clock) is int and clock in CLOCKS else None,
+        take_backs=last.get("take_backs") is not False,
+    )

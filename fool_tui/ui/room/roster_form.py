@@ -13,6 +13,7 @@ from engine import Board, HouseRules, Player
 from engine.house_rules import HOUSE_RULES
 from engine.setup import BOT_LEVELS, MAX_NAME, MAX_PLAYERS, PAWNS
 from fool_tui.storage.boards import known_boards, shipped_boards
+from fool_tui.table.clock import in_words
 from fool_tui.table.roster import Roster
 from fool_tui.ui.room.options_grid import OptionsGrid
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
@@ -28,6 +29,12 @@ _HINTS = {
     False: ("off", "Nobody sees winning chances."),
     True: ("on", "Everyone may see winning chances."),
 }
+_TAKE_BACKS = {
+    True: ("allowed", "A throw or a choice can be taken back."),
+    False: ("off", "Nothing can be taken back, so no throw is made twice."),
+}
+_EVENING_CLOCKS = (15, 30, 60, 120, 300)  # seconds
+_SERVER_CLOCKS = (3600, 86_400, 3 * 86_400)
 
 
 class SeatRow(HorizontalGroup):
@@ -58,16 +65,22 @@ class SeatRow(HorizontalGroup):
     def show(self, roster: Roster, mine: bool, arranging: bool, shared: bool) -> None:
         look, player = self._occupant.look, roster.players[self.seat]
         kind = (player.bot or "person") if player else "open"
-        # In a waiting room, people come and go by themselves.
-        kinds = [each for each in _KINDS if not shared or (each == "person") == (kind == "person")]
-        labels = _KINDS | ({"person": "you"} if shared and mine else {})
+        awaited = self.seat in roster.awaited
+        # In a waiting room people come and go by themselves, but a kept seat can be freed.
+        kinds = [
+            each
+            for each in _KINDS
+            if not shared or awaited or (each == "person") == (kind == "person")
+        ]
+        labels = _KINDS | {"person": "kept" if awaited else "you" if shared and mine else "person"}
         self.kind.show(kind, {each: labels[each] for each in kinds})
         self.kind.disabled = not arranging or len(kinds) == 1
         self.box.display = self.pawn.display = mine and player is not None
         self._occupant.display = not self.box.display
-        row = [look.span("waiting for a player…" * shared, "dim")]
+        row = [look.span("waiting for a player…" * (shared and not roster.series), "dim")]
         if player:
             row = [look.token(self.seat, player), look.span(f" {player.name}", f"name{self.seat}")]
+            row.append(look.span(" isn't here yet" * awaited, "dim"))
             self.pawn.show(player.pawn, {p: _PAWNS[p] for p in roster.free_pawns(self.seat)})
             if not self._shown or player.name != self._shown.name:  # or it may be half typed
                 self.box.value = player.name
@@ -111,8 +124,13 @@ class RosterForm(VerticalGroup):
         }
         # The roster's other fields, by name.
         self._switches: dict[str, Picker[Any]] = {}
+        clocks = (*_EVENING_CLOCKS, *_SERVER_CLOCKS * guest)
+        self._clock = self.options.add("Clock", _clocks(*clocks, roster.clock), roster.clock)
+        self._switches["clock"] = self._clock
         if shared:
             self._switches["hints"] = self.options.add("Hints", _HINTS, roster.hints)
+        else:
+            self._switches["take_backs"] = self.options.add("Undo", _TAKE_BACKS, roster.take_backs)
 
     def compose(self) -> ComposeResult:
         yield field("Game", self._move).add_class("game")
@@ -125,6 +143,8 @@ class RosterForm(VerticalGroup):
             if row.display:
                 row.show(roster, row.seat in mine, arranging, self._shared)
         self._board.show(roster.board, self._board.labels | {roster.board: roster.board.name})
+        if roster.clock and roster.clock not in self._clock.labels:
+            self._clock.labels[roster.clock] = in_words(roster.clock)
         for name, picker in self._rules.items():
             picker.show(getattr(roster.rules, name))
         for name, picker in self._switches.items():
@@ -147,6 +167,13 @@ class RosterForm(VerticalGroup):
             self.post_message(
                 (self.KindChanged if event.picker is row.kind else self.PawnChanged)(row)
             )
+
+
+def _clocks(*limits: int | None) -> dict[int | None, tuple[str, str]]:
+    clocks: dict[int | None, tuple[str, str]] = {None: ("off", "Nobody is hurried.")}
+    for limit in sorted(filter(None, limits)):
+        clocks[limit] = in_words(limit), f"After {in_words(limit)}, a bot makes that one answer."
+    return clocks
 
 
 def _about(board: Board) -> str:

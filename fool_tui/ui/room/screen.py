@@ -9,17 +9,24 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Button, Input
 
+from engine.setup import MIN_PLAYERS
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.room import RoomPlace
+from fool_tui.table.roster import DEFAULT_NAME
 from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
+from fool_tui.ui.board.score import score_row
 from fool_tui.ui.room.roster_form import RosterForm
-from fool_tui.ui.theme.rows import wrap
+from fool_tui.ui.theme.rows import Row, wrap
+from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.chat import ChatView
+from fool_tui.ui.widgets.dialogs import Confirm
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, sheet
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.text_box import TextBox
-from fool_tui.words.phrases import sentence
+from fool_tui.words.phrases import listed, sentence
+
+_USUAL_ROWS = 21  # all but the invitation
 
 
 class RoomScreen(Page[None]):
@@ -28,7 +35,7 @@ class RoomScreen(Page[None]):
     AUTO_FOCUS = "#say"
     DEFAULT_CSS = """
     RoomScreen ChatView { height: 1fr; min-height: 3; border-top: solid $road; }
-    RoomScreen.-low RosterForm, RoomScreen.-narrow RosterForm { height: 4fr; overflow-y: auto; }
+    RoomScreen.-crowded RosterForm { height: 4fr; overflow-y: auto; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [*FORM_KEYS, BACK]
 
@@ -36,23 +43,29 @@ class RoomScreen(Page[None]):
         super().__init__()
         self.room = room
         self._post = partial(self.call_later, self._take)
-        self._playing = self._full = False
+        self._playing = self._leaving = False
+        self._status = Lines()
         self._invitation = Lines()
         self._chat = ChatView(room.chat)
         self._say = TextBox(limit=MAX_CHAT, placeholder="Say something", id="say")
         self._start = Button("Start now", id="start")
+        self._sit = Button("Sit down", id="sit")
 
     def compose(self) -> ComposeResult:
         self._form = RosterForm(self.room.roster, shared=True, guest=self.app.guest)
-        buttons = Horizontal(self._start, Button("Leave", id="leave"), classes="buttons")
+        buttons = Horizontal(self._sit, self._start, Button("Leave", id="leave"), classes="buttons")
         foot = HorizontalGroup(self._say, buttons)
-        frame = sheet("Waiting room", self._invitation, self._form, self._chat, foot)
+        series = self.room.roster.series
+        title = f"Waiting room: game {series.number}" if series else "Waiting room"
+        frame = sheet(title, self._invitation, self._form, self._chat, self._status, foot)
         yield Vertical(frame, classes="centred")
         yield KeyBar()
 
     def on_mount(self) -> None:
         self.room.subscribe(self._post)
         self._post(Changed())
+        if self.room.me and not self.room.roster.series:
+            self._remember(self.room.me.name)
 
     def on_screen_resume(self) -> None:
         self._show()
@@ -71,14 +84,17 @@ class RoomScreen(Page[None]):
         elif isinstance(update, Stopped):
             self.notify(sentence(update.text), severity="error", timeout=15)
             self._chat.add(Notice(sentence(update.text)))
-            if self.app.screen is self:
-                self.app.leave()
+            self._leaving = True
+            self._show()
         else:
             self._show()
 
     def on_roster_form_kind_changed(self, event: RosterForm.KindChanged) -> None:
+        roster, seat = self.room.roster, event.row.seat
         with self.app.reporting():
-            self.room.arrange(self.room.roster.with_bot(event.row.seat, event.row.level))
+            if seat in roster.awaited:
+                roster = roster.without(seat)
+            self.room.arrange(roster.with_bot(seat, event.row.level))
         self._show()
 
     def on_roster_form_pawn_changed(self) -> None:
@@ -102,11 +118,32 @@ class RoomScreen(Page[None]):
             self._set_me()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button is self._start:
-            with self.app.reporting():
+        with self.app.reporting():
+            if event.button is self._start:
                 self.room.begin()
-        else:
-            self.action_back()
+            elif event.button is self._sit:
+                self.room.sit()
+            else:
+                self.action_back()
+
+    def action_back(self) -> None:
+        """Leaving may close the room on other people, so then it asks."""
+        room = self.room
+        others = [
+            player.name
+            for seat, player in enumerate(room.roster.players)
+            if player and not player.bot and seat not in {room.my_seat, *room.roster.awaited}
+        ]
+        if not (others and room.me):
+            super().action_back()
+        elif self.app.screen is self:
+            question = f"{listed(others)} came to play with you. Leave the table?"
+            self.app.push_screen(Confirm("Leave", question), self._leave)
+
+    def _leave(self, yes: bool | None) -> None:
+        if yes:
+            self._leaving = True
+            self._show()
 
     def _set_me(self) -> None:
         if (me := self.room.me) and self.room.can("name"):
@@ -114,20 +151,58 @@ class RoomScreen(Page[None]):
             if (row.box.value, row.pawn.value) != (me.name, me.pawn):
                 with self.app.reporting():
                     self.room.set_me(row.box.value, row.pawn.value)
+                    self._remember(row.box.value)
+
+    def _remember(self, name: str) -> None:
+        """A guest's name is their login's, so only this machine's owner has one kept."""
+        if not self.app.guest and name not in (self.app.settings.name, DEFAULT_NAME):
+            self.app.change_settings(name=name)
 
     def _show(self) -> None:
         room, look = self.room, self.app.look
+        if self._leaving:
+            if self.app.screen is self:
+                self.app.leave()
+            return
         if room.game:
             if not self._playing and self.app.screen is self:
                 self._playing = True
                 self.app.enter(room.game, replace=True)
             return
-        told = [[look.span(f"{k:<9} ", "dim"), look.span(v, "accent")] for k, v in room.invitation]
+        told = [[look.span(f"{k:>9} ", "dim"), look.span(v, "accent")] for k, v in room.invitation]
         width = min(self.app.size.width - 4, 74)
-        self._invitation.show([row for line in told for row in wrap(line, width)])
+        if series := room.roster.series:
+            names = [player.name if player else "" for player in room.roster.players]
+            told.append(score_row(look, "    Score", names, series.score, width))
+        self._invitation.show(rows := [row for line in told for row in wrap(line, width)])
+        # The form gives way, so that the address and the chat never scroll out of sight.
+        size = self.app.size
+        self.set_class(is_narrow(size) or size.height < len(rows) + _USUAL_ROWS, "-crowded")
+        self._status.show(wrap(self._standing(), width))
+        focused = self.focused
         self._form.show(room.roster, mine=[room.my_seat], arranging=room.is_opener)
         self._start.display = room.is_opener
-        was_full, self._full = self._full, room.roster.is_full
-        if self._full and not was_full:
-            starter = "Start when everyone is ready" if room.is_opener else "The opener starts"
-            self._chat.add(Notice(f"The seats are full. {starter}."))
+        self._sit.display = room.can("sit")
+        # Textual would pass the focus on, perhaps to Start, where a chat line's Enter would land.
+        if focused and (focused.disabled or not focused.display):
+            self.set_focus(self._say)
+
+    def _standing(self) -> Row:
+        """What the room is waiting for, or why this person only watches."""
+        room, roster = self.room, self.room.roster
+        awaited = [p.name for seat, p in enumerate(roster.players) if p and seat in roster.awaited]
+        if room.me is None:
+            why = ": every seat is taken" if roster.is_full else ", and a seat is open"
+            words = f"You are watching{why}."
+        elif awaited:
+            words = f"Waiting for {listed(awaited)}."
+            words += " You can start without them." * room.is_opener
+        elif not room.is_opener:
+            words = "The game begins when the one who opened the table starts it."
+        elif roster.is_full:
+            words = "The seats are full. Start when everyone is ready."
+        elif len(roster.seated) < MIN_PLAYERS:
+            words = "Wait for a friend, or put a bot in an open seat."
+        else:
+            words = "Start when everyone is here."
+        return [self.app.look.span(words, "mystic")]

@@ -1,14 +1,16 @@
 """Small questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Button, Static
+from textual.widgets import Button, OptionList, Static
+from textual.widgets.option_list import Option
 
 from engine import FoolError
+from fool_tui.ui.theme.rows import to_text
 from fool_tui.ui.widgets.page import BACK, Dialog, sheet
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
@@ -44,6 +46,33 @@ class Confirm(Dialog[bool]):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.finish(event.button.id == "yes" or None)
+
+
+class Choose(Dialog[int]):
+    """One of a few named things, by its digit, or with the arrows and Enter."""
+
+    DEFAULT_CSS = "Choose OptionList { height: auto; padding: 0; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(str(digit), f"pick({digit - 1})", show=False) for digit in range(1, 10)),
+        BACK,
+    ]
+
+    def __init__(self, verb: str, question: str, names: Mapping[int, str]) -> None:
+        super().__init__()
+        self._verb, self._question, self._names = verb, question, names
+
+    def compose(self) -> ComposeResult:
+        names, span = enumerate(self._names.values(), 1), self.app.look.span
+        options = (Option(to_text([span(f" {digit}  {name}")])) for digit, name in names)
+        entries = OptionList(*options, markup=False, compact=True, classes="gap")
+        yield sheet(self._verb, Static(self._question, markup=False), entries)
+
+    def action_pick(self, index: int) -> None:
+        if index < len(self._names):
+            self.finish(list(self._names)[index])
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_pick(event.option_index)
 
 
 class Ask(Dialog[str]):

@@ -22,6 +22,11 @@ def key(look: Look, name: str, label: str, action: str) -> Phrase:
     return Phrase([look.span(f" {name} ", "button"), look.span(f" {label}", "accent")], action)
 
 
+def quiet_key(look: Look, name: str, label: str, action: str) -> Phrase:
+    """A key that matters less than those drawn as buttons."""
+    return Phrase([look.span(f" {name} ", "accent"), look.span(label, "dim")], action)
+
+
 def flow(phrases: Iterable[Phrase], width: int, gap: int = 2) -> list[Line]:
     """As many phrases to a line as fit. Only a phrase longer than a whole line is broken."""
     lines: list[Line] = []

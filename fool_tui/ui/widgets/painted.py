@@ -4,7 +4,7 @@ from typing import ClassVar, cast
 
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -59,6 +59,10 @@ class Painted(Widget):
         row = fit(self._rows[y] if y < len(self._rows) else [], width)
         styled = Segment.apply_style((s for s in row if s.text), self.look[self.GROUND])
         return Strip(Segment.simplify(styled), width)
+
+    def effect_at(self, offset: Offset) -> str:
+        """What a click there would do, for the app's guard against double clicks."""
+        return next((action for spot, action in self.hot_spots if spot.contains_point(offset)), "")
 
     async def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

@@ -1,0 +1,45 @@
+"""The turn clock as the prompt shows it."""
+
+from math import ceil
+
+from fool_tui.table.clock import GRACE
+from fool_tui.table.place import Place
+from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.rows import Row
+
+_MINUTE, _HOUR, _DAY = 60, 3600, 86_400
+CLOCK_WIDTH = 7  # with its margins
+
+
+def is_urgent(place: Place) -> bool:
+    """Whether the last quarter has come, or the few seconds left after the others voted."""
+    left, limit = place.time_left, place.recording.header.clock
+    return left is not None and left <= max((limit or 0) / 4, 0 if limit else GRACE)
+
+
+def clock_row(look: Look, place: Place) -> Row:
+    if (left := place.time_left) is None:
+        return []
+    if is_urgent(place):
+        return [look.span(f"!{clock_face(left)} ", "backward")]
+    return [look.span(f" {clock_face(left)} ", "plain")]
+
+
+def clock_face(left: float) -> str:
+    """Such as 0:27, 59min, 23h or 3days. Only the last minutes count in seconds."""
+    unit = _unit(left)
+    count = ceil(left / unit)
+    if unit == 1:
+        return f"{count // _MINUTE}:{count % _MINUTE:02}"
+    return f"{count}{ {_MINUTE: 'min', _HOUR: 'h', _DAY: 'days'}[unit] }"
+
+
+def next_change(left: float) -> float:
+    """Seconds until the face reads differently, so that a long clock seldom wakes its screen."""
+    return left % _unit(left) or _unit(left)
+
+
+def _unit(left: float) -> int:
+    if left > 2 * _DAY:
+        return _DAY
+    return _HOUR if left > _HOUR else _MINUTE if left > 9 * _MINUTE else 1

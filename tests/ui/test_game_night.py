@@ -1,0 +1,241 @@
+"""Rematches, the clock, stand-ins and resigning, by the app's keys."""
+
+from dataclasses import replace
+
+import pytest
+
+from engine import Throw
+from fool_tui.lan.log.audit import proof_of
+from fool_tui.storage.outcome import Outcome
+from fool_tui.storage.saves import saved_games
+from fool_tui.table import place as place_module
+from fool_tui.table.home import begin
+from fool_tui.table.roster import Roster
+from fool_tui.ui.base_app import screen_for
+from fool_tui.ui.game.countdown import clock_face, next_change
+from fool_tui.ui.game.prompt import PromptView
+from fool_tui.ui.game.screen import GameScreen
+from tests.support import waiting
+from tests.support.app import TINY, TMUX, app_with, click_on, screen_text, until
+from tests.support.games import setup_of
+from tests.support.lan_tables import answer, notices, play
+from tests.table.conftest import Peers, Server, started
+
+
+def at_home(setup, **terms):
+    place = begin(replace(Roster.of(setup), **{"dice": "manual", **terms}).header())
+    return app_at(place), place
+
+
+def app_at(place):
+    return app_with(lambda: screen_for(place))
+
+
+def wait_out(place, seconds):
+    """As if the pending question had been open for so long."""
+    table = place.table
+    table.clock.restart(seconds)
+    table.clock.allowed = table.clock.limit and table.clock.limit - 0.001  # so that it plans anew
+    table.wake(())
+
+
+@pytest.fixture
+async def server(monkeypatch):
+    yield (venue := Server(monkeypatch))
+    await venue.close()
+
+
+@pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
+async def test_one_key_gives_one_rematch_and_the_score_follows_the_person(size):
+    app, _ = at_home(setup_of(Ann=81, Bob=1))
+    async with app.run_test(size=size) as pilot:
+        await pilot.press("4", "5")
+        await until(pilot, "Score: Ann 1, Bob 0")
+        app.screen.action_rematch()
+        app.screen.action_rematch()
+        await until(pilot, "Game 2: Bob 0, Ann 1")
+        await pilot.press("1", "1", "4", "5")
+        await until(pilot, "After game 2: Bob 0, Ann 2")
+        assert len(saved_games()) == 2
+
+
+async def test_the_game_can_be_changed_first_and_esc_goes_back_to_the_result():
+    app, place = at_home(setup_of(Ann=81, Bob=1), clock=45)
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("4", "5", "e")
+        await until(pilot, "Rematch: game 2")
+        await pilot.press("escape")
+        await click_on(pilot, "Change the game")
+        await until(pilot, "45 seconds")
+        await pilot.press("right", "enter")
+        await until(pilot, "Game 2: Bob 0, Ann 1")
+        header = app.screen.place.recording.header
+        assert (header.setup.rules.move, header.clock, header.dice) == ("either", 45, "manual")
+        assert header.series.id == place.recording.header.id
+        assert sum(isinstance(screen, GameScreen) for screen in app.screen_stack) == 1
+
+
+async def test_the_clock_counts_down_and_warns():
+    app, place = at_home(setup_of(Ann=1, Bob=1), clock=400)
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, " 6:")
+        wait_out(place, 301)
+        await until(pilot, "!1:")
+        shown = screen_text(app)
+        await until(pilot, lambda: screen_text(app) != shown)
+
+
+async def test_with_no_clock_there_is_no_timer():
+    app, _ = at_home(setup_of(Ann=1, Bob=1))
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, "Ann, roll")
+        assert not app.screen.query_one(PromptView)._timers
+
+
+@pytest.mark.parametrize(
+    ("left", "face", "wait"),
+    [
+        (26.5, "0:27", 0.5),
+        (540, "9:00", 1),
+        (630, "11min", 30),
+        (9000, "3h", 1800),
+        (259_000, "3days", 86_200),
+    ],
+)
+def test_a_long_clock_seldom_wakes_its_screen(left, face, wait):
+    assert (clock_face(left), next_change(left)) == (face, wait)
+
+
+async def test_a_key_just_too_late_answers_nothing_and_a_half_typed_throw_is_dropped(monkeypatch):
+    monkeypatch.setattr(place_module, "_TOO_LATE", 1000)
+    app, place = at_home(setup_of(Ann=1, Bob=1), clock=400)
+    async with app.run_test(size=TMUX, notifications=True) as pilot:
+        await pilot.press("6")
+        place.table.log.answer((1, 1), timed_out=True)
+        await until(pilot, "Bob, roll")
+        await pilot.press("6", "6")
+        await until(pilot, "that key did nothing")
+        monkeypatch.setattr(place_module, "_TOO_LATE", 0)
+        await pilot.press("2", "2")
+        assert place.history.events == [Throw(0, (1, 1)), Throw(1, (2, 2))]
+
+
+async def test_any_key_takes_the_seat_back_from_a_stand_in_and_does_nothing_else(server):
+    ann, bob, cy = await server.open("Ann", "Bob", "Cy")
+    await cy.close()
+    ann.hand_over(2)
+    bob.hand_over(2)
+    await waiting.until(lambda: ann.recording.standing_in)
+    app = app_at(await server.come_back(cy))
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, "A bot is playing for you.")
+        await pilot.press("l")
+        await until(pilot, lambda: not ann.recording.standing_in)
+        assert isinstance(app.screen, GameScreen)
+
+
+async def test_at_one_keyboard_a_bot_stands_in_for_the_one_who_is_named():
+    app, place = at_home(setup_of(Ann=1, Bob=1, Cy=1))
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("b", "3")
+        await until(pilot, "Let a bot play for Cy?")
+        await pilot.press("y")
+        await until(pilot, "A bot is playing for Cy.")
+        await pilot.press("1", "1")
+        assert place.seats == {0, 1}
+        await pilot.press("k")
+        assert place.seats == {0, 1, 2}
+
+
+async def test_the_others_go_on_past_a_staller_only_after_a_minute(server):
+    ann, bob = await server.open("Ann", "Bob")
+    app = app_at(bob)
+    async with app.run_test(size=TMUX, notifications=True) as pilot:
+        await click_on(pilot, "Go on without them, after 1 minute")
+        await until(pilot, "Ann has 1 minute to answer; try again in")
+        wait_out(bob, 61)
+        await pilot.press("g")
+        assert "The others want to go on" in notices(ann)
+        app.clear_notifications()
+        await until(pilot, "!0:")
+
+
+async def test_resigning_asks_first_and_the_last_player_may_take_the_win():
+    app, place = at_home(setup_of(Ann=1, Bob=1))
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("x", "2")
+        await until(pilot, "A bot takes Bob's seat for good")
+        await pilot.press("enter")
+        assert not place.recording.resigned
+        await pilot.press("x", "2", "y")
+        await until(pilot, "Everyone else has resigned.")
+        await pilot.press("1", "1", "space")
+        assert place.history.count == 0
+        await pilot.press("p")
+        await until(pilot, "Ann, roll")
+        await click_on(pilot, "Take the win")
+        await until(pilot, "Ann wins by resignation")
+        assert place.recording.outcome == Outcome(0, "resignation", True)
+        assert "Score: Ann 1, Bob 0" in screen_text(app)
+    assert app.farewell == ""
+
+
+async def test_a_game_that_everyone_resigns_from_is_over():
+    app, _ = at_home(setup_of(Ann=1, Bob=1))
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("x", "1", "y", "x", "y")
+        await until(pilot, "Everyone has resigned")
+        await pilot.press("m")
+        await until(pilot, "New game")
+        assert "Continue" not in screen_text(app)
+
+
+async def test_a_bots_win_in_a_persons_seat_is_not_theirs():
+    app, place = at_home(setup_of(Ann=81, Bob=1, Cy=1))
+    place.table.log.change_seat(0, "stand_in")
+    place.table.log.answer((4, 5))
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, "A bot wins in Ann's seat")
+        assert "Score: Ann 0, Bob 0, Cy 0" in screen_text(app)
+
+
+@pytest.mark.parametrize(
+    ("take_backs", "told"),
+    [(True, "Took back Ann's throw of 1+1."), (False, "This table has turned take-backs off")],
+)
+async def test_a_take_back_says_what_it_undid_or_why_it_cant(take_backs, told):
+    app, place = at_home(setup_of(Ann=1, Bob=1), take_backs=take_backs)
+    async with app.run_test(size=TMUX, notifications=True) as pilot:
+        await pilot.press("1", "1", "u")
+        await until(pilot, told)
+        assert place.history.count == (not take_backs)
+
+
+async def test_a_rematch_on_a_server_keeps_the_chat_and_begins_when_all_have_come(server):
+    ann, bob = await server.open("Ann", "Bob", board="quick")
+    await play([ann, bob])
+    bob.say("good game")
+    app = app_at(ann)
+    async with app.run_test(size=TMUX) as pilot:
+        await click_on(pilot, "Rematch")
+        await until(pilot, "Waiting for Bob. You can start without them.")
+        assert "Bob: good game" in screen_text(app)
+        room = await bob.rematch()
+        await until(pilot, "Game 2: Bob")
+        answer(started(room.game))
+        await until(pilot, lambda: app.screen.place.history.count == 1)
+
+
+@pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
+async def test_a_lan_game_ends_with_what_is_proven(monkeypatch, size):
+    venue = Peers(monkeypatch)
+    try:
+        ann, bob = await venue.open("Ann", "Bob", board="quick")
+        await play([ann, bob])
+        app, proof = app_at(ann), proof_of(bob.recording)
+        async with app.run_test(size=size) as pilot:
+            await until(pilot, "Dice and signatures verified.")
+            assert proof.game_id in screen_text(app)
+            assert proof.last_hash[:16] in screen_text(app)
+    finally:
+        await venue.close()
