@@ -40,7 +40,7 @@ async def test_host_esc_and_host_again_on_the_same_port_ten_times(lan):
             assert address in (ANY_PORT, address_of(app.screen.room))
             address = address_of(app.screen.room)
             guest = await lan.join(address)
-            await pilot.press("escape")
+            await pilot.press("escape", "y")
             await until(pilot, lambda guest=guest: "has closed" in str(guest.updates))
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(address)

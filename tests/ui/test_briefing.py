@@ -31,7 +31,7 @@ async def test_the_winning_throws_are_named_and_a_rivals_are_a_warning(size):
     app, _ = game_app(setup_of(Ann=86, Bob=81))
     async with app.run_test(size=size) as pilot:
         await says(pilot, "A 4 wins: 8%", "Bob can win next: 11%")
-        assert "●→" in screen_text(app)
+        assert ("●→" if size == TMUX else "←●") in screen_text(app)  # towards 82
 
 
 @SIZES
@@ -79,7 +79,7 @@ async def test_chat_and_presence_work_nothing_out_again(monkeypatch):
 async def test_a_win_shows_the_race_and_its_turning_point_above_the_chat(size):
     app, place = game_app(setup_of(Ann=1, Bob=81), dice="manual")
     async with app.run_test(size=size) as pilot:
-        await pilot.press(*"341145")  # the Magician swaps them, and Ann goes on to win
+        await pilot.press(*"344645")  # the Magician swaps them, and Ann goes on to win
         await until(pilot, "Turning point: turn 1 took Ann")
         assert "Who led" in screen_text(app)
         place.publish(Said("Bob", "Well played"))
@@ -91,7 +91,16 @@ async def test_a_win_shows_the_race_and_its_turning_point_above_the_chat(size):
         await pilot.press("enter")
         await click_on(pilot, "Turning point")
         await until(pilot, "Event 1/3")
-        await pilot.press("escape", "y")
+        await pilot.press("escape")
+        await until(pilot, "Rematch")
+        assert "Try it again" not in screen_text(app)  # nobody had a choice
+
+
+async def test_a_game_with_choices_can_be_tried_again():
+    app, _ = game_app(setup_of(rules={"move": "either"}, Ann=81, Bob=1), dice="manual")
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press(*"453")
+        await click_on(pilot, "Try it again")
         await until(pilot, lambda: isinstance(app.screen, PracticeScreen))
 
 

@@ -61,8 +61,9 @@ async def test_a_whole_game_by_mouse_alone_then_a_rematch():
             await pilot.pause()
             await click_on(pilot, "▌  1 " if table.my_question.options else "Space", into=3)
         await click_on(pilot, "r  Rematch")
-        await until(pilot, "Turn 1: Ann")
-        assert app.screen.place.history.setup == table.history.setup
+        await until(pilot, "Game 2:")
+        first, *rest = table.history.setup.players
+        assert app.screen.place.history.setup.players == (*rest, first)
         assert sorted(bool(read_game(path).winner) for path in saved_games()) == [False, True]
 
 
@@ -303,7 +304,7 @@ async def test_the_win_shows_all_its_keys_and_comes_back_after_the_analysis():
         await until(pilot, "Esc Board")
         await until(pilot, lambda: "r Rules" not in screen_text(app))
         await pilot.press("a")
-        await until(pilot, "Luck, mistakes")
+        await until(pilot, "Luck and mistakes")
         await pilot.press("escape")
         await until(pilot, "Rematch")
 

@@ -92,6 +92,26 @@ def test_a_double_click_answers_once(path):
         assert read_game(path).history.state.question.options
 
 
+def test_a_double_click_on_a_lit_tile_moves_once(path):
+    """The move to the Magician's tile lights it again, for a swap with the pawn that is there."""
+    command = play(
+        path,
+        "--dice",
+        "manual",
+        "--rule",
+        "move=either",
+        "--start",
+        "Ann=2,Bob=8",
+        players="Ann,Bob,Cy",
+    )
+    with Terminal(command) as terminal:
+        terminal.wait_for("Ann, roll two dice")
+        terminal.send("16")
+        terminal.wait_for("by 6 to 8")
+        terminal.click("8✦", times=2)
+        assert len(events_by_now(terminal, path)) == 2
+
+
 def test_a_double_click_types_two_real_dice_and_no_more(path):
     with Terminal(play(path, "--dice", "manual")) as terminal:
         terminal.wait_for("Ann, roll two dice")

@@ -16,7 +16,8 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
         await pilot.press("down", "down", "down")
         for presses in (1, 2, 3, 4):
             await pilot.press("down", *["right"] * presses, "down", "down")
-        await pilot.press("down", "down", "left", "down", "right", "down", "right")
+        await pilot.press("down", "down", "left", "down", "right")
+        await pilot.press("down", "right", "down", "right", "down", "right")
         await pilot.press("enter")
         await until(pilot, "Zoë, roll two dice")
         setup = app.screen.place.history.setup
@@ -35,7 +36,8 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
     async with app.run_test(size=SMALL) as pilot:
         await click_on(pilot, "Start the journey")
         await until(pilot, "type what you threw")
-        assert app.screen.place.history.setup == setup
+        header = app.screen.place.recording.header
+        assert (header.setup, header.clock, header.take_backs) == (setup, 15, False)
 
 
 @pytest.mark.parametrize(

@@ -67,11 +67,8 @@ class SeatRow(HorizontalGroup):
         kind = (player.bot or "person") if player else "open"
         awaited = self.seat in roster.awaited
         # In a waiting room people come and go by themselves, but a kept seat can be freed.
-        kinds = [
-            each
-            for each in _KINDS
-            if not shared or awaited or (each == "person") == (kind == "person")
-        ]
+        kinds = [each for each in _KINDS if not shared or (each == "person") == (kind == "person")]
+        kinds += ["open"] * awaited
         labels = _KINDS | {"person": "kept" if awaited else "you" if shared and mine else "person"}
         self.kind.show(kind, {each: labels[each] for each in kinds})
         self.kind.disabled = not arranging or len(kinds) == 1

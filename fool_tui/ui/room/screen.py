@@ -92,9 +92,10 @@ class RoomScreen(Page[None]):
     def on_roster_form_kind_changed(self, event: RosterForm.KindChanged) -> None:
         roster, seat = self.room.roster, event.row.seat
         with self.app.reporting():
-            if seat in roster.awaited:
-                roster = roster.without(seat)
-            self.room.arrange(roster.with_bot(seat, event.row.level))
+            freed = seat in roster.awaited
+            self.room.arrange(
+                roster.without(seat) if freed else roster.with_bot(seat, event.row.level)
+            )
         self._show()
 
     def on_roster_form_pawn_changed(self) -> None:
