@@ -110,6 +110,6 @@ async def test_taking_back_the_winning_throw_brings_the_board_back():
         await pilot.press("4", "5")
         await until(pilot, "The journey ends")
         await pilot.press("u")
-        await until(pilot, "86 first, then 82")
+        await until(pilot, "86 ═ 85 ═ 84")
         await pilot.press("r")
         await until(pilot, "In a minute")

@@ -42,7 +42,7 @@ GAME_KEYS: list[BindingType] = [
     Binding("a", "report", "Analysis", False, tooltip="Luck, mistakes and turning points"),
     Binding("m", "menu", "Leave", False, tooltip="Leave the table"),
     RULES,
-    Binding("c", "chances", "Chances", tooltip="Show or hide winning chances"),
+    Binding("c", "chances", "Chances", False, tooltip="Show or hide winning chances"),
     Binding("s", "save", "Save as", False, tooltip="Copy the game to a name of your choice"),
     Binding("g", "go_on", "Go on", False, tooltip="Agree to go on after a minute's wait"),
     Binding("b", "hand_over", "Bot", False, tooltip="Let a bot play for someone who is away"),
