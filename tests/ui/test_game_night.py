@@ -154,7 +154,7 @@ async def test_the_others_go_on_past_a_staller_only_after_a_minute(server):
         await click_on(pilot, "Go on without them, after 1 minute")
         await until(pilot, "Ann has 1 minute to answer; try again in")
         wait_out(bob, 61)
-        await pilot.press("g")
+        await pilot.press("n")
         assert "The others want to go on" in notices(ann)
         app.clear_notifications()
         await until(pilot, "!0:")

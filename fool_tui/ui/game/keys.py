@@ -9,7 +9,7 @@ from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES, SETTINGS
 
 ANSWER_KEYS = ("space", "enter", *"0123456789")
 # Keys that say why they do nothing, when their action is closed.
-EXPLAINED_KEYS = {"u": "take_back", "g": "go_on", "b": "hand_over", "x": "resign"}
+EXPLAINED_KEYS = {"u": "take_back", "n": "go_on", "b": "hand_over", "x": "resign"}
 
 GAME_KEYS: list[BindingType] = [
     Binding("space", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
@@ -44,7 +44,7 @@ GAME_KEYS: list[BindingType] = [
     RULES,
     Binding("c", "chances", "Chances", False, tooltip="Show or hide winning chances"),
     Binding("s", "save", "Save as", False, tooltip="Copy the game to a name of your choice"),
-    Binding("g", "go_on", "Go on", False, tooltip="Agree to go on after a minute's wait"),
+    Binding("n", "go_on", "Go on", False, tooltip="Agree to go on after a minute's wait"),
     Binding("b", "hand_over", "Bot", False, tooltip="Let a bot play for someone who is away"),
     Binding("k", "come_back", "Come back", False, tooltip="Take your seat back from the bot"),
     Binding("x", "resign", "Resign", False, tooltip="Give your seat to a bot for good, as a loss"),

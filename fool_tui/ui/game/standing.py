@@ -46,7 +46,7 @@ def standing_lines(look: Look, place: Place, state: State, width: int) -> list[L
     # Always on show, since a timer to bring it up would wake an idle table.
     if seat not in place.seats and place.time_left is None and place.can("go_on"):
         words = f"Go on without them, after {in_words(place.table.patience)}"
-        lines += flow([quiet_key(look, "g", words, "go_on")], width)
+        lines += flow([quiet_key(look, "n", words, "go_on")], width)
     return [*lines, *says(audience(place), "dim")[:1]]
 
 
