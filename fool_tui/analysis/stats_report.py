@@ -77,13 +77,13 @@ def _row(name: str, cells: tuple[str, ...]) -> str:
 
 
 def _pairs(players: list[tuple[str, Tally]], ink: Ink) -> Iterator[Text]:
-    """Each pair once, the most games first."""
+    """Each pair that has a score, the most games first."""
     places = {name: place for place, (name, _) in enumerate(players)}
     pairs = [
         (name, rival, score)
         for name, tally in players
         for rival, score in wording.rivals(tally)
-        if places.get(rival, len(places)) > places[name]
+        if places.get(rival, len(places)) > places[name] and score["wins"] + score["losses"]
     ]
     yield Text()
     for name, rival, score in sorted(pairs, key=lambda pair: -pair[2]["games"])[:_MOST_PAIRS]:

@@ -1,6 +1,5 @@
 """Prose for screen readers: whole sentences, one a line, with no symbols to spell out."""
 
-import shlex
 from pathlib import Path
 
 from engine import Step
@@ -21,8 +20,10 @@ from fool_tui.lines.descriptions import (
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.outcome import Outcome
+from fool_tui.storage.paths import shell_word
 from fool_tui.storage.story import score_words
 from fool_tui.table.clock import in_words
+from fool_tui.table.farewell import farewell
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Appended, Rewound
@@ -141,9 +142,9 @@ class PlainVoice(Voice):
 
     def end(self, place: Place) -> None:
         state, send = place.history.state, self.channel.send
-        names, path = state.setup.names, place.path and shlex.quote(show_path(place.path))
+        names, path = state.setup.names, place.path and shell_word(place.path)
         if not place.over:
-            send("The game is saved." + (f" To go on: fool resume {path} --plain" if path else ""))
+            send(farewell(place, "--plain"))
             return
         recording, turn = place.recording, state.turn_number
         if path:

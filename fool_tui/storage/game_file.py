@@ -124,12 +124,16 @@ class GameFile:
         """Go on recording in a new file. The old one stays, as far as it got."""
         self._start_again(path, self.recording.records)
 
+    def restore(self) -> None:
+        """Write the game out again if its file has been changed. Raises SaveError."""
+        if self._file.writable and not self._file.is_intact():
+            self._recover(self.recording.records)
+
     def close(self) -> None:
         """Leave the whole game on disk, unless it is over and somebody has deleted it."""
         try:
-            wanted = self.recording.outcome is None or os.path.lexists(self.path)
-            if wanted and self._file.writable and not self._file.is_intact():
-                self._recover(self.recording.records)
+            if self.recording.outcome is None or os.path.lexists(self.path):
+                self.restore()
         except SaveError as error:
             self._notice = f"The game is not saved: {error}."
         finally:

@@ -2,11 +2,13 @@
 
 import os
 import re
+import shlex
 import sys
 import unicodedata
 from pathlib import Path
 
 from engine.text import fold_name
+from fool_tui.storage.errors import show_path
 
 _QUOTES = ("''", '""', "‘’", "“”")
 
@@ -34,6 +36,12 @@ def unquoted(text: str) -> str:
 
         return url2pathname(url[1])
     return text
+
+
+def shell_word(path: Path) -> str:
+    """The path as it must be typed in a command. Windows' cmd knows only double quotes."""
+    shown = show_path(path)
+    return f'"{shown}"' if sys.platform == "win32" else shlex.quote(shown)
 
 
 def find_file(folder: Path, name: str, any_case: bool = False) -> Path | None:

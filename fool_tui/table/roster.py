@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from engine import CLASSIC, Board, FoolError, HouseRules, Player, Refusal, Setup
 from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
-from engine.text import check_new_name, fold_name, look_alike
+from engine.text import check_new_name, look_alike
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header, Series, unpack_setup
 from fool_tui.storage.series import next_in_series
@@ -161,5 +161,6 @@ def with_bots(people: Iterable[Player], levels: Iterable[str]) -> list[Player]:
 
 
 def _bot(others: Iterable[Player]) -> Player:
-    taken = {fold_name(player.name) for player in others}
-    return Player(next((name for name in BOT_NAMES if fold_name(name) not in taken), BOT_NAMES[0]))
+    taken = [player.name for player in others]
+    free = (name for name in BOT_NAMES if not any(look_alike(name, each) for each in taken))
+    return Player(next(free, BOT_NAMES[0]))

@@ -117,3 +117,7 @@ def test_an_unknown_word_points_to_help_and_wide_letters_are_known(fool, options
     assert word.endswith("not 'помощь'. Type help for the commands.")
     assert "help" not in number
     assert "Tile 49" in out
+
+
+def test_a_bot_takes_no_name_that_looks_like_a_persons(fool):
+    assert "and Knight (casual bot)" in fool("play", "--players", "Page\u200b", "--bots", 1).out

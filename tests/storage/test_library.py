@@ -125,7 +125,8 @@ def test_a_typed_name_goes_in_the_games_folder_and_a_path_stays_a_path(home, mon
     assert named_path(" friday ") == named_path("friday.fool") == home / "games" / "friday.fool"
     assert named_path("~/friday") == home / "friday.fool"
     assert named_path("./friday.bak") == Path("friday.bak")
-    for typed in {*BAD_NAMES, "games/", "/", "a/..", "a/\x1b"} - {f"a{os.sep}b"}:
+    titles = [name for name in BAD_NAMES if not os.path.dirname(name)]  # a:b is a path on Windows
+    for typed in [*titles, "games/", "/", "a/..", "a/\x1b"]:
         with pytest.raises(FoolError):
             named_path(typed)
 

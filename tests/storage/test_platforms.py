@@ -15,6 +15,7 @@ from fool_tui.storage.errors import FileError, SaveError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import delete_game, rename_game
 from fool_tui.storage.locks import held_elsewhere
+from fool_tui.storage.paths import shell_word
 from fool_tui.storage.recording import read_game
 from tests.support.files import eventful_records, framed, saved
 from tests.support.platforms import needs_posix
@@ -89,6 +90,10 @@ def test_on_windows_only_a_disk_with_no_locks_is_played_on_without_one(path, win
 
     windows.locking = refuse
     assert held_elsewhere(path) == held
+
+
+def test_on_windows_a_command_to_type_has_double_quotes(windows):
+    assert shell_word(Path("my games.fool")) == '"my games.fool"'
 
 
 def test_the_stand_in_would_notice_a_lock_on_the_first_byte(path, windows):

@@ -7,7 +7,7 @@ from fool_tui.storage import saves, summary
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.ui.widgets import background
-from tests.support.app import SMALL, app_with, click_on, screen_text, until
+from tests.support.app import SMALL, TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.files import saved
 from tests.support.results import finished_records, save_finished
 from tests.support.unprivileged import unprivileged
@@ -60,6 +60,17 @@ async def test_the_collection_shows_met_cards_face_up_and_the_rest_face_down(siz
         await until(pilot, "The Fool, not met yet")
         await pilot.press("escape", "escape")
         await until(pilot, "New game")
+
+
+@pytest.mark.parametrize("size", [TMUX, TINY])
+async def test_a_key_shows_the_rivals_that_have_no_room(size):
+    save_finished(1, ("Ann", "Bob", "Cy", "Di", "Eve", "Flo"), winner="Ann")
+    saved_stats.saved_stats()
+    async with app_with().run_test(size=size) as pilot:
+        await pilot.press("s")
+        await until(pilot, "more: press h")
+        await pilot.press("h")
+        await until(pilot, lambda: screen_text(pilot.app).count("━ 0") == 5)
 
 
 async def test_the_menu_is_alive_while_games_are_indexed(home, held_back, monkeypatch):

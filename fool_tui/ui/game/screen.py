@@ -1,6 +1,5 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
-import shlex
 from collections.abc import Mapping
 from functools import partial
 from typing import ClassVar
@@ -11,11 +10,11 @@ from textual.binding import BindingType
 from textual.widgets import Input
 
 from engine import State
-from fool_tui.storage.errors import show_path
 from fool_tui.table import updates
 from fool_tui.table.actions import ACTIONS
 from fool_tui.table.answers import Answer
 from fool_tui.table.chat import MAX_CHAT
+from fool_tui.table.farewell import farewell
 from fool_tui.table.place import Place
 from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.chances import Hinted, request_hint
@@ -84,9 +83,7 @@ class GameScreen(GameCommands):
 
     async def on_unmount(self) -> None:
         self.place.unsubscribe(self._post)
-        path = None if self.place.over else self.place.path
-        resume = path and f"Saved. To go on: fool resume {shlex.quote(show_path(path))}"
-        self.app.farewell = resume or ""
+        self.app.farewell = farewell(self.place) if self.place.path and not self.place.over else ""
         await self.place.close()
 
     @property

@@ -31,6 +31,7 @@ class RecordsScreen(Page[None]):
             tooltip="Classic or Free will",
             priority=True,
         ),
+        Binding("h", "rivals", "Rivals", tooltip="Give all the room to the head-to-head scores"),
         QUIT,
         BACK,
         HELP,
@@ -57,6 +58,10 @@ class RecordsScreen(Page[None]):
         view = self._view
         view.way = next(each for each in WAYS if (each == way if way else each != view.way))
         view.redraw()
+
+    def action_rivals(self) -> None:
+        self._view.rivals_only = not self._view.rivals_only
+        self._view.redraw()
 
     def action_pick(self, place: int) -> None:
         self._view.move(place - self._view.cursor)

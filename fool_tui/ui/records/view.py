@@ -29,6 +29,7 @@ class RecordsView(Painted):
         self.stats: Stats | None = None
         self.way: wording.Way = "classic"
         self.status = ""
+        self.rivals_only = False
         self._name_picked = ""
         self._top = 0
 
@@ -123,12 +124,15 @@ class RecordsView(Painted):
         last = [span("W ", "good") if won else span("L ", "dim") for won in tally["last_games"]]
         rows = [self._fact("Won", [span(wording.won(tally))]), self._fact("Last games", last)]
         rows += [self._fact(label, [span(words)]) for label, words in wording.facts(tally)]
+        if self.rivals_only:
+            rows = []
         rivals, room = wording.rivals(tally), height - len(rows) - 1
         shown = rivals if len(rivals) <= room else rivals[: room - 1]
         rows.append([span("Head to head", "mystic")])
         rows += [self._score(rival, score, width) for rival, score in shown]
         if len(shown) < len(rivals):
-            rows.append([span(f" and {len(rivals) - len(shown)} more: 'fool stats NAME'", "dim")])
+            how = "'fool stats NAME'" if self.rivals_only else "press h"
+            rows.append([span(f" and {len(rivals) - len(shown)} more: {how}", "dim")])
         return rows
 
     def _fact(self, label: str, words: Row) -> Row:
