@@ -30,6 +30,7 @@ COMMANDS = {
     "host": "open a game for players on your network",
     "join": "take a seat in a LAN game, or watch it",
     "serve": "run an SSH server for friends to play on",
+    "admin": "look after that server: see who is on, ban, back up",
     "rules": "print the rules as played",
     "completion": "print a script that teaches your shell to complete these commands",
 }

@@ -42,11 +42,19 @@ class Seating:
     hints: bool = False
 
 
+class FolderInUse(FileError):
+    """Another program has the server's folder open."""
+
+
+def server_path() -> Path:
+    return data_folder() / "server"
+
+
 class ServerFolder:
     """One server at a time has it open. A game with a seats file is a table in play."""
 
     def __init__(self) -> None:
-        self.path = data_folder() / "server"
+        self.path = server_path()
         self.games = self.path / "games"
         self._seats = self.path / "seats"
         self._lock = filelock.FileLock(self.path / "lock", thread_local=False)
@@ -54,7 +62,7 @@ class ServerFolder:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock.acquire(blocking=False)
         except filelock.Timeout:
-            raise FileError(
+            raise FolderInUse(
                 f"another server is using {show_path(self.path)}; stop it, or set FOOL_HOME"
             ) from None
         except OSError as error:

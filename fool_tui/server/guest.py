@@ -75,7 +75,7 @@ class Guest(Person, Publisher):
         self.codes = [new_code()]  # seat codes, which are all that a guest with no key has
         self.settings = GuestSettings()
         self.greeting: list[str] = []  # to show once, on arrival
-        self.muted = False
+        self.is_muted: Callable[[Guest], bool] = lambda guest: False
         self.arrived = time.time()
         self.server = "HOST"  # as `ssh` reaches it, with any option before a space
         self.disconnect: Callable[[str], None] = lambda farewell: None
@@ -84,6 +84,10 @@ class Guest(Person, Publisher):
     def code(self) -> str:
         """The one that new seats are kept under."""
         return self.codes[-1]
+
+    @property
+    def muted(self) -> bool:
+        return self.is_muted(self)
 
     @property
     def identities(self) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from engine import FoolError, Refusal
+from engine.text import fold_name
 from fool_tui.server.archive import Archive
 from fool_tui.server.extras import Extras
 from fool_tui.server.folder import Claim, Seating, ServerFolder
@@ -89,8 +90,25 @@ class Lobby(Publisher):
         """Someone who has been through `names.log_in`."""
         if not guest.account:
             guest.name = self.names.free_name(guest)
-        guest.codes = self._known_codes(guest) or guest.codes
+        self.recognise(guest)
         self.guests.append(guest)
+        self.publish(Changed())
+
+    def recognise(self, guest: Guest) -> None:
+        """Give a guest their seats, though they may not be staying."""
+        guest.codes = self._known_codes(guest) or guest.codes
+
+    def keys_for(self, name: str) -> set[str]:
+        """The fingerprints of the keys that own the name, or that have a seat under it."""
+        claims = (claim for game in self.games for claim in game.seating.claims.values())
+        pairs = (identity.partition(" ") for claim in claims for identity in claim.identities)
+        owner, folded = self.store.accounts.find(name), fold_name(name)
+        keys = {key for key, _, under in pairs if under == folded}
+        return keys | (owner.fingerprints if owner else set())
+
+    async def close_table(self, game: HostedGame) -> None:
+        game.table.publish(Stopped("The server's owner has closed this table."))
+        self._retire(game)
         self.publish(Changed())
 
     def identify(self, guest: Guest) -> None:

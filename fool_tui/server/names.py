@@ -48,6 +48,7 @@ class Names:
     async def log_in(self, guest: Guest) -> None:
         """Give the guest the name that they asked for, if they may have it. Refuses the banned."""
         self._check_ban(guest, guest.asked_name)
+        guest.is_muted = partial(self._sanctions.covers, "mute")
         if guest.keys and not self._accounts.find(guest.asked_name):
             try:
                 async with self._lock:
@@ -62,8 +63,6 @@ class Names:
         else:
             guest.name_taken = owner is not None
             guest.name = self.free_name(guest)
-            guest.muted = self._sanctions.covers("mute", guest, guest.asked_name) and not owner
-            guest.muted |= self._sanctions.covers("mute", guest)
 
     def free_name(self, guest: Guest) -> str:
         """The guest's name, with a number if someone else owns it or is here under it."""
@@ -216,7 +215,6 @@ class Names:
 
     def _adopt(self, guest: Guest, account: Account) -> None:
         guest.account, guest.name, guest.name_taken = account, account.name, False
-        guest.muted |= self._sanctions.covers("mute", guest)
         keep = partial(self._accounts.keep_settings, account)
         guest.settings.follow(json.loads(account.settings), keep)
         self._accounts.note_visit(account, guest.keys)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from engine.text import name_forms
+from fool_tui.server.accounts import Accounts
 from fool_tui.server.database import Database
 from fool_tui.server.guest import Guest
 
@@ -23,8 +24,8 @@ class Sanction(NamedTuple):
 
 
 class Sanctions:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, accounts: Accounts) -> None:
+        self._database, self._accounts = database, accounts
         self.all = [
             Sanction(kind, target, bool(is_address), since, frozenset(json.loads(marks)))
             for kind, target, is_address, since, marks in database.read(
@@ -35,8 +36,11 @@ class Sanctions:
 
     def covers(self, kind: Kind, guest: Guest, name: str | None = None) -> bool:
         """Whether one holds for the guest, under their own name or the one that they ask for."""
-        return self.covers_name(kind, name or guest.name) or any(
-            self.covers_mark(kind, mark) for mark in (*guest.keys, *guest.codes)
+        owned = (account.name for key in guest.keys for account in self._accounts.of_key(key))
+        return bool(self.all) and (
+            any(self.covers_name(kind, each) for each in (name or guest.name, *owned))
+            or any(self.covers_mark(kind, mark) for mark in (*guest.keys, *guest.codes))
+            or (kind == "ban" and self.bans_address(guest.address))
         )
 
     def covers_name(self, kind: Kind, name: str) -> bool:

@@ -37,7 +37,7 @@ class Store:
         self.database = Database(folder / DATABASE_NAME)
         self.accounts = Accounts(self.database)
         self.results = Results(self.database)
-        self.sanctions = Sanctions(self.database)
+        self.sanctions = Sanctions(self.database, self.accounts)
         self.waits = Waits(self.database)
 
     def close(self) -> None:

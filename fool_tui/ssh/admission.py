@@ -39,5 +39,7 @@ class Admission:
         return secrets.compare_digest(typed.encode(), self.password.encode())
 
     def options_for(self, key: asyncssh.SSHKey, address: str) -> KeyOptions | None:
-        """What the keys file allows this key, or None if it doesn't let the key in."""
+        """What this key may do, or None if it is not enough to get in."""
+        if self.is_open:
+            return KeyOptions()
         return self.keys.options_for(key, address) if self.keys else None

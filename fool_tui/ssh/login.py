@@ -5,6 +5,7 @@ asyncssh refuses whatever is not granted here, so there is no forwarding of any 
 
 import asyncio
 import logging
+from collections import Counter
 from typing import Any
 
 import asyncssh
@@ -15,6 +16,7 @@ from engine.text import clean_text
 from fool_tui.budget import Budget
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES
+from fool_tui.ssh.key_choice import KeyChoice, Verdict
 from fool_tui.ssh.key_options import KeyOptions
 from fool_tui.ssh.service import Service
 from fool_tui.ssh.session import Session
@@ -22,6 +24,7 @@ from fool_tui.ssh.session import Session
 log = logging.getLogger(__name__)
 
 _TIME_TO_GREET = 1.5  # seconds
+_OFFERS = 16  # of one key, which may be in an agent and a file, and come round twice
 
 
 class Login(asyncssh.SSHServer):
@@ -30,11 +33,12 @@ class Login(asyncssh.SSHServer):
         self.address = "?"
         self.session: Session | None = None
         self.stalled = False  # the socket takes no more
-        self._key: asyncssh.SSHKey | None = None  # the last that was offered
-        self._options = KeyOptions()  # what the keys file says of that key
-        self._proven: asyncssh.SSHKey | None = None
-        self._only_identifying = self._dropped = False
-        self._tries = self._keys_offered = 0
+        self._choice = KeyChoice((), keys_open=False, goes_round=False)
+        self._offer: tuple[str, KeyOptions | None] = "", None  # the last key, and what it may do
+        self._options = KeyOptions()  # of the key that let the guest in
+        self._keys_offered: Counter[str] = Counter()
+        self._again = self._dropped = False
+        self._tries = 0
         self._traffic = Budget(burst=2**18, per_second=2**15)
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
@@ -75,29 +79,49 @@ class Login(asyncssh.SSHServer):
             self._deadline = asyncio.get_running_loop().call_later(seconds, self._conn.close)
 
     def begin_auth(self, username: str) -> bool:
-        """An open server asks for nothing: a client with no key to show might give up."""
-        self._proven = None
-        return not self._service.admission.is_open
+        """Even an open server says that it needs more, or the client would show no key."""
+        admission = self._service.admission
+        self._choice = KeyChoice(
+            self._service.lobby.keys_for(username),
+            keys_open=admission.is_open or admission.keys is not None,
+            goes_round="OpenSSH" in self._conn.get_extra_info("client_version"),
+        )
+        self._options = KeyOptions()
+        return True
 
     def public_key_auth_supported(self) -> bool:
-        return self._proven is None
+        return not self._choice.settled
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Whether the client may go on to sign. An offer alone proves nothing."""
-        self._key = key
-        self._keys_offered += 1
-        if self._keys_offered > MAX_KEYS_OFFERED:
+        admission, fingerprint = self._service.admission, key.get_fingerprint()
+        self._keys_offered[fingerprint] += 1
+        if len(self._keys_offered) > MAX_KEYS_OFFERED or self._keys_offered[fingerprint] > _OFFERS:
             self.drop("too many keys offered")
             return False
-        options = self._service.admission.options_for(key, self.address)
-        self._options = options or KeyOptions()
-        return options is not None or self._only_identifying
+        options = admission.options_for(key, self.address)
+        if options is None and admission.password is None:
+            return False
+        self._offer = fingerprint, options
+        verdict = self._choice.offered(fingerprint, opens=options is not None)
+        self._again = verdict is Verdict.LATER
+        return verdict is Verdict.SIGN
+
+    def kbdint_auth_supported(self) -> bool:
+        """It asks nothing, and is how a client that has run out of keys gets in with no prompt."""
+        return self._service.admission.is_open or self._choice.admitted
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        return self.kbdint_auth_supported()
 
     def password_auth_supported(self) -> bool:
-        return self._service.admission.password is not None
+        """An open server takes any, for the sake of a client that knows no other way."""
+        return self._service.admission.password is not None or self._service.admission.is_open
 
     async def validate_password(self, username: str, password: str) -> bool:
         admission = self._service.admission
+        if admission.is_open:
+            return True
         await admission.throttle.turn(self.address)
         if admission.is_password(password):
             return True
@@ -109,9 +133,6 @@ class Login(asyncssh.SSHServer):
         await asyncio.sleep(wait)
         return False
 
-    def kbdint_auth_supported(self) -> bool:
-        return False  # asyncssh would offer it as a second way to type the password
-
     def session_requested(self) -> Any:
         if self.session:
             return False
@@ -122,25 +143,30 @@ class Login(asyncssh.SSHServer):
         """Who has logged in. Raises SetupError for a name that can't be a player's."""
         self._deadline.cancel()
         name = clean_text(self._conn.get_extra_info("username"), "your name", MAX_NAME)
-        return Guest(name, self.address, (self._proven.get_fingerprint(),) if self._proven else ())
+        guest = Guest(name, self.address, tuple(dict.fromkeys(self._choice.signed)))
+        port = self._conn.get_extra_info("sockname")[1]
+        guest.server = "HOST" if port == 22 else f"-p {port} HOST"
+        return guest
 
     def _honour_key_options(self, conn: Any) -> None:
         """Answer the questions that asyncssh would put to a keys file that it had read itself."""
 
         def check_key_permission(permission: str) -> bool:
-            if permission == "pty" and self._proven and not self._options.terminal:
+            if permission == "pty" and not self._options.terminal:
                 log.warning("%s: no terminal, as the key has restrict or no-pty", self.address)
                 return False
             return True
 
         def get_key_option(option: str, default: object = None) -> object:
-            return not self._options.needs_touch if option == "no-touch-required" else default
+            options = self._offer[1] or KeyOptions()
+            return not options.needs_touch if option == "no-touch-required" else default
 
         conn.check_key_permission, conn.get_key_option = check_key_permission, get_key_option
 
     def _watch(self, conn: Any) -> None:
-        """Hooks for what asyncssh has no callback for. Without them we only refuse more."""
+        """Hooks for what asyncssh has no callback for."""
         receive, validate = conn.data_received, conn.validate_public_key
+        fail = conn.send_userauth_failure
 
         def data_received(data: bytes) -> None:
             if self._traffic.spend(len(data)):
@@ -150,17 +176,19 @@ class Login(asyncssh.SSHServer):
 
         async def validate_public_key(name: str, key: bytes, signed: bytes, mark: bytes) -> bool:
             """A key that doesn't open the door still says who this is, once it has signed."""
-            admission = self._service.admission
-            self._only_identifying = admission.keys is None
-            try:
-                sound = bool(await validate(name, key, signed, mark))
-            finally:
-                self._only_identifying = False
+            sound = bool(await validate(name, key, signed, mark))
             if not (sound and signed):
                 return sound
-            self._proven = self._key
-            return admission.keys is not None
+            fingerprint, options = self._offer
+            self._choice.has_signed(fingerprint, opens=options is not None)
+            self._options = options or self._options
+            return options is not None and self._choice.settled
+
+        def send_userauth_failure(partial_success: bool) -> None:
+            again, self._again = self._again, False
+            fail(partial_success or again)
 
         conn.data_received, conn.validate_public_key = data_received, validate_public_key
+        conn.send_userauth_failure = send_userauth_failure
         conn.pause_writing = lambda: setattr(self, "stalled", True)
         conn.resume_writing = lambda: setattr(self, "stalled", False)

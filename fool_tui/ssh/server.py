@@ -9,9 +9,11 @@ import asyncssh
 
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.net.port import Port
+from fool_tui.server.control import take_orders
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.owner import Owner
 from fool_tui.ssh.admission import Admission
 from fool_tui.ssh.host_key import host_key
 from fool_tui.ssh.login import Login
@@ -36,6 +38,8 @@ class Server:
         self.lobby = Lobby(folder, limits, PACES[speed])
         self.host_key = host_key(folder)
         self._service = Service(self.lobby, admission, limits, speed)
+        self._orders = take_orders(folder.path, Owner(self.lobby).obey)
+        self._stack = contextlib.AsyncExitStack()
 
     async def start(self, address: Address) -> int:
         """Listen, and return the port."""
@@ -59,11 +63,13 @@ class Server:
 
         self._port = await Port.open(address, log_in, self._service.limits.max_connections)
         self.lobby.open()
+        await self._stack.enter_async_context(self._orders)
         return self._port.address.port
 
     async def stop(self) -> None:
         """Give each guest their terminal back, and close the games."""
         self._port.close()
+        await self._stack.aclose()
         for login in list(self._service.connections):
             login.end(STOPPING)
         with contextlib.suppress(TimeoutError):

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits, network_of
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.sanctions import BANNED
 from fool_tui.ssh.admission import Admission
 from fool_tui.table.tasks import spawn
 
@@ -36,6 +37,8 @@ class Service:
         """Count the connection in, or say why not. One address can't take every place."""
         network = network_of(client.address)
         neighbours = sum(network_of(other.address) == network for other in self.connections)
+        if self.lobby.store.sanctions.bans_address(client.address):
+            return BANNED
         if len(self.connections) >= self.limits.max_connections:
             return "the server is full; try again later"
         if neighbours >= max(self.limits.max_connections // 2, 8):

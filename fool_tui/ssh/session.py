@@ -3,33 +3,34 @@
 import asyncio
 import contextlib
 import logging
+import re
 import time
-from typing import Any
 
 import asyncssh
 
-from engine import FoolError, SetupError
+from engine import FoolError, Refusal, SetupError
 from engine.errors import quote
 from fool_tui.server.guest import Guest
-from fool_tui.server.limits import MAX_SCREENS
-from fool_tui.ssh.app import GuestApp
-from fool_tui.ssh.bridge import ChannelDriver
+from fool_tui.server.words import Request, answer, parse_request
+from fool_tui.ssh.app_visit import AppVisit
 from fool_tui.ssh.service import Client, Service
-from fool_tui.ssh.terminal import Terminal, usable_size
+from fool_tui.ssh.visit import Visit
 
 log = logging.getLogger(__name__)
 
-NO_COMMANDS = "This server runs Fool's Journey and no commands; connect without one."
-NO_TERMINAL = "Fool's Journey needs a full-screen terminal here; connect with ssh -t from one."
 CRASHED = "Sorry, something went wrong. Your games are saved; connect again to go on."
 LINGER = 5  # seconds for a client to take our last words and hang up
+MAX_EARLY = 2**16  # bytes that may come before the visit has begun
+_LINE_END = re.compile(rb"\r\n?|[\n\x03\x04]")
 
 
 class Session(asyncssh.SSHServerSession[bytes]):
     def __init__(self, client: Client, service: Service) -> None:
-        self._client, self._service = client, service
-        self._app: GuestApp | None = None
-        self._driver: ChannelDriver | None = None
+        self._client, self._service, self._lobby = client, service, service.lobby
+        self._visit: Visit | None = None
+        self._early = bytearray()
+        self._news = asyncio.Event()  # set by early input, and by the end
+        self._at_eof = False
         self._farewell: str | None = None
         self._last_touched = time.monotonic()
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -41,37 +42,39 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        """Accepted only to say why not. Subsystems such as SFTP are refused outright."""
+        """No shell sees the command. Subsystems such as SFTP are refused outright."""
         return True
 
     def session_started(self) -> None:
-        if self._channel.get_command() is not None:
-            self._refuse(NO_COMMANDS)
-        elif self._channel.get_terminal_type() in (None, "", "dumb", "unknown"):
-            self._refuse(NO_TERMINAL)
-        else:
-            try:
-                self._service.attend(self._visit(self._client.guest()))
-            except SetupError as error:
-                self._refuse(f"Sorry, {error}; connect as NAME@HOST with another.")
+        self._service.attend(self._attend())
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
-        if self._driver:
-            self._driver.feed(data)
+        if self._visit:
+            self._visit.feed(data)
+        elif len(self._early) < MAX_EARLY:
+            self._early += data
+            self._news.set()
+        else:
+            self.flooded()
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if self._driver:
-            self._driver.resize(*usable_size(width, height))
+        if isinstance(self._visit, AppVisit):
+            self._visit.resize()
 
     def eof_received(self) -> bool:
-        self.end("Goodbye.")
+        self._at_eof = True
+        self._news.set()
+        if self._visit:
+            self._visit.eof()
         return True
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._app and self._app.line:
-            self._app.line.give_up()
         self.end("the line dropped")
         self._client.close_after(LINGER)
+
+    @property
+    def has_terminal(self) -> bool:
+        return self._channel.get_terminal_type() is not None
 
     def send(self, text: str) -> None:
         with contextlib.suppress(BrokenPipeError):
@@ -79,10 +82,6 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def touched(self) -> None:
         self._last_touched = time.monotonic()
-        if self._app:
-            self._app.owes_frame = True
-            if len(self._app.screen_stack) > MAX_SCREENS:
-                self.flooded()
 
     def flooded(self) -> None:
         self.end("Disconnected: too much input.")
@@ -91,66 +90,117 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return self._client.stalled or self._channel.get_write_buffer_size() > 0
 
     def end(self, farewell: str) -> None:
-        if self._farewell is None:
-            self._farewell = farewell
-            if self._app:
-                self._app.exit()
+        self._farewell = self._farewell or farewell
+        self._news.set()
+        if self._visit:
+            self._visit.stop()
 
-    async def _visit(self, guest: Guest) -> None:
-        lobby, term = self._service.lobby, self._channel.get_terminal_type() or ""
-        guest.settings.speed = self._service.speed
+    async def _attend(self) -> None:
+        status = 1
+        self._check_idle()
         try:
-            await lobby.names.log_in(guest)
+            full_screen = self._channel.get_terminal_type() not in (None, "", "dumb", "unknown")
+            request = parse_request(self._channel.get_command() or "", full_screen)
+            guest = await self._log_in(request)
+            status = await (self._stay if request.is_visit else self._answer)(guest, request)
         except FoolError as error:
-            self._refuse(f"Sorry, {error}.")
-            return
-        guest.disconnect = self.end
-        lobby.arrive(guest)
+            log.warning("%s: refused: %s", self._client.address, error)
+            self._remark(f"Sorry, {error}.")
+        except Exception:
+            log.exception("%s: a visit crashed", self._client.address)
+            self._remark(CRASHED)
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        self._channel.exit(status)
+        # What is still buffered, such as a game for a slow reader, gets a little longer.
+        self._client.close_after(LINGER * (12 if self.backed_up() else 1))
+
+    async def _log_in(self, request: Request) -> Guest:
+        """The app lets someone whose name is taken pick another. A word is refused."""
+        try:
+            guest = self._client.guest()
+        except SetupError as error:
+            raise Refusal(f"{error}; connect as NAME@HOST with another") from None
+        guest.settings.speed, guest.disconnect = self._service.speed, self.end
+        await self._lobby.names.log_in(guest)
+        owner = self._lobby.store.accounts.find(guest.asked_name)
+        if not (owner and guest.name_taken) or request.word in ("app", "link"):
+            return guest
+        self._lobby.recognise(guest)
+        if self._lobby.games_of(guest):  # a seat from before the name was owned
+            return guest
+        if owner.has_passphrase and (typed := await self._ask(f"Passphrase of {owner.name}: ")):
+            await self._lobby.names.give_passphrase(guest, typed)
+            return guest
+        raise Refusal(
+            f"the name {owner.name} belongs to someone else; connect under another, "
+            "or if it is yours, add this computer's key with the word 'link CODE'"
+        )
+
+    async def _ask(self, prompt: str) -> str:
+        """A line of input, which is not echoed. It is empty if none comes in time."""
+        self._remark(prompt, end="")
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(self._service.limits.login_timeout):
+                while not (_LINE_END.search(self._early) or self._at_eof or self._farewell):
+                    self._news.clear()
+                    await self._news.wait()
+        line, *rest = _LINE_END.split(self._early, 1)
+        self._early = bytearray().join(rest)
+        self._remark("")
+        typed = ""
+        for char in line.decode(errors="replace"):
+            typed = typed[:-1] if char in "\b\x7f" else typed + char
+        return typed
+
+    async def _answer(self, guest: Guest, request: Request) -> int:
+        if request.word == "get" and self.has_terminal:
+            raise Refusal("a game is not text; leave out -t, and end with > game.fool")
+        output = await answer(self._lobby, guest, request)
+        log.info("%s: %s asked for %s", guest.address, guest.name, request.word)
+        for line in guest.greeting:
+            self._remark(line)
+        with contextlib.suppress(BrokenPipeError):
+            self._channel.write(self._with_line_ends(output))
+        return 0
+
+    async def _stay(self, guest: Guest, request: Request) -> int:
+        if request.word != "app":
+            raise Refusal("the game needs a full-screen terminal here; connect with ssh -t")
+        self._lobby.arrive(guest)
         key = f"key {guest.keys[0]}" if guest.keys else "no key"
-        log.info("%s: %s came in (%s, TERM %s)", guest.address, guest.name, key, quote(term))
-        failure = None
+        how = f"TERM {quote(self._channel.get_terminal_type())}"
+        how = how if request.word == "app" else request.word
+        log.info("%s: %s came in (%s, %s)", guest.address, guest.name, key, how)
+        # Standard error isn't ordered with the app's last frame, and JSON has no room for prose.
+        tell = self._remark if request.word == "json" else self._print
         try:
             if guest.identity is None:
                 # On the ordinary screen, where it outlasts a dropped line.
-                self.send(f"Your seat code is {guest.code}. It gets your seat back.\r\n")
-            self._check_idle()
-            failure = await self._run_app(guest, term)
-        except Exception as error:
-            failure = error
+                tell(f"Your seat code is {guest.code}. It gets your seat back.")
+            status = await self._run(AppVisit(self._lobby, guest, self, self._channel))
+        except Exception:
+            log.exception("%s: the app of %s crashed", guest.address, guest.name)
+            self._farewell, status = CRASHED, 1
         finally:
-            self._app = self._driver = None
-            if self._idle_timer:
-                self._idle_timer.cancel()
-            await lobby.leave(guest)
-        if failure:
-            log.error("%s: the app of %s crashed", guest.address, guest.name, exc_info=failure)
-        farewell = CRASHED if failure else self._farewell or "Goodbye."
+            self._visit = None
+            await self._lobby.leave(guest)
+        farewell = self._farewell or "Goodbye."
         log.info("%s: %s left (%s)", guest.address, guest.name, farewell)
-        if lobby.games_of(guest):
+        if self._lobby.games_of(guest) and not self._lobby.store.sanctions.covers("ban", guest):
             farewell += f" Your seat is kept, under the code {guest.code}."
-        self.send(f"{farewell}\r\n")
-        self._channel.exit(1 if failure else 0)
-        self._client.close_after(LINGER)
+        tell(farewell)
+        return status
 
-    async def _run_app(self, guest: Guest, term: str) -> Exception | None:
-        environment = {
-            name.decode(errors="replace"): value.decode(errors="replace")
-            for name, value in self._channel.get_environment_bytes().items()
-        }
-        terminal = Terminal.of(term, environment)
-        app = GuestApp(self._service.lobby, guest, terminal, self.backed_up)
-        app.driver_class = self._make_driver  # type: ignore[assignment]
-        self._app = app
-        if self._farewell is None:
-            await app.run_async(size=self._size())
-        return app.failure
-
-    def _make_driver(self, app: GuestApp, **options: Any) -> ChannelDriver:
-        self._driver = ChannelDriver(self, app, **options | {"size": self._size()})
-        return self._driver
-
-    def _size(self) -> tuple[int, int]:
-        return usable_size(*self._channel.get_terminal_size()[:2])
+    async def _run(self, visit: Visit) -> int:
+        if self._farewell:
+            return 0
+        self._visit = visit
+        visit.feed(bytes(self._early))
+        self._early.clear()
+        if self._at_eof:
+            visit.eof()
+        return await visit.run()
 
     def _check_idle(self) -> None:
         left = self._last_touched + self._service.limits.idle_timeout - time.monotonic()
@@ -159,9 +209,12 @@ class Session(asyncssh.SSHServerSession[bytes]):
         else:
             self.end("Disconnected: no key was pressed for a long time.")
 
-    def _refuse(self, reason: str) -> None:
-        log.warning("%s: refused: %s", self._client.address, reason)
-        line_end = "\n" if self._channel.get_terminal_type() is None else "\r\n"
-        self._channel.write_stderr(f"{reason}{line_end}".encode())
-        self._channel.exit(1)
-        self._client.close_after(LINGER)
+    def _print(self, text: str) -> None:
+        self.send(text + ("\r\n" if self.has_terminal else "\n"))
+
+    def _remark(self, text: str, end: str = "\n") -> None:
+        with contextlib.suppress(BrokenPipeError):
+            self._channel.write_stderr(self._with_line_ends((text + end).encode(errors="replace")))
+
+    def _with_line_ends(self, data: bytes) -> bytes:
+        return data.replace(b"\n", b"\r\n") if self.has_terminal else data

@@ -96,9 +96,10 @@ def test_only_the_listed_keys_get_in(tmp_path):
             assert "Permission denied (publickey)" in served.run("Ann", key=key).stderr
 
 
-@pytest.mark.parametrize("key", [None, "ann"])
-def test_an_open_server_asks_nothing(anyone, key):
-    with anyone.client("Ann", "-oBatchMode=yes", key=key) as ann:
+@pytest.mark.parametrize(("key", "batch"), [(None, "no"), ("ann", "no"), ("ann", "yes")])
+def test_an_open_server_asks_nothing(anyone, key, batch):
+    """With no key and BatchMode, OpenSSH gives up as soon as it is asked whether it has a key."""
+    with anyone.client("Keyed" if key else "Keyless", f"-oBatchMode={batch}", key=key) as ann:
         ann.wait_for(LOBBY)
 
 

@@ -1,0 +1,125 @@
+"""`fool admin`: the owner's controls for the SSH server that uses the same data folder."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine import Refusal
+from fool_tui.cli import options
+from fool_tui.storage.errors import show_path
+
+
+class _Word(NamedTuple):
+    job: str
+    takes: str = ""  # a word that takes nothing lists something, and has --json
+    example: str = "--json"
+    needs_server: bool = False
+
+
+_WORDS = {
+    "who": _Word("list who is connected, from where and at which table", needs_server=True),
+    "tables": _Word("list the games in play", needs_server=True),
+    "say": _Word("show a notice to everyone", "TEXT", "'Back in five minutes'", True),
+    "kick": _Word("disconnect someone, who may come back", "NAME", "eve", True),
+    "mute": _Word("stop someone from chatting", "NAME", "eve"),
+    "unmute": _Word("let someone chat again", "NAME", "eve"),
+    "ban": _Word("keep out a name and its keys, or an address", "NAME|ADDRESS", "203.0.113.0/24"),
+    "unban": _Word("lift a ban", "NAME|ADDRESS", "eve"),
+    "bans": _Word("list the bans and mutes"),
+    "close": _Word("end a table, and keep its file", "TABLE", "3f9a61c2", True),
+    "reset": _Word("make a one-time code, for someone who has lost their key", "NAME", "ann"),
+    "backup": _Word("write a consistent copy of all that the server keeps", "FILE", "fool.zip"),
+    "restore": _Word("bring back a backup, while the server is stopped", "FILE", "fool.zip"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool admin who"
+    words = parser.add_subparsers(dest="word", metavar="WORD", required=True)
+    for name, (job, takes, example, _) in _WORDS.items():
+        word = words.add_parser(
+            name,
+            help=job,
+            description=f"{job[0].upper()}{job[1:]}.",
+            epilog=f"example: fool admin {name} {example}",
+        )
+        word.set_defaults(json=False, text=[], kind=None)
+        if takes == "FILE":
+            word.add_argument("file", type=options.file_path, metavar=takes, help="a zip file")
+        elif takes:
+            word.add_argument("text", nargs="+", metavar=takes, help="quotes are optional")
+        else:
+            word.add_argument("--json", action="store_true", help="one JSON object a line")
+        if "|" in takes:
+            kinds = word.add_mutually_exclusive_group()
+            for kind, meaning in ("name", "a name"), ("address", "an address"):
+                settings: Any = {"action": "store_const", "const": kind, "dest": "kind"}
+                kinds.add_argument(f"--{kind}", **settings, help=f"it is {meaning}")
+
+
+def run(args: argparse.Namespace) -> int:
+    from fool_tui.server import backup
+    from fool_tui.server.folder import server_path
+
+    folder = server_path()
+    if args.word == "restore":
+        _restore(args.file, folder)
+        return 0
+    if not _exists(folder / "host_key"):
+        raise Refusal(f"no server has run in {show_path(folder)}; set FOOL_HOME as the server does")
+    if args.word == "backup":
+        games = backup.back_up(folder, args.file)
+        print(f"Wrote {show_path(args.file)}; games in it: {games:,}. Keep it private.")
+        return 0
+    lines, rows = _order(
+        folder, {"word": args.word, "text": " ".join(args.text), "kind": args.kind}
+    )
+    for line in map(json.dumps, rows) if args.json else map(show_path, lines):
+        print(line)
+    return 0
+
+
+def _exists(path: Path) -> bool:
+    """Unlike `Path.exists` in later Pythons, this doesn't hide that the folder is not ours."""
+    try:
+        path.stat()
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def _order(path: Path, order: dict[str, Any]) -> Any:
+    """Send it to the running server, or else carry it out on what the server keeps."""
+    from fool_tui.server.control import send_order
+    from fool_tui.server.folder import FolderInUse, ServerFolder
+
+    try:
+        folder = ServerFolder()
+    except FolderInUse:
+        return send_order(path, order)
+    try:
+        if _WORDS[order["word"]].needs_server:
+            raise Refusal(f"no server is running in {show_path(path)}")
+        import asyncio
+
+        from fool_tui.server.owner import obey_while_stopped
+
+        return asyncio.run(obey_while_stopped(folder, order))
+    finally:
+        folder.close()
+
+
+def _restore(source: Path, folder: Path) -> None:
+    from fool_tui.server import backup
+    from fool_tui.server.folder import FolderInUse, ServerFolder
+
+    with backup.unpacked(source, folder) as draft:
+        try:
+            ServerFolder().close()  # Windows can't rename a folder whose lock is held
+        except FolderInUse:
+            raise Refusal("the server is running; stop it first") from None
+        aside = backup.swap_in(draft, folder)
+    print(f"Restored {show_path(folder)}.")
+    if aside:
+        print(f"What it held before is in {show_path(aside)}.")

@@ -1,0 +1,99 @@
+"""How `fool admin` reaches a running server: one JSON line each way, on a socket of its own.
+
+The server's folder, which only its owner can read, holds the socket and a token that must come with
+each order. Where there can be no Unix socket, as on Windows, a port on loopback takes its place.
+"""
+
+import asyncio
+import contextlib
+import json
+import secrets
+import socket
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from engine import FoolError, Refusal
+from fool_tui.storage.disk import read_bytes, write_whole
+from fool_tui.storage.errors import FileError, os_reason
+
+CONTROL_NAME, SOCKET_NAME = "control.json", "control.sock"
+PATIENCE = 30  # seconds
+Order = Mapping[str, Any]
+
+
+@contextlib.asynccontextmanager
+async def take_orders(
+    folder: Path, obey: Callable[[Order], Awaitable[object]]
+) -> AsyncIterator[None]:
+    token = secrets.token_hex(16)
+
+    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.closing(writer), contextlib.suppress(OSError, ValueError):
+            async with asyncio.timeout(PATIENCE):
+                given, _, line = (await reader.readline()).partition(b" ")
+            if secrets.compare_digest(given, token.encode()):
+                try:
+                    reply = {"reply": await obey(json.loads(line))}
+                except FoolError as error:
+                    reply = {"error": str(error)}
+                writer.write(json.dumps(reply).encode())
+                await writer.drain()
+
+    listener, port = _listen(folder / SOCKET_NAME)
+    server = await asyncio.start_server(serve, sock=listener)
+    try:
+        write_whole(folder / CONTROL_NAME, json.dumps({"port": port, "token": token}).encode())
+        yield
+    finally:
+        server.close()
+        for name in CONTROL_NAME, SOCKET_NAME:
+            with contextlib.suppress(OSError):
+                (folder / name).unlink()
+
+
+def send_order(folder: Path, order: Order) -> Any:
+    """The reply of the server that has the folder open. Raises FoolError."""
+    try:
+        control = json.loads(read_bytes(folder / CONTROL_NAME, 1024))
+        with _connect(folder / SOCKET_NAME, control["port"]) as line:
+            line.sendall(f"{control['token']} {json.dumps(order)}\n".encode())
+            with line.makefile("rb") as replies:
+                reply = json.load(replies)
+    except (FileError, ValueError):
+        raise Refusal(
+            "the server doesn't answer; it may be starting or stopping, or be release 1.0"
+        ) from None
+    except OSError as error:
+        raise Refusal(f"can't reach the server: {os_reason(error)}") from error
+    if "error" in reply:
+        raise Refusal(reply["error"])
+    return reply["reply"]
+
+
+def _listen(path: Path) -> tuple[socket.socket, int | None]:
+    if sys.platform != "win32":
+        listener = socket.socket(socket.AF_UNIX)
+        try:
+            path.unlink(missing_ok=True)
+            listener.bind(str(path))
+            path.chmod(0o600)
+            return listener, None
+        except OSError:  # a socket's path can have only about 100 bytes
+            listener.close()
+    listener = socket.create_server(("127.0.0.1", 0))
+    return listener, listener.getsockname()[1]
+
+
+def _connect(path: Path, port: int | None) -> socket.socket:
+    if sys.platform == "win32" or port:
+        return socket.create_connection(("127.0.0.1", port), PATIENCE)
+    line = socket.socket(socket.AF_UNIX)
+    try:
+        line.settimeout(PATIENCE)
+        line.connect(str(path))
+    except OSError:
+        line.close()
+        raise
+    return line

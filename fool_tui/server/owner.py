@@ -1,0 +1,213 @@
+"""What the owner can do to a server. Only `control` and `fool admin` reach this."""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from engine import Refusal
+from engine.errors import quote
+from engine.setup import MAX_NAME
+from engine.text import clean_text, look_alike
+from fool_tui.server.folder import ServerFolder
+from fool_tui.server.games import HostedGame
+from fool_tui.server.guest import Guest, account_id
+from fool_tui.server.ids import find_by_id, short_id
+from fool_tui.server.limits import DAY, RESET_SECONDS, Limits, show_day
+from fool_tui.server.lobby import Lobby
+from fool_tui.server.sanctions import Kind, as_network
+from fool_tui.table.chat import MAX_CHAT
+from fool_tui.table.pace import PACES
+
+log = logging.getLogger(__name__)
+
+_PAST = {"ban": "banned", "mute": "muted"}
+
+
+class Reply(NamedTuple):
+    lines: list[str]
+    rows: Sequence[dict[str, Any]] = ()  # the same, for --json
+
+
+class Owner:
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+        self._accounts, self._sanctions = lobby.store.accounts, lobby.store.sanctions
+
+    async def obey(self, order: Mapping[str, Any]) -> Reply:
+        """An order has a `word`, and perhaps a `text` and a `kind` of target. Raises FoolError."""
+        word, text, kind = order["word"], order.get("text", ""), order.get("kind")
+        match word:
+            case "who":
+                return self._who()
+            case "tables":
+                return self._tables()
+            case "bans":
+                return self._bans()
+            case "kick":
+                said = self._kick(_name(text))
+            case "ban" | "mute":
+                said = await self._add(word, *self._target(text, kind if word == "ban" else "name"))
+            case "unban":
+                said = await self._lift("ban", *self._target(text, kind))
+            case "unmute":
+                said = await self._lift("mute", _name(text), False)
+            case "say":
+                said = self._say(clean_text(text, "a notice", MAX_CHAT))
+            case "close":
+                said = await self._close(text)
+            case "reset":
+                return await self._reset(_name(text))
+            case _:
+                raise Refusal(f"the running server doesn't know {quote(word)}; restart it")
+        log.info("owner: %s", said)
+        return Reply([said])
+
+    def _who(self) -> Reply:
+        lines, rows = [], []
+        for guest in self._lobby.guests:
+            places = self._lobby.places_of(guest)
+            games = (g for g in self._lobby.games if any(p in g.table.places for p in places))
+            table = next(map(_id_of, games), None)
+            where = "in a waiting room" if places else "in the lobby"
+            where = f"at table {short_id(table)}" if table else where
+            minutes = int(time.time() - guest.arrived) // 60
+            notes = ["no account"] * (not guest.account) + ["muted"] * guest.muted
+            since = f"for {minutes // 60}:{minutes % 60:02}"
+            lines.append(", ".join([f"{guest.name} from {guest.address}", where, since, *notes]))
+            rows.append(
+                {
+                    "name": guest.name,
+                    "address": guest.address,
+                    "table": table,
+                    "since": int(guest.arrived),
+                    "account": guest.account is not None,
+                    "keys": guest.keys,
+                    "muted": guest.muted,
+                }
+            )
+        return Reply(lines or ["Nobody is connected."], rows)
+
+    def _tables(self) -> Reply:
+        rows: list[dict[str, Any]] = [
+            {"table": _id_of(game), "players": _names_of(game), "file": str(game.path)}
+            for game in self._lobby.games
+        ]
+        lines = [f"{short_id(row['table'])}  {', '.join(row['players'])}" for row in rows]
+        return Reply(lines or ["No game is in play."], rows)
+
+    def _bans(self) -> Reply:
+        every = self._sanctions.all
+        lines = [
+            f"{'address' if each.is_address else 'name'} {each.target}: "
+            f"{_PAST[each.kind]} since {show_day(each.since)}"
+            for each in every
+        ]
+        rows = [
+            {"kind": kind, "address" if is_address else "name": target, "since": since}
+            for kind, target, is_address, since, _ in every
+        ]
+        return Reply(lines or ["Nobody is banned or muted."], rows)
+
+    def _kick(self, name: str) -> str:
+        if not (guests := self._present(name)):
+            raise Refusal(f"nobody is connected as {name}; 'fool admin who' lists who is")
+        for guest in guests:
+            guest.disconnect("The server's owner has disconnected you.")
+        return f"{guests[0].name} is disconnected."
+
+    async def _add(self, kind: Kind, target: str, is_address: bool) -> str:
+        account = None if is_address else self._accounts.find(target)
+        target = account.name if account else target
+        marks = set() if is_address else self._marks(target)
+        await self._sanctions.add(kind, target, is_address, marks)
+        for guest in [each for each in self._lobby.guests if self._sanctions.covers(kind, each)]:
+            if kind == "ban":
+                guest.disconnect("The server's owner has banned you.")
+            elif look_alike(guest.name, target):
+                guest.tell("The server's owner has muted you.")
+        unknown = "" if is_address or account or marks else " Nobody here has had that name."
+        return f"{target} is {_PAST[kind]}.{unknown}"
+
+    async def _lift(self, kind: Kind, target: str, is_address: bool) -> str:
+        if not (sanction := self._sanctions.find(kind, target, is_address)):
+            raise Refusal(f"{target} is not {_PAST[kind]}; 'fool admin bans' lists who is")
+        muted = [guest for guest in self._lobby.guests if guest.muted]
+        await self._sanctions.lift(sanction)
+        for guest in muted:
+            if not guest.muted:
+                guest.tell("You may chat again.")
+        return f"{sanction.target} is no longer {_PAST[kind]}."
+
+    def _say(self, text: str) -> str:
+        for guest in self._lobby.guests:
+            guest.tell(f"From the server's owner: {text}")
+        return f"Connections told: {len(self._lobby.guests)}."
+
+    async def _close(self, typed: str) -> str:
+        game = find_by_id({_id_of(game): game for game in self._lobby.games}, typed)
+        if game is None:
+            raise Refusal(f"there is no table {quote(typed)}; 'fool admin tables' lists them")
+        await self._lobby.close_table(game)
+        return f"Table {short_id(_id_of(game))} is closed. Its file is {game.path.name}."
+
+    async def _reset(self, name: str) -> Reply:
+        if not (account := self._accounts.find(name)):
+            raise Refusal(f"nobody owns the name {name}")
+        code = await self._lobby.names.code_for(account, RESET_SECONDS)
+        log.info("owner: made a one-time code for %s", account.name)
+        return Reply(
+            [
+                f"The code of {account.name} is {code}. It works once, for "
+                f"{RESET_SECONDS // DAY} days.",
+                f"They type it in the app, or end their usual ssh command with: link {code}",
+            ]
+        )
+
+    def _target(self, text: str, kind: str | None) -> tuple[str, bool]:
+        """A name or a network, and whether it is the latter."""
+        if not (network := None if kind == "name" else as_network(text)):
+            if kind == "address":
+                raise Refusal(f"{quote(text)} is not an address, such as 203.0.113.7")
+            return _name(text), False
+        # A pest may call themselves 0.0.0.0/0.
+        if not kind and (self._accounts.find(text) or self._present(text)):
+            raise Refusal(f"{text} is also someone's name; add --name or --address")
+        return network, True
+
+    def _present(self, name: str) -> list[Guest]:
+        return [guest for guest in self._lobby.guests if look_alike(guest.name, name)]
+
+    def _marks(self, name: str) -> set[str]:
+        """The keys and seat codes of whoever has this name."""
+        account = self._accounts.find(name)
+        marks = {mark for guest in self._present(name) for mark in (*guest.keys, *guest.codes)}
+        for game in self._lobby.games:
+            for seat, claim in game.seating.claims.items():
+                owners = {self._accounts.get(account_id(each)) for each in claim.identities} - {
+                    None
+                }
+                if account in owners or (not account and look_alike(_names_of(game)[seat], name)):
+                    marks.add(claim.code)
+        return marks | (account.fingerprints if account else set())
+
+
+async def obey_while_stopped(folder: ServerFolder, order: Mapping[str, Any]) -> Reply:
+    """With a lobby that is never opened, so that no game moves."""
+    lobby = Lobby(folder, Limits(), PACES["normal"])
+    try:
+        return await Owner(lobby).obey(order)
+    finally:
+        await lobby.close()
+
+
+def _name(text: object) -> str:
+    return clean_text(text, "a name", MAX_NAME)
+
+
+def _id_of(game: HostedGame) -> str:
+    return game.table.recording.header.id
+
+
+def _names_of(game: HostedGame) -> tuple[str, ...]:
+    return game.table.recording.header.setup.names
