@@ -1,4 +1,4 @@
-"""docs/ssh.md says what the server does."""
+"""docs/server.md says what the server does."""
 
 import configparser
 import re
@@ -9,7 +9,7 @@ from fool_tui.cli.entry import build_parser
 from fool_tui.server.limits import Limits
 from tests.support.ssh import Served
 
-PAGE = (Path(__file__).parents[2] / "docs" / "ssh.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "server.md").read_text(encoding="utf-8")
 
 
 def test_the_limits_are_the_stated_ones():

@@ -168,7 +168,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
     thief.send(f"{DOWN}\r")
     thief.wait_for("to come back")
     thief.send(" 1tstill here\r")
-    thief.wait_for("Ann (watching): still here")
+    thief.wait_for("Ann 2 (watching): still here")
     assert events_in(path) == 1
     for typed, outcome in (("aaaa-aaaa", "No seat is kept"), (code.upper(), "Your seat code is")):
         bob.send("s")
