@@ -83,9 +83,9 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
             yield from paragraph(line, 2)
     yield from _worst_mistakes(history, review)
 
-    if review.turning_points:
+    if turning := moments(history, review):
         yield from heading("The moments that mattered most")
-    for moment in moments(history, review):
+    for moment in turning:
         change = f"from {percent(moment.before)} to {percent(moment.after)}"
         title = f"Event {moment.number}, turn {moment.turn}: {names[moment.seat]} {change}"
         yield from paragraph(title, 2, _SEAT_COLOURS[moment.seat])

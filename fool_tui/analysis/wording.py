@@ -29,7 +29,9 @@ class Moment(NamedTuple):
 
 
 def moments(history: History, review: Review) -> list[Moment]:
-    return [_moment(history, review, number) for number in review.turning_points]
+    """Early in a game the turning points can be too slight to show in whole per cents."""
+    found = (_moment(history, review, number) for number in review.turning_points)
+    return [one for one in found if percent(one.before) != percent(one.after)]
 
 
 def _moment(history: History, review: Review, number: int) -> Moment:

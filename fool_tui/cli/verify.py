@@ -26,6 +26,7 @@ class Verdict(NamedTuple):
     id: str | None = None
     proof: "Proof | None" = None  # only a LAN game has one
     by: str | None = None  # how the game ended, unless that was by play
+    credited: bool = True  # False if a bot won in a person's seat
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +73,7 @@ def judge(name: str, recording: Recording) -> Verdict:
         id=header.id,
         proof=proof,
         by=outcome.by if (outcome := recording.outcome) and outcome.by != "play" else None,
+        credited=bool(outcome and outcome.credited),
     )
 
 
@@ -111,6 +113,8 @@ def _in_words(verdict: Verdict) -> str:
     if not verdict.ok:
         return f"{file}: {verdict.problem} (the sound part has {events})"
     result = f"{verdict.winner} wins" if verdict.winner else verdict.by or "unfinished"
+    if verdict.winner and not verdict.credited:
+        result = f"a bot wins in {verdict.winner}'s seat"
     notes = [f"ok, {events}, {result}{' by resignation' * (verdict.by == 'resignation')}"]
     notes += [verdict.proof.fingerprint, verdict.proof.claim] if verdict.proof else []
     notes += [f"a bot played for {name} after event {after}" for name, after in verdict.hand_overs]

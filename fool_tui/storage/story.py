@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 
+from engine import Setup
 from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.outcome import Outcome, SeatChange
@@ -33,19 +34,23 @@ def text_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
 def introduction(recording: Recording) -> list[str]:
     setup = recording.header.setup
     date = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(recording.header.started))
+    rules = ", ".join(f"{name}={value}" for name, value in setup.rules.as_mapping().items())
+    return [
+        f"Fool's Journey, begun {date}.",
+        players_line(setup),
+        f"Board: {setup.board.name}. House rules: {rules}.",
+        *_circumstances(recording),
+    ]
+
+
+def players_line(setup: Setup) -> str:
     players = []
     for player in setup.players:
         notes = [player.pawn]
         notes += [f"{player.bot} bot"] if player.bot else []
         notes += [f"from tile {player.start}"] if player.start > FIRST_TILE else []
         players.append(f"{player.name} ({', '.join(notes)})")
-    rules = ", ".join(f"{name}={value}" for name, value in setup.rules.as_mapping().items())
-    return [
-        f"Fool's Journey, begun {date}.",
-        f"Players: {', '.join(players)}.",
-        f"Board: {setup.board.name}. House rules: {rules}.",
-        *_circumstances(recording),
-    ]
+    return f"Players: {', '.join(players)}."
 
 
 def _circumstances(recording: Recording) -> Iterator[str]:

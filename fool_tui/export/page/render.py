@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from engine import Throw
+from engine import HouseRules, Throw
 from engine.board import HOME_TILE
 from engine.cards import ARCANA
+from engine.house_rules import HOUSE_RULES
 from engine.odds.hindsight import Verdict, judge, sum_up
 from fool_tui.analysis.choices import Decision, costliest, decision_at
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
@@ -22,7 +23,7 @@ from fool_tui.export.page.steps import step_data
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import Notes
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.story import asides, ending, headline, introduction
+from fool_tui.storage.story import asides, ending, headline, players_line
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import Sentence, narrate
 from fool_tui.words.phrases import listed, percent, points
@@ -81,7 +82,7 @@ def page_text(
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             title=listed(setup.names),
             date=time.strftime("%d %B %Y", time.gmtime(recording.header.started)).lstrip("0"),
-            introduction=introduction(recording),
+            opening=[players_line(setup), *_house_rules(setup.rules)],
             ending=ending(recording),
             outcome=(outcome := recording.outcome),
             headline=outcome and headline(outcome, setup.names),
@@ -128,6 +129,13 @@ def _passage(
         asides,
         notes.get(number, ""),
     )
+
+
+def _house_rules(rules: HouseRules) -> list[str]:
+    """In words, for a reader who has never seen the options, and only those that aren't usual."""
+    usual = HouseRules().as_mapping()
+    chosen = (rule for rule in rules.as_mapping().items() if rule not in usual.items())
+    return [f"House rule: {HOUSE_RULES[name][value]}" for name, value in chosen]
 
 
 def _proof(recording: Recording) -> "Proof | None":

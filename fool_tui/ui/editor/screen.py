@@ -171,7 +171,7 @@ class EditorScreen(Page[None]):
         self.app.push_screen(OpenBoard(), picked)
 
     def action_play(self) -> None:
-        self.app.push_screen(NewGameScreen(self.design.board))
+        self.app.push_screen(NewGameScreen(self.design.board, move=self.rules.move))
 
     def action_back(self) -> None:
         self.action_leave(False)

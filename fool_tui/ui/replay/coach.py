@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Size
 from textual.message import Message
@@ -98,7 +99,10 @@ def option_row(look: Look, decision: "Decision", option: "Option", width: int) -
     digit = look.span(f"{decision.options.index(option) + 1} ", "accent")
     tag = "taken " if taken else "best " if best else ""
     chance = look.span(f" {tag}{option.chance:.1%}", role)
-    return spread([digit, look.span(option.label, role)], [chance], width)
+    label = option.label
+    if cell_len(label) > width - digit.cell_length - chance.cell_length:
+        label = label.replace("(", "").replace(")", "")
+    return spread([digit, look.span(label, role)], [chance], width)
 
 
 def _verdict(look: Look, lesson: Lesson) -> Segment:
@@ -134,7 +138,9 @@ def _body(look: Look, lesson: Lesson, width: int, height: int) -> list[Row]:
 
 def _cut(rows: list[Row], most: int) -> list[Row]:
     if 0 < most < len(rows):
-        return [*rows[: most - 1], [*rows[most - 1], Segment("…", rows[most - 1][-1].style)]]
+        *start, end = rows[most - 1]
+        if not end.text.endswith("."):
+            return [*rows[: most - 1], [*start, end, Segment("…", end.style)]]
     return rows[:most]
 
 

@@ -48,7 +48,7 @@ class LogScreen(Page[int | None]):
         self._story.asides = asides
         self._search = TextBox(limit=_LONGEST_SEARCH, placeholder="type to search")
         everyone: dict[int | None, str] = {None: "everyone"}
-        self._player = Picker(everyone | dict(enumerate(self._names)), None, width=20)
+        self._player = Picker(everyone | dict(enumerate(self._names)), None, width=14)
         self._player.can_focus = False
 
     def compose(self) -> ComposeResult:

@@ -40,14 +40,17 @@ class NewGameScreen(Page[Place | None]):
         HELP,
     ]
 
-    def __init__(self, board: Board | None = None, *, rematch: Roster | None = None) -> None:
+    def __init__(
+        self, board: Board | None = None, *, move: str = "", rematch: Roster | None = None
+    ) -> None:
         super().__init__()
-        self._board, self._rematch = board, rematch
+        self._board, self._move, self._rematch = board, move, rematch
         self._problem = Static(markup=False, classes="problem")
 
     def compose(self) -> ComposeResult:
         roster = self._rematch or _last_roster(self.app.settings)
-        self._roster = replace(roster, board=self._board or roster.board)
+        rules = replace(roster.rules, move=self._move or roster.rules.move)
+        self._roster = replace(roster, board=self._board or roster.board, rules=rules)
         self._form = RosterForm(self._roster, shared=False)
         self._dice = self._form.options.add("Dice", _DICE, roster.dice)
         buttons = Button("Start the journey", id="start"), Button("Back", id="back")
