@@ -1,6 +1,6 @@
 """Make the docs' pictures from the real program: python -m docs.screenshots
 
-It needs the DejaVu fonts, and the project's `dev` extra.
+It needs the DejaVu fonts, Chromium, and the project's `dev` extra.
 """
 
 import tempfile
@@ -9,7 +9,11 @@ from pathlib import Path
 import pyte
 from PIL import Image, ImageDraw, ImageFont
 
+from fool_tui.export.page.render import page_text
+from fool_tui.storage.library import find_game
+from fool_tui.storage.recording import read_game
 from fool_tui.ui.theme.glyphs import BRAILLE
+from tests.support.browser import chromium
 from tests.support.terminal import FOOL, Terminal
 
 CELL_WIDTH, CELL_HEIGHT = 12, 23
@@ -19,7 +23,7 @@ PLAY = ["play", "--dice", "manual", "--speed", "instant", "--players", "Ann,Bob,
 SHOTS = {
     "game": ((80, 24), [*PLAY, "--start", "Ann=26,Bob=66,Cy=38"], "3454", "Cy, roll"),
     "choice": ((80, 24), [*PLAY, "--start", "Ann=68,Bob=51,Cy=79"], "13", "who goes 3 back"),
-    "replay": ((80, 24), ["replay", "back-from-death", "--at", "42"], "", "Event 42"),
+    "replay": ((80, 23), ["replay", "free-will"], "m", "A mistake"),
     "large": ((160, 48), ["replay", "a-gift-of-a-win", "--at", "44"], "", "Event 44"),
 }
 _DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
@@ -52,9 +56,19 @@ def draw(screen: pyte.Screen) -> Image.Image:
     return image
 
 
+def photograph_page(picture: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        file = Path(folder, "game.html")
+        file.write_text(page_text(read_game(find_game("back-from-death")), {}), encoding="utf-8")
+        page = browser.new_page(viewport={"width": 1120, "height": 780}, color_scheme="dark")
+        page.goto(f"{file.as_uri()}#42")
+        page.screenshot(path=picture, animations="disabled")
+
+
 def main() -> None:
     folder = Path(__file__).with_name("images")
     folder.mkdir(exist_ok=True)
+    photograph_page(folder / "page.png")
     for name, (size, arguments, keys, ready) in SHOTS.items():
         with tempfile.TemporaryDirectory() as home:
             env = {"FOOL_HOME": home, "COLORTERM": "truecolor", "NO_COLOR": None, "LANG": "C.UTF-8"}

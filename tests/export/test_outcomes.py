@@ -81,6 +81,10 @@ def test_json_ends_with_the_outcome_and_import_gives_the_same_records(games, nam
     assert imported("\n".join(lines).encode()).records == recording.records
 
 
+def test_verify_credits_a_bots_win_to_nobody(games):
+    assert "a bot wins in Ann's seat" in run_fool("verify", games["stand-in"]).stdout
+
+
 def test_an_unknown_change_of_seat_is_refused(games):
     text = "\n".join(json_lines(read_game(games["stand-in"]))).replace("stand_in", "napped")
     with pytest.raises(FileError, match=r"line 1: 'kind' must be one of .* not 'napped'"):

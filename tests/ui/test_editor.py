@@ -210,6 +210,12 @@ async def test_a_key_tries_the_board_under_free_will():
     async with editing() as pilot:
         await pilot.press("r")
         await until(pilot, f"Length {turns:.0f} turns r Free will")
+        await pilot.press("p")
+        await click_on(pilot, "Start the journey")
+        await until(pilot, lambda: isinstance(pilot.app.screen, GameScreen))
+        assert pilot.app.screen.place.history.setup.rules.move == "either"
+        await pilot.press("escape")
+        await until(pilot, "Length")
         await pilot.press("r")
         await until(pilot, length_of(CLASSIC, 4))
         assert "Free will" not in screen_text(pilot.app)

@@ -11,7 +11,7 @@ from fool_tui.ui.replay import screen
 from fool_tui.ui.replay.practice import PracticeScreen
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.words.luck import throw_luck
-from tests.support.app import SMALL, app_with, click_on, screen_text, until
+from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
 from tests.support.files import BUNDLED, framed
 from tests.support.games import random_game, setup_of
 
@@ -162,3 +162,13 @@ async def test_the_review_keeps_up_with_a_file_that_grows_and_is_taken_back(tmp_
             await until(pilot, f"Event {number}/{number}")
             wanted = verdicts[number].chances
             await until(pilot, lambda wanted=wanted: app.screen.view.players.chances == wanted)
+
+
+async def test_a_note_stays_with_its_turn_in_the_log():
+    recording = read_game(BUNDLED["free-will"])
+    write_note(recording, 42, "too hasty")
+    app = app_with(lambda: ReplayScreen(recording, at=42))
+    async with app.run_test(size=LARGE) as pilot:
+        await until(pilot, "Note: too hasty")
+        text = screen_text(app)
+        assert text.index("turns for home") < text.index("too hasty") < text.index("Turn 20: Leo")

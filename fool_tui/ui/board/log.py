@@ -37,6 +37,7 @@ class LogView(Painted):
         self.number = history.count
         self.told: int | None = None
         self.asides: dict[int, list[Row]] = {}
+        self.asides_in_turn = False  # whether asides come before the next turn's heading
         self.keep: Callable[[Sentence], bool] | None = None
         self.keep_aside: Callable[[Row], bool] | None = None
         self.unread: Row | None = None  # an aside that stays in view however the game runs on
@@ -146,7 +147,11 @@ class LogView(Painted):
         ]
         asides = enumerate(self.asides.get(number, ()), len(happenings))
         keep = self.keep_aside
-        return entries + [Entry(number, n, row) for n, row in asides if not keep or keep(row)]
+        rest = [Entry(number, n, row) for n, row in asides if not keep or keep(row)]
+        last = entries[-1].line if entries else None
+        if self.asides_in_turn and number and rest and getattr(last, "tone", "") == "turn":
+            rest.append(entries.pop()._replace(order=rest[-1].order + 1))
+        return entries + rest
 
     def _rows_of(self, entry: Entry, width: int) -> list[Row]:
         look, line, names = self.look, entry.line, self.history.setup.names

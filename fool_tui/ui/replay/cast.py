@@ -82,6 +82,7 @@ class Studio(ThemedApp):
         self.notes = notes
         asides = Provenance(self.table, recording).asides(self.look)
         self.table.story.asides = with_notes(asides, notes, self.look)
+        self.table.story.asides_in_turn = True
         self.caption = Caption(recording)
         self.dice = DiceView()
 

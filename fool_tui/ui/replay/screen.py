@@ -76,6 +76,7 @@ class ReplayScreen(TablePage):
     def on_mount(self) -> None:
         self._timeline.speed = self.app.speed or self.app.settings.speed
         self._timeline.shows_chances = self.hints_allowed and self.app.settings.chances
+        self.view.story.asides_in_turn = True
         self._read_notes()
         self._take_stock()
         self.action_seek(self.number)
