@@ -97,9 +97,9 @@ async def test_with_no_clock_there_is_no_timer():
     [
         (26.5, "0:27", 0.5),
         (540, "9:00", 1),
-        (630, "11min", 30),
+        (630, "11m", 30),
         (9000, "3h", 1800),
-        (259_000, "3days", 86_200),
+        (259_000, "3d", 86_200),
     ],
 )
 def test_a_long_clock_seldom_wakes_its_screen(left, face, wait):
@@ -218,7 +218,7 @@ async def test_a_rematch_on_a_server_keeps_the_chat_and_begins_when_all_have_com
     app = app_at(ann)
     async with app.run_test(size=TMUX) as pilot:
         await click_on(pilot, "Rematch")
-        await until(pilot, "Waiting for Bob. You can start without them.")
+        await until(pilot, "Waiting for Bob.")
         assert "Bob: good game" in screen_text(app)
         room = await bob.rematch()
         await until(pilot, "Game 2: Bob")

@@ -1,13 +1,24 @@
-"""Each screen at 80x23 and at a large size. Each waits for its words before it is compared."""
+"""Each screen at a usual and a large size, and the main ones at smaller sizes.
+
+Each waits for its words before it is compared.
+"""
+
+from dataclasses import replace
 
 import pytest
 
 from engine import Player, Setup
 from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
+from fool_tui.storage.records import Series
+from fool_tui.table.chat import Person
+from fool_tui.table.home import begin
+from fool_tui.table.room import Member, Room
+from fool_tui.table.roster import Roster
+from fool_tui.ui.base_app import screen_for
 from fool_tui.ui.replay.library import LibraryScreen
 from fool_tui.ui.replay.screen import ReplayScreen
-from tests.support.app import LARGE, SMALL, app_with, game_app, until
+from tests.support.app import LARGE, SLIM, SMALL, TINY, TMUX, app_with, game_app, until
 from tests.support.games import setup_of
 
 SIZES = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
@@ -19,6 +30,24 @@ def game(**starts):
 
 def replay():
     return app_with(lambda: ReplayScreen(read_game(find_game("full-table")), at=90))
+
+
+REMATCH = replace(
+    Roster.of(setup_of(rules={"move": "either"}, Ann=7, Bob=9)),
+    dice="manual",
+    clock=3 * 86_400,  # long enough to read the same on any machine
+    series=Series("0" * 16, 3, {"Ann": 2}),
+)
+
+
+def rematch():
+    return app_with(lambda: screen_for(begin(REMATCH.header())))
+
+
+def room():
+    ann = Member(Room(REMATCH.awaiting_people(), lambda room: None), Person("Ann"), True, 0)
+    ann.invitation = [("Address", "192.0.2.1:7766"), ("Code", "moon-tower-tiger")]
+    return app_with(lambda: screen_for(ann))
 
 
 SCREENS = {
@@ -33,7 +62,10 @@ SCREENS = {
     "help": (game(Ann=1, Bob=1), "?", "The keys"),
     "palette": (game(Ann=1, Bob=1), ":", "Show or hide"),
     "save": (game(Ann=1, Bob=1), "s", "A name for the library"),
-    "victory": (game(Ann=81, Bob=30, Cy=55), "45", "Rematch"),
+    "victory": (game(Ann=81, Bob=30, Cy=55), "45", "Turning point"),
+    "free will": (rematch, "26", "duel with Bob"),
+    "ending": (game(Ann=68, Bob=83), "34", "Still outward"),
+    "room": (room, "", "Waiting for Bob"),
     "replay": (replay, "", "Event 90/"),
     "log": (replay, "l", "Turn 50"),
 }
@@ -50,6 +82,13 @@ def reaching(keys, words):
 @SIZES
 @pytest.mark.parametrize("name", SCREENS)
 def test_screen(snap_compare, name, size):
+    make, keys, words = SCREENS[name]
+    assert snap_compare(make(), terminal_size=size, run_before=reaching(keys, words))
+
+
+@pytest.mark.parametrize("size", [TMUX, SLIM, TINY], ids=["80x23", "50x30", "40x20"])
+@pytest.mark.parametrize("name", ["new game", "room", "free will", "ending", "victory"])
+def test_small_terminal(snap_compare, name, size):
     make, keys, words = SCREENS[name]
     assert snap_compare(make(), terminal_size=size, run_before=reaching(keys, words))
 

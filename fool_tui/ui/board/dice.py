@@ -9,6 +9,7 @@ from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, centre
 from fool_tui.ui.widgets.painted import Painted
 
+_LARGE_WIDTH = 26  # for two large dice and their total
 _PIPS = {
     0: ("   ", " ? ", "   "),
     1: ("   ", " ● ", "   "),
@@ -52,7 +53,7 @@ class DiceView(Painted):
         return desk_height(viewport, self._rules)
 
     def paint(self, width: int, height: int) -> list[Row]:
-        size = 5 if height >= 5 else 3
+        size = 5 if height >= 5 and width >= _LARGE_WIDTH else 3
         return [[]] * ((height - size + 1) // 2) + self._rows_at(width, size)
 
     def _rows_at(self, width: int, height: int) -> list[Row]:

@@ -8,30 +8,29 @@ from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
-CLOCK_WIDTH = 7  # with its margins
+CLOCK_WIDTH = 6
 
 
 def is_urgent(place: Place) -> bool:
     """Whether the last quarter has come, or the few seconds left after the others voted."""
     left, limit = place.time_left, place.recording.header.clock
-    return left is not None and left <= max((limit or 0) / 4, 0 if limit else GRACE)
+    return left is not None and left <= (limit / 4 if limit else GRACE)
 
 
-def clock_row(look: Look, place: Place) -> Row:
+def clock_row(look: Look, place: Place, cramped: bool) -> Row:
     if (left := place.time_left) is None:
         return []
-    if is_urgent(place):
-        return [look.span(f"!{clock_face(left)} ", "backward")]
-    return [look.span(f" {clock_face(left)} ", "plain")]
+    mark, role = ("!", "backward") if is_urgent(place) else (" ", "plain")
+    return [look.span(f"{mark}{clock_face(left)}{' ' * (not cramped)}", role)]
 
 
 def clock_face(left: float) -> str:
-    """Such as 0:27, 59min, 23h or 3days. Only the last minutes count in seconds."""
+    """Such as 0:27, 59m, 23h or 3d. Only the last minutes count in seconds."""
     unit = _unit(left)
     count = ceil(left / unit)
     if unit == 1:
         return f"{count // _MINUTE}:{count % _MINUTE:02}"
-    return f"{count}{ {_MINUTE: 'min', _HOUR: 'h', _DAY: 'days'}[unit] }"
+    return f"{count}{ {_MINUTE: 'm', _HOUR: 'h', _DAY: 'd'}[unit] }"
 
 
 def next_change(left: float) -> float:

@@ -87,7 +87,7 @@ class PromptView(Painted):
             for y, line in enumerate([*lines, *[[]] * (height - len(lines))])
         ]
         first, dice = int(not lines[0]), self._dice()
-        clock = clock_row(self.look, self.place) if self._is_timed else []
+        clock = clock_row(self.look, self.place, is_narrow(self.app.size)) if self._is_timed else []
         if dice and width_of(rows[first]) + width_of([*dice, *clock]) + 1 < width:
             clock = [*dice, Segment(" " * bool(clock)), *clock]
         if clock:
@@ -143,7 +143,7 @@ class PromptView(Painted):
         return max(_MOST_LINES + 2 * is_narrow(size), size.height // 4)
 
     def _beside_clock(self, width: int) -> int:
-        return max(width - (CLOCK_WIDTH - 1) * self._is_timed, 1)
+        return max(width - CLOCK_WIDTH * self._is_timed, 1)
 
     def _who(self, seat: int, width: int) -> Segment:
         name = self._now.scene.state.setup.names[seat]

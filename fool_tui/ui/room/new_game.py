@@ -105,11 +105,17 @@ class NewGameScreen(Page[Place | None]):
         except SaveError as error:
             self._start_elsewhere(header, error)
         except FoolError as error:
-            self._problem.update(sentence(error))
+            self._tell(sentence(error))
+
+    def _tell(self, problem: str) -> None:
+        self._problem.update(problem)
+        self._problem.display = bool(problem)
+        if problem:
+            self.call_after_refresh(self._problem.scroll_visible, animate=False)
 
     def _show(self, roster: Roster) -> None:
         self._roster = roster
-        self._problem.update("")
+        self._tell("")
         self._form.show(roster, mine=range(MAX_PLAYERS), arranging=True)
 
     def _start_elsewhere(self, header: Header, error: SaveError) -> None:

@@ -17,6 +17,7 @@ from fool_tui.table.clock import in_words
 from fool_tui.table.roster import Roster
 from fool_tui.ui.room.options_grid import OptionsGrid
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.picker import Choices, Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
@@ -74,10 +75,12 @@ class SeatRow(HorizontalGroup):
         self.kind.disabled = not arranging or len(kinds) == 1
         self.box.display = self.pawn.display = mine and player is not None
         self._occupant.display = not self.box.display
-        row = [look.span("waiting for a player…" * (shared and not roster.series), "dim")]
+        narrow = is_narrow(self.app.size)
+        vacant = "waiting…" if narrow else "waiting for a player…"
+        row = [look.span(vacant * (shared and not roster.series), "dim")]
         if player:
             row = [look.token(self.seat, player), look.span(f" {player.name}", f"name{self.seat}")]
-            row.append(look.span(" isn't here yet" * awaited, "dim"))
+            row.append(look.span(" isn't here yet" * (awaited and not narrow), "dim"))
             self.pawn.show(player.pawn, {p: _PAWNS[p] for p in roster.free_pawns(self.seat)})
             if not self._shown or player.name != self._shown.name:  # or it may be half typed
                 self.box.value = player.name

@@ -17,7 +17,6 @@ from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
 from fool_tui.ui.board.score import score_row
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.theme.rows import Row, wrap
-from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.dialogs import Confirm
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -26,7 +25,8 @@ from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import listed, sentence
 
-_USUAL_ROWS = 21  # all but the invitation
+_FIXED_ROWS = 7  # the frame, the least chat, the line to type in and the keys
+_ROOMY_FORM = 13  # rows
 
 
 class RoomScreen(Page[None]):
@@ -35,7 +35,7 @@ class RoomScreen(Page[None]):
     AUTO_FOCUS = "#say"
     DEFAULT_CSS = """
     RoomScreen ChatView { height: 1fr; min-height: 3; border-top: solid $road; }
-    RoomScreen.-crowded RosterForm { height: 4fr; overflow-y: auto; }
+    RoomScreen RosterForm { overflow-y: auto; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [*FORM_KEYS, BACK]
 
@@ -175,11 +175,13 @@ class RoomScreen(Page[None]):
         if series := room.roster.series:
             names = [player.name if player else "" for player in room.roster.players]
             told.append(score_row(look, "    Score", names, series.score, width))
-        self._invitation.show(rows := [row for line in told for row in wrap(line, width)])
+        invitation = [row for line in told for row in wrap(line, width)]
+        self._invitation.show(invitation)
+        self._status.show(status := wrap(self._standing(), width))
         # The form gives way, so that the address and the chat never scroll out of sight.
-        size = self.app.size
-        self.set_class(is_narrow(size) or size.height < len(rows) + _USUAL_ROWS, "-crowded")
-        self._status.show(wrap(self._standing(), width))
+        spare = self.app.size.height - len(invitation) - len(status) - _FIXED_ROWS
+        self._form.styles.max_height = max(spare, 1)
+        self.set_class(spare < _ROOMY_FORM, "-crowded")
         focused = self.focused
         self._form.show(room.roster, mine=[room.my_seat], arranging=room.is_opener)
         self._start.display = room.is_opener
@@ -197,7 +199,8 @@ class RoomScreen(Page[None]):
             words = f"You are watching{why}."
         elif awaited:
             words = f"Waiting for {listed(awaited)}."
-            words += " You can start without them." * room.is_opener
+            if room.is_opener and len(roster.seated) - len(awaited) >= MIN_PLAYERS:
+                words += " You can start without them."
         elif not room.is_opener:
             words = "The game begins when the one who opened the table starts it."
         elif roster.is_full:

@@ -32,7 +32,8 @@ def flow(phrases: Iterable[Phrase], width: int, gap: int = 2) -> list[Line]:
     lines: list[Line] = []
     used = width
     for phrase in phrases:
-        for index, row in enumerate(wrap(phrase.row, width)):
+        rows = wrap(phrase.row, width)
+        for index, row in enumerate(rows):
             if index or used + gap + width_of(row) > width:
                 lines.append([])
                 used = 0
@@ -40,7 +41,7 @@ def flow(phrases: Iterable[Phrase], width: int, gap: int = 2) -> list[Line]:
                 lines[-1].append(Phrase([Segment(" " * gap)]))
                 used += gap
             lines[-1].append(Phrase(row, phrase.action))
-            used += width_of(row)
+            used += width_of(row) if len(rows) == 1 else width
     return lines
 
 
