@@ -35,6 +35,7 @@ def test_every_command_is_tried_here():
         "play",
         "resume",
         "replay",
+        "stats",
         "host",
         "serve",
         "play",
@@ -79,6 +80,7 @@ def test_a_plain_game_to_its_end():
     # With one rival, the only choices are those of Temperance and the Devil.
     done = run_fool(*command("--plain"), typed="\n\n\n1\n" * 240)
     assert re.search(r"(Traveller|Page) wins", done.stdout)
+    assert re.search(r"Traveller +1 ", run_fool(*command("stats")).stdout)
 
 
 def test_simulate():

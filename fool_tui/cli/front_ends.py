@@ -59,15 +59,21 @@ async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
         if not task.cancelling():
             task.cancel()
 
+    replaced = {}
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             try:
                 loop.add_signal_handler(number, leave)
             except NotImplementedError:  # Windows
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(leave))
+                replaced[number] = signal.signal(
+                    number, lambda *_: loop.call_soon_threadsafe(leave)
+                )
     try:
         await task
     except asyncio.CancelledError:
         if (current := asyncio.current_task()) and current.cancelling():
             raise
+    finally:  # ours would fail once the loop has closed
+        for number, handler in replaced.items():
+            signal.signal(number, handler)

@@ -38,7 +38,8 @@ async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None)
         except OSError:
             # With the terminal gone Textual would block on writing to it; all is on disk already.
             os._exit(0)
-        loop.call_soon_threadsafe(app.exit)
+        if not loop.is_closed():  # else we are on the way out already
+            loop.call_soon_threadsafe(app.exit)
 
     for name in ("SIGHUP", "SIGINT", "SIGTERM", "SIGBREAK"):
         if hasattr(signal, name):

@@ -263,9 +263,12 @@ def test_ctrl_c_leaves_a_game_in_lines_with_0_where_the_loop_takes_no_signals(pa
     as_on_windows = (
         "import asyncio\n"
         "def refuse(*_): raise NotImplementedError\n"
-        "asyncio.SelectorEventLoop.add_signal_handler = refuse"
+        "asyncio.SelectorEventLoop.add_signal_handler = refuse\n"
+        "import atexit, signal\n"
+        "atexit.register(lambda: print('then', signal.getsignal(signal.SIGINT).__name__))"
     )
     with Terminal(play(path, "--plain", program=fool_after(as_on_windows))) as terminal:
         terminal.wait_for("roll two dice")
         terminal.send("\x03")
         assert terminal.wait_exit() == 0
+        assert "then default_int_handler" in terminal.text
