@@ -203,3 +203,9 @@ def test_the_server_keeps_its_key_password_games_and_seats(copy):
     assert played == {"Ann", "Bob"}
     assert added_to(copy, finished) == []
     assert "Traceback" not in served.log
+
+
+def test_a_finished_game_counts_in_the_records(copy):
+    games = shutil.copytree(copy / "served/home/server/games", copy / "mine" / "games")
+    (stats,) = messages(run_fool("stats", "--json", env={"FOOL_HOME": str(games.parent)}).stdout)
+    assert (stats["games"], stats["players"]["Ann"]["wins"]) == (1, 1)
