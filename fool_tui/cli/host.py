@@ -6,7 +6,7 @@ import json
 
 from engine import SetupError
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
-from fool_tui.cli import lan_options, options
+from fool_tui.cli import lan_options, options, table_options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT
 from fool_tui.table.roster import Roster
@@ -44,6 +44,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--hints", action="store_true", help="let every player see winning chances during play"
     )
     options.add_board_and_rules(parser)
+    table_options.add_clock(parser)
+    table_options.add_games(parser)
     options.add_save(parser)
     options.add_front_ends(parser)
 
@@ -55,13 +57,14 @@ def run(args: argparse.Namespace) -> int:
 
 async def _host(args: argparse.Namespace) -> None:
     from fool_tui.lan.net.invitation import public_addresses
-    from fool_tui.lan.room.hosting import HostRoom
+    from fool_tui.lan.play import host_game
 
     seats = args.seats or min(MIN_PLAYERS + args.bots, MAX_PLAYERS)
     if args.bots >= seats:
         raise SetupError(f"--bots {args.bots} leaves you no seat among {seats}; add --seats")
-    roster = Roster((None,) * seats, options.board_from(args), options.rules_from(args), args.hints)
-    room = await HostRoom.open(
+    board, rules = options.board_from(args), options.rules_from(args)
+    roster = Roster((None,) * seats, board, rules, args.hints, clock=args.clock)
+    room = await host_game(
         lan_options.name_from(args),
         roster,
         listen=lan_options.listen_from(args, DEFAULT_PORT),

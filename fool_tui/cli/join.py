@@ -6,13 +6,14 @@ import contextlib
 from typing import TYPE_CHECKING
 
 from engine import SetupError
-from fool_tui.cli import lan_options, options
+from fool_tui.cli import lan_options, options, table_options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
 from fool_tui.lan.errors import LanError
 
 if TYPE_CHECKING:
-    from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
+    from fool_tui.lan.play import JoinRequest
+    from fool_tui.lan.room.joining import JoinedRoom
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--watch", action="store_true", help="take no seat; works through any player, at any time"
     )
     lan_options.add_listen(parser, "any free port")
+    table_options.add_games(parser)
     options.add_save(parser)
     options.add_front_ends(parser)
 
@@ -39,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _join(args: argparse.Namespace) -> None:
-    from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
+    from fool_tui.lan.play import JoinRequest, join_game
 
     address = None if args.address is None else parse_address(args.address)
     request = JoinRequest(
@@ -53,9 +55,7 @@ async def _join(args: argparse.Namespace) -> None:
         return
     if args.code is None:
         raise SetupError("joining needs --code, with the code that the opener's screen shows")
-    room = await (
-        JoinedRoom.join([address], request) if address else _join_announced(request, args)
-    )
+    room = await (join_game([address], request) if address else _join_announced(request, args))
     await play_at(room.game or room, args)
 
 
@@ -63,7 +63,7 @@ async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "
     """With no list to pick from, the code picks: no game learns it by being tried."""
     from fool_tui.lan.net.discovery import announced_games
     from fool_tui.lan.net.interfaces import permission_advice
-    from fool_tui.lan.room.joining import JoinedRoom
+    from fool_tui.lan.play import join_game
 
     problem = LanError(
         "no game is announced on this network; give the address that its opener sees"
@@ -74,7 +74,7 @@ async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "
             if not args.json:
                 print(f"Found {game.title}, at {game.addresses[0]}.", flush=True)
             try:
-                return await JoinedRoom.join(game.addresses, request)
+                return await join_game(game.addresses, request)
             except LanError as error:
                 problem = error
     raise problem

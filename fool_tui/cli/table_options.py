@@ -1,4 +1,4 @@
-"""Options that `play`, `host` and `join` share."""
+"""Options that `play`, `host`, `join` and `resume` share."""
 
 import argparse
 

@@ -7,5 +7,9 @@ class LanError(FoolError):
     """A game that can't be opened, reached or joined."""
 
 
+class Unreachable(LanError):
+    """No connection could be made."""
+
+
 class Breach(LanError):
     """Bytes, a message or an entry that no honest peer sends."""

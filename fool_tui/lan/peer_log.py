@@ -1,25 +1,24 @@
 """The log of a LAN game: shared dice, and signed records that every peer keeps."""
 
-import contextlib
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
 from random import Random
+from typing import Literal
 
-from engine import FoolError
-from fool_tui.lan.addresses import Address, is_loopback, parse_address
+from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.log.ledger import Draft, Ledger
-from fool_tui.lan.net.credentials import find_credentials
 from fool_tui.lan.net.invitation import invitation
-from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.mesh import Mesh
-from fool_tui.storage.errors import FileError, SaveError, show_path
+from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
+from fool_tui.table.actions import Controls
 from fool_tui.table.answers import Answer
 from fool_tui.table.chat import Person
 from fool_tui.table.log import Elsewhere, Log
 from fool_tui.table.place import Place
 from fool_tui.table.table import Table
-from fool_tui.table.updates import Notice, Resaved, Rewound, Said, Stopped, Update
+from fool_tui.table.updates import Notice, Resaved, Rewound, Said, Signal, Stopped, Update
 
 
 class PeerLog(Log):
@@ -28,11 +27,13 @@ class PeerLog(Log):
     def __init__(self, file: GameFile, mesh: Mesh) -> None:
         super().__init__(file)
         self.mesh = mesh
+        self.closing_before: asyncio.Task[None] | None = None  # the last game of its series
+        self._holders = 1
         self._has_moved = False
         mesh.tell, mesh.on_progress = self._tell, self._follow_branch
         mesh.peer.is_ready = False
         mesh.peer.retry()  # nobody has heard of a write that failed before now
-        if mesh.peer.stopped and file.recording.history.state.question:
+        if mesh.peer.stopped and mesh.peer.ledger.question:
             self.publish(Stopped(mesh.peer.stopped))
 
     @property
@@ -53,19 +54,39 @@ class PeerLog(Log):
     def invitation(self) -> list[tuple[str, str]]:
         return invitation(self.mesh.credentials.listen, self.mesh.credentials.code)
 
-    def place(self, chat: Iterable[Said] = ()) -> Place:
+    @property
+    def resigning(self) -> frozenset[int]:
+        return self.mesh.peer.signer.resigning
+
+    def place(
+        self, chat: Iterable[Said], rematch: Callable[[Place, bool], Awaitable[Controls]]
+    ) -> Place:
         peer = self.mesh.peer
         table = Table(self, shared=True, hints=peer.ledger.terms.hints, chat=chat)
         seats = [] if peer.signer.seat is None else [peer.signer.seat]
-        return Place(table, Person(self.mesh.credentials.name), seats)
+        return Place(table, Person(self.mesh.credentials.name), seats, rematch=rematch)
 
     def refusal(self, action: str) -> str | None:
-        if action in ("resign", "take_win", "go_on"):
-            return "that can't be done in a LAN game yet"
+        if action not in ("resign", "go_on", "rematch"):
+            return None
+        peer = self.mesh.peer
+        absent, question = peer.notices.view.absent, peer.ledger.question
+        has_old = any(each.link.is_old and each.seat is not None for each in peer.neighbours)
+        if has_old or not self.mesh.credentials.game_night:
+            return "that is off in a game with release 1.0 at the table"
+        if action == "go_on":  # it is the player's own program that answers for them
+            absent &= {question.seat} if question else set()
+        if absent and action != "rematch":
+            return f"first wait for {peer.neighbours.names(absent)}, or agree that a bot plays"
         return None
 
-    def change_seat(self, seat: int, kind: str) -> None:
-        raise NotImplementedError
+    def change_seat(self, seat: int, kind: Literal["resigned", "returned", "took_win"]) -> None:
+        assert kind != "returned", "a LAN game has no stand-ins"
+        (self.mesh.peer.resign if kind == "resigned" else self.mesh.peer.take_win)()
+        self.mesh.review()
+
+    def signal(self, what: Signal) -> None:
+        self.mesh.peer.signal(what)
 
     def start(self) -> None:
         self.mesh.peer.get_ready()
@@ -75,7 +96,7 @@ class PeerLog(Log):
         return self.mesh.peer.signer.chance()
 
     def answer(self, answer: Answer, timed_out: bool = False) -> None:
-        self.mesh.peer.answer(answer if isinstance(answer, str) else None)
+        self.mesh.peer.answer(answer if isinstance(answer, str) else None, timed_out)
         self.mesh.review()
 
     def say(self, said: Said) -> None:
@@ -95,8 +116,17 @@ class PeerLog(Log):
         self.mesh.peer.retry()
         self.mesh.review()
 
+    def keep(self) -> None:
+        """Stay open for one more `close`, since a rematch gathers over this game's links."""
+        self._holders += 1
+
     async def close(self) -> None:
+        self._holders -= 1
+        if self._holders:
+            return
         try:
+            if self.closing_before:
+                await asyncio.wait([self.closing_before])
             await self.mesh.close()
         finally:
             self.file.close()
@@ -130,41 +160,3 @@ class PeerLog(Log):
         self.mesh.start_afresh(Ledger(file))
         self.publish(Rewound(file.recording.history.count))
         self._has_moved = True
-
-
-async def rejoin(
-    file: GameFile, listen: Address | None = None, peers: Iterable[Address] = ()
-) -> Place:
-    """Retake the seat in a saved game, or close the file and raise FoolError."""
-    with contextlib.ExitStack() as undo:
-        undo.callback(file.close)
-        ledger = _proven(file)
-        credentials = find_credentials(file.recording, ledger.terms)
-        credentials.occupy()
-        undo.callback(credentials.leave)
-        listener = Listener(credentials.me, credentials.code)
-        await listener.open(*_addresses(credentials.listen, listen))
-        undo.pop_all()
-    credentials.listen = listener.address
-    log = PeerLog(file, Mesh(credentials, ledger, listener, None))
-    log.mesh.save_credentials()
-    if not log.mesh.peer.stopped and ledger.history.state.question:
-        log.publish(Notice(" ".join(f"{what}: {value}." for what, value in log.invitation)))
-    for address in peers:
-        log.look_at(address)
-    return log.place()
-
-
-def _proven(file: GameFile) -> Ledger:
-    try:
-        return Ledger(file)
-    except FoolError as error:
-        raise FileError(f"{show_path(file.path)} can't be played on: {error}") from error
-
-
-def _addresses(old: Address, wanted: Address | None) -> list[Address]:
-    """The others look first where we were. The port may be taken now, or the address gone."""
-    if wanted:
-        return [wanted] if wanted.port else [wanted._replace(port=old.port), wanted]
-    hosts = [old.host] if is_loopback(old.host) else [old.host, ""]
-    return [Address(host, port) for host in hosts for port in (old.port, 0)]

@@ -14,6 +14,6 @@ async def resume_game(
     """Closes the file if it raises."""
     if not file.recording.header.over_lan:
         return home_place(file)
-    from fool_tui.lan.peer_log import rejoin  # a game at home loads no cryptography
+    from fool_tui.lan.play import rejoin  # a game at home loads no cryptography
 
     return await rejoin(file, listen, peers)

@@ -211,8 +211,12 @@ class Recording:
         self.seat_changes[:] = [c._replace(after=min(c.after, count)) for c in self.seat_changes]
 
     def _change_seat(self, change: SeatChange) -> None:
-        self.seat_changes.append(change)
         before = self._latest.get(change.seat)
+        # When several resign at once on a LAN, this is how a hand-over says that it was asked for.
+        if change.kind == "resigned" and before == change._replace(kind="hand_over"):
+            self.seat_changes[:] = [each for each in self.seat_changes if each is not before]
+            before = None
+        self.seat_changes.append(change)
         if not before or before.kind not in FOR_GOOD or change.kind == before.kind:
             self._latest[change.seat] = change
 

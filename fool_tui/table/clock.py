@@ -46,8 +46,9 @@ class TurnClock:
         if on != self.running:
             self._before, self._since = self.waited, time.monotonic() if on else None
 
-    def cut_short(self) -> None:
-        self.allowed = min(self.waited + GRACE, self.allowed or float("inf"))
+    def cut_short(self, patience: float) -> None:
+        """`patience` holds by this clock too, whatever the voters' own programs have counted."""
+        self.allowed = min(max(self.waited, patience) + GRACE, self.allowed or float("inf"))
 
 
 def in_words(seconds: float) -> str:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.answers import Answer
-from fool_tui.table.updates import Publisher, Said, Urged
+from fool_tui.table.updates import Publisher, Said, Signal
 
 
 class Elsewhere(NamedTuple):
@@ -37,6 +37,11 @@ class Log(Publisher, ABC):
     @property
     def elsewhere(self) -> Elsewhere:
         return Elsewhere()
+
+    @property
+    def resigning(self) -> frozenset[int]:
+        """The seats whose resignations are announced, but wait for the pending throw."""
+        return frozenset()
 
     @property
     def invitation(self) -> list[tuple[str, str]]:
@@ -73,9 +78,8 @@ class Log(Publisher, ABC):
         """Why this log can't do one of ACTIONS that the table would allow."""
         return "only a LAN game has players to find" if action == "find" else None
 
-    def go_on(self, seat: int) -> None:
-        """Everyone who plays through this program wants to go on without this seat's answer."""
-        self.publish(Urged(seat))
+    def signal(self, what: Signal) -> None:
+        """Tell the tables in other programs, if there are any, what the player here has done."""
 
     def say(self, said: Said) -> None:
         self.publish(said)

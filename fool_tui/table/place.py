@@ -246,7 +246,7 @@ class Place(Controls):
 
     def resign(self, seat: int | None = None) -> None:
         """Give a seat to a bot for good. By default it is the only one here, or the one asked."""
-        if seat in self.recording.resigned & self.claimed:
+        if seat in (self.recording.resigned | self.table.log.resigning) & self.claimed:
             return  # it was confirmed twice
         self.require("resign")
         if seat is None:
@@ -321,7 +321,7 @@ class Place(Controls):
 
     @property
     def _entitled(self) -> frozenset[int]:
-        return self.seats | self.claimed & self.recording.standing_in
+        return self.seats - self.table.log.resigning | self.claimed & self.recording.standing_in
 
     @property
     def _unattended(self) -> frozenset[int]:

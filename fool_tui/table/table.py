@@ -24,9 +24,9 @@ from fool_tui.table.updates import (
     Rewound,
     Said,
     SaveFailed,
+    Signalled,
     Stopped,
     Update,
-    Urged,
 )
 from fool_tui.words.phrases import listed
 
@@ -162,8 +162,8 @@ class Table(Publisher):
         self._review()
 
     def wake(self, seats: Iterable[int]) -> None:
-        for seat in seats:
-            self._misses.pop(seat, None)
+        if any([self._misses.pop(seat, 0) for seat in seats]):  # noqa: C419 (it must pop them all)
+            self.log.signal("come_back")
         self._hear(Changed())
 
     def play_on(self) -> None:
@@ -171,19 +171,10 @@ class Table(Publisher):
         self._hear(Changed())
 
     def vote(self, motion: Motion, seat: int, voter: str, seats: frozenset[int]) -> None:
-        """Count a vote about a seat. A motion needs everyone else who is playing here."""
-        names, votes = self.history.setup.names, self._votes.setdefault((motion, seat), set())
-        if seats <= votes:
-            return
-        votes |= seats
-        if others := [
-            names[each] for each in sorted(self.seated_here - self.idle - votes - {seat})
-        ]:
-            wish = _WISHES[motion].format(voter, names[seat])
-            self.publish(Notice(f"{wish}; {listed(others)} must agree."))
-            return
-        del self._votes[motion, seat]
-        (self.log.hand_over if motion == "hand_over" else self.log.go_on)(seat)
+        """Take a vote about a seat, from those who play through this program."""
+        if motion == "go_on":
+            self.log.signal(motion)
+        self._count_vote(motion, seat, voter, seats)
 
     def hurry(self) -> None:
         """Cut a bot's pause short."""
@@ -213,12 +204,40 @@ class Table(Publisher):
             case Appended(number=number):
                 self.held = None
                 self._tell_miss(number)
-            case Urged(seat=seat):
-                self.clock.cut_short()
-                name, left = self.history.setup.names[seat], in_words(self.clock.left or 0)
-                update = Notice(f"The others want to go on. {name} has {left} to answer.")
+                self._plays_on |= self.last_standing is not None  # at another program, perhaps
+            case Signalled():
+                self._take_signal(update)
+                update = Changed()
         self._review(after_event=isinstance(update, Appended))
         self.publish(update)
+
+    def _take_signal(self, signal: Signalled) -> None:
+        voter, question = signal.seat, self.question
+        others = self.people - {voter} if voter in self.people else set()
+        if signal.what == "come_back":
+            self._misses.pop(voter, None)
+        elif question and question.seat in others and signal.events == self.history.count:
+            name = self.history.setup.names[voter]
+            self._count_vote("go_on", question.seat, name, frozenset([voter]))
+
+    def _count_vote(self, motion: Motion, seat: int, voter: str, seats: frozenset[int]) -> None:
+        """A motion needs every other player who is present. A log gathers a hand-over's itself."""
+        names, votes = self.history.setup.names, self._votes.setdefault((motion, seat), set())
+        if seats <= votes:
+            return
+        votes |= seats
+        present = self.seated_here | (self.log.elsewhere.present if motion == "go_on" else set())
+        if others := sorted(present - self.idle - self.log.resigning - votes - {seat}):
+            wish = _WISHES[motion].format(voter, names[seat])
+            self.publish(Notice(f"{wish}; {listed([names[each] for each in others])} must agree."))
+            return
+        del self._votes[motion, seat]
+        if motion == "hand_over":
+            self.log.hand_over(seat)
+            return
+        self.clock.cut_short(self.patience)
+        left = in_words(self.clock.left or 0)
+        self._hear(Notice(f"The others want to go on. {names[seat]} has {left} to answer."))
 
     def _count_miss(self, number: int) -> None:
         if event := self.history.steps[number].event:

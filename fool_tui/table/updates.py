@@ -4,7 +4,7 @@ import contextvars
 import logging
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine import Step
 
@@ -39,10 +39,15 @@ class Notice(NamedTuple):
     seat: int | None = None  # if it is for one player alone
 
 
-class Urged(NamedTuple):
-    """A log tells its table that all the others have agreed to go on without this seat."""
+Signal = Literal["go_on", "come_back"]
+
+
+class Signalled(NamedTuple):
+    """A log tells its table what a player did at another program, after so many events."""
 
     seat: int
+    what: Signal
+    events: int
 
 
 class Changed(NamedTuple):
@@ -67,7 +72,7 @@ class Stopped(NamedTuple):
     text: str
 
 
-Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Resaved | Stopped | Urged
+Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Resaved | Stopped | Signalled
 Subscriber = Callable[[Update], object]
 
 

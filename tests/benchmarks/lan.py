@@ -24,7 +24,7 @@ from pathlib import Path
 
 from engine import Throw
 from fool_tui.lan.net.wire import Wire
-from fool_tui.lan.peer_log import rejoin
+from fool_tui.lan.play import rejoin
 from fool_tui.storage.game_file import GameFile
 from tests.benchmarks.figure import Figure, p95
 from tests.support.lan_network import NAMES, Network

@@ -167,7 +167,7 @@ def test_a_false_share_is_refused_and_a_withheld_one_is_named():
     assert not ann.peer.notices.view.holding_up
     network.beat(3)
     assert ann.peer.notices.view.holding_up == {1}
-    assert "waits for a dice share from Bob" in ann.notices
+    assert "The dice are waiting to hear from Bob" in ann.notices
     bob.peer.signer.shares[1] = bytes(32)
     network.beat()
     assert "link to Bob: a share that nobody committed to" in ann.notices

@@ -11,7 +11,7 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.audit import audit
 from fool_tui.lan.net.dialler import Dialler
-from fool_tui.lan.peer_log import rejoin
+from fool_tui.lan.play import rejoin
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.recording import read_game
@@ -61,7 +61,7 @@ async def test_no_throw_is_made_before_a_guests_screen_is_there_to_show_it(lan):
     ann = heard(host.game)
     ann.start()
     answer(ann)
-    await until(lambda: "waits for a dice share from Bob" in notices(ann))
+    await until(lambda: "The dice are waiting to hear from Bob" in notices(ann))
     bob = heard(guest.game)
     bob.start()
     await until(lambda: any(isinstance(update, Appended) for update in bob.updates))

@@ -31,6 +31,8 @@ def first_record(setup, seed=0, hints=False):
 class End:
     """One end of a link. Messages go through the real codec, and arrive in order."""
 
+    is_old = False
+
     def __init__(self, network, node, far):
         self.network, self.node = network, node
         self.key, self.name = far.me.key, far.name

@@ -4,9 +4,7 @@ import asyncio
 
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.net import connection, dialler, listener, mesh
-from fool_tui.lan.peer_log import rejoin
-from fool_tui.lan.room.hosting import HostRoom
-from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
+from fool_tui.lan.play import JoinRequest, host_game, join_game, rejoin
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.place import Place
 from fool_tui.table.roster import Roster
@@ -65,11 +63,11 @@ class Lan:
 
     async def host(self, name="Ann", seats=2, listen=ANY_PORT, **more):
         roster = Roster((None,) * seats)
-        return heard(self.keep(await HostRoom.open(name, roster, listen=listen, code=CODE, **more)))
+        return heard(self.keep(await host_game(name, roster, listen=listen, code=CODE, **more)))
 
     async def join(self, where, name="Bob", code=CODE, **more):
         address = where if isinstance(where, Address) else address_of(where)
-        return heard(self.keep(await JoinedRoom.join([address], JoinRequest(name, code, **more))))
+        return heard(self.keep(await join_game([address], JoinRequest(name, code, **more))))
 
     async def begin(self, *rooms):
         rooms[0].begin()

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from fool_tui.lan.peer_log import rejoin
+from fool_tui.lan.play import rejoin
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits

@@ -11,9 +11,7 @@ from fool_tui.table import clock
 from fool_tui.table.room import RoomPlace
 from tests.support.lan_tables import answer, notices, play
 from tests.support.waiting import until
-from tests.table.conftest import Home, Server, on_disk, started
-
-pytestmark = pytest.mark.parametrize("venue", [Home, Server], indirect=True)
+from tests.table.conftest import on_disk, started
 
 
 async def rematch(places):

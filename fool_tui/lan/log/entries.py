@@ -1,6 +1,6 @@
 """The entries of a game's log, events and hand-overs, and the checks that every peer makes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from engine import Event, Refusal, State, Throw
@@ -16,6 +16,7 @@ from fool_tui.lan.fields import (
 )
 from fool_tui.lan.log.dice import faces_from, share_before
 from fool_tui.lan.log.keys import Identity, digest, signed_by
+from fool_tui.lan.log.resignations import Resignation, pack_resignations, read_resignations
 from fool_tui.lan.log.terms import Terms
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import need, pack_event, pack_hand_over, unpack_event
@@ -33,6 +34,7 @@ class Point(NamedTuple):
     shares: dict[int, bytes]  # the latest share, or the commitment, of each person still seated
     branch: bytes = b""  # what the chains of shares are derived for
     throws: int = 0  # on this branch
+    ended: bool = False  # by a win that was taken, or by everyone's resignation
 
     def writer(self, seat: int) -> int:
         """Who signs for a seat: its person, or for a bot the first person still seated."""
@@ -45,6 +47,7 @@ class Signed(NamedTuple):
     event: Event
     shares: bytes
     signature: bytes
+    timeout: bytes | None = None  # a second signature, if the clock gave this answer
 
     def head(self, terms: Terms, count: int, before: bytes) -> bytes:
         """What is signed, which is also the log's head after it."""
@@ -58,7 +61,10 @@ class Signed(NamedTuple):
 
     def pack(self) -> Record:
         proof = {"shares": self.shares, "signature": self.signature}
-        return {**pack_event(self.event), "proof": proof}
+        if self.timeout is None:
+            return {**pack_event(self.event), "proof": proof}
+        proof["timeout"] = self.timeout
+        return {**pack_event(self.event), "timed_out": True, "proof": proof}
 
 
 class Vote(NamedTuple):
@@ -73,11 +79,17 @@ def first_point(terms: Terms) -> Point:
 
 
 def sign_event(
-    me: Identity, terms: Terms, point: Point, event: Event, shares: Sequence[bytes] = ()
+    me: Identity,
+    terms: Terms,
+    point: Point,
+    event: Event,
+    shares: Sequence[bytes] = (),
+    timed_out: bool = False,
 ) -> Record:
     unsigned = Signed(event, b"".join(shares), b"")
     head = unsigned.head(terms, point.count, point.head)
-    return unsigned._replace(signature=me.sign(head)).pack()
+    timeout = me.sign(digest("timed out", head)) if timed_out else None
+    return unsigned._replace(signature=me.sign(head), timeout=timeout).pack()
 
 
 def read_signed(entry: Record) -> Signed:
@@ -91,7 +103,8 @@ def read_signed(entry: Record) -> Signed:
     signature = need_bytes(proof, "signature", SIGNATURE_BYTES)
     if len(shares := need(proof, "shares", bytes)) > MAX_PLAYERS * HASH_BYTES:
         raise Breach("it has more shares than a table has seats")
-    return Signed(unpack_event(entry), shares, signature)
+    timeout = need_bytes(proof, "timeout", SIGNATURE_BYTES) if entry.get("timed_out") else None
+    return Signed(unpack_event(entry), shares, signature, timeout)
 
 
 def next_branch(point: Point, seats: Sequence[int]) -> bytes:
@@ -111,9 +124,15 @@ def read_vote(record: object) -> Vote:
     return Vote(need_bytes(record, "commitment"), need_bytes(record, "signature", SIGNATURE_BYTES))
 
 
-def pack_votes(seats: Sequence[int], votes: Mapping[int, Vote]) -> Record:
+def pack_votes(
+    seats: Sequence[int], votes: Mapping[int, Vote], resignations: Collection[Resignation] = ()
+) -> Record:
+    """A hand-over, with the resignations of those among `seats` who asked for it."""
     proof = {"seats": list(seats), "votes": [votes[seat]._asdict() for seat in sorted(votes)]}
-    return {**pack_hand_over(seats[0], STAND_IN_LEVEL), "proof": proof}
+    record = pack_hand_over(seats[0], STAND_IN_LEVEL)
+    if any(each.seat == seats[0] for each in resignations):
+        record["resigned"] = True
+    return {**record, "proof": proof | pack_resignations(resignations)}
 
 
 def follow(terms: Terms, point: Point, state: State, entry: Record) -> tuple[Record, Point]:
@@ -125,6 +144,9 @@ def follow(terms: Terms, point: Point, state: State, entry: Record) -> tuple[Rec
     signer = signed.signer(terms, head, point.writer(signed.event.seat))
     if signer is None:
         raise Breach("its signature is no player's")
+    key = terms.stakes[signer].key
+    if signed.timeout and not signed_by(key, signed.timeout, digest("timed out", head)):
+        raise Breach(f"{terms.names[signer]} didn't sign that time ran out")
     try:
         after = _follow_event(terms, point, state, signed, signer)
     except Refusal as refusal:
@@ -175,10 +197,13 @@ def _follow_hand_over(
     for seat, vote in votes.items():
         if not is_vote_of(terms.stakes[seat].key, vote, point, seats):
             raise Breach(f"{terms.names[seat]} didn't sign the hand-over")
-    if (entry.get("seat"), entry.get("level")) != (seats[0], STAND_IN_LEVEL):
+    resignations = read_resignations(terms, proof)
+    checked = pack_votes(seats, votes, resignations.values())
+    is_changed = any(entry.get(key) != checked.get(key) for key in ("seat", "level", "resigned"))
+    if is_changed or resignations.keys() - seats:
         raise Breach("the hand-over isn't the one that was signed")
     # New chains: the old ones' shares for the pending throw are known, and so are its faces.
     branch = next_branch(point, seats)
     commitments = {seat: vote.commitment for seat, vote in votes.items()}
     head = digest("hand-over", branch, list(commitments.values()))
-    return pack_votes(seats, votes), Point(point.count + 1, head, point.events, commitments, branch)
+    return checked, Point(point.count + 1, head, point.events, commitments, branch)

@@ -6,6 +6,7 @@ from typing import Protocol
 from engine import History
 from fool_tui.lan.log.entries import Point
 from fool_tui.lan.log.evidence import Evidence
+from fool_tui.lan.log.resignations import Resignation
 from fool_tui.lan.log.trail import Trail
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
@@ -54,6 +55,11 @@ class Ledger(Trail):
         while self.unwritten:
             self.store.append(self.unwritten[0])
             del self.unwritten[0]
+
+    def announce(self, resignation: Resignation) -> None:
+        """Keep a resignation that is not in the log yet, so that no restart forgets it."""
+        self.store.append({"type": "proof", "resigns": resignation._asdict()})
+        self.resignations[resignation.seat] = resignation
 
     def convict(self, evidence: Evidence) -> None:
         self.store.append({"type": "proof", "evidence": evidence.packed})

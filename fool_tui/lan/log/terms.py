@@ -11,7 +11,7 @@ from fool_tui.lan.fields import need_bytes, need_list
 from fool_tui.lan.log.keys import digest
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import Header, need
+from fool_tui.storage.records import Header, Series, need
 
 PROTOCOL_VERSION = 1
 
@@ -33,8 +33,15 @@ class Terms(NamedTuple):
         return next((seat for seat, stake in self.stakes.items() if stake.key == key), None)
 
 
-def lan_header(setup: Setup, stakes: Mapping[int, Stake], hints: bool) -> Header:
-    return Header(setup, "shared", lan=_pack(len(setup.players), stakes, hints))
+def lan_header(
+    setup: Setup,
+    stakes: Mapping[int, Stake],
+    hints: bool,
+    clock: int | None = None,
+    series: Series | None = None,
+) -> Header:
+    lan = _pack(len(setup.players), stakes, hints)
+    return Header(setup, "shared", lan=lan, clock=clock, series=series)
 
 
 def _pack(count: int, stakes: Mapping[int, Stake], hints: bool) -> Record:

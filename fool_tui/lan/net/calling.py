@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from engine import FoolError
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.errors import LanError
+from fool_tui.lan.errors import LanError, Unreachable
+from fool_tui.lan.features import GAME_NIGHT, read_features
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import Caller, Calling
@@ -27,7 +28,7 @@ async def connect(address: Address) -> Connection:
                 *address, happy_eyeballs_delay=_HEAD_START_SECONDS
             )
     except (OSError, UnicodeError) as error:
-        raise LanError(f"can't reach {address}: {_why_not(error)}") from error
+        raise Unreachable(f"can't reach {address}: {_why_not(error)}") from error
     connection = Connection(*streams)
     connection.dialled, connection.listens_at = True, address
     return connection
@@ -45,7 +46,9 @@ async def introduce(
         async with asyncio.timeout(2 * STEP_SECONDS + (QUEUE_SECONDS if code else 0)):
             end = Calling(me, caller, code)
             connection.send(end.hello)
-            connection.key = end.read_welcome(await connection.receive())
+            welcome = await connection.receive()
+            connection.key = end.read_welcome(welcome)
+            connection.is_old = GAME_NIGHT not in read_features(welcome)
             vet(connection.key)
             connection.send(end.proof())
             connection.wire.seal(*end.read_admit(await connection.receive()))

@@ -30,6 +30,7 @@ class Connection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.wire = Wire()
         self.key, self.name = b"", ""  # the other end's, from the handshake
+        self.is_old = False  # whether that end is release 1.0
         self.dialled = False
         self.listens_at: Address | None = None
         self.far_host, self.near_host = _host(writer, "peername"), _host(writer, "sockname")
@@ -58,7 +59,7 @@ class Connection:
                 await asyncio.sleep(0)  # a full buffer never waits, and would starve the others
         return message
 
-    def serve(self, owner: Owner) -> None:
+    def serve(self, owner: Owner | None) -> None:
         """Pass each message to the owner from now on."""
         self.owner = owner
         if self._task is None:

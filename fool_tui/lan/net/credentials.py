@@ -40,6 +40,8 @@ class Credentials:
     listen: Address = Address("", 0)  # noqa: RUF009 (a tuple)
     announce: bool = False
     book: dict[int, list[Address]] = field(default_factory=dict)  # the likeliest first
+    opener: str = ""  # every player announces the game under this name
+    game_night: bool = False  # whether it began with no release 1.0 at the table
     _lock: BaseFileLock | None = None
 
     def note(self, seat: int, address: Address, proven: bool) -> bool:
@@ -62,6 +64,8 @@ class Credentials:
             "listen": str(self.listen),
             "announce": self.announce,
             "addresses": {seat: list(map(str, known)) for seat, known in self.book.items()},
+            "opener": self.opener,
+            "game_night": self.game_night,
         }
         write_whole(_path(self.me.key), json.dumps(document, indent=1).encode())
 
@@ -147,6 +151,8 @@ def _load(key: bytes) -> Credentials:
                 int(seat): [parse_address(str(text)) for text in known]
                 for seat, known in need(document, "addresses", dict).items()
             },
+            clean_text(document.get("opener") or document.get("name"), "the name", MAX_NAME),
+            document.get("game_night") is True,
         )
         if seat.me.key != key:
             raise FileError("it is another seat's")

@@ -11,7 +11,7 @@ from fool_tui.lan.log.terms import Terms
 from fool_tui.lan.net.calling import connect, introduce
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import ADDRESSES_KEPT, Credentials
-from fool_tui.lan.net.handshake import Caller
+from fool_tui.lan.net.handshake import ANOTHER_GAME, Caller
 
 _PAUSES = (0.1, 0.2, 0.4)
 RETRY_SECONDS = 1.0
@@ -21,9 +21,14 @@ _COURTESY_SECONDS = 0.5
 
 class Dialler:
     def __init__(
-        self, credentials: Credentials, terms: Terms, on_link: Callable[[Connection], None]
+        self,
+        credentials: Credentials,
+        terms: Terms,
+        on_link: Callable[[Connection], None],
+        on_other_game: Callable[[Address], None],
     ) -> None:
         self._credentials, self._terms, self._on_link = credentials, terms, on_link
+        self._on_other_game = on_other_game
         self._mine = terms.seat_of(credentials.me.key)
         self._sought: set[int] = set()
         self._claimed: dict[int, Connection] = {}
@@ -91,6 +96,8 @@ class Dialler:
                 connection, credentials.me, caller, code, lambda _: self._claim(connection)
             )
         except LanError as error:
+            if str(error).endswith(ANOTHER_GAME):
+                self._on_other_game(address)
             if on_failure := self._leads.get(address):
                 self._leads[address] = None
                 on_failure(str(error))

@@ -19,13 +19,23 @@ from fool_tui.lan.log.keys import Identity, digest, signed_by
 from fool_tui.lan.net.codes import password
 from fool_tui.lan.net.wire import read_text
 from fool_tui.storage.frames import Record
+from fool_tui.storage.records import Series, need
 
 _PAKE_BYTES = 33
+ANOTHER_GAME = "another game is played here"
 WRONG_CODE = "that is not this game's code; ask a player for it again"
 
 
 class WrongCode(LanError):
     pass
+
+
+class NextGame(NamedTuple):
+    """The rematch that a player of the last game is looking for."""
+
+    series: str
+    number: int
+    waits: bool  # whether they ask that it doesn't begin by itself
 
 
 class Caller(NamedTuple):
@@ -37,10 +47,19 @@ class Caller(NamedTuple):
     game: bytes | None = None  # the game that they have already
     commitment: bytes | None = None  # only from one who wants a seat
     can: tuple[str, ...] = FEATURES
+    rematch: NextGame | None = None
 
     def signed(self) -> Record:
-        """The fields that the transcript covers. Release 1.0 doesn't know of `can`."""
-        return {key: value for key, value in self._asdict().items() if key != "can"}
+        """The fields that the transcript covers. Release 1.0 knows of no others."""
+        return {k: value for k, value in self._asdict().items() if k not in ("can", "rematch")}
+
+    def check_series(self, series: Series | None) -> None:
+        """Raise LanError if they look for a rematch, and this is not it or a later one."""
+        wanted = self.rematch
+        if wanted and not (
+            series and series.id == wanted.series and series.number >= wanted.number
+        ):
+            raise LanError("the rematch is not here")
 
 
 class _End:
@@ -92,6 +111,8 @@ class Calling(_End):
         self.hello = {"type": "hello", **self._hello}
         if caller.can:
             self.hello["can"] = caller.can
+        if caller.rematch:
+            self.hello["rematch"] = caller.rematch._asdict()
 
     def read_welcome(self, message: Record) -> bytes:
         """The key of the one who answered."""
@@ -122,6 +143,8 @@ class Answering(_End):
         welcome = {"key": me.key, **self._offer}
         self._agree({**self._caller.signed(), **theirs}, welcome, theirs)
         self.welcome = {"type": "welcome", **welcome, "signature": self._signature("answerer")}
+        if self._caller.can:
+            self.welcome["can"] = FEATURES
 
     def read_proof(self, message: Record) -> tuple[bytes, bytes]:
         """The keys that seal the wire, after `admit`. Raises WrongCode."""
@@ -143,6 +166,13 @@ def read_hello(hello: Record) -> Caller:
         None if hello.get("game") is None else need_bytes(hello, "game"),
         None if hello.get("commitment") is None else need_bytes(hello, "commitment"),
         read_features(hello),
+        None if hello.get("rematch") is None else _read_next_game(hello["rematch"]),
+    )
+
+
+def _read_next_game(wish: object) -> NextGame:
+    return NextGame(
+        need(wish, "series", str), need_number(wish, "number"), need(wish, "waits", bool)
     )
 
 

@@ -10,9 +10,10 @@ from weakref import WeakValueDictionary
 from engine import FoolError
 from fool_tui.lan.addresses import Address, is_everywhere
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.features import GAME_NIGHT
 from fool_tui.lan.net.connection import Connection
-from fool_tui.lan.net.handshake import Answering, Caller, read_hello
+from fool_tui.lan.net.credentials import Credentials
+from fool_tui.lan.net.handshake import ANOTHER_GAME, Answering, Caller, read_hello
 from fool_tui.lan.net.port import Port
 from fool_tui.storage.frames import Record
 
@@ -26,6 +27,9 @@ _TRIES_AT_ONCE = 4
 class Acceptor(Protocol):
     """The waiting room or the game behind a listener."""
 
+    credentials: Credentials
+    game_id: bytes | None  # a waiting room has none
+
     def knows(self, caller: Caller) -> bool:
         """Whether this key needs no code."""
 
@@ -36,12 +40,14 @@ class Acceptor(Protocol):
 
 
 class Listener:
+    """One port serves a whole evening, so a finished game and its rematch may both be behind it."""
+
     address: Address  # as bound; the host is empty for every interface
     _port: Port
 
-    def __init__(self, me: Identity, code: str) -> None:
-        self.acceptor: Acceptor | None = None
-        self._me, self._code = me, code
+    def __init__(self, code: str) -> None:
+        self.acceptors: list[Acceptor] = []  # newcomers go to the last
+        self._code = code
         self._pending: dict[Connection, asyncio.Task[None]] = {}
         self._greeted: set[Connection] = set()
         self._tries = asyncio.Semaphore(_TRIES_AT_ONCE)
@@ -61,7 +67,11 @@ class Listener:
         host, port = self._port.address
         self.address = Address("" if is_everywhere(host) else host, port)
 
-    async def close(self) -> None:
+    async def leave(self, acceptor: Acceptor | None = None) -> None:
+        """Stop serving one room or game, and close the port if no other is behind it."""
+        self.acceptors = [each for each in self.acceptors if each is not acceptor]
+        if self.acceptors:
+            return
         self._port.close()
         tasks = list(self._pending.values())
         for connection, task in list(self._pending.items()):
@@ -97,20 +107,31 @@ class Listener:
 
     async def _shake_hands(self, connection: Connection, hello: Record) -> None:
         caller, by_code = read_hello(hello), hello.get("pake") is not None
-        if not self.acceptor:
-            raise LanError("this player is still in a waiting room; join at its opener's address")
-        if not by_code and not self.acceptor.knows(caller):
-            raise LanError("another game is played here")
+        if not self._acceptor_for(caller).knows(caller) and not by_code:
+            raise LanError(ANOTHER_GAME)
         async with self._turn(connection) if by_code else contextlib.nullcontext():
-            end = Answering(self._me, hello, self._code)
+            me = self._acceptor_for(caller).credentials.me
+            end = Answering(me, hello, self._code)
             connection.send(end.welcome)
             keys = end.read_proof(await asyncio.wait_for(connection.receive(), STEP_SECONDS))
-        self.acceptor.vet(caller)
+        acceptor = self._acceptor_for(caller)  # a room may have become a game meanwhile
+        if acceptor.credentials.me is not me:
+            raise LanError("a waiting room has just opened or closed there; try again")
+        acceptor.vet(caller)
         connection.send(end.admit())
         connection.wire.seal(*keys)
         connection.key, connection.name = caller.key, caller.name
+        connection.is_old = GAME_NIGHT not in caller.can
         connection.listens_at = Address(connection.far_host, caller.port) if caller.port else None
-        self.acceptor.welcome(connection, caller)
+        acceptor.welcome(connection, caller)
+
+    def _acceptor_for(self, caller: Caller) -> Acceptor:
+        if not self.acceptors:
+            raise LanError("this player is still in a waiting room; join at its opener's address")
+        for acceptor in reversed(self.acceptors):
+            if caller.game in (None, acceptor.game_id):
+                return acceptor
+        raise LanError(ANOTHER_GAME)
 
     @contextlib.asynccontextmanager
     async def _turn(self, connection: Connection) -> AsyncIterator[None]:

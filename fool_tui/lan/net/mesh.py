@@ -4,16 +4,18 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
+from engine import FoolError
 from fool_tui.lan.addresses import Address, can_share, is_loopback
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.features import check_rules
+from fool_tui.lan.features import check_game
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.net.connection import BEAT_SECONDS, GAME_PATIENCE, Connection
 from fool_tui.lan.net.credentials import Credentials
 from fool_tui.lan.net.dialler import Dialler
 from fool_tui.lan.net.discovery import Discovery, game_tag
-from fool_tui.lan.net.handshake import Caller
+from fool_tui.lan.net.handshake import ANOTHER_GAME, Caller
 from fool_tui.lan.net.listener import Listener
+from fool_tui.lan.net.offers import Offer, Offers
 from fool_tui.lan.peer.peer import Peer
 from fool_tui.lan.peer.presence import MAX_CARD_ADDRESSES, MAX_WATCHERS
 from fool_tui.storage.errors import SaveError
@@ -40,31 +42,40 @@ class Mesh:
         self.peer.notices.expects_all = new
         self.on_progress: Callable[[], None] = lambda: None  # after the peer has had news
         self._listener, self._terms = listener, ledger.terms
+        self.game_id: bytes | None = ledger.terms.game
         self._connections: list[Connection] = []
-        self._dialler = Dialler(credentials, self._terms, self.adopt)
+        self.offers = Offers(self._terms, self._connections)
+        self._dialler = Dialler(credentials, self._terms, self.adopt, self.offers.note_other_game)
         self._served: set[int] = set()  # seats known to have the end of the game
         self._progressed = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
         self._closed = False
         self._discovery = discovery or Discovery(listener.address.host)
         self._discovery.on_change = self._follow_sightings
-        listener.acceptor = self
+        listener.acceptors.append(self)
         if credentials.announce and self.peer.signer.seat is not None:
-            self._discovery.announce(listener.address.port, credentials.name, self._terms.game)
+            self._discovery.announce(listener.address.port, credentials.opener, self._terms.game)
         self.review()
 
     def setup_message(self) -> Record:
         record = self.peer.ledger.store.recording.records[0]
-        return {"type": "begin", "setup": record, "announce": self.credentials.announce}
+        message = {"type": "begin", "setup": record, "announce": self.credentials.announce}
+        return message if self.credentials.game_night else message | {"old": True}
 
     def knows(self, caller: Caller) -> bool:
         return caller.game == self._terms.game and self._terms.seat_of(caller.key) is not None
 
     def vet(self, caller: Caller) -> None:
-        if caller.game not in (None, self._terms.game) or caller.key == self.credentials.me.key:
-            raise LanError("another game is played here")
-        check_rules(self.peer.ledger.history.setup.rules, caller.can)
-        if caller.commitment:
+        if caller.key == self.credentials.me.key:
+            raise LanError(ANOTHER_GAME)
+        header = self.peer.ledger.store.recording.header
+        caller.check_series(header.series)
+        check_game(caller.can, header.setup.rules, header.clock, header.series)
+        if self._room_for(caller):
+            return
+        if caller.commitment and not caller.rematch:  # who comes too late for that one watches
+            if not self.peer.ledger.question:
+                raise LanError("that game is over; join again once a player asks for a rematch")
             raise LanError(
                 "the table is full, and the game has begun; retake your own seat with "
                 "'fool resume', or look on with --watch"
@@ -74,6 +85,9 @@ class Mesh:
             raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
 
     def welcome(self, connection: Connection, caller: Caller) -> None:
+        if offer := self._room_for(caller):
+            _send_on(connection, offer.address)
+            return
         if caller.game is None:
             connection.send(self.setup_message())
         self.adopt(connection)
@@ -94,16 +108,23 @@ class Mesh:
             self.save_credentials()
         self._tell_own_address(connection)
         self.peer.link_up(connection)
+        self.offers.link_up(connection)
         self.review()
 
     def on_message(self, connection: Connection, message: Record) -> None:
         self.peer.receive(connection, message)
         if message["type"] == "card":
             self._learn_addresses(connection)
+        elif message["type"] == "rematch":
+            try:
+                self.offers.hear(connection, message)
+            except FoolError as error:
+                connection.hang_up(str(error))
         self.review()
 
     def on_closed(self, connection: Connection) -> None:
         self._connections.remove(connection)
+        self.offers.link_down(connection)
         if self._closed:
             return
         if connection.breach:
@@ -128,15 +149,14 @@ class Mesh:
 
     async def close(self) -> None:
         peer = self.peer
-        if peer.ledger.history.state.winner is not None and peer.signer.seat is not None:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(LINGER_SECONDS):
-                    await self.until(lambda: peer.neighbours.others <= self._served)
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(LINGER_SECONDS):
+                await self.until(self._may_leave)
         self._closed = True
         if self._timer:
             self._timer.cancel()
         await self._dialler.close()
-        await self._listener.close()
+        await self._listener.leave(self)
         for neighbour in peer.neighbours:
             neighbour.feed(peer.ledger)
         connections = list(self._connections)
@@ -150,10 +170,18 @@ class Mesh:
             return
         self.on_progress()
         peer = self.peer
-        if peer.ledger.history.state.winner is not None:
+        if not peer.ledger.question:
             self._served |= peer.neighbours.level
+            for seat in sorted(self.offers.wishes):
+                peer.notices.once(f"{self._terms.names[seat]} would like a rematch.")
         linked = {self._terms.seat_of(each.key) for each in self._connections}
         sought = peer.neighbours.others - linked - self._served
+        if self.offers.on_change:  # a rematch is for those whose seats went to bots, too
+            sought = (
+                frozenset(self._terms.stakes)
+                - linked
+                - {self._terms.seat_of(self.credentials.me.key)}
+            )
         self._dialler.seek(sought)
         if sought and self.credentials.announce:
             self._discovery.browse()
@@ -164,6 +192,20 @@ class Mesh:
     def save_credentials(self) -> None:
         with contextlib.suppress(SaveError):  # the secret is on disk; addresses can be typed
             self.credentials.save()
+
+    def _may_leave(self) -> bool:
+        """Not while someone lacks the game's end, or my resignation is about to be logged."""
+        signer = self.peer.signer
+        if signer.seat in signer.resigning:
+            return not signer.is_writer and not signer.leaving
+        if signer.seat is None or self.peer.ledger.question:
+            return True
+        return self.peer.neighbours.others <= self._served
+
+    def _room_for(self, caller: Caller) -> Offer | None:
+        """Where to send a newcomer, if this game is over and the next is gathering."""
+        is_new = caller.game is None and not caller.rematch
+        return self.offers.best if is_new and not self.peer.ledger.question else None
 
     def _new_peer(self, ledger: Ledger) -> Peer:
         return Peer(
@@ -202,3 +244,11 @@ class Mesh:
                 sighting.addresses if sighting.game == game_tag(self._terms.game) else ()
             ):
                 self._dialler.follow(address)
+
+
+def _send_on(connection: Connection, address: Address) -> None:
+    if is_loopback(address.host) and not is_loopback(connection.near_host):
+        address = address._replace(host=connection.near_host)  # the room is on this machine
+    connection.send({"type": "moved", "address": address})
+    connection.hang_up(f"the next game is gathering at {address}")
+    connection.serve(None)

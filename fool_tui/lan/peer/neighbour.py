@@ -16,6 +16,7 @@ class Link(Protocol):
 
     key: bytes
     name: str
+    is_old: bool  # whether its other end is release 1.0, which knows nothing of game night
 
     def send(self, message: Record) -> None: ...
 
@@ -77,8 +78,9 @@ class Neighbour:
 
     def feed(self, trail: Trail) -> None:
         """Send one batch of what it lacks. It asks for the next with a `have`."""
-        if self.have and self._sent < trail.point.count and not self.apart:
-            after, self._sent = self._sent, min(self._sent + BATCH, trail.point.count)
+        count = trail.point.count - (trail.point.ended and self.link.is_old)
+        if self.have and self._sent < count and not self.apart:
+            after, self._sent = self._sent, min(self._sent + BATCH, count)
             self.show(trail, after, self._sent)
             self.link.allow(1)
 

@@ -72,6 +72,11 @@ class Neighbours:
         """Whether we have all that some neighbour has said it has."""
         return any(each.have and each.have.entries <= self._ledger.point.count for each in self)
 
+    def has_vote_for(self, seats: frozenset[int]) -> bool:
+        """Whether a player who is present has voted to give just these seats to bots."""
+        cards = (self.presence.cards.get(seat, PresenceCard()) for seat in self.present)
+        return any(set(card.gives_up) == seats for card in cards)
+
     def hears_from(self, neighbour: Neighbour, seat: int | None) -> bool:
         """Whether a neighbour gets this seat's news at first hand, so that ours can wait."""
         if neighbour.seat not in self._ledger.point.shares:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.log.resignations import Resignation
 from fool_tui.lan.peer.neighbour import Link
 from fool_tui.lan.peer.neighbours import Neighbours
 from fool_tui.lan.peer.presence import PresenceCard
 from fool_tui.lan.peer.signer import Signer
+from fool_tui.storage.story import change_words
 from fool_tui.table.chat import watcher_label
 from fool_tui.table.updates import Changed, Notice, Subscriber
 
@@ -34,12 +36,12 @@ class Notices:
         self.expects_all = False
         self._beats = (b"", 0)  # the head, and how long it has stood
         self._votes: dict[int, tuple[int, ...]] = {}
-        self._said: dict[str, None] = {}
+        self._said: dict[tuple[str, int], None] = {}
 
-    def once(self, text: str) -> None:
+    def once(self, text: str, occasion: int = 0) -> None:
         """For what a peer that keeps reconnecting would otherwise repeat."""
-        if text not in self._said:
-            self._said[text] = None
+        if (text, occasion) not in self._said:
+            self._said[text, occasion] = None
             self._tell(Notice(text))
         if len(self._said) > _REMEMBERED:
             del self._said[next(iter(self._said))]
@@ -56,13 +58,14 @@ class Notices:
         if self._beats[0] == self._ledger.point.head and self._beats[1] >= _OVERDUE_BEATS:
             holding_up = holding_up | missing
             if (late := missing - absent) and not absent:
-                number = self._ledger.point.events + 1
-                self.once(f"Event {number} waits for a dice share from {neighbours.names(late)}.")
+                waiting = f"The dice are waiting to hear from {neighbours.names(late)}."
+                self.once(waiting, self._ledger.point.events)
         view = View(absent, holding_up, neighbours.watchers, signer.answered, signer.seat)
         if view != self.view:
             # By name, since one who returns too late is on the others' cards as a watcher.
             arrived = set(view.watchers) - set(self.view.watchers)
-            arrived -= {self._ledger.terms.names[seat] for seat in self._ledger.point.shares}
+            known = self._ledger.point.shares.keys() | self._ledger.resignations
+            arrived -= {self._ledger.terms.names[seat] for seat in known}
             self.view = view
             for name in sorted(arrived) if signer.seat is not None else ():
                 self.once(f"{name} is watching.")
@@ -75,8 +78,21 @@ class Notices:
         name = watcher_label(link.name) if seat is None else terms.names[seat]
         self.once(f"Dropped the link to {name}: {reason}.")
 
-    def handed_over(self, seats: Sequence[int]) -> None:
-        self._tell(Notice(f"By agreement, a bot now plays for {self._neighbours.names(seats)}."))
+    def resigns(self, resignation: Resignation) -> None:
+        if resignation.due > self._ledger.point.count:
+            name = self._neighbours.names([resignation.seat])
+            self._tell(Notice(f"{name} is resigning, and a bot takes the seat after this move."))
+
+    def seats_changed(self, before: int) -> None:
+        """Tell of the changes that the recording has beyond this many."""
+        changes = self._ledger.store.recording.seat_changes[before:]
+        if seats := [change.seat for change in changes if change.kind == "hand_over"]:
+            self._tell(
+                Notice(f"By agreement, a bot now plays for {self._neighbours.names(seats)}.")
+            )
+        for change in changes:
+            if change.kind != "hand_over":
+                self._tell(Notice(change_words(change, self._ledger.terms.names)))
 
     def left_behind(self, signers: Sequence[int], seats: Sequence[int], events: int) -> None:
         names = self._neighbours.names
@@ -91,7 +107,8 @@ class Notices:
         cards = neighbours.presence.cards
         votes = {seat: cards.get(seat, PresenceCard()).gives_up for seat in neighbours.present}
         for seat, seats in votes.items():
-            if seats and seats != self._votes.get(seat) and set(seats) <= self.view.absent:
+            is_news = seats != self._votes.get(seat) and set(seats) - self._signer.resigning
+            if is_news and set(seats) <= self.view.absent:
                 names = neighbours.names([seat]), neighbours.names(seats)
                 self._tell(Notice("{} agrees to let a bot play for {}.".format(*names)))
         self._votes = votes

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from engine import Choice, FoolError, Refusal
-from engine.refusals import check, pending
+from engine import Choice, FoolError, Question, Refusal
+from engine.refusals import check
 from fool_tui.budget import Clock
 from fool_tui.lan.log.dice import MAX_THROWS
 from fool_tui.lan.log.keys import Identity
@@ -15,10 +15,11 @@ from fool_tui.lan.peer.neighbour import Have, Link, Neighbour, read_have
 from fool_tui.lan.peer.neighbours import Neighbours
 from fool_tui.lan.peer.notices import Notices
 from fool_tui.lan.peer.replication import Replication
+from fool_tui.lan.peer.signals import Signals
 from fool_tui.lan.peer.signer import Signer
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
-from fool_tui.table.updates import Notice, SaveFailed, Stopped, Subscriber
+from fool_tui.table.updates import Notice, SaveFailed, Signal, Signalled, Stopped, Subscriber
 
 
 class Peer:
@@ -42,12 +43,15 @@ class Peer:
         self.is_ready = True  # or else no share is shown, so no throw is made unseen
         self._tell = tell
         self._chat = Chat(me, name, ledger.terms, clock)
+        self._signals = Signals(me, ledger.terms, serial, clock)
         self._agreed: set[int] = set()
         self._up_to_date = False
         self._attempt(ledger.mend)
 
     def link_up(self, link: Link) -> None:
-        self.replication.show_evidence(self.neighbours.add(link))
+        neighbour = self.neighbours.add(link)
+        self.replication.show_evidence(neighbour)
+        self.replication.show_resignations(neighbour)
         self._attempt()
 
     def link_down(self, link: Link) -> None:
@@ -72,31 +76,48 @@ class Peer:
         for neighbour in self.neighbours:
             neighbour.tell(self._have())
 
-    def answer(self, option: str | None) -> None:
+    def answer(self, option: str | None, timed_out: bool = False) -> None:
         """Throw or choose, for myself or for a bot. The event is written as soon as it can be."""
-        state = self.ledger.history.state
-        question = pending(state)
-        if self.stopped:
-            raise Refusal(self.stopped)
+        state, question = self.ledger.history.state, self._pending()
         if not self.signer.is_writer:
             raise Refusal(f"it is for {state.setup.names[question.seat]} to answer")
         if self.signer.answered:
             raise Refusal("you have answered, and the game waits for the others")
         if option is not None or not question.dice:
             check(state, Choice(question.seat, option or ""))
-        self._attempt(partial(self.signer.answer, option))
+        self._attempt(partial(self.signer.answer, option, timed_out))
+
+    def resign(self) -> None:
+        """It is announced at once, and logged after the pending throw."""
+        self._pending()
+        if (seat := self.signer.seat) is not None and seat not in self.signer.resigning:
+            self._attempt(partial(self.replication.announce, self.signer.resignation(seat)))
+
+    def take_win(self) -> None:
+        self._pending()
+        seat, ledger = self.signer.seat, self.ledger
+        rivals = ledger.terms.stakes.keys() - {seat}
+        if ledger.point.shares.keys() != {seat} or ledger.resignations.keys() != rivals:
+            raise Refusal("you can take the win only when all the others have resigned")
+        self.signer.takes_win = True
+        self._attempt()
+
+    def signal(self, what: Signal) -> None:
+        if (seat := self.signer.seat) is not None:
+            signal = Signalled(seat, what, self.ledger.point.events)
+            self.neighbours.send(self._signals.write(signal))
 
     def agree_to_hand_over(self, seat: int) -> None:
-        pending(self.ledger.history.state)
+        self._pending()
         absent, names = self.neighbours.absent, self.neighbours.names
-        if self.signer.seat is None or self.stopped:
-            raise Refusal(self.stopped or "only those who play can hand a seat to a bot")
+        if self.signer.seat is None:
+            raise Refusal("only those who play can hand a seat to a bot")
         if seat in self.ledger.terms.stakes and seat not in self.ledger.point.shares:
             return  # it is done already
         if seat not in absent:
             raise Refusal("only the seat of a person who is away can go to a bot")
         self._agreed.add(seat)
-        if rest := absent - self._agreed:
+        if rest := absent - self._agreed - self.signer.resigning:
             self._tell(Notice(f"The game needs {names(rest)} too, or a bot in their place."))
         self._attempt()
         if self.signer.gives_up and self.neighbours.present:
@@ -116,6 +137,11 @@ class Peer:
             for link in list(self.neighbours.by_link):
                 self._drop(link, "starting afresh")
             self._attempt(self.ledger.mend)
+
+    def _pending(self) -> Question:
+        if self.stopped or not (question := self.ledger.question):
+            raise Refusal(self.stopped or "the game is over")
+        return question
 
     def _attempt(self, action: Callable[[], None] = lambda: None) -> None:
         """Do something, then all that follows from it."""
@@ -154,6 +180,12 @@ class Peer:
                     neighbour.told = None
             case "evidence" if not self.held:
                 self.replication.take_evidence(message)
+            case "resign" if not self.held:
+                self.replication.take_resignation(neighbour, message)
+            case "signal":
+                if signalled := self._signals.read(message):
+                    self.neighbours.send(signalled[1], but=neighbour)
+                    self._tell(signalled[0])
             case "card":
                 self.neighbours.take_card(neighbour, message)
             case "chat":
@@ -178,18 +210,28 @@ class Peer:
                     self._up_to_date |= neighbour.seat in self.neighbours.others
                     if not self.signer.missing.isdisjoint(have.shares):
                         self._from(neighbour, partial(self.signer.gather, have.shares))
-            absent = self.neighbours.absent
-            self._agreed &= absent if self.signer.writer is not None else frozenset()
-            self.signer.gives_up = tuple(sorted(absent)) if self._agreed == absent else ()
+            self.signer.gives_up = tuple(sorted(self._seats_to_give_up()))
             # An old copy of the file could make an honest peer answer a question twice.
             may_write = self._up_to_date or not self.neighbours.others
-            entry = self.signer.hand_over(self.neighbours.presence.cards)
+            entry = self.signer.ending() or self.signer.hand_over(self.neighbours.presence.cards)
             if not (entry := entry or (self.signer.event() if may_write else None)):
                 return
             try:
                 self.replication.write_own(entry)
             except Refusal as limit:
                 self._stop(str(limit))
+
+    def _seats_to_give_up(self) -> frozenset[int]:
+        """The absent ones, if I agree to that; or else those whose people have resigned."""
+        signer, neighbours = self.signer, self.neighbours
+        absent = frozenset() if signer.writer is None else neighbours.absent
+        self._agreed &= absent
+        missed = absent - signer.resigning
+        if self._agreed and missed <= self._agreed:
+            return absent
+        if missed and signer.seat in signer.resigning and neighbours.has_vote_for(absent):
+            return absent  # I have nothing at stake, so I go along with the others
+        return frozenset() if signer.seat in {None, *signer.due} else signer.leaving
 
     def _stop_if_need_be(self) -> bool:
         if self.ledger.evidence:

@@ -6,7 +6,8 @@ from fool_tui.lan.fields import need_bytes, need_list, need_number
 from fool_tui.lan.log.entries import Point
 from fool_tui.lan.log.evidence import Evidence, pack_evidence, read_evidence
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.log.trail import records_of
+from fool_tui.lan.log.resignations import Resignation, read_resignation
+from fool_tui.lan.log.trail import records_of, resignations_in
 from fool_tui.lan.peer.neighbour import BATCH, Neighbour
 from fool_tui.lan.peer.neighbours import Neighbours
 from fool_tui.lan.peer.notices import Notices
@@ -16,6 +17,14 @@ from fool_tui.storage.records import need
 from fool_tui.table.updates import Appended, Subscriber
 
 _MESSAGES_PER_ENTRY = 10
+
+
+def _resign_message(resignation: Resignation) -> Record:
+    return {"type": "resign", **resignation._asdict()}
+
+
+def _signers(hand_over: Record, after: Point) -> set[int]:
+    return after.shares.keys() | {each.seat for each in resignations_in(hand_over)}
 
 
 class Replication:
@@ -42,6 +51,8 @@ class Replication:
         self._write(*self._ledger.check(self._ledger.point, entry), source=None)
 
     def take_entries(self, neighbour: Neighbour, message: Record) -> None:
+        if neighbour.link.is_old and neighbour.seat is None:
+            return  # it leaves out timeouts and resignations, and the players have them all
         ledger = self._ledger
         entries = need_list(message, "entries", BATCH)
         after = need_number(message, "after")
@@ -60,6 +71,21 @@ class Replication:
         if not self._ledger.evidence:
             self._convict(read_evidence(self._ledger.terms, message))
 
+    def take_resignation(self, source: Neighbour, message: Record) -> None:
+        if need_number(message, "seat") not in self._ledger.resignations:
+            self.announce(read_resignation(self._ledger.terms, message), source)
+
+    def announce(self, resignation: Resignation, source: Neighbour | None = None) -> None:
+        if self._ledger.question and resignation.seat in self._ledger.point.shares:
+            self._ledger.announce(resignation)
+            self._neighbours.send(_resign_message(resignation), but=source)
+            self._notices.resigns(resignation)
+
+    def show_resignations(self, neighbour: Neighbour) -> None:
+        """These go before any card, so that no vote arrives without its cause."""
+        for seat in sorted(self._signer.resigning):
+            neighbour.link.send(_resign_message(self._ledger.resignations[seat]))
+
     def show_evidence(self, neighbour: Neighbour) -> None:
         if evidence := self._ledger.evidence:
             neighbour.link.send({"type": "evidence", **evidence.packed})
@@ -75,7 +101,7 @@ class Replication:
         except FoolError as error:
             what = "a hand-over" if is_hand_over else f"event {point.events + 1}"
             raise Breach(f"{what} was refused: {error}") from error
-        if is_new and (not is_hand_over or self._follows(neighbour, after)):
+        if is_new and (not is_hand_over or self._follows(neighbour, entry, after)):
             neighbour.has(after.count)
             self._write(entry, after, neighbour)
         elif not ledger.holds(after.count, after.head):
@@ -84,6 +110,7 @@ class Replication:
     def _write(self, entry: Record, after: Point, source: Neighbour | None) -> None:
         ledger, neighbours = self._ledger, self._neighbours
         is_event, writer = after.events > ledger.point.events, self._signer.writer
+        changes = len(ledger.store.recording.seat_changes)
         try:
             ledger.write(entry, after)
         finally:
@@ -97,7 +124,7 @@ class Replication:
         if is_event:
             self._tell(Appended(after.events, ledger.history.steps[-1]))
         else:
-            self._notices.handed_over(entry["proof"]["seats"])
+            self._notices.seats_changed(changes)
 
     def _is_second_version(self, point: Point, entry: Record) -> bool:
         both = pack_evidence(point, self._ledger.entries[point.count], entry)
@@ -115,15 +142,15 @@ class Replication:
             for neighbour in self._neighbours:
                 self.show_evidence(neighbour)
 
-    def _follows(self, source: Neighbour, after: Point) -> bool:
-        """A player follows only a hand-over with their own signature on it."""
+    def _follows(self, source: Neighbour, entry: Record, after: Point) -> bool:
+        """A player follows only a hand-over with their own vote or resignation on it."""
         if self._signer.seat is not None:
-            return self._signer.seat in after.shares
-        return not self._has_fellows(source, after)
+            return self._signer.seat in _signers(entry, after)
+        return not self._has_fellows(source, entry, after)
 
-    def _has_fellows(self, source: Neighbour, after: Point) -> bool:
+    def _has_fellows(self, source: Neighbour, entry: Record, after: Point) -> bool:
         """Whether someone whom the hand-over leaves out is here, and still in our game."""
-        left_out = self._neighbours.others - after.shares.keys() - {source.seat}
+        left_out = self._neighbours.others - _signers(entry, after) - {source.seat}
         return any(
             each.seat in left_out and each.have and self._ledger.holds(*each.have[:2])
             for each in self._neighbours
@@ -141,8 +168,8 @@ class Replication:
         self._notices.left_behind(list(after.shares), entry["proof"]["seats"], point.events)
         has_own_game = (
             self._was_left
-            or ledger.history.state.winner is not None
-            or self._has_fellows(neighbour, after)
+            or ledger.question is None
+            or self._has_fellows(neighbour, entry, after)
             or seat in after.shares
             or (seat is not None and ledger.point.branch != point.branch)
             or (seat is not None and neighbour.was_level)  # I was not away: they walked out

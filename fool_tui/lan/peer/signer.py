@@ -1,4 +1,9 @@
-"""All that a peer adds to the game: its shares, its events and its votes."""
+"""All that a peer adds to the game: its shares, its events and its votes.
+
+A person who has resigned still helps to make the pending throw, whose faces may be known. From then
+on they are *due*, and add nothing. So no event can race the hand-over that takes their seat, and
+nobody has seen the throw that its new dice replace.
+"""
 
 from collections.abc import Mapping
 from random import Random
@@ -7,6 +12,7 @@ from engine import Choice, Throw
 from engine.refusals import pending
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.dice import MAX_THROWS, faces_from, share_of
+from fool_tui.lan.log.endings import pack_abandonment, sign_win
 from fool_tui.lan.log.entries import (
     Vote,
     is_next_share,
@@ -18,6 +24,7 @@ from fool_tui.lan.log.entries import (
 )
 from fool_tui.lan.log.keys import Identity, digest
 from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.log.resignations import Resignation, sign_resignation
 from fool_tui.lan.peer.presence import PresenceCard
 from fool_tui.storage.frames import Record
 
@@ -25,13 +32,14 @@ from fool_tui.storage.frames import Record
 class Signer:
     def __init__(self, me: Identity, ledger: Ledger) -> None:
         self._me, self._ledger = me, ledger
-        self._answer: tuple[int, str | None] = (-1, None)
-        self.gives_up: tuple[int, ...] = ()  # the absent seats that I agree to hand to bots
+        self._answer: tuple[int, str | None, bool] = (-1, None, False)
+        self.takes_win = False
+        self.gives_up: tuple[int, ...] = ()  # the seats that I agree to hand to bots
         self.next_question()
 
     def next_question(self) -> None:
         """Start on the pending question. All before it is on disk, so my share may be seen."""
-        point, question = self._ledger.point, self._ledger.history.state.question
+        point, question = self._ledger.point, self._ledger.question
         seat = self._ledger.terms.seat_of(self._me.key)
         self.seat = seat if seat in point.shares else None  # a bot may have it by now
         self.writer = point.writer(question.seat) if question else None
@@ -40,13 +48,56 @@ class Signer:
         # The shares that are revealed for this throw, and those that are due: all but its writer's.
         self.shares: dict[int, bytes] = {}
         self.missing = {each for each in point.shares if is_throw and each != self.writer}
-        if self.seat is not None and self.seat in self.missing and not self.out_of_shares:
+        if (
+            self.seat is not None
+            and self.seat in self.missing - self.due
+            and not self.out_of_shares
+        ):
             self.gather({self.seat: self._my_share()})
 
     @property
     def answered(self) -> bool:
         """Whether an answer to the pending question is waiting to be written."""
-        return self._answer[0] == self._ledger.point.events
+        if self.writer is None:
+            return False
+        is_mine_to_throw = self.is_writer and self.seat in self.resigning
+        return self._answer[0] == self._ledger.point.events or is_mine_to_throw or self.takes_win
+
+    @property
+    def resigning(self) -> frozenset[int]:
+        """The seats whose resignations are announced, and not yet in the log."""
+        ledger = self._ledger
+        return frozenset(
+            ledger.resignations.keys() & ledger.point.shares if ledger.question else ()
+        )
+
+    @property
+    def due(self) -> frozenset[int]:
+        """Those of them that add nothing more. One whose share is out must see this throw made."""
+        count, resignations = self._ledger.point.count, self._ledger.resignations
+        due = (seat for seat in self.resigning if resignations[seat].due <= count)
+        return frozenset(due).difference(self.shares)
+
+    @property
+    def leaving(self) -> frozenset[int]:
+        """The seats that are due, once the game can't go on with them."""
+        due = self.due
+        return due if self.writer in due or due & self.missing else frozenset()
+
+    def resignation(self, seat: int) -> Resignation:
+        """It is due at once if I am alone, or if it is for me to choose and not to throw."""
+        point, question = self._ledger.point, pending(self._ledger.history.state)
+        at_once = len(point.shares) == 1 or (self.is_writer and not question.dice)
+        return sign_resignation(self._me, self._ledger.terms, seat, point.count + (not at_once))
+
+    def ending(self) -> Record | None:
+        """The entry that ends the game early, if there is one to write."""
+        point, resignations = self._ledger.point, self._ledger.resignations
+        if self.seat is None or self.writer is None:
+            return None
+        if self.due == point.shares.keys():
+            return pack_abandonment([resignations[seat] for seat in point.shares])
+        return sign_win(self._me, point, resignations.values()) if self.takes_win else None
 
     def gather(self, shares: Mapping[int, bytes]) -> None:
         """Take in shares that were revealed at our head."""
@@ -56,8 +107,8 @@ class Signer:
             self.shares[seat] = shares[seat]
             self.missing.remove(seat)
 
-    def answer(self, option: str | None) -> None:
-        self._answer = (self._ledger.point.events, option)
+    def answer(self, option: str | None, timed_out: bool) -> None:
+        self._answer = (self._ledger.point.events, option, timed_out)
 
     @property
     def is_writer(self) -> bool:
@@ -70,17 +121,21 @@ class Signer:
 
     def event(self) -> Record | None:
         """My answer as an entry, if it can be written now."""
-        seat, (_, option) = self.seat, self._answer
+        seat, (events, option, timed_out) = self.seat, self._answer
         # While my vote is out, another peer may be completing a hand-over at this very point.
         if not self.answered or seat is None or self.missing or self.gives_up:
             return None
+        if seat in self.due:
+            return None
         terms, point = self._ledger.terms, self._ledger.point
         question = pending(self._ledger.history.state)
+        if events != point.events:  # my last throw, after resigning
+            option, timed_out = None, False
         if option is not None:
-            return sign_event(self._me, terms, point, Choice(question.seat, option))
+            return sign_event(self._me, terms, point, Choice(question.seat, option), (), timed_out)
         shares = [self._my_share() if s == seat else self.shares[s] for s in point.shares]
         throw = Throw(question.seat, faces_from(shares, question.dice))
-        return sign_event(self._me, terms, point, throw, shares)
+        return sign_event(self._me, terms, point, throw, shares, timed_out)
 
     def vote(self) -> Vote | None:
         if not self.gives_up:
@@ -100,7 +155,9 @@ class Signer:
             if not vote or not is_vote_of(terms.stakes[seat].key, vote, point, self.gives_up):
                 return None
             votes[seat] = vote
-        return pack_votes(self.gives_up, votes)
+        resignations = self._ledger.resignations
+        resigned = [resignations[seat] for seat in self.gives_up if seat in resignations]
+        return pack_votes(self.gives_up, votes, resigned)
 
     def _my_share(self) -> bytes:
         point = self._ledger.point

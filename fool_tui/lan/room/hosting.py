@@ -1,29 +1,28 @@
 """The opener's waiting room. Once the game has begun, the opener is a peer like any other."""
 
 import asyncio
+from collections import deque
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
-from engine import FoolError, Player
+from engine import FoolError
+from engine.text import fold_name
 from fool_tui.budget import Budget
-from fool_tui.lan.addresses import DEFAULT_PORT, Address
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.features import check_rules
-from fool_tui.lan.log.dice import share_of
+from fool_tui.lan.features import check_game, turned_off
+from fool_tui.lan.fields import need_bytes
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.log.terms import Stake, lan_header
-from fool_tui.lan.net.codes import clean_code, new_code
 from fool_tui.lan.net.connection import Connection
-from fool_tui.lan.net.credentials import Credentials, check_saving
 from fool_tui.lan.net.discovery import Discovery
-from fool_tui.lan.net.handshake import Caller
+from fool_tui.lan.net.handshake import ANOTHER_GAME, Caller
 from fool_tui.lan.net.invitation import invitation
-from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.mesh import Mesh
 from fool_tui.lan.peer.chat import HEARING_RATE
 from fool_tui.lan.peer.presence import MAX_WATCHERS
 from fool_tui.lan.peer_log import PeerLog
+from fool_tui.lan.room.attendee import Attendee
 from fool_tui.lan.room.messages import pack_room
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
@@ -32,6 +31,7 @@ from fool_tui.table.chat import Person
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Changed, Notice, Said, Update
+from fool_tui.words.phrases import sentence
 
 
 class Joiner(NamedTuple):
@@ -45,45 +45,27 @@ class Joiner(NamedTuple):
 class HostRoom(Member):
     """The opener's place in the room. It also lets the others in, and speaks for them."""
 
-    def __init__(
-        self, credentials: Credentials, listener: Listener, roster: Roster, save: Path | None
-    ) -> None:
-        super().__init__(Room(roster, self._launch), Person(credentials.name), sit=True)
-        self.credentials = credentials
-        self._listener, self._save = listener, save
+    game_id: bytes | None = None
+
+    def __init__(self, attendee: Attendee, roster: Roster, chat: deque[Said] | None = None) -> None:
+        self.credentials, self._attendee = attendee.credentials, attendee
+        room, name = Room(roster, self._launch), self.credentials.name
+        room.chat = room.chat if chat is None else chat
+        super().__init__(room, Person(name), sit=True, kept=_kept_seat(roster, name))
         self._joiners: dict[Connection, Joiner] = {}
-        self._discovery = Discovery(listener.address.host, self._announce)
-        listener.acceptor = self
+        self._clock_turned_off: int | None = None
+        self._discovery = Discovery(attendee.listener.address.host, self._announce)
+        attendee.listener.acceptors.append(self)
         self.room.subscribe(lambda _: self._announce())
         self._announce()
 
-    @classmethod
-    async def open(
-        cls,
-        name: str,
-        roster: Roster,
-        *,
-        listen: Address | None = None,
-        code: str | None = None,
-        announce: bool = True,
-        save: Path | None = None,
-    ) -> "HostRoom":
-        """With no `listen`, on every interface, and on another port if the usual one is taken."""
-        code = new_code() if code is None else clean_code(code)
-        credentials = Credentials(Player(name).name, code)
-        check_saving(save)
-        listener = Listener(credentials.me, code)
-        await listener.open(*([listen] if listen else [Address("", DEFAULT_PORT), Address("", 0)]))
-        credentials.listen, credentials.announce = listener.address, announce
-        return cls(credentials, listener, roster, save)
-
     def arrange(self, roster: Roster) -> None:
-        for joiner in self._joiners.values():
-            check_rules(roster.rules, joiner.caller.can, joiner.member.name)
+        for member, caller, _ in self._joiners.values():
+            check_game(caller.can, roster.rules, roster.clock, None, member.name)
         super().arrange(roster)
 
     async def close(self) -> None:
-        await self._listener.close()
+        await self._attendee.listener.leave(self)
         connections, self._joiners = list(self._joiners), {}
         for connection in connections:
             connection.hang_up(f"{self.name} has closed the waiting room")
@@ -94,21 +76,33 @@ class HostRoom(Member):
 
     def vet(self, caller: Caller) -> None:
         keys = [self.credentials.me.key, *(each.caller.key for each in self._joiners.values())]
-        if caller.game or caller.key in keys:
-            raise LanError("another game is played here")
-        check_rules(self.roster.rules, caller.can)
-        if caller.commitment and self.roster.is_full:
+        if caller.key in keys:
+            raise LanError(ANOTHER_GAME)
+        caller.check_series(self.roster.series)
+        check_game(caller.can, self.roster.rules, None, self.roster.series)
+        if self._has_seat_for(caller):
+            return
+        if caller.commitment and not caller.rematch:
             raise LanError("the table is full; you can look on with --watch")
-        watchers = sum(member.me is None for member in self.room.members)
-        if not caller.commitment and watchers >= MAX_WATCHERS:
+        if sum(member.me is None for member in self.room.members) >= MAX_WATCHERS:
             raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
 
     def welcome(self, connection: Connection, caller: Caller) -> None:
-        member = Member(self.room, Person(caller.name, HEARING_RATE), sit=bool(caller.commitment))
+        sit = self._has_seat_for(caller)
+        kept = _kept_seat(self.roster, caller.name) if sit else None
+        if caller.rematch and caller.rematch.waits:
+            self.room.eager = False
+        member = Member(self.room, Person(caller.name, HEARING_RATE), sit, kept)
         self._joiners[connection] = Joiner(member, caller, Budget(*HEARING_RATE))
         connection.serve(self)
         self._forward(connection, Changed())
         member.subscribe(partial(self._forward, connection))
+        if caller.commitment and not sit:
+            member.publish(Notice("Every seat is taken, so you are watching."))
+        for old in self._old_members:
+            (self.room.tell if old is member else member.publish)(Notice(turned_off(old.name)))
+        self._review_clock()
+        self.room.begin_if_ready()
 
     def on_message(self, connection: Connection, message: Record) -> None:
         if not (joiner := self._joiners.get(connection)):
@@ -121,13 +115,36 @@ class HostRoom(Member):
                 joiner.member.say(need(message, "text", str))
             elif message["type"] == "me":
                 joiner.member.set_me(need(message, "name", str), need(message, "pawn", str))
+            elif message["type"] == "sit":
+                caller = joiner.caller._replace(commitment=need_bytes(message, "commitment"))
+                joiner.member.sit()
+                self._joiners[connection] = joiner._replace(caller=caller)
         except FoolError as error:
-            self._forward(connection, Notice(f"That can't be: {error}."))
+            self._forward(connection, Notice(f"{sentence(error)}."))
             self._forward(connection, Changed())
 
     def on_closed(self, connection: Connection) -> None:
         if joiner := self._joiners.pop(connection, None):
             joiner.member.leave()
+            self._review_clock()
+
+    @property
+    def _old_members(self) -> list[Member]:
+        return [joiner.member for link, joiner in self._joiners.items() if link.is_old]
+
+    def _has_seat_for(self, caller: Caller) -> bool:
+        is_awaited = _kept_seat(self.roster, caller.name) is not None
+        return bool(caller.commitment) and (is_awaited or not self.roster.is_full)
+
+    def _review_clock(self) -> None:
+        """The clock is off for as long as release 1.0 is in the room."""
+        if self._old_members and self.roster.clock:
+            self._clock_turned_off = self.roster.clock
+            self.room.change(replace(self.roster, clock=None))
+        elif not self._old_members and (clock := self._clock_turned_off):
+            self._clock_turned_off = None
+            self.room.change(replace(self.roster, clock=clock))
+            self.room.tell(Notice("The clock is on again."))
 
     def _forward(self, connection: Connection, update: Update) -> None:
         match self._joiners.get(connection), update:
@@ -136,18 +153,20 @@ class HostRoom(Member):
             case Joiner(), Notice(text=text):
                 connection.send({"type": "notice", "text": text})
             case Joiner(member=member), Changed():
-                connection.send(pack_room(self.roster, member.my_seat))
+                connection.send(pack_room(self.roster, member.my_seat, self.my_seat or 0))
 
     def _launch(self, room: Room) -> None:
-        me, seats = self.credentials.me, room.seats()
-        stakes = {seats[self]: Stake(me.key, share_of(me, b"", 0))}
+        attendee, roster, seats = self._attendee, room.roster, room.seats()
+        stakes = {seats[self]: attendee.stake}
         for member, caller, _ in self._joiners.values():
-            if caller.commitment:
+            if caller.commitment and member in seats:
                 stakes[seats[member]] = Stake(caller.key, caller.commitment)
-        header = lan_header(room.roster.setup(), stakes, room.roster.hints)
-        file = self.credentials.start_file(Recording(pack_header(header)), self._save)
-        mesh = Mesh(self.credentials, Ledger(file), self._listener, self._discovery, new=True)
-        place = PeerLog(file, mesh).place(room.chat)
+        header = lan_header(roster.setup(), stakes, roster.hints, roster.clock, roster.series)
+        self.credentials.game_night = not self._old_members
+        file = self.credentials.start_file(Recording(pack_header(header)), attendee.save)
+        mesh = Mesh(self.credentials, Ledger(file), attendee.listener, self._discovery, new=True)
+        attendee.listener.acceptors.remove(self)
+        place = attendee.place_at(PeerLog(file, mesh), room.chat)
         joiners, self._joiners = self._joiners, {}
         for connection, joiner in joiners.items():
             mesh.welcome(connection, joiner.caller)
@@ -157,7 +176,7 @@ class HostRoom(Member):
         if self.game:
             return
         credentials, discovery = self.credentials, self._discovery
-        credentials.name = self.name
+        credentials.name = credentials.opener = self.name
         if credentials.announce:
             free = self.roster.players.count(None)
             discovery.announce(credentials.listen.port, self.name, free=free)
@@ -165,3 +184,9 @@ class HostRoom(Member):
         if credentials.announce and discovery.problem:
             self.invitation.append(("Discovery", f"off, as {discovery.problem}; type the address"))
         self.publish(Changed())
+
+
+def _kept_seat(roster: Roster, name: str) -> int | None:
+    """It goes by name, so that someone whose program has died need only join again."""
+    awaited = ((seat, roster.players[seat]) for seat in roster.awaited)
+    return next((s for s, p in awaited if p and fold_name(p.name) == fold_name(name)), None)

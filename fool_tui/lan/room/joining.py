@@ -1,28 +1,23 @@
 """Joining a game, to play or to watch."""
 
 import asyncio
-import contextlib
-from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections import deque
 
 from engine import FoolError, Player
 from engine.setup import MAX_NAME
 from engine.text import clean_text
-from fool_tui.lan.addresses import Address, is_loopback
+from fool_tui.lan.addresses import Address, read_address
 from fool_tui.lan.errors import Breach, LanError
-from fool_tui.lan.log.dice import share_of
+from fool_tui.lan.features import turned_off
 from fool_tui.lan.log.ledger import Draft, Ledger, Store
-from fool_tui.lan.log.terms import Stake, read_terms
-from fool_tui.lan.net.calling import connect, introduce
-from fool_tui.lan.net.codes import clean_code
+from fool_tui.lan.log.terms import read_terms
+from fool_tui.lan.net.calling import introduce
 from fool_tui.lan.net.connection import Connection
-from fool_tui.lan.net.credentials import Credentials, check_saving
-from fool_tui.lan.net.handshake import Caller
-from fool_tui.lan.net.listener import Listener
+from fool_tui.lan.net.handshake import Caller, NextGame
 from fool_tui.lan.net.mesh import Mesh
 from fool_tui.lan.net.wire import read_text
 from fool_tui.lan.peer_log import PeerLog
+from fool_tui.lan.room.attendee import Attendee
 from fool_tui.lan.room.messages import read_room
 from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
@@ -36,71 +31,69 @@ from fool_tui.table.updates import Changed, Notice, Said, Stopped
 _LONGEST_LABEL = len(watcher_label("")) + MAX_NAME
 
 
-class JoinRequest(NamedTuple):
-    """How somebody wants to join."""
+class Moved(LanError):
+    """The game at that address is over, and its rematch gathers at another."""
 
-    name: str
-    code: str | None = None
-    watch: bool = False
-    listen: Address | None = None
-    save: Path | None = None
+    def __init__(self, address: Address) -> None:
+        super().__init__(f"the next game is gathering at {address}; join it there")
+        self.address = address
 
 
 class JoinedRoom(RoomPlace):
     def __init__(
-        self,
-        credentials: Credentials,
-        listener: Listener,
-        connection: Connection,
-        stake: Stake | None,
-        save: Path | None,
+        self, attendee: Attendee, connection: Connection, sit: bool, chat: deque[Said] | None
     ) -> None:
         super().__init__()
-        self.invitation = [("Address", str(connection.listens_at)), ("Code", credentials.code)]
-        self._credentials, self._listener, self._connection = credentials, listener, connection
-        self._stake, self._save = stake, save
-        self._person = Person(credentials.name)
+        self._attendee, self._credentials = attendee, attendee.credentials
+        self._connection, self._wants_seat = connection, sit
+        self.invitation = [
+            ("Address", str(connection.listens_at)),
+            ("Code", self._credentials.code),
+        ]
+        self.chat = self.chat if chat is None else chat
+        self.problem: str | None = None  # why we are no longer in it
+        self._person = Person(self._credentials.name)
         self._answered = asyncio.Event()
         self._catching_up: asyncio.Task[None] | None = None
-        self._problem: str | None = None
-        self._moved: Notice | None = None
+        self._for_the_game: list[str] = []  # notices that the room would show for only an instant
+        self._moved_to: Address | None = None
         connection.serve(self)
 
     @classmethod
-    async def join(cls, addresses: Sequence[Address], request: JoinRequest) -> "JoinedRoom":
-        """Enter at the first address that answers. If the game is under way, `game` is set."""
-        name, code, watch, listen, save = request
-        credentials = Credentials(Player(name).name, clean_code(code or ""))
-        check_saving(save)
-        stake = None if watch else Stake(credentials.me.key, share_of(credentials.me, b"", 0))
-        connection = await _reach(addresses)
-        listener = Listener(credentials.me, credentials.code)
-        # A game that is reached on this machine alone is not opened to the network.
-        near = connection.near_host
+    async def enter(
+        cls,
+        attendee: Attendee,
+        connection: Connection,
+        sit: bool,
+        chat: deque[Said] | None = None,
+        rematch: NextGame | None = None,
+    ) -> "JoinedRoom":
+        """If the game is under way, `game` is set."""
+        credentials, room = attendee.credentials, None
+        commitment = attendee.stake.commitment if sit else None
+        me, port = credentials.me, credentials.listen.port
+        caller = Caller(me.key, credentials.name, port, None, commitment, rematch=rematch)
         try:
-            await listener.open(listen or Address(near if is_loopback(near) else "", 0))
-        except BaseException:
-            connection.abort()
-            raise
-        credentials.listen = listener.address
-        caller = Caller(
-            credentials.me.key,
-            credentials.name,
-            credentials.listen.port,
-            None,
-            stake and stake.commitment,
-        )
-        room = None
-        try:
-            await introduce(connection, credentials.me, caller, credentials.code)
-            room = cls(credentials, listener, connection, stake, save)
+            await introduce(connection, me, caller, credentials.code)
+            room = cls(attendee, connection, sit, chat)
             await room._answered.wait()
-            if room._problem:
-                raise LanError(f"can't join {connection.listens_at}: {room._problem}")
+            if room._moved_to:
+                raise Moved(room._moved_to)
+            if room.problem:
+                raise LanError(f"can't join {connection.listens_at}: {room.problem}")
         except BaseException:
-            await ((room.game or room) if room else listener).close()
+            await ((room.game or room).close() if room else attendee.listener.leave())
             raise
         return room
+
+    def refusal(self, action: str) -> str | None:
+        if action == "sit" and self._connection.is_old and not self.me:
+            return "to take a seat at this table, leave and join again"
+        return super().refusal(action)
+
+    def sit(self) -> None:
+        super().sit()
+        self._connection.send({"type": "sit", "commitment": self._attendee.stake.commitment})
 
     def set_me(self, name: str, pawn: str) -> None:
         self.require("name")
@@ -111,19 +104,22 @@ class JoinedRoom(RoomPlace):
         self._connection.send({"type": "say", "text": self._person.says(text, "").text})
 
     async def close(self) -> None:
-        self._problem = self._problem or "you have left"
+        self.problem = self.problem or "you have left"
         if self._catching_up:
             self._catching_up.cancel()
             await asyncio.wait([self._catching_up])
         self._connection.hang_up("the player has left")
-        await self._listener.close()
+        await self._attendee.listener.leave()
         await self._connection.closed()
 
     def on_message(self, connection: Connection, message: Record) -> None:
         try:
             match message["type"]:
                 case "room":
-                    self.roster, self.my_seat = read_room(message)
+                    self.roster, self.my_seat, opener = read_room(message)
+                    self._credentials.opener = opener
+                    if connection.is_old and not self._answered.is_set():
+                        self.publish(Notice(turned_off(opener)))
                     self._answered.set()
                     self.publish(Changed())
                 case "said":
@@ -132,7 +128,10 @@ class JoinedRoom(RoomPlace):
                     self.publish(line)
                 case "notice":
                     self.publish(Notice(read_text(message, "text")))
+                case "moved":
+                    self._moved_to = read_address(message.get("address"))
                 case "begin":
+                    self._credentials.game_night = not (connection.is_old or message.get("old"))
                     self._credentials.announce = need(message, "announce", bool)
                     self._begin(Recording(need(message, "setup", dict)))
         except FoolError as error:
@@ -143,24 +142,29 @@ class JoinedRoom(RoomPlace):
         self._stop(f"the waiting room is gone: {connection.ending}")
 
     def _stop(self, problem: str) -> None:
-        if not self._problem:
-            self._problem = problem
+        if not self.problem:
+            self.problem = problem
             self._answered.set()
             self.publish(Stopped(problem))
 
     def _begin(self, recording: Recording) -> None:
-        terms, setup = read_terms(recording), recording.header.setup
+        terms, header, shown = read_terms(recording), recording.header, self.roster
         seat = terms.seat_of(self._credentials.me.key)
-        if self._stake != (None if seat is None else terms.stakes[seat]):
-            raise Breach("the set-up doesn't seat us with our own key and commitment")
+        if (self._attendee.stake if self.me else None) != (
+            None if seat is None else terms.stakes[seat]
+        ):
+            raise Breach("the game doesn't give us the seat that the waiting room did")
         if self.me:
             self._credentials.name = self.me.name
-        if seat is None and not self.roster.players:
+        if seat is None and not shown.players:
+            if self._wants_seat:
+                self._for_the_game.append("This game began without you, so you are watching it.")
             mesh = self._mesh(Draft(recording.records[0]))
             self._catching_up = asyncio.create_task(self._catch_up(mesh))
             mesh.adopt(self._connection)
             return
-        if (self.roster.setup(), self.roster.hints) != (setup, terms.hints):
+        begun = header.setup, terms.hints, header.clock, header.series
+        if (shown.setup(), shown.hints, shown.clock, shown.series) != begun:
             raise Breach("the set-up isn't the one that the waiting room showed")
         file = self._start_file(recording)
         log = PeerLog(file, self._mesh(file))
@@ -168,18 +172,19 @@ class JoinedRoom(RoomPlace):
         self._sit_at(log)
 
     def _mesh(self, store: Store) -> Mesh:
-        return Mesh(self._credentials, Ledger(store), self._listener, None, new=True)
+        return Mesh(self._credentials, Ledger(store), self._attendee.listener, None, new=True)
 
     def _start_file(self, recording: Recording) -> GameFile:
         """The name may have been taken since we joined, and with no file the seat is lost."""
+        save = self._attendee.save
         try:
-            return self._credentials.start_file(recording, self._save)
+            return self._credentials.start_file(recording, save)
         except SaveError:
-            if self._save is None:
+            if save is None:
                 raise
             file = self._credentials.start_file(recording, None)
-            wanted, used = show_path(self._save), show_path(file.path)
-            self._moved = Notice(f"{wanted} can't be made now, so the game is kept in {used}.")
+            wanted, used = show_path(save), show_path(file.path)
+            self._for_the_game.append(f"{wanted} can't be made now, so the game is kept in {used}.")
             return file
 
     async def _catch_up(self, mesh: Mesh) -> None:
@@ -205,15 +210,8 @@ class JoinedRoom(RoomPlace):
     def _sit_at(self, log: PeerLog) -> None:
         while self._unheard:
             log.publish(self._unheard.popleft())
-        if self._moved:
-            log.publish(self._moved)
-        self.game = log.place(self.chat)
+        for text in self._for_the_game:
+            log.publish(Notice(text))
+        self.game = self._attendee.place_at(log, self.chat)
         self._answered.set()
         self.publish(Changed())
-
-
-async def _reach(addresses: Sequence[Address]) -> Connection:
-    for address in addresses[:-1]:
-        with contextlib.suppress(LanError):
-            return await connect(address)
-    return await connect(addresses[-1])

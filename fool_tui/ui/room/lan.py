@@ -12,8 +12,7 @@ from engine import FoolError
 from engine.setup import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.lan.addresses import DEFAULT_PORT, MAX_ADDRESS, parse_address
 from fool_tui.lan.net.codes import MAX_CODE, new_code
-from fool_tui.lan.room.hosting import HostRoom
-from fool_tui.lan.room.joining import JoinRequest
+from fool_tui.lan.play import JoinRequest, host_game
 from fool_tui.table.roster import Roster, usual_name
 from fool_tui.ui.room.lan_join import JoinScreen
 from fool_tui.ui.theme.rows import to_text
@@ -117,7 +116,7 @@ class HostScreen(Page[None]):
             return
         try:
             typed = self._listen.value.strip()
-            room = await HostRoom.open(
+            room = await host_game(
                 self._my_name.value,
                 Roster((None,) * self._seats.value),
                 listen=parse_address(typed, listening=True) if typed else None,

@@ -17,7 +17,7 @@ from fool_tui.lan.addresses import MAX_ADDRESS, Address, parse_address
 from fool_tui.lan.net.codes import MAX_CODE
 from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
 from fool_tui.lan.net.interfaces import permission_advice
-from fool_tui.lan.room.joining import JoinedRoom, JoinRequest
+from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.table.roster import DEFAULT_NAME
 from fool_tui.table.updates import Notice
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
@@ -165,7 +165,7 @@ class JoinScreen(Page[None]):
         try:
             addresses = self._addresses()
             self._tell(f"Knocking at {addresses[0]}…", is_problem=False)
-            room = await JoinedRoom.join(addresses, request)
+            room = await join_game(addresses, request)
         except FoolError as error:
             self._tell(sentence(error), is_problem=True)
             return

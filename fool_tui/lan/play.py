@@ -1,0 +1,130 @@
+"""The three ways into a LAN game: opening one, joining one, and going back to a saved one."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from engine import FoolError, Player
+from fool_tui.lan.addresses import DEFAULT_PORT, Address, is_loopback
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.net.calling import connect
+from fool_tui.lan.net.codes import clean_code, new_code
+from fool_tui.lan.net.connection import Connection
+from fool_tui.lan.net.credentials import Credentials, check_saving, find_credentials
+from fool_tui.lan.net.listener import Listener
+from fool_tui.lan.net.mesh import Mesh
+from fool_tui.lan.peer_log import PeerLog
+from fool_tui.lan.room.attendee import Attendee
+from fool_tui.lan.room.hosting import HostRoom
+from fool_tui.lan.room.joining import JoinedRoom, Moved
+from fool_tui.lan.room.rematch import ask_for_rematch
+from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.game_file import GameFile
+from fool_tui.table.place import Place
+from fool_tui.table.roster import Roster
+from fool_tui.table.updates import Notice
+
+
+class JoinRequest(NamedTuple):
+    """How somebody wants to join."""
+
+    name: str
+    code: str | None = None
+    watch: bool = False
+    listen: Address | None = None
+    save: Path | None = None
+
+
+async def host_game(
+    name: str,
+    roster: Roster,
+    *,
+    listen: Address | None = None,
+    code: str | None = None,
+    announce: bool = True,
+    save: Path | None = None,
+) -> HostRoom:
+    """With no `listen`, on every interface, and on another port if the usual one is taken."""
+    code = new_code() if code is None else clean_code(code)
+    credentials = Credentials(Player(name).name, code, announce=announce)
+    check_saving(save)
+    choices = [listen] if listen else [Address("", DEFAULT_PORT), Address("", 0)]
+    return HostRoom(await _attend(credentials, choices, save), roster)
+
+
+async def join_game(addresses: Sequence[Address], request: JoinRequest) -> JoinedRoom:
+    """Enter at the first address that answers. If the game is under way, `game` is set."""
+    try:
+        return await _join(addresses, request)
+    except Moved as moved:  # a rematch gathers at whoever asked for it
+        return await _join([moved.address], request)
+
+
+async def rejoin(
+    file: GameFile, listen: Address | None = None, peers: Iterable[Address] = ()
+) -> Place:
+    """Retake the seat in a saved game, or close the file and raise FoolError."""
+    with contextlib.ExitStack() as undo:
+        undo.callback(file.close)
+        ledger = _proven(file)
+        credentials = find_credentials(file.recording, ledger.terms)
+        credentials.occupy()
+        undo.callback(credentials.leave)
+        attendee = await _attend(credentials, _addresses(credentials.listen, listen))
+        undo.pop_all()
+    log = PeerLog(file, Mesh(credentials, ledger, attendee.listener, None))
+    log.mesh.save_credentials()
+    if not log.mesh.peer.stopped and ledger.question:
+        log.publish(Notice(" ".join(f"{what}: {value}." for what, value in log.invitation)))
+    for address in peers:
+        log.look_at(address)
+    return attendee.place_at(log)
+
+
+async def _attend(
+    credentials: Credentials, choices: Sequence[Address], save: Path | None = None
+) -> Attendee:
+    listener = Listener(credentials.code)
+    await listener.open(*choices)
+    credentials.listen = listener.address
+    return Attendee(credentials, listener, ask_for_rematch, save)
+
+
+async def _join(addresses: Sequence[Address], request: JoinRequest) -> JoinedRoom:
+    name, code, watch, listen, save = request
+    credentials = Credentials(Player(name).name, clean_code(code or ""))
+    check_saving(save)
+    connection = await _reach(addresses)
+    # A game that is reached on this machine alone is not opened to the network.
+    near = connection.near_host
+    try:
+        where = listen or Address(near if is_loopback(near) else "", 0)
+        attendee = await _attend(credentials, [where], save)
+    except BaseException:
+        connection.abort()
+        raise
+    return await JoinedRoom.enter(attendee, connection, sit=not watch)
+
+
+async def _reach(addresses: Sequence[Address]) -> Connection:
+    for address in addresses[:-1]:
+        with contextlib.suppress(LanError):
+            return await connect(address)
+    return await connect(addresses[-1])
+
+
+def _proven(file: GameFile) -> Ledger:
+    try:
+        return Ledger(file)
+    except FoolError as error:
+        raise FileError(f"{show_path(file.path)} can't be played on: {error}") from error
+
+
+def _addresses(old: Address, wanted: Address | None) -> list[Address]:
+    """The others look first where we were. The port may be taken now, or the address gone."""
+    if wanted:
+        return [wanted] if wanted.port else [wanted._replace(port=old.port), wanted]
+    hosts = [old.host] if is_loopback(old.host) else [old.host, ""]
+    return [Address(host, port) for host in hosts for port in (old.port, 0)]

@@ -1,0 +1,224 @@
+"""The waiting room of a rematch, which may be anyone's and may move while people wait in it."""
+
+import asyncio
+import contextlib
+from dataclasses import replace
+
+from engine import FoolError, Refusal
+from fool_tui.lan.addresses import Address
+from fool_tui.lan.errors import Unreachable
+from fool_tui.lan.net.calling import connect
+from fool_tui.lan.net.credentials import check_saving
+from fool_tui.lan.net.handshake import NextGame
+from fool_tui.lan.net.offers import Offer
+from fool_tui.lan.peer_log import PeerLog
+from fool_tui.lan.room.attendee import Attendee
+from fool_tui.lan.room.hosting import HostRoom
+from fool_tui.lan.room.joining import JoinedRoom
+from fool_tui.storage.series import next_in_series
+from fool_tui.table.actions import Controls
+from fool_tui.table.chat import new_chat
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
+from fool_tui.table.roster import Roster
+from fool_tui.table.tasks import spawn
+from fool_tui.table.updates import Changed, Said, Stopped, Update
+
+# A room that has just closed turns people away, until the news of that arrives.
+_TRIES = 10
+_RETRY_SECONDS = 0.3
+
+
+async def ask_for_rematch(attendee: Attendee, log: PeerLog, place: Place, change: bool) -> Controls:
+    if log.mesh.offers.on_change:
+        raise Refusal("you have asked for a rematch already")
+    attendee = attendee.for_rematch()
+    check_saving(attendee.save)
+    room = RematchRoom(attendee, log, place, change)
+    try:
+        await room.settled.wait()
+    except BaseException:
+        await (room.game or room).close()
+        raise
+    return room.game or room
+
+
+class RematchRoom(RoomPlace):
+    """It stands for a room of our own or for another player's, whichever holds just now.
+
+    The last game's links stay up until the next begins, since that is how people find the room.
+    """
+
+    def __init__(self, attendee: Attendee, log: PeerLog, place: Place, change: bool) -> None:
+        super().__init__()
+        self._attendee, self._log, self._offers = attendee, log, log.mesh.offers
+        self._seat = log.mesh.peer.ledger.terms.seat_of(log.mesh.credentials.me.key)
+        self._person = place.person
+        self._same = replace(Roster.rematch(place.recording).awaiting_people(), hints=place.hints)
+        series = next_in_series(place.recording)
+        self._next = NextGame(series.id, series.number, change and self._seat is not None)
+        self.roster, self.chat = self._same, new_chat(place.chat)
+        self.invitation = place.invitation
+        self.settled = asyncio.Event()
+        self._room: HostRoom | JoinedRoom | None = None
+        self._rank = 0
+        self._news = asyncio.Event()
+        self._closed = False
+        log.keep()
+        log.subscribe(self._hear_last_game)
+        self._offers.on_change = self._news.set
+        log.mesh.review()
+        self._gathering = spawn(self._gather())
+
+    def refusal(self, action: str) -> str | None:
+        if self._room and not self.game:
+            return self._room.refusal(action)
+        if self.game or action in ("quit", "say"):
+            return super().refusal(action)
+        return "the waiting room isn't open yet"
+
+    def say(self, text: str) -> None:
+        self.require("say")
+        if self._room:
+            self._room.say(text)
+        else:
+            self._log.say(self._person.says(text, ""))
+
+    def set_me(self, name: str, pawn: str) -> None:
+        self._open_for("name").set_me(name, pawn)
+
+    def sit(self) -> None:
+        self._open_for("sit").sit()
+
+    def arrange(self, roster: Roster) -> None:
+        self._open_for("add_bot").arrange(roster)
+
+    def begin(self) -> None:
+        self._open_for("start").begin()
+
+    async def close(self) -> None:
+        if not self.game and not self._closed:
+            self._closed = True
+            self._gathering.cancel()
+            await asyncio.wait([self._gathering])
+            await self._leave_room()
+            await self._leave_last_game()
+
+    def _open_for(self, action: str) -> RoomPlace:
+        self.require(action)
+        assert self._room
+        return self._room
+
+    async def _gather(self) -> None:
+        failures = 0
+        while not self.game:
+            self._news.clear()
+            try:
+                await self._find_room()
+            except FoolError as error:
+                if (failures := failures + 1) == _TRIES:
+                    self.publish(Stopped(str(error)))
+                    self.settled.set()
+                    return
+                await asyncio.sleep(_RETRY_SECONDS)
+            else:
+                failures = 0
+                self.settled.set()
+                await self._news.wait()
+        await self._leave_last_game()
+
+    async def _find_room(self) -> None:
+        if isinstance(self._room, JoinedRoom):
+            if not self._room.problem:
+                return
+            await self._leave_room()
+        while self._offers.moved_on:
+            with contextlib.suppress(FoolError):
+                await self._join(self._offers.moved_on.pop())
+                return
+        if (offer := self._offers.best) and self._yields_to(offer):
+            try:
+                await self._join(offer.address)
+            except Unreachable:
+                if self._seat is None:
+                    raise
+                # We are linked, so its owner can reach us: a firewall or a tunnel works one way.
+                self._rank = offer.rank + 2 - offer.rank % 2
+        if self._seat is not None and not self._room:
+            self._host()
+
+    def _yields_to(self, offer: Offer) -> bool:
+        return not self._room or offer.claim > (self._rank, -(self._seat or 0))
+
+    async def _join(self, address: Address) -> None:
+        await self._leave_room()
+        if self._seat is not None:
+            self._offers.tell(None)
+        sits = self._seat is not None or self.my_seat is not None
+        self._enter(
+            await JoinedRoom.enter(
+                self._attendee, await connect(address), sits, self.chat, self._next
+            )
+        )
+
+    def _host(self) -> None:
+        """If a room was open before, this one goes on from how that was arranged."""
+        roster = self.roster.awaiting_people()
+        room = HostRoom(self._attendee, roster, self.chat)
+        room.room.eager = not self._next.waits and roster == self._same
+        self._enter(room)
+        room.room.begin_if_ready()
+
+    def _enter(self, room: HostRoom | JoinedRoom) -> None:
+        self._room = room
+        room.subscribe(self._hear)
+        self._hear(Changed())
+
+    async def _leave_room(self) -> None:
+        if room := self._room:
+            self._room, self.is_opener = None, False
+            room.unsubscribe(self._hear)
+            if self._seat is not None:
+                self._offers.tell(None)
+            await (room.game or room).close()
+
+    async def _leave_last_game(self) -> None:
+        self._log.unsubscribe(self._hear_last_game)
+        self._offers.withdraw()
+        await self._log.close()
+
+    def _hear(self, update: Update) -> None:
+        if not (room := self._room) or self.game or self._closed:
+            return
+        if isinstance(update, Stopped):
+            self._news.set()
+            return
+        self.roster = room.roster if room.roster.players else self.roster
+        self.my_seat, self.is_opener = room.my_seat, room.is_opener
+        self.invitation = room.invitation
+        if self.me:
+            self._attendee.credentials.name = self.me.name
+        if room.game:
+            self._sit_at(room.game)
+        elif isinstance(room, HostRoom):
+            # A room that is in use outranks one that a returning player has only just opened.
+            self._rank |= len(room.room.members) > 1 or not room.room.eager
+            self._offers.tell(self._rank)
+        self.publish(update)
+
+    def _sit_at(self, game: Place) -> None:
+        self.game, log = game, game.table.log
+        assert isinstance(log, PeerLog)
+        log.closing_before = self._gathering
+        while self._unheard:
+            log.publish(self._unheard.popleft())
+        self.settled.set()
+        self._news.set()
+
+    def _hear_last_game(self, update: Update) -> None:
+        """Those who haven't asked yet still talk at the old table."""
+        if isinstance(update, Said) and self.game:
+            self.game.table.log.publish(update)
+        elif isinstance(update, Said):
+            self.chat.append(update)
+            self.publish(update)
