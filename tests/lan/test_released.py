@@ -157,6 +157,7 @@ def conversation(monkeypatch):
     here.seal(*calling.read_admit(pass_on(answering.admit(), there, here)))
     there.seal(*keys)
 
+    chance(8)  # release 1.0 drew the game's id from this source too
     network = Network(3, linked=False)
     ann, bob, _ = network
     bob.peer.neighbours.addresses = (Address("10.0.0.2", 4000),)

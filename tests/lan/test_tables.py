@@ -28,7 +28,7 @@ async def test_the_room_settles_names_pawns_bots_and_rules_and_the_game_is_as_sh
     guest.set_me("Bob", "coin")
     guest.set_me("[/", "star")
     await until(lambda: guest.roster.players[1].pawn == "star")
-    assert "two players are named ANN" in notices(guest)
+    assert "Two players are named ANN" in notices(guest)
     assert "Ann has the coin" in notices(guest)
     for forbidden in (
         guest.begin,
