@@ -148,6 +148,7 @@ class PlainVoice(Voice):
             return
         recording, turn = place.recording, state.turn_number
         if path:
+            send(f"For its luck and turning points: fool analyse {path}")
             send(f"To hear it again: fool replay {path} --plain")
         if state.winner is not None:
             for rank, seat in enumerate(standings(state), 1):

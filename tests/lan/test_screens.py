@@ -92,6 +92,19 @@ async def test_a_spectator_goes_straight_to_a_game_under_way(lan):
         await until(pilot, "You are watching")
 
 
+async def test_a_latecomer_who_came_to_play_is_told_why_they_watch(lan):
+    _, bob = await lan.table("Ann", "Bob")
+    app = app_with(LanScreen)
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("j")
+        await until(pilot, "Join a game")
+        fill(app, address=str(address_of(bob)), code=CODE, name="Cy")
+        await pilot.press("enter")
+        await until(pilot, "full or has begun, so Join will let you watch")
+        await pilot.press("enter")
+        await until(pilot, "You are watching")
+
+
 async def test_a_waiting_room_with_a_guest_in_it_writes_nothing(programs):
     with Terminal([*FOOL, "host", "--seats", 3, "--listen", ANY_PORT, "--code", CODE]) as ann:
         ann.wait_for("127.0.0.1:")

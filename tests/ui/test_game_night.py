@@ -184,7 +184,7 @@ async def test_a_game_that_everyone_resigns_from_is_over():
     app, _ = at_home(setup_of(Ann=1, Bob=1))
     async with app.run_test(size=TMUX) as pilot:
         await pilot.press("x", "1", "y", "x", "y")
-        await until(pilot, "Everyone has resigned")
+        await until(pilot, "The game is abandoned")
         await pilot.press("m")
         await until(pilot, "New game")
         assert "Continue" not in screen_text(app)

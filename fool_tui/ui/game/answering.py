@@ -32,7 +32,6 @@ class Answering:
         self.faces, self._early = (), (0, 0)
 
     def roll(self) -> None:
-        self._check_in_time()
         question = self._place.my_question
         if self._catch_up() or question is None:
             self._place.hurry()
@@ -40,7 +39,6 @@ class Answering:
             self._give(None)
 
     def digit(self, digit: int) -> None:
-        self._check_in_time()
         place = self._place
         unseen, question = self._catch_up(), place.my_question
         if question is None:
@@ -59,10 +57,6 @@ class Answering:
             self._give(question.options[digit - 1])
         else:
             raise Refusal(f"there is no option {digit}; press 1 to {len(question.options)}.")
-
-    def _check_in_time(self) -> None:
-        if self._place.just_timed_out:
-            raise Refusal("a bot has just answered for you, so that key did nothing.")
 
     def _type_face(self, face: int, dice: int) -> None:
         if not 1 <= face <= SIDES:

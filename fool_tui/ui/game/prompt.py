@@ -120,7 +120,7 @@ class PromptView(Painted):
         state = scene.state
         if scene.told is not None:
             moving = [self._who(state.turn, width), look.span(" is on the move…", "dim")]
-            return [[Phrase(moving)]]
+            return [[Phrase(moving)], *way_back(look, self.place, width)]
         if not question:
             lines = standing_lines(look, self.place, state, self._beside_clock(width))
             return lines + self._alerts(width)

@@ -35,6 +35,8 @@ from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
 
+_TOO_LATE = updates.Notice("A bot has just played, so that key did nothing.")
+
 
 class GameScreen(GameCommands):
     """Starts the table when it opens, and closes it when it goes."""
@@ -203,7 +205,7 @@ class GameScreen(GameCommands):
             self.action_celebrate()
         elif self.place.held:
             self.action_save()
-        elif not self._wake():
+        elif not self._wake() and not self._is_too_late():
             with self.app.reporting():
                 self._answering.roll()
 
@@ -215,6 +217,8 @@ class GameScreen(GameCommands):
             self.action_roll()
 
     def action_digit(self, digit: int) -> None:
+        if self._is_too_late():
+            return
         count = self.place.history.count
         with self.app.reporting():
             self._answering.digit(digit)
@@ -276,6 +280,17 @@ class GameScreen(GameCommands):
         with self.app.reporting():
             return self.place.touch()
         return False
+
+    def _is_too_late(self) -> bool:
+        """Whether this key was meant for a question that the clock has closed.
+
+        The log says so, because a toast would cover the question that is open now.
+        """
+        if late := self.place.just_timed_out:
+            self._skip()
+            if self.place.my_question:
+                self._add_aside(_TOO_LATE)
+        return late
 
     def _answer(self, answer: Answer) -> None:
         self.view.board.point(None)

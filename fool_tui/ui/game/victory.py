@@ -17,6 +17,7 @@ from engine.standings import progress, standings
 from fool_tui.analysis.turning_point import turning_point
 from fool_tui.analysis.wording import dice_and_choices
 from fool_tui.storage.recording import Recording
+from fool_tui.storage.story import headline
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.theme.rows import Cell, Row, centre, fit, from_cells, shorten, width_of, wrap
@@ -121,15 +122,15 @@ class VictoryView(Painted):
 
     def _title(self, width: int) -> Row:
         look, rng = self.look, Random(self._twinkle)
-        if self._outcome is None or self._winner is None:
-            return centre([look.span("Everyone has resigned", "accent")], width)
-        before, after = " ", " wins! "
-        if not self._outcome.credited:
-            before, after = " A bot wins in ", "'s seat "
-        elif self._outcome.by == "resignation":
-            after = " wins by resignation "
-        name = shorten(self._history.setup.names[self._winner], width - len(before + after))
-        title = [look.span(before, "accent"), look.span(name, f"name{self._winner}")]
+        outcome, names = self._outcome, self._history.setup.names
+        assert outcome
+        # The name has its own colour, so the headline is split around it.
+        before, _, after = headline(outcome, ["{}"] * len(names)).partition("{}")
+        if outcome.winner is None:
+            return centre([look.span(before, "accent")], width)
+        before, after = f" {before}", f"{after}{'!' * (outcome.by == 'play' and outcome.credited)} "
+        name = shorten(names[outcome.winner], width - len(before + after))
+        title = [look.span(before, "accent"), look.span(name, f"name{outcome.winner}")]
         title.append(look.span(after, "accent"))
 
         def confetti() -> Row:

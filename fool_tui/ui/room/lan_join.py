@@ -19,7 +19,6 @@ from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
 from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.table.roster import DEFAULT_NAME
-from fool_tui.table.updates import Notice
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
 from fool_tui.ui.widgets.changing_list import ChangingList
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -29,6 +28,10 @@ from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
 
 _ROLES = {False: "Take a seat in the waiting room.", True: "Look on, through any of the players."}
+_NO_SEAT = (
+    "That game is full or has begun, so Join will let you watch. "
+    "If a seat in it is yours, choose Continue in the menu."
+)
 _WIDTH = 72
 _NAME_CELLS = 20
 
@@ -146,8 +149,15 @@ class JoinScreen(Page[None]):
     def _pick(self) -> None:
         if game := self._picked:
             self._address.value = str(game.addresses[0])
-            self._role.show(self._request.watch or not game.free)
+            self._role.show(self._request.watch)
+            self._tell("", is_problem=False)
+            if not (game.free or self._request.watch):
+                self._offer_to_watch()
             self.set_focus(self._code)
+
+    def _offer_to_watch(self) -> None:
+        self._role.show(True)
+        self._tell(_NO_SEAT, is_problem=False)
 
     def _addresses(self) -> Sequence[Address]:
         if not self._address.value.strip():
@@ -167,10 +177,11 @@ class JoinScreen(Page[None]):
             self._tell(f"Knocking at {addresses[0]}…", is_problem=False)
             room = await join_game(addresses, request)
         except FoolError as error:
-            self._tell(sentence(error), is_problem=True)
+            if "--watch" in str(error):  # the other side words its refusal for a command line
+                self._offer_to_watch()
+            else:
+                self._tell(sentence(error), is_problem=True)
             return
-        if room.game and not self._request.watch and not room.game.claimed:
-            room.game.publish(Notice("This game began before you came, so you are watching it."))
         while self.app.screen is not self:  # the palette, say, opened meanwhile
             self.app.pop_screen()
         self.app.enter(room.game or room, replace=True)
