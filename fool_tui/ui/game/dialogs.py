@@ -105,6 +105,7 @@ def find_player(page: Page[None], place: Place) -> None:
 def leave(page: Page[None], place: Place) -> None:
     if place.shared and place.seats and not place.over and not place.stopped:
         question = "The others will have to wait for you. Your seat is kept."
+        question += "\n\nTo give it up for good instead, cancel and press x." * place.can("resign")
         page.app.push_screen(
             Confirm("Leave", question), lambda yes: page.app.leave() if yes else None
         )

@@ -182,6 +182,7 @@ class RoomScreen(Page[None]):
         spare = self.app.size.height - len(invitation) - len(status) - _FIXED_ROWS
         self._form.styles.max_height = max(spare, 1)
         self.set_class(spare < _ROOMY_FORM, "-crowded")
+        self.set_class(spare < _ROOMY_FORM - 1, "-packed")
         focused = self.focused
         self._form.show(room.roster, mine=[room.my_seat], arranging=room.is_opener)
         self._start.display = room.is_opener
