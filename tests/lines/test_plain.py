@@ -3,6 +3,7 @@ import pytest
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
 from fool_tui.words.narrator import story
+from tests.support.platforms import WINDOWS
 
 PLAY = ("play", "--dice", "manual", "--players")
 
@@ -60,8 +61,9 @@ def test_a_command_is_answered_and_the_question_follows(fool, command, reply):
 
 
 def test_quit_says_how_to_go_on(fool):
+    mark = '"' if WINDOWS else "'"
     out = fool(*PLAY, "Ann,Bob", "--save", "a b.fool", typed="1 1\nq\n1 1\n").out
-    assert out.endswith("To go on: fool resume 'a b.fool' --plain\n")
+    assert out.endswith(f"To go on: fool resume {mark}a b.fool{mark} --plain\n")
     assert "Going on in turn 2.\nAnn is on 3.\nBob is on 1." in fool("resume", "a b.fool").out
 
 

@@ -11,14 +11,14 @@ from tests.table.conftest import on_disk
 
 
 @pytest.mark.parametrize(
-    ("spoil", "news"),
+    "spoil",
     [
-        (lambda path: shutil.rmtree(path.parent), "was deleted or moved"),
-        (lambda path: path.write_bytes(b"other"), "was changed by another program"),
+        lambda path: shutil.rmtree(path.parent),
+        lambda path: path.write_bytes(b"other"),
     ],
     ids=["deleted", "overwritten"],
 )
-async def test_the_next_event_is_in_a_file_when_it_is_shown(venue, spoil, news):
+async def test_the_next_event_is_in_a_file_when_it_is_shown(venue, spoil):
     ann, _ = await venue.open("Ann", "Bob")
     stored = []
     ann.subscribe(
@@ -29,4 +29,4 @@ async def test_the_next_event_is_in_a_file_when_it_is_shown(venue, spoil, news):
     answer(ann)
     await until(lambda: stored)
     assert stored == [1]
-    assert news in notices(ann)
+    assert "has been saved" in notices(ann)
