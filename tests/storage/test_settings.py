@@ -19,7 +19,7 @@ def stated():
     table = page.split("| setting |")[1].split("\n\n")[0]
     rows = re.findall(r"^\| `(\w+)` \| (.+?) \|", table, re.M)
     assert rows
-    return {key: re.findall(r"`(.+?)`", values) for key, values in rows}
+    return {key: re.findall(r"`(.+?)`", values) for key, values in rows if values != "any"}
 
 
 def loaded(key):
