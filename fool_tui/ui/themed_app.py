@@ -60,7 +60,6 @@ class ThemedApp(InputApp):
         self.unicode = unicode  # whether the terminal is thought to show it
         self.depth: Depth = depth or self._own_depth()
         self.guest = guest
-        self.ssh_command = "ssh NAME@HOST"  # how a guest reaches the server, for showing to them
         self.farewell = ""  # for the shell, once the app has closed
         self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = WIDTH_CLASSES, HEIGHT_CLASSES
         self.animation_level = "none"
@@ -76,6 +75,10 @@ class ThemedApp(InputApp):
     @property
     def colour_system(self) -> ColorSystem | None:
         return _SYSTEMS.get(self.depth)
+
+    def ssh_command(self) -> str:
+        """How a guest reaches the server, for showing to them."""
+        raise NotImplementedError
 
     def congested(self) -> bool:
         """Whether output is backing up, so that animation should drop frames."""

@@ -327,7 +327,14 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     ann.send("v")
     ann.wait_for(lambda: MY_TURN not in ann.text)
     check_palette()
-    ann.send(f"psex{ESC}")
+    ann.send("pnbs")
+    ann.wait_for(f"ssh -p {served.port} Ann@")
+    ann.wait_for("> game.fool")
+    game_id = re.search(r"get (\w+)", ann.text)[1]
+    assert game_id == read_game(next(home.rglob("*.fool"))).header.id
+    ann.send(ESC)
+    ann.wait_for(lambda: "game.fool" not in ann.text)
+    ann.send(ESC)
     ann.wait_for(MY_TURN)
     ann.send(ESC)
     ann.click("Leave (y)")

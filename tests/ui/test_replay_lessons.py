@@ -118,7 +118,7 @@ async def test_a_note_is_shown_marked_found_and_shared(tmp_path, monkeypatch):
 async def test_a_guest_never_touches_the_owners_notes_and_is_shown_how_to_get_the_game():
     app, recording = viewer(at=5)
     write_note(recording, 5, "private")
-    app.guest, app.ssh_command = True, "ssh -p 2222 ann@example.org"
+    app.guest, app.ssh_command = True, lambda: "ssh -p 2222 ann@example.org"
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("n")
         assert isinstance(app.screen, ReplayScreen)

@@ -55,7 +55,7 @@ SCREENS = {
     "new game": (app_with, "n", "Start the journey"),
     "settings": (app_with, "o", "Glyphs"),
     "rules": (app_with, "r", "In a minute"),
-    "library": (lambda: app_with(LibraryScreen), "", "short-and-sharp"),
+    "library": (lambda: app_with(LibraryScreen), "", "Iris won"),
     "card": (game(Ann=60, Bob=30), "22", "Fall 5 tiles back."),
     "choice": (game(Ann=1, Bob=30, Cy=60, Di=1, Ed=1, Flo=1), "34", "swap tiles with whom?"),
     "duel": (game(Ann=1, Bob=7), "335", "beat Ann's 5"),
@@ -75,6 +75,9 @@ def reaching(keys, words):
     async def run(pilot):
         await pilot.press(*keys)
         await until(pilot, words)
+        if isinstance(pilot.app.screen, ReplayScreen):  # its lesson and marks come from threads
+            viewer = pilot.app.screen
+            await until(pilot, lambda: viewer._card.lesson and viewer._reviewer.review)
 
     return run
 
@@ -87,7 +90,9 @@ def test_screen(snap_compare, name, size):
 
 
 @pytest.mark.parametrize("size", [TMUX, SLIM, TINY], ids=["80x23", "50x30", "40x20"])
-@pytest.mark.parametrize("name", ["new game", "room", "free will", "ending", "victory"])
+@pytest.mark.parametrize(
+    "name", ["new game", "room", "free will", "ending", "victory", "replay", "library"]
+)
 def test_small_terminal(snap_compare, name, size):
     make, keys, words = SCREENS[name]
     assert snap_compare(make(), terminal_size=size, run_before=reaching(keys, words))

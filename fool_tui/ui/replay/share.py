@@ -48,7 +48,7 @@ class Fetch(Dialog[None]):
 
 def share(app: ThemedApp, recording: Recording, notes: Notes, title: str, number: int) -> None:
     if app.guest:
-        app.push_screen(Fetch(f"{app.ssh_command} get {recording.header.id} > game.fool"))
+        app.push_screen(Fetch(f"{app.ssh_command()} get {recording.header.id} > game.fool"))
         return
     frozen = recording.snapshot()
 
