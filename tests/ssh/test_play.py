@@ -341,7 +341,7 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     ann.wait_for("Your game")
     check_palette()
     ann.send("n")
-    ann.click("Classic")
+    ann.click("Classic  ›")
     seen = set()
     for _ in as_long_as(lambda: "Classic" not in seen):
         ann.wait_for(lambda: board_in(ann) not in (seen or {"Classic"}))

@@ -11,7 +11,7 @@ from fool_tui.ui.replay import screen
 from fool_tui.ui.replay.practice import PracticeScreen
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.words.luck import throw_luck
-from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
+from tests.support.app import LARGE, SMALL, TINY, app_with, click_on, screen_text, until
 from tests.support.files import BUNDLED, framed
 from tests.support.games import random_game, setup_of
 
@@ -172,3 +172,11 @@ async def test_a_note_stays_with_its_turn_in_the_log():
         await until(pilot, "Note: too hasty")
         text = screen_text(app)
         assert text.index("turns for home") < text.index("too hasty") < text.index("Turn 20: Leo")
+
+
+async def test_a_small_board_follows_the_pawn_that_has_just_moved():
+    app = app_with(lambda: ReplayScreen(read_game(BUNDLED["full-table"]), at=90))
+    async with app.run_test(size=TINY) as pilot:
+        await until(pilot, "back from 70 to")
+        board = app.screen.view.board
+        assert 0 <= board.offset_of(68)[1] < board.size.height

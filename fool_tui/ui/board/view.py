@@ -47,6 +47,7 @@ class BoardView(Painted):
         self.board = board
         self.pointed: int | None = None
         self.offers: Sequence[Offer] = ()
+        self.watched: int | None = None  # a seat to keep in view, in place of the one in play
         self._state: State | None = None
         self._notes: Notes = {}
         self._reach: Mapping[int, float] = {}
@@ -212,7 +213,8 @@ class BoardView(Painted):
             # The mouse is on a tile in view, and the board mustn't slide from under it.
             tiles = [] if self.pointed == self._hovered else [self.pointed]
         elif state := self._state:
-            here = state.pawns[state.turn if state.winner is None else state.winner].tile
+            seat = state.turn if self.watched is None else self.watched
+            here = state.pawns[seat if state.winner is None else state.winner].tile
             ahead = min(here + 2 * SIDES, LAST_TILE)
             offered = [offer.tile for offer in self.offers]
             tiles = [max(here - SIDES, FIRST_TILE), ahead, *offered, here]

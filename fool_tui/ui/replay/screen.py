@@ -351,8 +351,9 @@ class ReplayScreen(TablePage):
         self._card.lesson = self._strip.lesson = lesson
         self._strip.redraw()
         self.view.players.tags = bot_tags(self.recording, scene.number)
-        self.view.show(scene, offers=lesson.offers if lesson else ())
         story, happenings = self.view.story, self.history.steps[scene.number].happenings
+        self.view.board.watched = happenings[0].seat
+        self.view.show(scene, offers=lesson.offers if lesson else ())
         if scene.told is None and scene.number and isinstance(happenings[-1], TurnBegan):
             # A short log has better use for a line than the next turn's heading.
             story.show(scene.number, -1 if story.size.height <= _SHORT_LOG else None)
