@@ -180,3 +180,14 @@ async def test_a_small_board_follows_the_pawn_that_has_just_moved():
         await until(pilot, "back from 70 to")
         board = app.screen.view.board
         assert 0 <= board.offset_of(68)[1] < board.size.height
+
+
+async def test_menu_after_playing_on_to_a_win_is_the_menu():
+    app = app_with(lambda: ReplayScreen(read_game(BUNDLED["free-will"]), at=48))
+    async with app.run_test(size=SMALL) as pilot:
+        await pilot.press("p")
+        await until(pilot, "move by one die")
+        await pilot.press("1")
+        await until(pilot, "m Menu")
+        await pilot.press("m")
+        await until(pilot, "Board editor")

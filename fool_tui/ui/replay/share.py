@@ -37,7 +37,8 @@ class Fetch(Dialog[None]):
             Static("To fetch this game, run this on your own machine:"),
             Static(self._command, markup=False, classes="heading gap"),
             Static(
-                "Then 'fool export game.fool -o game.html' makes a page to send.", classes="gap"
+                "Then run 'fool replay game.fool', and press s there for a page to send.",
+                classes="gap",
             ),
         )
 
