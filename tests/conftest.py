@@ -29,3 +29,12 @@ def release(tmp_path_factory):
         return Release(tmp_path_factory.mktemp("release"))
     except NoHistory as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture
+async def house():
+    """A server's lobby in this process."""
+    from tests.support.lobby import House
+
+    yield (made := House())
+    await made.close()

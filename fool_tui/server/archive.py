@@ -37,6 +37,9 @@ class Archive:
                 log.error("%s: %s", show_path(path), game.problem)
         self._trim()
 
+    def find(self, id: str) -> Summary | None:
+        return next((game for game in self.games if game.id == id), None)
+
     def add(self, game: Summary) -> None:
         self.games.insert(0, game)
         self._trim()

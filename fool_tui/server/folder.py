@@ -3,43 +3,24 @@
 import contextlib
 import json
 import os
-from dataclasses import dataclass, field
+import shutil
 from pathlib import Path
 
 import filelock
 
 from fool_tui.server.guest import new_code
+from fool_tui.server.seats import Seating, pack_claims, unpack_claims
 from fool_tui.storage.disk import read_bytes, write_whole
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, too_new
 from fool_tui.storage.home import SUFFIX, data_folder
-from fool_tui.storage.records import need
+from fool_tui.storage.records import need, optional
 
 SEATS_VERSION = 1
 MAX_BYTES = 64 * 2**10
-IDENTITIES_KEPT = 8
 
 
-@dataclass
-class Claim:
-    """Who may sit in a seat: whoever has its code, or one of the keys that had it."""
-
-    code: str
-    identities: list[str] = field(default_factory=list)
-
-    def trust(self, identity: str | None) -> bool:
-        """Say whether the identity is a new one."""
-        if identity is None or identity in self.identities:
-            return False
-        self.identities = [*self.identities, identity][-IDENTITIES_KEPT:]
-        return True
-
-
-@dataclass
-class Seating:
-    """What a table needs beside its game file, which must stay safe to share."""
-
-    claims: dict[int, Claim]
-    hints: bool = False
+class DamagedSeats(FileError):
+    """A seats file that no release could read."""
 
 
 class FolderInUse(FileError):
@@ -86,29 +67,39 @@ class ServerFolder:
         return sorted(games)
 
     def write_seating(self, game: Path, seating: Seating) -> None:
-        seats = [
-            {"seat": seat, "code": claim.code, "identities": claim.identities}
-            for seat, claim in seating.claims.items()
-        ]
-        document = {"version": SEATS_VERSION, "hints": seating.hints, "seats": seats}
+        """Release 1.0 passes over the keys that it doesn't know, so the version is the same."""
+        document = {"version": SEATS_VERSION, **vars(seating), "seats": pack_claims(seating.claims)}
+        del document["claims"]
         write_whole(self._seats_of(game), json.dumps(document).encode())
 
     def read_seating(self, game: Path) -> Seating:
         path = self._seats_of(game)
-        data = read_bytes(path, MAX_BYTES)
         try:
-            document = json.loads(data)
-            if need(document, "version", int) != SEATS_VERSION:
-                raise FileError("it is from a later release")
-            claims = {
-                need(seat, "seat", int): Claim(
-                    need(seat, "code", str), need(seat, "identities", list)
+            document = json.loads(read_bytes(path, MAX_BYTES))
+            if (version := need(document, "version", int)) <= SEATS_VERSION:
+                return Seating(
+                    unpack_claims(need(document, "seats", list)),
+                    need(document, "hints", bool),
+                    bool(optional(document, "rated", bool)),
+                    optional(document, "after", str),
                 )
-                for seat in need(document, "seats", list)
-            }
-            return Seating(claims, need(document, "hints", bool))
         except (ValueError, RecursionError, FileError) as error:
-            raise FileError(f"{show_path(path)} can't be used: {error}") from error
+            raise DamagedSeats(f"{show_path(path)} can't be used: {error}") from error
+        raise too_new(f"{show_path(path)} has version", version, SEATS_VERSION)
+
+    def replace_seating(self, game: Path, seating: Seating) -> str:
+        """Set a damaged seats file aside for a new one, and say what the owner can do."""
+        path = self._seats_of(game)
+        aside = path.with_name(f"{path.name}.damaged-{os.urandom(2).hex()}")
+        try:
+            shutil.copy(path, aside)
+            self.write_seating(game, seating)
+        except (OSError, FileError):
+            return "the game goes on for the players who own their names"
+        return (
+            f"it is kept as {aside.name}. The game goes on for the players who own their names; "
+            f"give any others their new seat codes from {path.name}"
+        )
 
     def drop_seating(self, game: Path) -> None:
         with contextlib.suppress(OSError):  # one left behind is dropped at the next start

@@ -1,42 +1,263 @@
-"""A game in play on the server: a table, and who may sit in its seats."""
+"""The games in play: beginning them, bringing them back after a restart, and ending them.
 
+A game with a seats file is in play. That file is written before the game's own, and dropped only
+once the result is in the database, so a crash at any moment loses no game and no result.
+"""
+
+import asyncio
+import contextlib
+import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from fool_tui.server.folder import Seating
-from fool_tui.server.guest import Guest
-from fool_tui.storage.game_file import GameFile
-from fool_tui.table.actions import Controls
-from fool_tui.table.file_log import FileLog
-from fool_tui.table.place import Place
-from fool_tui.table.table import Table
-from fool_tui.table.updates import Notice
+from engine import FoolError, Refusal, Setup
+from fool_tui.server.archive import Archive
+from fool_tui.server.chores import Chores, later, listen
+from fool_tui.server.folder import DamagedSeats, ServerFolder
+from fool_tui.server.guest import Guest, account_identity, new_code
+from fool_tui.server.hosted_game import HostedGame, Rematch
+from fool_tui.server.limits import (
+    ABANDONED_SECONDS,
+    RETRY_SECONDS,
+    UNPLAYED_SECONDS,
+    WAITS_SAVED_EVERY,
+)
+from fool_tui.server.presence import Presence
+from fool_tui.server.ratings import why_unrated
+from fool_tui.server.results import Result
+from fool_tui.server.seats import Claim, Seating
+from fool_tui.server.store import Store
+from fool_tui.storage.game_file import GameFile, new_game_path
+from fool_tui.storage.records import Header
+from fool_tui.storage.summary import summarise
+from fool_tui.table.pace import Pace
+from fool_tui.table.tasks import in_thread
+from fool_tui.table.updates import (
+    Appended,
+    Changed,
+    Publisher,
+    Resaved,
+    Said,
+    SaveFailed,
+    Stopped,
+    Update,
+)
+from fool_tui.words.phrases import sentence
+
+log = logging.getLogger(__name__)
 
 
-class HostedGame:
-    def __init__(self, file: GameFile, seating: Seating) -> None:
-        self.table = Table(FileLog(file, threaded=True), shared=True, hints=seating.hints)
-        self.seating = seating
-        self.seats_path = file.path  # the game file that the seats file is named after
-        self.rematch: Callable[[Place, bool], Awaitable[Controls]] | None = None
-        self.last_visited = time.time()
+class Games(Publisher):
+    """Publishes Changed when a game begins or ends, or someone comes to one or leaves it."""
 
-    @property
-    def path(self) -> Path:
-        return self.table.log.file.path
+    def __init__(
+        self,
+        folder: ServerFolder,
+        store: Store,
+        archive: Archive,
+        presence: Presence,
+        pace: Pace,
+        rematch: Rematch,
+    ) -> None:
+        super().__init__()
+        self._folder, self._store, self._archive = folder, store, archive
+        self._presence, self._pace = presence, pace
+        self._new: Callable[[GameFile, Seating], HostedGame] = partial(
+            HostedGame, presence=presence, rematch=rematch
+        )
+        self._games: list[HostedGame] = []
+        self._chores, self._closing = Chores(), asyncio.Event()
+        self._saving_waits: asyncio.TimerHandle | None = None
 
-    def seats_of(self, guest: Guest) -> frozenset[int]:
-        claims = self.seating.claims.items()
-        entitled = self.table.people | self.table.recording.standing_in
-        return entitled & {seat for seat, claim in claims if claim.code in guest.codes}
+    def __iter__(self) -> Iterator[HostedGame]:
+        """The oldest first."""
+        return iter(self._games)
 
-    def place_for(self, guest: Guest) -> Place:
-        """Seat a guest at once, so that they don't seem absent while their screen loads."""
-        seats = self.seats_of(guest)
-        place = Place(self.table, guest, seats, is_owner=False, rematch=self.rematch)
-        place.start()
-        for seat in seats:
-            code = self.seating.claims[seat].code
-            place.publish(Notice(f"Your seat code is {code}, should the line drop."))
-        return place
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def find(self, id: str) -> HostedGame | None:
+        return next((game for game in self._games if game.id == id), None)
+
+    def of(self, guest: Guest) -> list[HostedGame]:
+        """Where the guest has a seat: those that wait for them, and then the longest idle first."""
+        proofs = self._presence.proofs(guest)
+        games = [
+            game
+            for game in self._games
+            for claim in game.seating.claims.values()
+            if claim.fits(proofs) and game.seats_of(guest)
+        ]
+        games = list(dict.fromkeys(games))
+        return sorted(games, key=lambda game: (not game.waits_for(guest), game.last_played))
+
+    def restore(self, paths: list[Path]) -> None:
+        for path in paths:
+            try:
+                self._restore(path)
+            except FoolError as error:
+                log.error("a table is left out: %s", error)
+
+    async def close(self) -> None:
+        self._closing.set()
+        await self._chores.finish()
+        self._save_waits()
+        await asyncio.gather(*(game.close() for game in self._games))
+
+    async def create(self, header: Header, seating: Seating) -> HostedGame:
+        """Put a new game on disk. Seat those who are present, and then call `host`."""
+        seating.rated = self._why_unrated(header.setup, seating.claims) is None
+        seating.hints &= not seating.rated
+        path = new_game_path(header, self._folder.games)
+        try:
+            await in_thread(self._folder.write_seating, path, seating)
+            game = self._new(await in_thread(GameFile.create, header, path), seating)
+        except FoolError as error:
+            log.error("%s", error)
+            raise Refusal("the server can't save the game just now; try again soon") from None
+        log.info("game %s: begun by %s", path.stem, ", ".join(header.setup.names))
+        return game
+
+    def host(self, game: HostedGame) -> None:
+        self._games.append(game)
+        game.table.pace = self._pace
+        listen(game.table.subscribe, partial(self._hear, game))
+        game.table.start()
+        if not self._saving_waits:
+            self._saving_waits = later(WAITS_SAVED_EVERY, self._save_waits)
+        self._hear(game, Changed())
+
+    def save_seating(self, game: HostedGame) -> None:
+        self._chores.start(self._save_seating(game))
+
+    async def stop(self, game: HostedGame, reason: str) -> None:
+        """End a game where it stands. Its file is kept."""
+        if game in self._games:
+            game.table.log.publish(Stopped(reason))
+            await self._chores.finish()
+
+    def make_room(self) -> None:
+        """End the game that has been abandoned longest, or raise Refusal."""
+        oldest = max(filter(self._is_abandoned, self._games), key=lambda g: g.waited, default=None)
+        if oldest is None:
+            raise Refusal("every table of this server is in use; join one, or try later")
+        self._end(oldest, stalled=oldest.seating.rated)
+
+    def _why_unrated(self, setup: Setup, claims: dict[int, Claim]) -> str | None:
+        return why_unrated(setup, [self._store.accounts.get(c.account) for c in claims.values()])
+
+    def _is_abandoned(self, game: HostedGame) -> bool:
+        """A game is only slow as long as one of its players still logs in."""
+        claims = game.seating.claims.values()
+        if game.table.places or any(map(self._presence.holders, claims)):
+            return False
+        if len(claims) == 1 and not game.table.history.count:
+            return game.waited > UNPLAYED_SECONDS
+        accounts = filter(None, (self._store.accounts.get(claim.account) for claim in claims))
+        unseen = time.time() - max((account.last_seen for account in accounts), default=0)
+        return min(game.waited, unseen) > ABANDONED_SECONDS
+
+    def _restore(self, path: Path) -> None:
+        if not path.exists():  # the server died between writing the seats and the game
+            self._folder.drop_seating(path)
+            return
+        file = GameFile.open(path)
+        try:
+            try:
+                seating = self._folder.read_seating(path)
+            except DamagedSeats as error:
+                seating = self._seating_by_name(file.recording.header)
+                log.error("%s; %s", error, self._folder.replace_seating(path, seating))
+            game = self._new(file, seating)
+            game.last_played = min(path.stat().st_mtime, time.time())
+            game.waited = self._store.waits.get(game.id, game.table.history.count)
+        except FoolError:
+            file.close()
+            raise
+        self.host(game)
+
+    def _seating_by_name(self, header: Header) -> Seating:
+        """Each seat goes to whoever already owned its name when the game began."""
+        claims = {}
+        for seat, player in enumerate(header.setup.players):
+            if not player.bot:
+                owner = self._store.accounts.find(player.name)
+                claims[seat] = Claim(new_code())
+                if owner and owner.created <= header.started:
+                    claims[seat].trust(account_identity(owner))
+        return Seating(claims, rated=self._why_unrated(header.setup, claims) is None)
+
+    def _hear(self, game: HostedGame, update: Update) -> None:
+        if isinstance(update, SaveFailed):
+            log.error("%s", update.text)
+            later(RETRY_SECONDS, game.table.retry)
+        elif isinstance(update, Resaved):
+            log.warning("%s", update.text)
+            self.save_seating(game)
+        elif game not in self._games:
+            return
+        elif game.table.stopped or not game.table.question:
+            self._end(game)
+        elif not isinstance(update, Said | Appended):
+            self.publish(Changed())
+
+    def _end(self, game: HostedGame, stalled: bool = False) -> None:
+        winner = game.table.recording.winner
+        log.info("game %s: %s", game.path.stem, f"{winner} won" if winner else "closed")
+        self._games.remove(game)
+        self._chores.start(self._put_away(game, game.result(stalled), game.at_table))
+        self.publish(Changed())
+
+    async def _put_away(
+        self, game: HostedGame, result: Result | None, seen: frozenset[int]
+    ) -> None:
+        await game.close()
+        archiving = self._chores.start(self._add_to_archive(game))
+        while result and not await self._record(result, seen):
+            if self._closing.is_set():
+                return  # the seats file stays, so the next start tries again
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), RETRY_SECONDS)
+        await archiving
+        await in_thread(self._folder.drop_seating, game.seats_path)
+        for seat in game.seating.claims:
+            game.tell_elsewhere(seat, _last_news(game, seat, result))
+        game.touch_players()
+        self.publish(Changed())
+
+    async def _add_to_archive(self, game: HostedGame) -> None:
+        self._archive.add(await in_thread(summarise, game.path))
+
+    async def _record(self, result: Result, seen: frozenset[int]) -> bool:
+        try:
+            await self._store.results.record(result, seen)
+        except FoolError:  # it is in the log
+            return False
+        return True
+
+    async def _save_seating(self, game: HostedGame) -> None:
+        """A game that was saved again has a new name, and its seats must follow it."""
+        before, game.seats_path = game.seats_path, game.path
+        try:
+            await in_thread(self._folder.write_seating, game.path, game.seating)
+            if before != game.path:
+                self._folder.drop_seating(before)
+        except FoolError as error:
+            log.error("%s", error)
+
+    def _save_waits(self) -> None:
+        """After a crash the time since the last save isn't charged, which harms nobody's seat."""
+        if self._saving_waits:
+            self._saving_waits.cancel()
+        again = self._games and not self._closing.is_set()
+        self._saving_waits = later(WAITS_SAVED_EVERY, self._save_waits) if again else None
+        self._store.waits.keep({g.id: (g.table.history.count, g.waited) for g in self._games})
+
+
+def _last_news(game: HostedGame, seat: int, result: Result | None) -> str:
+    if result and result.winner:
+        return f"{'You' if result.players[seat].won else result.winner} won {game.title(seat)}."
+    fate = "is over" if game.table.recording.outcome else "was closed"
+    return f"{sentence(game.title(seat))} {fate}."

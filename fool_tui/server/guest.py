@@ -36,6 +36,10 @@ def same_code(typed: str, code: str) -> bool:
     return secrets.compare_digest(bare_code(typed), bare_code(code))
 
 
+def account_identity(account: Account) -> str:
+    return _ACCOUNT + account.id
+
+
 def account_id(identity: str) -> str | None:
     return identity.removeprefix(_ACCOUNT) if identity.startswith(_ACCOUNT) else None
 

@@ -9,6 +9,8 @@ MAX_COLUMNS, MAX_LINES = 400, 120
 MAX_TRIES = 6  # passwords on one connection
 MAX_KEYS_OFFERED = 32
 MAX_SEATS = 20  # unfinished games for one guest
+MAX_INVITATIONS = 10  # that one person has sent, or has to answer
+INVITING_RATE = (20, 1 / 60)  # invitations at once, and a second
 MAX_KEYS = 16  # of one name
 MAX_NAMES = 16  # of one key
 MAX_SCREENS = 20  # open on top of one another
@@ -18,6 +20,10 @@ DAY = 86_400
 CODE_SECONDS, RESET_SECONDS = 15 * 60, 7 * DAY  # the life of a guest's code, and of the owner's
 RATED_PATIENCE = 3 * DAY  # how long a rated game waits for someone who is away
 ABANDONED_SECONDS = 30 * DAY  # a game may make way once no player has logged in for so long
+UNPLAYED_SECONDS = 3600  # or after so long, if one person began it against bots and never threw
+INVITATION_SECONDS = 14 * DAY
+WARNING_SECONDS = 60  # before a bot takes the seat of someone who is logged in
+WAITS_SAVED_EVERY = 600  # seconds
 
 
 class Limits(NamedTuple):

@@ -14,10 +14,14 @@ COST = (2**15, 8, 3)  # scrypt's n, r and p: 32 MiB for each hash
 _THREAD = ThreadPoolExecutor(1, "scrypt")
 
 
-async def hash_passphrase(text: str) -> str:
-    """The hash, with its cost and salt."""
+def check_length(text: str) -> None:
     if not MIN_PASSPHRASE <= len(text.strip()) <= MAX_PASSPHRASE:
         raise Refusal(f"a passphrase has {MIN_PASSPHRASE} to {MAX_PASSPHRASE} characters")
+
+
+async def hash_passphrase(text: str) -> str:
+    """The hash, with its cost and salt."""
+    check_length(text)
     return await _hash(text, COST, secrets.token_hex(16))
 
 

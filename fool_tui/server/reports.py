@@ -26,13 +26,13 @@ def game_rows(lobby: Lobby, guest: Guest) -> list[GameRow]:
     """Those that wait for the guest, the others in play, and then the latest results."""
     results = lobby.store.results.of(guest.account, MAX_RESULTS) if guest.account else []
     rows: dict[str, GameRow] = {}
-    for game in lobby.games_of(guest):
-        header, question = game.table.recording.header, game.table.question
+    for game in lobby.games.of(guest):
+        header = game.table.recording.header
         rows[header.id] = GameRow(
             id=header.id,
             players=list(header.setup.names),
             winner=None,
-            your_turn=question is not None and question.seat in game.seats_of(guest),
+            your_turn=game.waits_for(guest),
             over=False,
             free_will=header.setup.rules.move == "either",
             ended=None,

@@ -84,3 +84,9 @@ CREATE TABLE waits (
     events INTEGER NOT NULL,
     seconds REAL NOT NULL
 ) WITHOUT ROWID;
+
+-- A table that has not begun and keeps seats for the invited, as JSON.
+CREATE TABLE invitations (
+    id TEXT PRIMARY KEY,
+    room TEXT NOT NULL
+) WITHOUT ROWID;

@@ -1,19 +1,19 @@
-"""The app as a guest has it: the lobby beneath everything, and nothing of the owner's."""
+"""A guest's app, which shares its process and may have a slow line."""
 
 from collections.abc import Callable
 from typing import Any
 
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.ssh.load import LOAD
 from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.terminal import Terminal
-from fool_tui.ui.base_app import BaseApp
-from fool_tui.ui.lobby.screen import LobbyScreen
+from fool_tui.ui.lobby.app import LobbyApp
 from fool_tui.ui.terminal.textual_private import SharedProcessApp
 
 
-class GuestApp(BaseApp, SharedProcessApp):
+class GuestApp(LobbyApp, SharedProcessApp):
     def __init__(
         self,
         lobby: Lobby,
@@ -21,8 +21,7 @@ class GuestApp(BaseApp, SharedProcessApp):
         terminal: Terminal,
         backed_up: Callable[[], bool],
     ) -> None:
-        super().__init__(guest.settings, unicode=terminal.unicode, depth=terminal.depth, guest=True)
-        self._lobby, self._visitor = lobby, guest
+        super().__init__(LobbyPlace(lobby, guest), unicode=terminal.unicode, depth=terminal.depth)
         self._backed_up = backed_up
         self.owes_frame = False
 
@@ -48,6 +47,3 @@ class GuestApp(BaseApp, SharedProcessApp):
 
     def screen_closed(self) -> None:
         COLLECTOR.closed(*self.closed_widgets())
-
-    def on_mount(self) -> None:
-        self.push_screen(LobbyScreen(self._lobby, self._visitor))

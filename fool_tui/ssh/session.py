@@ -127,7 +127,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         if not (owner and guest.name_taken) or request.word in ("app", "link"):
             return guest
         self._lobby.recognise(guest)
-        if self._lobby.games_of(guest):  # a seat from before the name was owned
+        if self._lobby.games.of(guest):  # a seat from before the name was owned
             return guest
         if owner.has_passphrase and (typed := await self._ask(f"Passphrase of {owner.name}: ")):
             await self._lobby.names.give_passphrase(guest, typed)
@@ -187,8 +187,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
             await self._lobby.leave(guest)
         farewell = self._farewell or "Goodbye."
         log.info("%s: %s left (%s)", guest.address, guest.name, farewell)
-        if self._lobby.games_of(guest) and not self._lobby.store.sanctions.covers("ban", guest):
-            farewell += f" Your seat is kept, under the code {guest.code}."
+        if self._lobby.games.of(guest) and not self._lobby.store.sanctions.covers("ban", guest):
+            how = "" if guest.account else f", under the code {guest.code}"
+            farewell += f" Your seat is kept{how}."
         tell(farewell)
         return status
 

@@ -32,7 +32,9 @@ ACTIONS = {
         "add", "level", "add: seat a bot. You may give its level, as in: add random."
     ),
     "start": Action("start", "", "start: begin with those who are seated."),
-    "free": Action("free", "player", "free NAME: open the seat of a bot or of someone awaited."),
+    "free": Action("free", "player", "free NAME: open that seat again."),
+    "invite": Action("invite", "player", "invite NAME: keep a seat for them, and tell them."),
+    "set": Action("set", "setting", "set move=either: change the game. 'set' lists what can be."),
     "save": Action("save", "file", "save NAME: keep a copy under that name, or at that path."),
     "retry": Action("retry", "", "retry: try to save again."),
     "quit": Action("quit", "", "quit: leave. A game that has begun is saved."),

@@ -140,7 +140,7 @@ class Place(Controls):
 
     def _own_refusal(self, action: str) -> str | None:
         match action:
-            case "name" | "sit" | "add_bot" | "free" | "start":
+            case "name" | "sit" | "add_bot" | "free" | "invite" | "set" | "start":
                 return "that can't be done after the game has begun"
             case "say":
                 return None if self.shared else "there is no chat at this table"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
-from engine import FoolError, Player, Refusal
+from engine import Board, FoolError, Player, Refusal
 from engine.setup import MIN_PLAYERS
 from fool_tui.table.actions import Controls
 from fool_tui.table.chat import Person, new_chat, watcher_label
@@ -25,10 +25,16 @@ class RoomPlace(Controls):
         self.invitation: list[tuple[str, str]] = []  # what to tell friends, such as a code
         self.chat = new_chat()
         self.game: Place | None = None
+        self.boards: list[Board] | None = None  # a server's, in place of this machine's
 
     @property
     def me(self) -> Player | None:
         return None if self.my_seat is None else self.roster.players[self.my_seat]
+
+    @property
+    def keeps_seat(self) -> bool:
+        """Whether this person's seat stays theirs if they leave."""
+        return False
 
     def refusal(self, action: str) -> str | None:
         match action:
@@ -42,9 +48,11 @@ class RoomPlace(Controls):
                 return "you have a seat already"
             case "sit" if self.roster.is_full:
                 return "every seat is taken"
-            case "add_bot" | "free" | "start" if not self.is_opener:
+            case "invite":
+                return "only a server takes invitations by name"
+            case "add_bot" | "free" | "set" | "start" if not self.is_opener:
                 return "that is for the one who opened the table"
-            case "say" | "name" | "sit" | "add_bot" | "free" | "start":
+            case "say" | "name" | "sit" | "add_bot" | "free" | "set" | "start":
                 return None
         return "that must wait until the game has begun"
 
@@ -59,6 +67,20 @@ class RoomPlace(Controls):
     def arrange(self, roster: Roster) -> None:
         """Take the bots and the game from this roster, and free the kept seats that it lacks."""
         self.require("add_bot")
+
+    def may_free(self, seat: int) -> bool:
+        player = self.roster.players[seat]
+        return self.can("free") and bool(player and (player.bot or seat in self.roster.awaited))
+
+    def free(self, seat: int) -> None:
+        self.require("free")
+        if (player := self.roster.players[seat]) and not self.may_free(seat):
+            raise Refusal(f"{player.name} sits there")
+        self.arrange(self.roster.without(seat))
+
+    def invite(self, name: str) -> None:
+        """Keep a seat for someone, whether they are here or not."""
+        self.require("invite")
 
     def begin(self) -> None:
         """Start with those who are seated."""
@@ -127,6 +149,12 @@ class Room(Publisher):
             member.is_opener = member is self.opener
         self.tell(Changed())
         self.publish(Changed())
+
+    def vacated(self, seat: int) -> Roster:
+        """The roster once a member has left. In a series a dropped line costs no seat."""
+        roster = self.roster
+        awaited = roster.awaited | {seat}
+        return replace(roster, awaited=awaited) if roster.series else roster.without(seat)
 
     def tell(self, update: Update, but: "Member | None" = None) -> None:
         for member in list(self.members):
@@ -197,12 +225,8 @@ class Member(RoomPlace):
         if self in room.members:
             room.members.remove(self)
             room.tell(Notice(f"{self.name} has left."))
-            roster, seat = room.roster, self.my_seat
-            if seat is not None and not room.beginning:
-                # Between the games of a series a dropped line costs no seat.
-                awaited = roster.awaited | {seat}
-                roster = replace(roster, awaited=awaited) if roster.series else roster.without(seat)
-            room.change(roster)
+            seat = None if room.beginning else self.my_seat
+            room.change(room.roster if seat is None else room.vacated(seat))
 
     async def close(self) -> None:
         self.leave()

@@ -30,6 +30,7 @@ class Roster:
     take_backs: bool = True
     series: Series | None = None
     awaited: frozenset[int] = frozenset()  # seats that are kept for people who aren't here yet
+    private: bool = False  # on a server, whether only the invited may sit down
 
     @classmethod
     def of(cls, setup: Setup) -> "Roster":

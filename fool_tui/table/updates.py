@@ -37,6 +37,7 @@ class Notice(NamedTuple):
 
     text: str
     seat: int | None = None  # if it is for one player alone
+    your_turn: str | None = None  # the id of a server's game that now waits for whoever is told
 
 
 Signal = Literal["go_on", "come_back"]

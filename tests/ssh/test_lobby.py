@@ -5,101 +5,33 @@ import contextvars
 import os
 import stat
 import threading
-import time
 from dataclasses import replace
 
 import pytest
 
 from engine import CLASSIC, HouseRules, Refusal, SetupError
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.guest import Guest
-from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS, Limits
-from fool_tui.server.lobby import Lobby
+from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.saves import saved_games
-from fool_tui.table.pace import PACES
 from fool_tui.table.place import NOT_SAVED
 from fool_tui.table.updates import Appended, Notice, Said, Stopped
+from tests.support.lobby import finish, heard, move
 from tests.support.waiting import PATIENCE, soon, until
-
-
-class House:
-    def __init__(self):
-        self.folder = ServerFolder()
-        self.open()
-
-    def open(self, **limits):
-        self.lobby = Lobby(self.folder, Limits(**limits), PACES["instant"])
-        self.lobby.open()
-
-    async def restart(self, **limits):
-        await self.lobby.close()
-        self.open(**limits)
-
-    def guest(self, name, key=None):
-        guest = Guest(name, "127.0.0.1", (key,) if key else ())
-        self.lobby.arrive(guest)
-        return guest
-
-    def gather(self, opener, *others):
-        room = self.lobby.open_table(opener)
-        gathering = self.lobby.rooms[-1]
-        return [room, *(self.lobby.enter(gathering, guest, sit=True) for guest in others)]
-
-    async def game(self, *guests, bots=0):
-        rooms = self.gather(*guests)
-        for seat in range(bots):
-            rooms[0].arrange(rooms[0].roster.with_bot(5 - seat, "casual"))
-        rooms[0].begin()
-        await until(lambda: rooms[0].game)
-        return [room.game for room in rooms]
-
-    def view(self, guest):
-        return self.lobby.games[0].place_for(guest)
-
-
-@pytest.fixture
-async def house():
-    house = House()
-    yield house
-    await house.lobby.close()
-    house.folder.close()
-
-
-def heard(publisher):
-    updates = []
-    publisher.subscribe(updates.append)
-    return updates
-
-
-async def move(*views):
-    """Let whoever is asked answer, and say whether the game goes on."""
-    history = views[0].history
-    await until(lambda: any(v.my_question for v in views) or not history.state.question)
-    count = history.count
-    for view in views:
-        if question := view.my_question:
-            view.answer(question.options[0] if question.options else None)
-    await until(lambda: history.count > count or not history.state.question)
-    return history.state.question is not None
-
-
-async def finish(*views):
-    while await move(*views):
-        pass
 
 
 async def test_a_game_is_an_ordinary_file_apart_from_the_owners(house):
     ann, bob = await house.game(house.guest("Ann"), house.guest("Bob"), bots=1)
     updates = heard(bob)
     await finish(ann, bob)
+    await until(lambda: not house.folder.games_in_play())
     (game,) = house.lobby.archive.games
     assert read_game(game.path).history.events == ann.history.events
     assert game.winner == ann.history.setup.names[ann.history.state.winner]
     numbers = [update.number for update in updates if isinstance(update, Appended)]
     assert numbers == list(range(1, ann.history.count + 1))
-    assert house.lobby.games == house.folder.games_in_play() == saved_games() == []
+    assert list(house.lobby.games) == saved_games() == []
 
 
 async def test_only_the_asked_seat_answers_and_only_once(house):
@@ -120,7 +52,7 @@ async def test_a_seat_goes_back_to_its_key_or_code_and_not_to_its_name(house):
     views = await house.game(ann, bob)
     await move(*views)
     await house.restart()
-    assert house.lobby.games[0].table.history.events == views[0].history.events
+    assert house.hosted.table.history.events == views[0].history.events
     assert house.view(house.guest("Ann", "key-x ann")).seats == set()
     assert house.view(house.guest("Ann", "key-a ann")).seats == {0}
     back = house.guest("Bob", "key-b bob")
@@ -140,7 +72,7 @@ async def test_wrong_codes_are_tried_one_at_a_time(house):
     second = asyncio.create_task(house.lobby.redeem(thief, bob.code))
     await asyncio.sleep(0)
     assert not second.done()
-    assert await soon(second) is house.lobby.games[0]
+    assert await soon(second) is house.hosted
 
 
 async def test_codes_are_private_and_not_in_the_game_file(house):
@@ -164,7 +96,7 @@ async def test_all_who_remain_must_agree_to_a_bot(house):
     updates = heard(cy)
     bob.hand_over(0)
     assert Notice("Bob would let a bot play for Ann; Cy must agree.") in updates
-    assert not house.lobby.games[0].table.log.busy
+    assert not house.hosted.table.log.busy
     cy.hand_over(0)
     await finish(bob, cy)
     assert read_game(bob.table.log.file.path).standing_in == {0}
@@ -178,7 +110,7 @@ async def test_coming_back_cancels_the_votes(house):
     bob.hand_over(0)
     await house.view(guests[0]).close()
     cy.hand_over(0)
-    assert not house.lobby.games[0].table.log.busy
+    assert not house.hosted.table.log.busy
 
 
 async def test_a_slow_disk_holds_up_only_its_own_table(house, monkeypatch):
@@ -196,7 +128,7 @@ async def test_a_slow_disk_holds_up_only_its_own_table(house, monkeypatch):
 
 
 async def test_a_full_disk_loses_nothing_and_shows_no_path(house, monkeypatch):
-    monkeypatch.setattr("fool_tui.server.lobby.RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("fool_tui.server.games.RETRY_SECONDS", 0.01)
     (ann,) = await house.game(house.guest("Ann"), bots=1)
     updates = heard(ann)
     room = house.gather(house.guest("Bob"), house.guest("Cy"))[0]
@@ -271,25 +203,26 @@ async def test_the_opener_arranges_the_table_and_the_next_takes_over(house):
 async def test_a_full_table_can_be_watched_and_an_empty_one_closes(house):
     rooms = house.gather(*(house.guest(f"P{number}") for number in range(6)))
     (gathering,), late = house.lobby.rooms, house.guest("Late")
-    with pytest.raises(Refusal, match="full"):
-        house.lobby.enter(gathering, late, sit=True)
-    updates = heard(house.lobby.enter(gathering, late, sit=False))
+    updates = heard(house.lobby.rooms.enter(gathering, late, sit=True))
+    assert updates == [Notice("You can't sit down: every seat is taken.")]
     for room in rooms:
         await house.lobby.leave(room.person)
     assert any(isinstance(update, Stopped) for update in updates)
     with pytest.raises(Refusal, match="no longer"):
-        house.lobby.enter(gathering, late, sit=True)
+        house.lobby.rooms.enter(gathering, late, sit=True)
 
 
 async def test_at_the_limit_only_a_long_abandoned_table_makes_way(house):
     await house.restart(max_tables=1)
     (view,) = await house.game(house.guest("Ann"), bots=1)
-    await view.close()
+    await move(view)
+    await house.lobby.leave(view.person)
+    house.hosted.waited = ABANDONED_SECONDS - 60
     with pytest.raises(Refusal, match="every table"):
         house.gather(house.guest("Bob"))
-    house.lobby.games[0].last_visited = time.time() - ABANDONED_SECONDS - 1
+    house.hosted.waited = ABANDONED_SECONDS + 1
     house.gather(house.guest("Cy"))
-    assert [game.winner for game in house.lobby.archive.games] == [None]
+    await until(lambda: [game.winner for game in house.lobby.archive.games] == [None])
 
 
 async def test_one_guest_cannot_hold_every_table(house):
@@ -306,6 +239,7 @@ async def test_only_the_newest_finished_games_are_kept(house):
     for _ in range(3):
         (view,) = await house.game(house.guest("Ann"), bots=1)
         await finish(view)
+        await until(lambda: not house.folder.games_in_play())
         paths.insert(0, view.table.log.file.path)
     assert saved_games(house.folder.games) == paths[:2]
     await house.restart()
@@ -320,9 +254,9 @@ async def test_a_damaged_table_is_left_as_it_is_and_spares_the_others(house, cap
     (house.folder.path / "seats" / f"{second.stem}.json").write_text("[")
     third.unlink()
     house.open()
-    assert [game.path for game in house.lobby.games] == [fourth]
+    assert [game.path for game in house.lobby.games] == sorted([second, fourth])
     assert first.read_bytes() == b"rubbish"
-    assert caplog.text.count("a table is left out") == 2
+    assert caplog.text.count("a table is left out") == 1
 
 
 async def test_one_server_at_a_time_has_the_folder(house):

@@ -104,25 +104,28 @@ class Peers(Venue):
 class Server(Venue):
     def __init__(self, monkeypatch):
         super().__init__(monkeypatch)
-        monkeypatch.setattr("fool_tui.server.lobby.RETRY_SECONDS", 0.01)
+        monkeypatch.setattr("fool_tui.server.games.RETRY_SECONDS", 0.01)
+        monkeypatch.setattr("fool_tui.server.hosted_game.WARNING_SECONDS", 0.01)
         self._folder = ServerFolder()
         self._lobby = Lobby(self._folder, Limits(), PACES["instant"])
         self._lobby.open()
 
     async def open(self, *names, **terms):
         opener, *others = map(self._guest, names)
-        rooms = [self._lobby.open_table(opener)]
-        rooms += [self._lobby.enter(rooms[0].room, guest, sit=True) for guest in others]
+        rooms = [self._lobby.rooms.open(opener)]
+        rooms += [self._lobby.rooms.enter(rooms[0].room, guest, sit=True) for guest in others]
         rooms[0].arrange(arranged(rooms[0].roster, **terms))
         rooms[0].begin()
         await until(lambda: rooms[0].game)
         return [started(room.game) for room in rooms]
 
     async def watch(self, place, name):
-        return started(self._lobby.games[-1].place_for(self._guest(name)))
+        return started(
+            self._lobby.games.find(place.recording.header.id).place_for(self._guest(name))
+        )
 
     async def come_back(self, place):
-        return started(self._lobby.games[-1].place_for(place.person))
+        return started(self._lobby.games.find(place.recording.header.id).place_for(place.person))
 
     async def close(self):
         await self._lobby.close()

@@ -1,104 +1,157 @@
-"""The lobby, from which a guest goes to tables and replays."""
+"""The lobby, from which a guest goes to tables, replays, the ladder and their account."""
 
 import asyncio
+import random
+from dataclasses import replace
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
 from textual.widgets import Input
 
-from fool_tui.server.archive import read_past
-from fool_tui.server.games import HostedGame
-from fool_tui.server.guest import Guest
-from fool_tui.server.lobby import Lobby
-from fool_tui.storage.library import Summary
+from fool_tui.server.lobby_place import LOBBY_ACTIONS, LobbyPlace
+from fool_tui.storage.recording import Recording
 from fool_tui.table.chat import MAX_CHAT
-from fool_tui.table.room import Room
-from fool_tui.table.updates import Notice, Said, Update
-from fool_tui.ui.lobby.widgets import Heading, People, Tables
+from fool_tui.table.place import Place
+from fool_tui.table.room import RoomPlace
+from fool_tui.table.updates import Changed, Notice, Said, Update
+from fool_tui.ui.lobby.account import AccountScreen, ask_seat_code
+from fool_tui.ui.lobby.dialogs import InviteDialog, MessageScreen
+from fool_tui.ui.lobby.ladder import LadderScreen
+from fool_tui.ui.lobby.panels import Heading, People, Talk
+from fool_tui.ui.lobby.sections import Offer
+from fool_tui.ui.lobby.tables import Tables
 from fool_tui.ui.replay.screen import ReplayScreen
-from fool_tui.ui.widgets.chat import ChatView
-from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, RULES, SETTINGS, Page
 from fool_tui.ui.widgets.text_box import TextBox
 
-_GATHER_NEWS = 0.1  # seconds, so that a crowd's coming and going costs few redraws
+# Others' news is drawn after a wait that grows with the crowd, and that differs for each guest,
+# so that a burst of it costs one redraw and the redraws don't all come at once.
+_GATHER_NEWS, _MORE_PER_GUEST = 0.05, 0.02  # seconds
+_VERBS = {
+    "your_turn": "Play",
+    "invited": "Accept",
+    "result": "Replay",
+    "waiting": "Go",
+    "accepted": "Go",
+    "open": "Sit down",
+    "playing": "Watch",
+    "over": "Replay",
+}
+_REFUSALS = {"invited": "Decline", "accepted": "Withdraw", "result": "Put away"}
 
 
 class LobbyScreen(Page[None]):
     DEFAULT_CSS = """
     LobbyScreen {
-        Heading { height: 1; }
-        .pane { border: round $road; border-title-color: $accent; border-title-style: bold; }
-        #upper { height: 3fr; }
-        #people { width: 28%; min-width: 22; max-width: 40; padding: 0 1; }
-        #talk { height: 2fr; padding: 0 1; }
-        People, ChatView { height: 1fr; }
+        #lower { height: 27%; min-height: 5; max-height: 14; }
+        .pane { border-top: solid $road; border-title-color: $accent; border-title-style: bold; }
+        #talk { padding: 0 1; }
+        People { width: 28%; max-width: 40; height: 100%; padding: 0 1; }
+        Talk { height: 1fr; }
     }
+    LobbyScreen.-narrow People { width: 30%; }
     """
     AUTO_FOCUS = "Tables"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "go", "Go", tooltip="Go to the chosen table"),
-        Binding("n", "open", "New table", tooltip="Open a table for friends and bots"),
-        Binding("w", "watch", "Watch", show=False, tooltip="Watch without sitting down"),
+        *(
+            Binding("enter", f"go({verb!r})", verb, tooltip="Do what fits the chosen row")
+            for verb in dict.fromkeys([*_VERBS.values(), "Choose"])
+        ),
+        Binding("space", "go", show=False),
+        *(
+            Binding("x", f"decline({verb!r})", verb, tooltip="Take the chosen row off your list")
+            for verb in _REFUSALS.values()
+        ),
+        Binding("r", "rematch", "Rematch", tooltip="Offer the same game again"),
+        Binding("w", "watch", "Watch", tooltip="Watch without sitting down"),
+        Binding("b", "quick", "Play a bot", False, tooltip="Start a game against a bot"),
+        Binding("n", "open", "New table", False, tooltip="Open a table for friends and bots"),
         # With priority, these take effect before the typing that follows them is routed.
-        Binding("t", "chat", "Chat", priority=True, tooltip="Talk to everybody in the lobby"),
-        Binding("s", "code", "Seat code", priority=True, tooltip="Get a seat back by its code"),
+        Binding("i", "invite", "Invite", False, priority=True, tooltip="Invite someone by name"),
+        Binding("s", "seat", "Seat code", False, priority=True, tooltip="Get a seat by its code"),
+        Binding("l", "ladder", "Ladder", tooltip="The best players, and each one's record"),
+        Binding("a", "account", "Account", tooltip="Your name, keys and passphrase"),
+        Binding("t", "say", "Chat", False, priority=True, tooltip="Talk to everybody in the lobby"),
+        Binding("m", "message", "Message", False, tooltip="Read the message of the day"),
         Binding("escape", "hush", "Stop typing"),
         QUIT,
-        RULES,
-        SETTINGS,
+        replace(RULES, show=False),
+        replace(SETTINGS, show=False),
         HELP,
         COMMANDS,
     ]
 
-    def __init__(self, lobby: Lobby, guest: Guest) -> None:
+    def __init__(self, place: LobbyPlace) -> None:
         super().__init__()
-        self._lobby, self._guest = lobby, guest
-        self._tables, self._people = Tables(lobby, guest), People(lobby, guest)
-        self._heading = Heading(lobby, guest)
-        self._chat = ChatView([Notice(f"Welcome, {guest.name}."), *lobby.chat])
+        self._lobby, self._place = place.lobby, place
+        self._heading, self._tables, self._people = Heading(place), Tables(place), People(place)
+        welcome = [f"Welcome, {place.guest.name}.", *place.guest.greeting]
+        self._talk = Talk([*self._lobby.chat, *map(Notice, welcome)])
         self._box = TextBox(limit=MAX_CHAT, placeholder="Press t to chat")
-        self._stale = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._stale = False  # whether the lists have changed, and not only the chat
 
     def compose(self) -> ComposeResult:
+        talk = Vertical(self._talk, self._box, id="talk", classes="pane")
+        talk.border_title, self._people.border_title = "Chat", "Here"
         yield self._heading
-        people = _pane("Here", "people", self._people)
-        yield Horizontal(_pane("Tables", "tables", self._tables), people, id="upper")
-        yield _pane("Chat", "talk", self._chat, self._box)
+        yield self._tables
+        yield Horizontal(talk, self._people.add_class("pane"), id="lower")
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._lobby.subscribe(self._take)
-        if games := self._lobby.games_of(self._guest):
-            self._go_to(games[0])
-
-    def on_unmount(self) -> None:
-        self._lobby.unsubscribe(self._take)
+        if self._place.guest.name_taken:
+            self.action_account()
 
     def on_screen_resume(self) -> None:
-        self._redraw()
+        self._lobby.subscribe(self._hear)
+        self._talk.catch_up(self._lobby.chat)
+        self.show_own(from_the_top=True)
+
+    def on_screen_suspend(self) -> None:
+        """A hidden lobby hears nothing, and so costs nothing."""
+        self._lobby.unsubscribe(self._hear)
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    def on_unmount(self) -> None:
+        self.on_screen_suspend()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._heading.update(event.size.width)
+
+    def show_own(self, from_the_top: bool = False) -> None:
+        """What concerns this guest is drawn at once."""
+        self._heading.update(self.app.size.width)
+        self._stale = True
+        self._redraw(from_the_top)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        typing = self.focused is self._box
-        return {"hush": typing, "chat": not typing, "code": not typing}.get(action, True)
+        typing, entry = self.focused is self._box, self._tables.entry
+        if typing or action == "hush":
+            return typing and action == "hush"
+        if action == "go":
+            return parameters in ((), (_VERBS[entry.status] if entry else "Choose",))
+        if action == "decline":
+            return bool(entry and parameters == (_REFUSALS.get(entry.status),))
+        if action == "watch":
+            return bool(entry and entry.status in ("open", "invited"))
+        if action == "message":
+            return bool(self._heading.message)
+        return action not in LOBBY_ACTIONS or self._place.refusal(action, entry) is None
 
-    async def action_go(self, sit: bool = True) -> None:
-        if self.app.screen is not self:  # a second key, ahead of the screen that the first opened
-            return
-        with self.app.reporting():
-            match entry := self._tables.chosen:
-                case Room():
-                    self.app.enter(self._lobby.enter(entry, self._guest, sit))
-                case HostedGame():
-                    self._go_to(entry)
-                case Summary():
-                    self.app.push_screen(ReplayScreen(await read_past(entry)))
-                case _ if sit:
-                    self.action_open()
+    async def action_go(self, _verb: str = "", sit: bool = True) -> None:
+        chosen = self._tables.chosen
+        if isinstance(chosen, Offer):
+            await self.run_action(chosen.action)
+        elif (entry := self._tables.entry) and self._on_top:
+            with self.app.reporting():
+                self._open(await self._place.go(entry, sit))
 
     async def on_row_list_picked(self) -> None:
         await self.action_go()
@@ -106,16 +159,44 @@ class LobbyScreen(Page[None]):
     async def action_watch(self) -> None:
         await self.action_go(sit=False)
 
-    def action_open(self) -> None:
-        if self.app.screen is self:
+    def action_decline(self, _verb: str) -> None:
+        if entry := self._tables.entry:
             with self.app.reporting():
-                self.app.enter(self._lobby.open_table(self._guest))
+                self._place.decline(entry)
 
-    def action_code(self) -> None:
-        question = "Type the seat code that you were shown, such as abcd-2345."
-        self.app.push_screen(Ask("Take seat", question, str), self._redeem)
+    async def action_rematch(self) -> None:
+        if (entry := self._tables.entry) and self._on_top:
+            with self.app.reporting():
+                self._open(await self._place.rematch(entry))
 
-    def action_chat(self) -> None:
+    async def action_quick(self) -> None:
+        if self._on_top:
+            with self.app.reporting():
+                self._open(await self._place.quick())
+
+    def action_open(self) -> None:
+        if self._on_top:
+            with self.app.reporting():
+                self._open(self._place.open())
+
+    def action_invite(self) -> None:
+        self.app.push_screen(InviteDialog(self._place))
+
+    def action_seat(self) -> None:
+        ask_seat_code(self.app, self._place)
+
+    def action_ladder(self) -> None:
+        if self._on_top:
+            with self.app.reporting():
+                self.app.push_screen(LadderScreen(self._place))
+
+    def action_account(self) -> None:
+        self.app.push_screen(AccountScreen(self._place))
+
+    def action_message(self) -> None:
+        self.app.push_screen(MessageScreen(self._heading.message))
+
+    def action_say(self) -> None:
         self.set_focus(self._box)
 
     def action_hush(self) -> None:
@@ -124,33 +205,35 @@ class LobbyScreen(Page[None]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         with self.app.reporting():
             if event.value.strip():
-                self._lobby.say(self._guest, event.value)
+                self._lobby.say(self._place.guest, event.value)
             self._box.clear()
+            self._talk.redraw()
             self.action_hush()
 
-    async def _redeem(self, typed: str | None) -> None:
-        if typed:
-            with self.app.reporting():
-                self._go_to(await self._lobby.redeem(self._guest, typed))
+    @property
+    def _on_top(self) -> bool:
+        """A second key can arrive ahead of the screen that the first one opened."""
+        return self.app.screen is self
 
-    def _go_to(self, game: HostedGame) -> None:
-        self.app.enter(game.place_for(self._guest))
+    def _open(self, what: Place | RoomPlace | Recording) -> None:
+        if isinstance(what, Recording):
+            self.app.push_screen(ReplayScreen(what))
+        else:
+            self.app.enter(what)
 
-    def _take(self, update: Update) -> None:
-        if isinstance(update, Said):
-            self._chat.add(update)
-        elif self.is_current and not self._stale:
-            self._stale = True
-            asyncio.get_running_loop().call_later(_GATHER_NEWS, self.call_later, self._redraw)
+    def _hear(self, update: Update) -> None:
+        if isinstance(update, Said | Notice):
+            self._talk.note(update)
+        self._stale |= isinstance(update, Changed)
+        if not self._timer:
+            wait = _GATHER_NEWS + _MORE_PER_GUEST * len(self._lobby.guests) * random.uniform(0.5, 1)
+            self._timer = asyncio.get_running_loop().call_later(wait, self.call_later, self._redraw)
 
-    def _redraw(self) -> None:
-        self._stale = False
-        self._tables.update()
-        self._heading.redraw()
-        self._people.redraw()
-
-
-def _pane(title: str, id: str, *children: Widget) -> Vertical:
-    pane = Vertical(*children, id=id, classes="pane")
-    pane.border_title = title
-    return pane
+    def _redraw(self, from_the_top: bool = False) -> None:
+        if self._timer:
+            self._timer.cancel()
+        stale, self._stale, self._timer = self._stale, False, None
+        if stale:
+            self._tables.update(from_the_top)
+            self._people.redraw()
+        self._talk.redraw()

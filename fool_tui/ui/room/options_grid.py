@@ -27,7 +27,10 @@ class OptionsGrid(VerticalGroup):
     def add(self, label: str, values: Mapping[T, tuple[str, str]], value: T) -> Picker[T]:
         """Call it before the grid is shown. Each value has a name and a note."""
         picker = Picker(
-            {each: name for each, (name, _) in values.items()}, value, label.lower(), width=13
+            {each: name for each, (name, _) in values.items()},
+            value,
+            label.lower().replace(" ", "-"),
+            width=13,
         )
         self._labels[picker] = label
         self._notes[picker] = {each: note for each, (_, note) in values.items()}

@@ -12,7 +12,7 @@ from textual.widgets import Label
 from engine import Board, HouseRules, Player
 from engine.house_rules import HOUSE_RULES
 from engine.setup import BOT_LEVELS, MAX_NAME, MAX_PLAYERS, PAWNS
-from fool_tui.storage.boards import known_boards, shipped_boards
+from fool_tui.storage.boards import known_boards
 from fool_tui.table.clock import in_words
 from fool_tui.table.roster import Roster
 from fool_tui.ui.room.options_grid import OptionsGrid
@@ -33,6 +33,10 @@ _HINTS = {
 _TAKE_BACKS = {
     True: ("allowed", "A throw or a choice can be taken back."),
     False: ("off", "Nothing can be taken back, so no throw is made twice."),
+}
+_PRIVATE = {
+    False: ("anyone", "Anyone in the lobby may sit down."),
+    True: ("the invited", "Only those whom you invite may sit down. Others may watch."),
 }
 _EVENING_CLOCKS = (15, 30, 60, 120, 300)  # seconds
 _SERVER_CLOCKS = (3600, 86_400, 3 * 86_400)
@@ -63,13 +67,15 @@ class SeatRow(HorizontalGroup):
         yield Label(f"Seat {self.seat + 1}", classes="label")
         yield from (self.kind, self.box, self.pawn, self._occupant)
 
-    def show(self, roster: Roster, mine: bool, arranging: bool, shared: bool) -> None:
+    def show(
+        self, roster: Roster, mine: bool, arranging: bool, shared: bool, can_free: bool
+    ) -> None:
         look, player = self._occupant.look, roster.players[self.seat]
         kind = (player.bot or "person") if player else "open"
         awaited = self.seat in roster.awaited
-        # In a waiting room people come and go by themselves, but a kept seat can be freed.
+        # In a waiting room people come and go by themselves, but a seat may be freed.
         kinds = [each for each in _KINDS if not shared or (each == "person") == (kind == "person")]
-        kinds += ["open"] * awaited
+        kinds += ["open"] * (can_free and kind == "person")
         labels = _KINDS | {"person": "kept" if awaited else "you" if shared and mine else "person"}
         self.kind.show(kind, {each: labels[each] for each in kinds})
         self.kind.disabled = not arranging or len(kinds) == 1
@@ -77,7 +83,7 @@ class SeatRow(HorizontalGroup):
         self._occupant.display = not self.box.display
         narrow = is_narrow(self.app.size)
         vacant = "waiting…" if narrow else "waiting for a player…"
-        row = [look.span(vacant * (shared and not roster.series), "dim")]
+        row = [look.span(vacant * (shared and not (roster.series or roster.private)), "dim")]
         if player:
             row = [look.token(self.seat, player), look.span(f" {player.name}", f"name{self.seat}")]
             row.append(look.span(" isn't here yet" * (awaited and not narrow), "dim"))
@@ -89,7 +95,7 @@ class SeatRow(HorizontalGroup):
 
 
 class RosterForm(VerticalGroup):
-    """A `shared` form belongs to a waiting room. A server's guest gets only the shipped boards."""
+    """A `shared` form belongs to a waiting room. A server's has that server's `boards`."""
 
     @dataclass
     class KindChanged(Message):
@@ -102,13 +108,14 @@ class RosterForm(VerticalGroup):
     class GameChanged(Message):
         """`with_game` has the new board and rules."""
 
-    def __init__(self, roster: Roster, *, shared: bool, guest: bool = False) -> None:
+    def __init__(self, roster: Roster, *, shared: bool, boards: list[Board] | None = None) -> None:
         super().__init__()
         self.rows = [SeatRow(seat) for seat in range(MAX_PLAYERS)]
         self._shared = shared
         self._move = Choices(MOVE_NAMES, roster.rules.move, "move", HOUSE_RULES["move"], width=12)
         self.options = OptionsGrid()
-        boards = (*(shipped_boards() if guest else known_boards()).values(), roster.board)
+        on_server = boards is not None
+        boards = [*(boards or known_boards().values()), roster.board]
         self._board = self.options.add(
             "Board", {board: (board.name, _about(board)) for board in boards}, roster.board
         )
@@ -124,24 +131,32 @@ class RosterForm(VerticalGroup):
         }
         # The roster's other fields, by name.
         self._switches: dict[str, Picker[Any]] = {}
-        clocks = (*_EVENING_CLOCKS, *_SERVER_CLOCKS * guest)
+        clocks = (*_EVENING_CLOCKS, *_SERVER_CLOCKS * on_server)
         self._clock = self.options.add("Clock", _clocks(*clocks, roster.clock), roster.clock)
         self._switches["clock"] = self._clock
         if shared:
             self._switches["hints"] = self.options.add("Hints", _HINTS, roster.hints)
         else:
             self._switches["take_backs"] = self.options.add("Undo", _TAKE_BACKS, roster.take_backs)
+        if on_server:
+            self._switches["private"] = self.options.add("Open to", _PRIVATE, roster.private)
 
     def compose(self) -> ComposeResult:
         yield field("Game", self._move).add_class("game")
         yield from self.rows
         yield self.options
 
-    def show(self, roster: Roster, mine: Container[int | None], arranging: bool) -> None:
+    def show(
+        self,
+        roster: Roster,
+        mine: Container[int | None],
+        arranging: bool,
+        freeable: Container[int] = (),
+    ) -> None:
         for row in self.rows:
             row.display = row.seat < len(roster.players)
             if row.display:
-                row.show(roster, row.seat in mine, arranging, self._shared)
+                row.show(roster, row.seat in mine, arranging, self._shared, row.seat in freeable)
         self._board.show(roster.board, self._board.labels | {roster.board: roster.board.name})
         if roster.clock and roster.clock not in self._clock.labels:
             self._clock.labels[roster.clock] = in_words(roster.clock)

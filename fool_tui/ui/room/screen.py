@@ -18,7 +18,7 @@ from fool_tui.ui.board.score import score_row
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.chat import ChatView
-from fool_tui.ui.widgets.dialogs import Confirm
+from fool_tui.ui.widgets.dialogs import Ask, Confirm
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, sheet
 from fool_tui.ui.widgets.painted import Lines
@@ -50,10 +50,12 @@ class RoomScreen(Page[None]):
         self._say = TextBox(limit=MAX_CHAT, placeholder="Say something", id="say")
         self._start = Button("Start now", id="start")
         self._sit = Button("Sit down", id="sit")
+        self._invite = Button("Invite", id="invite")
 
     def compose(self) -> ComposeResult:
-        self._form = RosterForm(self.room.roster, shared=True, guest=self.app.guest)
-        buttons = Horizontal(self._sit, self._start, Button("Leave", id="leave"), classes="buttons")
+        self._form = RosterForm(self.room.roster, shared=True, boards=self.room.boards)
+        leave = Button("Leave", id="leave")
+        buttons = Horizontal(self._sit, self._invite, self._start, leave, classes="buttons")
         foot = HorizontalGroup(self._say, buttons)
         series = self.room.roster.series
         title = f"Waiting room: game {series.number}" if series else "Waiting room"
@@ -92,10 +94,10 @@ class RoomScreen(Page[None]):
     def on_roster_form_kind_changed(self, event: RosterForm.KindChanged) -> None:
         roster, seat = self.room.roster, event.row.seat
         with self.app.reporting():
-            freed = seat in roster.awaited
-            self.room.arrange(
-                roster.without(seat) if freed else roster.with_bot(seat, event.row.level)
-            )
+            if self.room.may_free(seat) and event.row.level is None:
+                self.room.free(seat)
+            else:
+                self.room.arrange(roster.with_bot(seat, event.row.level))
         self._show()
 
     def on_roster_form_pawn_changed(self) -> None:
@@ -124,6 +126,9 @@ class RoomScreen(Page[None]):
                 self.room.begin()
             elif event.button is self._sit:
                 self.room.sit()
+            elif event.button is self._invite:
+                question = "Whom? A seat is kept for them, whether they are here or not."
+                self.app.push_screen(Ask("Invite", question, self.room.invite))
             else:
                 self.action_back()
 
@@ -135,7 +140,7 @@ class RoomScreen(Page[None]):
             for seat, player in enumerate(room.roster.players)
             if player and not player.bot and seat not in {room.my_seat, *room.roster.awaited}
         ]
-        if not (others and room.me):
+        if not (others and room.me) or room.keeps_seat:
             super().action_back()
         elif self.app.screen is self:
             question = f"{listed(others)} came to play with you. Leave the table?"
@@ -184,7 +189,9 @@ class RoomScreen(Page[None]):
         self.set_class(spare < _ROOMY_FORM, "-crowded")
         self.set_class(spare < _ROOMY_FORM - 1, "-packed")
         focused = self.focused
-        self._form.show(room.roster, mine=[room.my_seat], arranging=room.is_opener)
+        freeable = list(filter(room.may_free, range(len(room.roster.players))))
+        self._form.show(room.roster, [room.my_seat], room.is_opener, freeable)
+        self._invite.display = room.can("invite") and not room.roster.is_full
         self._start.display = room.is_opener
         self._sit.display = room.can("sit")
         # Textual would pass the focus on, perhaps to Start, where a chat line's Enter would land.
@@ -196,11 +203,13 @@ class RoomScreen(Page[None]):
         room, roster = self.room, self.room.roster
         awaited = [p.name for seat, p in enumerate(roster.players) if p and seat in roster.awaited]
         if room.me is None:
-            why = ": every seat is taken" if roster.is_full else ", and a seat is open"
+            why = f": {reason}" if (reason := room.refusal("sit")) else ", and a seat is open"
             words = f"You are watching{why}."
         elif awaited:
             words = f"Waiting for {listed(awaited)}."
-            if room.is_opener and len(roster.seated) - len(awaited) >= MIN_PLAYERS:
+            if room.keeps_seat:
+                words += " If you leave, your seat is kept."
+            elif room.is_opener and len(roster.seated) - len(awaited) >= MIN_PLAYERS:
                 words += " You can start without them."
         elif not room.is_opener:
             words = "The game begins when the one who opened the table starts it."

@@ -1,11 +1,12 @@
 """Small questions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -81,12 +82,19 @@ class Ask(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [BACK]
 
     def __init__(
-        self, verb: str, question: str, use: Callable[[str], object], value: str = ""
+        self,
+        verb: str,
+        question: str,
+        use: Callable[[str], object],
+        value: str = "",
+        secret: bool = False,
     ) -> None:
         super().__init__()
         self._verb, self._question, self._use = verb, question, use
         self._box = TextBox(value, limit=_LONGEST_PATH)
+        self._box.password = secret
         self._problem = Static(markup=False, classes="problem")
+        self.fields: list[Widget] = []  # more controls, under the line
 
     def compose(self) -> ComposeResult:
         buttons = Button(self._verb, id="yes"), Button("Cancel")
@@ -94,21 +102,23 @@ class Ask(Dialog[str]):
             self._verb,
             Static(self._question, markup=False),
             self._box.add_class("gap"),
+            *self.fields,
             self._problem,
             Horizontal(*buttons, classes="buttons"),
         )
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "yes":
-            self.on_input_submitted()
+            await self.on_input_submitted()
         else:
             self.finish(None)
 
-    def on_input_submitted(self) -> None:
+    async def on_input_submitted(self) -> None:
         if self.app.screen is not self:
             return
         try:
-            self._use(self._box.value)
+            if isinstance(work := self._use(self._box.value), Awaitable):
+                await work
         except FoolError as error:
             self._problem.update(sentence(error))
         else:

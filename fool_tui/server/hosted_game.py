@@ -1,0 +1,214 @@
+"""A game in play on the server: a table, its seats, and news for players who are elsewhere."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+
+from fool_tui.server.chores import later, listen
+from fool_tui.server.guest import Guest
+from fool_tui.server.limits import RATED_PATIENCE, WARNING_SECONDS
+from fool_tui.server.presence import Presence
+from fool_tui.server.results import Part, Result
+from fool_tui.server.seats import Seating
+from fool_tui.storage.game_file import GameFile
+from fool_tui.table.actions import Controls
+from fool_tui.table.clock import GRACE, LONG_CLOCK, in_words
+from fool_tui.table.file_log import FileLog
+from fool_tui.table.place import Place
+from fool_tui.table.table import MISSES, Table
+from fool_tui.table.updates import Appended, Changed, Notice, Update
+from fool_tui.words.phrases import listed, sentence
+
+Rematch = Callable[["HostedGame", Place, bool], Awaitable[Controls]]
+
+
+class _Log(FileLog):
+    """Lets the game warn a player of what the others have voted for."""
+
+    def __init__(
+        self, file: GameFile, on_hand_over: Callable[[int], None], on_go_on: Callable[[int], None]
+    ) -> None:
+        super().__init__(file, threaded=True)
+        self._on_hand_over, self._on_go_on = on_hand_over, on_go_on
+
+    def hand_over(self, seat: int) -> None:
+        self._on_hand_over(seat)
+
+    def go_on(self, seat: int) -> None:
+        self._on_go_on(seat)
+        super().go_on(seat)
+
+
+class HostedGame:
+    def __init__(
+        self, file: GameFile, seating: Seating, presence: Presence, rematch: Rematch
+    ) -> None:
+        self.id, self.seating = file.recording.header.id, seating
+        self.seats_path = file.path  # the game file that the seats file is named after
+        self._log = _Log(file, self._warn_of_stand_in, self._warn_of_timeout)
+        self.table = table = Table(self._log, shared=True, hints=seating.hints)
+        if seating.rated:
+            table.patience = table.absence_patience = RATED_PATIENCE
+        self.last_played = time.time()
+        self._presence, self._rematch = presence, partial(rematch, self)
+        self._asked, self._asked_at = (table.history.count, self.asked), time.monotonic()
+        self._warnings: dict[int, asyncio.TimerHandle] = {}
+        listen(table.subscribe, self._hear)
+
+    @property
+    def path(self) -> Path:
+        return self._log.file.path
+
+    @property
+    def asked(self) -> int | None:
+        """The person whom the game waits for."""
+        table = self.table
+        if (last := table.win_offered) is not None:
+            return last
+        question = table.question
+        return question.seat if question and question.seat in table.people - table.idle else None
+
+    @property
+    def waited(self) -> float:
+        """Seconds since the last event, without those in which the server was down."""
+        return time.monotonic() - self._asked_at
+
+    @waited.setter
+    def waited(self, seconds: float) -> None:
+        """After a restart a short clock begins again, and a long one keeps its last quarter."""
+        self._asked_at, clock = time.monotonic() - seconds, self.table.clock
+        if clock.limit is None:
+            clock.restart(seconds)
+        elif clock.limit >= LONG_CLOCK:
+            clock.restart(min(seconds, clock.limit - clock.warning))
+
+    @property
+    def at_table(self) -> frozenset[int]:
+        return frozenset(seat for place in self.table.places for seat in place.claimed)
+
+    def claimed_by(self, guest: Guest) -> frozenset[int]:
+        proofs = self._presence.proofs(guest)
+        return frozenset(seat for seat, claim in self.seating.claims.items() if claim.fits(proofs))
+
+    def seats_of(self, guest: Guest) -> frozenset[int]:
+        """Those that the guest plays, or can take back from a stand-in."""
+        claimed = self.claimed_by(guest)
+        return claimed and claimed & (self.table.people | self.table.recording.standing_in)
+
+    def waits_for(self, guest: Guest) -> bool:
+        return self.asked in self.claimed_by(guest)
+
+    def title(self, seat: int) -> str:
+        """How a notice names this game to one of its players."""
+        names = self.table.history.setup.names
+        return f"your game with {listed([*names[:seat], *names[seat + 1 :]])}"
+
+    def place_for(self, guest: Guest) -> Place:
+        """Seat a guest at once, so that they don't seem absent while their screen loads."""
+        claimed = self.claimed_by(guest)
+        place = Place(self.table, guest, claimed, is_owner=False, rematch=self._rematch)
+        if not claimed and self.table.history.count:
+            self.table.publish(Notice(f"{guest.name} is watching."))
+        place.start()
+        if not claimed:
+            place.publish(Notice("This game has begun and you have no seat, so you are watching."))
+        elif self.seating.rated:
+            place.publish(Notice("This game is rated."))
+        for seat in () if guest.account else place.seats:
+            code = self.seating.claims[seat].code
+            place.publish(Notice(f"Your seat code is {code}, should the line drop."))
+        return place
+
+    def tell_elsewhere(self, seat: int, text: str, your_turn: bool = False) -> None:
+        """Tell a player who is logged in, but not at this table."""
+        if (claim := self.seating.claims.get(seat)) is not None:
+            here = {place.person for place in self.table.places}
+            for guest in self._presence.holders(claim) - here:
+                guest.publish(Notice(text, your_turn=self.id if your_turn else None))
+
+    def tell_begun(self) -> None:
+        for seat in self.seating.claims:
+            first = seat == self.asked
+            text = f"{sentence(self.title(seat))} has begun{', and it is your turn' * first}."
+            self.tell_elsewhere(seat, text, your_turn=first)
+        self.touch_players()
+
+    def touch_players(self) -> None:
+        """Their lists of games have changed."""
+        for claim in self.seating.claims.values():
+            self._presence.tell(claim, Changed())
+
+    def result(self, stalled: bool = False) -> Result | None:
+        """A game that was cut short has one only if someone had left it, or `stalled` it."""
+        recording = self.table.recording
+        outcome, setup = recording.outcome, recording.header.setup
+        winner = outcome.winner if outcome and outcome.credited else None
+        parts = []
+        for seat, player in enumerate(setup.players):
+            claim = self.seating.claims.get(seat)
+            left = not player.bot and recording.bot_level(seat) is not None
+            left |= stalled and seat == self.asked and self.table.win_offered is None
+            parts.append(Part(player.name, claim.account if claim else None, seat == winner, left))
+        if not outcome and not any(part.left for part in parts):
+            return None
+        return Result(
+            self.id,
+            int(self.last_played),
+            setup.rules.move == "either",
+            self.seating.rated,
+            outcome.by if outcome else "abandoned",
+            None if winner is None else setup.names[winner],
+            tuple(parts),
+        )
+
+    async def close(self) -> None:
+        for timer in self._warnings.values():
+            timer.cancel()
+        await self.table.close()
+
+    def _hear(self, update: Update) -> None:
+        table = self.table
+        if isinstance(update, Appended):
+            self.last_played, self._asked_at = time.time(), time.monotonic()
+            event = update.step.event
+            if event and 0 < table.misses(event.seat) <= MISSES:
+                text = f"Time ran out in {self.title(event.seat)}, so a bot answered for you."
+                self.tell_elsewhere(event.seat, text)
+        elif isinstance(update, Notice) and update.seat is not None:
+            self.tell_elsewhere(update.seat, f"In {self.title(update.seat)}: {update.text}")
+        for seat in self.at_table & self._warnings.keys() if self._warnings else ():
+            self._warnings.pop(seat).cancel()
+        if (asked := (table.history.count, self.asked)) != self._asked:
+            self._asked = asked
+            self._tell_turn(asked[1])
+            self.touch_players()
+
+    def _tell_turn(self, seat: int | None) -> None:
+        """Someone at the table is told too, since they may be reading the rules."""
+        if seat is not None and (claim := self.seating.claims.get(seat)):
+            notice = Notice(f"It is your turn in {self.title(seat)}.", your_turn=self.id)
+            self._presence.tell(claim, notice)
+
+    def _warn_of_timeout(self, seat: int) -> None:
+        wish = f"The others want to go on in {self.title(seat)}."
+        self.tell_elsewhere(seat, f"{wish} You have {in_words(GRACE)}.", your_turn=True)
+
+    def _warn_of_stand_in(self, seat: int) -> None:
+        """A player who is logged in is given time to come to the table."""
+        claim, time_left = self.seating.claims.get(seat), in_words(WARNING_SECONDS)
+        if not claim or not self._presence.holders(claim):
+            self._stand_in(seat)
+        elif seat not in self._warnings:
+            self._warnings[seat] = later(WARNING_SECONDS, partial(self._stand_in, seat))
+            name = self.table.history.setup.names[seat]
+            self.table.publish(Notice(f"{name} is logged in, so has {time_left} to come back."))
+            text = f"A bot takes your seat in {self.title(seat)} unless you come in {time_left}."
+            self.tell_elsewhere(seat, text, your_turn=seat == self.asked)
+
+    def _stand_in(self, seat: int) -> None:
+        self._warnings.pop(seat, None)
+        if self.table.question and seat in self.table.absent:
+            self._log.change_seat(seat, "stand_in")
+            self.tell_elsewhere(seat, f"A bot plays for you in {self.title(seat)} for now.")

@@ -1,0 +1,206 @@
+"""A table that has not begun. Seats are kept in it for the invited, whether they are here or not.
+
+A kept seat is awaited until its person accepts, by sitting down. It then stays theirs when they
+leave, so a game can begin with nobody present. An offer of a rematch is such a room too.
+"""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol, cast
+
+from engine import Board, Player, Refusal
+from engine.setup import MIN_PLAYERS
+from fool_tui.server.guest import Guest
+from fool_tui.server.presence import Presence
+from fool_tui.server.ratings import why_unrated
+from fool_tui.server.seats import Claim
+from fool_tui.table.clock import LONG_CLOCK
+from fool_tui.table.room import Member, Room
+from fool_tui.table.roster import Roster
+from fool_tui.table.updates import Changed, Notice, Update
+from fool_tui.words.phrases import listed
+
+_RATED = ("Rated", "no hints, and the others wait three days for a player who is away")
+
+
+class HostedRoom(Room):
+    def __init__(
+        self, roster: Roster, host: str, presence: Presence, launch: Callable[[Room], None]
+    ) -> None:
+        super().__init__(roster, launch)
+        self.id = os.urandom(8).hex()  # the game will have it too
+        self.host = host  # the name of whoever opened it
+        self.opened = int(time.time())
+        self.after: str | None = None  # for a rematch, the id of the game before
+        self.kept: dict[int, Claim] = {}
+        self.unseated: list[Claim] = []  # those whose seats the opener has freed
+        self._presence = presence
+
+    @property
+    def needs_presence(self) -> bool:
+        """Whether the clock is so short that the game must not begin without its players."""
+        return self.roster.clock is not None and self.roster.clock < LONG_CLOCK
+
+    @property
+    def awaited_names(self) -> list[str]:
+        players = self.roster.players
+        return [player.name for seat in sorted(self.roster.awaited) if (player := players[seat])]
+
+    def kept_seat(self, guest: Guest) -> int | None:
+        proofs = self._presence.proofs(guest)
+        return next((seat for seat, claim in self.kept.items() if claim.fits(proofs)), None)
+
+    def member_in(self, seat: int) -> Member | None:
+        return next((member for member in self.members if member.my_seat == seat), None)
+
+    def claims(self) -> dict[int, Claim]:
+        """Every person's, by seat in this room."""
+        seated = ((member.my_seat, guest_of(member)) for member in self.members)
+        return {seat: Claim.of(guest) for seat, guest in seated if seat is not None} | self.kept
+
+    def why_unrated(self) -> str | None:
+        if len(self.roster.seated) < MIN_PLAYERS:
+            return "a rating needs Free will between people"
+        accounts = [claim.account for claim in self.claims().values()]
+        return why_unrated(self.roster.setup(), accounts)
+
+    def keep_seat(self, name: str, claim: Claim, accepted: bool = False) -> int:
+        seat = self.roster.open_seat()
+        roster = self.roster.with_newcomer(seat, name)
+        self.kept[seat] = claim
+        self.change(roster if accepted else replace(roster, awaited=roster.awaited | {seat}))
+        return seat
+
+    def tell_elsewhere(self, seat: int, text: str) -> None:
+        """Tell someone with a kept seat who is logged in, but not in this room."""
+        here = {member.person for member in self.members}
+        for guest in self._presence.holders(self.kept[seat]) - here:
+            guest.tell(text)
+
+    def title(self, seat: int) -> str:
+        players = self.roster.without(seat).seated
+        what = "rematch" if self.roster.series else "game"
+        return f"the {what} with {listed([player.name for player in players])}"
+
+    def ask_again(self) -> None:
+        """Those who accepted and left have not agreed to what the opener has changed since."""
+        away = {s for s in self.kept.keys() - self.roster.awaited if not self.member_in(s)}
+        for seat in away:
+            self.tell_elsewhere(seat, f"Something has changed in {self.title(seat)}; accept again.")
+        if away:
+            self.change(replace(self.roster, awaited=self.roster.awaited | away))
+
+    def change(self, roster: Roster) -> None:
+        claims = list(self.kept.values())
+        for seat in [s for s in self.kept if not (p := roster.players[s]) or p.bot]:
+            self.tell_elsewhere(seat, f"Your seat in {self.title(seat)} is no longer kept.")
+            del self.kept[seat]
+        super().change(roster)
+        for claim in claims:
+            self._presence.tell(claim, Changed())
+
+    def vacated(self, seat: int) -> Roster:
+        if seat not in self.kept:
+            return self.roster.without(seat)
+        if self.needs_presence:
+            return replace(self.roster, awaited=self.roster.awaited | {seat})
+        return self.roster
+
+
+def guest_of(member: Member) -> Guest:
+    return cast(Guest, member.person)
+
+
+class Server(Protocol):
+    """What a member asks of the server's other rooms and records."""
+
+    def boards(self) -> list[Board]: ...
+
+    def invite(self, room: HostedRoom, guest: Guest, name: str) -> None: ...
+
+    def seat_refusal(self, room: HostedRoom, guest: Guest) -> str | None: ...
+
+    def check_name(self, guest: Guest, name: str) -> None: ...
+
+
+class HostedMember(Member):
+    """Someone who wants to `sit` and can't is told why, and watches."""
+
+    room: HostedRoom
+
+    def __init__(self, server: Server, room: HostedRoom, guest: Guest, sit: bool) -> None:
+        self._server, self._guest = server, guest
+        if room.beginning:
+            raise Refusal("that game is beginning")
+        kept = room.kept_seat(guest) if sit else None
+        reason = server.seat_refusal(room, guest) if sit else None
+        if kept is not None and reason:
+            raise Refusal(reason)
+        if kept is not None:
+            if earlier := room.member_in(kept):  # perhaps a line that has dropped unnoticed
+                earlier.my_seat = None
+                earlier.publish(Notice("You have sat down on another connection."))
+            room.roster = replace(room.roster, awaited=room.roster.awaited | {kept})
+        super().__init__(room, guest, sit and not reason, kept)
+        self.boards = server.boards()
+        if reason:
+            self.publish(Notice(f"You can't sit down: {reason}."))
+
+    @property
+    def keeps_seat(self) -> bool:
+        return self.my_seat in self.room.kept and len(self.room.kept) > 1
+
+    def refusal(self, action: str) -> str | None:
+        if action == "invite":
+            return super().refusal("add_bot")
+        refusal = super().refusal(action)
+        if action == "sit" and not refusal:
+            return self._server.seat_refusal(self.room, self._guest)
+        return refusal
+
+    def publish(self, update: Update) -> None:
+        if isinstance(update, Changed):
+            reason = self.room.why_unrated()
+            self.invitation = [("Unrated", reason) if reason else _RATED]
+        super().publish(update)
+
+    def set_me(self, name: str, pawn: str) -> None:
+        if name != self.name:
+            self._server.check_name(self._guest, Player(name).name)
+        super().set_me(name, pawn)
+
+    def invite(self, name: str) -> None:
+        self.require("invite")
+        self._server.invite(self.room, self._guest, name)
+
+    def arrange(self, roster: Roster) -> None:
+        before = self.roster
+        super().arrange(roster)
+        if self.roster != before:
+            self.room.ask_again()
+
+    def may_free(self, seat: int) -> bool:
+        return self.can("free") and seat != self.my_seat and self.roster.players[seat] is not None
+
+    def free(self, seat: int) -> None:
+        self.require("free")
+        if not self.may_free(seat):
+            raise Refusal("to give up your own seat, leave the table")
+        room, player = self.room, self.roster.players[seat]
+        if member := room.member_in(seat):
+            member.my_seat = None
+            room.unseated.append(Claim.of(guest_of(member)))
+            member.publish(Notice(f"{self.name} has freed your seat, so you are watching."))
+        if player and not player.bot:
+            room.tell(Notice(f"{self.name} has freed {player.name}'s seat."), but=member)
+        room.eager = False
+        room.change(self.roster.without(seat))
+
+    def leave(self) -> None:
+        room = self.room
+        was_seated = self in room.members and self.my_seat is not None
+        super().leave()
+        if was_seated and not room.opener and room.roster.awaited:
+            room.eager = True  # nobody is left to start it

@@ -1,0 +1,49 @@
+"""Who is logged in, and how to reach the person who has a seat."""
+
+from collections import defaultdict
+
+from fool_tui.server.guest import Guest
+from fool_tui.server.seats import Claim, proofs_of
+from fool_tui.table.updates import Changed, Notice
+
+
+class Presence:
+    """Indexed by proof, since every question of every game looks someone up."""
+
+    def __init__(self) -> None:
+        self.guests: list[Guest] = []
+        self._proofs: dict[Guest, frozenset[str]] = {}
+        self._by_proof: dict[str, set[Guest]] = defaultdict(set)
+
+    def add(self, guest: Guest) -> None:
+        self.guests.append(guest)
+        self.refresh(guest)
+
+    def remove(self, guest: Guest) -> None:
+        self.guests.remove(guest)
+        self._forget(guest)
+
+    def refresh(self, guest: Guest) -> None:
+        """Call it when the guest has another code, name or account."""
+        self._forget(guest)
+        self._proofs[guest] = proofs_of(guest)
+        for proof in self._proofs[guest]:
+            self._by_proof[proof].add(guest)
+
+    def proofs(self, guest: Guest) -> frozenset[str]:
+        return self._proofs.get(guest) or proofs_of(guest)
+
+    def holders(self, claim: Claim) -> set[Guest]:
+        """The connections that may sit in this seat."""
+        proofs = claim.code, *claim.identities
+        return {guest for proof in proofs for guest in self._by_proof.get(proof, ())}
+
+    def tell(self, claim: Claim, update: Notice | Changed) -> None:
+        for guest in self.holders(claim):
+            guest.publish(update)
+
+    def _forget(self, guest: Guest) -> None:
+        for proof in self._proofs.pop(guest, ()):
+            self._by_proof[proof].discard(guest)
+            if not self._by_proof[proof]:
+                del self._by_proof[proof]

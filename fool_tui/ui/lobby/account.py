@@ -1,0 +1,180 @@
+"""Your name, and what keeps it. A guest whose name belongs to someone else starts here."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widgets import Static
+
+from engine import Refusal
+from fool_tui.server.guest import Guest
+from fool_tui.server.limits import CODE_SECONDS, show_day
+from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.passphrases import check_length
+from fool_tui.table.clock import in_words
+from fool_tui.ui.lobby.sections import Offer, Sections
+from fool_tui.ui.theme.rows import Row
+from fool_tui.ui.themed_app import ThemedApp
+from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.key_bar import KeyBar
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, sheet
+
+_USE_CODE = Offer("", "Use a one-time code", "that your other computer was given", "link")
+
+
+def ask_seat_code(app: ThemedApp, place: LobbyPlace) -> None:
+    found = []
+
+    async def redeem(typed: str) -> None:
+        found.append(await place.lobby.redeem(place.guest, typed))
+
+    def go(_typed: str | None) -> None:
+        if found and found[0]:
+            app.enter(found[0].place_for(place.guest))
+
+    question = "Type the seat code that you were shown, such as abcd-2345."
+    app.push_screen(Ask("Take seat", question, redeem), go)
+
+
+class Offers(Sections[Offer]):
+    LABEL_WIDTH = 26
+
+    def about(self, item: Offer | str | None) -> Row:
+        if isinstance(item, Offer) and not self.shows_note(item, self.size.width):
+            return [self.look.span(f"  {item.note}", "dim")]
+        return []
+
+
+class AccountScreen(Page[None]):
+    DEFAULT_CSS = "AccountScreen Offers { height: 12; }"
+    AUTO_FOCUS = "Offers"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "choose", "Choose"),
+        BACK,
+        QUIT,
+        HELP,
+    ]
+
+    def __init__(self, place: LobbyPlace) -> None:
+        super().__init__()
+        self._guest, self._names = place.guest, place.lobby.names
+        self._accounts = place.lobby.store.accounts
+        self._about, self._offers = Static(markup=False), Offers()
+        self._was_taken = place.guest.name_taken
+
+    def compose(self) -> ComposeResult:
+        title = "That name is taken" if self._was_taken else "Your account"
+        yield Vertical(sheet(title, self._about, self._offers), classes="centred")
+        yield KeyBar()
+
+    def on_screen_resume(self) -> None:
+        if self._was_taken and not self._guest.name_taken:
+            self.notify(f"You are {self._guest.name}.")
+            self.action_back()
+        else:
+            self._show()
+
+    async def action_choose(self) -> None:
+        if isinstance(offer := self._offers.chosen, Offer) and self.app.screen is self:
+            await self.run_action(offer.action)
+
+    async def on_row_list_picked(self) -> None:
+        await self.action_choose()
+
+    def action_name(self) -> None:
+        self._ask("Rename", "What name will you go by?", self._names.pick)
+
+    def action_link(self) -> None:
+        question = "On the computer that has your name, press a in the lobby to get a code."
+        self._ask("Use code", question, self._names.redeem)
+
+    def action_give_passphrase(self) -> None:
+        question = f"The passphrase of {self._guest.asked_name}:"
+        self._ask("Log in", question, self._names.give_passphrase, secret=True)
+
+    def action_passphrase(self) -> None:
+        question = "With a passphrase, your name is yours from any computer. Type one:"
+
+        async def check(guest: Guest, again: str, first: str) -> None:
+            if again != first:
+                raise Refusal("the two differ; type it again, or press Esc")
+            await self._names.set_passphrase(guest, first)
+            self.notify("The passphrase is set.")
+
+        def repeat(first: str | None) -> None:
+            if first is not None:
+                self._ask("Set", "Type it once more:", partial(check, first=first), secret=True)
+
+        self.app.push_screen(Ask("Go on", question, check_length, secret=True), repeat)
+
+    def action_no_passphrase(self) -> None:
+        question = "Remove the passphrase? Then only your keys keep your name."
+        self._confirm(question, partial(self._names.set_passphrase, self._guest, None))
+
+    def action_remove(self, fingerprint: str) -> None:
+        question = f"Remove the key {fingerprint}? It will no longer give your name or seats."
+        self._confirm(question, partial(self._names.remove_key, self._guest, fingerprint))
+
+    async def action_code(self) -> None:
+        with self.app.reporting():
+            code = await self._names.new_code(self._guest)
+            self._about.update(
+                f"Your code is {code}. It works once, within {in_words(CODE_SECONDS)}. "
+                f"On the other computer, run:\n\n{self._guest.ssh_command} link {code}"
+            )
+
+    def _ask(
+        self, verb: str, question: str, use: Callable[[Guest, str], object], secret: bool = False
+    ) -> None:
+        self.app.push_screen(Ask(verb, question, partial(use, self._guest), secret=secret))
+
+    def _confirm(self, question: str, remove: Callable[[], Awaitable[None]]) -> None:
+        async def answered(yes: bool | None) -> None:
+            if yes:
+                with self.app.reporting():
+                    await remove()
+                self._show()
+
+        self.app.push_screen(Confirm("Remove", question), answered)
+
+    def _show(self) -> None:
+        self._about.update(self._names.describe(self._guest)[0])
+        items = self._for_an_owner() if self._guest.account else self._for_a_visitor()
+        self._offers.styles.height = min(len(items), 9) + 2
+        self._offers.show(items)
+
+    def _for_a_visitor(self) -> list[Offer | str]:
+        guest, owner = self._guest, self._accounts.find(self._guest.asked_name)
+        note = "your key will keep it" if guest.keys else "for this visit"
+        items: list[Offer | str] = [Offer("", "Pick another name", note, "name")]
+        if guest.name_taken and owner and owner.has_passphrase:
+            items.append(
+                Offer("", "Give its passphrase", "if the name is yours", "give_passphrase")
+            )
+        items.append(_USE_CODE)
+        if self._was_taken:
+            return [*items, Offer("", "Go on as you are", "unrated, and with no record", "back")]
+        return [Offer("", "Set a passphrase", "to keep this name", "passphrase"), *items]
+
+    def _for_an_owner(self) -> list[Offer | str]:
+        guest, account = self._guest, self._guest.account
+        assert account
+        verb = "Change the" if account.has_passphrase else "Set a"
+        items: list[Offer | str] = [
+            Offer("", "Add another computer", "get a one-time code for it", "code"),
+            _USE_CODE,
+            Offer("", f"{verb} passphrase", "to log in with no key", "passphrase"),
+        ]
+        if account.has_passphrase:
+            items.append(Offer("", "Remove the passphrase", "", "no_passphrase"))
+        items += ["", "Keys"] if account.keys else []
+        for key in account.keys:
+            used = (
+                "in use now" if key.fingerprint in guest.keys else f"used {show_day(key.last_used)}"
+            )
+            action = f"remove({key.fingerprint!r})"
+            items.append(Offer("", f"{key.fingerprint[:22]}…", f"{used}; Enter removes it", action))
+        return items

@@ -1,0 +1,44 @@
+"""The lobby's small questions, and the whole message of the day."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.widget import Widget
+from textual.widgets import Static
+
+from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.ui.menu.reading import Reading
+from fool_tui.ui.widgets.dialogs import Ask
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, QUIT
+from fool_tui.ui.widgets.picker import Choices
+
+
+class InviteDialog(Ask):
+    BINDINGS: ClassVar[list[BindingType]] = [*FORM_KEYS, ("enter", "send", "Invite"), BACK]
+
+    def __init__(self, place: LobbyPlace, name: str = "") -> None:
+        super().__init__("Invite", "Whom? They need not be here now.", self._invite, name)
+        self._place = place
+        labels = {False: "Classic", True: "Free will"}
+        notes = {False: "Luck decides.", True: "You choose each move, and it is rated."}
+        self._free_will = Choices(labels, False, notes=notes, width=12)
+        self.fields = [self._free_will.add_class("gap")]
+
+    async def action_send(self) -> None:
+        await self.on_input_submitted()
+
+    def _invite(self, name: str) -> None:
+        self.notify(self._place.invite(name, self._free_will.value), timeout=8)
+
+
+class MessageScreen(Reading):
+    BINDINGS: ClassVar[list[BindingType]] = [BACK, QUIT]
+
+    def __init__(self, lines: list[str]) -> None:
+        super().__init__()
+        self._lines = lines
+
+    def parts(self) -> Iterator[Widget]:
+        yield Static("Message of the day", classes="heading")
+        yield Static("\n".join(self._lines), markup=False)
