@@ -103,7 +103,8 @@ class Games(Publisher):
     async def close(self) -> None:
         self._closing.set()
         await self._chores.finish()
-        self._save_waits()
+        if self._saving_waits:
+            self._save_waits()
         await asyncio.gather(*(game.close() for game in self._games))
 
     async def create(self, header: Header, seating: Seating) -> HostedGame:

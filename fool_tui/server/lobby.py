@@ -159,7 +159,6 @@ class Lobby(Publisher):
         if self.store.sanctions.covers_mark("ban", code):
             raise Refusal(BANNED)
         guest.codes = [*(each for each in guest.codes if each != code), code]
-        guest.muted |= self.store.sanctions.covers_mark("mute", code)
         self.identify(guest)
         found = None
         for game in reversed(self.games.of(guest)):

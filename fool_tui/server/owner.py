@@ -10,8 +10,8 @@ from engine.errors import quote
 from engine.setup import MAX_NAME
 from engine.text import clean_text, look_alike
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.games import HostedGame
 from fool_tui.server.guest import Guest, account_id
+from fool_tui.server.hosted_game import HostedGame
 from fool_tui.server.ids import find_by_id, short_id
 from fool_tui.server.limits import DAY, RESET_SECONDS, Limits, show_day
 from fool_tui.server.lobby import Lobby
@@ -68,7 +68,7 @@ class Owner:
         for guest in self._lobby.guests:
             places = self._lobby.places_of(guest)
             games = (g for g in self._lobby.games if any(p in g.table.places for p in places))
-            table = next(map(_id_of, games), None)
+            table = next((game.id for game in games), None)
             where = "in a waiting room" if places else "in the lobby"
             where = f"at table {short_id(table)}" if table else where
             minutes = int(time.time() - guest.arrived) // 60
@@ -90,7 +90,7 @@ class Owner:
 
     def _tables(self) -> Reply:
         rows: list[dict[str, Any]] = [
-            {"table": _id_of(game), "players": _names_of(game), "file": str(game.path)}
+            {"table": game.id, "players": _names_of(game), "file": str(game.path)}
             for game in self._lobby.games
         ]
         lines = [f"{short_id(row['table'])}  {', '.join(row['players'])}" for row in rows]
@@ -145,11 +145,11 @@ class Owner:
         return f"Connections told: {len(self._lobby.guests)}."
 
     async def _close(self, typed: str) -> str:
-        game = find_by_id({_id_of(game): game for game in self._lobby.games}, typed)
+        game = find_by_id({game.id: game for game in self._lobby.games}, typed)
         if game is None:
             raise Refusal(f"there is no table {quote(typed)}; 'fool admin tables' lists them")
         await self._lobby.close_table(game)
-        return f"Table {short_id(_id_of(game))} is closed. Its file is {game.path.name}."
+        return f"Table {short_id(game.id)} is closed. Its file is {game.path.name}."
 
     async def _reset(self, name: str) -> Reply:
         if not (account := self._accounts.find(name)):
@@ -203,10 +203,6 @@ async def obey_while_stopped(folder: ServerFolder, order: Mapping[str, Any]) -> 
 
 def _name(text: object) -> str:
     return clean_text(text, "a name", MAX_NAME)
-
-
-def _id_of(game: HostedGame) -> str:
-    return game.table.recording.header.id
 
 
 def _names_of(game: HostedGame) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """What `fool serve` costs, measured from outside a real server process on loopback.
 
 The guests are asyncssh clients in this process, at 80x24, which answer cursor queries as a
-terminal does. Tables are laid beforehand, so each guest logs in straight to their seat.
+terminal does. Tables are laid beforehand, so each guest's Enter in the lobby goes to their seat.
 
 Latency: 100 guests at normal speed each press a key every three seconds, out of step. On their
 turn it is the answer, timed to the next output, the screen having been still. Otherwise it is an
@@ -53,10 +53,13 @@ class Guest(asyncssh.SSHClientSession):
             config=None,
             compression_algs=None,
         )
-        seen = self.output(b"Priestess")
+        seen = self.output(b"Your games")
         self.channel, _ = await self.connection.create_session(
             lambda: self, term_type=term, term_size=(80, 24), encoding=None
         )
+        await asyncio.wait_for(seen, PATIENCE)
+        seen = self.output(b"Priestess")
+        self.channel.write(b"\r")
         await asyncio.wait_for(seen, PATIENCE)
         return self
 

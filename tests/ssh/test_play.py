@@ -77,11 +77,9 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
     cy.send("t[b]good luck\r")
     ann.wait_for("[/: [b]good luck")
     ann.send("n")
-    bob.wait_for("5 free")
-    bob.send(f"{DOWN}\r")
+    bob.choose("5 free")
     bob.wait_for(ROOM)
-    cy.wait_for("Ann, [red]x")
-    cy.send(f"{DOWN}w")
+    cy.choose("Ann, [red]x", "w")
     cy.wait_for(ROOM)
     ann.click("bounce")
     bob.wait_for("stop")
@@ -100,8 +98,7 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
         client.wait_for(f"{winner} wins")
     cy.wait_for("The journey ends")
     cy.send("m")
-    cy.wait_for(f"{winner} won")
-    cy.send(f"{DOWN}\r")
+    cy.choose(f"{winner} won")
     cy.wait_for("Priestess")
     cy.send("\x1b[F")
     cy.wait_for(f"{winner} wins")
@@ -141,15 +138,14 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
     ann, bob = visit("Ann", "ann"), visit("Bob")
     ann.wait_for(LOBBY)
     ann.send("n")
-    bob.wait_for("5 free")
-    bob.send(f"{DOWN}\r")
+    bob.choose("5 free")
     ann.wait_for("Bob")
     ann.click("Start now")
     bob.wait_for("Your seat code is")
     code = re.search(r"seat code is (\w{4}-\w{4})", bob.text)[1]
     ann.process.kill()
     bob.wait_for("Waiting for Ann to come back")
-    ann = visit("Ann", "ann")
+    ann = visit("Ann", "ann").to_the_table()
     bob.wait_for("Ann to throw")
     ann.wait_for(MY_TURN)
     ann.send(" ")
@@ -163,9 +159,10 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
     shutil.copy(tmp_path / "ann.pub", tmp_path / "copied.pub")
     thief = enter(served.client("Ann", f"-i{tmp_path / 'copied.pub'}", key="x", password=PASSWORD))
     bob = visit("Bob")
-    for stranger in (thief, bob):
-        stranger.wait_for("Ann, Bob away")
-    thief.send(f"{DOWN}\r")
+    thief.wait_for("That name is taken")
+    thief.send(ESC)
+    bob.wait_for("Ann, Bob away")
+    thief.choose("Ann, Bob away")
     thief.wait_for("to come back")
     thief.send(" 1tstill here\r")
     thief.wait_for("Ann 2 (watching): still here")
@@ -175,9 +172,9 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
         bob.wait_for("Type the seat code")
         bob.send(f"{typed}\r")
         bob.wait_for(outcome)
+        bob.send(ESC * (typed == "aaaa-aaaa"))
         bob.wait_for(lambda: "Type the seat code" not in bob.text)
-    ann = visit("Ann", "ann")
-    ann.wait_for("Your seat code is")
+    visit("Ann", "ann").to_the_table()
     bob.wait_for("Ann is back")
     assert code not in served.log
 
@@ -185,7 +182,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
 def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
     path = lay_table(tmp_path, setup_of(Bob=80, Ann=80, rules={"ending": "stop"}))
     ann = enter(enter(Served(tmp_path, *by_key(tmp_path), *INSTANT)).client("Ann", key="key"))
-    ann.wait_for("Waiting for Bob to come back")
+    ann.to_the_table().wait_for("Waiting for Bob to come back")
     ann.send("b")
     ann.wait_for("Let a bot finish")
     ann.send("y")
@@ -198,7 +195,7 @@ def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
 def test_fifty_resizes_end_drawn_at_the_last_size(tmp_path, enter):
     lay_table(tmp_path, setup_of(Ann=1, Bob=1))
     served = enter(Served(tmp_path, *by_key(tmp_path), "--speed", "fast"))
-    ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
+    ann, bob = (enter(served.client(name, key="key")).to_the_table() for name in ("Ann", "Bob"))
     ann.wait_for(MY_TURN)
     ann.send(" ")
     chance = Random(5)
@@ -206,7 +203,7 @@ def test_fifty_resizes_end_drawn_at_the_last_size(tmp_path, enter):
         ann.resize(chance.randint(20, 200), chance.randint(5, 60))
         ann.read(0.03)
     ann.resize(120, 40)
-    steady = enter(served.client("Ann", key="key", size=(120, 40)))
+    steady = enter(served.client("Ann", key="key", size=(120, 40))).to_the_table()
 
     def board(client):
         client.read(0)
@@ -235,7 +232,7 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
         ("screen", ["16"]),
     ]:
         clients[term] = client = enter(served.client("Ann", env={"TERM": term}))
-        client.wait_for("╭─ Chat")
+        client.wait_for("─ Chat")
         assert depths(client.output) == expected
     plain = enter(served.client("Zoë", env={"LANG": "C"}))
     plain.wait_for(LOBBY)
@@ -258,18 +255,18 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
 
 
 def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
-    fault = "import fool_tui.ui.lobby.screen as s; s.LobbyScreen.action_watch = lambda _: 1 / 0"
+    fault = "import fool_tui.ui.lobby.screen as s; s.LobbyScreen.action_ladder = lambda _: 1 / 0"
     path = lay_table(tmp_path, setup_of(Ann=70, Bob=70, rules={"ending": "stop"}))
     served = enter(Served(tmp_path, *by_key(tmp_path), *INSTANT, program=fool_after(fault)))
-    ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
+    ann, bob = (enter(served.client(name, key="key")).to_the_table() for name in ("Ann", "Bob"))
     crasher, flooder, sleeper = (enter(served.client(name, key="key")) for name in "CFS")
     for client in (crasher, flooder, sleeper):
         client.wait_for("Playing")
-    sleeper.send(f"{DOWN}\r")
+    sleeper.choose("Playing")
     sleeper.wait_for("You are watching")
     sleeper.process.send_signal(signal.SIGSTOP)
 
-    crasher.send("w")
+    crasher.send("l")
     assert crasher.wait_exit() == 1
     assert b"something went wrong" in crasher.output
     assert not re.search(rb"Traceback|ZeroDivision|\.py", crasher.output)
@@ -308,7 +305,7 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]), hints=True)
     served = enter(Served(tmp_path, *by_key(tmp_path), *INSTANT))
     files = set(home.rglob("*"))
-    ann = enter(served.client("Ann", key="key", size=(100, 60)))
+    ann = enter(served.client("Ann", key="key", size=(100, 60))).to_the_table()
 
     def check_palette():
         ann.send("\x10")
@@ -373,7 +370,7 @@ def board_in(client):
 def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
     lay_table(tmp_path, setup_of(Ann=1, Bob=1))
     served = enter(Served(tmp_path, *by_key(tmp_path), program=fool_after(CENSUS)))
-    ann, bob = (enter(served.client(name, key="key")) for name in ("Ann", "Bob"))
+    ann, bob = (enter(served.client(name, key="key")).to_the_table() for name in ("Ann", "Bob"))
     ann.wait_for(MY_TURN)
     ann.send(f"{RIGHT} ")
     assert total_thrown(bob)
@@ -394,5 +391,5 @@ def test_a_guest_on_a_stalled_line_plays_on_and_is_spared_the_frames(tmp_path, e
     served = Served(tmp_path, *by_key(tmp_path), "--speed", "fast", program=fool_after(PATIENT))
     line = Stall(enter(served).port)
     line.check_frames_are_dropped(
-        enter(Client(ssh_command(tmp_path, line.port, "Ann", key="key"))), path
+        enter(Client(ssh_command(tmp_path, line.port, "Ann", key="key"))).to_the_table(), path
     )

@@ -103,6 +103,17 @@ class Client(Terminal):
         super().__init__(command, **options)
         self.screen.write_process_input = self.send
 
+    def to_the_table(self):
+        """From the lobby, which opens on the guest's game."""
+        self.wait_for("Your games")
+        self.send("\r")
+        return self
+
+    def choose(self, row, key="\r"):
+        """Move the lobby's cursor to the row that has this text, and press a key on it."""
+        self.click(row)
+        self.send(key)
+
 
 class Served:
     def __init__(self, folder, *options, env=None, program=FOOL):

@@ -1,5 +1,6 @@
 """The app as a guest has it: the lobby beneath everything, and their news on any screen."""
 
+from collections import deque
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -18,7 +19,7 @@ _NEXT = "Go to the next game that waits for you"
 
 class LobbyApp(BaseApp):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j", "next_game", "Your turn", tooltip=_NEXT),
+        Binding("j", "next_game", "Next game", tooltip=_NEXT),
         # For where j is taken, as in a chat line.
         Binding("ctrl+n", "next_game", show=False, priority=True, system=True),
     ]
@@ -27,6 +28,7 @@ class LobbyApp(BaseApp):
         super().__init__(place.guest.settings, unicode=unicode, depth=depth, guest=True)
         self._place = place
         self._waiting: list[str] = []  # the ids of the games in which it is the guest's turn
+        self._notices: deque[Notice] = deque(maxlen=3)  # a burst of them is shown as one
         self._is_due = False
 
     def on_mount(self) -> None:
@@ -60,17 +62,15 @@ class LobbyApp(BaseApp):
             self.enter(game.place_for(self._place.guest), replace=len(stack) > 2)
 
     def _hear(self, update: Update) -> None:
-        if isinstance(update, Notice):
-            if not update.your_turn or update.your_turn != _game_on(self.screen):
-                self.call_later(self._show, update)
-        elif not self._is_due:
+        if isinstance(update, Notice) and (update.your_turn or "") != _game_on(self.screen):
+            self._notices.append(update)
+        if not self._is_due:
             self._is_due = True
             self.call_later(self._catch_up)
 
-    def _show(self, notice: Notice) -> None:
-        text = notice.text
-        if notice.your_turn:
-            self._catch_up()
+    def _show(self, notices: list[Notice]) -> None:
+        text = " ".join(dict.fromkeys(notice.text for notice in notices))
+        if any(notice.your_turn for notice in notices):
             j = self.screen.active_bindings.get("j")
             text += f" Press {'j' if j and j.node is self else 'Ctrl-N'}."
             if self.settings.bell:
@@ -78,7 +78,7 @@ class LobbyApp(BaseApp):
         self.notify(text, timeout=_NOTICE_SECONDS)
 
     def _catch_up(self) -> None:
-        """The guest's own games, name or settings have changed."""
+        """The guest has news, or their own games, name or settings have changed."""
         self._is_due, offered = False, self.check_action("next_game", ())
         self._waiting = [game.id for game in self._place.waiting()]
         self.ssh_command = self._place.guest.ssh_command
@@ -88,6 +88,9 @@ class LobbyApp(BaseApp):
             self.screen.show_own()
         elif offered != self.check_action("next_game", ()):
             self.screen.refresh_bindings()
+        if self._notices:
+            self._show(list(self._notices))
+            self._notices.clear()
 
 
 def _game_on(screen: Screen[Any]) -> str | None:

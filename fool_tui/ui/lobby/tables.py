@@ -13,7 +13,7 @@ from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells, spread
 Item = Entry | Offer | str
 
 _OFFERS = [
-    Offer("b", "Play a bot", "at once, and for as long as you like", "quick"),
+    Offer("b", "Play a bot", "a game at once", "quick"),
     Offer("i", "Invite a friend", "by name, whether they are here or not", "invite"),
     Offer("n", "Open a new table", "for two to six, with any board and rules", "open"),
 ]
@@ -63,7 +63,7 @@ class Tables(Sections[Entry]):
         middle = [span(facts.note, "dim")]
         if game:
             middle = [*self._road(game, _MIDDLE - 9), span(f" turn {facts.turn}", "dim")]
-        kind = span(f" {facts.game:<10}", "mystic" if facts.rated else "dim")
+        kind = span(f" {facts.game:<11}", "mystic" if facts.rated else "dim")
         age = span(f"{_short(facts.age):>7} ", "dim")
         return spread(left, [kind, *fit(middle, _MIDDLE), age], width)
 
