@@ -58,6 +58,7 @@ class Channel:
     def close(self) -> None:
         if self._reading:
             self._reading.cancel()
+            self._reading = None
 
     async def _take_in(self) -> None:
         try:

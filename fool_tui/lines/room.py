@@ -7,6 +7,7 @@ from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL
 from engine.text import fold_name
 from fool_tui.lines.dialogue import Dialogue
+from fool_tui.lines.room_terms import choices, with_setting
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.table.room import RoomPlace
 
@@ -28,7 +29,8 @@ class RoomDialogue(Dialogue):
     def seated(self) -> bool:
         # A full room is about to begin, and then there is a game to save.
         roster = self.room.roster
-        return self.room.my_seat is not None and not roster.is_full and not roster.series
+        waits = roster.is_full or roster.series
+        return self.room.keeps_seat or (self.room.my_seat is not None and not waits)
 
     def open(self) -> None:
         self.voice.room(self.room)
@@ -57,15 +59,19 @@ class RoomDialogue(Dialogue):
         elif command.name == "sit":
             room.sit()
         elif command.name == "free":
-            room.arrange(room.roster.without(self._seat_to_free(command.argument)))
+            room.free(self._seat_named(command.argument))
+        elif command.name == "invite":
+            room.invite(command.argument)
+        elif command.name == "set" and not command.argument:
+            self.voice.notice(choices(room))
+        elif command.name == "set":
+            room.arrange(with_setting(room, command.argument))
+            self.voice.notice(f"That is set: {command.argument}.")
         elif command.name == "name":
             room.set_me(command.argument, room.me.pawn if room.me else "")
 
-    def _seat_to_free(self, name: str) -> int:
-        roster = self.room.roster
-        for seat, player in enumerate(roster.players):
+    def _seat_named(self, name: str) -> int:
+        for seat, player in enumerate(self.room.roster.players):
             if player and fold_name(player.name) == fold_name(name):
-                if player.bot or seat in roster.awaited:
-                    return seat
-                raise Refusal(f"{player.name} sits there")
+                return seat
         raise Refusal(f"nobody here is named {quote(name)}")

@@ -25,7 +25,7 @@ async def visit(start: Controls, voice: Voice, speed: str | None = None, games: 
         while True:
             if isinstance(start, RoomPlace):
                 await RoomDialogue(start, voice).run()
-            if not (place := _game(start)):
+            if not (place := game_of(start)):
                 break
             if speed:
                 place.pace = PACES[speed]
@@ -41,16 +41,16 @@ async def visit(start: Controls, voice: Voice, speed: str | None = None, games: 
         await _last_words(voice)
         raise
     except asyncio.CancelledError:
-        if (place := _game(start)) and not place.over:
+        if (place := game_of(start)) and not place.over:
             voice.end(place)
         await _last_words(voice)
         raise
     finally:
         voice.channel.close()
-        await (_game(start) or start).close()
+        await (game_of(start) or start).close()
 
 
-def _game(start: Controls) -> Place | None:
+def game_of(start: Controls) -> Place | None:
     return start.game if isinstance(start, RoomPlace) else cast(Place, start)
 
 

@@ -1,5 +1,6 @@
 """The games that are over, kept for replay."""
 
+import asyncio
 import logging
 from collections.abc import Iterable
 from pathlib import Path
@@ -26,6 +27,7 @@ class Archive:
 
     def __init__(self, limit: int) -> None:
         self.games: list[Summary] = []
+        self.loaded = asyncio.Event()  # set once the games of earlier runs are in
         self._limit = limit
 
     async def load(self, paths: Iterable[Path]) -> None:
@@ -36,6 +38,7 @@ class Archive:
             else:
                 log.error("%s: %s", show_path(path), game.problem)
         self._trim()
+        self.loaded.set()
 
     def find(self, id: str) -> Summary | None:
         return next((game for game in self.games if game.id == id), None)

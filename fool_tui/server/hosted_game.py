@@ -25,20 +25,14 @@ Rematch = Callable[["HostedGame", Place, bool], Awaitable[Controls]]
 
 
 class _Log(FileLog):
-    """Lets the game warn a player of what the others have voted for."""
+    """Leaves it to the game when a seat goes to a bot."""
 
-    def __init__(
-        self, file: GameFile, on_hand_over: Callable[[int], None], on_go_on: Callable[[int], None]
-    ) -> None:
+    def __init__(self, file: GameFile, on_hand_over: Callable[[int], None]) -> None:
         super().__init__(file, threaded=True)
-        self._on_hand_over, self._on_go_on = on_hand_over, on_go_on
+        self._on_hand_over = on_hand_over
 
     def hand_over(self, seat: int) -> None:
         self._on_hand_over(seat)
-
-    def go_on(self, seat: int) -> None:
-        self._on_go_on(seat)
-        super().go_on(seat)
 
 
 class HostedGame:
@@ -47,13 +41,14 @@ class HostedGame:
     ) -> None:
         self.id, self.seating = file.recording.header.id, seating
         self.seats_path = file.path  # the game file that the seats file is named after
-        self._log = _Log(file, self._warn_of_stand_in, self._warn_of_timeout)
+        self._log = _Log(file, self._warn_of_stand_in)
         self.table = table = Table(self._log, shared=True, hints=seating.hints)
         if seating.rated:
             table.patience = table.absence_patience = RATED_PATIENCE
         self.last_played = time.time()
         self._presence, self._rematch = presence, partial(rematch, self)
         self._asked, self._asked_at = (table.history.count, self.asked), time.monotonic()
+        self._is_urged = False  # whether the others have agreed to go on
         self._warnings: dict[int, asyncio.TimerHandle] = {}
         listen(table.subscribe, self._hear)
 
@@ -178,6 +173,10 @@ class HostedGame:
                 self.tell_elsewhere(event.seat, text)
         elif isinstance(update, Notice) and update.seat is not None:
             self.tell_elsewhere(update.seat, f"In {self.title(update.seat)}: {update.text}")
+        if self._is_urged != (urged := table.clock.allowed != table.clock.limit):
+            self._is_urged = urged
+            if urged and self.asked is not None:
+                self._warn_of_timeout(self.asked)
         for seat in self.at_table & self._warnings.keys() if self._warnings else ():
             self._warnings.pop(seat).cancel()
         if (asked := (table.history.count, self.asked)) != self._asked:

@@ -12,6 +12,7 @@ from fool_tui.server.archive import read_past
 from fool_tui.server.guest import Guest, account_identity, new_code
 from fool_tui.server.hosted_game import HostedGame
 from fool_tui.server.hosted_room import HostedRoom
+from fool_tui.server.ids import find_by_id
 from fool_tui.server.ladder import Standing
 from fool_tui.server.listing import Entry
 from fool_tui.server.lobby import Lobby
@@ -92,10 +93,18 @@ class LobbyPlace:
         tables, over = ([entry for entry in each if entry.id not in own] for each in shared[1:])
         return mine, tables, over
 
-    def find(self, id: str) -> Entry:
-        if entry := next((e for rows in self.lists() for e in rows if e.id == id), None):
+    def find(self, typed: str) -> Entry:
+        """By its id, or the start of it."""
+        if entry := find_by_id({entry.id: entry for rows in self.lists() for entry in rows}, typed):
             return entry
-        raise Refusal(f"there is no table {quote(id)} now")
+        raise Refusal(f"there is no table {quote(typed)} now")
+
+    def last_game(self) -> Entry:
+        """The latest that the guest has finished."""
+        account = self.guest.account
+        for result in self.lobby.store.results.of(account, 1) if account else ():
+            return Entry(result.id, "result", result)
+        raise Refusal("a rematch follows a finished game of your own")
 
     def waiting(self) -> list[HostedGame]:
         """The games in which it is the guest's turn, the longest kept waiting first."""
@@ -146,6 +155,7 @@ class LobbyPlace:
         return await self.recording(entry.id)
 
     async def recording(self, id: str) -> Recording:
+        await self.lobby.archive.loaded.wait()
         if not (past := self.lobby.archive.find(id)):
             raise Refusal("the server doesn't have that game's file")
         return await read_past(past)

@@ -90,8 +90,9 @@ def _json(rows: Iterable[Mapping[str, object]]) -> Iterable[str]:
 
 async def _game_file(lobby: Lobby, typed: str) -> bytes:
     """The id is only ever compared with those of the games that the lobby knows."""
+    await lobby.archive.loaded.wait()
     paths: dict[str, Path] = {game.id: game.path for game in lobby.archive.games}
-    paths |= {game.table.recording.header.id: game.path for game in lobby.games}
+    paths |= {game.id: game.path for game in lobby.games}
     if (path := find_by_id(paths, typed)) is None:
         raise Refusal(f"the server keeps no game {quote(typed)}; the word 'games' lists yours")
     try:

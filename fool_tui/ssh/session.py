@@ -13,6 +13,7 @@ from engine.errors import quote
 from fool_tui.server.guest import Guest
 from fool_tui.server.words import Request, answer, parse_request
 from fool_tui.ssh.app_visit import AppVisit
+from fool_tui.ssh.line_visit import LineVisit
 from fool_tui.ssh.service import Client, Service
 from fool_tui.ssh.visit import Visit
 
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 CRASHED = "Sorry, something went wrong. Your games are saved; connect again to go on."
 LINGER = 5  # seconds for a client to take our last words and hang up
-MAX_EARLY = 2**16  # bytes that may come before the visit has begun
+MAX_EARLY = 2**12  # bytes that are taken in before the visit has begun
 _LINE_END = re.compile(rb"\r\n?|[\n\x03\x04]")
 
 
@@ -51,11 +52,11 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
         if self._visit:
             self._visit.feed(data)
-        elif len(self._early) < MAX_EARLY:
-            self._early += data
-            self._news.set()
-        else:
-            self.flooded()
+            return
+        self._early += data
+        self._news.set()
+        if len(self._early) > MAX_EARLY:
+            self._channel.pause_reading()
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if isinstance(self._visit, AppVisit):
@@ -165,8 +166,6 @@ class Session(asyncssh.SSHServerSession[bytes]):
         return 0
 
     async def _stay(self, guest: Guest, request: Request) -> int:
-        if request.word != "app":
-            raise Refusal("the game needs a full-screen terminal here; connect with ssh -t")
         self._lobby.arrive(guest)
         key = f"key {guest.keys[0]}" if guest.keys else "no key"
         how = f"TERM {quote(self._channel.get_terminal_type())}"
@@ -178,7 +177,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
             if guest.identity is None:
                 # On the ordinary screen, where it outlasts a dropped line.
                 tell(f"Your seat code is {guest.code}. It gets your seat back.")
-            status = await self._run(AppVisit(self._lobby, guest, self, self._channel))
+            parts, as_json = (self._lobby, guest, self, self._channel), request.word == "json"
+            visit = AppVisit(*parts) if request.word == "app" else LineVisit(*parts, as_json)
+            status = await self._run(visit)
         except Exception:
             log.exception("%s: the app of %s crashed", guest.address, guest.name)
             self._farewell, status = CRASHED, 1
@@ -199,6 +200,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._visit = visit
         visit.feed(bytes(self._early))
         self._early.clear()
+        self._channel.resume_reading()
         if self._at_eof:
             visit.eof()
         return await visit.run()

@@ -184,7 +184,7 @@ def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
     ann = enter(enter(Served(tmp_path, *by_key(tmp_path), *INSTANT)).client("Ann", key="key"))
     ann.to_the_table().wait_for("Waiting for Bob to come back")
     ann.send("b")
-    ann.wait_for("Let a bot finish")
+    ann.wait_for("Let a bot play for Bob")
     ann.send("y")
     wait_until(lambda: events_in(path))
     play_out(path, ann, ann)
@@ -232,7 +232,7 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
         ("screen", ["16"]),
     ]:
         clients[term] = client = enter(served.client("Ann", env={"TERM": term}))
-        client.wait_for("─ Chat")
+        client.wait_for("Chat ─")
         assert depths(client.output) == expected
     plain = enter(served.client("Zoë", env={"LANG": "C"}))
     plain.wait_for(LOBBY)
@@ -276,7 +276,7 @@ def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
     flooder.wait_exit()
     assert b"too much input" in flooder.output
     torrent = run_alone(served.command("T", "-tt", key="key"), "x" * 2**22)
-    assert "too much input" in torrent.stderr + served.log.partition("T came in")[2]
+    wait_until(lambda: "too much input" in torrent.stderr + served.log.partition("T came in")[2])
 
     play_out(path, ann, bob)
     ann.wait_for("wins")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fool_tui.server.ladder import Standing
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.table.updates import Notice, Said
+from fool_tui.ui.lobby.sections import title_row
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.rows import Row, shorten, spread, width_of, wrap
 from fool_tui.ui.widgets.chat import ChatView
@@ -64,6 +65,9 @@ class Talk(ChatView):
     def note(self, update: Said | Notice) -> None:
         self._lines.append(update)
 
+    def paint(self, width: int, height: int) -> list[Row]:
+        return [title_row(self.look, "Chat", width), *super().paint(width, max(height - 1, 1))]
+
     def catch_up(self, chat: Iterable[Said]) -> None:
         """Take in what was said while the lobby was hidden."""
         known = set(map(id, self._lines))
@@ -76,7 +80,8 @@ class People(Painted):
         self._place = place
 
     def paint(self, width: int, height: int) -> list[Row]:
-        people, span = self._place.people(), self.look.span
+        people, span, height = self._place.people(), self.look.span, height - 1
         shown = people if len(people) <= height else people[: height - 1]
         rows = [spread([span(g.name)], [span(f" {doing}", "dim")], width) for g, doing in shown]
-        return [*rows, [span(f"and {len(people) - len(shown)} more", "dim")]][: len(people)]
+        rows += [[span(f"and {len(people) - len(shown)} more", "dim")]] * (shown is not people)
+        return [title_row(self.look, "Here", width), *rows]

@@ -11,6 +11,7 @@ from fool_tui.server import ladder
 from fool_tui.server.listing import of_result
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.ui.lobby.dialogs import InviteDialog
+from fool_tui.ui.lobby.sections import title_row
 from fool_tui.ui.theme.rows import Row, fit, spread, wrap
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, sheet
@@ -68,12 +69,8 @@ class Record(Painted):
         low, spread_ = min(ratings), max(ratings) - min(ratings) or 1
         return "".join(_LEVELS[(each - low) * (len(_LEVELS) - 1) // spread_] for each in ratings)
 
-    def _title(self, text: str, width: int) -> Row:
-        span = self.look.span
-        return [span(f"{text} ", "accent"), span("─" * (width - len(text) - 1), "road")]
-
     def _rivals(self, width: int) -> list[Row]:
-        span, rows = self.look.span, [self._title("Head to head", width)]
+        span, rows = self.look.span, [title_row(self.look, "Head to head", width)]
         for rival in self._page.rivals:
             won = round(_BAR * rival.wins / rival.games)
             lost = min(round(_BAR * rival.losses / rival.games), _BAR - won)
@@ -83,7 +80,7 @@ class Record(Painted):
         return rows if len(rows) > 1 else [*rows, [span("No rival yet.", "dim")]]
 
     def _recent(self, width: int) -> list[Row]:
-        span, rows = self.look.span, [self._title("Latest games", width)]
+        span, rows = self.look.span, [title_row(self.look, "Latest games", width)]
         for result in self._page.recent:
             facts = of_result(result, self._account, subject="")
             change = result.players[min(facts.mine)].change

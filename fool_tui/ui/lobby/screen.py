@@ -48,7 +48,6 @@ class LobbyScreen(Page[None]):
     DEFAULT_CSS = """
     LobbyScreen {
         #lower { height: 27%; min-height: 5; max-height: 14; }
-        .pane { border-top: solid $road; border-title-color: $accent; border-title-style: bold; }
         #talk { padding: 0 1; }
         People { width: 28%; max-width: 40; height: 100%; padding: 0 1; }
         Talk { height: 1fr; }
@@ -96,11 +95,9 @@ class LobbyScreen(Page[None]):
         self._stale = False  # whether the lists have changed, and not only the chat
 
     def compose(self) -> ComposeResult:
-        talk = Vertical(self._talk, self._box, id="talk", classes="pane")
-        talk.border_title, self._people.border_title = "Chat", "Here"
         yield self._heading
         yield self._tables
-        yield Horizontal(talk, self._people.add_class("pane"), id="lower")
+        yield Horizontal(Vertical(self._talk, self._box, id="talk"), self._people, id="lower")
         yield KeyBar()
 
     def on_mount(self) -> None:

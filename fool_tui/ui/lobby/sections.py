@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, TypeVar
 
+from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, spread
 from fool_tui.ui.widgets.row_list import RowList
 
@@ -15,6 +16,10 @@ class Offer(NamedTuple):
     label: str
     note: str
     action: str
+
+
+def title_row(look: Look, title: str, width: int) -> Row:
+    return [look.span(f"{title} ", "accent"), look.span("─" * (width - len(title) - 1), "road")]
 
 
 class Sections(RowList[T | Offer | str]):
@@ -34,8 +39,7 @@ class Sections(RowList[T | Offer | str]):
     def row(self, item: T | Offer | str, width: int) -> Row:
         span = self.look.span
         if isinstance(item, str):
-            rule = "─" * (width - len(item) - 3) if item else ""
-            return [span(f" {item} ", "accent"), span(rule, "road")]
+            return [span(" "), *title_row(self.look, item, width - 2)] if item else []
         if isinstance(item, Offer):
             label = [span(f"  {item.key}  " if item.key else "  ", "accent")]
             label += fit([span(item.label)], max(self.LABEL_WIDTH, len(item.label)))
