@@ -1,6 +1,7 @@
 """A guest's visit in lines: the lobby, and the rooms and games that they go to from it."""
 
 import asyncio
+from typing import cast
 
 from engine import FoolError, Refusal
 from fool_tui.lines.lobby.voice import LobbyVoice
@@ -74,17 +75,11 @@ class LobbyDialogue:
             case "open":
                 return place.open()
             case "rematch":
-                last = None if argument or not self._table else game_of(self._table)
-                if (
-                    last
-                    and last.can("rematch")
-                    and isinstance(asked := await last.rematch(), Controls)
-                ):
-                    return asked
-                return await place.rematch(self._entry(command) if argument else place.last_game())
+                return await self._rematch(command)
             case "seat":
-                game = await self._lobby.redeem(self._guest, argument)
-                return game.place_for(self._guest) if game else self._list()
+                if game := await self._lobby.redeem(self._guest, argument):
+                    return game.place_for(self._guest)
+                self._list()
             case "invite" | "challenge":
                 voice.table.notice(place.invite(argument, free_will=command.name == "challenge"))
             case "decline":
@@ -109,6 +104,14 @@ class LobbyDialogue:
                 await self._change_account(command)
                 voice.account()
         return None
+
+    async def _rematch(self, command: Command) -> Controls:
+        """With no argument it follows the game just played, which needs no account."""
+        if command.argument:
+            return await self._place.rematch(self._entry(command))
+        if self._table and (last := game_of(self._table)) and last.can("rematch"):
+            return cast(Controls, await last.rematch())
+        return await self._place.rematch(self._place.last_game())
 
     async def _change_account(self, command: Command) -> None:
         names, guest, argument = self._lobby.names, self._guest, command.argument
