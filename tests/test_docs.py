@@ -14,6 +14,7 @@ from engine import cards, happenings
 from engine.house_rules import HOUSE_RULES
 from fool_tui.cli.entry import COMMANDS, build_parser
 from fool_tui.lines import json_voice, plain_commands
+from fool_tui.server.lobby_place import LOBBY_ACTIONS
 from tests.support.piped import run_fool
 from tests.support.waiting import PATIENCE
 
@@ -77,10 +78,16 @@ def test_the_commands_page_names_exactly_a_commands_options(command):
 
 
 def test_the_commands_page_names_every_command_of_the_line_front_ends():
-    text = page("commands.md")
+    text = page("commands.md").split("## A server's lobby")[0]
     assert set(re.findall(r'"do": "(\w+)"', text)) == {"answer", *json_voice.ACTIONS}
     table = text.split("## Plain mode")[1].split("\n## ")[0]
     assert set(re.findall(r"^\| `(\w+)", table, re.M)) == set(plain_commands.WORDS)
+
+
+def test_the_commands_page_names_every_command_of_a_servers_lobby():
+    text = page("commands.md").split("## A server's lobby")[1].split("\n## ")[0]
+    assert set(re.findall(r'"do": "(\w+)"', text)) == {"help", *LOBBY_ACTIONS}
+    assert all(f"`{action.word}" in text for action in LOBBY_ACTIONS.values())
 
 
 def test_the_plain_transcript_is_real():

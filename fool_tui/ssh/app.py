@@ -29,9 +29,6 @@ class GuestApp(LobbyApp, SharedProcessApp):
     def output_waits(self) -> bool:
         return self._backed_up()
 
-    def ssh_command(self) -> str:
-        return self._visitor.ssh_command
-
     def congested(self) -> bool:
         """A busy server drops everybody's animation, but for the frame that answers a key."""
         owed, self.owes_frame = self.owes_frame, False

@@ -103,13 +103,14 @@ def test_an_open_server_asks_nothing(anyone, key, batch):
         ann.wait_for(LOBBY)
 
 
-def test_no_terminal_gets_one_line_and_no_escape_code(anyone):
+def test_no_terminal_gets_prose_and_no_escape_code(anyone):
     result = anyone.run("Ann", "-T", "-oLogLevel=ERROR")
-    assert (result.returncode, result.stdout) == (1, "")
-    assert re.fullmatch(r"[ -~]*ssh -t[ -~]*\n", result.stderr)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert re.fullmatch(r"[ -~\n]*This is the lobby[ -~\n]*", result.stdout)
     with anyone.client("Ann", env={"TERM": "dumb"}) as dumb:
-        assert dumb.wait_exit() == 1
-        assert b"full-screen terminal" in dumb.output
+        dumb.wait_for("This is the lobby")
+        dumb.send("quit\r")
+        assert dumb.wait_exit() == 0
         assert b"\x1b" not in dumb.output
 
 

@@ -232,7 +232,8 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
         ("screen", ["16"]),
     ]:
         clients[term] = client = enter(served.client("Ann", env={"TERM": term}))
-        client.wait_for("Chat ─")
+        client.wait_for("Here ─")
+        client.wait_for(LOBBY)
         assert depths(client.output) == expected
     plain = enter(served.client("Zoë", env={"LANG": "C"}))
     plain.wait_for(LOBBY)

@@ -40,6 +40,9 @@ class LobbyApp(BaseApp):
         self._place.guest.unsubscribe(self._hear)
         await self._place.close()
 
+    def ssh_command(self) -> str:
+        return self._place.guest.ssh_command
+
     def leave_all(self) -> None:
         while len(self.screen_stack) > 2:
             self.pop_screen()
@@ -81,7 +84,6 @@ class LobbyApp(BaseApp):
         """The guest has news, or their own games, name or settings have changed."""
         self._is_due, offered = False, self.check_action("next_game", ())
         self._waiting = [game.id for game in self._place.waiting()]
-        self.ssh_command = self._place.guest.ssh_command
         if self._wanted_look() is not self.look:
             self.apply_look()
         if isinstance(self.screen, LobbyScreen) and self.screen.is_mounted:
