@@ -60,6 +60,7 @@ class ThemedApp(InputApp):
         self.unicode = unicode  # whether the terminal is thought to show it
         self.depth: Depth = depth or self._own_depth()
         self.guest = guest
+        self.chat_draft = ""  # what was being typed in a waiting room as its game began
         self.farewell = ""  # for the shell, once the app has closed
         self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = WIDTH_CLASSES, HEIGHT_CLASSES
         self.animation_level = "none"

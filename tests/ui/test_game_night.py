@@ -45,6 +45,12 @@ async def server(monkeypatch):
     await venue.close()
 
 
+@pytest.fixture(params=[Peers, Server])
+async def shared(request, monkeypatch):
+    yield (venue := request.param(monkeypatch))
+    await venue.close()
+
+
 @pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
 async def test_one_key_gives_one_rematch_and_the_score_follows_the_person(size):
     app, _ = at_home(setup_of(Ann=81, Bob=1))
@@ -147,15 +153,16 @@ async def test_at_one_keyboard_a_bot_stands_in_for_the_one_who_is_named():
         assert place.seats == {0, 1, 2}
 
 
-async def test_the_others_go_on_past_a_staller_only_after_a_minute(server):
-    ann, bob = await server.open("Ann", "Bob")
+async def test_the_others_go_on_past_a_staller_only_after_a_minute(shared):
+    ann, bob = await shared.open("Ann", "Bob")
     app = app_at(bob)
     async with app.run_test(size=TMUX, notifications=True) as pilot:
         await click_on(pilot, "Go on without them, after 1 minute")
         await until(pilot, "Ann has 1 minute to answer; try again in")
+        wait_out(ann, 61)
         wait_out(bob, 61)
         await pilot.press("n")
-        assert "The others want to go on" in notices(ann)
+        await until(pilot, lambda: "The others want to go on" in notices(ann))
         app.clear_notifications()
         await until(pilot, "!0:")
 
@@ -211,18 +218,23 @@ async def test_a_take_back_says_what_it_undid_or_why_it_cant(take_backs, told):
         assert place.history.count == (not take_backs)
 
 
-async def test_a_rematch_on_a_server_keeps_the_chat_and_begins_when_all_have_come(server):
-    ann, bob = await server.open("Ann", "Bob", board="quick")
+async def test_a_network_rematch_keeps_the_chat_and_begins_when_all_have_come(shared):
+    ann, bob = await shared.open("Ann", "Bob", board="quick")
     await play([ann, bob])
     bob.say("good game")
+    await waiting.until(lambda: ann.chat)
     app = app_at(ann)
     async with app.run_test(size=TMUX) as pilot:
         await click_on(pilot, "Rematch")
         await until(pilot, "Waiting for Bob.")
         assert "Bob: good game" in screen_text(app)
-        room = await bob.rematch()
+        await pilot.press(*"be ")
+        following = await bob.rematch()
         await until(pilot, "Game 2: Bob")
-        answer(started(room.game))
+        await pilot.press(*"quick", "enter")  # a line that the game cut in on is not taken for keys
+        await until(pilot, "Ann: be quick")
+        game = await waiting.until(lambda: getattr(following, "game", following))
+        answer(started(*shared.keep([game])))
         await until(pilot, lambda: app.screen.place.history.count == 1)
 
 

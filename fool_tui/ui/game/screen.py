@@ -53,6 +53,7 @@ class GameScreen(GameCommands):
         self._dice = DiceView(place.history.setup.rules)
         self._keys = KeyBar()
         self._say = TextBox(limit=MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
+        self._say.select_on_focus = False
         self._briefing = Briefing()
         self._briefed: tuple[State | None, bool, bool] = (None, False, False)
         self._hints: Mapping[str, float] = {}
@@ -78,6 +79,10 @@ class GameScreen(GameCommands):
         self.place.pace = self.app.pace
         self._catch_up()
         self.place.start()
+        draft, self.app.chat_draft = self.app.chat_draft, ""
+        if draft and self.place.can("say"):
+            self.action_say()
+            self._say.insert_text_at_cursor(draft)
 
     def on_screen_resume(self) -> None:
         self.place.pace = self.app.pace

@@ -173,6 +173,8 @@ class RoomScreen(Page[None]):
         if room.game:
             if not self._playing and self.app.screen is self:
                 self._playing = True
+                # The rest of a half-typed line would otherwise reach the game as keys, such as q.
+                self.app.chat_draft = self._say.value
                 self.app.enter(room.game, replace=True)
             return
         told = [[look.span(f"{k:>9} ", "dim"), look.span(v, "accent")] for k, v in room.invitation]
