@@ -10,8 +10,8 @@ import pyte
 from PIL import Image, ImageDraw, ImageFont
 
 from fool_tui.export.page.render import page_text
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
+from fool_tui.storage.titles import find_game
 from fool_tui.ui.theme.glyphs import BRAILLE
 from tests.support.browser import chromium
 from tests.support.terminal import FOOL, Terminal

@@ -13,8 +13,9 @@ from engine.odds import Review
 from engine.refusals import pending
 from fool_tui.analysis.choices import mistakes_in
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
-from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments, percent, points
-from fool_tui.words.prompts import option_outcome
+from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
+from fool_tui.words.outcomes import option_outcome
+from fool_tui.words.phrases import percent, points
 from fool_tui.words.tiles import short_name
 
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red")

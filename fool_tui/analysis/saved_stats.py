@@ -5,9 +5,10 @@ from pathlib import Path
 
 from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.index import Index, OnProgress, use_index
+from fool_tui.storage.library import OnProgress
+from fool_tui.storage.library.index import Index, use_index
+from fool_tui.storage.library.results import Result, present
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.results import Result, present
 
 
 def saved_stats(

@@ -13,7 +13,7 @@ from fool_tui.analysis.heat_map import heat_map
 from fool_tui.analysis.intervals import Interval
 from fool_tui.analysis.printing import Ink, bar, heading, paragraph
 from fool_tui.analysis.tally import Tally
-from fool_tui.analysis.wording import points
+from fool_tui.words.phrases import points
 from fool_tui.words.tiles import tile_title
 
 _BANDS = 14

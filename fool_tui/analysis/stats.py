@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict
 
 from engine.cards import ARCANA
 from engine.text import fold_name
-from fool_tui.storage.results import Result
+from fool_tui.storage.library.results import Result
 
 LAST_GAMES = 10  # whose wins and losses are listed
 # Working out a game's luck takes a hundred times as long as reading it, so few games get it.

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from engine import History
 from engine.odds import Review
 from fool_tui.words.narrator import Sentence, narrate
-from fool_tui.words.phrases import percent as percent
-from fool_tui.words.phrases import points as points
+from fool_tui.words.phrases import percent, points
 
 _NOTABLE = 0.005
 _TELLING = 0.05  # a share of the chance of winning that is worth a remark

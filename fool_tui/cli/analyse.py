@@ -5,9 +5,9 @@ import json
 import sys
 
 from fool_tui.storage.errors import show_path
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.story import ending, introduction
+from fool_tui.storage.titles import find_game
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,11 +10,11 @@ from fool_tui.analysis.progress import Progress
 from fool_tui.cli import options
 from fool_tui.cli.streams import complain
 from fool_tui.export.formats import FORMATS, export_lines, format_of, misleading_name
+from fool_tui.export.writing import write_lines
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.export import write_lines
-from fool_tui.storage.library import find_game
 from fool_tui.storage.notes import Notes, read_notes
 from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.titles import find_game
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,10 +4,10 @@ import argparse
 import os
 
 from fool_tui.cli import options
+from fool_tui.export.json_in import read_json_lines
 from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.game_file import write_game
-from fool_tui.storage.json_in import read_json_lines
 from fool_tui.storage.notes import add_notes
 from fool_tui.storage.story import ending
 from fool_tui.words.phrases import counted

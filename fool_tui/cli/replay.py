@@ -7,8 +7,8 @@ from pathlib import Path
 from engine import SetupError
 from engine.history import MAX_EVENTS
 from fool_tui.cli import options
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
+from fool_tui.storage.titles import find_game
 from fool_tui.words.phrases import counted
 
 

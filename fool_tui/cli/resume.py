@@ -13,9 +13,10 @@ from fool_tui.lan.addresses import parse_address
 from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
-from fool_tui.storage.library import bundled_games, find_game
+from fool_tui.storage.home import bundled_games
+from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.saves import find_latest
+from fool_tui.storage.titles import find_game
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ import sys
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.titles import find_game
 from fool_tui.words.phrases import counted
 
 if TYPE_CHECKING:

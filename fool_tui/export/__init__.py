@@ -1,1 +1,1 @@
-"""A game in the forms that can be sent to someone: the choice of form, and the web page."""
+"""A game in the forms that can be sent to someone, and the way back from JSON Lines."""

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from engine.errors import quote
 from engine.text import is_control
+from fool_tui.export.json_out import json_lines
+from fool_tui.export.writing import check_target
 from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.export import check_target
-from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.notes import Notes
 from fool_tui.storage.paths import typed_path
 from fool_tui.storage.recording import Recording

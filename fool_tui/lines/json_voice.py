@@ -6,9 +6,9 @@ from pathlib import Path
 from engine import Refusal
 from engine.errors import quote
 from engine.refusals import pending
+from fool_tui.export.json_out import event_line
 from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
 from fool_tui.lines.voice import WIN_OPTIONS, Command, Voice
-from fool_tui.storage.json_out import event_line
 from fool_tui.storage.records import pack_setup
 from fool_tui.table.actions import ACTIONS
 from fool_tui.table.place import Place

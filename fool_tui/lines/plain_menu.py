@@ -13,7 +13,7 @@ from fool_tui.lines.replay import browse
 from fool_tui.lines.slow_work import with_progress
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.saves import find_latest, glance
+from fool_tui.storage.library.games import find_latest, glance
 from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
 from fool_tui.table.home import new_game

@@ -28,8 +28,9 @@ from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Appended, Rewound
 from fool_tui.words.narrator import tell
+from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.phrases import listed
-from fool_tui.words.prompts import option_label, option_outcome, prompt
+from fool_tui.words.prompts import option_label, prompt
 from fool_tui.words.tiles import card_effect
 
 

@@ -10,17 +10,19 @@ from engine.errors import quote
 from engine.text import fold_name
 from fool_tui.analysis.practice import find_mistakes
 from fool_tui.export.formats import export_lines, export_target, format_of
+from fool_tui.export.writing import write_lines
 from fool_tui.lines.channel import Channel
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
 from fool_tui.lines.slow_work import with_progress
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.export import write_lines
-from fool_tui.storage.library import branch, bundled_games, library, summarise
+from fool_tui.storage.home import bundled_games
+from fool_tui.storage.library.games import library
+from fool_tui.storage.library.related import Listed, grouped, none_related, parting, relatives
+from fool_tui.storage.library.summary import summarise, summary_of
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.related import Listed, grouped, none_related, parting, relatives
 from fool_tui.storage.story import ending, event_story, introduction, tiles_line
-from fool_tui.storage.summary import summary_of
+from fool_tui.table.home import branch
 from fool_tui.words.phrases import counted, sentence
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from fool_tui.lines.channel import Channel
-from fool_tui.storage.index import OnProgress
+from fool_tui.storage.library import OnProgress
 
 T = TypeVar("T")
 

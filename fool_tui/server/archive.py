@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine import FoolError, Refusal
 from fool_tui.storage.errors import os_reason, show_path
-from fool_tui.storage.library import Summary, summarise
+from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.table.tasks import in_thread
 

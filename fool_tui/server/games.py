@@ -30,8 +30,8 @@ from fool_tui.server.results import Result
 from fool_tui.server.seats import Claim, Seating
 from fool_tui.server.store import Store
 from fool_tui.storage.game_file import GameFile, new_game_path
+from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.records import Header
-from fool_tui.storage.summary import summarise
 from fool_tui.table.pace import Pace
 from fool_tui.table.tasks import in_thread
 from fool_tui.table.updates import (

@@ -8,7 +8,7 @@ from fool_tui.server.guest import Guest
 from fool_tui.server.hosted_game import HostedGame
 from fool_tui.server.hosted_room import HostedRoom
 from fool_tui.server.results import Result
-from fool_tui.storage.summary import Summary
+from fool_tui.storage.library.summary import Summary
 from fool_tui.table.clock import in_words
 from fool_tui.words.phrases import listed
 

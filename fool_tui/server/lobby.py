@@ -19,7 +19,7 @@ from fool_tui.server.presence import Presence
 from fool_tui.server.rooms import Rooms
 from fool_tui.server.sanctions import BANNED
 from fool_tui.server.store import Store
-from fool_tui.storage.saves import saved_games
+from fool_tui.storage.library.folder import saved_games
 from fool_tui.table.actions import Controls
 from fool_tui.table.chat import new_chat
 from fool_tui.table.pace import Pace

@@ -9,11 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import FileIO
 from pathlib import Path
 
-from fool_tui.storage.bundled import is_bundled
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Record, frame
-from fool_tui.storage.home import SUFFIX, games_folder
-from fool_tui.storage.index import note_played
+from fool_tui.storage.home import SUFFIX, games_folder, is_bundled
 from fool_tui.storage.locked_file import LockedFile
 from fool_tui.storage.locks import lock, release
 from fool_tui.storage.recording import Recording, read_game
@@ -140,7 +138,10 @@ class GameFile:
             self._file.close()
         if played := self._played:
             self._played = None
-            note_played(self.path, played)
+            with contextlib.suppress(OSError, FileError):
+                from fool_tui.storage.library.index import note_played  # SQLite would slow a start
+
+                note_played(self.path, played)
 
     def _start_again(self, path: Path, records: Sequence[Record]) -> None:
         data, checksum = encode(records)

@@ -1,4 +1,4 @@
-"""Where things are kept."""
+"""Where things are kept: the data folder, and the games that ship with the program."""
 
 import os
 from pathlib import Path
@@ -6,6 +6,9 @@ from pathlib import Path
 from fool_tui.storage.paths import typed_path
 
 SUFFIX = ".fool"
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the games inside the package; a checkout has them beside it.
+_BUNDLED = _PACKAGE / "replays" if (_PACKAGE / "replays").is_dir() else _PACKAGE.parent / "replays"
 
 
 def data_folder() -> Path:
@@ -22,3 +25,14 @@ def games_folder() -> Path:
 
 def boards_folder() -> Path:
     return data_folder() / "boards"
+
+
+def bundled_games() -> list[Path]:
+    return sorted(_BUNDLED.glob(f"*{SUFFIX}"))
+
+
+def is_bundled(path: Path) -> bool:
+    try:
+        return path.parent.samefile(_BUNDLED)
+    except (OSError, ValueError):
+        return False

@@ -1,5 +1,6 @@
 """Who plays each seat of a recorded game, and how the game ended."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from engine import State
@@ -7,12 +8,19 @@ from engine.errors import quote
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import Record
-from fool_tui.storage.records import need
+from fool_tui.storage.records import need, pack_hand_over
 
 # A hand-over and a resignation last for the game. A stand-in plays until the person returns.
 Kind = Literal["hand_over", "resigned", "stand_in", "returned", "took_win"]
 FOR_GOOD: tuple[Kind, ...] = ("hand_over", "resigned")
 _PROOF_KINDS: tuple[Kind, ...] = ("resigned", "stand_in", "returned", "took_win")
+_CHANGES = {
+    "hand_over": "A {level} bot takes over from {name}.",
+    "resigned": "{name} resigns, and a bot takes the seat.",
+    "stand_in": "A bot now plays for {name}, who can take the seat back.",
+    "returned": "{name} takes the seat back.",
+    "took_win": "{name} takes the win, as the others have resigned.",
+}
 
 
 class SeatChange(NamedTuple):
@@ -33,7 +41,7 @@ class Outcome(NamedTuple):
 def pack_change(seat: int, kind: Kind, level: str = DEFAULT_LEVEL) -> Record:
     """Release 1.0 passes over `proof` records and unknown keys, so it still sees a sound game."""
     if kind in FOR_GOOD:
-        record = {"type": "hand_over", "seat": seat, "level": level}
+        record = pack_hand_over(seat, level)
         return record | ({"resigned": True} if kind == "resigned" else {})
     return {"type": "proof", kind: seat}
 
@@ -66,3 +74,15 @@ def outcome_of(state: State, count: int, latest: dict[int, SeatChange]) -> Outco
         if all(kinds.get(seat) in FOR_GOOD for seat in people):
             return Outcome(None, "abandoned", False)
     return None
+
+
+def change_words(change: SeatChange, names: Sequence[str]) -> str:
+    return _CHANGES[change.kind].format(name=names[change.seat], level=change.level)
+
+
+def headline(outcome: Outcome, names: Sequence[str]) -> str:
+    if outcome.winner is None:
+        return "The game is abandoned"
+    if not outcome.credited:
+        return f"A bot wins in {names[outcome.winner]}'s seat"
+    return f"{names[outcome.winner]} wins{' by resignation' * (outcome.by == 'resignation')}"

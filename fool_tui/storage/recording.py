@@ -22,7 +22,7 @@ from fool_tui.storage.frames import (
     unframe,
 )
 from fool_tui.storage.outcome import FOR_GOOD, Outcome, SeatChange, outcome_of, read_change
-from fool_tui.storage.records import HandOver, need, unpack_event, unpack_header
+from fool_tui.storage.records import MAX_SCORED, Series, need, unpack_event, unpack_header
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000
@@ -77,11 +77,16 @@ class Recording:
         won = self.winner if (outcome := self.outcome) and outcome.credited else None
         return {name: before.get(name, 0) + (name == won) for name in self.header.setup.names}
 
+    def next_in_series(self) -> Series:
+        """What a rematch carries. Those who have left keep their wins, in case they return."""
+        series = self.header.series or Series(self.header.id, 1, {})
+        wins = {name: wins for name, wins in (series.score | self.score).items() if wins}
+        return Series(series.id, series.number + 1, dict(list(wins.items())[-MAX_SCORED:]))
+
     @property
-    def hand_overs(self) -> list[HandOver]:
+    def hand_overs(self) -> list[SeatChange]:
         """The seats that have gone to bots for good, by agreement or by resignation."""
-        for_good = (each for each in self.seat_changes if each.kind in FOR_GOOD)
-        return [HandOver(each.after, each.seat, each.level) for each in for_good]
+        return [each for each in self.seat_changes if each.kind in FOR_GOOD]
 
     @property
     def resigned(self) -> frozenset[int]:

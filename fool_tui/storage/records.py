@@ -64,14 +64,6 @@ class Header:
         return self.lan is not None or self.dice == "shared"
 
 
-class HandOver(NamedTuple):
-    """From the event after number `after`, a bot of this level plays the seat."""
-
-    after: int
-    seat: int
-    level: str
-
-
 def need(record: object, key: str, kind: type[T]) -> T:
     """A record's value of exactly this type, or a FileError."""
     if not isinstance(record, dict):
@@ -95,7 +87,7 @@ def pack_setup(setup: Setup) -> Record:
             {"name": p.name, "pawn": p.pawn, "bot": p.bot, "start": p.start} for p in setup.players
         ],
         "board": pack_board(setup.board),
-        "rules": pack_rules(setup.rules),
+        "rules": setup.rules.as_mapping(),
     }
 
 
@@ -111,10 +103,6 @@ def unpack_setup(record: Record) -> Setup:
     ]
     rules = HouseRules.from_mapping(need(record, "rules", dict))
     return Setup(players, unpack_board(need(record, "board", dict)), rules)
-
-
-def pack_rules(rules: HouseRules) -> Record:
-    return rules.as_mapping()
 
 
 def pack_board(board: Board) -> Record:

@@ -6,19 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine import Setup
 from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
-from fool_tui.storage.outcome import Outcome, SeatChange
+from fool_tui.storage.outcome import change_words, headline
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
 from fool_tui.words.phrases import counted
 from fool_tui.words.prompts import pawn_status
-
-_CHANGES = {
-    "hand_over": "A {level} bot takes over from {name}.",
-    "resigned": "{name} resigns, and a bot takes the seat.",
-    "stand_in": "A bot now plays for {name}, who can take the seat back.",
-    "returned": "{name} takes the seat back.",
-    "took_win": "{name} takes the win, as the others have resigned.",
-}
 
 
 def text_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
@@ -99,10 +91,6 @@ def asides(recording: Recording) -> list[tuple[int, str]]:
     return sorted(said, key=lambda aside: aside[0])
 
 
-def change_words(change: SeatChange, names: Sequence[str]) -> str:
-    return _CHANGES[change.kind].format(name=names[change.seat], level=change.level)
-
-
 def _timeout_words(recording: Recording, number: int) -> str:
     event = recording.history.steps[number].event
     name = recording.header.setup.names[event.seat] if event else "a player"
@@ -120,14 +108,6 @@ def score_line(score: Iterable[tuple[str, int]]) -> str:
 
 def _new_score(recording: Recording) -> str:
     return f"The series stands at {score_words(recording)}."
-
-
-def headline(outcome: Outcome, names: Sequence[str]) -> str:
-    if outcome.winner is None:
-        return "The game is abandoned"
-    if not outcome.credited:
-        return f"A bot wins in {names[outcome.winner]}'s seat"
-    return f"{names[outcome.winner]} wins{' by resignation' * (outcome.by == 'resignation')}"
 
 
 def tiles_line(recording: Recording, number: int) -> str:

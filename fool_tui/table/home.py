@@ -4,10 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine import Setup
+from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import SEEDS, Header
-from fool_tui.storage.series import rematch_path
+from fool_tui.storage.records import SEEDS, Header, Origin, pack_event
+from fool_tui.storage.titles import rematch_path
 from fool_tui.table.chat import Person
 from fool_tui.table.file_log import FileLog
 from fool_tui.table.place import Place
@@ -43,3 +44,13 @@ def rematch_header(recording: Recording) -> Header:
     seed = recording.header.seed
     seed = None if seed is None else (seed + 1) % SEEDS.stop
     return replace(Roster.rematch(recording).header(), seed=seed)
+
+
+def branch(recording: Recording, number: int) -> GameFile:
+    """A new local game in the data folder that stands where this one did after an event."""
+    history = recording.history
+    if not 0 <= number <= history.count:
+        raise FileError(f"there is no event {number}; this game has {history.count}")
+    dice = "manual" if recording.header.dice == "manual" else "computer"
+    records, origin = map(pack_event, history.events[:number]), Origin(recording.header.id, number)
+    return GameFile.create(Header(history.setup, dice, origin=origin), records=records)

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from pathlib import Path
 
 from engine import History, Question, Refusal
-from fool_tui.storage.library import named_path
 from fool_tui.storage.recording import Recording
+from fool_tui.storage.titles import named_path
 from fool_tui.table.actions import Controls
 from fool_tui.table.answers import Answer
 from fool_tui.table.chat import Person, watcher_label

@@ -9,7 +9,6 @@ from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
 from engine.text import check_new_name, look_alike
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header, Series, unpack_setup
-from fool_tui.storage.series import next_in_series
 from fool_tui.storage.settings import Settings
 
 DEFAULT_NAME = "Traveller"
@@ -47,7 +46,7 @@ class Roster:
             dice="manual" if header.dice == "manual" else "computer",
             clock=header.clock,
             take_backs=header.take_backs,
-            series=next_in_series(recording),
+            series=recording.next_in_series(),
         )
 
     @property

@@ -7,7 +7,6 @@ from engine.refusals import pending
 from engine.rules import steps_of
 from fool_tui.words.claims import claim_words
 from fool_tui.words.duels import duel_prompt
-from fool_tui.words.outcomes import option_outcome as option_outcome
 from fool_tui.words.tiles import in_sentence
 
 _WHOM = {

@@ -10,11 +10,11 @@ from fool_tui.analysis import stats
 from fool_tui.analysis.saved_stats import fortune_of, saved_stats
 from fool_tui.analysis.stats import Fortune, count, to_analyse
 from fool_tui.cli import main
-from fool_tui.storage import summary
+from fool_tui.storage.library import summary
+from fool_tui.storage.library.results import Result, SeatResult, result_of
 from fool_tui.storage.outcome import pack_change
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header, pack_take_back
-from fool_tui.storage.results import Result, SeatResult, result_of
 from tests.support.files import BUNDLED, framed, saved
 from tests.support.games import played, setup_of
 from tests.support.results import finished_records, save_finished

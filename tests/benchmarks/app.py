@@ -18,9 +18,9 @@ import psutil
 
 from engine import History
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event
+from fool_tui.storage.titles import find_game
 from fool_tui.table.chance import bot_event
 from tests.benchmarks.figure import Figure, p95
 from tests.support.games import setup_of

@@ -6,10 +6,10 @@ from rich.cells import cell_len
 from engine import History, Player, Setup
 from engine.odds import review
 from fool_tui.analysis import progress
-from fool_tui.analysis.wording import percent, points
 from fool_tui.cli import main
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.records import Header, pack_event
+from fool_tui.words.phrases import percent, points
 from tests.support.games import played, random_game, setup_of
 from tests.support.piped import messages, run_fool
 

@@ -7,7 +7,8 @@ from engine import Choice, HouseRules, Refusal, apply, cards
 from engine.outlook import option_tiles, reach
 from fool_tui.storage.records import Header, pack_header, unpack_header
 from fool_tui.words.narrator import story
-from fool_tui.words.prompts import option_label, option_outcome
+from fool_tui.words.outcomes import option_outcome
+from fool_tui.words.prompts import option_label
 from tests.support.games import position, setup_of
 
 FREE = {"move": "either"}

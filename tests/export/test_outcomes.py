@@ -6,8 +6,8 @@ import pyte
 import pytest
 
 from fool_tui.export.formats import export_lines
+from fool_tui.export.json_out import json_lines
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.recording import read_game
 from fool_tui.ui.replay.cast import cast_lines
 from tests.support.files import imported

@@ -1,7 +1,7 @@
 import pytest
 
+from fool_tui.storage.library.folder import saved_games
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import saved_games
 from fool_tui.words.narrator import story
 from tests.support.platforms import WINDOWS
 

@@ -2,9 +2,11 @@ import io
 
 import pytest
 
-from fool_tui.storage import game_file, saves
+from fool_tui.storage import game_file
+from fool_tui.storage.library import games as library
+from fool_tui.storage.library.folder import saved_games
+from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import find_latest, saved_games
 from tests.support.piped import messages
 from tests.support.results import save_finished
 from tests.support.unprivileged import unprivileged
@@ -116,7 +118,7 @@ def test_no_command_takes_an_unreadable_folder_for_an_empty_one(fool, home, fold
 
 
 def test_the_plain_menu_has_the_records_and_never_waits_for_the_index(fool, monkeypatch):
-    monkeypatch.setattr(saves, "_GLANCE", 0)
+    monkeypatch.setattr(library, "_GLANCE", 0)
     save_finished(1, winner="Bob")
     out = fool(typed="continue\nrecords\nzed\nbob\n\nquit\n").out
     for line in (

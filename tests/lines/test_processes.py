@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from fool_tui.storage.library.folder import saved_games
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import saved_games
 from tests.support.piped import Piped, messages, run_fool
 from tests.support.platforms import WINDOWS, needs_posix
 from tests.support.terminal import FOOL, Terminal

@@ -52,7 +52,7 @@ def test_a_wheel_built_from_the_sdist_finds_them_inside_the_package(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site := tmp_path / "site")
     assert not (site / "replays").exists()
-    script = "from fool_tui.storage.bundled import *; print(*bundled_games(), sep='\\n')"
+    script = "from fool_tui.storage.home import *; print(*bundled_games(), sep='\\n')"
     listed = subprocess.check_output(
         [sys.executable, "-c", script], cwd=site, text=True, timeout=PATIENCE
     )

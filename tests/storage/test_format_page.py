@@ -12,8 +12,9 @@ import pytest
 from engine.history import MAX_EVENTS
 from engine.setup import PAWNS
 from fool_tui.cli import main
-from fool_tui.storage import frames, json_in, recording
-from fool_tui.storage.json_out import json_lines
+from fool_tui.export import json_in
+from fool_tui.export.json_out import json_lines
+from fool_tui.storage import frames, recording
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import DICE, pack_event
 from tests.support.files import BUNDLED, eventful_records, framed

@@ -7,8 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from engine import fold
+from fool_tui.export.json_out import json_lines
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.recording import parse_game
 from fool_tui.storage.story import text_lines
 from tests.support.files import eventful_records, framed, imported

@@ -10,9 +10,10 @@ from engine import Refusal
 from fool_tui.storage import game_file
 from fool_tui.storage.errors import FileError, SaveError
 from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.library.folder import saved_games
+from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.records import HandOver, pack_take_back, unpack_header
-from fool_tui.storage.saves import find_latest, saved_games
+from fool_tui.storage.records import pack_take_back, unpack_header
 from tests.support.files import BUNDLED, eventful_records, framed, records_of, room_for, saved
 from tests.support.waiting import read_line
 
@@ -171,7 +172,7 @@ def test_nothing_is_ever_overwritten(file, tmp_path):
 def test_a_take_back_past_a_hand_over_leaves_the_seat_with_its_bot(file):
     for record in [*RECORDS[3:], pack_take_back(2)]:
         file.append(record)
-    assert file.recording.hand_overs == [HandOver(2, 1, "casual")]
+    assert file.recording.hand_overs == [(2, 1, "hand_over", "casual")]
 
 
 def test_the_latest_unfinished_game_is_found_past_finished_and_broken_ones(home):

@@ -10,12 +10,12 @@ from random import Random
 
 import pytest
 
-from fool_tui.storage import cache, index, listing, summary
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import library, summarise
+from fool_tui.storage.library import folder, index, sqlite_cache, summary
+from fool_tui.storage.library.games import find_latest, glance, latest_finished, library
+from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.outcome import pack_change
-from fool_tui.storage.saves import find_latest, glance, latest_finished
 from tests.support.files import framed, records_of, saved
 from tests.support.unprivileged import unprivileged
 
@@ -47,7 +47,7 @@ def calls(monkeypatch):
         monkeypatch.setattr(module, name, lambda path: seen[kind].append(path) or real(path))
 
     watch(summary, "read_game", "read")
-    watch(listing, "status_of", "stat")
+    watch(folder, "status_of", "stat")
     return seen
 
 
@@ -217,7 +217,7 @@ def test_no_changed_byte_in_the_index_is_an_error(put, home):
 
 
 def test_an_index_that_is_locked_or_is_no_file_is_done_without(put, home, monkeypatch):
-    monkeypatch.setattr(cache, "_PATIENCE", 0)
+    monkeypatch.setattr(sqlite_cache, "_PATIENCE", 0)
     put("a", 10)
     assert latest() == "a"
     with contextlib.closing(sqlite3.connect(path := home / "index.sqlite")) as other:
@@ -248,13 +248,13 @@ def test_a_read_only_folder_uses_what_its_index_already_knows(put, home, calls):
     assert calls["read"] == [new]
 
 
-@pytest.mark.parametrize(("folder", "mode"), [(".", 0), ("games", 0), ("games", 0o400)])
-def test_a_folder_that_cannot_be_read_is_not_taken_for_an_empty_one(put, home, folder, mode):
+@pytest.mark.parametrize(("name", "mode"), [(".", 0), ("games", 0), ("games", 0o400)])
+def test_a_folder_that_cannot_be_read_is_not_taken_for_an_empty_one(put, home, name, mode):
     put("a", 10)
     library()
-    (home / folder).chmod(mode)
+    (home / name).chmod(mode)
     with unprivileged():
         with pytest.raises(FileError, match=r"can't read the saved games.*permission denied"):
             find_latest()
         assert "permission denied" in glance().problems[0]
-    (home / folder).chmod(0o700)
+    (home / name).chmod(0o700)

@@ -7,16 +7,11 @@ import pytest
 from engine import FoolError
 from fool_tui.cli.options import file_path
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import (
-    MAX_GAME_NAME,
-    branch,
-    delete_game,
-    find_game,
-    named_path,
-    rename_game,
-    summarise,
-)
+from fool_tui.storage.library.games import delete_game, rename_game
+from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.recording import parse_game, read_game
+from fool_tui.storage.titles import MAX_GAME_NAME, find_game, named_path
+from fool_tui.table.home import branch
 from tests.support.files import BUNDLED, eventful_records, framed, saved
 from tests.support.platforms import WINDOWS, WINE, needs_posix
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from fool_tui.storage.library import library, summarise
+from fool_tui.storage.library.games import library
+from fool_tui.storage.library.related import grouped, relatives
+from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.storage.records import Origin
-from fool_tui.storage.related import grouped, relatives
-from fool_tui.storage.summary import Summary
 from tests.support.game_night import an_evening
 
 SERIES = [("resigned", 1), ("stand-in", 1), ("abandoned", 1)]

@@ -9,9 +9,9 @@ import zlib
 import msgpack
 import pytest
 
-from fool_tui.storage.bundled import bundled_games
+from fool_tui.export.json_in import read_json_lines
 from fool_tui.storage.frames import MARK
-from fool_tui.storage.json_in import read_json_lines
+from fool_tui.storage.home import bundled_games
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import pack_hand_over, pack_take_back
 

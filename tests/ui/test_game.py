@@ -3,8 +3,9 @@
 import pytest
 
 from engine import Player, Setup, Throw
+from fool_tui.storage.library.folder import saved_games
+from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.saves import find_latest, saved_games
 from fool_tui.table.updates import Notice
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.menu.screen import MenuScreen

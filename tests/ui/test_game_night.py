@@ -6,8 +6,8 @@ import pytest
 
 from engine import Throw
 from fool_tui.lan.log.audit import proof_of
+from fool_tui.storage.library.folder import saved_games
 from fool_tui.storage.outcome import Outcome
-from fool_tui.storage.saves import saved_games
 from fool_tui.table import place as place_module
 from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
+from fool_tui.storage.titles import find_game
 from fool_tui.ui.replay.library import LibraryScreen
 from fool_tui.ui.replay.screen import ReplayScreen
 from tests.support.app import SMALL, TINY, app_with, click_on, screen_text, until

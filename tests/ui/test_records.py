@@ -3,8 +3,9 @@ import threading
 import pytest
 
 from fool_tui.analysis import saved_stats
-from fool_tui.storage import saves, summary
 from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.library import games as library
+from fool_tui.storage.library import summary
 from fool_tui.storage.recording import read_game
 from fool_tui.ui.widgets import background
 from tests.support.app import SMALL, TINY, TMUX, app_with, click_on, screen_text, until
@@ -74,7 +75,7 @@ async def test_a_key_shows_the_rivals_that_have_no_room(size):
 
 
 async def test_the_menu_is_alive_while_games_are_indexed(home, held_back, monkeypatch):
-    monkeypatch.setattr(saves, "_GLANCE", 0)
+    monkeypatch.setattr(library, "_GLANCE", 0)
     saved(home / "games" / "open.fool", finished_records(1)[:2])
     go = held_back(summary)
     async with app_with().run_test(size=SMALL) as pilot:

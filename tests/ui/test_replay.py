@@ -7,9 +7,9 @@ from engine import happenings as h
 from engine.cards import DEATH
 from engine.odds import review
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_event, pack_header, pack_take_back
+from fool_tui.storage.titles import find_game
 from fool_tui.ui.replay.screen import ReplayScreen
 from tests.support.app import SMALL, app_with, click_on, screen_text, until
 from tests.support.games import setup_of

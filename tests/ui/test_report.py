@@ -4,8 +4,8 @@ import pytest
 
 from engine import History, Player, Setup
 from engine.odds import hindsight, review
-from fool_tui.analysis.wording import points
 from fool_tui.ui.replay.report import ReportScreen
+from fool_tui.words.phrases import points
 from tests.support.app import LARGE, SLIM, SMALL, TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.games import random_game, setup_of
 from tests.support.waiting import PATIENCE

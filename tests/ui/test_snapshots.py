@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 
 from engine import Player, Setup
-from fool_tui.storage.library import find_game
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Series
+from fool_tui.storage.titles import find_game
 from fool_tui.table.chat import Person
 from fool_tui.table.home import begin
 from fool_tui.table.room import Member, Room

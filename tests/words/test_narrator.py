@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from engine import CLASSIC, Board, HouseRules, cards
 from engine import happenings as h
 from fool_tui.words.narrator import narrate, story
-from fool_tui.words.prompts import option_outcome, pawn_status, prompt
+from fool_tui.words.outcomes import option_outcome
+from fool_tui.words.prompts import pawn_status, prompt
 from fool_tui.words.rules import rule_sections, section_lines
 from fool_tui.words.tiles import numeral, tile_effect, tile_title
 from tests.support.games import played, position, random_game, setup_of

@@ -22,8 +22,9 @@ from fool_tui.export.page import drawing
 from fool_tui.export.page.steps import step_data
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import Notes
+from fool_tui.storage.outcome import headline
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.story import asides, ending, headline, players_line
+from fool_tui.storage.story import asides, ending, players_line
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import Sentence, narrate
 from fool_tui.words.phrases import listed, percent, points

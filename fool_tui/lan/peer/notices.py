@@ -9,7 +9,7 @@ from fool_tui.lan.peer.neighbour import Link
 from fool_tui.lan.peer.neighbours import Neighbours
 from fool_tui.lan.peer.presence import PresenceCard
 from fool_tui.lan.peer.signer import Signer
-from fool_tui.storage.story import change_words
+from fool_tui.storage.outcome import change_words
 from fool_tui.table.chat import watcher_label
 from fool_tui.table.updates import Changed, Notice, Subscriber
 

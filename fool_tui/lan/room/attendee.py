@@ -10,7 +10,7 @@ from fool_tui.lan.log.terms import Stake
 from fool_tui.lan.net.credentials import Credentials
 from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.peer_log import PeerLog
-from fool_tui.storage.series import rematch_path
+from fool_tui.storage.titles import rematch_path
 from fool_tui.table.actions import Controls
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Said

@@ -10,7 +10,6 @@ from fool_tui.storage.records import (
     need,
     optional,
     pack_board,
-    pack_rules,
     unpack_board,
     unpack_series,
 )
@@ -30,7 +29,7 @@ def pack_room(roster: Roster, seat: int | None, opener: int) -> Record:
         "players": [p and {"name": p.name, "pawn": p.pawn, "bot": p.bot} for p in roster.players],
         "you": seat,
         "board": pack_board(roster.board),
-        "rules": pack_rules(roster.rules),
+        "rules": roster.rules.as_mapping(),
         "hints": roster.hints,
         **{key: value for key, value in newer.items() if value},
     }

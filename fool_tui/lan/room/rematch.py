@@ -15,7 +15,6 @@ from fool_tui.lan.peer_log import PeerLog
 from fool_tui.lan.room.attendee import Attendee
 from fool_tui.lan.room.hosting import HostRoom
 from fool_tui.lan.room.joining import JoinedRoom
-from fool_tui.storage.series import next_in_series
 from fool_tui.table.actions import Controls
 from fool_tui.table.chat import new_chat
 from fool_tui.table.place import Place
@@ -55,7 +54,7 @@ class RematchRoom(RoomPlace):
         self._seat = log.mesh.peer.ledger.terms.seat_of(log.mesh.credentials.me.key)
         self._person = place.person
         self._same = replace(Roster.rematch(place.recording).awaiting_people(), hints=place.hints)
-        series = next_in_series(place.recording)
+        series = place.recording.next_in_series()
         self._next = NextGame(series.id, series.number, change and self._seat is not None)
         self.roster, self.chat = self._same, new_chat(place.chat)
         self.invitation = place.invitation

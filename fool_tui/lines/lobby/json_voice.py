@@ -4,6 +4,7 @@ import json
 
 from engine import Refusal
 from engine.errors import quote
+from fool_tui.export.json_out import json_lines
 from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
 from fool_tui.lines.json_voice import PROTOCOL_VERSION, JsonVoice
 from fool_tui.lines.lobby.voice import LobbyVoice
@@ -14,7 +15,6 @@ from fool_tui.server.limits import CODE_SECONDS
 from fool_tui.server.listing import Entry, facts_of
 from fool_tui.server.lobby_place import LOBBY_ACTIONS, LobbyPlace
 from fool_tui.server.reports import standing_row
-from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.recording import Recording
 from fool_tui.table.updates import Notice
 

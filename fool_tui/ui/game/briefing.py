@@ -9,7 +9,8 @@ from fool_tui.ui.board.offers import Offer, offers_in
 from fool_tui.words.duels import duel_is_unusual, duel_note
 from fool_tui.words.ending import not_home_yet, threats, winning_throws
 from fool_tui.words.narrator import Sentence
-from fool_tui.words.prompts import option_outcome, prompt
+from fool_tui.words.outcomes import option_outcome
+from fool_tui.words.prompts import prompt
 from fool_tui.words.recap import since_last_turn
 
 

@@ -16,8 +16,8 @@ from engine.odds.hindsight import judge, sum_up
 from engine.standings import progress, standings
 from fool_tui.analysis.turning_point import turning_point
 from fool_tui.analysis.wording import dice_and_choices
+from fool_tui.storage.outcome import headline
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.story import headline
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.theme.rows import Cell, Row, centre, fit, from_cells, shorten, width_of, wrap

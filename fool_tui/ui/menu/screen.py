@@ -12,8 +12,8 @@ from textual.widgets.option_list import Option
 
 from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.saves import Latest, find_latest, glance
-from fool_tui.storage.summary import Summary
+from fool_tui.storage.library.games import Latest, find_latest, glance
+from fool_tui.storage.library.summary import Summary
 from fool_tui.ui.menu.banner import Banner
 from fool_tui.ui.theme.rows import fit, to_text
 from fool_tui.ui.widgets.background import in_background

@@ -12,9 +12,9 @@ from textual.strip import Strip
 
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import NO_NOTES, Notes
+from fool_tui.storage.outcome import headline
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.settings import Settings
-from fool_tui.storage.story import headline
 from fool_tui.ui.board.animation import Frame, frames
 from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.scene import Scene, scene_at

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from textual.geometry import Region
 
-from fool_tui.storage.library import Summary
-from fool_tui.storage.related import Listed
+from fool_tui.storage.library.related import Listed
+from fool_tui.storage.library.summary import Summary
 from fool_tui.storage.story import score_line
 from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.theme.sizes import FULL_WIDTH

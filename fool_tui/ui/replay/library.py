@@ -10,19 +10,14 @@ from textual.widgets import Label
 
 from engine.text import fold_name
 from fool_tui.lan.resuming import resume_game
-from fool_tui.storage.bundled import bundled_games
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.index import OnProgress
-from fool_tui.storage.library import (
-    Summary,
-    delete_game,
-    find_game,
-    library,
-    rename_game,
-    summarise,
-)
+from fool_tui.storage.home import bundled_games
+from fool_tui.storage.library import OnProgress
+from fool_tui.storage.library.games import delete_game, library, rename_game
+from fool_tui.storage.library.related import Listed, grouped
+from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.related import Listed, grouped
+from fool_tui.storage.titles import find_game
 from fool_tui.ui.replay.game_list import COLUMNS, GameList, result_of
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.background import in_background

@@ -274,8 +274,7 @@ class ReplayScreen(TablePage):
         choose_relative(self, self.recording, self._path, watch)
 
     def action_play_on(self) -> None:
-        from fool_tui.storage.library import branch
-        from fool_tui.table.home import home_place
+        from fool_tui.table.home import branch, home_place
 
         self.action_seek(self.number)
         if self.history.steps[self.number].state.winner is not None:

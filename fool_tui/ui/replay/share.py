@@ -9,8 +9,8 @@ from textual.widgets import Static
 
 from engine import FoolError
 from fool_tui.export.formats import export_lines, export_target, format_of
+from fool_tui.export.writing import write_lines
 from fool_tui.storage.errors import show_path
-from fool_tui.storage.export import write_lines
 from fool_tui.storage.notes import Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.themed_app import ThemedApp

@@ -11,9 +11,9 @@ from textual.widgets import Button, Static
 from engine import Board, FoolError, Player, Setup
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS
 from fool_tui.storage.errors import SaveError
-from fool_tui.storage.library import named_path
 from fool_tui.storage.records import CLOCKS, Header, pack_setup, unpack_setup
 from fool_tui.storage.settings import Settings
+from fool_tui.storage.titles import named_path
 from fool_tui.table.home import begin
 from fool_tui.table.place import Place
 from fool_tui.table.roster import BOT_NAMES, Roster, usual_name, with_bots

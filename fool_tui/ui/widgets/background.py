@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from textual.worker import get_current_worker
 
 from engine import FoolError
-from fool_tui.storage.index import OnProgress
+from fool_tui.storage.library import OnProgress
 from fool_tui.ui.widgets.page import Page
 from fool_tui.words.phrases import sentence
 

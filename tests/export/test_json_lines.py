@@ -5,10 +5,10 @@ import unicodedata
 import pytest
 
 from engine import Player, Setup
-from fool_tui.storage import json_in
+from fool_tui.export import json_in
+from fool_tui.export.json_in import MAX_LINE
+from fool_tui.export.json_out import json_lines
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.json_in import MAX_LINE
-from fool_tui.storage.json_out import json_lines
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header
 from tests.support.files import BUNDLED, eventful_records, framed, imported, peak_memory

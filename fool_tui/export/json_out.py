@@ -37,7 +37,7 @@ def _set_up(recording: Recording) -> Record:
         **pack_setup(header.setup),
         "hand_overs": [
             {"after": after, "player": names[seat], "level": level}
-            for after, seat, level in recording.hand_overs
+            for after, seat, _, level in recording.hand_overs
         ],
     }
     line |= {key: value for key, value in pack_header(header).items() if key in _IF_ANY}

@@ -1,16 +1,18 @@
-"""Finding the game to go on with, or to play again."""
+"""Listing, renaming and deleting saved games, and finding the one to go on with."""
 
 import itertools
-import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from fool_tui.storage.disk import delete, rename_new
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.home import games_folder
-from fool_tui.storage.index import Index, OnProgress, use_index
-from fool_tui.storage.listing import game_entries, status_of
-from fool_tui.storage.locks import held_elsewhere
-from fool_tui.storage.summary import Summary
+from fool_tui.storage.home import is_bundled
+from fool_tui.storage.library import OnProgress
+from fool_tui.storage.library.index import Index, use_index
+from fool_tui.storage.library.summary import Summary
+from fool_tui.storage.locks import check_idle, held_elsewhere
+from fool_tui.storage.titles import file_name
 
 _MOST_TOLD = 3
 _GLANCE = 30  # files that may be read before a menu is shown
@@ -27,13 +29,20 @@ class _TooSlow(Exception):
     pass
 
 
-def saved_games(folder: Path | None = None) -> list[Path]:
-    """The game files in a folder, by default the data folder's, the newest file first."""
-    found = (
-        (status_of(entry.path), entry.path) for entry in game_entries(folder or games_folder())
-    )
-    dated = sorted(((status.st_mtime_ns, path) for status, path in found if status), reverse=True)
-    return [Path(os.fsdecode(path)) for _, path in dated]
+def library(
+    progress: OnProgress | None = None, found: Callable[[Summary], None] = lambda _: None
+) -> list[Summary]:
+    """The saved games, last played first. `found` is given each as soon as it is known."""
+
+    def read(index: Index) -> list[Summary]:
+        index.refresh(thorough=True)
+        games = []
+        for game in index.summaries():
+            games.append(game)
+            found(game)
+        return games
+
+    return use_index(read, progress)
 
 
 def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -> Latest:
@@ -86,6 +95,26 @@ def glance() -> Latest | None:
         return None
     except FileError as error:
         return Latest(None, [str(error)])
+
+
+def rename_game(path: Path, new_name: str) -> Path:
+    """Give a saved game another name in the same folder."""
+    _check_changeable(path, "renamed")
+    target = path.with_name(file_name(new_name))
+    if target.name != path.name:
+        rename_new(path, target)
+    return target
+
+
+def delete_game(path: Path) -> None:
+    _check_changeable(path, "deleted")
+    delete(path)
+
+
+def _check_changeable(path: Path, how: str) -> None:
+    if is_bundled(path):
+        raise FileError(f"{show_path(path.stem)} ships with the game and can't be {how}")
+    check_idle(path)
 
 
 def _problems(games: list[Summary]) -> list[str]:

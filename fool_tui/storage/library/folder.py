@@ -9,7 +9,7 @@ from pathlib import Path
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, MAX_RECORD_BYTES, unframe
-from fool_tui.storage.home import SUFFIX
+from fool_tui.storage.home import SUFFIX, games_folder
 
 # Nobody plays two games within this many seconds, so files dated so close were copied together.
 _TOGETHER = 0.25
@@ -76,3 +76,12 @@ def begun_at(path: Path, date: float) -> float:
         started = None
     times = [date, started] if type(started) is int else [date]
     return earliest if (earliest := min(times)) <= time.time() + CLOCK_SLACK else 0
+
+
+def saved_games(folder: Path | None = None) -> list[Path]:
+    """The game files in a folder, by default the data folder's, the newest file first."""
+    found = (
+        (status_of(entry.path), entry.path) for entry in game_entries(folder or games_folder())
+    )
+    dated = sorted(((status.st_mtime_ns, path) for status, path in found if status), reverse=True)
+    return [Path(os.fsdecode(path)) for _, path in dated]

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fool_tui.storage.bundled import is_bundled
 from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.home import is_bundled
+from fool_tui.storage.library.results import Result, result_of
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Origin, Series
-from fool_tui.storage.results import Result, result_of
 
 
 class Summary(NamedTuple):

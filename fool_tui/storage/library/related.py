@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fool_tui.storage.bundled import bundled_games
-from fool_tui.storage.index import OnProgress
-from fool_tui.storage.library import library
+from fool_tui.storage.home import bundled_games
+from fool_tui.storage.library import OnProgress
+from fool_tui.storage.library.games import library
+from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.storage.story import score_line
-from fool_tui.storage.summary import Summary, summarise
 
 
 class Listed(NamedTuple):

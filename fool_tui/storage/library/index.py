@@ -1,10 +1,9 @@
 """The index of the data folder's games, which spares us reading them all at every start.
 
 It has a row for each file. A row gets its summary only when somebody wants it, and loses it when
-the file changes. The game files stay the only truth: see `cache` for what happens to a bad index.
+the file changes. The game files stay the only truth: see `sqlite_cache` for a bad index.
 """
 
-import contextlib
 import math
 import os
 import sqlite3
@@ -13,16 +12,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fool_tui.storage import listing
-from fool_tui.storage.cache import check_sound, seal, unseal, with_cache
-from fool_tui.storage.errors import FileError
 from fool_tui.storage.home import SUFFIX, data_folder, games_folder
-from fool_tui.storage.results import Result, SeatResult
-from fool_tui.storage.summary import Summary, summarise
+from fool_tui.storage.library import OnProgress, folder
+from fool_tui.storage.library.results import Result, SeatResult
+from fool_tui.storage.library.sqlite_cache import check_sound, seal, unseal, with_cache
+from fool_tui.storage.library.summary import Summary, summarise
 
 T = TypeVar("T")
-# Called with a line to show before each slow step. It may raise, to stop the work there.
-OnProgress = Callable[[str], None]
 
 # Any change to this text, such as a new field in the comment, makes every index start afresh.
 _SCHEMA = f"""
@@ -64,9 +60,8 @@ def use_index(work: Callable[["Index"], T], progress: OnProgress | None = None) 
 
 def note_played(path: Path, when: float) -> None:
     """Remember when a game's last move was made, since copying a file changes its date."""
-    with contextlib.suppress(OSError, FileError):
-        if path.suffix == SUFFIX and path.parent.samefile(games_folder()):
-            use_index(lambda index: index.note(path, when))
+    if path.suffix == SUFFIX and path.parent.samefile(games_folder()):
+        use_index(lambda index: index.note(path, when))
 
 
 class Index:
@@ -81,18 +76,18 @@ class Index:
         """Catch up with the folder. Only a `thorough` look asks after every file."""
         if thorough:
             check_sound(self._db)
-        future = time.time() + listing.CLOCK_SLACK
+        future = time.time() + folder.CLOCK_SLACK
         if self._db.execute("SELECT 1 FROM games WHERE played > ?", (future,)).fetchone():
             with self._db:  # the clock was wrong when they were played
                 self._db.execute("DELETE FROM games WHERE played > ?", (future,))
             thorough = True
-        status = listing.status_of(bytes(self._folder))
-        stamp = status and listing.stamp_of(status)
+        status = folder.status_of(bytes(self._folder))
+        stamp = status and folder.stamp_of(status)
         identities: dict[bytes, int] = {}
         suspects: set[bytes] = set()
         if thorough or stamp is None or stamp != self.recall("folder"):
-            entries = listing.game_entries(self._folder)
-            identities = {entry.name: listing.identity_of(entry) for entry in entries}
+            entries = folder.game_entries(self._folder)
+            identities = {entry.name: folder.identity_of(entry) for entry in entries}
             known = dict(self._db.execute("SELECT name, identity FROM games"))
             suspects = {name for name, _ in known.items() ^ identities.items()}
         if thorough:
@@ -107,7 +102,7 @@ class Index:
 
     def note(self, path: Path, played: float) -> None:
         status = path.stat()
-        row = os.fsencode(path.name), listing.stamp_of(status), status.st_size, status.st_mtime
+        row = os.fsencode(path.name), folder.stamp_of(status), status.st_size, status.st_mtime
         with self._db:
             self._db.execute("REPLACE INTO games VALUES (?, NULL, ?, ?, ?, ?, 0)", (*row, played))
 
@@ -121,7 +116,7 @@ class Index:
 
     def fingerprint(self) -> int:
         """A number that changes with any game file. It needs no `refresh`."""
-        found = (listing.status_of(entry.path) for entry in listing.game_entries(self._folder))
+        found = (folder.status_of(entry.path) for entry in folder.game_entries(self._folder))
         # Unlike that of text, the hash of whole numbers is the same in every run.
         return hash(
             frozenset((s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in found if s)
@@ -186,13 +181,13 @@ class Index:
         for name in names:
             query = "SELECT identity, stamp, size, played FROM games WHERE name = ?"
             identity, stamp, *earlier[name] = self._db.execute(query, (name,)).fetchone() or _NEW
-            if (status := listing.status_of(self._prefix + name)) is None:
+            if (status := folder.status_of(self._prefix + name)) is None:
                 gone.append((name,))
-            elif listing.stamp_of(status) != stamp:
+            elif folder.stamp_of(status) != stamp:
                 changed[name] = status
             elif identities.get(name, identity) != identity:
                 moved.append((identities[name], name))
-        doubtful = listing.doubtful_dates({name: s.st_mtime for name, s in changed.items()})
+        doubtful = folder.doubtful_dates({name: s.st_mtime for name, s in changed.items()})
         rows = []
         for done, (name, status) in enumerate(changed.items(), 1):
             size, played = earlier[name]
@@ -200,10 +195,10 @@ class Index:
             if status.st_size != size and name in doubtful:
                 self.progress(f"Looking at saved games: {done:,} of {len(changed):,}")
                 path = self._folder / os.fsdecode(name)
-                played = max(played, listing.begun_at(path, status.st_mtime))
+                played = max(played, folder.begun_at(path, status.st_mtime))
             elif status.st_size != size:
                 played = status.st_mtime
-            stamp = listing.stamp_of(status)
+            stamp = folder.stamp_of(status)
             rows.append(
                 (name, identities.get(name), stamp, status.st_size, status.st_mtime, played)
             )
