@@ -258,7 +258,7 @@ class Games(Publisher):
 
 
 def _last_news(game: HostedGame, seat: int, result: Result | None) -> str:
-    if result and result.winner:
-        return f"{'You' if result.players[seat].won else result.winner} won {game.title(seat)}."
+    if result and result.by != "abandoned":
+        return f"You {'won' if result.players[seat].won else 'lost'} {game.title(seat)}."
     fate = "is over" if game.table.recording.outcome else "was closed"
     return f"{sentence(game.title(seat))} {fate}."

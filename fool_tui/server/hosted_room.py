@@ -131,7 +131,7 @@ class HostedMember(Member):
     room: HostedRoom
 
     def __init__(self, server: Server, room: HostedRoom, guest: Guest, sit: bool) -> None:
-        self._server, self._guest = server, guest
+        self._server, self._guest, self.room = server, guest, room
         if room.beginning:
             raise Refusal("that game is beginning")
         kept = room.kept_seat(guest) if sit else None
@@ -139,9 +139,7 @@ class HostedMember(Member):
         if kept is not None and reason:
             raise Refusal(reason)
         if kept is not None:
-            if earlier := room.member_in(kept):  # perhaps a line that has dropped unnoticed
-                earlier.my_seat = None
-                earlier.publish(Notice("You have sat down on another connection."))
+            self._take_over(kept)
             room.roster = replace(room.roster, awaited=room.roster.awaited | {kept})
         super().__init__(room, guest, sit and not reason, kept)
         self.boards = server.boards()
@@ -155,7 +153,8 @@ class HostedMember(Member):
     def refusal(self, action: str) -> str | None:
         if action == "invite":
             return super().refusal("add_bot")
-        refusal = super().refusal(action)
+        is_invited = action == "sit" and self.my_seat is None and self._kept_seat is not None
+        refusal = super().refusal("say" if is_invited else action)  # a full room has their seat
         if action == "sit" and not refusal:
             return self._server.seat_refusal(self.room, self._guest)
         return refusal
@@ -165,6 +164,16 @@ class HostedMember(Member):
             reason = self.room.why_unrated()
             self.invitation = [("Unrated", reason) if reason else _RATED]
         super().publish(update)
+
+    def sit(self) -> None:
+        if (seat := self._kept_seat) is None:
+            return super().sit()
+        self.require("sit")
+        self._take_over(seat)
+        self.my_seat = seat
+        self.room.change(replace(self.roster, awaited=self.roster.awaited - {seat}))
+        self.room.tell(Notice(f"{self.name} has sat down."), but=self)
+        return self.room.begin_if_ready()
 
     def set_me(self, name: str, pawn: str) -> None:
         if name != self.name:
@@ -204,3 +213,13 @@ class HostedMember(Member):
         super().leave()
         if was_seated and not room.opener and room.roster.awaited:
             room.eager = True  # nobody is left to start it
+
+    @property
+    def _kept_seat(self) -> int | None:
+        return self.room.kept_seat(self._guest)
+
+    def _take_over(self, seat: int) -> None:
+        """Whoever sits there is this same person, perhaps on a line that dropped unnoticed."""
+        if earlier := self.room.member_in(seat):
+            earlier.my_seat = None
+            earlier.publish(Notice("You have sat down on another connection."))

@@ -128,9 +128,11 @@ class Rooms(Publisher):
             raise Refusal("no seat is kept for you at that table")
         if member := room.member_in(seat):
             member.my_seat = None
+        verb = "withdrawn" if guest.name == room.host else "declined"
+        news = f"{guest.name} has {verb} the {'rematch' if room.roster.series else 'invitation'}."
         for other in room.kept.keys() - {seat}:
-            room.tell_elsewhere(other, f"{guest.name} won't play {room.title(other)}.")
-        room.tell(Notice(f"{guest.name} won't play."))
+            room.tell_elsewhere(other, news)
+        room.tell(Notice(news))
         self._presence.tell(room.kept.pop(seat), Changed())
         room.eager = False
         room.change(room.roster.without(seat))

@@ -1,0 +1,211 @@
+"""Games whose players come and go: notices, results, ratings, and what a restart keeps."""
+
+import json
+import time
+
+import pytest
+
+from engine import Player, Refusal, Setup
+from fool_tui.server import hosted_game
+from fool_tui.server.database import DatabaseError
+from fool_tui.server.limits import ABANDONED_SECONDS, DAY, RATED_PATIENCE, UNPLAYED_SECONDS
+from fool_tui.server.listing import facts_of
+from fool_tui.server.seats import Claim, Seating
+from fool_tui.storage.records import Header
+from fool_tui.table import clock
+from fool_tui.table.updates import Notice
+from tests.support.lobby import FREE_WILL, finish, heard, move, texts
+from tests.support.waiting import until
+
+
+async def pair(house, **terms):
+    return await house.game(await house.log_in("Ann"), await house.log_in("Bob"), **terms)
+
+
+def wait_out(game, seconds):
+    game.waited = seconds
+    game.table.wake(())
+
+
+async def test_each_question_brings_one_notice_and_a_win_brings_none(house):
+    guests = [await house.log_in(name) for name in ("Ann", "Bob")]
+    told, kinds = [heard(guest) for guest in guests], set()
+    for seed in range(100):
+        header = Header(Setup([Player("Ann", start=50), Player("Bob", start=52)]), seed=seed)
+        claims = dict(enumerate(map(Claim.of, guests)))
+        house.lobby.games.host(game := await house.lobby.games.create(header, Seating(claims)))
+        await finish(*map(game.place_for, guests))
+        asked = [step.state.question for step in game.table.history.steps[1:-1]]
+        for seat, updates in enumerate(told):
+            notices = [n for n in updates if isinstance(n, Notice) and n.your_turn == game.id]
+            assert len(notices) == sum(question.seat == seat for question in asked)
+        kinds |= {question.card.name if question.card else question.kind for question in asked}
+        if {"duel", "The Devil"} <= kinds:
+            return
+    pytest.fail(f"the games had only {kinds}")
+
+
+async def test_games_that_wait_for_you_come_first_and_a_result_is_new_once(house):
+    ann, bob = await house.visit("Ann"), await house.visit("Bob")
+    await house.game(bob.guest, ann.guest)
+    (own,) = await house.game(ann.guest, bots=1)
+    gone, stays = await house.game(ann.guest, bob.guest)
+    gone.resign()
+    await gone.close()
+    await until(lambda: stays.win_offered)
+    told = heard(ann.guest)
+    stays.take_win()
+    await until(lambda: "You lost your game with Bob." in texts(told))
+    rows = [facts_of(entry, ann.guest) for entry in ann.mine()]
+    assert [(row.label, row.who) for row in rows] == [
+        ("Your turn", "Page"),
+        ("You lost", "Bob"),
+        ("Waiting", "Bob"),
+    ]
+    assert ann.next().table is own.table
+    assert "result" not in [entry.status for entry in bob.mine()]
+    await ann.close()
+    assert "result" not in [entry.status for entry in (await house.visit("Ann")).mine()]
+
+
+async def test_someone_who_is_logged_in_is_warned_before_a_bot_takes_their_seat(house, monkeypatch):
+    ann, bob = await pair(house)
+    await ann.close()
+    told = heard(ann.person)
+    bob.hand_over(0)
+    assert texts(told) == [
+        "A bot takes your seat in your game with Bob unless you come in 1 minute."
+    ]
+    assert not bob.table.log.busy
+    await house.view(ann.person).close()  # she came, so that warning is void
+    monkeypatch.setattr(hosted_game, "WARNING_SECONDS", 0)
+    bob.hand_over(0)
+    await until(lambda: bob.recording.standing_in)
+    assert texts(told)[-1] == "A bot plays for you in your game with Bob for now."
+    assert house.view(ann.person).touch()
+
+
+async def test_someone_in_the_lobby_is_told_before_and_after_the_others_go_on(house, monkeypatch):
+    monkeypatch.setattr(clock, "GRACE", 0.05)
+    ann, bob = await pair(house)
+    await ann.close()
+    told = heard(ann.person)
+    wait_out(house.hosted, 61)
+    bob.go_on()
+    await until(lambda: bob.history.count)
+    assert texts(told)[0].startswith("The others want to go on in your game with Bob.")
+    assert texts(told)[1] == "Time ran out in your game with Bob, so a bot answered for you."
+
+
+async def test_a_rated_game_has_no_hints_and_waits_three_days_of_the_servers_time(house):
+    _, bob = await pair(house, rules=FREE_WILL, hints=True)
+    assert not bob.hints
+    wait_out(house.hosted, RATED_PATIENCE - 2 * 3600)
+    await house.restart()
+    bob = house.view(await house.log_in("Bob"))
+    for refused in (bob.go_on, lambda: bob.hand_over(0)):
+        with pytest.raises(Refusal, match="Ann has 3 days to answer; try again in 2 hours"):
+            refused()
+    wait_out(house.hosted, RATED_PATIENCE)
+    bob.hand_over(0)
+    await finish(bob)
+    result = await house.result_of(bob)
+    assert (result.rated, result.players[0].left, result.players[0].won) == (True, True, False)
+    assert result.players[0].change < 0
+
+
+@pytest.mark.parametrize("ending", ["takes the win", "plays on", "resigns too", "is closed"])
+async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, ending):
+    ann, bob = await pair(house, rules=FREE_WILL)
+    ann.resign()
+    await until(lambda: bob.win_offered)
+    if ending == "plays on":
+        bob.play_on()
+        await finish(bob)
+    elif ending == "is closed":
+        await house.lobby.close_table(house.hosted)
+    else:
+        (bob.resign if ending == "resigns too" else bob.take_win)()
+    result = await house.result_of(bob)
+    assert (result.players[0].change < 0, result.players[0].won) == (True, False)
+
+
+async def test_a_restart_leaves_the_question_open_with_time_left(house):
+    await pair(house, clock=DAY)
+    wait_out(house.hosted, DAY / 2)
+    await house.restart()
+    assert house.hosted.table.clock.left == pytest.approx(DAY / 2, abs=600)
+    house.hosted._asked_at = time.monotonic() - DAY + 1
+    await house.restart()
+    assert house.hosted.table.clock.left == pytest.approx(DAY / 4, abs=600)
+
+
+async def test_a_result_that_cannot_be_written_is_kept_for_the_next_start(house, monkeypatch):
+    async def full(*_):
+        raise DatabaseError("the disk is full")
+
+    views = await pair(house)
+    monkeypatch.setattr(house.lobby.store.results, "record", full)
+    await finish(*views)
+    await house.restart()
+    assert (await house.result_of(views[0])).winner == views[0].recording.winner
+    assert house.lobby.store.results.ladder()[0].games == 1
+
+
+async def test_a_damaged_seats_file_hides_no_game_and_gives_no_stranger_a_seat(house, caplog):
+    await house.game(await house.log_in("Ann"), house.guest("Zed"))
+    await house.lobby.close()
+    (seats,) = house.folder.path.glob("seats/*")
+    seats.write_text('{"version": 1, "seats": [{"se')
+    house.open()
+    assert house.view(await house.log_in("Ann")).seats == {0}
+    zed = await house.log_in("Zed")
+    assert house.view(zed).seats == set()
+    (aside,) = house.folder.path.glob("seats/*.damaged-*")
+    assert (aside.read_text(), aside.name in caplog.text) == ('{"version": 1, "seats": [{"se', True)
+    await house.lobby.redeem(zed, json.loads(seats.read_text())["seats"][1]["code"])
+    assert house.view(zed).seats == {1}
+
+
+async def test_a_seat_follows_its_name_to_a_new_key_and_leaves_a_removed_one(house):
+    ann = await house.log_in("Ann", "old")
+    await house.game(ann, bots=1)
+    laptop = await house.log_in("Ann", "new")
+    assert house.view(laptop).seats == set()
+    await house.lobby.names.redeem(laptop, await house.lobby.names.new_code(ann))
+    await house.lobby.names.remove_key(laptop, "old")
+    await house.restart()
+    assert house.view(await house.log_in("Ann", "new")).seats == {0}
+    assert house.view(await house.log_in("Ann", "old")).seats == set()
+
+
+async def test_the_limit_on_tables_spares_a_game_whose_player_still_logs_in(house):
+    await house.restart(max_tables=1)
+    views = await pair(house)
+    await move(*views)
+    for view in views:
+        await house.lobby.leave(view.person)
+    wait_out(house.hosted, 2 * ABANDONED_SECONDS)
+    with pytest.raises(Refusal, match="every table"):
+        house.gather(house.guest("Cy"))
+    for view in views:
+        view.person.account.last_seen -= ABANDONED_SECONDS + 1
+    house.gather(house.guest("Di"))
+    assert len(house.lobby.games) == 0
+
+
+async def test_a_bot_game_that_was_never_played_soon_makes_way(house):
+    await house.restart(max_tables=1)
+    ann = await house.visit("Ann")
+    await ann.quick()
+    await house.lobby.leave(ann.guest)
+    wait_out(house.hosted, UNPLAYED_SECONDS + 1)
+    assert (await (await house.visit("Bob")).quick("expert")).history.setup.players[
+        1
+    ].bot == "expert"
+
+
+async def test_arrivals_and_renames_are_announced(house):
+    news = heard(house.lobby)
+    await house.lobby.names.pick(house.guest("Zed"), "Zoë")
+    assert texts(news) == ["Zed has come in.", "Zed is now called Zoë."]
