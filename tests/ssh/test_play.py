@@ -13,6 +13,7 @@ from fool_tui.storage.recording import read_game
 from tests.support.games import setup_of
 from tests.support.ssh import (
     CENSUS,
+    HEAD_START,
     PASSWORD,
     PATIENT,
     Client,
@@ -32,11 +33,6 @@ pytestmark = needs("ssh")
 LOBBY, ROOM, MY_TURN = "Open a new table", "Waiting room", "roll two dice"
 UP, DOWN, RIGHT, LEFT, ESC = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"
 INSTANT = ("--speed", "instant")
-# Every pawn of a table opened in the lobby starts near the end, so that a game is short.
-HEAD_START = """
-import functools, engine, fool_tui.table.roster as roster
-roster.Player = functools.partial(engine.Player, start=80)
-"""
 
 
 @pytest.fixture

@@ -35,6 +35,11 @@ def census(*_):
     os.write(1, " ".join(sorted(name for name in names if name in kinds)).encode() + b"\\n")
 signal.signal(signal.SIGUSR1, census)
 """
+# For `fool_after`: every pawn starts near the end, so that a game is short.
+HEAD_START = """
+import functools, engine, fool_tui.table.roster as roster
+roster.Player = functools.partial(engine.Player, start=80)
+"""
 # For `fool_after`: a stall stays a stall, however long a slow machine takes to play through it.
 PATIENT = "from fool_tui.ui.terminal import flow_control; flow_control.GIVE_UP = 3600"
 
