@@ -17,7 +17,7 @@ class _Word(NamedTuple):
     needs_server: bool = False
 
 
-_WORDS = {
+WORDS = {
     "who": _Word("list who is connected, from where and at which table", needs_server=True),
     "tables": _Word("list the games in play", needs_server=True),
     "say": _Word("show a notice to everyone", "TEXT", "'Back in five minutes'", True),
@@ -37,7 +37,7 @@ _WORDS = {
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool admin who"
     words = parser.add_subparsers(dest="word", metavar="WORD", required=True)
-    for name, (job, takes, example, _) in _WORDS.items():
+    for name, (job, takes, example, _) in WORDS.items():
         word = words.add_parser(
             name,
             help=job,
@@ -99,7 +99,7 @@ def _order(path: Path, order: dict[str, Any]) -> Any:
     except FolderInUse:
         return send_order(path, order)
     try:
-        if _WORDS[order["word"]].needs_server:
+        if WORDS[order["word"]].needs_server:
             raise Refusal(f"no server is running in {show_path(path)}")
         import asyncio
 

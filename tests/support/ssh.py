@@ -21,6 +21,7 @@ from fool_tui.server.seats import Claim, Seating
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
+from tests.support.piped import run_fool
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE, as_long_as, read_line, wait_until
 
@@ -62,6 +63,10 @@ def make_key(path):
     return path
 
 
+def fingerprint(path):
+    return asyncssh.read_public_key(f"{make_key(path)}.pub").get_fingerprint()
+
+
 def ssh_command(folder, port, name, *options, key=None):
     """Nothing of the user's own: no config, agent, keys or known hosts."""
     settings = [
@@ -88,7 +93,7 @@ def lay_table(folder, setup, hints=False):
     """A game for a server that is yet to start. Its people all come by the key "key"."""
     with mock.patch.dict(os.environ, FOOL_HOME=str(folder / "home")):
         kept = ServerFolder()
-    key = asyncssh.read_private_key(make_key(folder / "key")).get_fingerprint()
+    key = fingerprint(folder / "key")
     claims = {
         seat: Claim(new_code(), [f"{key} {player.name.lower()}"])
         for seat, player in enumerate(setup.players)
@@ -169,6 +174,20 @@ class Served:
     def run(self, name, *options, key=None, command=()):
         """The client with no terminal."""
         return run_alone([*self.command(name, *options, key=key), *command])
+
+    def word(self, name, word, *options, key=None, password=None, typed=""):
+        """One of a guest's words, as a script would ask for it."""
+        command = [*self.command(name, "-oLogLevel=ERROR", *options, key=key), word]
+        if password:
+            (askpass := self.folder / "askpass").write_text(f"#!/bin/sh\necho '{password}'\n")
+            askpass.chmod(0o700)
+            command[:0] = ["env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force"]
+        elif key:
+            command.insert(1, "-oBatchMode=yes")
+        return run_alone(command, typed)
+
+    def admin(self, *words):
+        return run_fool("admin", *words, env={"FOOL_HOME": self._env["FOOL_HOME"]})
 
 
 def run_alone(command, text=""):

@@ -1,0 +1,37 @@
+"""The message of the day and the boards that the owner puts in the server's folder."""
+
+import pytest
+
+from fool_tui.server.extras import MAX_MOTD_BYTES, Extras
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_message_is_read_as_editors_save_it(tmp_path, encoding):
+    (tmp_path / "motd.txt").write_bytes("\r\nCafé [b]night\r\n\r\n\tat 8 \r\n".encode(encoding))
+    assert Extras(tmp_path).motd() == ["Café [b]night", "", "        at 8"]
+
+
+def test_the_message_follows_its_file_and_stays_text(tmp_path, caplog):
+    extras, path = Extras(tmp_path), tmp_path / "motd.txt"
+    assert extras.motd() == []
+    path.write_text("Hello\a")
+    assert extras.motd() == ["Hello"]
+    path.write_text("x" * (MAX_MOTD_BYTES + 1))
+    assert extras.motd() == extras.motd() == []
+    assert caplog.text.count("larger than the limit") == 1
+    path.unlink()
+    assert extras.motd() == []
+
+
+def test_boards_follow_their_files_and_a_bad_one_is_named(tmp_path, caplog):
+    extras, boards = Extras(tmp_path), tmp_path / "boards"
+    assert extras.boards() == []
+    boards.mkdir()
+    (boards / "Attic.TOML").write_text("[footsteps]\n5 = 9")
+    (boards / "bad.toml").write_text("[footsteps]\n500 = 9")
+    (boards / "copy.toml").write_text('name = "classic"')
+    assert [board.name for board in extras.boards()] == ["Attic"]
+    assert "bad.toml" in caplog.text
+    assert "copy.toml: another board is named classic" in caplog.text
+    (boards / "Attic.TOML").unlink()
+    assert extras.boards() == []

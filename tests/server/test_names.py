@@ -1,0 +1,190 @@
+"""Whose a name is, and what a guest can do to their account."""
+
+import asyncio
+import threading
+import time
+
+import pytest
+
+from engine import Refusal
+from fool_tui.server import passphrases
+from fool_tui.server.guest import Guest
+from fool_tui.server.limits import CODE_SECONDS, MAX_NAMES, Limits, Throttle
+from fool_tui.server.names import Names
+from fool_tui.server.store import Store
+
+SECRET = "correct horse"
+
+
+class Door:
+    def __init__(self, folder):
+        self._folder = folder
+        self.open()
+
+    def open(self, **limits):
+        self.store, self.guests, self.sent_away = Store(self._folder), [], []
+        self.names = Names(self.store, Limits(**limits), self.guests, lambda guest: None)
+
+    def restart(self, **limits):
+        self.store.close()
+        self.open(**limits)
+
+    async def guest(self, name, *keys, address="127.0.0.1"):
+        guest = Guest(name, address, keys)
+        guest.disconnect = lambda farewell: self.sent_away.append(guest)
+        await self.names.log_in(guest)
+        self.guests.append(guest)
+        return guest
+
+
+@pytest.fixture
+def door(tmp_path, monkeypatch):
+    monkeypatch.setattr(passphrases, "COST", (16, 1, 1))
+    monkeypatch.setattr(Throttle, "FIRST_WAIT", 0.001)
+    door = Door(tmp_path)
+    yield door
+    door.store.close()
+
+
+@pytest.mark.parametrize("spelling", ["Ann", "ANN", "Аnn", "Ａｎｎ", "An\u200bn", "ΑΝΝ"])
+async def test_a_name_is_its_first_keys_in_any_spelling(door, spelling):
+    await door.guest("Ann", "a")
+    door.restart()
+    for keys in (), ("b",):
+        other = await door.guest(spelling, *keys)
+        assert (other.name_taken, other.account) == (True, None)
+        assert other.name.startswith(f"{spelling} ")
+    assert (await door.guest(spelling, "b", "a")).name == "Ann"
+
+
+async def test_of_two_keys_that_ask_at_once_one_gets_the_name(door):
+    guests = await asyncio.gather(door.guest("Ann", "a"), door.guest("ann", "b"))
+    assert [guest.name_taken for guest in guests] == [False, True]
+    assert len(door.store.accounts) == 1
+
+
+async def test_someone_who_is_turned_down_picks_another_name(door):
+    await door.guest("Ann", "a")
+    await door.guest("Cy")
+    other = await door.guest("ann", "b")
+    for name, words in ("АNN", "belongs to someone else"), ("cy", "is here as"):
+        with pytest.raises(Refusal, match=words):
+            await door.names.pick(other, name)
+    await door.names.pick(other, " Anna ")
+    assert (other.name, other.name_taken, other.account.fingerprints) == ("Anna", False, {"b"})
+
+
+async def test_a_keyless_guest_gives_way_to_the_key_that_takes_the_name(door):
+    keyless, keyed = await door.guest("Ann"), await door.guest("ann", "a")
+    assert (keyless.name, keyed.name) == ("Ann 2", "ann")
+
+
+async def test_settings_follow_the_name(door):
+    (await door.guest("Ann", "a")).settings.change(theme="light", bell=False)
+    door.restart()
+    ann, stranger = await door.guest("ann", "a"), await door.guest("ann", "b")
+    assert (ann.settings.theme, ann.settings.bell) == ("light", False)
+    assert stranger.settings.theme == "dark"
+
+
+async def test_a_code_works_once_and_brings_the_other_names_seats(door):
+    ann, laptop = await door.guest("Ann", "a"), await door.guest("Laptop", "b")
+    seat = laptop.identity
+    code = await door.names.new_code(ann)
+    door.restart()
+    laptop = await door.guest("Laptop", "b")
+    await door.names.redeem(laptop, f" {code.upper().replace('-', ' ')} ")
+    assert (laptop.name, laptop.account.fingerprints) == ("Ann", {"a", "b"})
+    with pytest.raises(Refusal, match="wrong, used or too old"):
+        await door.names.redeem(await door.guest("Eve", "e"), code)
+    door.restart()
+    assert seat in (await door.guest("Ann", "a")).identities
+
+
+async def test_a_code_runs_out_and_a_new_one_ends_the_old(door, monkeypatch):
+    ann, other = await door.guest("Ann", "a"), await door.guest("Ann", "b")
+    old, new = await door.names.new_code(ann), await door.names.new_code(ann)
+    with pytest.raises(Refusal):
+        await door.names.redeem(other, old)
+    later = time.time() + CODE_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    with pytest.raises(Refusal):
+        await door.names.redeem(other, new)
+
+
+async def test_a_removed_key_loses_the_name_its_connection_and_its_code(door):
+    ann, lost = await door.guest("Ann", "a"), await door.guest("Ann", "b")
+    await door.names.redeem(lost, await door.names.new_code(ann))
+    code = await door.names.new_code(lost)
+    await door.names.remove_key(ann, "b")
+    assert door.sent_away == [lost]
+    with pytest.raises(Refusal, match="your only key"):
+        await door.names.remove_key(ann, "a")
+    door.restart()
+    assert (lost := await door.guest("Ann", "b")).name_taken
+    with pytest.raises(Refusal):
+        await door.names.redeem(lost, code)
+
+
+async def test_a_passphrase_keeps_a_name_without_a_key(door, tmp_path):
+    ann = await door.guest("Ann")
+    with pytest.raises(Refusal, match="8 to 200"):
+        await door.names.set_passphrase(ann, "short")
+    await door.names.set_passphrase(ann, "caf\u00e9 au lait")
+    with pytest.raises(Refusal, match="add a key first"):
+        await door.names.set_passphrase(ann, None)
+    door.restart()
+    assert not any(b"au lait" in path.read_bytes() for path in tmp_path.glob("server.db*"))
+    assert (ann := await door.guest("ann", "borrowed")).name_taken
+    with pytest.raises(Refusal, match="not the passphrase"):
+        await door.names.give_passphrase(ann, "café au Lait")
+    await door.names.give_passphrase(ann, "cafe\u0301 au lait")
+    assert (ann.name, ann.account.keys) == ("Ann", ())
+
+
+async def test_guesses_from_many_addresses_at_once_are_slowed_all_the_same(door, monkeypatch):
+    await door.names.set_passphrase(await door.guest("Ann"), SECRET)
+    monkeypatch.setattr(Throttle, "FIRST_WAIT", 0.02)
+    guests = [await door.guest("Ann", address=f"127.0.0.{n}") for n in range(1, 6)]
+    began = time.monotonic()
+    tries = (door.names.give_passphrase(guest, "a wrong guess") for guest in guests)
+    refusals = await asyncio.gather(*tries, return_exceptions=True)
+    assert all(isinstance(refusal, Refusal) for refusal in refusals)
+    assert time.monotonic() - began >= 0.02 + 0.04 + 0.08 + 0.16  # a floor, which load can't break
+
+
+async def test_scrypt_runs_off_the_event_loop_with_a_salt(monkeypatch):
+    scrypt, threads = passphrases.hashlib.scrypt, set()
+
+    def watched(*args, **cost):
+        threads.add(threading.current_thread())
+        return scrypt(*args, **cost)
+
+    monkeypatch.setattr(passphrases.hashlib, "scrypt", watched)
+    one, two = [await passphrases.hash_passphrase(SECRET) for _ in range(2)]
+    assert one.startswith("scrypt$32768$8$3$")
+    assert one != two
+    assert threading.current_thread() not in threads
+
+
+async def test_beyond_a_limit_on_names_a_guest_is_told_and_plays_unrated(door):
+    door.restart(max_accounts=MAX_NAMES + 2, max_new_accounts=MAX_NAMES + 1)
+    for number in range(MAX_NAMES):
+        assert (await door.guest(f"N{number}", "a")).account
+    for key, address, words in [
+        ("a", "127.0.0.1", "one key keeps at most"),
+        ("b", "127.0.0.1", None),
+        ("c", "127.0.0.1", "new names a day"),
+        ("d", "127.0.0.2", None),
+        ("e", "127.0.0.3", "this server keeps at most"),
+    ]:
+        guest = await door.guest(f"Late {key}", key, address=address)
+        assert (words in guest.greeting[0] and not guest.account) if words else guest.account
+
+
+async def test_a_mute_follows_a_key_that_joins_the_name_later(door):
+    ann = await door.guest("Ann", "a")
+    await door.store.sanctions.add("mute", "Ann", False, ["a"])
+    await door.names.redeem(await door.guest("Ann", "b"), await door.names.new_code(ann))
+    door.restart()
+    assert [(await door.guest(f"As {key}", key)).muted for key in "abc"] == [True, True, False]
