@@ -15,6 +15,8 @@ TABS = {
     "play --play\t": "play --players",
     "play --dice m\t": "play --dice manual",
     "play --level r\t": "play --level random",
+    "admin unm\t": "admin unmute",
+    "admin restore fri\t": "admin restore friday.fool",
     "resume fri\t": "resume friday.fool",
     "verify monday.fool fri\t": "verify monday.fool friday.fool",
     "rules --board att\t": "rules --board attic.toml",

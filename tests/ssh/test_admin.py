@@ -172,9 +172,3 @@ def test_each_word_has_an_example_that_parses(word, capsys, monkeypatch):
         parser.parse_args(["admin", word, "--help"])
     example = capsys.readouterr().out.split("example: fool ")[1]
     assert parser.parse_args(shlex.split(example)).word == word
-
-
-def test_the_words_are_completed():
-    script = run_fool("completion", "bash").stdout
-    assert all(f"'{word}'" in script or f" {word}" in script for word in WORDS)
-    assert re.search(r"admin_backup_pos_0_COMPGEN=\S*compgen_files", script)
