@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from fool_tui.storage.disk import write_whole
 from fool_tui.storage.errors import FileError, show_path, too_new
+from fool_tui.table.tasks import in_thread
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -50,6 +51,18 @@ class Database:
     def read(self, sql: str, *values: object) -> list[Any]:
         try:
             return self._reader.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._failure("read", error) from error
+
+    async def read_many(self, sql: str) -> list[Any]:
+        """A read that is too long for the event loop."""
+
+        def fetch() -> list[Any]:
+            with contextlib.closing(open_to_read(self._path)) as db:
+                return db.execute(sql).fetchall()
+
+        try:
+            return await in_thread(fetch)
         except sqlite3.Error as error:
             raise self._failure("read", error) from error
 

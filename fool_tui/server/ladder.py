@@ -1,7 +1,7 @@
 """Reading results: a player's games, the ladder and a player's page."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fool_tui.server.accounts import Account
@@ -14,6 +14,7 @@ _STANDINGS = (
     "SELECT name, games, wins, fair_share, rated_games, mu "
     "FROM standings JOIN accounts ON id = account"
 )
+_LADDER = f"{_STANDINGS} ORDER BY sort_key DESC, account DESC"
 
 
 class Standing(NamedTuple):
@@ -83,9 +84,12 @@ class Results:
 
     def ladder(self, limit: int = 100, offset: int = 0) -> list[Standing]:
         """The rated by rating, and then the rest by wins above their fair share."""
-        order = "ORDER BY sort_key DESC, account DESC LIMIT ? OFFSET ?"
-        rows = self._database.read(f"{_STANDINGS} {order}", limit, offset)
+        rows = self._database.read(f"{_LADDER} LIMIT ? OFFSET ?", limit, offset)
         return [_standing(rank, *row) for rank, row in enumerate(rows, offset + 1)]
+
+    async def whole_ladder(self) -> Iterator[Standing]:
+        rows = await self._database.read_many(_LADDER)
+        return (_standing(rank, *row) for rank, row in enumerate(rows, 1))
 
     def standing(self, account: Account) -> Standing:
         if not (rows := self._database.read(f"{_STANDINGS} WHERE account = ?", account.id)):

@@ -28,7 +28,6 @@ WORDS = {
     "code": "",
     "link": "CODE",
 }
-MAX_LADDER = 10_000  # rows
 
 
 class Request(NamedTuple):
@@ -64,10 +63,12 @@ async def answer(lobby: Lobby, guest: Guest, request: Request) -> bytes:
         case "games":
             rows = game_rows(lobby, guest)
             lines = _json(rows) if as_json else game_lines(rows)
+        case "ladder" if as_json:
+            everyone = await lobby.store.results.whole_ladder()
+            lines = await in_thread(list, _json(map(standing_row, everyone)))
         case "ladder":
-            ladder = lobby.store.results.ladder(MAX_LADDER if as_json else 100)
             own = lobby.store.results.standing(guest.account) if guest.account else None
-            lines = _json(map(standing_row, ladder)) if as_json else ladder_lines(ladder, own)
+            lines = ladder_lines(lobby.store.results.ladder(), own)
         case "code":
             code = await lobby.names.new_code(guest)
             lines = [

@@ -129,7 +129,7 @@ class Served:
     def __init__(self, folder, *options, env=None, program=FOOL):
         self.folder = folder
         self._command = [*program, "serve", "--listen", "127.0.0.1:0", *map(str, options)]
-        self._env = {**os.environ, "FOOL_HOME": str(folder / "home"), **(env or {})}
+        self.env = {**os.environ, "FOOL_HOME": str(folder / "home"), **(env or {})}
         self.games = folder / "home" / "server" / "games"
         self.start()
 
@@ -142,7 +142,7 @@ class Served:
     def start(self):
         with open(self.folder / "log", "ab") as log:
             self.process = subprocess.Popen(
-                self._command, stdout=subprocess.PIPE, stderr=log, env=self._env, text=True
+                self._command, stdout=subprocess.PIPE, stderr=log, env=self.env, text=True
             )
         self.greeting = "".join(read_line(self.process.stdout) for _ in range(4))
         assert "ssh -p" in self.greeting, self.log
@@ -187,7 +187,7 @@ class Served:
         return run_alone(command, typed)
 
     def admin(self, *words):
-        return run_fool("admin", *words, env={"FOOL_HOME": self._env["FOOL_HOME"]})
+        return run_fool("admin", *words, env={"FOOL_HOME": self.env["FOOL_HOME"]})
 
 
 def run_alone(command, text=""):
