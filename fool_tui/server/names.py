@@ -170,9 +170,7 @@ class Names:
 
     async def give_passphrase(self, guest: Guest, text: str) -> None:
         """Take the name that the guest asked for, for this visit."""
-        self._adopt(guest, await self.check_passphrase(guest.asked_name, text, guest.address))
-
-    async def check_passphrase(self, name: str, text: str, address: str) -> Account:
+        name, address = guest.asked_name, guest.address
         account = self._accounts.find(name)
         if not account or not (hashed := account.passphrase):
             raise Refusal(f"the name {name} has no passphrase")
@@ -185,7 +183,8 @@ class Names:
             log.warning("%s: wrong passphrase for %s", address, account.name)
             raise Refusal("that is not the passphrase")
         self._guesses.forgive(account.id)
-        return self._accounts.get(account.id) or account
+        self._check_ban(guest, name)
+        self._adopt(guest, self._accounts.get(account.id) or account)
 
     def _own(self, guest: Guest) -> Account:
         if guest.account is None:

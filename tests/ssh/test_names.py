@@ -1,5 +1,6 @@
 """Names, keys and a guest's words, through the real OpenSSH client."""
 
+import contextlib
 import re
 import subprocess
 
@@ -7,9 +8,20 @@ import asyncssh
 import pytest
 
 from engine import Player, Setup
+from fool_tui.server.passphrases import hash_passphrase
+from fool_tui.server.store import Store
 from fool_tui.storage.recording import read_game
 from tests.support.piped import messages
-from tests.support.ssh import PASSWORD, Served, fingerprint, lay_table, make_key, needs, run_alone
+from tests.support.ssh import (
+    PASSWORD,
+    Client,
+    Served,
+    fingerprint,
+    lay_table,
+    make_key,
+    needs,
+    run_alone,
+)
 from tests.support.waiting import PATIENCE, wait_until
 
 pytestmark = needs("ssh")
@@ -144,3 +156,24 @@ def test_any_other_word_gets_one_line_that_lists_them(served, word):
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1)
     assert "plain, json, whoami, games [--json], get ID, ladder [--json]" in refused.stderr
     assert "Typo" not in served.log
+
+
+async def test_a_word_takes_the_passphrase_as_its_first_line(tmp_path, home):
+    with contextlib.closing(Store(home / "server")) as store:
+        await store.accounts.create("Ann", None, await hash_passphrase("correct horse"))
+    with Served(tmp_path, "--open") as served:
+        assert "It has a passphrase" in served.word("ann", "whoami", typed="correct horse\n").stdout
+        for typed, words in ("", "someone else"), ("a wrong guess", "not the passphrase"):
+            refused = served.word("ann", "whoami", typed=typed)
+            assert (refused.returncode, refused.stdout, words in refused.stderr) == (1, "", True)
+        with Client([*served.command("Ann", "-t"), "whoami"]) as ann:
+            ann.wait_for("Passphrase of Ann:")
+            ann.send("correct hi\x7forse\r")
+            assert ann.wait_exit() == 0
+        assert b"correct" not in ann.output
+    assert "guess" not in served.log
+
+
+def test_the_app_ends_with_its_input(served):
+    command = ["env", "TERM=xterm", *served.command("Brief", "-tt")]
+    assert run_alone(command).stdout.strip().endswith("Goodbye.")
