@@ -1,6 +1,5 @@
 """What the owner adds through files in the server's folder. An edit needs no restart."""
 
-import codecs
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,7 @@ from engine.text import is_control, look_alike
 from fool_tui.storage.boards import read_board, shipped_boards
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.toml_file import decode_text
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -58,24 +58,14 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 def _read_motd(paths: list[Path]) -> list[str]:
     try:
-        text = "".join(_decode(read_bytes(path, MAX_MOTD_BYTES)) for path in paths)
+        text = "".join(decode_text(read_bytes(path, MAX_MOTD_BYTES)) for path in paths)
     except FileError as error:
-        log.warning("%s; there is no message of the day", error)
+        log.warning("%s is left out: %s", MOTD_NAME, error)
         return []
     lines = (
         "".join(c for c in line.expandtabs() if not is_control(c)) for line in text.splitlines()
     )
     return "\n".join(line.rstrip() for line in lines).strip("\n").splitlines()
-
-
-def _decode(data: bytes) -> str:
-    """Windows editors also write UTF-16 and cp1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _read_boards(paths: list[Path]) -> list[Board]:

@@ -5,7 +5,7 @@ import pytest
 from fool_tui.server.extras import MAX_MOTD_BYTES, Extras
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_message_is_read_as_editors_save_it(tmp_path, encoding):
     (tmp_path / "motd.txt").write_bytes("\r\nCafé [b]night\r\n\r\n\tat 8 \r\n".encode(encoding))
     assert Extras(tmp_path).motd() == ["Café [b]night", "", "        at 8"]
@@ -19,6 +19,9 @@ def test_the_message_follows_its_file_and_stays_text(tmp_path, caplog):
     path.write_text("x" * (MAX_MOTD_BYTES + 1))
     assert extras.motd() == extras.motd() == []
     assert caplog.text.count("larger than the limit") == 1
+    path.write_bytes("Café".encode("cp1252"))
+    assert extras.motd() == []
+    assert "motd.txt is left out: line 1 isn't UTF-8" in caplog.text
     path.unlink()
     assert extras.motd() == []
 

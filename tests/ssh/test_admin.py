@@ -91,8 +91,7 @@ def test_a_ban_ends_every_connection_and_outlasts_the_server(served, enter):
     sneak.send("s")
     sneak.wait_for("seat code")
     sneak.send(f"{code}\r")
-    sneak.wait_for(lambda: "seat code from Sneak" in served.log)
-    assert "roll two dice" not in sneak.text
+    sneak.wait_for("are banned")
     assert served.admin("bans").stdout.startswith("name Ann: banned since 20")
     assert served.admin("unban", "ann").returncode == 0
     assert "your turn" in served.word("Ann", "games", key="key").stdout

@@ -15,12 +15,12 @@ import traceback
 from pathlib import Path
 
 import openskill.models  # noqa: F401 (loaded once, before the forks)
-from fool_tui.server.seats import Claim, Seating
-from tests.support.lobby import House, move
 
 from fool_tui.server.database import Database
+from fool_tui.server.seats import Claim, Seating
 from fool_tui.storage.records import Header
 from tests.support.games import setup_of
+from tests.support.lobby import House, move
 from tests.support.waiting import until
 
 GAME = Header(setup_of(Ann=79, Bob=79, rules={"move": "either", "ending": "stop"}), seed=1)
