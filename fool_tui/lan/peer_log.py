@@ -88,6 +88,9 @@ class PeerLog(Log):
     def signal(self, what: Signal) -> None:
         self.mesh.peer.signal(what)
 
+    def note_idle(self, seats: frozenset[int]) -> None:
+        self.mesh.peer.is_idle = self.mesh.peer.signer.seat in seats
+
     def start(self) -> None:
         self.mesh.peer.get_ready()
         self._follow_branch()

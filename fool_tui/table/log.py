@@ -81,6 +81,9 @@ class Log(Publisher, ABC):
     def signal(self, what: Signal) -> None:
         """Tell the tables in other programs, if there are any, what the player here has done."""
 
+    def note_idle(self, seats: frozenset[int]) -> None:
+        """These people's turns don't wait for them, and nor should a vote that the log gathers."""
+
     def say(self, said: Said) -> None:
         self.publish(said)
 

@@ -259,6 +259,7 @@ class Table(Publisher):
         self.people = frozenset(seat for seat in seats if recording.bot_level(seat) is None)
         absent = self.people - self.seated_here - self.log.elsewhere.present
         self._note_absent(absent if self.question else frozenset())
+        self.log.note_idle(self.idle)
 
         paces = (place.pace for place in self.places if place.claimed or place.is_owner)
         pace = max(paces, default=self.pace)  # a guest who only watches can't slow a game down

@@ -1,16 +1,17 @@
 """The LAN protocol's simulation, on far more seeds than the tests have time for.
 
-Each seed is a game of 2 to 6 people in memory, some with bots and a spectator, under delay,
-duplication, cuts, stalls, partitions and a crash after every event. A third start on tile 1, and
-the rest on 60 or 70. A seed fails if logs diverge, a shown event is lost, an honest peer is
-dropped, a file fails its audit, or the game doesn't end. About 15 minutes of one core.
+Each seed is a game of 2 to 6 people in memory, some with bots, a spectator or a rematch,
+under delay, duplication, cuts, stalls, partitions and a crash after every event. A fifth of the
+answers are timeouts, and in three games of four people may resign. A third start on tile 1, and the
+rest on 60 or 70. A seed fails if logs or results diverge, a shown event is lost, a resignation
+replaces a throw, an honest peer is dropped, a file fails its audit, or a game doesn't end.
 """
 
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 from tests.benchmarks.figure import Figure
-from tests.support.lan_simulation import Storm
+from tests.support.lan_simulation import evening
 
 SEEDS = {False: 1000, True: 250}
 
@@ -32,6 +33,6 @@ def measure():
 
 def _run(seed, hand_overs):
     try:
-        return Storm(seed, hand_overs).run()
+        return evening(seed, hand_overs)
     except AssertionError:
         return None

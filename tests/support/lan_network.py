@@ -22,10 +22,10 @@ def identity(name, seed=0):
     return Identity(Random(f"{name} {seed}").randbytes(32))
 
 
-def first_record(setup, seed=0, hints=False):
+def first_record(setup, seed=0, hints=False, **terms):
     people = {seat: identity(p.name, seed) for seat, p in enumerate(setup.players) if not p.bot}
     stakes = {seat: Stake(me.key, share_of(me, b"", 0)) for seat, me in people.items()}
-    return pack_header(lan_header(setup, stakes, hints)) | {"id": "test", "started": 0}
+    return pack_header(lan_header(setup, stakes, hints, **terms)) | {"id": "test", "started": 0}
 
 
 class End:
@@ -106,14 +106,14 @@ class Node:
 
     @property
     def is_asked(self):
-        question, peer = self.history.state.question, self.peer
-        mine = peer and question and question.seat == peer.signer.seat
+        peer = self.peer
+        mine = peer and (question := peer.ledger.question) and question.seat == peer.signer.seat
         return bool(mine and not peer.signer.answered and not peer.stopped)
 
-    def play(self):
+    def play(self, timed_out=False):
         if self.is_asked:
             options = self.history.state.question.options
-            self.peer.answer(self.network.rng.choice(options) if options else None)
+            self.peer.answer(self.network.rng.choice(options) if options else None, timed_out)
         elif self.peer and self.peer.signer.is_writer and not self.peer.stopped:
             state, signer = self.history.state, self.peer.signer
             level = self.store.recording.bot_level(state.question.seat)
@@ -129,13 +129,13 @@ class Network:
 
     duplication = 0
 
-    def __init__(self, setup=3, seed=0, spectators=(), store=Draft, linked=True):
+    def __init__(self, setup=3, seed=0, spectators=(), store=Draft, linked=True, **terms):
         if isinstance(setup, int):
             setup = Setup([Player(name) for name in NAMES[:setup]])
         self.rng, self.now = Random(seed), 0
         self._agenda, self._order = [], count()
         self.links = {}
-        first = first_record(setup, seed)
+        first = first_record(setup, seed, **terms)
         names = [*(player.name for player in setup.players if not player.bot), *spectators]
         self.nodes = [Node(self, name, identity(name, seed), store(first)) for name in names]
         if linked:

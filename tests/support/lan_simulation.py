@@ -10,6 +10,8 @@ from engine import Player, Setup
 from fool_tui.lan.log import entries
 from fool_tui.lan.log.audit import audit
 from fool_tui.lan.log.ledger import Draft
+from fool_tui.lan.peer import presence
+from fool_tui.table.roster import Roster
 from tests.support.lan_network import NAMES, Network
 
 LONGEST = 20_000  # simulated seconds
@@ -34,9 +36,10 @@ class Storm(Network):
 
     duplication = 0.05
 
-    def __init__(self, seed, hand_overs=False, shortest_start=1):
+    def __init__(self, seed, hand_overs=False, shortest_start=1, setup=None, **terms):
         spectators = ["Sue"] * (seed % 3 == 0)
-        super().__init__(random_setup(seed, shortest_start), seed, spectators, linked=False)
+        setup = setup or random_setup(seed, shortest_start)
+        super().__init__(setup, seed, spectators, linked=False, **terms)
         self.tally = Counter()
         self._hand_overs = hand_overs
         self._calm_at = self.rng.uniform(50, 400)
@@ -51,7 +54,11 @@ class Storm(Network):
 
     def run(self):
         # Checking a signature is pure, and each restart checks all of them again.
-        with mock.patch.object(entries, "signed_by", lru_cache(None)(entries.signed_by)):
+        signed_by = lru_cache(None)(entries.signed_by)
+        with (
+            mock.patch.object(entries, "signed_by", signed_by),
+            mock.patch.object(presence, "signed_by", signed_by),
+        ):
             while not all(self._is_done(node) for node in self):
                 for _ in range(50):
                     self.step()
@@ -80,7 +87,7 @@ class Storm(Network):
     def _is_done(self, node):
         # A spectator's side of a branch may be left with no player.
         stranded = self._hand_overs and node.peer and node.peer.signer.seat is None
-        return node.peer and (stranded or node.history.state.winner is not None)
+        return node.peer and (stranded or not node.peer.ledger.question)
 
     def _every(self, seconds, action, *arguments):
         def again():
@@ -93,17 +100,17 @@ class Storm(Network):
         if node.peer:
             node.peer.beat()
 
-    def _act(self, node):
+    def _play(self, node):
         node.play()
+
+    def _act(self, node):
+        self._play(node)
         if not (self._hand_overs and (peer := node.peer)):
             return
-        if (
-            peer.signer.seat is not None
-            and node.history.state.question
-            and self.rng.random() < 0.05
-        ):
+        if peer.signer.seat is not None and peer.ledger.question and self.rng.random() < 0.05:
             for seat in peer.neighbours.absent:
-                peer.agree_to_hand_over(seat)
+                if peer.ledger.question:  # one who has resigned may end the game with a vote
+                    peer.agree_to_hand_over(seat)
         if records := peer.replication.branch_to_watch:
             self.kill(node)
             node.store = Draft(node.store.recording.records[0], records)
@@ -153,3 +160,60 @@ class Storm(Network):
     def _restart(self, node):
         node.start()
         assert node.history.count >= self._seen[node], "a shown event was lost"
+
+
+class NightStorm(Storm):
+    """The same, while clocks run out and people resign, alone and at once."""
+
+    def __init__(self, *arguments, **terms):
+        self._revealed = set()
+        super().__init__(*arguments, clock=60, **terms)
+        self._quitting = self.rng.choice([0, 0.003, 0.02, 0.1])
+
+    def run(self):
+        tally, games = super().run(), {}
+        for node in self:
+            recording = node.store.recording
+            facts = (recording.timed_out, recording.outcome, recording.score)
+            assert games.setdefault(node.peer.ledger.point.head, facts) == facts, "results diverge"
+            if not self._hand_overs:
+                assert recording.seat_changes == self.nodes[0].store.recording.seat_changes
+                self._check_no_throw_was_replaced(node.peer.ledger)
+        assert self._hand_overs or len(games) == 1
+        first = self.nodes[0].store.recording
+        tally.update(timeouts=len(first.timed_out), resignations=len(first.resigned))
+        tally.update([f"ended by {first.outcome.by}"] if first.outcome else [])
+        return tally
+
+    def tap(self, end, message):
+        if message["type"] == "have":
+            shown = (seat for seat, share in enumerate(message["shares"]) if share)
+            self._revealed.update((message["head"], seat) for seat in shown)
+
+    def _check_no_throw_was_replaced(self, ledger):
+        for point, entry in zip(ledger.points, ledger.entries, strict=False):
+            for seat in entry["proof"].get("seats", ()):
+                assert (point.head, seat) not in self._revealed, "a resignation gave a re-roll"
+
+    def _play(self, node):
+        peer, chance = node.peer, self.rng.random()
+        if peer and peer.ledger.question and (seat := peer.signer.seat) is not None:
+            is_last = node.store.recording.resigned == peer.ledger.terms.stakes.keys() - {seat}
+            if chance < self._quitting:
+                peer.resign()
+            elif is_last and chance < 0.1 and seat not in peer.signer.resigning:
+                peer.take_win()
+        node.play(timed_out=self.rng.random() < 0.2)
+
+
+def evening(seed, hand_overs=False, shortest_start=1):
+    """A stormy game, whose rematch each peer must work out alike. Every fourth one is played."""
+    first = NightStorm(seed, hand_overs, shortest_start)
+    tally = first.run()
+    finished = [node.store.recording for node in first if node.store.recording.outcome]
+    roster, *others = map(Roster.rematch, finished)
+    assert hand_overs or all(each == roster for each in others), "rematches diverge"
+    if seed % 4:
+        return tally
+    second = NightStorm(seed + 3 * 10**6, hand_overs, setup=roster.setup(), series=roster.series)
+    return tally + second.run() + Counter(rematches=1)

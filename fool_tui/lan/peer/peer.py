@@ -41,6 +41,7 @@ class Peer:
         self.stopped: str | None = None
         self.held = False  # by a write that failed
         self.is_ready = True  # or else no share is shown, so no throw is made unseen
+        self.is_idle = False  # whether my turns have stopped waiting for me
         self._tell = tell
         self._chat = Chat(me, name, ledger.terms, clock)
         self._signals = Signals(me, ledger.terms, serial, clock)
@@ -229,8 +230,9 @@ class Peer:
         missed = absent - signer.resigning
         if self._agreed and missed <= self._agreed:
             return absent
-        if missed and signer.seat in signer.resigning and neighbours.has_vote_for(absent):
-            return absent  # I have nothing at stake, so I go along with the others
+        goes_along = self.is_idle or signer.seat in signer.resigning  # nobody is here to ask
+        if missed and goes_along and neighbours.has_vote_for(absent):
+            return absent
         return frozenset() if signer.seat in {None, *signer.due} else signer.leaving
 
     def _stop_if_need_be(self) -> bool:

@@ -67,15 +67,17 @@ class Signer:
     def resigning(self) -> frozenset[int]:
         """The seats whose resignations are announced, and not yet in the log."""
         ledger = self._ledger
-        return frozenset(
-            ledger.resignations.keys() & ledger.point.shares if ledger.question else ()
-        )
+        if not (ledger.resignations and ledger.question):
+            return frozenset()
+        return frozenset(ledger.resignations.keys() & ledger.point.shares)
 
     @property
     def due(self) -> frozenset[int]:
         """Those of them that add nothing more. One whose share is out must see this throw made."""
+        if not (resigning := self.resigning):
+            return resigning
         count, resignations = self._ledger.point.count, self._ledger.resignations
-        due = (seat for seat in self.resigning if resignations[seat].due <= count)
+        due = (seat for seat in resigning if resignations[seat].due <= count)
         return frozenset(due).difference(self.shares)
 
     @property

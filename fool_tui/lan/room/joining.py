@@ -56,6 +56,7 @@ class JoinedRoom(RoomPlace):
         self._answered = asyncio.Event()
         self._catching_up: asyncio.Task[None] | None = None
         self._for_the_game: list[str] = []  # notices that the room would show for only an instant
+        self._unsaid: list[str] = []  # our lines that the opener has not passed on yet
         self._moved_to: Address | None = None
         connection.serve(self)
 
@@ -101,7 +102,8 @@ class JoinedRoom(RoomPlace):
 
     def say(self, text: str) -> None:
         self.require("say")
-        self._connection.send({"type": "say", "text": self._person.says(text, "").text})
+        self._unsaid.append(line := self._person.says(text, "").text)
+        self._connection.send({"type": "say", "text": line})
 
     async def close(self) -> None:
         self.problem = self.problem or "you have left"
@@ -125,6 +127,8 @@ class JoinedRoom(RoomPlace):
                 case "said":
                     name = clean_text(message.get("name"), "a name", _LONGEST_LABEL)
                     self.chat.append(line := Said(name, clean_line(message.get("text"))))
+                    if line.text in self._unsaid:
+                        self._unsaid.remove(line.text)
                     self.publish(line)
                 case "notice":
                     self.publish(Notice(read_text(message, "text")))
@@ -213,5 +217,7 @@ class JoinedRoom(RoomPlace):
         for text in self._for_the_game:
             log.publish(Notice(text))
         self.game = self._attendee.place_at(log, self.chat)
+        for text in self._unsaid:  # they crossed the start of the game
+            log.say(Said("", text))
         self._answered.set()
         self.publish(Changed())
