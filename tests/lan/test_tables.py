@@ -242,3 +242,23 @@ async def test_what_cant_be_resumed_is_told_and_left_alone(lan, home, tmp_path):
     shutil.rmtree(home / "seats")
     with pytest.raises(LanError, match="the secret of this game's seat is not in"):
         await lan.resume(ann)
+
+
+async def test_a_line_said_as_the_game_begins_is_heard_once_by_all(lan):
+    host = await lan.host()
+    guest = await lan.join(host)
+    guest.say("early")
+    await until(lambda: guest.chat)
+    guest.say("just in time")
+    for table in await lan.begin(host, guest):
+        await until(lambda table=table: len(table.chat) > 1)
+        assert list(table.chat) == [Said("Bob", "early"), Said("Bob", "just in time")]
+
+
+async def test_renames_are_announced_both_ways(lan):
+    host = await lan.host()
+    guest = await lan.join(host)
+    host.set_me("Anna", "")
+    guest.set_me("Rob", "")
+    await until(lambda: "Bob is now called Rob." in notices(host))
+    await until(lambda: "Ann is now called Anna." in notices(guest))

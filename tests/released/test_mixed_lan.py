@@ -5,9 +5,16 @@ import signal
 
 import pytest
 
+from fool_tui.storage.game_file import write_game
+from fool_tui.storage.records import Series
+from tests.support.lan_network import Network
 from tests.support.lan_programs import CODE, LOOPBACK, Programs
+from tests.support.lan_resigning import ENDINGS, resigned
 from tests.support.piped import messages, run_fool
 from tests.support.waiting import until
+
+SHORT = ("--board", "quick", "--rule", "ending=stop")
+TURNED_OFF = "has release 1.0, so this game has no clock, skipping, resigning or rematch."
 
 
 @pytest.fixture
@@ -88,3 +95,52 @@ async def test_release_1_0_is_turned_away_from_free_will_and_told_to_upgrade(ver
     during = await asyncio.to_thread(release.run, *joining, "--watch")
     for done in (before, during):
         assert (done.returncode, "you must upgrade Fool's Journey" in done.stderr) == (1, True)
+
+
+async def test_the_room_says_what_release_1_0_turns_off_and_the_game_is_played(versions, release):
+    ann = await versions["today"].host("Ann", 2, *SHORT, "--clock", 600, stop_at=2)
+    bob = await versions["1.0"].join("Bob", ann.address, *LOOPBACK, stop_at=2)
+    for each in (ann, bob):
+        await each.sees("notice", lambda text: text == f"Bob {TURNED_OFF}")
+    assert "clock" not in (await ann.sees("game"))["game"]
+    ann.do("resign")
+    await ann.sees("error", lambda text: "release 1.0" in text)
+    await play_out(release, ann, bob)
+
+
+async def test_a_guest_is_told_what_an_opener_on_release_1_0_turns_off(versions):
+    ann = await versions["1.0"].host("Ann", 2, *SHORT)
+    bob = await versions["today"].join("Bob", ann.address, *LOOPBACK, "--games", 2)
+    await bob.sees("notice", lambda text: text == f"Ann {TURNED_OFF}")
+    status, complaint = await bob.exits()
+    assert (status, "release 1.0" in complaint, bob.last("winner") is None) == (1, True, False)
+
+
+async def test_release_1_0_watches_a_plain_game_but_not_one_with_a_clock(versions, release):
+    old, new = versions.values()
+    ann, bob = await new.table("Ann", "Bob", stop_at=2)
+    sue = await old.join("Sue", ann.address, *LOOPBACK, "--watch")
+    await sue.sees("game")
+    await play_out(release, ann, bob, sue)
+    cy = await new.host("Cy", 2, "--bots", 1, "--clock", 600, stop_at=0)
+    await cy.sees("game")
+    watching = ("join", cy.address, "--code", CODE, "--json", *LOOPBACK, "--watch")
+    done = await asyncio.to_thread(release.run, *watching)
+    assert (done.returncode, "a game with a clock needs a newer" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_release_1_0_reads_a_game_that_ended_early_as_sound(release, tmp_path, ending):
+    recording = resigned(ending).nodes[0].store.recording
+    write_game(path := tmp_path / "early.fool", recording.records)
+    (report,) = messages(release.run("verify", "--json", path).stdout)
+    assert (report["ok"], report["proven"], report["winner"]) == (True, True, None)
+    assert report["events"] == recording.history.count
+
+
+def test_release_1_0_reads_a_rematch_with_a_clock_as_sound(release, tmp_path):
+    network = Network(2, clock=60, series=Series("first", 2, {"Ann": 1}))
+    network.play(lambda: network.nodes[0].history.count == 4)
+    write_game(path := tmp_path / "second.fool", network.nodes[0].store.recording.records)
+    (report,) = messages(release.run("verify", "--json", path).stdout)
+    assert (report["ok"], report["proven"], report["events"]) == (True, True, 4)

@@ -67,14 +67,14 @@ class Program:
         await soon(self.process.wait())
         await soon(self._reading)
 
+    async def plays_until(self, done):
+        """The deadline is for each event, since a whole game is long on a slow machine."""
+        while not done():
+            await until(lambda at=self.events: done() or self.events != at, lambda: self.lines[-5:])
+
     async def exits(self):
         """The status, and standard error."""
-        # The deadline is for each event, since a whole game is long on a slow machine.
-        while self.process.returncode is None:
-            await until(
-                lambda seen=self.events: self.process.returncode is not None or self.events > seen,
-                lambda: self.lines[-5:],
-            )
+        await self.plays_until(lambda: self.process.returncode is not None)
         await soon(self._reading)
         return self.process.returncode, (await soon(self.process.stderr.read())).decode()
 

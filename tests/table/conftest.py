@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+from engine import HouseRules
 from fool_tui.lan.play import rejoin
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.guest import Guest
@@ -18,9 +19,12 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.table.home import begin, home_place
 from fool_tui.table.pace import PACES
+from fool_tui.table.room import RoomPlace
 from fool_tui.table.roster import Roster
-from tests.support.lan_tables import Lan, heard, quicken
+from tests.support.lan_tables import Lan, answer, heard, quicken
 from tests.support.waiting import until
+
+QUICK = {"board": "quick", "rules": HouseRules(ending="stop")}
 
 
 def started(place):
@@ -30,6 +34,41 @@ def started(place):
 
 def on_disk(place):
     return read_game(place.table.log.file.path)
+
+
+async def rematch(places):
+    """Everyone asks at once. Returns the new places, in the same order."""
+    unique = list(dict.fromkeys(places))
+    asked = await asyncio.gather(*(place.rematch() for place in unique))
+    for place in unique:
+        await place.close()
+    await until(lambda: all(each.game for each in asked if isinstance(each, RoomPlace)))
+    begun = [started(each.game if isinstance(each, RoomPlace) else each) for each in asked]
+    return [begun[unique.index(place)] for place in places]
+
+
+def wait_out(places, seconds):
+    """As if the pending question had been open for so long."""
+    for table in {place.table for place in places}:
+        table.clock.restart(seconds)
+        table.wake(())
+
+
+def time_out(place):
+    place.table.clock.allowed = 0
+    place.table.wake(())
+
+
+async def give_up(winner, *others):
+    """The quickest way to a game's end."""
+    for place in others:
+        place.resign()
+    while not winner.win_offered:
+        await until(lambda: winner.win_offered or winner.my_question)
+        if winner.my_question:  # on a LAN a resignation waits for this
+            answer(winner)
+    winner.take_win()
+    await until(lambda: all(place.over for place in (winner, *others)))
 
 
 def arranged(roster, bots=0, board="classic", **terms):

@@ -8,28 +8,9 @@ from engine import HouseRules, Refusal
 from fool_tui.storage.outcome import Outcome
 from fool_tui.storage.story import asides
 from fool_tui.table import clock
-from fool_tui.table.room import RoomPlace
 from tests.support.lan_tables import answer, notices, play
 from tests.support.waiting import until
-from tests.table.conftest import on_disk, started
-
-
-async def rematch(places):
-    """Everyone asks at once. Returns the new places, in the same order."""
-    unique = list(dict.fromkeys(places))
-    asked = await asyncio.gather(*(place.rematch() for place in unique))
-    for place in unique:
-        await place.close()
-    await until(lambda: all(each.game for each in asked if isinstance(each, RoomPlace)))
-    begun = [started(each.game if isinstance(each, RoomPlace) else each) for each in asked]
-    return [begun[unique.index(place)] for place in places]
-
-
-def wait_out(places, seconds):
-    """As if the pending question had been open for so long."""
-    for table in {place.table for place in places}:
-        table.clock.restart(seconds)
-        table.wake(())
+from tests.table.conftest import on_disk, rematch, time_out, wait_out
 
 
 async def test_all_who_ask_at_once_get_one_game_with_the_same_set_up(venue):
@@ -81,8 +62,7 @@ async def test_after_two_timeouts_turns_do_not_wait_until_the_player_is_back(ven
             if bob.my_question and bob.my_question.seat == 1:
                 answer(bob)
             elif ann.my_question and len(ann.recording.timed_out) < 2:
-                ann.table.clock.allowed = 0
-                ann.table.wake(())
+                time_out(ann)
             await until(lambda count=count: min(p.history.count for p in places) > count)
 
     await bob_plays_until(lambda: len(bob.recording.timed_out) >= 4)
@@ -99,8 +79,7 @@ async def test_after_two_timeouts_turns_do_not_wait_until_the_player_is_back(ven
 
 async def test_an_answer_right_at_the_deadline_makes_one_event(venue):
     ann, bob = await venue.open("Ann", "Bob", clock=600)
-    ann.table.clock.allowed = 0
-    ann.table.wake(())
+    time_out(ann)
     answer(ann)
     await until(lambda: bob.history.count and not ann.table.log.busy)
     await asyncio.sleep(0.05)

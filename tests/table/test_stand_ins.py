@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from engine import Refusal
-from fool_tui.table.room import RoomPlace
 from tests.support.lan_tables import answer, notices, play
 from tests.support.waiting import until
 from tests.table.conftest import Home, Server, on_disk
@@ -73,22 +72,3 @@ async def test_a_patient_table_gives_no_seat_away_while_a_friend_sleeps(venue):
             Refusal, match=r"Ann has 3 days to answer; try again in (48 hours|2 days)"
         ):
             attempt()
-
-
-@on_a_server
-async def test_between_games_a_watcher_sits_down_and_the_game_changes(venue):
-    ann, bob, cy = places = await venue.open("Ann", "Bob", "Cy")
-    sue = await venue.watch(ann, "Sue")
-    await play(places)
-    room = await ann.rematch(change=True)
-    assert "Ann would like a rematch." in notices(bob)
-    second, watching = await bob.rematch(), await sue.rematch()
-    assert isinstance(watching, RoomPlace)
-    watching.sit()
-    second.set_me("Robert", "")
-    room.arrange(room.roster.without(1).with_bot(1, "expert"))  # Cy has gone home
-    room.begin()
-    await until(lambda: room.game)
-    assert room.game.history.setup.names == ("Robert", "Page", "Ann", "Sue")
-    assert room.game.recording.score["Robert"] == (ann.recording.winner == "Bob")
-    assert (await cy.rematch()).seats == set()

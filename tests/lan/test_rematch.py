@@ -1,0 +1,176 @@
+"""How a rematch gathers over real sockets. tests/table has what it shares with a server's."""
+
+import asyncio
+from random import Random
+
+import pytest
+
+from engine import Refusal
+from fool_tui.lan.errors import LanError, Unreachable
+from fool_tui.lan.log.audit import audit
+from fool_tui.lan.net.discovery import Discovery
+from fool_tui.lan.room import rematch as rematch_room
+from fool_tui.storage.recording import read_game
+from fool_tui.table.room import RoomPlace
+from tests.support.lan_tables import address_of, heard, notices, play
+from tests.support.waiting import until
+from tests.table.conftest import give_up, started
+
+
+async def finished(lan, *names):
+    """A game that its first player has won."""
+    places = await lan.table(*names)
+    await give_up(*places)
+    return places
+
+
+async def ask(lan, place, change=False):
+    asked = heard(lan.keep(await place.rematch(change)))
+    await place.close()
+    return asked
+
+
+async def begun(*asked):
+    def games():
+        return [each.game if isinstance(each, RoomPlace) else each for each in asked]
+
+    await until(lambda: all(games()))
+    assert len({game.recording.header.id for game in games()}) == 1
+    return [started(game) for game in games()]
+
+
+def stakes(place):
+    return [each for seat in place.recording.header.lan["seats"] for each in seat.values()]
+
+
+async def test_it_keeps_the_address_and_code_and_has_new_dice_and_numbered_files(lan, tmp_path):
+    host = await lan.host(save=tmp_path / "x.fool")
+    places = await lan.begin(host, await lan.join(host))
+    invitations, seen = [place.invitation for place in places], stakes(places[0])
+    for number in (2, 3):
+        await give_up(*places)
+        places = await begun(*[await ask(lan, place) for place in reversed(places)][::-1])
+        assert [place.invitation for place in places] == invitations
+        assert places[0].path == tmp_path / f"x-{number}.fool"
+        seen += stakes(places[0])
+    assert len(set(seen)) == len(seen) == 12
+    await play(places, to=4)
+    assert audit(read_game(places[1].path)) == (places[1].history.count, None)
+    assert places[1].recording.score == {"Ann": 2, "Bob": 0}
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_however_people_ask_and_leave_those_who_stay_get_one_game(lan, seed):
+    rng = Random(seed)
+    places = await finished(lan, "Ann", "Bob", "Cy", "Dee")
+    fickle = rng.choice(places)
+
+    async def come(place):
+        await asyncio.sleep(rng.choice([0, 0, 0.01, 0.05]))
+        if place is fickle:
+            room = await place.rematch()
+            await asyncio.sleep(rng.choice([0, 0.02, 0.2]))
+            if not isinstance(room, RoomPlace) or room.game:
+                return lan.keep(room)
+            await room.close()
+        return await ask(lan, place)
+
+    games = await begun(*await asyncio.gather(*map(come, places)))
+    assert [game.seats for game in games] == [{3}, {0}, {1}, {2}]
+    await play(games, to=2)
+
+
+async def test_a_latecomer_at_the_old_address_is_led_to_the_room_and_sits_down(lan):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    with pytest.raises(LanError, match="that game is over; join again once a player asks"):
+        await lan.join(ann, "Cy")
+    room = await ask(lan, bob)
+    await until(lambda: "Bob would like a rematch." in notices(ann))
+    cy = await lan.join(ann, "Cy")
+    games = await begun(room, await ask(lan, ann), cy)
+    assert games[2].recording.score == {"Bob": 0, "Ann": 1, "Cy": 0}
+
+
+@pytest.mark.parametrize("how", ["resume", "join"])
+async def test_a_player_whose_program_has_died_comes_back_to_the_seat_and_the_score(lan, how):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    await ann.close()
+    address, room = address_of(bob), await ask(lan, bob, change=True)
+    room.arrange(room.roster.with_bot(2, "random"))
+    back = await (ask(lan, await lan.resume(ann)) if how == "resume" else lan.join(address, "ann"))
+    await until(lambda: not room.roster.awaited)
+    room.begin()
+    _, ann = await begun(room, back)
+    assert (ann.seats, ann.recording.score) == ({1}, {"Bob": 0, "Ann": 1, "Page": 0})
+
+
+async def test_the_room_outlives_its_opener_as_it_was_arranged(lan):
+    ann, bob, cy = await finished(lan, "Ann", "Bob", "Cy")
+    first = await ask(lan, ann, change=True)
+    await until(lambda: all("would like a rematch" in notices(place) for place in (bob, cy)))
+    rooms = [await ask(lan, bob), await ask(lan, cy)]
+    first.arrange(first.roster.with_bot(3, "random"))
+    first.say("good night")
+    await until(lambda: all(room.chat for room in rooms))
+    await first.close()
+    opener = await until(lambda: [r for r in rooms if r.is_opener and r.roster.awaited == {2}])
+    opener[0].begin()
+    for game in await begun(*rooms):
+        assert game.history.setup.names == ("Bob", "Cy", "Page")
+        assert [said.text for said in game.chat] == ["good night"]
+
+
+async def test_the_room_moves_to_a_player_whom_the_others_can_reach(lan, monkeypatch):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    connect, walled = rematch_room.connect, address_of(bob)
+
+    async def through_a_firewall(address):
+        if address == walled:
+            raise Unreachable("it doesn't answer")
+        return await connect(address)
+
+    monkeypatch.setattr(rematch_room, "connect", through_a_firewall)
+    room = await ask(lan, bob)
+    await until(lambda: "Bob would like a rematch." in notices(ann))
+    await play(await begun(room, await ask(lan, ann)), to=2)
+
+
+async def test_who_asks_too_late_watches_and_is_told_why(lan):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    room = await ask(lan, ann)
+    room.arrange(room.roster.with_bot(2, "random"))
+    room.begin()
+    await until(lambda: not bob.table.log.mesh.offers.best)
+    _, late = await begun(room, await ask(lan, bob))
+    assert (late.seats, notices(late).count("began without you, so you are watching")) == (set(), 1)
+
+
+async def test_a_watcher_who_asks_first_waits_for_the_players(lan):
+    ann, bob = await lan.table("Ann", "Bob")
+    sue = started((await lan.join(ann, "Sue", watch=True)).game)
+    await give_up(ann, bob)
+    await until(lambda: sue.over)
+    room = lan.keep(await sue.rematch())
+    with pytest.raises(Refusal, match="asked for a rematch already"):
+        await sue.rematch()
+    room.say("again!")
+    await until(lambda: ann.chat and room.chat)
+    games = await begun(await ask(lan, ann), await ask(lan, bob), room)
+    assert games[2].seats == set()
+
+
+async def test_every_player_announces_a_game_under_its_openers_name(lan, monkeypatch):
+    names = []
+    monkeypatch.setattr(
+        Discovery, "announce", lambda _, port, name, game=None, free=0: game and names.append(name)
+    )
+    ann, bob = await lan.table("Ann", "Bob")
+    await bob.close()
+    bob = await lan.resume(bob)
+    assert names == ["Ann"] * 3
+    await until(lambda: not (ann.absent or bob.absent))
+    await give_up(ann, bob)
+    room = await ask(lan, ann)
+    await until(lambda: "Ann would like a rematch." in notices(bob))
+    await begun(room, await ask(lan, bob))
+    assert names == ["Ann"] * 5

@@ -1,0 +1,135 @@
+"""Resignations and timeouts in the signed log: when they count, and that none can be forged."""
+
+from copy import deepcopy
+
+import pytest
+
+from engine import Refusal
+from fool_tui.lan.log.audit import audit
+from fool_tui.lan.log.endings import sign_win
+from fool_tui.lan.log.ledger import Draft
+from fool_tui.lan.log.resignations import sign_resignation
+from fool_tui.storage.outcome import Outcome, pack_change
+from tests.support.lan_network import Network
+from tests.support.lan_resigning import ENDINGS, resigned
+
+
+def test_it_is_announced_at_once_and_the_pending_throw_stays_the_same():
+    quiet, network = Network(3), Network(3)
+    ann, bob, cy = network
+    bob.peer.resign()
+    network.settle()
+    assert "Bob is resigning" in ann.notices
+    assert cy.store.recording.resigned == set()
+    for each in (quiet, network):
+        each.nodes[0].play()
+        each.settle()
+    assert ann.history.events == quiet.nodes[0].history.events
+    network.play(lambda: all(node.store.recording.resigned for node in network))
+    assert "Bob resigns, and a bot takes the seat." in cy.notices
+
+
+def test_it_outlasts_a_restart_of_everyone():
+    network = Network(3)
+    network.nodes[2].peer.resign()
+    for node in network:
+        network.kill(node)
+    for node in network:
+        node.start()
+    network.heal()
+    network.play()
+    assert [node.store.recording.resigned for node in network] == [{2}] * 3
+
+
+def test_one_that_is_dated_back_to_a_throw_with_its_share_out_replaces_nothing():
+    network = Network(3)
+    ann, bob, cy = network
+    network.beat()
+    early = sign_resignation(bob.me, bob.peer.ledger.terms, 1, 0)
+    network.end(bob, ann).send({"type": "resign", **early._asdict()})
+    network.beat(2)
+    assert (ann.peer.signer.resigning, cy.peer.ledger.entries) == ({1}, [])
+    assert ann.is_asked
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_every_peer_has_the_same_ending_and_its_file_verifies(ending):
+    recordings = [node.store.recording for node in resigned(ending)]
+    for recording in recordings:
+        assert recording.outcome.by == ending
+        assert audit(recording) == (recording.history.count, None)
+        assert recording.seat_changes == recordings[0].seat_changes
+        assert recording.timed_out == {1}
+    assert len(recordings[0].hand_overs) == 2 + (ending == "abandoned")
+
+
+def test_the_win_is_not_for_one_whose_rival_is_only_absent():
+    network = Network(2)
+    ann, bob = network
+    network.kill(bob)
+    ann.peer.agree_to_hand_over(1)
+    with pytest.raises(Refusal, match="only when all the others have resigned"):
+        ann.peer.take_win()
+    ann.store.append(sign_win(ann.me, ann.peer.ledger.point, []))
+    assert ann.store.recording.outcome == Outcome(0, "resignation", True)
+    assert "only when all the others have resigned" in audit(ann.store.recording)[1]
+
+
+UNSIGNED = [
+    *(pack_change(1, kind) for kind in ("resigned", "took_win", "stand_in", "returned")),
+    {"type": "proof", "resigned": 1},
+    {"type": "proof", "resigned": 1, "proof": {}},
+    {"type": "proof", "stand_in": 1, "keeper": b""},
+    {"type": "proof", "resigns": {"seat": 1, "due": 0, "signature": bytes(64)}},
+]
+
+
+@pytest.mark.parametrize("record", UNSIGNED, ids=str)
+def test_an_unsigned_change_of_seat_fails_the_audit(record):
+    network = Network(2)
+    ann = network.nodes[0]
+    network.play(lambda: ann.history.count == 2)
+    ann.store.append(record)
+    count, problem = audit(ann.store.recording)
+    assert (count, "the record after event 2 is not proven" in problem) == (2, True)
+
+
+def _first(records, key):
+    return next(record for record in records if key in record)
+
+
+FORGERIES = {
+    "a timeout": lambda rs: _first(rs, "timed_out")["proof"].update(timeout=bytes(64)),
+    "a timeout's signature": lambda rs: _first(rs, "timed_out")["proof"].pop("timeout"),
+    "a resignation": lambda rs: _first(rs, "level")["proof"]["resignations"][0].update(due=9),
+    "who resigned": lambda rs: _first(rs, "level")["proof"].pop("resignations"),
+    "the second to resign": lambda rs: rs[-2].update(resigned=0),
+    "who won": lambda rs: rs[-1].update(took_win=1),
+    "the winner's signature": lambda rs: rs[-1]["proof"].update(signature=bytes(64)),
+    "a rival left out": lambda rs: rs[-1]["proof"]["resignations"].pop(),
+    "a second ending": lambda rs: rs.append(rs[-1]),
+}
+
+
+@pytest.mark.parametrize("what", FORGERIES)
+def test_the_audit_finds_a_forgery_of(what):
+    records = deepcopy(resigned("resignation").nodes[0].store.recording.records)
+    FORGERIES[what](records)
+    assert "is not proven" in audit(Draft(records[0], records[1:]).recording)[1]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"type": "resign", "seat": 2, "due": 1, "signature": bytes(64)},
+        {"type": "signal", "seat": 2, "what": "go_on", "events": 0, "serial": 1},
+    ],
+    ids=["resigning", "voting to go on"],
+)
+def test_nobody_speaks_for_another(message):
+    network = Network(3)
+    ann, bob, _ = network
+    network.end(bob, ann).send({"signature": bytes(64), **message})
+    network.settle()
+    assert "that Cy didn't sign" in ann.notices
+    assert ann.peer.signer.resigning == set()
