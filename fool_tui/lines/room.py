@@ -1,6 +1,6 @@
 """A waiting room, in lines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from engine import Refusal
 from engine.errors import quote
@@ -10,12 +10,14 @@ from fool_tui.lines.dialogue import Dialogue
 from fool_tui.lines.room_terms import choices, with_setting
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.table.room import RoomPlace
+from fool_tui.table.updates import Said
 
 
 class RoomDialogue(Dialogue):
-    def __init__(self, room: RoomPlace, voice: Voice) -> None:
+    def __init__(self, room: RoomPlace, voice: Voice, heard: Iterable[Said] = ()) -> None:
+        """`heard` is the chat of the game before, which is not told again."""
         super().__init__(room, voice)
-        self.room = room
+        self.room, self._heard = room, list(heard)
 
     @property
     def over(self) -> bool:
@@ -34,8 +36,9 @@ class RoomDialogue(Dialogue):
 
     def open(self) -> None:
         self.voice.room(self.room)
-        for name, text in () if self.room.roster.series else self.room.chat:  # or it was heard
-            self.voice.said(name, text)
+        for said in self.room.chat:
+            if not any(said is each for each in self._heard):
+                self.voice.said(*said)
 
     def prompt(self) -> None:
         room = self.room

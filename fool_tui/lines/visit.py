@@ -12,6 +12,7 @@ from fool_tui.table.actions import Controls
 from fool_tui.table.pace import PACES
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
+from fool_tui.table.updates import Said
 
 _PARTING_SECONDS = 2
 
@@ -21,16 +22,18 @@ async def visit(start: Controls, voice: Voice, speed: str | None = None, games: 
 
     Raises FoolError if a game stops or can't be saved. Cancel it to leave early.
     """
+    heard: list[Said] = []
     try:
         while True:
             if isinstance(start, RoomPlace):
-                await RoomDialogue(start, voice).run()
+                await RoomDialogue(start, voice, heard).run()
             if not (place := game_of(start)):
                 break
             if speed:
                 place.pace = PACES[speed]
             await GameDialogue(place, voice).run()
             voice.end(place)
+            heard = list(place.chat)
             if not place.over or not (games := games - 1):
                 break
             await voice.channel.flush()

@@ -120,6 +120,18 @@ async def test_the_room_outlives_its_opener_as_it_was_arranged(lan):
         assert [said.text for said in game.chat] == ["good night"]
 
 
+async def test_nobody_misses_what_was_said_before_they_asked(lan):
+    ann, bob, cy = await finished(lan, "Ann", "Bob", "Cy")
+    first = await ask(lan, ann)
+    first.say("one more?")
+    await until(lambda: bob.chat and cy.chat)
+    second = await ask(lan, bob)
+    second.say("come on, Cy")
+    await until(lambda: len(first.chat) == 2)
+    for game in await begun(first, second, await ask(lan, cy)):
+        assert [said.text for said in game.chat] == ["one more?", "come on, Cy"]
+
+
 async def test_the_room_moves_to_a_player_whom_the_others_can_reach(lan, monkeypatch):
     ann, bob = await finished(lan, "Ann", "Bob")
     connect, walled = rematch_room.connect, address_of(bob)

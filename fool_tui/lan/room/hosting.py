@@ -27,7 +27,7 @@ from fool_tui.lan.room.messages import pack_room
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import need, pack_header
-from fool_tui.table.chat import Person
+from fool_tui.table.chat import Person, new_chat
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Changed, Notice, Said, Update
@@ -54,10 +54,16 @@ class HostRoom(Member):
         super().__init__(room, Person(name), sit=True, kept=_kept_seat(roster, name))
         self._joiners: dict[Connection, Joiner] = {}
         self._clock_turned_off: int | None = None
+        self._said_here = new_chat()
         self._discovery = Discovery(attendee.listener.address.host, self._announce)
         attendee.listener.acceptors.append(self)
         self.room.subscribe(lambda _: self._announce())
         self._announce()
+
+    def publish(self, update: Update) -> None:
+        if isinstance(update, Said):
+            self._said_here.append(update)
+        super().publish(update)
 
     def arrange(self, roster: Roster) -> None:
         for member, caller, _ in self._joiners.values():
@@ -96,6 +102,8 @@ class HostRoom(Member):
         self._joiners[connection] = Joiner(member, caller, Budget(*HEARING_RATE))
         connection.serve(self)
         self._forward(connection, Changed())
+        for said in self._said_here if self.roster.series else ():
+            self._forward(connection, said)
         member.subscribe(partial(self._forward, connection))
         if caller.commitment and not sit:
             member.publish(Notice("Every seat is taken, so you are watching."))

@@ -78,9 +78,10 @@ class RematchRoom(RoomPlace):
 
     def say(self, text: str) -> None:
         self.require("say")
-        if self._room:
+        is_alone = isinstance(self._room, HostRoom) and len(self._room.room.members) == 1
+        if self._room and not is_alone:
             self._room.say(text)
-        else:
+        else:  # the others are still at the old table
             self._log.say(self._person.says(text, ""))
 
     def set_me(self, name: str, pawn: str) -> None:
@@ -183,7 +184,8 @@ class RematchRoom(RoomPlace):
 
     async def _leave_last_game(self) -> None:
         self._log.unsubscribe(self._hear_last_game)
-        self._offers.withdraw()
+        if not self.game:  # or else the offer leads those who ask too late to the game
+            self._offers.withdraw()
         await self._log.close()
 
     def _hear(self, update: Update) -> None:
