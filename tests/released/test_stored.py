@@ -107,11 +107,12 @@ def test_the_app_keeps_the_settings_the_draft_and_the_last_game(copy):
         app.send("\r")
         app.wait_for("roll two dice")
         app.send("66\r")  # real dice, as in the last game
-        app.wait_for("rolls 6+6")
+        app.wait_for(lambda: re.search(r"Turn [2-9]", app.text))  # the throw soon scrolls away
         app.send("q")
         assert app.wait_exit() == 0
     (new,) = set(home.glob("games/*.fool")) - {old}
-    began = messages(run_fool("export", new, "--format", "json").stdout)[0]
+    began, thrown, *_ = messages(run_fool("export", new, "--format", "json").stdout)
+    assert thrown["faces"] == [6, 6]
     before = as_released(old.relative_to(copy))[0]
     assert holds(began, {key: before[key] for key in ("players", "board", "rules")})
     for name in ("settings.toml", "board-draft.toml"):
