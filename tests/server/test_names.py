@@ -121,7 +121,8 @@ async def test_a_removed_key_loses_the_name_its_connection_and_its_code(door):
     with pytest.raises(Refusal, match="your only key"):
         await door.names.remove_key(ann, "a")
     door.restart()
-    assert (lost := await door.guest("Ann", "b")).name_taken
+    lost = await door.guest("Ann", "b")
+    assert lost.name_taken
     with pytest.raises(Refusal):
         await door.names.redeem(lost, code)
 
@@ -135,7 +136,8 @@ async def test_a_passphrase_keeps_a_name_without_a_key(door, tmp_path):
         await door.names.set_passphrase(ann, None)
     door.restart()
     assert not any(b"au lait" in path.read_bytes() for path in tmp_path.glob("server.db*"))
-    assert (ann := await door.guest("ann", "borrowed")).name_taken
+    ann = await door.guest("ann", "borrowed")
+    assert ann.name_taken
     with pytest.raises(Refusal, match="not the passphrase"):
         await door.names.give_passphrase(ann, "café au Lait")
     await door.names.give_passphrase(ann, "cafe\u0301 au lait")

@@ -89,16 +89,15 @@ def by_key(folder):
     return "--authorized-keys", f"{make_key(folder / 'key')}.pub"
 
 
-def lay_table(folder, setup, hints=False):
-    """A game for a server that is yet to start. Its people all come by the key "key"."""
+def lay_table(folder, setup, hints=False, own_keys=False):
+    """A game for a server that is yet to start. Its people come by the key "key", or their own."""
     with mock.patch.dict(os.environ, FOOL_HOME=str(folder / "home")):
         kept = ServerFolder()
-    key = fingerprint(folder / "key")
-    claims = {
-        seat: Claim(new_code(), [f"{key} {player.name.lower()}"])
-        for seat, player in enumerate(setup.players)
-        if not player.bot
-    }
+    claims = {}
+    for seat, player in enumerate(setup.players):
+        if not player.bot:
+            key = fingerprint(folder / (player.name if own_keys else "key"))
+            claims[seat] = Claim(new_code(), [f"{key} {player.name.lower()}"])
     path = new_game_path(header := Header(setup), kept.games)
     kept.write_seating(path, Seating(claims, hints))
     GameFile.create(header, path).close()

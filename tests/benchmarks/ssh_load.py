@@ -1,0 +1,123 @@
+"""A full server for ten minutes, measured from outside a real server process on loopback.
+
+250 guests at normal speed each press a key every three seconds, out of step. 150 play in pairs and
+100 against a bot, and half of each play Free will. On their turn the key is the answer, timed to
+the next output, the screen having been still. After a win it asks for a rematch, timed to the next
+screen. Otherwise it is an arrow, timed to the frame that shows the moved pointer, so an animation's
+frame can't pass for it. A key that shows nothing counts as three seconds.
+
+A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
+second. Memory is resident size, at its highest. CPU per key is all of the server's time, animation
+included, with 100 guests in Classic pairs for a minute: first on release 1.0, and then today.
+"""
+
+import asyncio
+import gc
+import statistics
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+
+from fool_tui.server.control import send_order
+from tests.benchmarks.figure import Figure, p95
+from tests.benchmarks.ssh_guests import (
+    Seats,
+    busy_seconds,
+    enter_all,
+    leave_all,
+    resident,
+    server_with,
+    stillness,
+)
+from tests.support.release import Release
+
+KEY_EVERY, FULL_FOR, COMPARED_FOR = 3, 600, 60  # seconds
+FULL = [Seats(2 if table < 75 else 1, ("total", "either")[table % 2]) for table in range(175)]
+COMPARED = [Seats()] * 50
+
+
+async def press_keys(guest, delay, seconds, latencies):
+    began = time.perf_counter() + delay
+    for slot in range(seconds // KEY_EVERY):
+        await asyncio.sleep(began + slot * KEY_EVERY - time.perf_counter())
+        pressed = time.perf_counter()
+        kind, shown = guest.press()
+        try:
+            latencies[kind].append(await asyncio.wait_for(shown, KEY_EVERY) - pressed)
+        except TimeoutError:
+            latencies[kind].append(KEY_EVERY)
+
+
+async def play(served, guests, seconds):
+    """The latencies by kind of key, and the server's CPU time."""
+    await stillness(guests, 2)
+    gc.collect()
+    gc.freeze()  # or this process's own pauses would count
+    latencies, chance, busy = defaultdict(list), Random(1), busy_seconds(served)
+    await asyncio.gather(
+        *(press_keys(guest, chance.random() * KEY_EVERY, seconds, latencies) for guest in guests)
+    )
+    return latencies, busy_seconds(served) - busy
+
+
+def watch(served, stop, pauses, sizes):
+    while not stop.wait(0.05):
+        began = time.perf_counter()
+        send_order(served.games.parent, {"word": "bans"})
+        pauses.append(time.perf_counter() - began)
+        sizes.append(resident(served.process.pid))
+
+
+def spread(latencies):
+    return (
+        f"{statistics.median(latencies) * 1000:.0f} ms median, {p95(latencies) * 1000:.0f} ms p95"
+    )
+
+
+async def full_server():
+    stop, pauses, sizes = threading.Event(), [], []
+    with server_with(FULL) as (served, names):
+        guests = await enter_all(served, names[:1])
+        first = resident(served.process.pid)
+        guests += await enter_all(served, names[1:])
+        watching = asyncio.create_task(asyncio.to_thread(watch, served, stop, pauses, sizes))
+        try:
+            by_kind, busy = await play(served, guests, FULL_FOR)
+        finally:
+            stop.set()
+            await watching
+        won = served.log.count(" won\n")
+        await leave_all(served, guests)
+    keys = [latency for each in by_kind.values() for latency in each]
+    each = (max(sizes) - first) / (len(guests) - 1)
+    value = f"{spread(keys)}; {len(keys):,} keys, {won} games won, {busy / FULL_FOR:.0%} of a core"
+    return [
+        Figure(f"Key to repaint, {len(guests)} guests", value, "under 100 ms", p95(keys) < 0.1),
+        *(
+            Figure(f"Of these, {kind}", f"{spread(some)}; {some.count(KEY_EVERY)} showed nothing")
+            for kind, some in by_kind.items()
+            if len(some) > 1
+        ),
+        Figure("The longest pause", f"{max(pauses) * 1000:.0f} ms", "250 ms", max(pauses) <= 0.25),
+        Figure("Each further guest", f"{each:.2f} MiB", "under 2 MiB", each < 2),
+    ]
+
+
+async def cost_of_a_key(label, program=None):
+    with server_with(COMPARED, program=program) as (served, names):
+        guests = await enter_all(served, names, has_lobby=program is None)
+        by_kind, busy = await play(served, guests, COMPARED_FOR)
+        await leave_all(served, guests)
+    keys = [latency for each in by_kind.values() for latency in each]
+    value = f"{busy / len(keys) * 1000:.1f} ms, {busy / COMPARED_FOR:.0%} of a core; {spread(keys)}"
+    return Figure(f"CPU per key with {len(guests)} guests, {label}", value)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        yield asyncio.run(cost_of_a_key("release 1.0", Release(Path(folder)).command))
+    yield asyncio.run(cost_of_a_key("today"))
+    yield from asyncio.run(full_server())
