@@ -179,7 +179,7 @@ async def test_the_app_lists_an_announced_game_but_not_an_unannounced_one(bridge
         bob.send("\r")
         bob.wait_for(lambda: bob.text.count("10.86.0.1:7822") == 2)
         bob.send("\r")
-        bob.wait_for("Seat 2         you")
+        bob.wait_for(lambda: re.search(r"Seat 2 +you +Bob", bob.text))
 
 
 async def test_with_the_adapter_down_discovery_is_off_and_addresses_work(bridge, programs):

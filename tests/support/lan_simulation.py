@@ -130,7 +130,7 @@ class Storm(Network):
             self._crash(one)
             return
         self.tally[kind] += 1
-        side = {one, *(node for node in self if node is not other and self.rng.random() < 0.5)}
+        side = [n for n in self if n is one or (n is not other and self.rng.random() < 0.5)]
         across = [(a, b) for a in side for b in self if b not in side]
         seconds = self.rng.uniform(0.5, 8)
         for pair in across if kind == "partition" else [(one, other)]:

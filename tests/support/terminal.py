@@ -23,6 +23,10 @@ INSTALLED = os.environ.get("FOOL_UNDER_TEST")
 FOOL = [INSTALLED] if INSTALLED else [sys.executable, "-m", "fool_tui"]
 
 
+def _is_cut_frame(data):
+    return len(data) >= 512 and b"\x1b[" in data and b"\x1b[m" not in data[-32:]
+
+
 class Terminal:
     def __init__(self, command, size=(80, 24), env=None, cwd=None):
         if sys.platform == "win32":
@@ -84,7 +88,10 @@ class Terminal:
         """Take in what arrives within the timeout, and say how many bytes that was."""
         if self.master is None or not select.select([self.master], [], [], timeout)[0]:
             return 0
-        data = os.read(self.master, 2**16)
+        data = piece = os.read(self.master, 2**16)
+        # A large frame comes in pieces, and half of one would show parts of two screens.
+        while _is_cut_frame(piece) and select.select([self.master], [], [], 0.3)[0]:
+            data += (piece := os.read(self.master, 2**16))
         self.output += data
         # pyte prints the tail of keyboard-protocol switches, which real terminals swallow.
         self._stream.feed(re.sub(rb"\x1b\[[<>=]\d*u", b"", data))
