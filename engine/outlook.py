@@ -1,5 +1,6 @@
 """Where the pending throw or choice can lead."""
 
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from engine.cards import CLAIMS
@@ -81,6 +82,7 @@ def landings(state: State, event: Throw | Choice) -> set[int]:
     return {move.end} if isinstance(move, Moved) else set()
 
 
+@lru_cache(256)  # everyone at a table asks about the same position
 def throws_that_win(state: State) -> Throws:
     """The results of the pending roll or arrow's die with which the thrower can win at once."""
     question = state.question

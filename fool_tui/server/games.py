@@ -84,13 +84,7 @@ class Games(Publisher):
     def of(self, guest: Guest) -> list[HostedGame]:
         """Where the guest has a seat: those that wait for them, and then the longest idle first."""
         proofs = self._presence.proofs(guest)
-        games = [
-            game
-            for game in self._games
-            for claim in game.seating.claims.values()
-            if claim.fits(proofs) and game.seats_of(guest)
-        ]
-        games = list(dict.fromkeys(games))
+        games = [g for g in self._games if not proofs.isdisjoint(g.proofs) and g.seats_of(guest)]
         return sorted(games, key=lambda game: (not game.waits_for(guest), game.last_played))
 
     def restore(self, paths: list[Path]) -> None:
@@ -131,6 +125,7 @@ class Games(Publisher):
         self._hear(game, Changed())
 
     def save_seating(self, game: HostedGame) -> None:
+        game.proofs = game.seating.proofs()
         self._chores.start(self._save_seating(game))
 
     async def stop(self, game: HostedGame, reason: str) -> None:

@@ -40,6 +40,7 @@ class HostedGame:
         self, file: GameFile, seating: Seating, presence: Presence, rematch: Rematch
     ) -> None:
         self.id, self.seating = file.recording.header.id, seating
+        self.proofs = seating.proofs()  # kept, since each event makes its players search all games
         self.seats_path = file.path  # the game file that the seats file is named after
         self._log = _Log(file, self._warn_of_stand_in)
         self.table = table = Table(self._log, shared=True, hints=seating.hints)

@@ -49,6 +49,12 @@ class Seating:
     rated: bool = False
     after: str | None = None  # for a rematch, the id of the game before
 
+    def proofs(self) -> frozenset[str]:
+        """All that gives one of the seats."""
+        return frozenset(
+            p for claim in self.claims.values() for p in (claim.code, *claim.identities)
+        )
+
 
 def proofs_of(guest: Guest) -> frozenset[str]:
     return frozenset((*guest.codes, *guest.identities))

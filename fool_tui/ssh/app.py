@@ -23,16 +23,14 @@ class GuestApp(LobbyApp, SharedProcessApp):
     ) -> None:
         super().__init__(LobbyPlace(lobby, guest), unicode=terminal.unicode, depth=terminal.depth)
         self._backed_up = backed_up
-        self.owes_frame = False
 
     @property
     def output_waits(self) -> bool:
         return self._backed_up()
 
     def congested(self) -> bool:
-        """A busy server drops everybody's animation, but for the frame that answers a key."""
-        owed, self.owes_frame = self.owes_frame, False
-        return not owed and (LOAD.is_heavy() or self._backed_up())
+        """A busy server leaves out everybody's animation."""
+        return LOAD.is_heavy() or self._backed_up()
 
     async def run_async(self, **options: Any) -> None:
         COLLECTOR.apps += 1

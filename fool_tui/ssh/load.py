@@ -1,31 +1,26 @@
 """How busy the event loop is, which every guest shares."""
 
-import asyncio
+import math
 import time
 
-_HEAVY = 0.003  # seconds of work ahead in the queue, on average
-_MEMORY = 0.8
+_HEAVY = 0.45  # of a core; the rest is kept for keys, and for screens that open
+_MEMORY = 1.0  # seconds over which work is averaged
 
 
 class Load:
-    """Times a trip through the loop's queue, but only when asked, so an idle server sleeps."""
+    """It measures only when asked, so an idle server sleeps. Ask on the loop's thread."""
 
     def __init__(self) -> None:
-        self._queue = 0.0
-        self._timing = False
+        self._share = 0.0
+        self._last = time.monotonic(), time.thread_time()
 
     def is_heavy(self) -> bool:
-        if not self._timing:
-            self._timing = True
-            asyncio.get_running_loop().call_soon(self._go, time.perf_counter(), True)
-        return self._queue > _HEAVY
-
-    def _go(self, began: float, first: bool) -> None:
-        if first:  # the first trip waits for the asker's own work too
-            asyncio.get_running_loop().call_soon(self._go, time.perf_counter(), False)
-        else:
-            self._queue = _MEMORY * self._queue + (1 - _MEMORY) * (time.perf_counter() - began)
-            self._timing = False
+        now, worked = time.monotonic(), time.thread_time()
+        if (passed := now - self._last[0]) > _MEMORY / 20:
+            share = (worked - self._last[1]) / passed
+            self._share = share + (self._share - share) * math.exp(-passed / _MEMORY)
+            self._last = now, worked
+        return self._share > _HEAVY
 
 
 LOAD = Load()

@@ -98,7 +98,7 @@ class Animator:
     def play(self, history: History, number: int, pace: Pace) -> None:
         if number == self._goal:
             return
-        if not pace.stride or not 0 < number - self._number <= _MOST_BEHIND:
+        if not pace.stride or self._congested() or not 0 < number - self._number <= _MOST_BEHIND:
             self.jump(history, number)
             return
         self._goal = number

@@ -74,8 +74,9 @@ class TableView(Widget):
         return self._table_layout.cover is not None
 
     def show_chances(self, chances: Sequence[float] | None) -> None:
-        self.players.chances = chances
-        self.players.redraw()
+        if chances != self.players.chances:
+            self.players.chances = chances
+            self.players.redraw()
 
     def move_pointer(self, right: int, down: int) -> None:
         state = self.scene.state

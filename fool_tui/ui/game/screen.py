@@ -227,7 +227,8 @@ class GameScreen(GameCommands):
         count = self.place.history.count
         with self.app.reporting():
             self._answering.digit(digit)
-        if count == self.place.history.count:
+        # An answer that is being saved needs no frame of its own: its event brings one.
+        if count == self.place.history.count and self.place.my_question:
             self._show_again()
 
     def action_clear_faces(self) -> None:

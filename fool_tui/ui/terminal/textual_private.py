@@ -19,9 +19,11 @@ from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.binding import Binding
 from textual.color import Color
 from textual.css.model import RuleSet
 from textual.css.stylesheet import Stylesheet
+from textual.dom import DOMNode
 from textual.drivers._writer_thread import WriterThread
 from textual.geometry import Region
 from textual.keys import _character_to_key as key_name
@@ -108,6 +110,17 @@ class PaintedApp(App[None]):
         """Every key that has a binding here, whether or not its action is allowed just now."""
         chain = self.screen._modal_binding_chain + self.screen._binding_chain[-1:]
         return {key for _, bindings in chain for key in bindings.key_to_bindings}
+
+    def shown_bindings(self, screen: Screen[Any]) -> Iterator[tuple[DOMNode, Binding]]:
+        """Those of `active_bindings` that are to be shown, without checking the many others."""
+        chain = [(node, keys.key_to_bindings) for node, keys in screen._modal_binding_chain]
+        shown = (key for _, keys in chain for key in keys if any(b.show for b in keys[key]))
+        for key in dict.fromkeys(shown):
+            rivals = [(node, binding) for node, keys in chain for binding in keys.get(key, ())]
+            for node, binding in sorted(rivals, key=lambda rival: not rival[1].priority):
+                if (state := self._check_action_state(binding.action, node)) is not False:
+                    yield from [(node, binding)] * bool(state and binding.show)
+                    break
 
     def open_region(self, widget: Widget) -> Region | None:
         """Where the widget's content is, if it is all in view now just as it renders it."""

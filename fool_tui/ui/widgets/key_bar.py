@@ -20,11 +20,11 @@ class KeyBar(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         keys: dict[str, Row] = {}
-        for node, binding, enabled, _ in self.screen.active_bindings.values():
-            if binding.show and enabled:
-                action = f"app.{binding.action}" if node is self.app else binding.action
-                key = self.look.span(self.app.get_key_display(binding), "accent")
-                keys.setdefault(action, [key, self.look.span(f" {binding.description}", "dim")])
+        app, span = self.app, self.look.span
+        for node, binding in app.shown_bindings(self.screen):
+            action = f"app.{binding.action}" if node is app else binding.action
+            key = span(app.get_key_display(binding), "accent")
+            keys.setdefault(action, [key, span(f" {binding.description}", "dim")])
         needed = sum(width_of(row) + 2 for row in keys.values()) - 1
         for action in reversed([action for action in keys if action not in _ALWAYS]):
             if needed > width:

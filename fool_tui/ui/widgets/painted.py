@@ -1,6 +1,6 @@
 """The base of the widgets that we draw ourselves."""
 
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
@@ -16,6 +16,7 @@ from fool_tui.ui.themed_app import ThemedApp
 class Painted(Widget):
     """Subclasses give `paint`, and call `redraw`, which sends only the rows that changed."""
 
+    app: ThemedApp
     ALLOW_SELECT = False
     GROUND: ClassVar[str] = "page"
 
@@ -28,13 +29,13 @@ class Painted(Widget):
 
     @property
     def look(self) -> Look:
-        return cast(ThemedApp, self.app).look
+        return self.app.look
 
     def paint(self, width: int, height: int) -> list[Row]:
         raise NotImplementedError
 
     def redraw(self) -> None:
-        app = cast(ThemedApp, self.app)
+        app = self.app
         region = app.open_region(self)
         size = region.size if region else self.size
         if not self.is_mounted or self._painted_for != (size, app.look):
