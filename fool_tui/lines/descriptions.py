@@ -81,7 +81,7 @@ def describe_room(room: RoomPlace) -> list[str]:
         return [*lines, "Waiting for the table."]
     seated = [_with_level(player.name, player.bot) for player in roster.seated]
     seats = f"{len(seated)} of {len(roster.players)} seats taken: {listed(seated) or 'nobody yet'}."
-    awaited = [p.name for seat, p in enumerate(roster.players) if p and seat in roster.awaited]
+    awaited = roster.awaited_names
     lines += [_terms(roster.board, roster.rules), seats]
     return lines + [f"Waiting for {listed(awaited)}."] * bool(awaited)
 

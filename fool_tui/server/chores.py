@@ -1,12 +1,10 @@
 """Work that belongs to the server, and not to the guest who caused it."""
 
 import asyncio
-import contextvars
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any
 
 from fool_tui.table.tasks import spawn
-from fool_tui.table.updates import Subscriber
 
 
 class Chores:
@@ -24,12 +22,3 @@ class Chores:
     async def finish(self) -> None:
         while unfinished := [task for task in self._tasks if not task.done()]:
             await asyncio.gather(*unfinished)
-
-
-def listen(subscribe: Callable[[Subscriber], None], subscriber: Subscriber) -> None:
-    """Subscribe in an empty context, which keeps no guest's app alive."""
-    contextvars.Context().run(subscribe, subscriber)
-
-
-def later(seconds: float, work: Callable[[], object]) -> asyncio.TimerHandle:
-    return asyncio.get_running_loop().call_later(seconds, work, context=contextvars.Context())

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from engine import FoolError, Refusal, Setup
 from fool_tui.server.archive import Archive
-from fool_tui.server.chores import Chores, later, listen
+from fool_tui.server.chores import Chores
 from fool_tui.server.folder import DamagedSeats, ServerFolder
 from fool_tui.server.guest import Guest, account_identity, new_code
 from fool_tui.server.hosted_game import HostedGame, Rematch
@@ -33,7 +33,7 @@ from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.records import Header
 from fool_tui.table.pace import Pace
-from fool_tui.table.tasks import in_thread
+from fool_tui.table.tasks import in_thread, later, listen
 from fool_tui.table.updates import (
     Appended,
     Changed,
@@ -68,6 +68,7 @@ class Games(Publisher):
             HostedGame, presence=presence, rematch=rematch
         )
         self._games: list[HostedGame] = []
+        self._by_proof: dict[str, set[HostedGame]] = {}  # each event has its players look this up
         self._chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
@@ -84,8 +85,11 @@ class Games(Publisher):
     def of(self, guest: Guest) -> list[HostedGame]:
         """Where the guest has a seat: those that wait for them, and then the longest idle first."""
         proofs = self._presence.proofs(guest)
-        games = [g for g in self._games if not proofs.isdisjoint(g.proofs) and g.seats_of(guest)]
-        return sorted(games, key=lambda game: (not game.waits_for(guest), game.last_played))
+        claimed = {game for proof in proofs for game in self._by_proof.get(proof, ())}
+        games = [game for game in claimed if game.seats_of(guest)]
+        return sorted(
+            games, key=lambda game: (not game.waits_for(guest), game.last_played, game.id)
+        )
 
     def restore(self, paths: list[Path]) -> None:
         for path in paths:
@@ -117,6 +121,7 @@ class Games(Publisher):
 
     def host(self, game: HostedGame) -> None:
         self._games.append(game)
+        self._index(game)
         game.table.pace = self._pace
         listen(game.table.subscribe, partial(self._hear, game))
         game.table.start()
@@ -125,7 +130,7 @@ class Games(Publisher):
         self._hear(game, Changed())
 
     def save_seating(self, game: HostedGame) -> None:
-        game.proofs = game.seating.proofs()
+        self._index(game)
         self._chores.start(self._save_seating(game))
 
     async def stop(self, game: HostedGame, reason: str) -> None:
@@ -140,6 +145,10 @@ class Games(Publisher):
         if oldest is None:
             raise Refusal("every table of this server is in use; join one, or try later")
         self._end(oldest, stalled=oldest.seating.rated)
+
+    def _index(self, game: HostedGame) -> None:
+        for proof in game.seating.proofs() if game in self._games else ():
+            self._by_proof.setdefault(proof, set()).add(game)
 
     def _why_unrated(self, setup: Setup, claims: dict[int, Claim]) -> str | None:
         return why_unrated(setup, [self._store.accounts.get(c.account) for c in claims.values()])
@@ -203,6 +212,10 @@ class Games(Publisher):
         winner = game.table.recording.winner
         log.info("game %s: %s", game.path.stem, f"{winner} won" if winner else "closed")
         self._games.remove(game)
+        for proof in [proof for proof, games in self._by_proof.items() if game in games]:
+            self._by_proof[proof].remove(game)
+            if not self._by_proof[proof]:
+                del self._by_proof[proof]
         self._chores.start(self._put_away(game, game.result(stalled), game.at_table))
         self.publish(Changed())
 

@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from fool_tui.server.chores import later, listen
 from fool_tui.server.guest import Guest
 from fool_tui.server.limits import RATED_PATIENCE, WARNING_SECONDS
 from fool_tui.server.presence import Presence
@@ -18,6 +17,7 @@ from fool_tui.table.clock import GRACE, LONG_CLOCK, in_words
 from fool_tui.table.file_log import FileLog
 from fool_tui.table.place import Place
 from fool_tui.table.table import MISSES, Table
+from fool_tui.table.tasks import later, listen
 from fool_tui.table.updates import Appended, Changed, Notice, Update
 from fool_tui.words.phrases import listed, sentence
 
@@ -40,7 +40,6 @@ class HostedGame:
         self, file: GameFile, seating: Seating, presence: Presence, rematch: Rematch
     ) -> None:
         self.id, self.seating = file.recording.header.id, seating
-        self.proofs = seating.proofs()  # kept, since each event makes its players search all games
         self.seats_path = file.path  # the game file that the seats file is named after
         self._log = _Log(file, self._warn_of_stand_in)
         self.table = table = Table(self._log, shared=True, hints=seating.hints)

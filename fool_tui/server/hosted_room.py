@@ -43,11 +43,6 @@ class HostedRoom(Room):
         """Whether the clock is so short that the game must not begin without its players."""
         return self.roster.clock is not None and self.roster.clock < LONG_CLOCK
 
-    @property
-    def awaited_names(self) -> list[str]:
-        players = self.roster.players
-        return [player.name for seat in sorted(self.roster.awaited) if (player := players[seat])]
-
     def kept_seat(self, guest: Guest) -> int | None:
         proofs = self._presence.proofs(guest)
         return next((seat for seat, claim in self.kept.items() if claim.fits(proofs)), None)

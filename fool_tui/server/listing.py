@@ -114,7 +114,7 @@ def _of_room(room: HostedRoom, status: Status, guest: Guest) -> Facts:
     if status == "invited":
         label, note = "Rematch?" if roster.series else "Invited", f"by {room.host}"
     elif status == "accepted":
-        awaited = room.awaited_names
+        awaited = roster.awaited_names
         label, note = ("Asked", f"waits for {listed(awaited)}") if awaited else ("Ready", "")
     elif roster.private:
         label, note = "Private", "invited only"

@@ -7,7 +7,6 @@ from typing import cast
 from engine import Refusal
 from engine.text import fold_name
 from fool_tui.server.archive import Archive
-from fool_tui.server.chores import listen
 from fool_tui.server.extras import Extras
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.games import Games
@@ -25,7 +24,7 @@ from fool_tui.table.chat import new_chat
 from fool_tui.table.pace import Pace
 from fool_tui.table.place import Place
 from fool_tui.table.room import Member
-from fool_tui.table.tasks import spawn
+from fool_tui.table.tasks import listen, spawn
 from fool_tui.table.updates import Changed, Notice, Publisher, Update
 
 log = logging.getLogger(__name__)

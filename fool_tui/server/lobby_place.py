@@ -166,7 +166,7 @@ class LobbyPlace:
     def invite(self, name: str, free_will: bool) -> str:
         """Returns what to tell the guest."""
         rules = HouseRules(move="either" if free_will else "total")
-        (invited,) = self.lobby.rooms.challenge(self.guest, name, rules).awaited_names
+        (invited,) = self.lobby.rooms.challenge(self.guest, name, rules).roster.awaited_names
         return f"{invited} is invited. The game begins when they accept, even if you are away."
 
     def open(self) -> RoomPlace:

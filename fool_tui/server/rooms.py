@@ -10,7 +10,7 @@ from engine import Board, FoolError, HouseRules, Refusal
 from engine.setup import MAX_NAME
 from engine.text import clean_text, look_alike
 from fool_tui.budget import Budget
-from fool_tui.server.chores import Chores, listen
+from fool_tui.server.chores import Chores
 from fool_tui.server.extras import Extras
 from fool_tui.server.games import Games
 from fool_tui.server.guest import MUTED, Guest, account_identity, new_code
@@ -32,6 +32,7 @@ from fool_tui.storage.records import Header
 from fool_tui.table.place import Place
 from fool_tui.table.room import Room
 from fool_tui.table.roster import Roster
+from fool_tui.table.tasks import listen
 from fool_tui.table.updates import Changed, Notice, Publisher, Stopped
 from fool_tui.words.phrases import sentence
 from fool_tui.words.rules import MOVE_NAMES
@@ -100,7 +101,7 @@ class Rooms(Publisher):
     def challenge(self, guest: Guest, name: str, rules: HouseRules) -> HostedRoom:
         """Invite one person to a table for the two. They throw first, being there to accept."""
         name, claim = self._invitee(guest, name)
-        if any(r.host == guest.name and name in r.awaited_names for r in self.of(guest)):
+        if any(r.host == guest.name and name in r.roster.awaited_names for r in self.of(guest)):
             raise Refusal(f"{name} has an invitation from you already")
         self._check_new_table(guest)
         room = self._new_room(Roster(rules=rules, private=True), guest.name)
@@ -225,7 +226,7 @@ class Rooms(Publisher):
             raise Refusal("that is you; name someone else")
         if sum(room.host == guest.name for room in self.of(guest)) >= MAX_INVITATIONS:
             raise Refusal(f"you have {MAX_INVITATIONS} invitations out; withdraw one first")
-        if sum(name in room.awaited_names for room in self._rooms) >= MAX_INVITATIONS:
+        if sum(name in room.roster.awaited_names for room in self._rooms) >= MAX_INVITATIONS:
             raise Refusal(f"{name} has {MAX_INVITATIONS} invitations to answer already")
         who = guest.account.id if guest.account else network_of(guest.address)
         if not self._inviting.setdefault(who, Budget(*INVITING_RATE)).spend():

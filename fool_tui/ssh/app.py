@@ -1,7 +1,10 @@
 """A guest's app, which shares its process and may have a slow line."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+from textual.widget import Widget
 
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
@@ -23,6 +26,7 @@ class GuestApp(LobbyApp, SharedProcessApp):
     ) -> None:
         super().__init__(LobbyPlace(lobby, guest), unicode=terminal.unicode, depth=terminal.depth)
         self._backed_up = backed_up
+        self.owes_frame = False  # to a key
 
     @property
     def output_waits(self) -> bool:
@@ -31,6 +35,13 @@ class GuestApp(LobbyApp, SharedProcessApp):
     def congested(self) -> bool:
         """A busy server leaves out everybody's animation."""
         return LOAD.is_heavy() or self._backed_up()
+
+    def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
+        owed, self.owes_frame = self.owes_frame, False
+        if owed:
+            draw()
+        else:
+            LOAD.when_free(partial(widget.call_later, draw))
 
     async def run_async(self, **options: Any) -> None:
         COLLECTOR.apps += 1

@@ -4,7 +4,6 @@ import asyncio
 from typing import Any, Protocol
 
 from textual import events
-from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
@@ -12,6 +11,7 @@ from textual.message import Message
 from fool_tui.budget import Budget
 from fool_tui.ui.terminal.decoder import MAX_PASTE, InputDecoder
 from fool_tui.ui.terminal.modes import ENTER, LEAVE
+from fool_tui.ui.terminal.textual_private import PaintedApp
 
 RESIZE_EVERY = 0.15  # seconds; a dragged window sends far more sizes than are worth drawing
 HOVER_EVERY = 0.05
@@ -28,7 +28,7 @@ class Channel(Protocol):
 
 
 class ChannelDriver(Driver):
-    def __init__(self, channel: Channel, app: App[Any], **options: Any) -> None:
+    def __init__(self, channel: Channel, app: PaintedApp, **options: Any) -> None:
         super().__init__(app, **options)
         self._channel, self._target = channel, app
         self._decoder = InputDecoder()
@@ -81,7 +81,7 @@ class ChannelDriver(Driver):
 
     def _take(self, message: Message) -> None:
         if isinstance(message, events.CursorPosition):
-            self.process_message(message)
+            self._target.on_cursor_position()  # one comes for each frame, so it skips the queue
         elif isinstance(message, events.MouseMove):
             self._hovers.offer(message)
         elif not isinstance(message, events.Key | events.MouseEvent | events.Paste):

@@ -17,15 +17,27 @@ import time
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import partial
 from itertools import chain
 from types import FunctionType, ModuleType
 from typing import Any
 
+from rich.segment import Segment
+from rich.style import Style
+from textual.css.model import RuleSet
+from textual.geometry import Region, Size, Spacing
 from textual.message_pump import MessagePump
 
+from engine import State
+from fool_tui.server.games import Games
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.presence import Presence
+from fool_tui.server.rooms import Rooms
+from fool_tui.ssh.load import LOAD
+from fool_tui.ssh.service import Service
 from fool_tui.ui.terminal.textual_private import forget_closed_apps
+from fool_tui.ui.theme.look import Look
 
 SETTLING = 1  # seconds for the last tasks of what has closed to end
 QUIET = 120  # seconds with next to no work, after which nobody is likely to notice a pause
@@ -33,20 +45,17 @@ MOST_CLOSED = 5000  # between full collections, in case the server is never quie
 _NEVER = 2**30
 _BREATH = 0.05  # seconds between two small collections
 _MOST_OBJECTS = 50_000  # several times what an app has
-_SHARED = (
-    type,
-    ModuleType,
-    asyncio.AbstractEventLoop,
-    logging.Logger,
-    Lobby,
-)
+_SHARED = (type, ModuleType, asyncio.AbstractEventLoop, logging.Logger, RuleSet, Look)
+_SERVER = (Service, Lobby, Games, Rooms, Presence)
+_IN_NO_CYCLE = (Segment, Style, Fraction, Size, Region, Spacing, State)
+_LEFT_OUT = (*_SHARED, *_SERVER, *_IN_NO_CYCLE)
 
 
 def settle() -> None:
     """Call once all is loaded."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(3000, 12, _NEVER)
+    gc.set_threshold(1000, _NEVER, _NEVER)
     # An analysis in a thread would otherwise keep the loop waiting 5 ms after each system call.
     sys.setswitchinterval(0.0005)
 
@@ -64,13 +73,14 @@ class Collector:
         self._closed.append((time.monotonic() + SETTLING, [weakref.ref(each) for each in things]))
         self._since_full += 1
         if len(self._closed) == 1:
-            self._later(SETTLING, self._collect_next)
+            self._later(SETTLING, partial(LOAD.when_free, self._collect_next))
 
     def _collect_next(self) -> None:
         if self.apps:
             collect_from(self._closed.popleft()[1])
         if self._closed and self.apps:
-            self._later(max(self._closed[0][0] - time.monotonic(), _BREATH), self._collect_next)
+            wait = max(self._closed[0][0] - time.monotonic(), _BREATH)
+            self._later(wait, partial(LOAD.when_free, self._collect_next))
         else:
             self._collect_if_harmless(-math.inf)
 
@@ -107,16 +117,22 @@ def collect_from(roots: list[weakref.ref[object]]) -> None:
     Python still decides what is garbage, so an object that is reached by mistake comes to no harm.
     """
     forget_closed_apps()
+    gc.disable()
     objects = [ctypes.py_object(each) for each in _reached_from(root() for root in roots)]
     # Tracking puts an object among the youngest. No other thread may run while one is untracked,
     # and none can, since neither bytecode nor the collector runs in this loop.
     api = ctypes.pythonapi
     steps = chain(map(api.PyObject_GC_UnTrack, objects), map(api.PyObject_GC_Track, objects))
-    gc.disable()
     deque(steps, maxlen=0)
     gc.enable()
     del objects, steps
     gc.collect(0)
+
+
+def _is_running(kind: type, thing: Any) -> bool:
+    if issubclass(kind, MessagePump):
+        return bool(thing.is_running)
+    return issubclass(kind, asyncio.Future) and not thing.done()
 
 
 def _reached_from(roots: Iterable[object]) -> list[object]:
@@ -130,7 +146,7 @@ def _reached_from(roots: Iterable[object]) -> list[object]:
             continue
         seen.add(id(each))
         kind = type(each)  # `isinstance` would look through a proxy, which may be dead
-        if issubclass(kind, _SHARED) or (issubclass(kind, MessagePump) and each.is_running):
+        if issubclass(kind, _LEFT_OUT) or _is_running(kind, each):
             continue
         found.append(each)
         if kind is FunctionType:  # not its module's globals

@@ -13,6 +13,7 @@ from fool_tui.table.chat import Person, watcher_label
 from fool_tui.table.clock import in_words
 from fool_tui.table.roster import Roster
 from fool_tui.table.table import MISSES, Table
+from fool_tui.table.tasks import listen
 from fool_tui.table.updates import Appended, Notice, Resaved, Said, SaveFailed, Update
 
 # The causes name paths on the server, so only its log gets those.
@@ -180,7 +181,7 @@ class Place(Controls):
         """Sit down, and let bots and peers play. Call it on the event loop."""
         if self not in self.table.places:
             self.table.arrive(self)
-            self.table.subscribe(self._hear)
+            listen(self.table.subscribe, self._hear)
             self.table.start()
 
     def answer(self, answer: Answer = None) -> None:

@@ -54,6 +54,10 @@ class Roster:
         return [player for player in self.players if player]
 
     @property
+    def awaited_names(self) -> list[str]:
+        return [player.name for seat in sorted(self.awaited) if (player := self.players[seat])]
+
+    @property
     def is_full(self) -> bool:
         return all(self.players)
 

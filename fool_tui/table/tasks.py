@@ -6,6 +6,8 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from fool_tui.table.updates import Subscriber
+
 T = TypeVar("T")
 
 # The loop's own few threads can be filled by guests' analyses.
@@ -19,3 +21,12 @@ async def in_thread(work: Callable[..., T], *args: object) -> T:
 def spawn(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
     """Start a task in an empty context, so that it keeps no guest's app alive."""
     return asyncio.create_task(work, context=contextvars.Context())
+
+
+def listen(subscribe: Callable[[Subscriber], None], subscriber: Subscriber) -> None:
+    """Subscribe in an empty context, which keeps no guest's app alive."""
+    contextvars.Context().run(subscribe, subscriber)
+
+
+def later(seconds: float, work: Callable[[], object]) -> asyncio.TimerHandle:
+    return asyncio.get_running_loop().call_later(seconds, work, context=contextvars.Context())

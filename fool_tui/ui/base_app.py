@@ -1,5 +1,7 @@
 """The screens that any screen can open. Each loads when it is first wanted."""
 
+import contextvars
+
 from textual.screen import Screen
 
 from fool_tui.table.place import Place
@@ -20,8 +22,13 @@ def screen_for(place: Place | RoomPlace) -> Screen[None]:
 class BaseApp(ThemedApp):
     """The app at home and the app of an SSH guest are both built on this."""
 
+    def on_load(self) -> None:
+        self._own_context = contextvars.copy_context()
+
     def enter(self, place: Place | RoomPlace, replace: bool = False) -> None:
-        (self.switch_screen if replace else self.push_screen)(screen_for(place))
+        # In the caller's context, the new screen would keep the one before it alive.
+        show = self.switch_screen if replace else self.push_screen
+        self._own_context.copy().run(show, screen_for(place))
 
     def action_command_palette(self) -> None:
         from fool_tui.ui.menu.commands import Commands

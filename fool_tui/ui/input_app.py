@@ -52,6 +52,8 @@ class InputApp(PaintedApp):
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
+            if isinstance(event, events.Key):  # back from a screen that may have gone meanwhile
+                await self._screen_ready()
             await super().on_event(event)
         elif isinstance(event, events.Key):
             await self._take_key(event)

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,6 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter, NoColor
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.widget import Widget
 
 from engine import FoolError
 from fool_tui.storage.settings import CHOICES, Settings
@@ -84,6 +85,10 @@ class ThemedApp(InputApp):
     def congested(self) -> bool:
         """Whether output is backing up, so that animation should drop frames."""
         return False
+
+    def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
+        """Draw a frame that may wait while the app is `congested`, unless a key asked for it."""
+        draw()
 
     def apply_look(self) -> None:
         """Redraw after a change of `settings`, `depth` or `unicode`."""

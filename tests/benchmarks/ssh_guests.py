@@ -128,8 +128,11 @@ def server_with(tables, *options, program=None):
         (keys := folder / "keys").write_text("".join(map(Path.read_text, folder.glob("*.pub"))))
         options = "--authorized-keys", keys, *options
         with Served(folder, *options, program=program or fool_after(CENSUS)) as served:
-            yield served, names
-            assert "Traceback" not in served.log, served.log
+            try:
+                yield served, names
+            finally:
+                _, *crashes = served.log.split("Traceback")
+                assert not crashes, crashes[0][:10_000]
 
 
 async def enter_all(served, names, term="xterm-256color", has_lobby=True):

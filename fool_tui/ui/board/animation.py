@@ -1,17 +1,18 @@
 """Dice that tumble and pawns that walk. It only trails the game, and holds up nothing."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from time import monotonic
 from typing import Any
 
 from textual.timer import Timer
-from textual.widget import Widget
 
 from engine import History, State
 from engine import happenings as h
 from engine.cards import CARD_AT
 from fool_tui.table.pace import Pace
 from fool_tui.ui.board.scene import Die, Scene, dice_of, scene_at
+from fool_tui.ui.widgets.page import Page
 
 _TUMBLES = 3
 _REST = 0.4  # seconds between tries while frames are being dropped
@@ -72,12 +73,9 @@ def _with(state: State, seat: int, **changes: Any) -> State:
 class Animator:
     """Brings `show` up to a goal event. It keeps to the clock by dropping frames."""
 
-    def __init__(
-        self, owner: Widget, show: Callable[[Scene], None], congested: Callable[[], bool]
-    ) -> None:
+    def __init__(self, owner: Page[None], show: Callable[[Scene], None]) -> None:
         self._owner = owner
         self._show = show
-        self._congested = congested
         self._frames: Iterator[Frame] | None = None
         self._timer: Timer | None = None
         self._due = 0.0
@@ -98,14 +96,20 @@ class Animator:
     def play(self, history: History, number: int, pace: Pace) -> None:
         if number == self._goal:
             return
-        if not pace.stride or self._congested() or not 0 < number - self._number <= _MOST_BEHIND:
+        if not pace.stride or not 0 < number - self._number <= _MOST_BEHIND:
             self.jump(history, number)
             return
         self._goal = number
-        if self._frames is None:
+        if self._frames is None and self._owner.app.congested():
+            self._owner.app.when_free(self._owner, partial(self._arrive, history))
+        elif self._frames is None:
             self._frames = self._all_frames(history, pace)
             self._due = monotonic()
             self._tick(history)
+
+    def _arrive(self, history: History) -> None:
+        if self._frames is None and self._number != self._goal:  # or a key has caught up already
+            self.jump(history, min(self._goal, history.count))
 
     def _all_frames(self, history: History, pace: Pace) -> Iterator[Frame]:
         while self._number < min(self._goal, history.count):
@@ -115,7 +119,7 @@ class Animator:
     def _tick(self, history: History) -> None:
         if self._frames is None:
             return
-        now, congested = monotonic(), self._congested()
+        now, congested = monotonic(), self._owner.app.congested()
         for scene, seconds in self._frames:
             self._due += seconds
             if self._due > now + _REST * congested:

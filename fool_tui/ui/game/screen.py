@@ -48,7 +48,7 @@ class GameScreen(GameCommands):
         super().__init__()
         self.place = place
         self._post = partial(self.call_later, self._take)
-        self._animator = Animator(self, self._show, lambda: self.app.congested())
+        self._animator = Animator(self, self._show)
         self._answering = Answering(place, self._skip, self._answer)
         self._dice = DiceView(place.history.setup.rules)
         self._keys = KeyBar()

@@ -65,11 +65,20 @@ class LobbyApp(BaseApp):
             self.enter(game.place_for(self._place.guest), replace=len(stack) > 2)
 
     def _hear(self, update: Update) -> None:
-        if isinstance(update, Notice) and (update.your_turn or "") != _game_on(self.screen):
+        if isinstance(update, Notice) and not self._is_in_sight(update.your_turn):
             self._notices.append(update)
         if not self._is_due:
             self._is_due = True
             self.call_later(self._catch_up)
+
+    def _is_in_sight(self, id: str | None) -> bool:
+        """Whether that game is on the screen, or its screen is about to open."""
+        if id is None:
+            return False
+        if id in map(_game_on, self.screen_stack):
+            return id == _game_on(self.screen)
+        game = self._place.lobby.games.find(id)
+        return bool(game and any(place.person is self._place.guest for place in game.table.places))
 
     def _show(self, notices: list[Notice]) -> None:
         text = " ".join(dict.fromkeys(notice.text for notice in notices))

@@ -56,7 +56,7 @@ class ReplayScreen(TablePage):
         self._card, self._strip = CoachCard(scene_at(self.history, self.number)), CoachStrip()
         self._timeline = Timeline(self.history, self._marks, self._reviewer)
         self._dice = DiceView()
-        self._animator = Animator(self, self._show, lambda: self.app.congested())
+        self._animator = Animator(self, self._show)
         self._player: Timer | None = None
         self._wanted_jump: tuple[str, int] | None = None  # to make once the review has got there
         self._teaching = False  # not until the first picture is drawn, which it would delay

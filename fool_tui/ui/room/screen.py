@@ -203,7 +203,7 @@ class RoomScreen(Page[None]):
     def _standing(self) -> Row:
         """What the room is waiting for, or why this person only watches."""
         room, roster = self.room, self.room.roster
-        awaited = [p.name for seat, p in enumerate(roster.players) if p and seat in roster.awaited]
+        awaited = roster.awaited_names
         if room.me is None:
             why = f": {reason}" if (reason := room.refusal("sit")) else ", and a seat is open"
             words = f"You are watching{why}."

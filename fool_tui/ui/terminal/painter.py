@@ -5,9 +5,10 @@ process, at the colour depth of whichever app drew it first. This sends only wha
 terminal's own depth, and any number of frames can be drawn between two sendings.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import compress, count
+from itertools import groupby
 from operator import ne, or_
 
 from rich.cells import split_graphemes
@@ -32,6 +33,7 @@ _ATTRIBUTES = {
 }
 _TAIL = ""  # the second cell of a wide character
 _SHORT_GAP = 2  # so few cells cost less to write again than to jump
+_DIFFERENCES = re.compile(rb"\x01+(?:\x00{1,%d}\x01+)*" % _SHORT_GAP)
 
 
 class CellRow:
@@ -83,28 +85,51 @@ class Painter:
         parts: list[str] = []
         pen: Pen | None = None
         for y in sorted(self._touched):
-            row = self._wanted[y]
-            cursor = None
-            for start, end in _stale_spans(row, self._shown.get(y)):
-                for x in range(start, end):
-                    cell, wanted = row.cells[x], row.pens[x]
-                    if cell == _TAIL:
-                        continue
-                    if cursor != x:
-                        jump = f"{y + 1};{x + 1}H" if cursor is None else f"{x - cursor}C"
-                        parts.append(f"\x1b[{jump}")
-                    if wanted != pen and not (cell == " " and _same_blank(pen, wanted)):
-                        parts.append(_switch(pen, wanted))
-                        pen = wanted
-                    wide = x + 1 < self._width and row.cells[x + 1] == _TAIL
-                    if wide and not _surely_wide(cell):  # it may not cover its second cell
-                        parts.append(f"  \x1b[{y + 1};{x + 1}H")
-                    parts.append(cell)
-                    # Terminals disagree on the width of these, so the next cell is placed anew.
-                    cursor = None if wide or len(cell) > 1 else x + 1
-            self._shown[y] = CellRow(row.cells.copy(), row.pens.copy())
+            row, cursor = self._wanted[y], None
+            for x, text, wanted, width in _runs(row, _stale_spans(row, self._shown.get(y))):
+                if cursor != x:
+                    jump = f"{y + 1};{x + 1}H" if cursor is None else f"{x - cursor}C"
+                    parts.append(f"\x1b[{jump}")
+                if wanted != pen and (text.strip(" ") or not _same_blank(pen, wanted)):
+                    parts.append(_switch(pen, wanted))
+                    pen = wanted
+                if width is None and _is_doubtful(row, x):  # it may not cover its second cell
+                    parts.append(f"  \x1b[{y + 1};{x + 1}H")
+                parts.append(text)
+                cursor = width and x + width
+            # In place, since the garbage collector would look through each new list twice.
+            shown = self._shown.get(y) or self._shown.setdefault(y, CellRow([], []))
+            shown.cells[:], shown.pens[:] = row.cells, row.pens
         self._touched.clear()
         return "".join(parts) + "\x1b[m" if parts else ""
+
+
+def _runs(
+    row: CellRow, spans: Iterable[tuple[int, int]]
+) -> Iterator[tuple[int, str, Pen, int | None]]:
+    """Text in one pen: its place, and its width unless terminals disagree on that."""
+    cells, pens = row.cells, row.pens
+    for x, end in spans:
+        if _is_simple(cells[x : end + 1]):
+            for pen, same in groupby(pens[x:end]):
+                width = len(list(same))
+                yield x, "".join(cells[x : x + width]), pen, width
+                x += width
+            continue
+        for at in range(x, end):
+            if cells[at] != _TAIL:
+                yield at, cells[at], pens[at], 1 if _is_simple(cells[at : at + 2]) else None
+
+
+def _is_simple(cells: list[str]) -> bool:
+    """Whether each is one character that is one column wide."""
+    return _TAIL not in cells and len("".join(cells)) == len(cells)
+
+
+def _is_doubtful(row: CellRow, x: int) -> bool:
+    """Chinese, Japanese and Korean letters are surely wide. Emoji are not, on every terminal."""
+    cell = row.cells[x]
+    return row.cells[x + 1 : x + 2] == [_TAIL] and not (len(cell) == 1 and cell.isalpha())
 
 
 def _stale_spans(wanted: CellRow, shown: CellRow | None) -> Iterator[tuple[int, int]]:
@@ -115,12 +140,22 @@ def _stale_spans(wanted: CellRow, shown: CellRow | None) -> Iterator[tuple[int, 
     if cells == shown.cells and pens == shown.pens:
         return
     start = end = -1
-    differ = map(or_, map(ne, cells, shown.cells), map(ne, pens, shown.pens))
-    for x in compress(count(), differ):
-        if x < end or (cells[x] == shown.cells[x] == " " and _same_blank(pens[x], shown.pens[x])):
+    differ = bytes(map(or_, map(ne, cells, shown.cells), map(ne, pens, shown.pens)))
+
+    def looks_same(x: int) -> bool:
+        blank = cells[x] == shown.cells[x] == " "
+        return not differ[x] or (blank and _same_blank(pens[x], shown.pens[x]))
+
+    for found in _DIFFERENCES.finditer(differ):
+        first, last = max(found.start(), end), found.end()
+        while first < last and looks_same(first):
+            first += 1
+        while first < last and looks_same(last - 1):
+            last -= 1
+        if first >= last:
             continue
-        first, last = _phrase_at(cells, x)
-        if any(len(cell) > 1 for cell in cells[first:last] + shown.cells[first:last]):
+        first, last = _phrase_at(cells, first)[0], _phrase_at(cells, last - 1)[1]
+        if max(map(len, cells[first:last] + shown.cells[first:last])) > 1:
             last = len(cells)  # a terminal may draw a joined emoji's parts over the next cells
         if end < 0:
             start = first
@@ -147,11 +182,6 @@ def _joins(cells: list[str], x: int, way: int) -> bool:
     if cells[x] == " " and 0 <= x + way < len(cells):
         x += way
     return cells[x].isalpha()
-
-
-def _surely_wide(cell: str) -> bool:
-    """Chinese, Japanese and Korean letters are. Emoji are not, on every terminal."""
-    return len(cell) == 1 and cell.isalpha()
 
 
 def _same_blank(one: Pen | None, other: Pen) -> bool:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 from weakref import WeakSet
 
 from rich.color import ColorSystem
@@ -38,11 +38,14 @@ from fool_tui.ui.terminal.painter import Painter, pens_for
 __all__ = [
     "PaintedApp",
     "SharedProcessApp",
+    "ThriftyScreen",
     "WriterThread",
     "XTermParser",
     "forget_closed_apps",
     "key_name",
 ]
+
+T = TypeVar("T")
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
@@ -85,7 +88,7 @@ class PaintedApp(App[None]):
             _TIME_TO_LAY_OUT, self._send_frame
         )
 
-    def on_cursor_position(self, event: events.CursorPosition) -> None:
+    def on_cursor_position(self) -> None:
         if self.line:
             self.line.replied()
             self._send_frame()
@@ -146,6 +149,29 @@ class PaintedApp(App[None]):
             widget._styles_cache._dirty_lines.add(top + y)
         self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
 
+    def draw_unaided(self, screen: Screen[Any]) -> bool:
+        """Draw a new layout without the compositor, if it has only widgets that draw themselves."""
+        compositor, ground = screen._compositor, screen.styles.background
+        if self.is_headless or self._batch_count or not self.USES_PAINTER or ground.a < 1:
+            return False
+        layout = compositor.visible_widgets
+        widgets = (each for each in layout if each is not screen and not each.BLANK)
+        regions = {each: _open_region(each, layout) for each in widgets}
+        if not all(hasattr(w, "draw_all") and r == layout[w][0] for w, r in regions.items()):
+            return False
+        self._drawn_layout, self._open_regions = layout, regions
+        self._painter.resize(*compositor.size)
+        blank = pens_for(self.colour_system, Style(bgcolor=ground.rich_color))
+        for x, y, width, height in compositor._dirty_regions:
+            for line in range(y, y + height):
+                self._painter.draw(x, line, [Segment(" " * width)], blank)
+        for widget, region in regions.items():
+            if region and any(map(region.overlaps, compositor._dirty_regions)):
+                widget.draw_all(region)  # type: ignore[attr-defined]
+        compositor._dirty_regions.clear()
+        self._send_frame()
+        return True
+
     def _after_last_reply(self, then: Callable[[], None], deadline: float | None = None) -> None:
         """Wait for the terminal's answer to our last probe, which the shell would get as typing."""
         deadline = deadline or time.monotonic() + _LAST_REPLY
@@ -205,6 +231,43 @@ class PaintedApp(App[None]):
         if frame:
             self._driver.write(frame)
             self._driver.flush()
+
+
+class ThriftyScreen(Screen[T]):
+    """Opens with one styling and one frame, where Textual's own screens take three of each."""
+
+    app: PaintedApp
+    _is_new, _frame_due = True, False
+
+    def _post_register(self, app: App[Any]) -> None:
+        """The classes for the terminal's size come before the children, whose styles need them."""
+        super()._post_register(app)
+        for points, size in zip(
+            (app.HORIZONTAL_BREAKPOINTS, app.VERTICAL_BREAKPOINTS), app.size, strict=True
+        ):
+            self.add_class(*self._get_breakpoint_classes(size, points or []), update=False)
+
+    def _on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles &= not self._is_new
+        self._is_new = False
+
+    def _compositor_refresh(self) -> None:
+        """A layout is drawn after the messages that are waiting, as they may ask for another."""
+        if self is not self.app.screen:
+            super()._compositor_refresh()
+        elif not self._frame_due:
+            self._frame_due = self.call_later(self._draw_frame)
+
+    def _draw_frame(self) -> None:
+        self._frame_due = False
+        if self.is_attached and self is self.app.screen:
+            self._compositor.update_widgets(self._dirty_widgets)
+            if self.size.region in self._compositor._dirty_regions:
+                self._repaint_required = False
+            if self.app.draw_unaided(self):
+                self._dirty_widgets.clear()
+            else:
+                super()._compositor_refresh()
 
 
 class SharedProcessApp(PaintedApp):

@@ -1,6 +1,7 @@
 """Rows of styled text. People's words travel in segments, which no markup parser sees."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -15,10 +16,12 @@ Row = list[Segment]
 Cell = tuple[str, str | None]  # a character one column wide, and its role
 
 _CONSOLE = Console(markup=False, emoji=False, highlight=False)
+# Rows are measured for every frame of every guest, and these run no Python for a known text.
+_TEXT, _cell_len = itemgetter(0), lru_cache(8192)(cell_len)
 
 
 def width_of(row: Row) -> int:
-    return Segment.get_line_length(row)
+    return sum(map(_cell_len, map(_TEXT, row)))
 
 
 def shorten(text: str, width: int) -> str:
@@ -27,10 +30,12 @@ def shorten(text: str, width: int) -> str:
 
 def fit(row: Row, width: int) -> Row:
     """The row at exactly this width; an ellipsis shows where it was cut."""
-    if width_of(row) > width > 0:
+    if (spare := width - width_of(row)) >= 0:
+        return [*row, Segment(" " * spare)] if spare else list(row)
+    if width > 0:
         cut = Segment.adjust_line_length(row, width - 1)
         return [*cut, Segment("…", cut[-1].style if cut else None)]
-    return Segment.adjust_line_length(row, max(width, 0))
+    return []
 
 
 def centre(row: Row, width: int) -> Row:

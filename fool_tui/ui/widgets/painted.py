@@ -1,5 +1,6 @@
 """The base of the widgets that we draw ourselves."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -46,20 +47,23 @@ class Painted(Widget):
         self._paint(size)
         changed = [y for y, row in enumerate(self._rows) if row != before[y]]
         if changed and region:
-            rows = {y: fit(self._rows[y], size.width) for y in changed}
-            app.draw_rows(self, region, rows, app.look[self.GROUND])
+            self._draw(region, changed)
         elif changed:
             self.refresh(
                 *(Region(0, y, self._extent(before[y], self._rows[y]), 1) for y in changed)
             )
 
+    def draw_all(self, region: Region) -> None:
+        if self._painted_for != (region.size, self.look):
+            self._paint(region.size)
+        self._draw(region, range(region.height))
+
     def render_line(self, y: int) -> Strip:
-        if self._painted_for != (self.size, self.look):
-            self._paint(self.size)
-        width = self.size.width
-        row = fit(self._rows[y] if y < len(self._rows) else [], width)
-        styled = Segment.apply_style((s for s in row if s.text), self.look[self.GROUND])
-        return Strip(Segment.simplify(styled), width)
+        size, look = self.size, self.look
+        if self._painted_for != (size, look):
+            self._paint(size)
+        row = fit(self._rows[y] if y < len(self._rows) else [], size.width)
+        return Strip(Segment.apply_style(filter(None, row), look[self.GROUND]), size.width)
 
     def effect_at(self, offset: Offset) -> str:
         """What a click there would do, for the app's guard against double clicks."""
@@ -74,6 +78,10 @@ class Painted(Widget):
                     event.stop()
                     await self.app.run_action(action, self.screen)
                     return
+
+    def _draw(self, region: Region, lines: Iterable[int]) -> None:
+        rows = {y: fit(self._rows[y], region.width) for y in lines}
+        self.app.draw_rows(self, region, rows, self.look[self.GROUND])
 
     def _paint(self, size: Size) -> None:
         width, height = size
