@@ -6,7 +6,7 @@ leave, so a game can begin with nobody present. An offer of a rematch is such a 
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Protocol, cast
 
@@ -16,6 +16,7 @@ from fool_tui.server.guest import Guest
 from fool_tui.server.presence import Presence
 from fool_tui.server.ratings import why_unrated
 from fool_tui.server.seats import Claim
+from fool_tui.table.chat import Person
 from fool_tui.table.clock import LONG_CLOCK
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
@@ -68,9 +69,9 @@ class HostedRoom(Room):
         self.change(roster if accepted else replace(roster, awaited=roster.awaited | {seat}))
         return seat
 
-    def tell_elsewhere(self, seat: int, text: str) -> None:
+    def tell_elsewhere(self, seat: int, text: str, but: Iterable[Person] = ()) -> None:
         """Tell someone with a kept seat who is logged in, but not in this room."""
-        here = {member.person for member in self.members}
+        here = {*but, *(member.person for member in self.members)}
         for guest in self._presence.holders(self.kept[seat]) - here:
             guest.tell(text)
 

@@ -178,7 +178,8 @@ class Lobby(Publisher):
 
     async def _rematch(self, game: HostedGame, place: Place, change: bool) -> Controls:
         guest = cast(Guest, place.person)
-        asked = await self.rooms.rematch(guest, place.recording, game.seating, change)
+        at_table = [each.person for each in game.table.places]
+        asked = await self.rooms.rematch(guest, place.recording, game.seating, change, at_table)
         if isinstance(asked, Member) and len(asked.room.members) == 1 and not asked.room.chat:
             asked.room.chat += game.table.chat
         if isinstance(asked, Member) and place.claimed:

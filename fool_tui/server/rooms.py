@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import cast
 
@@ -29,6 +29,7 @@ from fool_tui.server.store import Store
 from fool_tui.storage.boards import shipped_boards
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header
+from fool_tui.table.chat import Person
 from fool_tui.table.place import Place
 from fool_tui.table.room import Room
 from fool_tui.table.roster import Roster
@@ -141,9 +142,17 @@ class Rooms(Publisher):
             self.shut(room, "Everybody has left this table.")
 
     async def rematch(
-        self, guest: Guest, before: Recording, seating: Seating, change: bool = False
+        self,
+        guest: Guest,
+        before: Recording,
+        seating: Seating,
+        change: bool = False,
+        told: Collection[Person] = (),
     ) -> HostedMember | Place:
-        """Whoever asks first opens the room, and the rest join it or the game that it became."""
+        """Whoever asks first opens the room, and the rest join it or the game that it became.
+
+        Those who are `told` already get no notice of it.
+        """
         id, proofs = before.header.id, self._presence.proofs(guest)
         played = any(claim.fits(proofs) for claim in seating.claims.values())
         room = next((room for room in self._rooms if room.after == id), None)
@@ -164,7 +173,7 @@ class Rooms(Publisher):
         member = HostedMember(self, room, guest, sit=True)
         self._add(room)
         for seat in room.roster.awaited & room.kept.keys():
-            room.tell_elsewhere(seat, f"{guest.name} would like a rematch.")
+            room.tell_elsewhere(seat, f"{guest.name} would like a rematch.", but=told)
         room.begin_if_ready()
         return member
 

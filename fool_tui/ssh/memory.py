@@ -43,6 +43,7 @@ SETTLING = 1  # seconds for the last tasks of what has closed to end
 QUIET = 120  # seconds with next to no work, after which nobody is likely to notice a pause
 MOST_CLOSED = 5000  # between full collections, in case the server is never quiet
 _NEVER = 2**30
+_YOUNG_COLLECTIONS = 5  # between two looks at what survived them
 _BREATH = 0.05  # seconds between two small collections
 _MOST_OBJECTS = 50_000  # several times what an app has
 _SHARED = (type, ModuleType, asyncio.AbstractEventLoop, logging.Logger, RuleSet, Look)
@@ -52,12 +53,19 @@ _LEFT_OUT = (*_SHARED, *_SERVER, *_IN_NO_CYCLE)
 
 
 def settle() -> None:
-    """Call once all is loaded."""
+    """Call on the loop, once all is loaded."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(1000, _NEVER, _NEVER)
+    gc.callbacks.append(partial(_collect_survivors, asyncio.get_running_loop()))
     # An analysis in a thread would otherwise keep the loop waiting 5 ms after each system call.
     sys.setswitchinterval(0.0005)
+
+
+def _collect_survivors(loop: asyncio.AbstractEventLoop, phase: str, _: object) -> None:
+    """Python would do it in the midst of some work, whose cycles would then count as old."""
+    if phase == "stop" and gc.get_count()[1] == _YOUNG_COLLECTIONS and not loop.is_closed():
+        loop.call_soon_threadsafe(gc.collect, 1, context=contextvars.Context())
 
 
 class Collector:
@@ -126,13 +134,13 @@ def collect_from(roots: list[weakref.ref[object]]) -> None:
     deque(steps, maxlen=0)
     gc.enable()
     del objects, steps
-    gc.collect(0)
+    gc.collect(1)
 
 
 def _is_running(kind: type, thing: Any) -> bool:
     if issubclass(kind, MessagePump):
         return bool(thing.is_running)
-    return issubclass(kind, asyncio.Future) and not thing.done()
+    return issubclass(kind, asyncio.Task) and not thing.done()
 
 
 def _reached_from(roots: Iterable[object]) -> list[object]:

@@ -97,7 +97,7 @@ class Guest(asyncssh.SSHClientSession):
         if self.screen == VICTORY:
             self.rung = self.asked = False
             self.channel.write(b"r")
-            return "rematch", self.output(BOARD, ROOM)
+            return "rematch", self.output(BOARD, ROOM, b"Waiting for")
         if self.screen == ROOM:
             self.channel.write(b"\t")
             return "tab", self.output(b"H")

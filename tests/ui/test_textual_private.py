@@ -112,15 +112,15 @@ def test_the_terminal_driver_queues_its_output_where_we_look():
     assert not writer._queue.empty()
 
 
-def test_no_other_module_imports_a_private_name():
+def test_no_other_package_imports_a_private_name():
     importers = {
-        path.name
+        path.parent.name
         for path in Path(fool_tui.__file__).parent.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("textual")
         if any("._" in f"{node.module}.{name.name}" for name in node.names)
     }
-    assert importers == {"textual_private.py"}
+    assert importers == {"textual_private"}
 
 
 async def test_an_app_leaves_the_loops_tasks_lazy(monkeypatch):

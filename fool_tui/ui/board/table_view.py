@@ -21,7 +21,6 @@ class TableView(Widget):
     """Widgets under the log or the card are as tall as their `get_content_height` says."""
 
     DEFAULT_CSS = "TableView { height: 1fr; }"
-    BLANK = True
 
     def __init__(
         self,

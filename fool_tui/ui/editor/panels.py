@@ -118,7 +118,7 @@ class TrialView(Painted):
         top = int(height > 7)
         half = width // 2 - 1
         left, right = (
-            self._length(half - 1, min(height - top, 18)),
+            self._length(max(half - 1, 1), min(height - top, 18)),
             self._fairness(width - half - 2),
         )
         rows = [fit(a or [], half + 2) + (b or []) for a, b in zip_longest(left, right)]

@@ -1,4 +1,4 @@
-"""Every use of Textual's private names. tests/ui/test_textual_private.py guards each of them."""
+"""An app that draws through our painter."""
 
 import asyncio
 import os
@@ -7,26 +7,18 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
-from typing import Any, ClassVar, TypeVar
-from weakref import WeakSet
+from typing import Any
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, RenderableType
 from rich.segment import Segment
 from rich.style import Style
-from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
-from textual._styles_cache import StylesCache
-from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.binding import Binding
 from textual.color import Color
-from textual.css.model import RuleSet
-from textual.css.stylesheet import Stylesheet
 from textual.dom import DOMNode
-from textual.drivers._writer_thread import WriterThread
 from textual.geometry import Region
-from textual.keys import _character_to_key as key_name
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
@@ -34,18 +26,6 @@ from textual.widgets import Input
 
 from fool_tui.ui.terminal.flow_control import FlowControl
 from fool_tui.ui.terminal.painter import Painter, pens_for
-
-__all__ = [
-    "PaintedApp",
-    "SharedProcessApp",
-    "ThriftyScreen",
-    "WriterThread",
-    "XTermParser",
-    "forget_closed_apps",
-    "key_name",
-]
-
-T = TypeVar("T")
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
@@ -117,8 +97,8 @@ class PaintedApp(App[None]):
     def shown_bindings(self, screen: Screen[Any]) -> Iterator[tuple[DOMNode, Binding]]:
         """Those of `active_bindings` that are to be shown, without checking the many others."""
         chain = [(node, keys.key_to_bindings) for node, keys in screen._modal_binding_chain]
-        shown = (key for _, keys in chain for key in keys if any(b.show for b in keys[key]))
-        for key in dict.fromkeys(shown):
+        shown = {key for _, keys in chain for key in keys if any(b.show for b in keys[key])}
+        for key in dict.fromkeys(key for _, keys in chain for key in keys if key in shown):
             rivals = [(node, binding) for node, keys in chain for binding in keys.get(key, ())]
             for node, binding in sorted(rivals, key=lambda rival: not rival[1].priority):
                 if (state := self._check_action_state(binding.action, node)) is not False:
@@ -155,7 +135,7 @@ class PaintedApp(App[None]):
         if self.is_headless or self._batch_count or not self.USES_PAINTER or ground.a < 1:
             return False
         layout = compositor.visible_widgets
-        widgets = (each for each in layout if each is not screen and not each.BLANK)
+        widgets = (each for each in layout if each is not screen and not _only_holds(each))
         regions = {each: _open_region(each, layout) for each in widgets}
         if not all(hasattr(w, "draw_all") and r == layout[w][0] for w, r in regions.items()):
             return False
@@ -233,109 +213,6 @@ class PaintedApp(App[None]):
             self._driver.flush()
 
 
-class ThriftyScreen(Screen[T]):
-    """Opens with one styling and one frame, where Textual's own screens take three of each."""
-
-    app: PaintedApp
-    _is_new, _frame_due = True, False
-
-    def _post_register(self, app: App[Any]) -> None:
-        """The classes for the terminal's size come before the children, whose styles need them."""
-        super()._post_register(app)
-        for points, size in zip(
-            (app.HORIZONTAL_BREAKPOINTS, app.VERTICAL_BREAKPOINTS), app.size, strict=True
-        ):
-            self.add_class(*self._get_breakpoint_classes(size, points or []), update=False)
-
-    def _on_screen_resume(self, event: events.ScreenResume) -> None:
-        event.refresh_styles &= not self._is_new
-        self._is_new = False
-
-    def _compositor_refresh(self) -> None:
-        """A layout is drawn after the messages that are waiting, as they may ask for another."""
-        if self is not self.app.screen:
-            super()._compositor_refresh()
-        elif not self._frame_due:
-            self._frame_due = self.call_later(self._draw_frame)
-
-    def _draw_frame(self) -> None:
-        self._frame_due = False
-        if self.is_attached and self is self.app.screen:
-            self._compositor.update_widgets(self._dirty_widgets)
-            if self.size.region in self._compositor._dirty_regions:
-                self._repaint_required = False
-            if self.app.draw_unaided(self):
-                self._dirty_widgets.clear()
-            else:
-                super()._compositor_refresh()
-
-
-class SharedProcessApp(PaintedApp):
-    """One app of many in a process, whose terminal is not the process's own."""
-
-    USES_PAINTER = True
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.line = FlowControl()
-        self.no_color = False  # this process's NO_COLOR says nothing of that terminal
-        # Apps that overlap would leave these swapped for good, and each other alive.
-        self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
-        self._all_widgets: WeakSet[Widget] = WeakSet()
-        self.stylesheet = _SharedStylesheet()
-        self.stylesheet.set_variables(self.get_css_variables())
-
-    def screen_closed(self) -> None:
-        """Called once a screen has been taken down."""
-
-    def closed_widgets(self) -> list[Widget]:
-        """Those that have yet to be freed. Their parents no longer lead to them."""
-        return [widget for widget in self._all_widgets if not widget.is_running]
-
-    def _register_child(self, parent: Any, child: Widget, *args: Any) -> None:
-        self._all_widgets.add(child)
-        super()._register_child(parent, child, *args)
-
-    def _start_widget(self, parent: Widget, widget: Widget) -> None:
-        self._all_widgets.add(widget)
-        super()._start_widget(parent, widget)
-
-    async def _replace_screen(self, screen: Screen[Any]) -> Screen[Any]:
-        await super()._replace_screen(screen)
-        self.screen_closed()
-        return screen
-
-    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        super()._display(screen, renderable)
-        # The painter has the frame. Textual's copy of it would be a quarter of a guest's memory.
-        for widget in self._drawn_layout if renderable else ():
-            for strip in widget._styles_cache._cache.values():
-                strip._divide_cache.clear()  # which holds the strip itself
-            widget._styles_cache.clear()
-
-
-class _SharedStylesheet(Stylesheet):
-    """Parses each piece of CSS once for each theme, however many apps use it."""
-
-    _parsed: ClassVar[dict[object, list[RuleSet]]] = {}
-
-    def set_variables(self, variables: dict[str, str]) -> None:
-        super().set_variables(variables)
-        self._theme_key = hash(frozenset(variables.items()))
-
-    def _parse_rules(self, css: str, *args: Any, **options: Any) -> list[RuleSet]:
-        key = self._theme_key, css, *args, *options.values()
-        if key not in self._parsed:
-            self._parsed[key] = super()._parse_rules(css, *args, **options)
-        return self._parsed[key]
-
-
-def forget_closed_apps() -> None:
-    """These caches are on methods, so they keep the objects that they were called on."""
-    StylesCache.get_inner_outer.cache_clear()
-    XTermParser._parse_extended_key.cache_clear()
-
-
 def _open_region(widget: Widget, layout: dict[Widget, tuple[Region, Region]]) -> Region | None:
     styles = widget.styles
     if widget not in layout or widget.opacity < 1 or styles.text_opacity < 1 or styles.tint.a:
@@ -345,6 +222,11 @@ def _open_region(widget: Widget, layout: dict[Widget, tuple[Region, Region]]) ->
     if any(Region.intersection(*layout[other]).overlaps(region) for other in in_front):
         return None
     return region.shrink(styles.gutter) if clip.contains_region(region) else None
+
+
+def _only_holds(widget: Widget) -> bool:
+    """Whether it is a container that shows nothing of its own."""
+    return widget.is_container and not (widget.styles.background.a or widget.styles.border)
 
 
 def _pieces(update: object) -> Iterator[tuple[int, int, Strip]]:

@@ -1,0 +1,48 @@
+"""A screen that is quick to open."""
+
+from typing import Any, TypeVar
+
+from textual import events
+from textual.app import App
+from textual.screen import Screen
+
+from fool_tui.ui.terminal.textual_private.painted_app import PaintedApp
+
+T = TypeVar("T")
+
+
+class ThriftyScreen(Screen[T]):
+    """Opens with one styling and one frame, where Textual's own screens take three of each."""
+
+    app: PaintedApp
+    _is_new, _frame_due = True, False
+
+    def _post_register(self, app: App[Any]) -> None:
+        """The classes for the terminal's size come before the children, whose styles need them."""
+        super()._post_register(app)
+        for points, size in zip(
+            (app.HORIZONTAL_BREAKPOINTS, app.VERTICAL_BREAKPOINTS), app.size, strict=True
+        ):
+            self.add_class(*self._get_breakpoint_classes(size, points or []), update=False)
+
+    def _on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles &= not self._is_new
+        self._is_new = False
+
+    def _compositor_refresh(self) -> None:
+        """A layout is drawn after the messages that are waiting, as they may ask for another."""
+        if self is not self.app.screen:
+            super()._compositor_refresh()
+        elif not self._frame_due:
+            self._frame_due = self.call_later(self._draw_frame)
+
+    def _draw_frame(self) -> None:
+        self._frame_due = False
+        if self.is_attached and self is self.app.screen:
+            self._compositor.update_widgets(self._dirty_widgets)
+            if self.size.region in self._compositor._dirty_regions:
+                self._repaint_required = False
+            if self.app.draw_unaided(self):
+                self._dirty_widgets.clear()
+            else:
+                super()._compositor_refresh()
