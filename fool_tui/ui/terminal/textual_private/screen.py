@@ -39,7 +39,9 @@ class ThriftyScreen(Screen[T]):
     def _draw_frame(self) -> None:
         self._frame_due = False
         if self.is_attached and self is self.app.screen:
-            self._compositor.update_widgets(self._dirty_widgets)
+            # One that awaits its layout would be mapped early, and so never count as newly shown.
+            laid_out = self._compositor.visible_widgets.keys()
+            self._compositor.update_widgets(self._dirty_widgets & laid_out)
             if self.size.region in self._compositor._dirty_regions:
                 self._repaint_required = False
             if self.app.draw_unaided(self):
