@@ -12,6 +12,7 @@ from fool_tui.table import place as place_module
 from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster
 from fool_tui.ui.base_app import screen_for
+from fool_tui.ui.game import commands
 from fool_tui.ui.game.countdown import clock_face, next_change
 from fool_tui.ui.game.prompt import PromptView
 from fool_tui.ui.game.screen import GameScreen
@@ -216,6 +217,32 @@ async def test_a_take_back_says_what_it_undid_or_why_it_cant(take_backs, told):
         await pilot.press("1", "1", "u")
         await until(pilot, told)
         assert place.history.count == (not take_backs)
+
+
+async def test_friends_who_ask_for_a_rematch_together_never_see_the_room(shared, monkeypatch):
+    monkeypatch.setattr(commands, "GATHERING", waiting.PATIENCE)
+    ann, bob = await shared.open("Ann", "Bob", board="quick")
+    await play([ann, bob])
+    app = app_at(ann)
+    async with app.run_test(size=TMUX) as pilot:
+        await click_on(pilot, "Rematch")
+        await until(pilot, "Waiting for Bob…")
+        assert app.screen.place is ann
+        following = await bob.rematch()
+        await until(pilot, "Game 2: Bob")
+        shared.keep([await waiting.until(lambda: getattr(following, "game", following))])
+
+
+async def test_asking_for_a_rematch_again_opens_the_room_at_once(server, monkeypatch):
+    monkeypatch.setattr(commands, "GATHERING", 10 * waiting.PATIENCE)
+    ann, bob = await server.open("Ann", "Bob", board="quick")
+    await play([ann, bob])
+    app = app_at(ann)
+    async with app.run_test(size=TMUX) as pilot:
+        await click_on(pilot, "Rematch")
+        await until(pilot, "Waiting for Bob…")
+        await pilot.press("r")
+        await until(pilot, "Waiting room")
 
 
 async def test_a_network_rematch_keeps_the_chat_and_begins_when_all_have_come(shared):

@@ -10,7 +10,7 @@ import pyte
 import pytest
 from textual._styles_cache import StylesCache
 from textual.drivers._writer_thread import WriterThread
-from textual.widgets import Static
+from textual.widgets import OptionList, Static
 
 import fool_tui
 from fool_tui.ssh.bridge import ChannelDriver
@@ -19,8 +19,10 @@ from fool_tui.table.home import new_game
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.terminal.textual_private import SharedProcessApp, XTermParser, forget_closed_apps
+from fool_tui.ui.widgets.page import Page
 from fool_tui.ui.widgets.painted import Painted
 from tests.support.games import setup_of
+from tests.support.waiting import until
 
 
 class Probe(BaseApp, SharedProcessApp):
@@ -67,6 +69,46 @@ async def test_rows_drawn_past_the_compositor_are_what_it_would_draw(look):
     assert app.failure is None
     assert {shortcut for shortcut, _ in compared} == {True, False}
     assert all(same for _, same in compared)
+
+
+async def test_a_widget_that_is_shown_while_a_frame_is_due_is_drawn():
+    class Listing(Page):
+        def compose(self):
+            yield Static("Games")
+            (hidden := OptionList()).display = False
+            yield hidden
+
+    async def script(pilot):
+        await app.push_screen(page := Listing())
+        await pilot.pause()
+        options = page.query_one(OptionList).add_option("Ann's game")
+        options.display = True
+        page._dirty_widgets.add(options)
+        page._draw_frame()
+        assert not page._compositor._full_map_invalidated
+        await until(lambda: "Ann's game" in "".join(app.terminal.display))
+        app.exit()
+
+    await (app := Probe()).visit(script)
+    assert app.failure is None
+
+
+async def test_a_screen_opens_as_textual_would_draw_and_style_it():
+    async def script(pilot):
+        await app.push_screen(game := GameScreen(new_game(setup_of(Ann=1, Bob=1))))
+        await until(lambda: "roll two dice" in "".join(app.terminal.display))
+        await pilot.pause()
+        opened = app.cells
+        app.stylesheet.update(game)
+        game._refresh_layout()
+        app._display(game, game._compositor.render_full_update())
+        assert opened == app.cells
+        shown = [each.binding for each in game.active_bindings.values() if each.enabled]
+        assert [binding for _, binding in app.shown_bindings(game)] == [b for b in shown if b.show]
+        app.exit()
+
+    await (app := Probe()).visit(script)
+    assert app.failure is None
 
 
 async def test_a_crash_is_kept_and_the_process_keeps_its_streams(capsys):
