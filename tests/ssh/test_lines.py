@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fool_tui.storage.recording import read_game
-from tests.support.piped import Piped, messages
-from tests.support.ssh import HEAD_START, Client, Served, fool_after, needs, run_alone
+from tests.support.piped import messages
+from tests.support.ssh import HEAD_START, Client, Robot, Served, fool_after, needs, run_alone
 from tests.support.waiting import PATIENCE, wait_until
 
 pytestmark = needs("ssh")
@@ -25,30 +25,6 @@ def die(*_):
     return step(*_)
 step, module.{step} = module.{step}, die
 """
-
-
-class Robot(Piped):
-    """`ssh … json`, with a key that owns the name."""
-
-    def __init__(self, served, name):
-        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        command = [*served.command(name, key=name), "json"]
-        self.process = subprocess.Popen(command, encoding="utf-8", **pipes)
-        self.tables = self.until("lobby")["lobby"]["tables"]
-
-    def do(self, action, **arguments):
-        self.send({"do": action, **arguments})
-
-    def play(self, ignoring=0):
-        """Answer to the end, but for so many questions. Returns the events and the last line."""
-        events = []
-        while "winner" not in (message := self.until("ask", "event", "winner")):
-            if "event" in message:
-                events.append(message)
-            elif (ignoring := ignoring - 1) < 0:
-                option = message.get("options", [""])[0]
-                self.send({"do": "answer", "event": message["next_event"], "with": option})
-        return events, message
 
 
 @pytest.fixture

@@ -1,16 +1,19 @@
-"""Release 1.0, unpacked from the git history, for tests to run beside today's code.
+"""Earlier releases: 1.0 to run beside today's code, and ways to check what any of them stored.
 
-Tests get it from the `release` fixture. It runs on this environment's libraries, so one that only
-1.0 still needs belongs in the `dev` extra.
+The `release` fixture unpacks 1.0 from the git history. It runs on this environment's libraries, so
+one that only 1.0 still needs belongs in the `dev` extra.
 """
 
+import contextlib
 import io
+import re
+import socket
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
-from tests.support.piped import run_fool
+from tests.support.piped import messages, run_fool
 from tests.support.waiting import PATIENCE
 
 COMMIT = "1ae85574b80e029993123a549afef31cfefa8c4a"
@@ -49,3 +52,37 @@ class Release:
         done = run_fool("-c", self._prelude + code, program=[sys.executable])
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+
+def holds(new, old):
+    """Whether the new JSON says all that the old said. It may have gained keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def verified(*paths):
+    done = run_fool("verify", "--json", *paths)
+    assert done.returncode == 0, done.stdout
+    return messages(done.stdout)
+
+
+@contextlib.contextmanager
+def ports_of_our_own(paths):
+    """Swap the ports in these files for reserved ones, since the old may now be anyone's."""
+    with contextlib.ExitStack() as stack:
+        new = {}
+
+        def swap(match):
+            if match[0] not in new:
+                held = stack.enter_context(socket.socket())
+                held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                held.bind(("127.0.0.1", 0))
+                new[match[0]] = b"127.0.0.1:%d" % held.getsockname()[1]
+            return new[match[0]]
+
+        for path in paths:
+            path.write_bytes(re.sub(rb"127\.0\.0\.1:\d+", swap, path.read_bytes()))
+        yield

@@ -21,7 +21,7 @@ from fool_tui.server.seats import Claim, Seating
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header
-from tests.support.piped import run_fool
+from tests.support.piped import Piped, run_fool
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE, as_long_as, read_line, wait_until
 
@@ -187,6 +187,30 @@ class Served:
 
     def admin(self, *words):
         return run_fool("admin", *words, env={"FOOL_HOME": self.env["FOOL_HOME"]})
+
+
+class Robot(Piped):
+    """`ssh … json`, with a key that owns the name."""
+
+    def __init__(self, served, name):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        command = [*served.command(name, key=name), "json"]
+        self.process = subprocess.Popen(command, encoding="utf-8", **pipes)
+        self.tables = self.until("lobby")["lobby"]["tables"]
+
+    def do(self, action, **arguments):
+        self.send({"do": action, **arguments})
+
+    def play(self, ignoring=0):
+        """Answer to the end, but for so many questions. Returns the events and the last line."""
+        events = []
+        while "winner" not in (message := self.until("ask", "event", "winner")):
+            if "event" in message:
+                events.append(message)
+            elif (ignoring := ignoring - 1) < 0:
+                option = message.get("options", [""])[0]
+                self.send({"do": "answer", "event": message["next_event"], "with": option})
+        return events, message
 
 
 def run_alone(command, text=""):

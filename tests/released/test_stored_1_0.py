@@ -1,6 +1,6 @@
 """What release 1.0 stored opens whole, and play goes on from it.
 
-`record.py` made the folder `1.0`, which is never made again. These tests use only the command
+`record_1_0.py` made the folder `1.0`, which is never made again. These tests use only the command
 line and files, so they hold however the code inside is arranged.
 """
 
@@ -8,7 +8,6 @@ import contextlib
 import json
 import re
 import shutil
-import socket
 import tomllib
 from pathlib import Path
 
@@ -16,6 +15,7 @@ import pytest
 
 from tests.support.lan_programs import Programs
 from tests.support.piped import messages, run_fool
+from tests.support.release import holds, ports_of_our_own, verified
 from tests.support.ssh import Served, needs
 from tests.support.terminal import FOOL, Terminal
 
@@ -26,15 +26,6 @@ GAMES = sorted(path.relative_to(STORED) for path in STORED.rglob("*.fool"))
 @pytest.fixture
 def copy(tmp_path):
     return shutil.copytree(STORED, tmp_path / "1.0")
-
-
-def holds(new, old):
-    """Whether the new JSON says all that the old said. It may have gained keys."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 def as_released(game):
@@ -48,12 +39,6 @@ def added_to(copy, path):
     new = messages(run_fool("export", path, "--format", "json").stdout)
     assert holds(new[: len(old)], old)
     return [line for line in new[len(old) :] if "event" in line]
-
-
-def verified(*paths):
-    done = run_fool("verify", "--json", *paths)
-    assert done.returncode == 0, done.stdout
-    return messages(done.stdout)
 
 
 def test_every_game_verifies_and_reads_as_it_did(copy):
@@ -119,25 +104,6 @@ def test_the_app_keeps_the_settings_the_draft_and_the_last_game(copy):
         now, then = ((top / "home" / name).read_text("utf-8") for top in (copy, STORED))
         assert holds(tomllib.loads(now), tomllib.loads(then))
     assert not list(home.glob("*.bak"))  # made only of settings that couldn't all be read
-
-
-@contextlib.contextmanager
-def ports_of_our_own(paths):
-    """Swap the ports in these files for reserved ones, since the old may now be anyone's."""
-    with contextlib.ExitStack() as stack:
-        new = {}
-
-        def swap(match):
-            if match[0] not in new:
-                held = stack.enter_context(socket.socket())
-                held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                held.bind(("127.0.0.1", 0))
-                new[match[0]] = b"127.0.0.1:%d" % held.getsockname()[1]
-            return new[match[0]]
-
-        for path in paths:
-            path.write_bytes(re.sub(rb"127\.0\.0\.1:\d+", swap, path.read_bytes()))
-        yield
 
 
 async def test_the_lan_game_is_played_to_its_end_from_the_stored_secrets_and_addresses(copy):

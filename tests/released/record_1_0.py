@@ -1,6 +1,6 @@
 """How `1.0/` was made: by using release 1.0, from the git history, as a person would.
 
-Run it as `python -m tests.released.record NEW_FOLDER`. It refuses a folder that exists, because
+Run it as `python -m tests.released.record_1_0 NEW_FOLDER`. It refuses a folder that exists, as
 what a release stored is never made again. All its keys, codes and passwords are throw-away.
 
 | folder | holds |
@@ -131,11 +131,11 @@ def record_server(release, folder):
     (folder / "log").unlink()
 
 
-def record_exports(release, folder):
-    for game in list(folder.rglob("*.fool")):
+def record_exports(run, folder, games):
+    for game in games:
         export = folder / "exports" / game.relative_to(folder).with_suffix(".jsonl")
         export.parent.mkdir(parents=True, exist_ok=True)
-        assert release.run("export", game, "-o", export, "--format", "json").returncode == 0
+        assert run("export", game, "-o", export, "--format", "json").returncode == 0
 
 
 def main(folder):
@@ -147,7 +147,7 @@ def main(folder):
         record_home(release, folder / "home")
         asyncio.run(record_lan(release, folder / "lan", *folder.glob("home/boards/*.toml")))
         record_server(release, folder / "served")
-        record_exports(release, folder)
+        record_exports(release.run, folder, list(folder.rglob("*.fool")))
 
 
 if __name__ == "__main__":
