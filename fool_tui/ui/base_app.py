@@ -1,15 +1,20 @@
 """The screens that any screen can open. Each loads when it is first wanted."""
 
 import contextvars
+from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
 from fool_tui.ui.themed_app import ThemedApp
 
+if TYPE_CHECKING:  # the menu and replays start without the table
+    from fool_tui.table.place import Place
+    from fool_tui.table.room import RoomPlace
 
-def screen_for(place: Place | RoomPlace) -> Screen[None]:
+
+def screen_for(place: "Place | RoomPlace") -> Screen[None]:
+    from fool_tui.table.place import Place
+
     if isinstance(place, Place):
         from fool_tui.ui.game.screen import GameScreen
 
@@ -25,7 +30,7 @@ class BaseApp(ThemedApp):
     def on_load(self) -> None:
         self._own_context = contextvars.copy_context()
 
-    def enter(self, place: Place | RoomPlace, replace: bool = False) -> None:
+    def enter(self, place: "Place | RoomPlace", replace: bool = False) -> None:
         # In the caller's context, the new screen would keep the one before it alive.
         show = self.switch_screen if replace else self.push_screen
         self._own_context.copy().run(show, screen_for(place))

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual import constants
 from textual.driver import Driver
@@ -15,11 +15,13 @@ from textual.screen import Screen
 
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.settings import Settings
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
 from fool_tui.terminal import shows_unicode
 from fool_tui.ui.app import FoolApp
 from fool_tui.ui.base_app import screen_for
+
+if TYPE_CHECKING:  # the menu and replays start without the table
+    from fool_tui.table.place import Place
+    from fool_tui.table.room import RoomPlace
 
 _START_UP = 1  # seconds for which garbage is left uncollected
 
@@ -70,7 +72,7 @@ def _own_driver() -> type[Driver]:
         return PosixDriver
 
 
-async def show_place(place: Place | RoomPlace, speed: str | None) -> None:
+async def show_place(place: "Place | RoomPlace", speed: str | None) -> None:
     await show(lambda: screen_for(place), speed)
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.color import ColorSystem
 from textual.app import SystemCommand
@@ -18,14 +18,16 @@ from textual.widget import Widget
 from engine import FoolError
 from fool_tui.storage.settings import CHOICES, Settings
 from fool_tui.table.pace import PACES, Pace
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
 from fool_tui.ui.input_app import InputApp
 from fool_tui.ui.theme.glyphs import AsciiFilter
 from fool_tui.ui.theme.look import Look, look_for
 from fool_tui.ui.theme.palettes import Depth
 from fool_tui.ui.theme.sizes import HEIGHT_CLASSES, WIDTH_CLASSES
 from fool_tui.words.phrases import sentence
+
+if TYPE_CHECKING:  # the menu and replays start without the table
+    from fool_tui.table.place import Place
+    from fool_tui.table.room import RoomPlace
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
@@ -122,7 +124,7 @@ class ThemedApp(InputApp):
         except FoolError as error:
             self.notify(sentence(error), severity="error")
 
-    def enter(self, place: Place | RoomPlace, replace: bool = False) -> None:
+    def enter(self, place: "Place | RoomPlace", replace: bool = False) -> None:
         """Open the screen for a game or a waiting room, on top of this one or instead of it."""
         raise NotImplementedError
 

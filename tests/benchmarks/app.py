@@ -1,7 +1,7 @@
 """The app's start, memory, latency and idling, and a replay's seeks.
 
 Each program runs in an 80x24 pseudo-terminal in 256 colours. A start is the time from launch to
-the first frame's words, as the median of 15 rounds that take the programs in turn; memory is the
+the first frame's words, as the median of 45 rounds that take the programs in turn; memory is the
 resident size then. The baseline is a Textual app with one Static. A latency is from writing a key
 to reading the first byte of the repaint, and for a roll includes syncing the event to disk.
 """
@@ -36,6 +36,7 @@ class Bare(App):
         yield Static("Bare")
 Bare().run()
 """
+ROUNDS = 45
 RIGHT, LEFT = "\x1b[C", "\x1b[D"
 
 
@@ -87,14 +88,15 @@ def long_game(events):
     return file.path
 
 
-def starts():
+def starts(among=""):
     programs = {
         "bare Textual app": ([sys.executable, "-c", BARE], b"Bare"),
         "menu": (FOOL, b"Settings"),
         "game": ([*FOOL, "play"], b"Roll"),
         "replay of a usual game": ([*FOOL, "replay", "back-from-death"], b"Event"),
     }
-    rounds = [{name: start(*program) for name, program in programs.items()} for _ in range(15)]
+    programs = {name + among: program for name, program in programs.items()}
+    rounds = [{name: start(*program) for name, program in programs.items()} for _ in range(ROUNDS)]
     took = {name: statistics.median(one[name][0] for one in rounds) for name in programs}
     size = {name: statistics.median(one[name][1] for one in rounds) for name in programs}
     bare, *ours = programs
@@ -108,7 +110,7 @@ def starts():
         yield Figure(
             f"{name}: memory", f"{size[name]:.0f} MiB, {larger:.2f}x", "1.4x", larger <= 1.4
         )
-    added = took[ours[-1]] / took["menu"] - 1
+    added = took[ours[-1]] / took[ours[0]] - 1
     yield Figure(
         "opening a usual replay, over the menu's start", f"{added:+.0%}", "10%", added < 0.1
     )

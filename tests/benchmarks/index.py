@@ -4,7 +4,8 @@ Two data folders hold 5 and 5,000 games between four people, an hour apart. All 
 the oldest, which is the worst case for finding it. Each figure is the median of 15 rounds that
 take the folders in turn, after a first `fool stats` has indexed them. The menu's time runs from
 launch to the word Continue on an 80x24 terminal, and the others' from launch to exit. "After a
-game" rounds first add one finished practice game to the folder.
+game" rounds first add one finished practice game to the folder. Last come the starts of the
+`app` topic, in the larger folder.
 """
 
 import itertools
@@ -14,7 +15,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from tests.benchmarks.app import read_until
+from tests.benchmarks.app import read_until, starts
 from tests.benchmarks.figure import Figure
 from tests.support.files import saved
 from tests.support.results import FIRST_EVENING, finished_records
@@ -85,3 +86,5 @@ def measure():
             yield Figure(what, value)
         else:
             yield Figure(what, value, f"under {limit}x", many / few < limit)
+    os.environ["FOOL_HOME"] = str(homes[1])
+    yield from starts(f", among {MANY:,} games")

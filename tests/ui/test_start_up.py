@@ -48,9 +48,8 @@ def test_the_first_frame_needs_no_heavy_module(tmp_path, command, words):
         terminal.wait_for(words)
     loaded = set(path.read_text().split())
     assert "textual" in loaded
-    # A replay's coach loads these in a thread as soon as the screen is up.
-    coach = {"engine.odds", "fool_tui.analysis"} if "replay" in command else set()
-    assert sorted(loaded & HEAVY - coach) == []
+    assert sorted(loaded & HEAVY) == []
+    assert ("fool_tui.table.table" in loaded) == ("play" in command)
 
 
 def test_the_collector_is_on_again_after_the_start():

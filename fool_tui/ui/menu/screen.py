@@ -10,8 +10,6 @@ from textual.containers import Center, Vertical
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from fool_tui.lan.resuming import resume_game
-from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library.games import Latest, find_latest, glance
 from fool_tui.storage.library.summary import Summary
 from fool_tui.ui.menu.banner import Banner
@@ -109,6 +107,9 @@ class MenuScreen(Page[None]):
             await self.run_action(option.id or "")
 
     async def action_resume(self) -> None:
+        from fool_tui.lan.resuming import resume_game
+        from fool_tui.storage.game_file import GameFile
+
         if self._game:
             with self.app.reporting():
                 self.app.enter(await resume_game(GameFile.open(self._game.path)))

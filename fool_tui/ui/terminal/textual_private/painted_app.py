@@ -161,6 +161,11 @@ class PaintedApp(App[None]):
         else:
             then()
 
+    def _end_batch(self) -> None:
+        super()._end_batch()
+        if not self._batch_count and self._screen_stack:
+            self.screen._compositor_refresh()  # our screens draw nothing during a batch
+
     def _handle_exception(self, error: Exception) -> None:
         """Keep it for the caller. Textual would print every local variable, secrets among them."""
         self.failure = self.failure or error

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from textual import events
+from textual import events, messages
 from textual.app import App
 from textual.screen import Screen
 
@@ -16,6 +16,9 @@ class ThriftyScreen(Screen[T]):
 
     app: PaintedApp
     _is_new, _frame_due = True, False
+    _first_frames = (
+        2  # that are yet to be drawn; widgets ask for a layout once they know their size
+    )
 
     def _post_register(self, app: App[Any]) -> None:
         """The classes for the terminal's size come before the children, whose styles need them."""
@@ -36,15 +39,29 @@ class ThriftyScreen(Screen[T]):
         elif not self._frame_due:
             self._frame_due = self.call_later(self._draw_frame)
 
+    def _on_layout(self, message: messages.Layout) -> None:  # type: ignore[override]
+        if self._first_frames and self is self.app.screen:
+            self._compositor_refresh()  # without waiting for Textual's next tick
+
+    async def _invoke_and_clear_callbacks(self) -> None:
+        if not (self._frame_due or (self.app._batch_count and self._first_frames)):
+            await super()._invoke_and_clear_callbacks()
+
     def _draw_frame(self) -> None:
         self._frame_due = False
-        if self.is_attached and self is self.app.screen:
-            # One that awaits its layout would be mapped early, and so never count as newly shown.
-            laid_out = self._compositor.visible_widgets.keys()
-            self._compositor.update_widgets(self._dirty_widgets & laid_out)
-            if self.size.region in self._compositor._dirty_regions:
-                self._repaint_required = False
-            if self.app.draw_unaided(self):
-                self._dirty_widgets.clear()
-            else:
-                super()._compositor_refresh()
+        if not self.is_attached or self is not self.app.screen or self.app._batch_count:
+            return
+        if self._first_frames and self._layout_required:
+            self._layout_required = False
+            self._refresh_layout()
+            return
+        self._first_frames = max(self._first_frames - 1, 0)
+        # One that awaits its layout would be mapped early, and so never count as newly shown.
+        laid_out = self._compositor.visible_widgets.keys()
+        self._compositor.update_widgets(self._dirty_widgets & laid_out)
+        if self.size.region in self._compositor._dirty_regions:
+            self._repaint_required = False
+        if self.app.draw_unaided(self):
+            self._dirty_widgets.clear()
+        else:
+            super()._compositor_refresh()
