@@ -5,7 +5,15 @@ import importlib
 import os
 import sys
 import tempfile
+import time
 from pathlib import Path
+
+import psutil
+
+
+def stolen() -> float:
+    """Seconds for which a virtual machine's host has kept its cores from it."""
+    return getattr(psutil.cpu_times(), "steal", 0)
 
 
 def main(wanted: list[str]) -> int:
@@ -18,12 +26,15 @@ def main(wanted: list[str]) -> int:
     missed = False
     for topic in wanted or topics:
         print(f"\n## {topic}\n\n| what | figure | target |\n| --- | --- | --- |", flush=True)
+        began, before = time.monotonic(), stolen()
         with tempfile.TemporaryDirectory() as home:
             os.environ["FOOL_HOME"] = home
             for figure in importlib.import_module(f"tests.benchmarks.{topic}").measure():
                 verdict = {True: ": met", False: ": **missed**", None: ""}[figure.met]
                 print(f"| {figure.what} | {figure.value} | {figure.target}{verdict} |", flush=True)
                 missed |= figure.met is False
+        share = (stolen() - before) / (time.monotonic() - began) / psutil.cpu_count()
+        print(f"| CPU time that the machine's host took meanwhile | {share:.0%} | |", flush=True)
     return int(missed)
 
 

@@ -1,10 +1,10 @@
 """How quickly a throw travels, what it weighs, and how long catching up takes.
 
 Six `fool --json` processes play whole games on loopback, on one machine and one disk. A throw is
-timed from the thrower's `Place.answer` until the last of the five others has checked it, synced
-it and told its front end, so it holds two synced writes, one after the other. The same throws are
-also timed from outside, through the pipes. They are 100 ms apart. Before each, a message of the
-same size goes to an echo process and back; one network trip is half of that.
+timed from outside, from the line typed to the last line printed, so it holds two synced writes,
+one after the other. Its inner part runs from the thrower's `Place.answer` until the last of the
+five others has told its front end. Throws are 100 ms apart. Before each, a message of the same
+size goes to an echo process and back; one network trip is half of that.
 
 Bytes are whole frames, counted between six peers in memory over one game, heartbeats aside.
 Catching up is a spectator joining the longest of the games played, from dialling to a synced file
@@ -74,12 +74,12 @@ def measure():
     yield Figure("One network trip: half a bare TCP echo", _spread(trips))
     yield Figure("One synced write to this disk", _spread(_syncs(folder)))
     yield Figure(
-        f"A throw to the last of five other peers, {len(throws)} throws",
-        _spread(throws),
+        f"A throw, from the line typed to the last line printed; {len(piped)} throws",
+        _spread(piped),
         f"p95 at most {target * 1000:.1f} ms",
-        p95(throws) <= target,
+        p95(piped) <= target,
     )
-    yield Figure("The same, from the line typed to the last line printed", _spread(piped))
+    yield Figure("Of that, from the thrower's table to the last of five others", _spread(throws))
     events, path = max(games)
     yield Figure("Bytes an event in the file, six players", f"{path.stat().st_size / events:.0f}")
     yield from _weights()
