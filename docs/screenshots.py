@@ -3,7 +3,10 @@
 It needs the DejaVu fonts, Chromium, and the project's `dev` extra.
 """
 
+import contextlib
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import pyte
@@ -21,11 +24,15 @@ FONTS = {False: "DejaVuSansMono.ttf", True: "DejaVuSansMono-Bold.ttf"}
 PLAY = ["play", "--dice", "manual", "--speed", "instant", "--players", "Ann,Bob,Cy"]
 # Each picture's size, arguments, keys, and the words that show that it is ready.
 SHOTS = {
-    "game": ((80, 24), [*PLAY, "--start", "Ann=26,Bob=66,Cy=38"], "3454", "Cy, roll"),
     "choice": ((80, 24), [*PLAY, "--start", "Ann=68,Bob=51,Cy=79"], "13", "who goes 3 back"),
     "replay": ((80, 23), ["replay", "free-will"], "m", "A mistake"),
     "large": ((160, 48), ["replay", "a-gift-of-a-win", "--at", "44"], "", "Event 44"),
 }
+# The README's film: a seeded game of Free will, and each key with the seconds that follow it.
+FILM = ["play", "--players", "Ann", "--bots", "2", "--rule", "move=either", "--seed", "9"]
+FILM += ["--start", "Ann=26,Page=33,Knight=21"]
+FILM_KEYS = [("", 1), (" ", 3), ("3", 8), (" ", 3), ("2", 4)]
+_FRAME = 0.08  # seconds
 _DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
 
@@ -65,19 +72,48 @@ def photograph_page(picture: Path) -> None:
         page.screenshot(path=picture, animations="disabled")
 
 
+@contextlib.contextmanager
+def running(arguments: list[str], size: tuple[int, int]) -> Iterator[Terminal]:
+    with tempfile.TemporaryDirectory() as home:
+        env = {"FOOL_HOME": home, "COLORTERM": "truecolor", "NO_COLOR": None, "LANG": "C.UTF-8"}
+        with Terminal([*FOOL, *arguments], size, env) as terminal:
+            terminal.wait_for("Help")
+            yield terminal
+
+
+def film(picture: Path) -> None:
+    screens = []
+    with running(FILM, (80, 24)) as terminal:
+        for key, seconds in FILM_KEYS:
+            terminal.send(key)
+            for _ in range(round(seconds / _FRAME)):
+                due = time.monotonic() + _FRAME
+                while (left := due - time.monotonic()) > 0:
+                    terminal.read(left)
+                screens.append(screen := pyte.Screen(80, 24))
+                for number, row in terminal.screen.buffer.items():
+                    screen.buffer[number].update(row)
+    frames = [draw(screen) for screen in screens]
+    # With one palette and no dithering, each frame holds only what has changed.
+    samples = Image.new("RGB", (frames[0].width, frames[0].height * 12))
+    for number in range(12):
+        samples.paste(frames[number * len(frames) // 12], (0, number * frames[0].height))
+    palette = samples.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(picture, save_all=True, append_images=rest, duration=_FRAME * 1000, loop=0)
+
+
 def main() -> None:
     folder = Path(__file__).with_name("images")
     folder.mkdir(exist_ok=True)
+    film(folder / "game.gif")
     photograph_page(folder / "page.png")
     for name, (size, arguments, keys, ready) in SHOTS.items():
-        with tempfile.TemporaryDirectory() as home:
-            env = {"FOOL_HOME": home, "COLORTERM": "truecolor", "NO_COLOR": None, "LANG": "C.UTF-8"}
-            with Terminal([*FOOL, *arguments], size, env) as terminal:
-                terminal.wait_for("Help")
-                terminal.send(keys)
-                terminal.wait_for(ready)
-                terminal.settle(1)
-                draw(terminal.screen).save(folder / f"{name}.png", optimize=True)
+        with running(arguments, size) as terminal:
+            terminal.send(keys)
+            terminal.wait_for(ready)
+            terminal.settle(1)
+            draw(terminal.screen).save(folder / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ def test_every_command_is_tried_here():
         "play",
         "resume",
         "replay",
+        "export",
         "stats",
         "host",
         "serve",
@@ -74,6 +75,11 @@ def test_a_bundled_replay():
         terminal.wait_for("Event 0/")
         terminal.send("\x1b[F")
         terminal.wait_for("Iris wins")
+
+
+def test_a_page_to_send():
+    assert run_fool(*command("export")).returncode == 0
+    assert "Ada" in Path("game.html").read_text(encoding="utf-8")
 
 
 def test_a_plain_game_to_its_end():
