@@ -82,6 +82,7 @@ class Dialogue(ABC):
         """Raises FoolError if the game stops, or can't be saved."""
         self.controls.subscribe(self._hear)
         try:
+            self.voice.forget()
             self.open()
             while not self.left:
                 # Nothing is awaited from here to `_take_line`, so what is asked is still open.

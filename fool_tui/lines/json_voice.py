@@ -23,6 +23,9 @@ _TOO_LONG = Command("too long")
 class JsonVoice(Voice):
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
+        self.forget()
+
+    def forget(self) -> None:
         self._seated: list[str | None] = []
         self._absent: list[str] = []
 
@@ -69,7 +72,6 @@ class JsonVoice(Voice):
         }
         game |= {"clock": header.clock} if header.clock else {}
         game |= {"score": place.recording.score} if header.series else {}
-        self._seated, self._absent = [], []
         self._send(game=game | ({"file": str(place.path)} if place.path else {}))
 
     def event(self, place: Place, update: Appended) -> None:

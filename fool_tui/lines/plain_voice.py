@@ -39,6 +39,9 @@ class PlainVoice(Voice):
 
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
+        self.forget()
+
+    def forget(self) -> None:
         self._room: list[str] = []
         self._absent: frozenset[int] = frozenset()
         self._awaited: frozenset[int] = frozenset()
@@ -60,7 +63,6 @@ class PlainVoice(Voice):
     def begin(self, place: Place) -> None:
         history, send = place.history, self.channel.send
         send("Fool's Journey.", *describe_game(place))
-        self._room = []
         if place.over:
             return
         header = place.recording.header

@@ -27,6 +27,10 @@ class Voice(ABC):
         self.channel = channel
 
     @abstractmethod
+    def forget(self) -> None:
+        """Forget what was told of the last room or game, so that the next is told in full."""
+
+    @abstractmethod
     def command(self, line: str) -> Command | None:
         """The command that the line gives, if it is one."""
 

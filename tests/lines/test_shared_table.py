@@ -206,3 +206,39 @@ async def test_a_whole_chat_line_may_come_in_escapes(text):
     guest.type(json.dumps({"do": "say", "text": text}))
     await guest.sees(json.dumps({"chat": text, "player": "Ann"}))
     await guest.leaves()
+
+
+async def told_at(place, voice):
+    """What a voice says at a place that is left at once."""
+    said = []
+
+    async def write(data):
+        said.append(data.decode())
+
+    async def read():
+        return b"quit\n" if isinstance(voice, PlainVoice) else b'{"do": "quit"}\n'
+
+    voice.channel = Channel(read, write)
+    await soon(visit(place, voice))
+    return "".join(said).splitlines()
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [(PlainVoice, "1 of 2 seats taken: Ann."), (JsonVoice, '{"room": ["Ann", null]}')],
+)
+async def test_a_room_is_described_in_full_after_one_like_it_was_left(kind, line):
+    voice = kind(None)
+    first = await told_at(far_room(), voice)
+    assert line in first
+    assert await told_at(far_room(), voice) == first
+
+
+async def test_a_second_game_says_whom_it_waits_for_though_the_seat_is_the_same():
+    voice = PlainVoice(None)
+    for name in ("Bob", "Cy"):
+        place, log = far_place(setup_of(**{name: 1}, Ann=1), seats=(1,))
+        log.set_present()
+        told = await told_at(place, voice)
+        assert f"Waiting for {name}." in told
+        assert f"To let a bot take {name}'s seat, type: bot {name}" in told
