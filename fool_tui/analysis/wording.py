@@ -54,14 +54,16 @@ def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:
     dice, choices = review.luck[seat], review.choices[seat]
     if abs(dice) + abs(choices) < _NOTABLE:
         return []
-    share = abs(dice) / (abs(dice) + abs(choices))
     # A win goes unnamed, since it may be that of a bot in a person's seat.
     result = "The win" if last[seat] == 1 else f"{names[seat]}'s lead"
     if choices <= 0 < dice:
         verdict = f"{result} was all dice{', in spite of the choices' * (choices < -_TELLING)}."
     elif dice <= 0 < choices:
         verdict = f"{result} was all choices{', in spite of the dice' * (dice < -_TELLING)}."
+    elif dice <= 0 and choices <= 0:
+        verdict = f"{result} came from the starting position."
     else:
+        share = dice / (dice + choices)
         verdict = f"{result} was {share:.0%} dice and {1 - round(share, 2):.0%} choices."
     own = review.mistakes[seat]
     sums = (

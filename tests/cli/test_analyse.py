@@ -6,6 +6,7 @@ from rich.cells import cell_len
 from engine import History, Player, Setup
 from engine.odds import review
 from fool_tui.analysis import progress
+from fool_tui.analysis.wording import dice_and_choices
 from fool_tui.cli import main
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.records import Header, pack_event
@@ -107,3 +108,11 @@ def test_a_slow_analysis_shows_progress_on_standard_error(save, capsys, monkeypa
     out, err = capsys.readouterr()
     assert err.startswith("1 of 3 events, ")
     assert len(out.splitlines()) == 3
+
+
+def test_a_lead_that_the_dice_only_cut_is_not_put_down_to_them():
+    history = played(setup_of(Ann=62, Bob=1), "1 1")  # onto the Tower
+    reviewed = review(history)
+    assert reviewed.luck[0] < -0.005 and reviewed.chances[-1][0] > 0.5
+    verdict, _ = dice_and_choices(reviewed, history.setup.names)
+    assert verdict == "Ann's lead came from the starting position."
