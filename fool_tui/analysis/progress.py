@@ -1,11 +1,17 @@
 """A line on standard error that says how far a long job is."""
 
+import contextlib
 import sys
 import time
 from typing import Self
 
 _EVERY = 0.2  # seconds, on a terminal
 _EVERY_IN_A_LOG = 10
+
+
+def _write(text: str) -> None:
+    with contextlib.suppress(OSError):  # the job must go on even if nobody reads its progress
+        print(text, end="", file=sys.stderr, flush=True)
 
 
 class StatusLine:
@@ -23,7 +29,7 @@ class StatusLine:
     def __exit__(self, *error: object) -> None:
         if self._width:
             # Two more cells, for the ^C that the terminal may have echoed.
-            print(f"\r{'':{self._width + 2}}\r", end="", file=sys.stderr, flush=True)
+            _write(f"\r{'':{self._width + 2}}\r")
 
     def say(self, line: str) -> None:
         now = time.monotonic()
@@ -33,9 +39,9 @@ class StatusLine:
         if self._terminal:
             line = line.ljust(self._width)
             self._width = len(line)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            _write(f"\r{line}")
         else:
-            print(line, file=sys.stderr, flush=True)
+            _write(f"{line}\n")
 
 
 class Progress(StatusLine):

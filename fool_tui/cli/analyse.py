@@ -2,8 +2,8 @@
 
 import argparse
 import json
-import sys
 
+from fool_tui.cli.streams import complain
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.story import ending, introduction
@@ -43,6 +43,5 @@ def run(args: argparse.Namespace) -> int:
             show(event_table(history, reviewed))
         show(summary(history, reviewed, UNICODE if shows_unicode() else ASCII))
     if recording.problem:
-        message = f"{show_path(path)}: {recording.problem}; analysed the sound part"
-        print(f"fool: {message}", file=sys.stderr)
+        complain(f"{show_path(path)}: {recording.problem}; analysed the sound part")
     return int(recording.damaged)

@@ -8,7 +8,9 @@ import sys
 
 import pytest
 
+from fool_tui.analysis import progress
 from fool_tui.cli import main, streams
+from fool_tui.storage.titles import find_game
 from tests.support.terminal import FOOL
 from tests.support.waiting import PATIENCE
 
@@ -77,3 +79,26 @@ def test_on_windows_an_invalid_argument_from_the_output_is_a_broken_pipe(redirec
         with pytest.raises(BrokenPipeError) as raised:
             sys.stdout.buffer.raw.write(b"x")
     assert raised.value.__cause__.errno == errno.EINVAL
+
+
+@pytest.fixture
+def break_standard_error(monkeypatch):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with io.TextIOWrapper(io.FileIO(writing, "w"), write_through=True) as stream:
+        yield lambda: monkeypatch.setattr(sys, "stderr", stream)
+
+
+def test_work_goes_on_when_nobody_reads_its_progress(break_standard_error, monkeypatch, tmp_path):
+    monkeypatch.setattr(progress, "_EVERY_IN_A_LOG", 0)
+    break_standard_error()
+    assert main(["export", GAME, "-o", str(tmp_path / "game.html")]) == 0
+    assert "Won by Page" in (tmp_path / "game.html").read_text(encoding="utf-8")
+
+
+def test_damage_fails_an_analysis_when_nobody_reads_the_warning(break_standard_error, tmp_path):
+    data = bytearray(find_game(GAME).read_bytes())
+    data[-100] ^= 0xFF
+    (tmp_path / "damaged.fool").write_bytes(data)
+    break_standard_error()
+    assert main(["analyse", str(tmp_path / "damaged.fool"), "--json"]) == 1
