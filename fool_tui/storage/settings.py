@@ -1,6 +1,7 @@
 """A person's preferences, kept as TOML that they may edit."""
 
 import contextlib
+import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,7 @@ CHOICES: dict[str, tuple[str | bool, ...]] = {
     "chances": (False, True),
     "bell": (True, False),
 }
+_FREE_FORM = {"name": (str, "text in quotes"), "last_game": (dict, "a table")}
 _WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
 
@@ -53,26 +55,27 @@ class Settings:
                 settings.problems.append(f"{error}; using the default settings")
             return settings
         for key, value in document.items():
-            settings._take(path, key.lower(), value)
+            if problem := settings._take(key.lower(), value):
+                settings.problems.append(f"{show_path(path)}: {problem}")
         return settings
 
-    def _take(self, path: Path, key: str, value: object) -> None:
+    def _take(self, key: str, value: object) -> str | None:
+        """Use one setting from the file, or return what is wrong with it."""
         self._document[key] = value
-        if key == "last_game" and isinstance(value, dict):
-            self.last_game = value
-            return
-        if key == "name" and isinstance(value, str):
-            self.name = value
-            return
+        if key in _FREE_FORM:
+            kind, wanted = _FREE_FORM[key]
+            if not isinstance(value, kind):
+                return f"{key} must be {wanted}, not {quote(value)}"
+            setattr(self, key, value)
+            return None
         if key not in CHOICES:
-            self.problems.append(f"{show_path(path)}: unknown setting {quote(key)}")
-            return
-        word = plain_word(str(value))
-        if (choice := _WORDS.get(word, word)) in CHOICES[key]:
-            setattr(self, key, choice)
-        else:
+            return f"unknown setting {quote(key)}"
+        word = plain_word(str(value)) if isinstance(value, str | bool) else ""
+        if (choice := _WORDS.get(word, word)) not in CHOICES[key]:
             allowed = ", ".join(str(choice).lower() for choice in CHOICES[key])
-            self.problems.append(f"{show_path(path)}: {key} can't be {quote(value)}; use {allowed}")
+            return f"{key} can't be {quote(value)}; use {allowed}"
+        setattr(self, key, choice)
+        return None
 
     def change(self, **values: object) -> None:
         """Set these and store them. Raises SaveError, with the values set all the same."""
@@ -83,8 +86,9 @@ class Settings:
             return
         import tomli_w
 
-        if self.problems:  # what we couldn't read is still somebody's typing
+        if self.problems:  # keep a copy, since the rewrite may drop what we couldn't read
             with contextlib.suppress(OSError):
                 shutil.copyfile(self.path, self.path.with_suffix(".toml.bak"))
             self.problems.clear()
-        write_whole(self.path, tomli_w.dumps(self._document).encode())
+        # If the file is a link, as into a folder of dotfiles, it must stay one.
+        write_whole(Path(os.path.realpath(self.path)), tomli_w.dumps(self._document).encode())

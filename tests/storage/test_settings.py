@@ -91,3 +91,28 @@ def test_a_change_that_cant_be_stored_is_reported_and_still_applies(home):
     with pytest.raises(SaveError, match="can't write"):
         settings.change(theme="light")
     assert settings.theme == "light"
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("name = 42", "name must be text in quotes, not 42"),
+        ('last_game = "friday"', "last_game must be a table, not 'friday'"),
+        (f"bell = 0x{'f' * 4000}", "bell can't be a huge value; use true, false"),
+    ],
+    ids=["name", "last_game", "huge"],
+)
+def test_a_value_of_the_wrong_type_is_named(file, line, problem):
+    file.write_text(f'speed = "fast"\n{line}')
+    settings = Settings.load()
+    assert (settings.speed, settings.name, settings.last_game) == ("fast", "", {})
+    assert settings.problems == [f"{file}: {problem}"]
+
+
+def test_a_change_is_written_through_a_link(file, tmp_path):
+    kept = tmp_path / "dotfiles.toml"
+    kept.write_text('speed = "fast"\n')
+    file.symlink_to(kept)
+    Settings.load().change(theme="light")
+    assert file.is_symlink()
+    assert kept.read_text() == 'speed = "fast"\ntheme = "light"\n'
