@@ -65,12 +65,17 @@ def facts_of(entry: Entry, guest: Guest) -> Facts:
             return facts._replace(turn=past.turns, winner=past.credited)
 
 
+def ending(by: str | None, winner: str | None) -> str:
+    """How a game ended. A result names no winner if a bot won in a person's seat."""
+    how = " by resignation" * (by == "resignation")
+    return "abandoned" if by == "abandoned" else f"{winner or 'a bot'} won{how}"
+
+
 def of_result(result: Result, account: str, subject: str = "You ") -> Facts:
     mine = frozenset(seat for seat, part in enumerate(result.players) if part.account == account)
     own = [result.players[seat] for seat in mine]
     won, change = any(part.won for part in own), own[0].change if own else None
-    how = " by resignation" * (result.by == "resignation")
-    note = "abandoned" if result.by == "abandoned" else f"{result.winner or 'a bot'} won{how}"
+    note = ending(result.by, result.winner)
     if change is not None:
         note = f"rating {own[0].rating} ({change:+})"
     lost = result.by != "abandoned" or any(part.left for part in own)

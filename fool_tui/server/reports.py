@@ -6,6 +6,7 @@ from fool_tui.server.guest import Guest
 from fool_tui.server.ids import short_id
 from fool_tui.server.ladder import Standing
 from fool_tui.server.limits import show_day
+from fool_tui.server.listing import ending
 from fool_tui.server.lobby import Lobby
 
 MAX_RESULTS = 500
@@ -60,9 +61,7 @@ def game_lines(rows: list[GameRow]) -> list[str]:
 def _state(row: GameRow) -> str:
     if row["ended"] is None:
         return "your turn" if row["your_turn"] else "in play"
-    how = " by resignation" if row["by"] == "resignation" else ""
-    ending = f"{row['winner']} won{how}" if row["winner"] else "abandoned"
-    return f"{ending} on {show_day(row['ended'])}"
+    return f"{ending(row['by'], row['winner'])} on {show_day(row['ended'])}"
 
 
 def standing_row(standing: Standing) -> dict[str, object]:

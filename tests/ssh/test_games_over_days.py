@@ -8,8 +8,16 @@ import pytest
 from engine import Player, Refusal, Setup
 from fool_tui.server import hosted_game
 from fool_tui.server.database import DatabaseError
-from fool_tui.server.limits import ABANDONED_SECONDS, DAY, RATED_PATIENCE, UNPLAYED_SECONDS
+from fool_tui.server.limits import (
+    ABANDONED_SECONDS,
+    DAY,
+    RATED_PATIENCE,
+    UNPLAYED_SECONDS,
+    show_day,
+)
 from fool_tui.server.listing import facts_of
+from fool_tui.server.reports import game_lines, game_rows
+from fool_tui.server.results import Part, Result
 from fool_tui.server.seats import Claim, Seating
 from fool_tui.storage.records import Header
 from fool_tui.table import clock
@@ -128,6 +136,25 @@ async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, end
         (bob.resign if ending == "resigns too" else bob.take_win)()
     result = await house.result_of(bob)
     assert (result.players[0].change < 0, result.players[0].won) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("by", "winner", "words"),
+    [
+        ("play", "Bob", "Bob won"),
+        ("resignation", "Bob", "Bob won by resignation"),
+        ("play", None, "a bot won"),
+        ("abandoned", None, "abandoned"),
+    ],
+)
+async def test_the_lobby_and_the_word_games_agree_on_how_a_game_ended(house, by, winner, words):
+    ann = await house.visit("Ann")
+    parts = Part("Ann", ann.guest.account.id, False, True), Part("Bob", None, bool(winner))
+    await house.lobby.store.results.record(Result("3f9a61c2", DAY, False, False, by, winner, parts))
+    assert facts_of(ann.last_game(), ann.guest).note == words
+    assert game_lines(game_rows(house.lobby, ann.guest)) == [
+        f"3f9a61c2  Ann, Bob: {words} on {show_day(DAY)}."
+    ]
 
 
 async def test_a_restart_leaves_the_question_open_with_time_left(house):
