@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import reduce
 from typing import cast
 
 from engine import Board, FoolError, HouseRules, Refusal
@@ -167,12 +168,15 @@ class Rooms(Publisher):
             raise Refusal("only the players can ask for a rematch")
         self._check_new_table(guest)
         roster = replace(Roster.rematch(before).awaiting_people(), hints=seating.hints)
-        room = self._new_room(roster, guest.name)
-        room.kept = {(seat - 1) % len(roster.seated): c for seat, c in seating.claims.items()}
-        room.after, room.eager = id, not change
+        # In a rematch the first seat moves to the end.
+        kept = {(seat - 1) % len(roster.seated): c for seat, c in seating.claims.items()}
+        # Nobody could accept a seat that has no claim, so it is open, and the opener starts.
+        unclaimed = roster.awaited - kept.keys()
+        room = self._new_room(reduce(Roster.without, unclaimed, roster), guest.name)
+        room.kept, room.after, room.eager = kept, id, not change and not unclaimed
         member = HostedMember(self, room, guest, sit=True)
         self._add(room)
-        for seat in room.roster.awaited & room.kept.keys():
+        for seat in room.roster.awaited:
             room.tell_elsewhere(seat, f"{guest.name} would like a rematch.", but=told)
         room.begin_if_ready()
         return member

@@ -194,6 +194,18 @@ async def test_a_rematch_is_offered_to_someone_who_has_gone_and_keeps_the_score(
     assert house.hosted.seating.rated
 
 
+async def test_a_rematch_from_the_lobby_opens_the_seat_of_a_player_with_no_account(house):
+    ann = await house.visit("Ann")
+    views = await house.game(ann.guest, house.guest("Zed"), bots=1)
+    seating = house.hosted.seating
+    await finish(*views)
+    await house.result_of(views[0])
+    offer = await ann.rematch(ann.last_game())
+    assert (offer.roster.awaited_names, offer.room.beginning) == ([], False)
+    zed = await house.lobby.rooms.rematch(views[1].person, views[1].recording, seating)
+    assert [player.name for player in zed.roster.seated] == ["Zed", "Page", "Ann"]
+
+
 async def test_two_who_offer_a_rematch_from_the_lobby_at_once_get_one_game(house):
     ann, bob = await house.visit("Ann"), await house.visit("Bob")
     views = await house.game(ann.guest, bob.guest)
