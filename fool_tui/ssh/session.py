@@ -139,20 +139,22 @@ class Session(asyncssh.SSHServerSession[bytes]):
         )
 
     async def _ask(self, prompt: str) -> str:
-        """A line of input, which is not echoed. It is empty if none comes in time."""
+        """Read a line without echo. Return "" after Ctrl-C, or if the line isn't ended in time."""
         self._remark(prompt, end="")
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(self._service.limits.login_timeout):
                 while not (_LINE_END.search(self._early) or self._at_eof or self._farewell):
                     self._news.clear()
                     await self._news.wait()
+        end = _LINE_END.search(self._early)
+        is_entered = end[0] != b"\x03" if end else self._at_eof
         line, *rest = _LINE_END.split(self._early, 1)
         self._early = bytearray().join(rest)
         self._remark("")
         typed = ""
         for char in line.decode(errors="replace"):
             typed = typed[:-1] if char in "\b\x7f" else typed + char
-        return typed
+        return typed if is_entered else ""
 
     async def _answer(self, guest: Guest, request: Request) -> int:
         if request.word == "get" and self.has_terminal:

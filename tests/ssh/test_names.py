@@ -171,6 +171,10 @@ async def test_a_word_takes_the_passphrase_as_its_first_line(tmp_path, home):
             ann.send("correct hi\x7forse\r")
             assert ann.wait_exit() == 0
         assert b"correct" not in ann.output
+        with Client([*served.command("Ann", "-t"), "whoami"]) as ann:
+            ann.wait_for("Passphrase of Ann:")
+            ann.send("correct horse\x03")
+            assert ann.wait_exit() == 1
     assert "guess" not in served.log
 
 
