@@ -1,7 +1,6 @@
 """One game's review, to read or as JSON."""
 
 from collections.abc import Iterator
-from heapq import nlargest
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,16 +10,14 @@ from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
 from engine.refusals import pending
-from fool_tui.analysis.choices import mistakes_in
+from fool_tui.analysis.choices import Option, costliest
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
-from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.phrases import percent, points
 from fool_tui.words.tiles import short_name
 
 _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red")
 _WIDEST_NAME = 14
-_WORST_MISTAKES = 3
 
 
 def review_json(history: History, review: Review) -> Iterator[dict[str, object]]:
@@ -94,23 +91,18 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
 
 
 def _worst_mistakes(history: History, review: Review) -> Iterator[Text]:
-    costs = {number: review.verdicts[number].mistake for number in mistakes_in(review.verdicts)}
-    if costs:
+    if mistakes := costliest(history, review.verdicts):
         yield from heading("The costliest choices")
-    for number in nlargest(_WORST_MISTAKES, costs, key=costs.__getitem__):
-        event, best = history.steps[number].event, review.verdicts[number].best
-        if isinstance(event, Choice) and best:
-            before = history.steps[number - 1].state
-            chose = f"{history.setup.names[event.seat]} chose {_option(before, event.option)}"
-            better = f"{_option(before, best)} was {100 * costs[number]:.1f} points better"
-            yield from paragraph(f"Event {number}: {chose}; {better}.", 2)
+    for mistake in mistakes:
+        before = history.steps[mistake.number - 1].state
+        chose = f"{history.setup.names[mistake.seat]} chose {_option(before, mistake.taken)}"
+        better = f"{_option(before, mistake.best)} was {100 * mistake.cost:.1f} points better"
+        yield from paragraph(f"Event {mistake.number}: {chose}; {better}.", 2)
 
 
-def _option(state: State, option: str) -> str:
+def _option(state: State, option: Option) -> str:
     """Free will's "low" means nothing without the dice, so it comes with what it does."""
-    if pending(state).about == "move":
-        return f"{option} ({option_outcome(state, option)})"
-    return option
+    return f"{option.name} ({option.outcome})" if pending(state).about == "move" else option.name
 
 
 def _curve(chances: list[float], width: int, ink: Ink) -> str:

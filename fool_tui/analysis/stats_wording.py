@@ -9,7 +9,7 @@ from engine.cards import ARCANA
 from engine.errors import quote
 from engine.text import fold_name, look_alike
 from fool_tui.analysis.stats import ANALYSED_EACH, Score, Stats, Tally, rank
-from fool_tui.words.phrases import counted, listed
+from fool_tui.words.phrases import counted, listed, points
 
 Way = Literal["classic", "free_will"]
 
@@ -40,7 +40,7 @@ def won(tally: Tally) -> str:
 
 
 def luck(tally: Tally) -> str:
-    return "-" if tally["luck"] is None else f"{100 * tally['luck']:+z.1f}"
+    return "-" if tally["luck"] is None else points(tally["luck"])
 
 
 def mistakes(tally: Tally) -> str:

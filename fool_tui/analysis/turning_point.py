@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from engine import History
 from engine.odds import Review
-from fool_tui.words.narrator import Sentence, narrate
+from fool_tui.analysis.wording import story_of
+from fool_tui.words.narrator import Sentence
 from fool_tui.words.phrases import percent
 
 _NOTABLE = 0.05  # of the chance of winning
@@ -24,10 +25,7 @@ def turning_point(history: History, review: Review, winner: int) -> TurningPoint
     turns = [step.state.turn_number for step in history.steps]
     earlier = [n for n in gains if turns[n - 1] < turns[-1] and gains[n] >= _NOTABLE]
     number = max(earlier or gains, key=gains.__getitem__)
-    # Under Free will a roll moves nobody: the choice after it does.
-    question = history.steps[number].state.question
-    steps = history.steps[number : number + 1 + bool(question and question.about == "move")]
-    lines = [line for step in steps for line in narrate(step) if line.tone != "turn"]
+    lines = story_of(history, number)
     # The last moves say where the event left the pawns, and what took them there.
     moves = [line for line in lines if line.tone == "move"][-2:] or lines[-1:]
     swing = f"{{{winner}}} from {percent(chances[number - 1])} to {percent(chances[number])}"

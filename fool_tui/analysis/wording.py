@@ -39,12 +39,15 @@ def _moment(history: History, review: Review, number: int) -> Moment:
     moves = [abs(now - then) for now, then in zip(after, before, strict=True)]
     moves[step.happenings[0].seat] *= 2  # it is the actor's moment, unless clearly another's
     seat = moves.index(max(moves))
-    # A throw under Free will moves nothing, so the choice that follows is part of its story.
-    unmoved = step.state.question is not None and step.state.question.about == "move"
-    told = history.steps[number : number + 1 + unmoved]
-    story = [line for each in told for line in narrate(each) if line.tone != "turn"]
     turn = history.steps[number - 1].state.turn_number
-    return Moment(number, turn, seat, before[seat], after[seat], story)
+    return Moment(number, turn, seat, before[seat], after[seat], story_of(history, number))
+
+
+def story_of(history: History, number: int) -> list[Sentence]:
+    """An event's sentences. Under Free will a roll moves nobody, so its choice is included."""
+    question = history.steps[number].state.question
+    steps = history.steps[number : number + 1 + bool(question and question.about == "move")]
+    return [line for step in steps for line in narrate(step) if line.tone != "turn"]
 
 
 def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from fool_tui.lan.addresses import parse_address
 from fool_tui.lan.resuming import resume_game
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
-from fool_tui.storage.home import bundled_games
+from fool_tui.storage.home import is_bundled
 from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.titles import find_game
@@ -83,7 +83,7 @@ def _open(path: Path, recording: Recording, new: Path | None) -> GameFile:
             f"{show_path(path)}: {recording.problem}; "
             "add '--save NEW' to go on with the sound part in a new file"
         )
-    if path in bundled_games():
+    if is_bundled(path):
         return GameFile.read_only(path)
     try:
         return GameFile.open(path)

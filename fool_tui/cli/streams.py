@@ -42,7 +42,7 @@ def complain(message: object) -> None:
     try:
         print(f"fool: {message}", file=sys.stderr, flush=True)
     except OSError:
-        _discard(sys.stderr.fileno())
+        discard(sys.stderr.fileno())
 
 
 def drop_output() -> None:
@@ -51,9 +51,10 @@ def drop_output() -> None:
         try:
             stream.flush()
         except OSError:
-            _discard(stream.fileno())
+            discard(stream.fileno())
 
 
-def _discard(descriptor: int) -> None:
+def discard(descriptor: int) -> None:
+    """Send all later output on this descriptor to the null device."""
     with contextlib.suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)

@@ -3,10 +3,10 @@
 import argparse
 import errno
 import json
-import os
 import sys
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
+from fool_tui.cli.streams import discard
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.titles import find_game
@@ -84,7 +84,7 @@ def _report(line: str, stream: TextIO) -> None:
     except OSError as error:
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
             raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        discard(stream.fileno())
 
 
 def _as_json(verdict: Verdict) -> dict[str, object]:

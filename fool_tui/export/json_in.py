@@ -12,7 +12,7 @@ from engine.history import MAX_EVENTS
 from engine.setup import BOT_LEVELS
 from engine.text import fold_name
 from fool_tui.storage.errors import FileError, too_new
-from fool_tui.storage.frames import FORMAT_VERSION, MARK, Record
+from fool_tui.storage.frames import FORMAT_VERSION, MAGIC, Record
 from fool_tui.storage.notes import Notes, check_count, clean_note
 from fool_tui.storage.outcome import Kind, SeatChange, pack_change
 from fool_tui.storage.recording import Recording, collector_paused
@@ -54,8 +54,8 @@ def read_json_lines(file: "io.BufferedReader[Any]") -> tuple[Recording, Notes]:
 
 def _lines(file: "io.BufferedReader[Any]") -> Iterator[tuple[int, str]]:
     """The lines that aren't blank, numbered as an editor would, in any usual encoding."""
-    start = file.peek(len(MARK))
-    if start.startswith(MARK[:-1]):
+    start = file.peek(len(MAGIC))
+    if start.startswith(MAGIC):
         raise FileError("this is a game file already; open it with 'fool replay'")
     wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     # Bad bytes become lone surrogates, and are found below in their own line.

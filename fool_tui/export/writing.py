@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
-from fool_tui.storage.frames import MARK
+from fool_tui.storage.frames import MAGIC
 from fool_tui.storage.home import SUFFIX
 
 
@@ -17,8 +17,8 @@ def check_target(path: Path, replace: bool) -> None:
         raise FileError(f"{show_path(path)} is a folder; add a name for the file")
     if path.suffix.lower() == SUFFIX:
         raise FileError(f"{SUFFIX} is for game files; give the export another name")
-    if os.path.isfile(path) and (start := read_bytes(path, sys.maxsize, most=len(MARK))):
-        if start.startswith(MARK[:-1]):  # of any format version
+    if os.path.isfile(path) and (start := read_bytes(path, sys.maxsize, most=len(MAGIC))):
+        if start == MAGIC:
             raise FileError(f"{show_path(path)} is a game file, and is never overwritten")
         if not replace:
             raise FileError(f"{show_path(path)} already exists; choose another name or add --force")

@@ -12,11 +12,11 @@ from fool_tui.storage.boards import known_boards, read_board, shipped_boards
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.home import boards_folder, data_folder
+from fool_tui.storage.paths import is_device_name
 from fool_tui.storage.toml_file import MAX_TOML_BYTES
 
 # Even at four bytes a character, this stays within every file system's limit on a name.
 _LONGEST_STEM = 50
-_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt).")  # no file can have these names on Windows
 
 
 def board_toml(board: Board) -> bytes:
@@ -46,7 +46,7 @@ def board_path(name: str) -> Path:
                 raise FileError(f"{board.name} ships with the game; choose another name")
             return Path(key)
     stem = re.sub(r"\W+", "-", fold_name(name))[:_LONGEST_STEM].strip("-") or "board"
-    return boards_folder() / f"{stem}{'-board' if _DEVICES.fullmatch(stem) else ''}.toml"
+    return boards_folder() / f"{stem}{'-board' if is_device_name(stem) else ''}.toml"
 
 
 def read_draft() -> Board | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 
+COARSEST_FILE_TIME = 2  # seconds; FAT rounds a file's times to this
 _WINDOWS_TRIES, _WINDOWS_PAUSE = 20, 0.025
 
 

@@ -18,8 +18,8 @@ MAX_DEPTH = 16
 
 Record = dict[str, Any]
 
-_MAGIC = b"\x92\xadfools-journey"
-MARK = _MAGIC + bytes([FORMAT_VERSION])
+MAGIC = b"\x92\xadfools-journey"  # how a game file of any format version begins
+MARK = MAGIC + bytes([FORMAT_VERSION])
 # A frame is the msgpack array [~length, bin payload, checksum], in fixed widths. The length
 # stands twice so that a damaged one can't pass for a torn end and cost the records after it.
 _HEAD = struct.Struct(">BBHBH")
@@ -59,8 +59,8 @@ def check_mark(data: bytes) -> None:
         raise FileError("the file is empty")
     if MARK.startswith(data):
         raise FileError("the file is cut off before its set-up")
-    if data.startswith(_MAGIC) and FORMAT_VERSION < data[len(_MAGIC)] < 0x80:
-        raise too_new("the file is in format", data[len(_MAGIC)], FORMAT_VERSION)
+    if data.startswith(MAGIC) and FORMAT_VERSION < data[len(MAGIC)] < 0x80:
+        raise too_new("the file is in format", data[len(MAGIC)], FORMAT_VERSION)
     raise FileError("this is not a Fool's Journey game file")
 
 

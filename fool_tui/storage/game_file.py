@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import FileIO
 from pathlib import Path
 
+from fool_tui.storage.disk import COARSEST_FILE_TIME
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Record, frame
 from fool_tui.storage.home import SUFFIX, games_folder, is_bundled
@@ -16,8 +17,6 @@ from fool_tui.storage.locked_file import LockedFile
 from fool_tui.storage.locks import lock, release
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_header
-
-_COARSEST_CLOCK = 2  # seconds, on FAT
 
 
 class GameFile:
@@ -115,7 +114,7 @@ class GameFile:
         write_game(path, self.recording.records)
         # The newest file is the one that is resumed, and that must stay this one, not its copy.
         with contextlib.suppress(OSError):
-            older = self.path.stat().st_mtime - _COARSEST_CLOCK
+            older = self.path.stat().st_mtime - COARSEST_FILE_TIME
             os.utime(path, (older, older))
 
     def move_to(self, path: Path) -> None:

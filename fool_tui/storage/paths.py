@@ -11,6 +11,7 @@ from engine.text import fold_name
 from fool_tui.storage.errors import show_path
 
 _QUOTES = ("''", '""', "‘’", "“”")
+_DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
 
 
 def typed_path(text: str) -> Path:
@@ -42,6 +43,11 @@ def shell_word(path: Path) -> str:
     """The path as it must be typed in a command. Windows' cmd knows only double quotes."""
     shown = show_path(path)
     return f'"{shown}"' if sys.platform == "win32" else shlex.quote(shown)
+
+
+def is_device_name(name: str) -> bool:
+    """Whether Windows reserves the name, so that no file there can have it."""
+    return bool(_DEVICES.fullmatch(name))
 
 
 def find_file(folder: Path, name: str, any_case: bool = False) -> Path | None:

@@ -1,7 +1,6 @@
 """Which file a game's title stands for, and which titles a file can have."""
 
 import os
-import re
 from itertools import count
 from pathlib import Path
 
@@ -9,12 +8,11 @@ from engine.errors import quote
 from engine.text import clean_text, is_control
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import SUFFIX, bundled_games, games_folder
-from fool_tui.storage.paths import find_file, typed_path, unquoted
+from fool_tui.storage.paths import find_file, is_device_name, typed_path, unquoted
 
 MAX_GAME_NAME = 60  # at four bytes a character, this still fits a file name of 255
 # Windows' rules hold everywhere, so that a game can be copied to any machine.
 _FORBIDDEN = '/\\<>:"|?*'
-_DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
 
 
 def find_game(name: str | Path) -> Path:
@@ -66,7 +64,7 @@ def file_name(text: str) -> str:
         )
     if name.startswith("."):
         raise FileError("a game's name can't begin with a dot")
-    if _DEVICES.fullmatch(name):
+    if is_device_name(name):
         raise FileError(f"{name} is a device's name on Windows; choose another")
     return name + SUFFIX
 

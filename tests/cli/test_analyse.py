@@ -113,6 +113,7 @@ def test_a_slow_analysis_shows_progress_on_standard_error(save, capsys, monkeypa
 def test_a_lead_that_the_dice_only_cut_is_not_put_down_to_them():
     history = played(setup_of(Ann=62, Bob=1), "1 1")  # onto the Tower
     reviewed = review(history)
-    assert reviewed.luck[0] < -0.005 and reviewed.chances[-1][0] > 0.5
+    assert reviewed.luck[0] < -0.005
+    assert reviewed.chances[-1][0] > 0.5
     verdict, _ = dice_and_choices(reviewed, history.setup.names)
     assert verdict == "Ann's lead came from the starting position."

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from fool_tui.storage.disk import COARSEST_FILE_TIME
 from fool_tui.storage.home import SUFFIX, data_folder, games_folder
 from fool_tui.storage.library import OnProgress, folder
 from fool_tui.storage.library.results import Result, SeatResult
@@ -40,7 +41,6 @@ CREATE TABLE IF NOT EXISTS derived (key TEXT PRIMARY KEY, value BLOB)
 _LATEST_FIRST = "ORDER BY played DESC, dated DESC, name DESC"
 # Writing into a file leaves no trace on its folder, so a quick look checks the likeliest files.
 _WATCHED = 100
-_COARSEST_CLOCK = 2  # seconds, on FAT
 _FIRST_PAGE, _BATCH = 5, 100  # rows
 _NEW = (None, None, None, 0)
 
@@ -97,7 +97,7 @@ class Index:
             suspects.update(name for (name,) in self._db.execute(query))
         self._update(suspects, identities)
         # A folder that has only just changed could change again and keep its stamp.
-        if status and abs(time.time() - status.st_mtime) > _COARSEST_CLOCK:
+        if status and abs(time.time() - status.st_mtime) > COARSEST_FILE_TIME:
             self.remember("folder", stamp)
 
     def note(self, path: Path, played: float) -> None:
