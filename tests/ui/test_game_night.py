@@ -1,10 +1,12 @@
 """Rematches, the clock, stand-ins and resigning, by the app's keys."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
 
-from engine import Throw
+from engine import Player, Throw
+from engine.setup import PAWNS
 from fool_tui.lan.log.audit import proof_of
 from fool_tui.storage.library.folder import saved_games
 from fool_tui.storage.outcome import Outcome
@@ -16,6 +18,7 @@ from fool_tui.ui.game import commands
 from fool_tui.ui.game.countdown import clock_face, next_change
 from fool_tui.ui.game.prompt import PromptView
 from fool_tui.ui.game.screen import GameScreen
+from fool_tui.words.colours import colours_of
 from tests.support import waiting
 from tests.support.app import TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.games import setup_of
@@ -64,6 +67,38 @@ async def test_one_key_gives_one_rematch_and_the_score_follows_the_person(size):
         await pilot.press("1", "1", "4", "5")
         await until(pilot, "After game 2: Bob 0, Ann 2")
         assert len(saved_games()) == 2
+
+
+async def test_everyone_keeps_their_colour_in_a_rematch():
+    def colours(name, pawn):
+        """Of every mention of the name, and under every showing of the pawn."""
+        parts = [part for row in app.screen._compositor.render_strips() for part in row]
+        inks = {part.style.color for part in parts if part.text.strip(" 01") == name}
+        return inks | {part.style.bgcolor for part in parts if part.text == f" {pawn} "}
+
+    app, _ = at_home(setup_of(Ann=81, Bob=1))
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, "Ann, roll")
+        before = colours("Ann", "●"), colours("Bob", "▲")
+        assert [len(each) for each in before] == [1, 1]
+        await pilot.press("4", "5")
+        await click_on(pilot, "Rematch")
+        await until(pilot, "Game 2: Bob 0, Ann 1")
+        await pilot.press("1", "1")
+        await until(pilot, "Ann, roll")
+        assert (colours("Ann", "●"), colours("Bob", "▲")) == before
+        await pilot.press("4", "5")
+        await until(pilot, "After game 2")
+        assert colours("Ann", "●") == before[0]
+
+
+def test_any_pawns_have_different_colours_whatever_their_order():
+    for count in range(2, 7):
+        for pawns in itertools.combinations(PAWNS, count):
+            players = [Player(pawn, pawn=pawn) for pawn in pawns]
+            colours = colours_of(players)
+            assert len(set(colours) & set(range(6))) == count
+            assert colours_of([*players[1:], None, players[0]]) == (*colours[1:], 0, colours[0])
 
 
 async def test_the_game_can_be_changed_first_and_esc_goes_back_to_the_result():

@@ -8,7 +8,7 @@ from engine import Board, HouseRules
 from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, FOOL, Card
 from fool_tui.ui.board.scene import Scene
-from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, width_of, wrap
 from fool_tui.ui.widgets.painted import Painted
@@ -37,7 +37,7 @@ class CardView(Painted):
         foot, frame = [look.span(" last card ", "dim")], "road"
         if (seat := scene.card_seat) is not None:
             name = shorten(setup.names[seat], min(width, _WIDEST) - 12)
-            foot, frame = [look.span(f" for {name} ", f"name{seat}")], "accent"
+            foot, frame = [look.span(f" for {name} ", name_role(setup, seat))], "accent"
         title = f"{numeral(scene.card)} {scene.card.name}"
         return draw_card(
             look, scene.card, title, card_effect(scene.card), foot, frame, width, height

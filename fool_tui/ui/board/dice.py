@@ -4,8 +4,8 @@ from rich.segment import Segment
 from textual.geometry import Size
 
 from engine import HouseRules
-from fool_tui.ui.board.scene import Die
-from fool_tui.ui.theme.look import Look
+from fool_tui.ui.board.scene import Die, Scene
+from fool_tui.ui.theme.look import Look, pawn_role
 from fool_tui.ui.theme.rows import Row, centre
 from fool_tui.ui.widgets.painted import Painted
 
@@ -28,10 +28,17 @@ def desk_height(viewport: Size, rules: HouseRules | None = None) -> int:
     return 4 if rules and rules.move == "either" else 3  # a question and its three options
 
 
-def small_dice(look: Look, dice: tuple[Die, ...]) -> Row:
+def _is_duel(dice: tuple[Die, ...]) -> bool:
+    return bool(dice) and dice[0].seat != dice[-1].seat
+
+
+def _role_of(die: Die, scene: Scene | None) -> str:
+    return pawn_role(scene.state.setup, die.seat) if scene and _is_duel(scene.dice) else "die"
+
+
+def small_dice(look: Look, scene: Scene) -> Row:
     """The dice on one line, as digits."""
-    duel = bool(dice) and dice[0].seat != dice[-1].seat
-    faces = (look.span(f"[{d.face or '?'}]", f"pawn{d.seat}" if duel else "die") for d in dice)
+    faces = (look.span(f"[{die.face or '?'}]", _role_of(die, scene)) for die in scene.dice)
     return [part for face in faces for part in (Segment(" "), face)]
 
 
@@ -42,11 +49,10 @@ class DiceView(Painted):
     def __init__(self, rules: HouseRules | None = None) -> None:
         super().__init__()
         self._rules = rules
-        self._dice: tuple[Die, ...] = ()
-        self._rolling = False
+        self._scene: Scene | None = None
 
-    def show(self, dice: tuple[Die, ...], rolling: bool = False) -> None:
-        self._dice, self._rolling = dice, rolling
+    def show(self, scene: Scene) -> None:
+        self._scene = scene
         self.redraw()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
@@ -57,10 +63,11 @@ class DiceView(Painted):
         return [[]] * ((height - size + 1) // 2) + self._rows_at(width, size)
 
     def _rows_at(self, width: int, height: int) -> list[Row]:
-        dice = self._dice or (Die(0, 0), Die(0, 0))
-        duel = dice[0].seat != dice[-1].seat
-        faces = [self._face(die, f"pawn{die.seat}" if duel else "die", height) for die in dice]
-        known = all(die.face for die in dice) and not self._rolling
+        scene = self._scene
+        dice = (scene and scene.dice) or (Die(0, 0), Die(0, 0))
+        duel = _is_duel(dice)
+        faces = [self._face(die, _role_of(die, scene), height) for die in dice]
+        known = all(die.face for die in dice) and not (scene and scene.rolling)
         total = f" = {sum(die.face for die in dice)}" if known and len(dice) > 1 else ""
         rows = []
         for y, parts in enumerate(zip(*faces, strict=True)):

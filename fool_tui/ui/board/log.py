@@ -14,6 +14,7 @@ from engine import History
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, wrap
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence, tell
 
 _TONES = {"card": "mystic", "duel": "bad", "win": "accent", "turn": "dim"}
@@ -154,9 +155,9 @@ class LogView(Painted):
         return entries + rest
 
     def _rows_of(self, entry: Entry, width: int) -> list[Row]:
-        look, line, names = self.look, entry.line, self.history.setup.names
+        look, line, setup = self.look, entry.line, self.history.setup
         if isinstance(line, Sentence):
-            rows = _told(look, line, names, width)
+            rows = _told(look, line, setup.names, colours_of(setup.players), width)
         else:
             rows = _hanging(look.span(" › ", "accent"), line, width)
         if self.cursor and entry[:2] == self.cursor[:2]:
@@ -164,10 +165,16 @@ class LogView(Painted):
         return rows
 
 
-def sentence_row(look: Look, line: Sentence, names: Sequence[str], role: str | None = None) -> Row:
-    """The sentence with each name in its seat's colour."""
+def sentence_row(
+    look: Look,
+    line: Sentence,
+    names: Sequence[str],
+    colours: Sequence[int],
+    role: str | None = None,
+) -> Row:
+    """The sentence with each name in its player's colour."""
     return [
-        look.span(names[part], f"name{part}")
+        look.span(names[part], f"name{colours[part]}")
         if isinstance(part, int)
         else look.span(part, role or _TONES.get(line.tone))
         for part in line.parts()
@@ -175,8 +182,10 @@ def sentence_row(look: Look, line: Sentence, names: Sequence[str], role: str | N
 
 
 @lru_cache(1024)
-def _told(look: Look, line: Sentence, names: tuple[str, ...], width: int) -> list[Row]:
-    row = sentence_row(look, line, names)
+def _told(
+    look: Look, line: Sentence, names: tuple[str, ...], colours: tuple[int, ...], width: int
+) -> list[Row]:
+    row = sentence_row(look, line, names, colours)
     return _hanging(look.span("── " if line.tone == "turn" else "   ", "road"), row, width)
 
 

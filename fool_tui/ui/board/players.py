@@ -11,10 +11,12 @@ from engine.board import HOME_TILE, LAST_TILE
 from engine.standings import FULL_JOURNEY, progress
 from fool_tui.ui.board.score import score_row
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
+from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, shorten, spread, width_of
 from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.claims import claim_words
+from fool_tui.words.colours import colours_of
 
 _NARROWEST = 16  # columns for one player of a narrow screen's strip
 _SHORTEST_NAME = 6
@@ -61,8 +63,9 @@ class PlayersView(Painted):
     def _score(self, width: int) -> list[Row]:
         if not self.series:
             return []
-        (number, score), names = self.series, self.state.setup.names
-        return [[Segment(" "), *score_row(self.look, f"Game {number}:", names, score, width - 1)]]
+        (number, score), players = self.series, self.state.setup.players
+        row = score_row(self.look, f"Game {number}:", players, score, width - 1)
+        return [[Segment(" "), *row]]
 
     def _strip(self, width: int, height: int) -> list[Row]:
         count = len(self.state.pawns)
@@ -81,7 +84,8 @@ class PlayersView(Painted):
             tag = "out"
         # A long name pushes out "bot", but never the news that someone has gone.
         news = [look.span(f" {tag}", "bad")] if tag not in ("", "bot") else []
-        left = [look.span("►" if on_turn else " ", "accent"), look.token(seat, player)]
+        colour = colours_of(state.setup.players)[seat]
+        left = [look.span("►" if on_turn else " ", "accent"), look.token(player, colour)]
         tile = [look.span(f" {pawn.tile:>2} ", "accent" if pawn.homeward else None)]
         notes = self._squeezed(seat) if squeezed else []
 
@@ -90,11 +94,11 @@ class PlayersView(Painted):
 
         least = min(cell_len(player.name), _SHORTEST_NAME)
         if width < _NARROWEST:
-            left[1] = look.span(PAWN_GLYPHS[player.pawn], f"pawn{seat}")
+            left[1] = look.span(PAWN_GLYPHS[player.pawn], f"pawn{colour}")
         # What a pawn is owed is told nowhere else, so for that a name gives way.
         while notes and room() < (2 if pawn.owed else least):
             notes.pop(0)
-        name = look.span(f" {shorten(player.name, room())}", f"name{seat}")
+        name = look.span(f" {shorten(player.name, room())}", f"name{colour}")
         if tag == "bot" and name.cell_length + len(tag) <= room():
             news = [look.span(" bot", "dim")]
         return spread([*left, name, *news], [*notes, *tile], width)
@@ -133,7 +137,7 @@ class PlayersView(Painted):
         bar = ("━" * done + "·" * (length - done))[: max(width - 5 - width_of(notes), 0)]
         left = [
             Segment(" " * 5),
-            look.span(bar[:done], f"name{seat}"),
+            look.span(bar[:done], name_role(self.state.setup, seat)),
             look.span(bar[done:], "road"),
         ]
         return spread(left, notes, width)

@@ -17,6 +17,7 @@ from fool_tui.ui.board.offers import Offer
 from fool_tui.ui.board.road import stretch
 from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.theme.look import name_role, pawn_role
 from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.widgets.painted import Painted
 
@@ -69,8 +70,9 @@ class BoardView(Painted):
         self._lit = {
             tile for move in scene.moves if move.steps for tile in (move.start, *move.path)
         }
-        self._traces = {move.start: ("·", f"name{move.seat}") for move in scene.moves}
-        self.show_board(scene.state.setup.board)
+        setup = scene.state.setup
+        self._traces = {move.start: ("·", name_role(setup, move.seat)) for move in scene.moves}
+        self.show_board(setup.board)
 
     def show_board(self, board: Board, notes: Notes | None = None) -> None:
         self.board, self._notes = board, notes or {}
@@ -198,7 +200,7 @@ class BoardView(Painted):
             if pawn.tile >= HOME_TILE and seat != self._state.winner:
                 arrow = grid.heading(pawn.tile, -1 if pawn.homeward else 1)
                 text = f"{arrow}{glyph} " if arrow == "←" else f" {glyph}{arrow}"
-            chips.setdefault(pawn.tile, []).append((text, f"pawn{seat}"))
+            chips.setdefault(pawn.tile, []).append((text, pawn_role(self._state.setup, seat)))
         return chips
 
     def _all_notes(self, grid: Grid) -> Notes:
@@ -235,5 +237,6 @@ class BoardView(Painted):
                 wanted = (grid.y(state.pawns[seat].tile) + 1) * height // lines
                 y = min(free, key=lambda y: (abs(y - wanted), -y), default=wanted)
                 free.discard(y)
-                rail[y] = look.span(PAWN_GLYPHS[state.setup.players[seat].pawn], f"name{seat}")
+                glyph = PAWN_GLYPHS[state.setup.players[seat].pawn]
+                rail[y] = look.span(glyph, name_role(state.setup, seat))
         return rail

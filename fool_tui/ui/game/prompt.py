@@ -18,10 +18,13 @@ from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.game.briefing import Briefing
 from fool_tui.ui.game.countdown import CLOCK_WIDTH, clock_row, next_change
 from fool_tui.ui.game.standing import audience, standing_lines, way_back
+from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.flow import Line, Phrase, flow, key, lay
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.colours import colours_of
+from fool_tui.words.narrator import Sentence
 from fool_tui.words.tiles import short_name
 
 _MARGIN = 2
@@ -81,7 +84,7 @@ class PromptView(Painted):
         lines = self._lines_at(width)
         if height > max(len(lines), 4):
             lines = [[], *lines]
-        bar = self.look.span("▌ ", f"name{question.seat}" if question else "road")
+        bar = self.look.span("▌ ", name_role(state.setup, question.seat) if question else "road")
         rows = [
             [bar, *lay(line, _MARGIN, y, self.hot_spots)]
             for y, line in enumerate([*lines, *[[]] * (height - len(lines))])
@@ -112,7 +115,7 @@ class PromptView(Painted):
         """Where the dice have no panel, they roll here."""
         scene = self._now.scene
         if is_narrow(self.app.size) and (scene.told is not None or scene.is_half_thrown):
-            return small_dice(self.look, scene.dice)
+            return small_dice(self.look, scene)
         return []
 
     def _all_lines(self, width: int) -> list[Line]:
@@ -146,8 +149,9 @@ class PromptView(Painted):
         return max(width - CLOCK_WIDTH * self._is_timed, 1)
 
     def _who(self, seat: int, width: int) -> Segment:
-        name = self._now.scene.state.setup.names[seat]
-        return self.look.span(shorten(name, max(_NAME, width - _LONGEST_ASK)), f"name{seat}")
+        setup = self._now.scene.state.setup
+        name = shorten(setup.names[seat], max(_NAME, width - _LONGEST_ASK))
+        return self.look.span(name, name_role(setup, seat))
 
     def _throw(self, question: Question, ask: Phrase, width: int) -> list[Line]:
         look = self.look
@@ -185,7 +189,7 @@ class PromptView(Painted):
         label.append(look.span("►" if marked else " ", "accent"))
         if question.about == "player":
             seat = state.setup.names.index(option)
-            label.append(look.span(shorten(option, width // 4), f"name{seat}"))
+            label.append(look.span(shorten(option, width // 4), name_role(state.setup, seat)))
         elif question.about == "move":
             label.append(look.span(f"by {steps_of(question, option)}", "accent"))
         else:
@@ -198,22 +202,22 @@ class PromptView(Painted):
         return label, [look.span(outcome, "good" if outcome.endswith("you win") else None)]
 
     def _alerts(self, width: int) -> list[Line]:
-        look, briefing, names = self.look, self._now.briefing, self._short_names
+        look, briefing = self.look, self._now.briefing
         rows = [[look.span(briefing.caution, "accent")]] if briefing.caution else []
         if briefing.wins:
             rows.append([look.span(briefing.wins, "good" if self._now.question else "accent")])
-        rows += [sentence_row(look, threat, names, "bad") for threat in briefing.threats[:2]]
+        rows += [self._told(threat, "bad") for threat in briefing.threats[:2]]
         return flow(map(Phrase, rows), width)
 
     def _recap(self, width: int, most: int) -> list[Line]:
-        look, names = self.look, self._short_names
-        told = (sentence_row(look, line, names, "dim") for line in self._now.briefing.recap)
+        told = (self._told(line, "dim") for line in self._now.briefing.recap)
         row = [part for each in told for part in (Segment(" "), *each)][1:]
         return [[Phrase(each)] for each in _hang([], row, 0, width, most)] if row else []
 
-    @property
-    def _short_names(self) -> list[str]:
-        return [shorten(name, _NAME) for name in self._now.scene.state.setup.names]
+    def _told(self, line: Sentence, role: str) -> Row:
+        setup = self._now.scene.state.setup
+        names = [shorten(name, _NAME) for name in setup.names]
+        return sentence_row(self.look, line, names, colours_of(setup.players), role)
 
     def _in_reach(self, width: int) -> str:
         """The cards that the throw may land on, since the board hasn't room for every chance."""

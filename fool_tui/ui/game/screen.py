@@ -342,7 +342,7 @@ class GameScreen(GameCommands):
         marked = self._marked
         again = marked != 0 and marked == self._answering.early_digit
         self._prompt.show(Situation(scene, question, self._briefing, self._hints, marked, again))
-        self._dice.show(scene.dice, scene.rolling)
+        self._dice.show(scene)
         if settled:
             self._announce(scene.state, mine=question is not None)
             self._keys.redraw()

@@ -4,7 +4,7 @@ from engine import Choice, State
 from fool_tui.table.clock import in_words
 from fool_tui.table.place import Place
 from fool_tui.ui.board.score import score_row
-from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import shorten
 from fool_tui.ui.widgets.flow import Line, Phrase, flow, key, quiet_key
 from fool_tui.words.phrases import listed
@@ -41,7 +41,7 @@ def standing_lines(look: Look, place: Place, state: State, width: int) -> list[L
     seat, verb = state.question.seat, "choose" if state.question.options else "throw"
     if (last := place.table.win_offered) is not None:
         seat, verb = last, "take the win or play on"
-    row = [look.span("Waiting for ", "dim"), look.span(names[seat], f"name{seat}")]
+    row = [look.span("Waiting for ", "dim"), look.span(names[seat], name_role(state.setup, seat))]
     lines = flow([Phrase([*row, look.span(f" to {verb}…", "dim")])], width)
     # Always on show, since a timer to bring it up would wake an idle table.
     if seat not in place.seats and place.time_left is None and place.can("go_on"):
@@ -99,7 +99,7 @@ def _ending(look: Look, place: Place, width: int) -> list[Line]:
     ]
     series = recording.header.series
     label = f"After game {series.number}:" if series else "Score:"
-    score = score_row(look, label, recording.header.setup.names, recording.score, width)
+    score = score_row(look, label, recording.header.setup.players, recording.score, width)
     return [
         [Phrase(score)],
         *flow([key(look, *each) for each in offered], width),

@@ -23,6 +23,7 @@ from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.theme.rows import Cell, Row, centre, fit, from_cells, shorten, width_of, wrap
 from fool_tui.ui.widgets.flow import Phrase, flow, lay
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.phrases import counted
 
@@ -54,6 +55,7 @@ class VictoryView(Painted):
         self._recording, self._history, self._beat = recording, recording.history, beat
         self._outcome = outcome = recording.outcome
         self._winner = outcome.winner if outcome else None
+        self._colours = colours_of(recording.header.setup.players)
         self._proof: Sequence[str] = ()
         self._twinkle = 0
         self._summary = _summary_of(self._history)
@@ -130,7 +132,10 @@ class VictoryView(Painted):
             return centre([look.span(before, "accent")], width)
         before, after = f" {before}", f"{after}{'!' * (outcome.by == 'play' and outcome.credited)} "
         name = shorten(names[outcome.winner], width - len(before + after))
-        title = [look.span(before, "accent"), look.span(name, f"name{outcome.winner}")]
+        title = [
+            look.span(before, "accent"),
+            look.span(name, f"name{self._colours[outcome.winner]}"),
+        ]
         title.append(look.span(after, "accent"))
 
         def confetti() -> Row:
@@ -148,7 +153,7 @@ class VictoryView(Painted):
         words: list[Row] = []
         verdict: list[Row] = []
         if review:
-            told = (sentence_row(look, line, self._names) for line in review.story)
+            told = (sentence_row(look, line, self._names, self._colours) for line in review.story)
             row = [look.span("!", "button"), *(p for each in told for p in (Segment(" "), *each))]
             words = gap + wrap(row, width)
             verdict = [r for line in review.verdict for r in wrap([look.span(line, "dim")], width)]
@@ -165,10 +170,10 @@ class VictoryView(Painted):
         look, state = self.look, self._history.state
         if self._winner is None:
             return []
-        resigned = self._recording.resigned
+        resigned, names, colours = self._recording.resigned, self._names, self._colours
         order = sorted(standings(state), key=lambda seat: (seat != self._winner, seat in resigned))
         phrases = [
-            Phrase([look.span(f"{place} ", "dim"), look.span(self._names[seat], f"name{seat}")])
+            Phrase([look.span(f"{place} ", "dim"), look.span(names[seat], f"name{colours[seat]}")])
             for place, seat in zip(_PLACES, order, strict=False)
         ]
         return [lay(line, 0, 0, []) for line in flow(phrases, width)]
@@ -183,7 +188,8 @@ class VictoryView(Painted):
         axis: list[Cell] = [("─", "road")] * width
         if self._review:
             axis[round(self._review.number * (width - 1) / count)] = "!", "button"
-        rows = [from_cells(row, look) for row in (*lane(bars, height - 2, look.unicode), axis)]
+        chart = lane(bars, self._colours, height - 2, look.unicode)
+        rows = [from_cells(row, look) for row in (*chart, axis)]
         return [[look.span(f"Who led, by up to {counted(int(most), 'tile')}", "dim")], *rows]
 
 

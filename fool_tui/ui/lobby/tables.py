@@ -8,6 +8,7 @@ from fool_tui.server.listing import Entry, Facts, facts_of
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.ui.lobby.sections import Offer, Sections
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells, spread
 
 Item = Entry | Offer | str
@@ -79,7 +80,7 @@ class Tables(Sections[Entry]):
         cells: list[Cell] = [("·", "road")] * width
         for seat in sorted(range(len(state.pawns)), key=mine.__contains__):
             at = min(progress(state.pawns[seat]) * width // FULL_JOURNEY, width - 1)
-            cells[at] = PAWN_GLYPHS[state.setup.players[seat].pawn], f"name{seat}"
+            cells[at] = PAWN_GLYPHS[state.setup.players[seat].pawn], name_role(state.setup, seat)
         return from_cells(cells, self.look)
 
 

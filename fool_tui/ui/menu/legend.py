@@ -35,8 +35,8 @@ class Legend(Painted):
             for sign, role, meaning in _SIGNS
         ]
         pawns = [
-            [look.span(f" {glyph} ", f"pawn{seat}"), look.span(f" {name:<8}", "dim")]
-            for seat, (name, glyph) in enumerate(list(PAWN_GLYPHS.items())[:6])
+            [look.span(f" {glyph} ", f"pawn{colour}"), look.span(f" {name:<8}", "dim")]
+            for colour, (name, glyph) in enumerate(list(PAWN_GLYPHS.items())[:6])
         ]
         return [*_in_rows(cells, across), *_in_rows(pawns, 3 * across)]
 

@@ -22,6 +22,7 @@ from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.replay.notes import with_notes
 from fool_tui.ui.replay.provenance import Provenance, bot_tags
 from fool_tui.ui.terminal.painter import Painter, pens_for
+from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, spread
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.painted import Painted
@@ -49,12 +50,12 @@ class Caption(Painted):
         look, count = self.look, self.recording.history.count
         state, number = self.scene.state, self.scene.number
         seat = state.turn if state.winner is None else state.winner
-        name = state.setup.names[seat]
+        name, role = state.setup.names[seat], name_role(state.setup, seat)
         stops = number == count and self.scene.told is None
         if (outcome := self.recording.outcome) and (stops or state.winner is not None):
             news = [look.span(f"{headline(outcome, state.setup.names)}!", "accent")]
         else:
-            news = [Segment(f"Turn {state.turn_number}: "), look.span(name, f"name{seat}")]
+            news = [Segment(f"Turn {state.turn_number}: "), look.span(name, role)]
         place = "unfinished" if stops and not outcome else f"event {number} of {count}"
         room = width - 3
         done = room * number // max(count, 1)
@@ -63,7 +64,7 @@ class Caption(Painted):
             news,
             [look.span("━" * done, "accent"), look.span("─" * (room - done), "road")],
         ]
-        return [[look.span("▌ ", f"name{seat}"), *row] for row in rows]
+        return [[look.span("▌ ", role), *row] for row in rows]
 
 
 class Studio(ThemedApp):
@@ -128,7 +129,7 @@ class Studio(ThemedApp):
     def _show(self, scene: Scene) -> None:
         self.table.players.tags = bot_tags(self.recording, scene.number)
         self.table.show(scene)
-        self.dice.show(scene.dice, scene.rolling)
+        self.dice.show(scene)
         self.caption.scene = scene
         self.caption.redraw()
 

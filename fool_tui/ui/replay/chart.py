@@ -14,7 +14,9 @@ _EIGHTHS = len(_BLOCKS) - 1
 Bar = tuple[int, float] | None  # a seat and a share from 0 to 1; None where nothing is known yet
 
 
-def lane(bars: Sequence[Bar], height: int, unicode: bool) -> list[list[Cell]]:
+def lane(
+    bars: Sequence[Bar], colours: Sequence[int], height: int, unicode: bool
+) -> list[list[Cell]]:
     """Rows from the top. A bar is never empty or quite full, so that lanes stay apart."""
     blocks = _BLOCKS if unicode else _ASCII_BLOCKS
     rows: list[list[Cell]] = [[(" ", None)] * len(bars) for _ in range(height)]
@@ -22,7 +24,8 @@ def lane(bars: Sequence[Bar], height: int, unicode: bool) -> list[list[Cell]]:
         if bar:
             eighths = 1 + round(min(bar[1], 1) * (_EIGHTHS * height - 2))
             for y, row in enumerate(reversed(rows)):
-                row[x] = blocks[max(0, min(eighths - _EIGHTHS * y, _EIGHTHS))], f"name{bar[0]}"
+                block = blocks[max(0, min(eighths - _EIGHTHS * y, _EIGHTHS))]
+                row[x] = block, f"name{colours[bar[0]]}"
     return rows
 
 

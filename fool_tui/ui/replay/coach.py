@@ -13,7 +13,7 @@ from engine import History, Step, Throw
 from fool_tui.ui.board.card import CardView, framed
 from fool_tui.ui.board.offers import Offer, offers_in
 from fool_tui.ui.board.scene import Scene
-from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
@@ -177,7 +177,7 @@ class CoachCard(CardView):
         rows = [fit([Segment(pad), *row], inner) for row in (*body, *[[]] * height)][: height - 2]
         wrong = lesson.decision and lesson.decision.is_mistake
         foot = [look.span(" y", "accent"), look.span(" Try it again ", "dim")] if wrong else []
-        title = [look.span(f" {name}'s {what} ", f"name{seat}")]
+        title = [look.span(f" {name}'s {what} ", name_role(step.state.setup, seat))]
         return framed(look, title, rows, foot, "bad" if wrong else "road", inner, width)
 
 

@@ -23,6 +23,7 @@ from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.replay.coach import weighed_offers
 from fool_tui.ui.replay.keys import POINT_KEYS
+from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -61,7 +62,9 @@ class Quiz(Painted):
                 (Region(0, y, width, 1), f"choose({digit})")
                 for digit, y in enumerate(range(len(heading), len(rows)), 1)
             ]
-        edge = look.span("▌ ", f"name{practice.seat}" if practice else "road")
+        edge = look.span(
+            "▌ ", name_role(self._history.setup, practice.seat) if practice else "road"
+        )
         return [[edge, *row] for row in rows + [[]] * height]
 
     def _heading(self, practice: Practice, decision: Decision, width: int) -> list[Row]:
@@ -70,7 +73,8 @@ class Quiz(Painted):
         if tried := practice.answered:
             words = [look.span(practice.feedback(), "bad" if tried.is_mistake else "good")]
         else:
-            name = look.span(state.setup.names[decision.seat], f"name{decision.seat}")
+            setup, seat = state.setup, decision.seat
+            name = look.span(setup.names[seat], name_role(setup, seat))
             words = [name, Segment(f", {prompt(state)}")]
         return wrap([count, *words], width)
 

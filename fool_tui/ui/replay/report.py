@@ -20,6 +20,7 @@ from fool_tui.ui.replay.reviewer import Judged, Reviewer
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, to_text, wrap
 from fool_tui.ui.widgets.page import QUIT, Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.phrases import percent, points
 
@@ -44,9 +45,10 @@ class Scores(Painted):
         bars = 2 * arm + 3 if arm > 0 else 0
         titles = f"{'luck':>{names + 11}}{'':{bars}}{'mistakes':>10}"
         rows = [[look.span(titles, "accent")]]
+        colours = colours_of(self._players)
         for seat, player in enumerate(self._players):
-            name = fit([look.span(f" {player.name}", f"name{seat}")], names)
-            rows.append([look.token(seat, player), *name])
+            name = fit([look.span(f" {player.name}", f"name{colours[seat]}")], names)
+            rows.append([look.token(player, colours[seat]), *name])
             if review:
                 luck, mistakes = review.luck[seat], 100 * review.mistakes[seat]
                 bar = "━" * round(arm * abs(luck) / max(0.25, *map(abs, review.luck)))

@@ -15,9 +15,11 @@ from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.replay.marks import KINDS, Marks
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells, spread, width_of
 from fool_tui.ui.theme.sizes import FULL_WIDTH
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.colours import colours_of
 
 _GUTTER = 25  # the words and buttons, left of the chart; a narrow screen has them above it
 _LABEL = 2  # a lane's pawn
@@ -123,15 +125,17 @@ class Timeline(Painted):
         columns = [self._values(round(x * count / (span - 1))) for x in range(span)]
         each, spare = divmod(height, players)
         self._lanes, unicode = each > 0, self.look.unicode
+        colours = colours_of(self.history.setup.players)
         self._labels = {spare + each * (seat + 1) - 1: seat for seat in range(players) if each}
         if not self._lanes:
             ahead = leads(columns)
             widest = max((lead[1] for lead in ahead[:-1] if lead), default=0) or 1
-            return lane([lead and (lead[0], lead[1] / widest) for lead in ahead], height, unicode)
-        rows = lane([None] * span, spare, unicode)
+            bars = [lead and (lead[0], lead[1] / widest) for lead in ahead]
+            return lane(bars, colours, height, unicode)
+        rows = lane([None] * span, colours, spare, unicode)
         for seat in range(players):
             bars = [(seat, values[seat] / self._top) if values else None for values in columns]
-            rows += lane(bars, each, unicode)
+            rows += lane(bars, colours, each, unicode)
         return rows
 
     def _rail(self, span: int) -> list[Cell]:
@@ -147,7 +151,7 @@ class Timeline(Painted):
         if (seat := self._labels.get(y)) is None:
             return [Segment(" " * _LABEL)]
         glyph = PAWN_GLYPHS[self.history.setup.players[seat].pawn]
-        return [self.look.span(glyph.ljust(_LABEL), f"name{seat}")]
+        return [self.look.span(glyph.ljust(_LABEL), name_role(self.history.setup, seat))]
 
     def _captions(self) -> list[str]:
         """What the chart shows, in full and then for less room."""

@@ -21,6 +21,7 @@ from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.picker import Choices, Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
+from fool_tui.words.colours import colours_of
 from fool_tui.words.phrases import counted
 from fool_tui.words.rules import MOVE_NAMES
 
@@ -85,7 +86,8 @@ class SeatRow(HorizontalGroup):
         vacant = "waiting…" if narrow else "waiting for a player…"
         row = [look.span(vacant * (shared and not (roster.series or roster.private)), "dim")]
         if player:
-            row = [look.token(self.seat, player), look.span(f" {player.name}", f"name{self.seat}")]
+            colour = colours_of(roster.players)[self.seat]
+            row = [look.token(player, colour), look.span(f" {player.name}", f"name{colour}")]
             row.append(look.span(" isn't here yet" * (awaited and not narrow), "dim"))
             self.pawn.show(player.pawn, {p: _PAWNS[p] for p in roster.free_pawns(self.seat)})
             if not self._shown or player.name != self._shown.name:  # or it may be half typed

@@ -180,8 +180,7 @@ class RoomScreen(Page[None]):
         told = [[look.span(f"{k:>9} ", "dim"), look.span(v, "accent")] for k, v in room.invitation]
         width = min(self.app.size.width - 4, 74)
         if series := room.roster.series:
-            names = [player.name if player else "" for player in room.roster.players]
-            told.append(score_row(look, "    Score", names, series.score, width))
+            told.append(score_row(look, "    Score", room.roster.players, series.score, width))
         invitation = [row for line in told for row in wrap(line, width)]
         self._invitation.show(invitation)
         self._status.show(status := wrap(self._standing(), width))

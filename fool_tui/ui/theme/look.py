@@ -7,9 +7,10 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.theme import Theme
 
-from engine import Player
+from engine import Player, Setup
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.theme.palettes import PALETTES, Depth
+from fool_tui.words.colours import colours_of
 
 _ANSI_NAMES = {number: name for name, number in ANSI_COLOR_NAMES.items() if number < 16}
 
@@ -29,9 +30,9 @@ class Look:
     def span(self, text: str, role: str | None = None) -> Segment:
         return Segment(text, self._styles[role] if role else None)
 
-    def token(self, seat: int, player: Player) -> Segment:
+    def token(self, player: Player, colour: int) -> Segment:
         """The player's pawn, three cells wide."""
-        return self.span(f" {PAWN_GLYPHS[player.pawn]} ", f"pawn{seat}")
+        return self.span(f" {PAWN_GLYPHS[player.pawn]} ", f"pawn{colour}")
 
     def theme(self) -> Theme:
         page, panel, button = self["page"], self["panel"], self["button"]
@@ -95,6 +96,16 @@ class Look:
 
 # One object for each combination, so that every app in a process shares what it paints.
 look_for = cache(Look)
+
+
+def name_role(setup: Setup, seat: int) -> str:
+    """For text in a player's colour."""
+    return f"name{colours_of(setup.players)[seat]}"
+
+
+def pawn_role(setup: Setup, seat: int) -> str:
+    """For a ground in a player's colour."""
+    return f"pawn{colours_of(setup.players)[seat]}"
 
 
 def _css(colour: Color | None) -> str:

@@ -7,7 +7,7 @@ Palette = dict[str, str]
 
 
 def _seats(ink: str, *colours: str) -> Palette:
-    """Each seat's colour, for its name and for its pawn."""
+    """Each player's colour, for their name and for their pawn."""
     names = {f"name{seat}": f"bold {colour}" for seat, colour in enumerate(colours)}
     return names | {f"pawn{seat}": f"bold {ink} on {colour}" for seat, colour in enumerate(colours)}
 
