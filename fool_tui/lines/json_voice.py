@@ -17,6 +17,7 @@ from fool_tui.table.updates import Appended, Rewound
 from fool_tui.words.narrator import story
 
 PROTOCOL_VERSION = 1
+LINE_TOO_LONG = f"a command can have at most {MAX_LINE_BYTES:,} bytes"
 _TOO_LONG = Command("too long")
 
 
@@ -50,7 +51,7 @@ class JsonVoice(Voice):
 
     def look_up(self, command: Command, place: Place | RoomPlace) -> None:
         if command is _TOO_LONG:
-            raise Refusal(f"a command can have at most {MAX_LINE_BYTES:,} bytes")
+            raise Refusal(LINE_TOO_LONG)
         raise Refusal(
             f'"do" must be one of answer, {", ".join(ACTIONS)}, not {quote(command.name)}'
         )

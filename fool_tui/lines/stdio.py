@@ -1,7 +1,6 @@
 """A channel over standard input and output: pipes, files, a terminal, or nothing at all."""
 
 import asyncio
-import contextlib
 import select
 import sys
 import threading
@@ -62,13 +61,12 @@ async def _in_thread(work: Callable[[], T]) -> T:
     outcome.set_running_or_notify_cancel()
 
     def run() -> None:
-        with contextlib.suppress(RuntimeError):  # the loop has closed meanwhile
-            try:
-                result = work()
-            except Exception as error:
-                outcome.set_exception(error)
-            else:
-                outcome.set_result(result)
+        try:
+            result = work()
+        except Exception as error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(result)
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(outcome)

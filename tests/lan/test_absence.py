@@ -3,13 +3,13 @@
 import pytest
 
 from engine import Choice, Player, Refusal, Setup
-from fool_tui.lan.log.audit import audit
 from fool_tui.lan.log.dice import share_of
 from fool_tui.lan.log.entries import next_branch, pack_votes, sign_event, sign_vote
 from fool_tui.lan.log.evidence import pack_evidence
 from fool_tui.lan.log.ledger import Draft
 from fool_tui.storage.errors import SaveError
 from fool_tui.table.updates import SaveFailed
+from tests.support.lan_audit import audit
 from tests.support.lan_network import Network
 from tests.support.waiting import as_long_as
 

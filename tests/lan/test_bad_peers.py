@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Choice, Player, Refusal, Setup, Throw
-from fool_tui.lan.log.audit import audit
 from fool_tui.lan.log.dice import faces_from, share_of
 from fool_tui.lan.log.entries import sign_event
 from fool_tui.lan.log.evidence import pack_evidence
 from fool_tui.table.updates import Said, Stopped
+from tests.support.lan_audit import audit
 from tests.support.lan_network import Network, identity
 from tests.support.waiting import as_long_as
 

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from fool_tui.lan.log.audit import audit
+from tests.support.lan_audit import audit
 from tests.support.lan_programs import CODE, finish
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE, until

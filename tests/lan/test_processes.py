@@ -4,8 +4,8 @@ import json
 import signal
 import subprocess
 
-from fool_tui.lan.log.audit import audit
 from fool_tui.storage.recording import read_game
+from tests.support.lan_audit import audit
 from tests.support.lan_programs import CODE, LOOPBACK, finish
 from tests.support.piped import run_fool
 from tests.support.platforms import WINDOWS, needs_posix

@@ -15,7 +15,6 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from engine import Choice
 from fool_tui.cli import main
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.log.audit import audit
 from fool_tui.lan.log.entries import sign_event
 from fool_tui.lan.log.evidence import pack_evidence
 from fool_tui.lan.log.ledger import Draft
@@ -23,6 +22,7 @@ from fool_tui.lan.net.handshake import Answering, Caller, Calling
 from fool_tui.lan.net.wire import Wire, farewell
 from fool_tui.lan.peer import chat
 from fool_tui.storage.recording import read_game
+from tests.support.lan_audit import audit
 from tests.support.lan_network import Network, identity
 from tests.support.waiting import until
 

@@ -7,11 +7,11 @@ import pytest
 
 from engine import Refusal
 from fool_tui.lan.errors import LanError, Unreachable
-from fool_tui.lan.log.audit import audit
 from fool_tui.lan.net.discovery import Discovery
 from fool_tui.lan.room import rematch as rematch_room
 from fool_tui.storage.recording import read_game
 from fool_tui.table.room import RoomPlace
+from tests.support.lan_audit import audit
 from tests.support.lan_tables import address_of, heard, notices, play
 from tests.support.waiting import until
 from tests.table.conftest import give_up, started

@@ -9,13 +9,13 @@ import pytest
 from engine import Board, HouseRules, Refusal
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.log.audit import audit
 from fool_tui.lan.net.dialler import Dialler
 from fool_tui.lan.play import rejoin
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.recording import read_game
 from fool_tui.table.updates import Appended, Said, Stopped
+from tests.support.lan_audit import audit
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, answer, heard, notices, play
 from tests.support.waiting import until
 

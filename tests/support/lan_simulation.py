@@ -8,10 +8,10 @@ from unittest import mock
 
 from engine import Player, Setup
 from fool_tui.lan.log import entries
-from fool_tui.lan.log.audit import audit
 from fool_tui.lan.log.ledger import Draft
 from fool_tui.lan.peer import presence
 from fool_tui.table.roster import Roster
+from tests.support.lan_audit import audit
 from tests.support.lan_network import NAMES, Network
 
 LONGEST = 20_000  # simulated seconds

@@ -79,12 +79,6 @@ def proof_of(recording: Recording) -> Proof:
     return _weigh(game_id, trail)
 
 
-def audit(recording: Recording) -> tuple[int, str | None]:
-    """How many events have sound signatures and dice, and the problem, if there is one."""
-    proof = proof_of(recording)
-    return proof.events, proof.problem
-
-
 def _weigh(game_id: str, trail: Trail) -> Proof:
     last = trail.point
     problem = trail.evidence.accusation if trail.evidence else None

@@ -26,10 +26,6 @@ ANOTHER_GAME = "another game is played here"
 WRONG_CODE = "that is not this game's code; ask a player for it again"
 
 
-class WrongCode(LanError):
-    pass
-
-
 class NextGame(NamedTuple):
     """The rematch that a player of the last game is looking for."""
 
@@ -101,7 +97,7 @@ class _End:
 
     def _check_tag(self, purpose: str, message: Record) -> None:
         if not hmac.compare_digest(need_bytes(message, "tag"), self._derived(purpose)):
-            raise WrongCode(WRONG_CODE)
+            raise LanError(WRONG_CODE)
 
 
 class Calling(_End):
@@ -147,7 +143,7 @@ class Answering(_End):
             self.welcome["can"] = FEATURES
 
     def read_proof(self, message: Record) -> tuple[bytes, bytes]:
-        """The keys that seal the wire, after `admit`. Raises WrongCode."""
+        """The keys that seal the wire, after `admit`. Raises LanError at a wrong code."""
         _expect(message, "proof")
         self._check_signature(self._caller.key, "caller", message)
         self._check_tag("proof", message)

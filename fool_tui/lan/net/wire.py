@@ -20,10 +20,6 @@ _LENGTH = struct.Struct(">I")
 _TAG_BYTES = 16
 
 
-class Stranger(Breach):
-    """The other end doesn't speak this protocol, or not this version."""
-
-
 def farewell(reason: str) -> Record:
     return {"type": "bye", "reason": reason[:MAX_REASON]}
 
@@ -82,12 +78,12 @@ class Wire:
     def _read_greeting(self) -> bool:
         start = bytes(self._buffer[: len(GREETING)])
         if not _MAGIC.startswith(start[: len(_MAGIC)]):
-            raise Stranger("what answers there is not a Fool's Journey LAN game")
+            raise Breach("what answers there is not a Fool's Journey LAN game")
         if len(start) < len(GREETING):
             return False
         if start != GREETING:
             older = "this one" if start[-1] > PROTOCOL_VERSION else "that one"
-            raise Stranger(
+            raise Breach(
                 f"that program speaks LAN protocol {start[-1]}, and this one "
                 f"{PROTOCOL_VERSION}; upgrade Fool's Journey on {older}"
             )

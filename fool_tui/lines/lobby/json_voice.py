@@ -6,7 +6,7 @@ from engine import Refusal
 from engine.errors import quote
 from fool_tui.export.json_out import json_lines
 from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
-from fool_tui.lines.json_voice import PROTOCOL_VERSION, JsonVoice
+from fool_tui.lines.json_voice import LINE_TOO_LONG, PROTOCOL_VERSION, JsonVoice
 from fool_tui.lines.lobby.voice import LobbyVoice
 from fool_tui.lines.voice import Command
 from fool_tui.server.accounts import Account
@@ -26,7 +26,7 @@ class JsonLobbyVoice(LobbyVoice):
 
     def command(self, line: str) -> Command:
         if len(line.encode()) > MAX_LINE_BYTES:
-            raise Refusal(f"a command can have at most {MAX_LINE_BYTES:,} bytes")
+            raise Refusal(LINE_TOO_LONG)
         try:
             message = json.loads(line)
         except (ValueError, RecursionError):
