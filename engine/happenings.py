@@ -87,7 +87,7 @@ class ShieldSpent(NamedTuple):
 
 
 class Owed(NamedTuple):
-    """A card lays its claim on the player's next turn."""
+    """A card will affect the player's next turn."""
 
     seat: int
     card: Card

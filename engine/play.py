@@ -16,8 +16,8 @@ from engine.happenings import (
 )
 from engine.state import Pawn, Question, State
 
-# Calling a NamedTuple costs as much as a whole rule. So the values that every event needs are
-# made straight from a tuple of all their fields or, where there are only so many, made once.
+# A NamedTuple's constructor is slow. So the values that every event needs are built with
+# `make(Class, all_fields)`, or cached where only a few different ones exist.
 make = tuple.__new__
 _pawn = cache(Pawn)
 
@@ -59,7 +59,7 @@ class Play:
         self.question: Question | None = None
         self.winner: int | None = None
         self.happenings: list[Happening] = []
-        self.landing = False  # whether the last move still has to wake its tile
+        self.landing = False  # whether the tile that the last move reached has yet to act
         self.direction = 1  # of the landing pawn's last step
         self.total = 0  # of the last throw
 

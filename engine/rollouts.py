@@ -1,4 +1,4 @@
-"""Games played on from a position, with nothing kept but the way they end."""
+"""Playing a game on from a position, keeping only its final state."""
 
 from collections.abc import Callable
 from itertools import product

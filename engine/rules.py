@@ -103,7 +103,7 @@ def which_dice(seat: int, faces: tuple[int, ...]) -> Question:
 
 
 def _question_of(play: Play, owed: Card, total: int) -> Question:
-    """What an owed card asks about the roll that it holds."""
+    """The choice that Temperance or the Devil asks for after a roll."""
     match claim := CLAIMS[owed]:
         case "halve":
             return Question(play.turn, "choice", 0, ("full", "half"), owed, total)
@@ -149,7 +149,7 @@ def _move_by_roll(play: Play, steps: int) -> None:
 
 
 def _land(play: Play) -> None:
-    """Wake one tile after another until the pawn rests or something is asked."""
+    """Let each tile that the pawn lands on act, until it rests or a question is asked."""
     # Every chain of landings follows a throw, so no earlier event's tiles need remembering.
     acted: list[int] = []
     while play.landing:

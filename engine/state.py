@@ -19,7 +19,7 @@ About = Literal[
 
 
 class Pawn(NamedTuple):
-    """`owed` shapes the next turn. Each such card ends a turn, so there is never a second."""
+    """`owed` is the card that affects the next turn. A pawn never has more than one."""
 
     tile: int
     homeward: bool = False

@@ -46,7 +46,7 @@ def fold_name(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What two names share when a person would take one for the other.
+    """A key that is equal for names that look alike.
 
     It ignores letter case, invisible characters, the width of spaces, and the difference between
     letters that look the same in two scripts. Games from 1.0 can hold two names with one key, so

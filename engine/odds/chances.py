@@ -33,7 +33,7 @@ def estimate(state: State) -> Chances:
         return max(after_options(state).values(), key=lambda chances: chances[question.seat])
     if question.about == "duel":
         return blend((end, 1) for end in duel_ends(state))
-    # Only the Hierophant asks for an arrow's die on a card, and no model has a place for that.
+    # Free will's models have no spot for an arrow copied by the Hierophant, so try each throw.
     copied = question.kind == "arrow" and state.pawns[state.turn].tile == HIEROPHANT.tile
     if question.kind == "duel" or (copied and state.setup.rules.move == "either"):
         return blend(after_throws(state))

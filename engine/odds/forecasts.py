@@ -10,12 +10,12 @@ from engine.cards import JUSTICE, MAGICIAN
 from engine.house_rules import HouseRules
 from engine.odds.lone_pawn import LonePawn, Spot
 
-# A race that lasts longer than this many rounds has all but forgotten how it began.
+# Turns to forecast. In a longer race the starting position hardly matters.
 HORIZON = 24
 KEPT_BOARDS = 16
 _NEGLIGIBLE = 1e-4
 
-# A complex number counts both kinds of swap in one sum: Justice's are real, the Magician's not.
+# One complex number holds two counts: Justice's swaps (real) and the Magician's (imaginary).
 _SWAP_COUNTS = {None: 0j, JUSTICE: 1 + 0j, MAGICIAN: 1j}
 _HOME = 0  # the number of the spot after a win
 
@@ -33,7 +33,7 @@ class Forecast(NamedTuple):
 
 
 class _Turn:
-    """Where a spot's turn ends, laid out so that a sum over it runs at the speed of C."""
+    """The spots where a turn can end and their chances, laid out for fast weighted sums."""
 
     def __init__(self, ways: _Ways) -> None:
         # The padding makes itemgetter give a tuple even where there is one way on.
@@ -63,7 +63,7 @@ class Forecasts:
             for spot in lone.usual_spots(board, shield):
                 self._number(spot)
         self._ways: list[_Ways] = [{}]
-        self._ways += map(self._explore, self._spots)  # which grows as it is explored
+        self._ways += map(self._explore, self._spots)  # `_explore` appends to `_spots`
         self._join_throws()
         self._solve()
 
@@ -111,7 +111,7 @@ class Forecasts:
             self._rounds.append((out, home, if_out, if_home))
 
     def _forecast(self, spot: Spot) -> Forecast:
-        # Another's card can carry a pawn, with what it owes, to a spot that no lone pawn reaches.
+        # A rival's card can move a pawn to a spot that `_solve` didn't cover, so explore it here.
         ways = self._explore(spot)
         for number in [end for end, swap in ways if swap is None]:
             _splice(ways, number, self._ways[number])

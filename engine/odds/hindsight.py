@@ -1,4 +1,4 @@
-"""A game looked back on: the chances after each event, and what moved them."""
+"""The review of a game: the chances after each event, luck and mistakes."""
 
 from collections.abc import Iterator, Mapping
 from heapq import nlargest

@@ -41,7 +41,7 @@ class Hop(NamedTuple):
 
 
 class LonePawn:
-    """A swap changes hands, not places, so a pawn is followed as if it stayed where it landed."""
+    """A swap is treated as a change of owner, so the pawn stays on the tile where it landed."""
 
     def __init__(self, board: Board, rules: HouseRules, players: int) -> None:
         self._nudge = 1 - (1 - _NUDGE) ** (players - 1)
@@ -122,7 +122,7 @@ class LonePawn:
         return tuple([self._walk(state, Choice(0, option), steps[option]) for option in steps])
 
     def _walk(self, state: State, event: Event, steps: int) -> Hop:
-        """An outward move. Only Judgement cares how a pawn came to a tile, so the rest are kept."""
+        """An outward move. It is cached by its landing tile, unless Judgement repeats the throw."""
         key = state.pawns[0].tile + steps, state.pawns[0].shield
         if hop := self._walks.get(key):
             return hop
@@ -157,7 +157,7 @@ class LonePawn:
 
 
 def _unless_won(state: State, owed: Card | None, debtor: int) -> tuple[Pawn | None, Pawn | None]:
-    """The two pawns, with None for a winner, and with a debt that was set aside given back."""
+    """The two pawns, with None for a winner. The pawn in seat `debtor` gets `owed` back."""
     first, second = (
         None if seat == state.winner else pawn._replace(owed=owed if seat == debtor else None)
         for seat, pawn in enumerate(state.pawns)

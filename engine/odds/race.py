@@ -23,7 +23,7 @@ def race(state: State) -> tuple[float, ...]:
     runners = [forecasts.of(spot) for spot in (moving, *map(lone.waiting, others))]
     finishes = [_finish(runners, place) for place in range(count)]
     firsts = [first for first, _ in finishes]
-    # What no pawn has settled within the horizon is anybody's.
+    # The chance that nobody is home within the horizon is shared equally.
     chances = [max(1 - sum(firsts), 0) / count] * count
     for place, (first, swaps) in enumerate(finishes):
         for owner, share in enumerate(_owners(place, swaps, firsts)):

@@ -1,4 +1,4 @@
-"""A board under design: its marks, its past, and whether it is saved."""
+"""The board in the editor: its marks, its undo history, and whether it is saved."""
 
 from collections import deque
 from dataclasses import replace

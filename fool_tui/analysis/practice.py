@@ -8,7 +8,7 @@ from fool_tui.words.phrases import counted
 
 
 def find_mistakes(history: History, after: int = 0) -> Iterator[Decision]:
-    """Everyone's mistakes, in game order. Only choices are weighed, so this beats a review."""
+    """Everyone's mistakes, in game order. It weighs only choices, so it is quick."""
     for number in range(after + 1, history.count + 1):
         if (decision := decision_at(history, number)) and decision.is_mistake:
             yield decision

@@ -26,7 +26,7 @@ def cores() -> int:
 
 
 def simulate(plan: Plan, games: int, jobs: int = 1) -> Generator[Tally, None, None]:
-    """The tally so far, again and again; each is of the first so many games, and the last of all.
+    """Yield the running tally after each batch, in game order. The last one covers all games.
 
     Close it to stop early.
     """

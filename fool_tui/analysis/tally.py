@@ -58,7 +58,7 @@ class Tally:
         return count / (self.games or 1)
 
     def turns_within(self, fraction: float) -> int:
-        """The length that this share of the games didn't pass."""
+        """The number of turns within which this share of the games ended."""
         lengths, wanted = sorted(self.lengths), fraction * self.games
         so_far = accumulate(self.lengths[turns] for turns in lengths)
         return next((turns for turns, n in zip(lengths, so_far, strict=True) if n >= wanted), 0)

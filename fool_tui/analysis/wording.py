@@ -37,7 +37,7 @@ def _moment(history: History, review: Review, number: int) -> Moment:
     before, after = review.chances[number - 1], review.chances[number]
     step = history.steps[number]
     moves = [abs(now - then) for now, then in zip(after, before, strict=True)]
-    moves[step.happenings[0].seat] *= 2  # it is the actor's moment, unless clearly another's
+    moves[step.happenings[0].seat] *= 2  # prefer the player who threw or chose
     seat = moves.index(max(moves))
     turn = history.steps[number - 1].state.turn_number
     return Moment(number, turn, seat, before[seat], after[seat], story_of(history, number))

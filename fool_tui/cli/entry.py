@@ -22,7 +22,7 @@ COMMANDS = {
     "rematch": "play the next game after a finished one, with the same people",
     "replay": "scrub through a game, or browse the saved and bundled ones",
     "verify": "check game files against the rules, and a LAN game's dice and signatures",
-    "export": "write a game as a story, JSON Lines or an asciinema recording",
+    "export": "write a game as a story, JSON Lines, an asciinema recording or a web page",
     "import": "turn exported JSON Lines back into a game file",
     "analyse": "show a game's winning chances, luck and mistakes",
     "stats": "show the players' records: wins, rivals, streaks, luck and cards met",
@@ -34,7 +34,7 @@ COMMANDS = {
     "rules": "print the rules as played",
     "completion": "print a script that teaches your shell to complete these commands",
 }
-# These are run only for what they print. The others do their work with nobody to read it.
+# These only print, so they fail if standard output is closed. The others still run.
 _PRINTING = ("export", "analyse", "simulate", "stats", "rules", "completion")
 _FULL_SCREEN = (None, "play", "resume", "rematch", "replay", "host", "join")
 

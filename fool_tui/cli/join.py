@@ -60,7 +60,7 @@ async def _join(args: argparse.Namespace) -> None:
 
 
 async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "JoinedRoom":
-    """With no list to pick from, the code picks: no game learns it by being tried."""
+    """Try the code on each announced game. A failed try doesn't reveal the code."""
     from fool_tui.lan.net.discovery import announced_games
     from fool_tui.lan.net.interfaces import permission_advice
     from fool_tui.lan.play import join_game

@@ -104,7 +104,7 @@ def add_front_ends(parser: argparse.ArgumentParser, json: bool = True) -> None:
 
 
 def front_end(args: argparse.Namespace) -> str:
-    """ "json", "plain" or "app"."""
+    """Which front end to run: "json", "plain" or "app"."""
     if getattr(args, "json", False):
         return "json"
     terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))

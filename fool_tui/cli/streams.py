@@ -46,7 +46,7 @@ def complain(message: object) -> None:
 
 
 def drop_output() -> None:
-    """Spare the reader Python's complaint, at exit, about what it couldn't write."""
+    """Flush both streams and discard what can't be written, so that Python exits quietly."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

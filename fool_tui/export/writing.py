@@ -1,4 +1,4 @@
-"""Writing an export, at the cost of no other file."""
+"""Writing an export without overwriting another file by accident."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ from fool_tui.storage.home import SUFFIX
 
 
 def check_target(path: Path, replace: bool) -> None:
-    """Raise FileError if an export there would cost a game, or a file that wasn't given up."""
+    """Raise FileError for a folder, a game file or, without `replace`, a file with content."""
     if os.path.isdir(path):
         raise FileError(f"{show_path(path)} is a folder; add a name for the file")
     if path.suffix.lower() == SUFFIX:

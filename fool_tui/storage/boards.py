@@ -18,7 +18,7 @@ _KEYS = ("name", "footsteps", "arrows")
 
 
 def read_board(path: Path) -> Board:
-    """A file with no `name` lends the board its own."""
+    """A board with no `name` is named after its file."""
     document = read_toml(path)
     try:
         tables = _known_keys(document)
@@ -60,7 +60,7 @@ def known_boards() -> dict[str, Board]:
         try:
             boards[str(path)] = read_board(path)
         except FoolError:
-            continue  # naming the file gives its error; it mustn't keep other boards from play
+            continue  # its error is shown when the file is asked for by path
     return boards
 
 

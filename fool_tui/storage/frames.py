@@ -28,7 +28,7 @@ _SCALARS = frozenset([type(None), bool, int, str, bytes])
 
 
 class Damage(FileError):
-    """Bytes that no writer of ours wrote."""
+    """A frame that is corrupt, not merely cut off."""
 
 
 def _head(length: int) -> bytes:
@@ -66,8 +66,8 @@ def check_mark(data: bytes) -> None:
 
 def unframe(data: bytes, checksum: int) -> Iterator[tuple[Record, int, int]]:
     """Each whole frame's record, size and checksum. Stops at a torn end; raises Damage."""
-    # A power cut can leave a file longer than what was written, filled with zeros. Fewer than
-    # a frame's tail can be a checksum's own.
+    # A power cut can leave a file longer than what was written, filled with zeros. A run of
+    # zeros shorter than a frame's tail is kept, since it may be part of a checksum.
     written = len(data.rstrip(b"\0") if data.endswith(bytes(_TAIL.size)) else data)
     at = 0
     while written - at >= _HEAD.size:

@@ -161,7 +161,7 @@ class GameFile:
                 self._start_again(new_game_path(self.recording.header), records)
             except SaveError:
                 raise SaveError(f"the game's file {fate}, and we {error}") from error
-        # Only a name, where that will do: a server's guests read this, and its folders are private.
+        # Leave out the folder if possible, since a server's guests see this notice.
         place = self.path.name if self.path.parent == old.parent else self.path
         again = "again" if self.path == old else f"as {show_path(place)}"
         self._notice = f"{show_path(old.name)} {fate}, so the whole game has been saved {again}."

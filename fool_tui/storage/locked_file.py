@@ -1,4 +1,4 @@
-"""The bytes under a game in play: a locked file that knows whether it is still as we left it."""
+"""A locked, append-only file that detects changes made by other programs."""
 
 import contextlib
 import os

@@ -30,7 +30,7 @@ def unquoted(text: str) -> str:
         text = text.removeprefix("& ")  # PowerShell's
     if len(text) > 2 and text[0] + text[-1] in _QUOTES:
         text = text[1:-1].replace("'\\''", "'")
-    elif sys.platform != "win32":  # where a backslash parts folders
+    elif sys.platform != "win32":  # on Windows a backslash separates folders
         text = re.sub(r"\\(\W)", r"\1", text)
     if url := re.fullmatch(r"file:(?://(?:localhost)?)?(/.*)", text, re.IGNORECASE):
         from urllib.request import url2pathname

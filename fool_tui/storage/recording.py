@@ -212,12 +212,12 @@ class Recording:
     def _take_back(self, count: int) -> None:
         self.history.rewind(count)
         self.timed_out -= {number for number in self.timed_out if number > count}
-        # A seat stays with its bot, but can't have gone to it after an event that is no more.
+        # Seat changes survive a take-back. Later ones move back to the last event that stands.
         self.seat_changes[:] = [c._replace(after=min(c.after, count)) for c in self.seat_changes]
 
     def _change_seat(self, change: SeatChange) -> None:
         before = self._latest.get(change.seat)
-        # When several resign at once on a LAN, this is how a hand-over says that it was asked for.
+        # On a LAN, a `resigned` proof straight after a hand-over turns it into a resignation.
         if change.kind == "resigned" and before == change._replace(kind="hand_over"):
             self.seat_changes[:] = [each for each in self.seat_changes if each is not before]
             before = None

@@ -49,7 +49,7 @@ def plain_word(text: str) -> str:
 def _parse(text: str) -> dict[str, Any]:
     with contextlib.suppress(tomllib.TOMLDecodeError):
         return tomllib.loads(text)
-    # Only now, since in a sound file such characters are part of somebody's text.
+    # Replace curly quotes and odd spaces only after a failure: in valid TOML they are content.
     return tomllib.loads("\n".join(map(_mended, text.split("\n"))))
 
 

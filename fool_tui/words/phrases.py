@@ -35,7 +35,7 @@ def points(change: float) -> str:
 
 
 def sentence(error: FoolError | str) -> str:
-    """An error's line as the app shows it. One that starts with a path or a name stays as it is."""
+    """An error's line with a capital letter, unless it starts with a path or a quoted value."""
     text = str(error)
     first = text.partition(" ")[0]
     return text[0].upper() + text[1:] if first.replace("'", "").isalpha() else text

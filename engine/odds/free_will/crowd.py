@@ -18,9 +18,9 @@ from engine.odds.free_will.moves import Moves, unshielded
 from engine.odds.lone_pawn import Hop, LonePawn, Spot
 from engine.state import Pawn, State
 
-# How much of a win is left to a pawn that takes a turn longer, for each rival who may be first.
+# The discount on a win that comes one turn later, applied once for each rival.
 _HASTE = 0.9
-# How much of a swap's worth is left when it comes a turn later: given time, and with little.
+# Two discounts on a swap that comes one turn later: for a long race, and for a short one.
 _PATIENT, _SOON = 0.9, 0.55
 # Even a hopeless pawn's player has about this chance, so that a swap has something to scale.
 _FLOOR = 0.002
@@ -135,7 +135,7 @@ class _Hurrier(LonePawn):
     """A lone pawn that takes whichever die gets it home soonest."""
 
     def __init__(self, board: Board, rules: HouseRules, players: int) -> None:
-        super().__init__(board, rules, 1)  # rivals who choose their moves nudge nobody home
+        super().__init__(board, rules, 1)  # one player: no rival pushes it home
         self.moves = Moves(self, board)
         self._haste = _HASTE ** (players - 1)
         self._values = self.moves.solve(lambda hop: None if hop.to else 1.0, self._haste)

@@ -62,7 +62,7 @@ class TwoPlayers:
         return (1 - chance, chance) if state.turn else (chance, 1 - chance)
 
     def _debt(self, card: Card, seat: int, rival: int) -> float:
-        """The table has an owed card only on its own tile, and it costs about the same anywhere."""
+        """How an owed card changes the mover's chance, measured on the card's own tile."""
         owing, free = (self._waiting[Pawn(card.tile, owed=owed)] for owed in (card, None))
         if seat == 0:
             return self._chances[self._cell(owing, rival)] - self._chances[self._cell(free, rival)]

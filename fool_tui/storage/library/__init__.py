@@ -1,4 +1,4 @@
-"""The saved games taken together. `games` is the way in; the rest is what makes it quick."""
+"""The library of saved games. Start at `games`; `index` caches what it reads."""
 
 from collections.abc import Callable
 

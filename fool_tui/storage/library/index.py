@@ -46,7 +46,7 @@ _NEW = (None, None, None, 0)
 
 
 def use_index(work: Callable[["Index"], T], progress: OnProgress | None = None) -> T:
-    """What `work` returns. It may be begun again. Raises FileError if the folder can't be read."""
+    """Run `work`, which must be safe to repeat. Raises FileError if the folder can't be read."""
 
     def run(database: sqlite3.Connection) -> T:
         index = Index(database, progress or (lambda _: None))
@@ -73,7 +73,7 @@ class Index:
         self._unstored: list[tuple[bytes, str, Summary]] = []
 
     def refresh(self, thorough: bool = False) -> None:
-        """Catch up with the folder. Only a `thorough` look asks after every file."""
+        """Catch up with the folder. Only a `thorough` refresh checks every file."""
         if thorough:
             check_sound(self._db)
         future = time.time() + folder.CLOCK_SLACK

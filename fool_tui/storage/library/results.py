@@ -12,7 +12,7 @@ from fool_tui.storage.recording import Recording
 class SeatResult(NamedTuple):
     name: str
     bot: str | None  # the level, if the seat was a bot's from the start
-    won: bool  # never for a person whose seat a bot had; always for a bot that all gave in to
+    won: bool  # False if a bot won in a person's seat; True for the bots of an abandoned game
     cards: bytes  # the number of each card that acted for the seat, in order
 
 

@@ -1,4 +1,4 @@
-"""An SQLite file whose contents can all be worked out again, so that no fault of it is an error.
+"""An SQLite cache. Its contents can be rebuilt, so a fault in the file is never an error.
 
 A damaged file, or one from another release, is deleted and begun again. One that can't be
 written, or that another program keeps locked, gives way to a copy in memory.
