@@ -2,21 +2,23 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 from engine import FoolError, Refusal
 from fool_tui.storage.errors import os_reason, show_path
 from fool_tui.storage.library.summary import Summary, summarise
-from fool_tui.storage.recording import Recording, read_game
 from fool_tui.table.tasks import in_thread
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-async def read_past(game: Summary) -> Recording:
+async def read_for_guest(read: Callable[[Path], T], path: Path) -> T:
+    """Read a game's file in a thread. A failure is logged, and the guest isn't shown the path."""
     try:
-        return await in_thread(read_game, game.path)
+        return await in_thread(read, path)
     except FoolError as error:
         log.error("%s", error)
         raise Refusal("the server can't read that game any more") from None

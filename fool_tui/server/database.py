@@ -25,6 +25,7 @@ SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"FOOL")
 _SCHEMA = Path(__file__).with_name("schema.sql")
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGED = "the server's records are damaged; please tell its owner"
 _WHAT_TO_DO = "it is left as it is, and 'fool admin restore FILE' brings back a backup"
 
 
@@ -85,7 +86,7 @@ class Database:
 
     def _transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
         if self._damaged:
-            raise DatabaseError("the server's records are damaged; please tell its owner")
+            raise DatabaseError(_DAMAGED)
         try:
             with self._writer:
                 self._writer.execute("BEGIN IMMEDIATE")
@@ -97,7 +98,7 @@ class Database:
         if _is_damage(error):
             self._damaged = True
             log.error("%s is damaged (%s); %s", show_path(self._path), error, _WHAT_TO_DO)
-            return DatabaseError("the server's records are damaged; please tell its owner")
+            return DatabaseError(_DAMAGED)
         log.error("can't %s %s: %s", verb, show_path(self._path), error)
         return DatabaseError(f"the server can't {verb} its records just now ({error})")
 

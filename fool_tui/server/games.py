@@ -91,6 +91,9 @@ class Games(Publisher):
             games, key=lambda game: (not game.waits_for(guest), game.last_played, game.id)
         )
 
+    def claims(self) -> Iterator[Claim]:
+        return (claim for game in self._games for claim in game.seating.claims.values())
+
     def restore(self, paths: list[Path]) -> None:
         for path in paths:
             try:

@@ -97,7 +97,7 @@ class Lobby(Publisher):
 
     def keys_for(self, name: str) -> set[str]:
         """The fingerprints of the keys that own the name, or that have a seat under it."""
-        claims = (claim for game in self.games for claim in game.seating.claims.values())
+        claims = self.games.claims()
         pairs = (identity.partition(" ") for claim in claims for identity in claim.identities)
         owner, folded = self.store.accounts.find(name), fold_name(name)
         keys = {key for key, _, under in pairs if under == folded}
@@ -149,7 +149,7 @@ class Lobby(Publisher):
         """Give the guest the seats that are kept under a code. Returns a game among them."""
         await self._guesses.turn(guest.address)
         claims = [claim for room in self.rooms for claim in room.kept.values()]
-        claims += [claim for game in self.games for claim in game.seating.claims.values()]
+        claims += self.games.claims()
         code = next((claim.code for claim in claims if same_code(typed, claim.code)), None)
         if code is None:
             self._guesses.wrong(guest.address)
@@ -171,7 +171,7 @@ class Lobby(Publisher):
 
     def _known_codes(self, guest: Guest) -> list[str]:
         identities = set(guest.identities)
-        claims = (claim for game in self.games for claim in game.seating.claims.values())
+        claims = self.games.claims()
         codes = [claim.code for claim in claims if not identities.isdisjoint(claim.identities)]
         codes += [code for other in self.guests if other.is_same(guest) for code in other.codes]
         return list(dict.fromkeys(codes))

@@ -1,6 +1,7 @@
 """One guest's view of the lobby, and all that they can do there, whatever their front end."""
 
 import contextlib
+from typing import get_args
 from weakref import WeakKeyDictionary
 
 from engine import FoolError, HouseRules, Refusal
@@ -8,17 +9,18 @@ from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL
 from engine.text import look_alike
 from fool_tui.server.accounts import Account
-from fool_tui.server.archive import read_past
+from fool_tui.server.archive import read_for_guest
 from fool_tui.server.guest import Guest, account_identity, new_code
 from fool_tui.server.hosted_game import HostedGame
 from fool_tui.server.hosted_room import HostedRoom
 from fool_tui.server.ids import find_by_id
 from fool_tui.server.ladder import Standing
-from fool_tui.server.listing import Entry
+from fool_tui.server.listing import Entry, Status
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.names import NOT_KEPT
 from fool_tui.server.results import Result
 from fool_tui.server.seats import Claim, Seating
-from fool_tui.storage.recording import Recording
+from fool_tui.storage.recording import Recording, read_game
 from fool_tui.table.actions import Action
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
@@ -50,6 +52,7 @@ LOBBY_ACTIONS = {
     "quit": Action("quit", "", "quit: leave. Your seats are kept."),
 }
 
+_NO_REMATCH = "a rematch follows a finished game of your own"
 _shared: WeakKeyDictionary[Lobby, tuple[int, list[Entry], list[Entry]]] = WeakKeyDictionary()
 
 
@@ -77,7 +80,7 @@ class LobbyPlace:
             entries.append(Entry(room.id, "invited" if invited else "accepted", room))
         results = (each for id, each in self._results.items() if id not in self._dismissed)
         entries += [Entry(result.id, "result", result) for result in results]
-        order = "your_turn", "invited", "result", "waiting", "accepted"
+        order = get_args(Status)
         return sorted(entries, key=lambda entry: order.index(entry.status))
 
     def lists(self) -> tuple[list[Entry], list[Entry], list[Entry]]:
@@ -104,7 +107,7 @@ class LobbyPlace:
         account = self.guest.account
         for result in self.lobby.store.results.of(account, 1) if account else ():
             return Entry(result.id, "result", result)
-        raise Refusal("a rematch follows a finished game of your own")
+        raise Refusal(_NO_REMATCH)
 
     def waiting(self) -> list[HostedGame]:
         """The games in which it is the guest's turn, the longest kept waiting first."""
@@ -131,9 +134,9 @@ class LobbyPlace:
             case "decline" if status not in ("invited", "accepted", "result"):
                 return "that is not an invitation; to give up a game, go to it and resign"
             case "rematch" if not entry or not self._claims_in(entry):
-                return "a rematch follows a finished game of your own"
+                return _NO_REMATCH
             case "code" | "remove" if not account:
-                return "your name is not kept; set a passphrase, or come with a key"
+                return NOT_KEPT
             case "name" if account:
                 return f"you have the name {account.name}; for another, log in under it"
         return None
@@ -158,7 +161,7 @@ class LobbyPlace:
         await self.lobby.archive.loaded.wait()
         if not (past := self.lobby.archive.find(id)):
             raise Refusal("the server doesn't have that game's file")
-        return await read_past(past)
+        return await read_for_guest(read_game, past.path)
 
     async def quick(self, level: str = "") -> Place:
         return await self.lobby.rooms.quick(self.guest, level.lower() or DEFAULT_LEVEL)

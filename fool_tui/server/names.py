@@ -31,6 +31,8 @@ from fool_tui.table.updates import Changed
 
 log = logging.getLogger(__name__)
 
+NOT_KEPT = "your name is not kept; set a passphrase, or come with a key"
+
 
 class Names:
     """Methods raise FoolError, in words that are fit for a guest."""
@@ -188,7 +190,7 @@ class Names:
 
     def _own(self, guest: Guest) -> Account:
         if guest.account is None:
-            raise Refusal("your name is not kept; set a passphrase, or come with a key")
+            raise Refusal(NOT_KEPT)
         return guest.account
 
     def _others(self, guest: Guest) -> list[Guest]:

@@ -39,6 +39,8 @@ from fool_tui.table.updates import Changed, Notice, Publisher, Stopped
 from fool_tui.words.phrases import sentence
 from fool_tui.words.rules import MOVE_NAMES
 
+_DESERTED = "Everybody has left this table."
+
 
 class Rooms(Publisher):
     """Publishes Changed. Methods raise FoolError, in words that are fit for a guest."""
@@ -140,7 +142,7 @@ class Rooms(Publisher):
         room.eager = False
         room.change(room.roster.without(seat))
         if not room.opener and room.kept.keys() <= room.roster.awaited:
-            self.shut(room, "Everybody has left this table.")
+            self.shut(room, _DESERTED)
 
     async def rematch(
         self,
@@ -275,7 +277,7 @@ class Rooms(Publisher):
             (self._invitations.keep if lasts else self._invitations.drop)(room)
             self.publish(Changed())
         else:
-            self.shut(room, "Everybody has left this table.")
+            self.shut(room, _DESERTED)
 
     def _begin(self, begun: Room) -> None:
         room = cast(HostedRoom, begun)

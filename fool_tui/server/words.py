@@ -1,22 +1,21 @@
 """The words that a guest may put after `ssh NAME@HOST`. No shell sees them."""
 
 import json
-import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from engine import FoolError, Refusal
+from engine import Refusal
 from engine.errors import quote
+from fool_tui.server.archive import read_for_guest
 from fool_tui.server.guest import Guest
 from fool_tui.server.ids import find_by_id
+from fool_tui.server.limits import CODE_SECONDS
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.reports import game_lines, game_rows, ladder_lines, standing_row
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.frames import MAX_FILE_BYTES
 from fool_tui.table.tasks import in_thread
-
-log = logging.getLogger(__name__)
 
 WORDS = {
     "plain": "",
@@ -62,17 +61,17 @@ async def answer(lobby: Lobby, guest: Guest, request: Request) -> bytes:
             return await _game_file(lobby, request.argument)
         case "games":
             rows = game_rows(lobby, guest)
-            lines = _json(rows) if as_json else game_lines(rows)
+            lines = map(json.dumps, rows) if as_json else game_lines(rows)
         case "ladder" if as_json:
             everyone = await lobby.store.results.whole_ladder()
-            lines = await in_thread(list, _json(map(standing_row, everyone)))
+            lines = await in_thread(list, map(json.dumps, map(standing_row, everyone)))
         case "ladder":
             own = lobby.store.results.standing(guest.account) if guest.account else None
             lines = ladder_lines(lobby.store.results.ladder(), own)
         case "code":
             code = await lobby.names.new_code(guest)
             lines = [
-                "Within 15 minutes, run this on the other computer:",
+                f"Within {CODE_SECONDS // 60} minutes, run this on the other computer:",
                 f"{guest.ssh_command} link {code}",
             ]
         case "link":
@@ -85,10 +84,6 @@ async def answer(lobby: Lobby, guest: Guest, request: Request) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
 
 
-def _json(rows: Iterable[Mapping[str, object]]) -> Iterable[str]:
-    return map(json.dumps, rows)
-
-
 async def _game_file(lobby: Lobby, typed: str) -> bytes:
     """The id is only ever compared with those of the games that the lobby knows."""
     await lobby.archive.loaded.wait()
@@ -96,8 +91,4 @@ async def _game_file(lobby: Lobby, typed: str) -> bytes:
     paths |= {game.id: game.path for game in lobby.games}
     if (path := find_by_id(paths, typed)) is None:
         raise Refusal(f"the server keeps no game {quote(typed)}; the word 'games' lists yours")
-    try:
-        return await in_thread(read_bytes, path, MAX_FILE_BYTES)
-    except FoolError as error:
-        log.error("%s", error)
-        raise Refusal("the server can't read that game any more") from None
+    return await read_for_guest(lambda path: read_bytes(path, MAX_FILE_BYTES), path)
