@@ -22,7 +22,7 @@ from fool_tui.table.updates import Notice, Resaved, Rewound, Said, Signal, Stopp
 
 
 class PeerLog(Log):
-    """It serves the other peers from the moment it is made, but no throw is made before `start`."""
+    """Joins a peer to a table. It serves other peers at once, but no throw precedes `start`."""
 
     def __init__(self, file: GameFile, mesh: Mesh) -> None:
         super().__init__(file)

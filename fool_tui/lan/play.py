@@ -46,7 +46,7 @@ async def host_game(
     announce: bool = True,
     save: Path | None = None,
 ) -> HostRoom:
-    """With no `listen`, on every interface, and on another port if the usual one is taken."""
+    """Open a room. With no `listen`, use every interface, and any port if the usual is taken."""
     code = new_code() if code is None else clean_code(code)
     credentials = Credentials(Player(name).name, code, announce=announce)
     check_saving(save)
@@ -123,7 +123,7 @@ def _proven(file: GameFile) -> Ledger:
 
 
 def _addresses(old: Address, wanted: Address | None) -> list[Address]:
-    """The others look first where we were. The port may be taken now, or the address gone."""
+    """Where to try listening again: the old address first, since the others look there."""
     if wanted:
         return [wanted] if wanted.port else [wanted._replace(port=old.port), wanted]
     hosts = [old.host] if is_loopback(old.host) else [old.host, ""]

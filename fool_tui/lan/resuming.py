@@ -11,7 +11,7 @@ from fool_tui.table.place import Place
 async def resume_game(
     file: GameFile, listen: Address | None = None, peers: Iterable[Address] = ()
 ) -> Place:
-    """Closes the file if it raises."""
+    """The place at a saved game. The file is closed if this raises."""
     if not file.recording.header.over_lan:
         return home_place(file)
     from fool_tui.lan.play import rejoin  # a game at home loads no cryptography

@@ -43,7 +43,7 @@ class Channel:
             await self._write(text.encode(self._encoding, "replace"))
 
     def listen(self) -> asyncio.Task[None]:
-        """What finishes once more input is in `lines`. It may be left, and waited for again."""
+        """The task that reads more input into `lines`. An unfinished one is reused."""
         if self._reading is None or self._reading.done():
             self._reading = asyncio.create_task(self._take_in())
         return self._reading

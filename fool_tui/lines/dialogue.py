@@ -57,7 +57,7 @@ class Dialogue(ABC):
 
     @property
     def listening(self) -> bool:
-        """Whether lines are read though nothing is asked, since one would bring a player back."""
+        """Whether to read lines while nothing is asked, because any line brings a player back."""
         return False
 
     def waits_its_turn(self, command: Command) -> bool:

@@ -24,7 +24,7 @@ def option_lines(decision: Decision) -> list[str]:
 
 
 def choice_lines(history: History, number: int) -> list[str]:
-    """Nothing, unless the event is a choice."""
+    """The options and the verdict if the event is a choice, or else no lines."""
     decision = decision_at(history, number)
     return [*option_lines(decision), decision.verdict()] if decision else []
 

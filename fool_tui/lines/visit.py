@@ -1,4 +1,4 @@
-"""From sitting down to leaving, at a table or in a waiting room."""
+"""Running the dialogues of a visit: a waiting room, its game, and any rematches."""
 
 import asyncio
 import contextlib
@@ -58,6 +58,6 @@ def game_of(start: Controls) -> Place | None:
 
 
 async def _last_words(voice: Voice) -> None:
-    """The reader may have gone or stalled, and that mustn't keep us."""
+    """Flush the output, but don't wait long for a reader that has gone or stalled."""
     with contextlib.suppress(OSError, FoolError):
         await asyncio.wait_for(voice.channel.flush(), _PARTING_SECONDS)

@@ -13,7 +13,7 @@ WIN_OPTIONS = ("win", "play")
 
 
 class Command(NamedTuple):
-    """A line that is no answer. The name is as the JSON protocol spells it."""
+    """A command that a line gives. The name is as the JSON protocol spells it."""
 
     name: str
     argument: str = ""

@@ -38,7 +38,7 @@ class TurnClock:
         return (self.limit or 0) / 4
 
     def restart(self, waited: float) -> None:
-        """Begin on a question. Less than nothing allows for the animation that leads up to it."""
+        """Start timing a question. A negative `waited` allows for the animation before it."""
         self.allowed, self._before = self.limit, waited
         self._since = time.monotonic() if self.running else None
 
@@ -47,7 +47,7 @@ class TurnClock:
             self._before, self._since = self.waited, time.monotonic() if on else None
 
     def cut_short(self, patience: float) -> None:
-        """`patience` holds by this clock too, whatever the voters' own programs have counted."""
+        """Allow GRACE more seconds, counted from no sooner than `patience` by this clock."""
         self.allowed = min(max(self.waited, patience) + GRACE, self.allowed or float("inf"))
 
 

@@ -6,7 +6,7 @@ from fool_tui.table.place import Place
 
 
 def farewell(place: Place, options: str = "") -> str:
-    """It first makes sure that the file which it names still holds the game."""
+    """Say how to resume the game, after checking that its file still holds it."""
     file = place.table.log.file
     if not place.is_owner:
         return "The game is saved."

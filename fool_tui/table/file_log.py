@@ -22,7 +22,7 @@ from fool_tui.words.phrases import counted
 
 
 class FileLog(Log):
-    """A server's is `threaded`, so that one slow disk write holds up no other table."""
+    """A server's log is `threaded`, so that one slow disk write holds up no other table."""
 
     def __init__(self, file: GameFile, threaded: bool = False) -> None:
         super().__init__(file)

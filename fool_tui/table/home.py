@@ -17,7 +17,7 @@ from fool_tui.table.table import Table
 
 
 def home_place(file: GameFile, save: Path | None = None) -> Place:
-    """With `save`, the name that was asked for, rematches are saved beside it."""
+    """The place at a home game. If the player chose a `save` path, rematches go beside it."""
 
     async def rematch(place: Place, change: bool) -> Place | Roster:
         if change:

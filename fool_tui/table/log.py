@@ -82,7 +82,7 @@ class Log(Publisher, ABC):
         """Tell the tables in other programs, if there are any, what the player here has done."""
 
     def note_idle(self, seats: frozenset[int]) -> None:
-        """These people's turns don't wait for them, and nor should a vote that the log gathers."""
+        """Note the idle seats, so that a vote which the log gathers doesn't wait for them."""
 
     def say(self, said: Said) -> None:
         self.publish(said)

@@ -8,7 +8,7 @@ from engine.cards import CARD_AT
 
 
 class Pace(NamedTuple):
-    """Seconds."""
+    """The seconds for a throw, a step of a pawn, a card, and any other pause."""
 
     tumble: float
     stride: float
@@ -35,7 +35,7 @@ class Pace(NamedTuple):
                 assert_never(happening)
 
     def pause_after(self, step: Step) -> float:
-        """Long enough to watch the step, and draw breath."""
+        """The time to show a step, plus one beat."""
         return sum(map(self.duration, step.happenings)) + self.beat
 
 

@@ -237,7 +237,7 @@ class Place(Controls):
         self.table.wake(self.claimed)
 
     def touch(self) -> bool:
-        """Call on any key, and it says whether that brought the player back.
+        """Call on any key. Returns whether that brought the player back.
 
         At a shared keyboard nobody can tell whose key it was, so `come_back` must be asked for.
         """
@@ -258,7 +258,7 @@ class Place(Controls):
 
     @property
     def resigning(self) -> int | None:
-        """Whom a resignation from here is taken to be about."""
+        """The seat that resigns if none is named."""
         seats = self._entitled if len(self._entitled) == 1 else self._entitled & self.awaited
         return min(seats, default=None)
 

@@ -31,7 +31,7 @@ from fool_tui.table.updates import (
 from fool_tui.words.phrases import listed
 
 MISSES = 2  # timeouts in a row, after which a player's turns don't wait
-_IDLE_PAUSE = 0.25  # the least time for such a turn, so that a key can still catch the game
+_IDLE_PAUSE = 0.25  # the shortest such turn, so that the player has time to press a key
 
 Motion = Literal["hand_over", "go_on"]
 _WISHES = {"hand_over": "{} would let a bot play for {}", "go_on": "{} would go on without {}"}
@@ -221,7 +221,7 @@ class Table(Publisher):
             self._count_vote("go_on", question.seat, name, frozenset([voter]))
 
     def _count_vote(self, motion: Motion, seat: int, voter: str, seats: frozenset[int]) -> None:
-        """A motion needs every other player who is present. A log gathers a hand-over's itself."""
+        """Carry a motion once all present agree. A LAN log gathers remote hand-over votes."""
         names, votes = self.history.setup.names, self._votes.setdefault((motion, seat), set())
         if seats <= votes:
             return

@@ -19,7 +19,7 @@ _UNEVEN = 256 - 256 % SIDES
 
 
 def share_before(key: bytes, share: bytes) -> bytes:
-    """The owner's key is hashed in, so that a copied commitment can't be opened by copying."""
+    """The previous share. The owner's key is hashed in, so nobody can reuse another's chain."""
     return sha256(b"fool share" + key + share).digest()
 
 

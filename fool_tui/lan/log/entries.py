@@ -136,7 +136,7 @@ def pack_votes(
 
 
 def follow(terms: Terms, point: Point, state: State, entry: Record) -> tuple[Record, Point]:
-    """The entry with nothing in it but what was checked, and where it leads. Raises FoolError."""
+    """Check an entry. Return its checked fields and the point after it. Raises FoolError."""
     if need(entry, "type", str) == "hand_over":
         return _follow_hand_over(terms, point, state, entry)
     signed = read_signed(entry)

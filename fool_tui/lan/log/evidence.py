@@ -20,7 +20,7 @@ def pack_evidence(point: Point, first: Record, second: Record) -> Record:
 
 
 def read_evidence(terms: Terms, record: Record) -> Evidence:
-    """It needs only the set-up, so it convinces peers who hold either version, or neither."""
+    """Check evidence against the set-up alone, so a peer need not hold either version."""
     count, before = need_number(record, "count"), need_bytes(record, "head")
     versions = [read_signed(entry) for entry in need_list(record, "versions", 2)]
     heads = {signed.head(terms, count, before): signed for signed in versions}

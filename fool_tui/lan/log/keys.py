@@ -11,7 +11,7 @@ from fool_tui.lan.fields import HASH_BYTES
 
 
 def digest(purpose: str, *parts: object) -> bytes:
-    """A hash that no other purpose or parts share, whatever the order of their maps."""
+    """Hash the parts under a purpose. The order of a map's keys doesn't affect the result."""
     return hashlib.sha256(msgpack.packb([f"fool {purpose}", *map(_in_order, parts)])).digest()
 
 

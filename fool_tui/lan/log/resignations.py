@@ -34,7 +34,7 @@ def read_resignation(terms: Terms, record: object) -> Resignation:
 
 
 def read_resignations(terms: Terms, proof: Record) -> dict[int, Resignation]:
-    """Those in an entry's proof, by seat."""
+    """The checked resignations in an entry's proof, by seat."""
     listed = need_list(proof, "resignations", MAX_PLAYERS) if "resignations" in proof else []
     read = (read_resignation(terms, record) for record in listed)
     return {each.seat: each for each in read}

@@ -17,7 +17,7 @@ PROTOCOL_VERSION = 1
 
 
 class Stake(NamedTuple):
-    """What a person brings to a seat."""
+    """A person's public key, and their commitment to a chain of shares."""
 
     key: bytes
     commitment: bytes

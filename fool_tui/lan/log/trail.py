@@ -14,14 +14,15 @@ from fool_tui.storage.records import need, pack_hand_over, unpack_event
 
 
 def resignations_in(entry: Record) -> list[Resignation]:
-    """Those that a checked entry holds."""
+    """The resignations in a checked entry."""
     return [Resignation(**each) for each in entry["proof"].get("resignations", ())]
 
 
 def records_of(entry: Record) -> list[Record]:
-    """An entry in a file, where each seat that it gives to a bot takes a record.
+    """The records that store an entry: one for each seat that it gives to a bot.
 
-    Release 1.0 allows no key of ours in a hand-over's further records, so resignations come apart.
+    Release 1.0 allows no new key in a hand-over's further records, so each further resignation
+    has a `proof` record of its own.
     """
     if "took_win" in entry:
         return [entry]
@@ -73,7 +74,7 @@ class Trail:
             self.evidence = read_evidence(self.terms, need(record, "evidence", dict))
 
     def check(self, point: Point, entry: Record) -> tuple[Record, Point]:
-        """What `add` needs, if the entry may follow this point. Raises FoolError."""
+        """Check that an entry may follow this point, for `add`. Raises FoolError."""
         if point.ended:
             raise Breach("the game is over")
         step = follow_ending if need(entry, "type", str) == "proof" else follow

@@ -56,7 +56,7 @@ class Connection:
                 raise LanError("the connection was closed")
             self.wire.feed(data)
             if len(data) == _READ_BYTES:
-                await asyncio.sleep(0)  # a full buffer never waits, and would starve the others
+                await asyncio.sleep(0)  # reading buffered data never yields, so yield here
         return message
 
     def serve(self, owner: Owner | None) -> None:
@@ -86,7 +86,7 @@ class Connection:
             self._later(_PARTING_SECONDS, self.abort)
 
     async def turn_away(self, reason: str) -> None:
-        """Hang up on one who was never served."""
+        """Hang up on a caller who was refused during the handshake."""
         self.hang_up(reason)
         with contextlib.suppress(OSError):
             await self._reader.read(_READ_BYTES)

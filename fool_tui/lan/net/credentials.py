@@ -32,7 +32,7 @@ ADDRESSES_KEPT = 6  # for each seat
 
 @dataclass
 class Credentials:
-    """A spectator has one too."""
+    """The private data of one player or spectator in one game."""
 
     name: str
     code: str
@@ -50,7 +50,7 @@ class Credentials:
         if address in known[: 1 if proven else None]:
             return False
         others = [each for each in known if each != address]
-        # Hearsay mustn't push out the address that last worked.
+        # An unproven address goes second, behind the one that last worked.
         others.insert(0 if proven else 1, address)
         self.book[seat] = others[:ADDRESSES_KEPT]
         return True
@@ -70,14 +70,14 @@ class Credentials:
         write_whole(_path(self.me.key), json.dumps(document, indent=1).encode())
 
     def occupy(self) -> None:
-        """Two programs in one seat, each with a copy of the file, could sign two answers."""
+        """Lock the seat. Two programs in it, each with a copy of the file, could sign twice."""
         lock = FileLock(_path(self.me.key).with_suffix(".lock"), mode=0o600, thread_local=False)
         try:
             lock.acquire(blocking=False)
         except Timeout:
             raise LanError("this seat is being played in another program; quit that one") from None
         except (OSError, NotImplementedError):
-            return  # a folder with no locks still holds a seat
+            return  # the file system has no locks, so play without one
         self._lock = lock
 
     def leave(self) -> None:
@@ -85,7 +85,7 @@ class Credentials:
             self._lock.release()
 
     def start_file(self, recording: Recording, path: Path | None) -> GameFile:
-        """The file names its keeper, since peers who share a data folder have a secret each."""
+        """Save the secret and create the game file. The file names the secret that is its own."""
         self.save()
         if not self._lock:
             self.occupy()
@@ -96,7 +96,7 @@ class Credentials:
 
 
 def find_credentials(recording: Recording, terms: Terms) -> Credentials:
-    """The file's own seat; or, in a copy from a friend, the only one whose secret is here."""
+    """Load the secret that the file names or, for a friend's copy, the game's only one here."""
     keeper = next((each["keeper"] for each in recording.records if _names_keeper(each)), b"")
     if _path(keeper).exists():
         return _load(keeper)
@@ -110,7 +110,7 @@ def find_credentials(recording: Recording, terms: Terms) -> Credentials:
 
 
 def check_saving(path: Path | None) -> None:
-    """Fail now, rather than when the others are waiting for the game to begin."""
+    """Raise now if the game couldn't be saved, so that it doesn't fail as the game begins."""
     if path and os.path.lexists(path):
         raise name_taken(path)
     for folder in (path.parent if path else games_folder(), _folder()):

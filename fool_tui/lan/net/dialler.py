@@ -109,7 +109,7 @@ class Dialler:
         return True
 
     def _claim(self, connection: Connection) -> None:
-        """Go on only with a player who is sought, and by only one of their addresses."""
+        """Raise LanError unless this player is sought, and no other call is reaching them."""
         seat = self._terms.seat_of(connection.key)
         if seat is None or seat == self._mine:
             raise LanError("no other player of this game is there")

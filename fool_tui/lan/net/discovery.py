@@ -61,7 +61,7 @@ class Discovery:
     """Announces a game and lists the others. It follows this machine from network to network."""
 
     def __init__(self, host: str = "", on_change: Callable[[], None] = lambda: None) -> None:
-        """Use the interface of this address, or all of them; but never go beyond a loopback one."""
+        """Use the interface of `host`, or all if it is empty. On loopback, discovery is off."""
         self.on_change = on_change
         self.sightings: dict[str, Sighting] = {}
         self._host = numeric_host(host)
@@ -223,7 +223,7 @@ def games_among(sightings: Mapping[str, Sighting]) -> list[Sighting]:
 
 
 async def announced_games(listen: Address | None) -> AsyncGenerator[Sighting, None]:
-    """Each game as it is seen, until none has been for a while."""
+    """Yield each game as it is seen, and stop after LOOK_SECONDS with no news."""
     news = asyncio.Event()
     discovery = Discovery(listen.host if listen else "", news.set)
     seen: set[tuple[Address, ...]] = set()

@@ -35,7 +35,7 @@ class NextGame(NamedTuple):
 
 
 class Caller(NamedTuple):
-    """What the one who dials says about themselves."""
+    """What a caller says about themselves in `hello`."""
 
     key: bytes
     name: str
@@ -64,7 +64,7 @@ class _End:
         self._exchange = X25519PrivateKey.generate()
         self._pake: Any = None
         if code is not None:
-            # Slow to load, and a rejoin has no use for it.
+            # Imported late, because it is slow to load and a rejoin doesn't need it.
             from spake2 import SPAKE2_A, SPAKE2_B  # type: ignore[import-untyped]
 
             side = SPAKE2_A if calling else SPAKE2_B

@@ -34,7 +34,7 @@ class Acceptor(Protocol):
         """Whether this key needs no code."""
 
     def vet(self, caller: Caller) -> None:
-        """Raise LanError to turn away one who has proved the code or a key."""
+        """Raise LanError to refuse a caller, who has proved the code or a key by now."""
 
     def welcome(self, connection: Connection, caller: Caller) -> None: ...
 
@@ -85,7 +85,7 @@ class Listener:
             connection.abort()
             return
         if len(self._pending) >= MAX_HANDSHAKES:
-            # The longest silent one makes way, so that idlers can't keep a player out.
+            # Drop the oldest silent caller, so that idle connections can't keep a player out.
             idler = min(self._pending, key=self._greeted.__contains__)
             idler.abort()
             self._pending.pop(idler).cancel()

@@ -73,7 +73,7 @@ class Mesh:
         check_game(caller.can, header.setup.rules, header.clock, header.series)
         if self._room_for(caller):
             return
-        if caller.commitment and not caller.rematch:  # who comes too late for that one watches
+        if caller.commitment and not caller.rematch:  # one who is late for a rematch may watch
             if not self.peer.ledger.question:
                 raise LanError("that game is over; join again once a player asks for a rematch")
             raise LanError(
@@ -165,7 +165,7 @@ class Mesh:
         await asyncio.gather(self._discovery.close(), *(each.closed() for each in connections))
 
     def review(self) -> None:
-        """Do what follows from whatever the peer has just done."""
+        """Update dialling, discovery and the beat timer after the peer's state has changed."""
         if self._closed:
             return
         self.on_progress()
@@ -194,7 +194,7 @@ class Mesh:
             self.credentials.save()
 
     def _may_leave(self) -> bool:
-        """Not while someone lacks the game's end, or my resignation is about to be logged."""
+        """False while a player lacks the game's end, or my resignation is about to be logged."""
         signer = self.peer.signer
         if signer.seat in signer.resigning:
             return not signer.is_writer and not signer.leaving
@@ -218,7 +218,7 @@ class Mesh:
         self.review()
 
     def _tell_own_address(self, connection: Connection) -> None:
-        """Where a link ends on this machine is where the others can reach it too."""
+        """Add this link's local address to my card, since others can reach me there too."""
         neighbours = self.peer.neighbours
         address = Address(
             self._listener.address.host or connection.near_host, self._listener.address.port

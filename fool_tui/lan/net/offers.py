@@ -1,7 +1,7 @@
 """Who wants a rematch, and whose waiting room it gathers in.
 
-Whoever asks and knows of no room opens one. Of two rooms the lesser closes, and its people join the
-other, so those who ask at once end up together.
+Whoever asks and knows of no room opens one. If two are open, the one with the lower claim closes
+and its people join the other, so those who ask at once end up together.
 """
 
 from collections.abc import Callable
@@ -30,7 +30,7 @@ class Offer(NamedTuple):
 
 
 class Offers:
-    """They pass over a game's direct links alone, so each comes with an address to try."""
+    """The players' offers. They are never passed on, so a room is at its sender's address."""
 
     def __init__(self, terms: Terms, links: list[Connection]) -> None:
         self.on_change: Callable[[], None] | None = None  # set while I want a rematch
@@ -76,7 +76,7 @@ class Offers:
         self._changed()
 
     def note_other_game(self, address: Address) -> None:
-        """It may be the rematch, begun without me. Each address is worth one try."""
+        """Note an address with another game, which may be the rematch. Each is tried once."""
         if self.on_change and address not in self._noted:
             self._noted.add(address)
             self.moved_on.append(address)

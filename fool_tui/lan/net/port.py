@@ -51,7 +51,7 @@ class Port:
         self.closed = True
         for listening, task in self._accepting.items():
             task.cancel()
-            # Or the loop could still accept a caller for the cancelled task. Windows has no reader.
+            # Stop the loop from accepting for the cancelled task. Windows' loop has no readers.
             with contextlib.suppress(NotImplementedError):
                 asyncio.get_running_loop().remove_reader(listening)
             listening.close()

@@ -1,4 +1,4 @@
-"""Table talk, signed so that a peer who passes it on can't put words in another's mouth."""
+"""Chat in a game. Each line is signed, so a peer who passes it on can't forge one."""
 
 import secrets
 
@@ -33,7 +33,7 @@ class Chat:
         return self._keep(line, signed, self._me.sign(signed))
 
     def read(self, message: Record) -> tuple[Said, Record] | None:
-        """The line, and the message to pass on, unless it is old or one too many."""
+        """The line, and the message to pass on, unless it is a repeat or over the rate limit."""
         key = need_bytes(message, "key")
         line = {
             "key": key,

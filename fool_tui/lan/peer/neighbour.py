@@ -21,7 +21,7 @@ class Link(Protocol):
     def send(self, message: Record) -> None: ...
 
     def allow(self, messages: int) -> None:
-        """The game has moved on, so this many more messages are no flood."""
+        """Let the other end send this many more messages before the rate limit applies."""
 
     def hang_up(self, reason: str) -> None: ...
 
@@ -66,7 +66,7 @@ class Neighbour:
         elif have.entries <= trail.point.count:
             self.forked()
         elif not self._forked:
-            self.has(have.entries)  # if its log isn't ours and more, it is the one to notice
+            self.has(have.entries)  # it is ahead, so it will notice any fork itself
 
     def forked(self) -> None:
         """Our logs differ somewhere, so it must see ours from the start to find the place."""

@@ -78,7 +78,7 @@ class Neighbours:
         return any(set(card.gives_up) == seats for card in cards)
 
     def hears_from(self, neighbour: Neighbour, seat: int | None) -> bool:
-        """Whether a neighbour gets this seat's news at first hand, so that ours can wait."""
+        """Whether a neighbour hears from this seat directly, so we need not pass its news on."""
         if neighbour.seat not in self._ledger.point.shares:
             return False
         card = self.presence.cards.get(neighbour.seat, PresenceCard())

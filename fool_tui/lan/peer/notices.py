@@ -1,4 +1,4 @@
-"""What a peer tells its own player: news once, and Changed only when something did."""
+"""What a peer tells its own player. Notices aren't repeated, and Changed marks a real change."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from fool_tui.storage.outcome import change_words
 from fool_tui.table.chat import watcher_label
 from fool_tui.table.updates import Changed, Notice, Subscriber
 
-# Shares cross in an instant, so a present player is named only for one that doesn't.
+# Shares normally arrive at once. After this many beats, the player whose share is late is named.
 _OVERDUE_BEATS = 3
 _REMEMBERED = 200
 
@@ -39,7 +39,7 @@ class Notices:
         self._said: dict[tuple[str, int], None] = {}
 
     def once(self, text: str, occasion: int = 0) -> None:
-        """For what a peer that keeps reconnecting would otherwise repeat."""
+        """Give a notice once for each occasion, however often a peer reconnects."""
         if (text, occasion) not in self._said:
             self._said[text, occasion] = None
             self._tell(Notice(text))
@@ -84,7 +84,7 @@ class Notices:
             self._tell(Notice(f"{name} is resigning, and a bot takes the seat after this move."))
 
     def seats_changed(self, before: int) -> None:
-        """Tell of the changes that the recording has beyond this many."""
+        """Announce the recording's seat changes after the first `before`."""
         changes = self._ledger.store.recording.seat_changes[before:]
         if seats := [change.seat for change in changes if change.kind == "hand_over"]:
             self._tell(

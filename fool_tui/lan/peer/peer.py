@@ -40,7 +40,7 @@ class Peer:
         self.replication = Replication(ledger, self.signer, self.neighbours, self.notices, tell)
         self.stopped: str | None = None
         self.held = False  # by a write that failed
-        self.is_ready = True  # or else no share is shown, so no throw is made unseen
+        self.is_ready = True  # while False, I reveal no share, so no throw can be made
         self.is_idle = False  # whether my turns have stopped waiting for me
         self._tell = tell
         self._chat = Chat(me, name, ledger.terms, clock)
@@ -65,7 +65,7 @@ class Peer:
             self._attempt(partial(self._from, neighbour, partial(self._hear, neighbour, message)))
 
     def beat(self) -> None:
-        """Call each second. Whatever the quick paths have missed, this finds."""
+        """Call each second. It sends a `have` to every neighbour, which repairs any gap."""
         self.notices.beat()
         self._attempt()
         have = self._have()
@@ -89,7 +89,7 @@ class Peer:
         self._attempt(partial(self.signer.answer, option, timed_out))
 
     def resign(self) -> None:
-        """It is announced at once, and logged after the pending throw."""
+        """Announce my resignation now. It is logged after the pending throw."""
         self._pending()
         if (seat := self.signer.seat) is not None and seat not in self.signer.resigning:
             self._attempt(partial(self.replication.announce, self.signer.resignation(seat)))
@@ -132,7 +132,7 @@ class Peer:
         self._tell(said)
 
     def retry(self) -> None:
-        """Go on after a failed write. New links bring again what was let drop meanwhile."""
+        """Go on after a failed write. Links are remade, so that ignored entries come again."""
         if self.held:
             self.held = False
             for link in list(self.neighbours.by_link):
@@ -145,7 +145,7 @@ class Peer:
         return question
 
     def _attempt(self, action: Callable[[], None] = lambda: None) -> None:
-        """Do something, then all that follows from it."""
+        """Run an action, write the entries that it makes possible, and tell the neighbours."""
         try:
             action()
             if not self.held:
@@ -157,7 +157,7 @@ class Peer:
         self.notices.look()
 
     def _from(self, neighbour: Neighbour, action: Callable[[], None]) -> None:
-        """Act on what a neighbour sent. Honest peers pass on only what they have checked."""
+        """Act on what a neighbour sent, and drop the link if that fails a check."""
         try:
             action()
         except SaveError:
@@ -171,7 +171,7 @@ class Peer:
         link.hang_up(reason)
 
     def _hear(self, neighbour: Neighbour, message: Record) -> None:
-        # Other types are let pass: they are the waiting room's stragglers, or a later release's.
+        # Other types are ignored: they are late ones from the waiting room, or a later release's.
         match message["type"]:
             case "have":
                 self._hear_have(neighbour, read_have(message))
@@ -223,7 +223,7 @@ class Peer:
                 self._stop(str(limit))
 
     def _seats_to_give_up(self) -> frozenset[int]:
-        """The absent ones, if I agree to that; or else those whose people have resigned."""
+        """The seats to vote for: absent ones if I agree to that, or else resigned ones."""
         signer, neighbours = self.signer, self.neighbours
         absent = frozenset() if signer.writer is None else neighbours.absent
         self._agreed &= absent

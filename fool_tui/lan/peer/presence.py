@@ -67,7 +67,7 @@ class Presence:
         if key == self._me.key:  # from an earlier run, whose clock was ahead
             self._serial = max(self._serial, serial)
             return None
-        # Only now, or forgeries would use up the allowance of the player whom they name.
+        # Spent after the signature check, so that forgeries can't use up a player's allowance.
         if not self._budgets[seat].spend():
             return None
         return self._keep(seat, serial, card, signature)

@@ -44,7 +44,7 @@ class Replication:
         )
         self._tell = tell
         self._was_left = False
-        # The records of the game that went on without me, when there is nothing for me but that.
+        # The records of the game that went on without me, if I have no game of my own left.
         self.branch_to_watch: list[Record] | None = None
 
     def write_own(self, entry: Record) -> None:
@@ -82,7 +82,7 @@ class Replication:
             self._notices.resigns(resignation)
 
     def show_resignations(self, neighbour: Neighbour) -> None:
-        """These go before any card, so that no vote arrives without its cause."""
+        """Send pending resignations. They go before any card, whose vote may depend on them."""
         for seat in sorted(self._signer.resigning):
             neighbour.link.send(_resign_message(self._ledger.resignations[seat]))
 
@@ -160,7 +160,7 @@ class Replication:
         """The neighbour is in another game, since a hand-over on its side or on ours."""
         ledger, seat = self._ledger, self._signer.seat
         if point is not ledger.point:
-            neighbour.show(ledger, point.count, point.count + 1)  # so that it knows as much
+            neighbour.show(ledger, point.count, point.count + 1)  # so that it sees the fork too
         neighbour.apart = True
         self._neighbours.recount()
         if entry["type"] != "hand_over":

@@ -73,7 +73,7 @@ class Signer:
 
     @property
     def due(self) -> frozenset[int]:
-        """Those of them that add nothing more. One whose share is out must see this throw made."""
+        """The resigning seats that add nothing more. One whose share is out waits for the throw."""
         if not (resigning := self.resigning):
             return resigning
         count, resignations = self._ledger.point.count, self._ledger.resignations
@@ -87,7 +87,7 @@ class Signer:
         return due if self.writer in due or due & self.missing else frozenset()
 
     def resignation(self, seat: int) -> Resignation:
-        """It is due at once if I am alone, or if it is for me to choose and not to throw."""
+        """Sign my resignation. It is due at once if I am alone, or have a choice to make."""
         point, question = self._ledger.point, pending(self._ledger.history.state)
         at_once = len(point.shares) == 1 or (self.is_writer and not question.dice)
         return sign_resignation(self._me, self._ledger.terms, seat, point.count + (not at_once))

@@ -20,7 +20,7 @@ from fool_tui.table.updates import Said
 class Attendee:
     credentials: Credentials
     listener: Listener
-    # Handed in, because a rematch is made of the rooms that need this.
+    # Passed in to avoid an import cycle: rematch.py imports the rooms, which import this.
     rematch: Callable[["Attendee", PeerLog, Place, bool], Awaitable[Controls]]
     save: Path | None = None
     first_save: Path | None = None  # that of the evening's first game, if this is a later one
@@ -34,7 +34,7 @@ class Attendee:
         return log.place(chat, partial(self.rematch, self, log))
 
     def for_rematch(self) -> "Attendee":
-        """The same port and code with a new secret, so that no game's dice tell of the next's."""
+        """The same port and code with a new secret, so that the next game's shares are new."""
         old, first = self.credentials, self.first_save or self.save
         new = Credentials(old.name, old.code, listen=old.listen, announce=old.announce)
         return replace(self, credentials=new, save=rematch_path(first), first_save=first)

@@ -195,6 +195,6 @@ class HostRoom(Member):
 
 
 def _kept_seat(roster: Roster, name: str) -> int | None:
-    """It goes by name, so that someone whose program has died need only join again."""
+    """The seat that is kept for this name, so that someone who crashed need only join again."""
     awaited = ((seat, roster.players[seat]) for seat in roster.awaited)
     return next((s for s, p in awaited if p and fold_name(p.name) == fold_name(name)), None)

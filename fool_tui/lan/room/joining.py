@@ -69,7 +69,7 @@ class JoinedRoom(RoomPlace):
         chat: deque[Said] | None = None,
         rematch: NextGame | None = None,
     ) -> "JoinedRoom":
-        """If the game is under way, `game` is set."""
+        """Shake hands and wait for the room. If the game is under way, `game` is set."""
         credentials, room = attendee.credentials, None
         commitment = attendee.stake.commitment if sit else None
         me, port = credentials.me, credentials.listen.port
@@ -179,7 +179,7 @@ class JoinedRoom(RoomPlace):
         return Mesh(self._credentials, Ledger(store), self._attendee.listener, None, new=True)
 
     def _start_file(self, recording: Recording) -> GameFile:
-        """The name may have been taken since we joined, and with no file the seat is lost."""
+        """Create the game file, in the data folder if the chosen path can't be used now."""
         save = self._attendee.save
         try:
             return self._credentials.start_file(recording, save)
@@ -217,7 +217,7 @@ class JoinedRoom(RoomPlace):
         for text in self._for_the_game:
             log.publish(Notice(text))
         self.game = self._attendee.place_at(log, self.chat)
-        for text in self._unsaid:  # they crossed the start of the game
+        for text in self._unsaid:  # sent as the game began, so the opener never passed them on
             log.say(Said("", text))
         self._answered.set()
         self.publish(Changed())

@@ -17,7 +17,7 @@ from fool_tui.table.roster import Roster
 
 
 def pack_room(roster: Roster, seat: int | None, opener: int) -> Record:
-    """What release 1.0 doesn't know of is left out at its default."""
+    """The `room` message. Keys that release 1.0 lacks are left out at their defaults."""
     newer = {
         "opener": opener,
         "clock": roster.clock,

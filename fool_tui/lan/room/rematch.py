@@ -43,7 +43,7 @@ async def ask_for_rematch(attendee: Attendee, log: PeerLog, place: Place, change
 
 
 class RematchRoom(RoomPlace):
-    """It stands for a room of our own or for another player's, whichever holds just now.
+    """A proxy for the rematch's current room, which is our own or another player's.
 
     The last game's links stay up until the next begins, since that is how people find the room.
     """
@@ -162,7 +162,7 @@ class RematchRoom(RoomPlace):
         )
 
     def _host(self) -> None:
-        """If a room was open before, this one goes on from how that was arranged."""
+        """Open our own room, with the roster of the last room if there was one."""
         roster = self.roster.awaiting_people()
         room = HostRoom(self._attendee, roster, self.chat)
         room.room.eager = not self._next.waits and roster == self._same
@@ -184,7 +184,7 @@ class RematchRoom(RoomPlace):
 
     async def _leave_last_game(self) -> None:
         self._log.unsubscribe(self._hear_last_game)
-        if not self.game:  # or else the offer leads those who ask too late to the game
+        if not self.game:  # once it has begun, the offer leads latecomers to the game
             self._offers.withdraw()
         await self._log.close()
 
@@ -217,7 +217,7 @@ class RematchRoom(RoomPlace):
         self._news.set()
 
     def _hear_last_game(self, update: Update) -> None:
-        """Those who haven't asked yet still talk at the old table."""
+        """Pass on chat from the last game, where those who haven't asked yet still are."""
         if isinstance(update, Said) and self.game:
             self.game.table.log.publish(update)
         elif isinstance(update, Said):

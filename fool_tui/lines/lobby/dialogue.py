@@ -45,7 +45,7 @@ class LobbyDialogue:
             await self._place.close()
 
     async def _take(self, line: str) -> bool:
-        """Say whether the guest stays."""
+        """Obey a line, and return whether the guest stays."""
         self._strays += not self._channel.typed
         try:
             if line.strip() or self._channel.typed:
@@ -106,7 +106,7 @@ class LobbyDialogue:
         return None
 
     async def _rematch(self, command: Command) -> Controls:
-        """With no argument it follows the game just played, which needs no account."""
+        """With no argument, ask for a rematch of the game just played. That needs no account."""
         if command.argument:
             return await self._place.rematch(self._entry(command))
         if self._table and (last := game_of(self._table)) and last.can("rematch"):

@@ -47,7 +47,7 @@ class JsonLobbyVoice(LobbyVoice):
         self._send(commands={name: action.key or None for name, action in LOBBY_ACTIONS.items()})
 
     def welcome(self) -> None:
-        """It is all in the `lobby` line, which comes first."""
+        """Send nothing: the first `lobby` line has the greeting."""
 
     def tables(self, mine: list[Entry], others: list[Entry], left_out: int) -> None:
         guest = self.place.guest
