@@ -63,7 +63,7 @@ class Accounts:
         keys = defaultdict(list)
         for id, *key in database.read("SELECT * FROM keys ORDER BY added"):
             keys[id].append(Key(*key))
-        # The newest come first, so that the oldest keeps a name if Unicode comes to confuse two.
+        # Index the oldest last, so that it wins if newer Unicode data makes two names look alike.
         rows = database.read("SELECT * FROM accounts ORDER BY created DESC")
         for *values, merged_into in rows:
             if merged_into is None:
@@ -115,7 +115,7 @@ class Accounts:
         return account
 
     async def set_keys(self, account: Account, keys: tuple[Key, ...]) -> None:
-        """This also ends the account's one-time code, which a removed key may have asked for."""
+        """Replace the keys. The one-time code is deleted, as a removed key may have made it."""
 
         def change(db: sqlite3.Connection) -> None:
             _write_keys(db, account.id, keys)

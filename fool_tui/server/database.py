@@ -79,7 +79,8 @@ class Database:
     def close(self) -> None:
         """Finish the writes that are queued."""
         self._thread.shutdown()
-        # The last to close folds the write-ahead log into the file, unless it may only read.
+        # The last connection to close writes the WAL into the file, unless it is read-only.
+        # So the reader closes last if the file is damaged.
         last, first = self._writer, self._reader
         for connection in (last, first) if self._damaged else (first, last):
             connection.close()

@@ -29,7 +29,7 @@ class Extras:
         return self._motd.get()
 
     def boards(self) -> list[Board]:
-        """Those beyond the shipped ones."""
+        """The owner's boards, without the shipped ones."""
         return self._boards.get()
 
 

@@ -68,7 +68,7 @@ class Games(Publisher):
             HostedGame, presence=presence, rematch=rematch
         )
         self._games: list[HostedGame] = []
-        self._by_proof: dict[str, set[HostedGame]] = {}  # each event has its players look this up
+        self._by_proof: dict[str, set[HostedGame]] = {}  # an index, since `of` runs on every event
         self._chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
@@ -83,7 +83,7 @@ class Games(Publisher):
         return next((game for game in self._games if game.id == id), None)
 
     def of(self, guest: Guest) -> list[HostedGame]:
-        """Where the guest has a seat: those that wait for them, and then the longest idle first."""
+        """The guest's games: those that wait for them first, each group longest idle first."""
         proofs = self._presence.proofs(guest)
         claimed = {game for proof in proofs for game in self._by_proof.get(proof, ())}
         games = [game for game in claimed if game.seats_of(guest)]
@@ -157,7 +157,7 @@ class Games(Publisher):
         return why_unrated(setup, [self._store.accounts.get(c.account) for c in claims.values()])
 
     def _is_abandoned(self, game: HostedGame) -> bool:
-        """A game is only slow as long as one of its players still logs in."""
+        """A slow game is not abandoned while one of its players still logs in."""
         claims = game.seating.claims.values()
         if game.table.places or any(map(self._presence.holders, claims)):
             return False
@@ -250,7 +250,7 @@ class Games(Publisher):
         return True
 
     async def _save_seating(self, game: HostedGame) -> None:
-        """A game that was saved again has a new name, and its seats must follow it."""
+        """Write the seats file. If the game was saved under a new name, drop the old one."""
         before, game.seats_path = game.seats_path, game.path
         try:
             await in_thread(self._folder.write_seating, game.path, game.seating)
@@ -260,7 +260,7 @@ class Games(Publisher):
             log.error("%s", error)
 
     def _save_waits(self) -> None:
-        """After a crash the time since the last save isn't charged, which harms nobody's seat."""
+        """Store how long each game has waited. A crash only gives its players more time."""
         if self._saving_waits:
             self._saving_waits.cancel()
         again = self._games and not self._closing.is_set()

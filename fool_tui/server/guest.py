@@ -56,7 +56,7 @@ class GuestSettings(Settings):
             self.keep(values)
 
     def follow(self, stored: dict[str, Any], keep: Callable[[dict[str, Any]], None]) -> None:
-        """Take an account's settings, and give it those changed in this visit that it lacks."""
+        """Load an account's settings, and store this visit's changes to any that it lacks."""
         for key, value in stored.items():
             if value in CHOICES.get(key, ()) or key == "last_game":
                 setattr(self, key, value)
@@ -72,21 +72,21 @@ class Guest(Person, Publisher):
         Person.__init__(self, name, _SPEAKING_RATE)
         Publisher.__init__(self)
         self.address = address
-        self.keys = keys  # the fingerprints of those that signed this login
-        self.asked_name = name  # the one that they logged in by
-        self.name_taken = False  # that one is someone else's, so they go by another
+        self.keys = keys  # fingerprints of the keys that signed this login
+        self.asked_name = name  # the SSH user name
+        self.name_taken = False  # whether someone else owns `asked_name`
         self.account: Account | None = None
         self.codes = [new_code()]  # seat codes, which are all that a guest with no key has
         self.settings = GuestSettings()
         self.greeting: list[str] = []  # to show once, on arrival
         self.is_muted: Callable[[Guest], bool] = lambda guest: False
         self.arrived = time.time()
-        self.server = "HOST"  # as `ssh` reaches it, with any option before a space
+        self.server = "HOST"  # for `ssh_command`, such as "-p 2222 HOST"
         self.disconnect: Callable[[str], None] = lambda farewell: None
 
     @property
     def code(self) -> str:
-        """The one that new seats are kept under."""
+        """The seat code that new seats are kept under."""
         return self.codes[-1]
 
     @property
@@ -95,9 +95,10 @@ class Guest(Person, Publisher):
 
     @property
     def identities(self) -> list[str]:
-        """All that a seat of theirs may be kept under, beside its code.
+        """The strings that give this guest a seat without its code.
 
-        A key and a name is how release 1.0 kept one, and how we do for a key that owns no name.
+        Each is an account id, or a fingerprint with a name. The second form is used by release
+        1.0, and for a key that owns no name.
         """
         ids = (self.account.id, *self.account.former_ids) if self.account else ()
         names = dict.fromkeys(map(fold_name, (self.asked_name, self.name)))
@@ -105,7 +106,7 @@ class Guest(Person, Publisher):
 
     @property
     def identity(self) -> str | None:
-        """The one that new seats are kept under."""
+        """The identity that new seats are kept under."""
         return next(iter(self.identities), None)
 
     @property

@@ -25,7 +25,7 @@ Rematch = Callable[["HostedGame", Place, bool], Awaitable[Controls]]
 
 
 class _Log(FileLog):
-    """Leaves it to the game when a seat goes to a bot."""
+    """Passes a hand-over to the HostedGame, which may warn the player first."""
 
     def __init__(self, file: GameFile, on_hand_over: Callable[[int], None]) -> None:
         super().__init__(file, threaded=True)
@@ -88,7 +88,7 @@ class HostedGame:
         return frozenset(seat for seat, claim in self.seating.claims.items() if claim.fits(proofs))
 
     def seats_of(self, guest: Guest) -> frozenset[int]:
-        """Those that the guest plays, or can take back from a stand-in."""
+        """The seats that the guest plays, or can take back from a stand-in."""
         claimed = self.claimed_by(guest)
         return claimed and claimed & (self.table.people | self.table.recording.standing_in)
 
@@ -131,12 +131,15 @@ class HostedGame:
         self.touch_players()
 
     def touch_players(self) -> None:
-        """Their lists of games have changed."""
+        """Tell the players that their lists of games have changed."""
         for claim in self.seating.claims.values():
             self._presence.tell(claim, Changed())
 
     def result(self, stalled: bool = False) -> Result | None:
-        """A game that was cut short has one only if someone had left it, or `stalled` it."""
+        """The result to record. An unfinished game has one only if a player left it.
+
+        With `stalled`, the player whom it waits for counts as having left.
+        """
         recording = self.table.recording
         outcome, setup = recording.outcome, recording.header.setup
         winner = outcome.winner if outcome and outcome.credited else None

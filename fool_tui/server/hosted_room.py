@@ -52,7 +52,7 @@ class HostedRoom(Room):
         return next((member for member in self.members if member.my_seat == seat), None)
 
     def claims(self) -> dict[int, Claim]:
-        """Every person's, by seat in this room."""
+        """The claim of each seated or invited person, by seat in this room."""
         seated = ((member.my_seat, guest_of(member)) for member in self.members)
         return {seat: Claim.of(guest) for seat, guest in seated if seat is not None} | self.kept
 
@@ -81,7 +81,7 @@ class HostedRoom(Room):
         return f"the {what} with {listed([player.name for player in players])}"
 
     def ask_again(self) -> None:
-        """Those who accepted and left have not agreed to what the opener has changed since."""
+        """After a change to the game, ask those who accepted and left to accept again."""
         away = {s for s in self.kept.keys() - self.roster.awaited if not self.member_in(s)}
         for seat in away:
             self.tell_elsewhere(seat, f"Something has changed in {self.title(seat)}; accept again.")
@@ -122,7 +122,7 @@ class Server(Protocol):
 
 
 class HostedMember(Member):
-    """Someone who wants to `sit` and can't is told why, and watches."""
+    """A guest's place in a room. One who asks to `sit` and can't is told why, and watches."""
 
     room: HostedRoom
 
@@ -215,7 +215,7 @@ class HostedMember(Member):
         return self.room.kept_seat(self._guest)
 
     def _take_over(self, seat: int) -> None:
-        """Whoever sits there is this same person, perhaps on a line that dropped unnoticed."""
+        """Unseat this person's earlier connection, which may have dropped unnoticed."""
         if earlier := self.room.member_in(seat):
             earlier.my_seat = None
             earlier.publish(Notice("You have sat down on another connection."))

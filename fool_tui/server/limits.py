@@ -21,8 +21,8 @@ KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 15, 3
 DAY = 86_400
 CODE_SECONDS, RESET_SECONDS = 15 * 60, 7 * DAY  # the life of a guest's code, and of the owner's
 RATED_PATIENCE = 3 * DAY  # how long a rated game waits for someone who is away
-ABANDONED_SECONDS = 30 * DAY  # a game may make way once no player has logged in for so long
-UNPLAYED_SECONDS = 3600  # or after so long, if one person began it against bots and never threw
+ABANDONED_SECONDS = 30 * DAY  # with no move and no player's login, a game is abandoned
+UNPLAYED_SECONDS = 3600  # the same for a game against bots in which nobody has thrown
 INVITATION_SECONDS = 14 * DAY
 WARNING_SECONDS = 60  # before a bot takes the seat of someone who is logged in
 WAITS_SAVED_EVERY = 600  # seconds
@@ -41,7 +41,7 @@ class Limits(NamedTuple):
 
 
 class Throttle:
-    """Slows wrong guesses. An address has one tried at a time, however many lines it opens."""
+    """Slows wrong guesses. All the connections from one address share the wait."""
 
     FIRST_WAIT, LONGEST_WAIT, FORGIVEN_AFTER = 0.5, 8.0, 600
     MOST_ADDRESSES = 10_000
@@ -53,7 +53,7 @@ class Throttle:
         return max(self._penalty(address)[1] - time.monotonic(), 0)
 
     async def turn(self, address: str) -> None:
-        """Wait until the address may guess. A right guess waits too, or speed would tell."""
+        """Wait until the address may guess. Right guesses wait too, so timing reveals nothing."""
         while wait := self.wait_for(address):
             await asyncio.sleep(wait)
 

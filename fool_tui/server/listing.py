@@ -49,7 +49,7 @@ class Facts(NamedTuple):
 
 
 def facts_of(entry: Entry, guest: Guest) -> Facts:
-    """It is worked out only for the rows that are shown."""
+    """What a row says to this guest. Call it only for the rows that are shown."""
     match entry.source:
         case HostedGame() as game:
             return _of_game(game, entry.status, guest)

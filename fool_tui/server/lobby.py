@@ -76,11 +76,11 @@ class Lobby(Publisher):
 
     def publish(self, update: Update) -> None:
         self.version += isinstance(update, Changed)
-        if self._subscribers:  # news that nobody heard is of no use later
+        if self._subscribers:  # don't queue updates while nobody listens
             super().publish(update)
 
     def arrive(self, guest: Guest) -> None:
-        """Someone who has been through `names.log_in`."""
+        """Add a guest to the lobby. Call `names.log_in` first."""
         if not guest.account:
             guest.name = self.names.free_name(guest)
         self.recognise(guest)
@@ -92,7 +92,7 @@ class Lobby(Publisher):
         self.rooms.review()
 
     def recognise(self, guest: Guest) -> None:
-        """Give a guest their seats, though they may not be staying."""
+        """Give a guest the codes of their seats, without adding them to the lobby."""
         guest.codes = self._known_codes(guest) or guest.codes
 
     def keys_for(self, name: str) -> set[str]:
@@ -104,7 +104,10 @@ class Lobby(Publisher):
         return keys | (owner.fingerprints if owner else set())
 
     def identify(self, guest: Guest) -> None:
-        """A guest has a new name or account. Its seats are theirs, and theirs are its."""
+        """Call when a guest has a new name, account or seat code.
+
+        The guest gets the seats of that identity, and it is added to their seats with no account.
+        """
         guest.codes = list(dict.fromkeys(self._known_codes(guest) + guest.codes))
         self.presence.refresh(guest)
         for game in self.games.of(guest):

@@ -97,13 +97,13 @@ class LobbyPlace:
         return mine, tables, over
 
     def find(self, typed: str) -> Entry:
-        """By its id, or the start of it."""
+        """The row with this id, or whose id begins so."""
         if entry := find_by_id({entry.id: entry for rows in self.lists() for entry in rows}, typed):
             return entry
         raise Refusal(f"there is no table {quote(typed)} now")
 
     def last_game(self) -> Entry:
-        """The latest that the guest has finished."""
+        """The latest game that the guest has finished."""
         account = self.guest.account
         for result in self.lobby.store.results.of(account, 1) if account else ():
             return Entry(result.id, "result", result)
@@ -210,7 +210,7 @@ class LobbyPlace:
                 await self.lobby.store.results.mark_seen(self.guest.account, self._results)
 
     def _claims_in(self, entry: Entry) -> dict[int, Claim]:
-        """The seats of a finished game that the guest played, for those who own their names."""
+        """New claims for a finished game's players with accounts. Empty unless the guest is one."""
         store, account = self.lobby.store, self.guest.account
         result = None
         if account and entry.status in ("result", "over"):

@@ -117,7 +117,7 @@ class Names:
         return code
 
     async def redeem(self, guest: Guest, typed: str) -> None:
-        """Take the name that a code was made for, with this guest's key and all they've played."""
+        """Move the guest's keys and results to the account that made this one-time code."""
         await self._guesses.turn(guest.address)
         if not self._accounts.of_code(bare_code(typed)):
             self._guesses.wrong(guest.address)
@@ -158,7 +158,7 @@ class Names:
         self._announce(guest)
 
     async def set_passphrase(self, guest: Guest, text: str | None) -> None:
-        """For a guest with no account, this keeps the name that they go by. None removes it."""
+        """Set the passphrase, or remove it with None. A guest with no account gets one."""
         hashed = None if text is None else await hash_passphrase(text)
         async with self._lock:
             if guest.account is None and hashed:
@@ -171,7 +171,7 @@ class Names:
         return self._announce(guest)
 
     async def give_passphrase(self, guest: Guest, text: str) -> None:
-        """Take the name that the guest asked for, for this visit."""
+        """Log the guest in to the name that they asked for, if this is its passphrase."""
         name, address = guest.asked_name, guest.address
         account = self._accounts.find(name)
         if not account or not (hashed := account.passphrase):

@@ -170,7 +170,7 @@ class Owner:
             if kind == "address":
                 raise Refusal(f"{quote(text)} is not an address, such as 203.0.113.7")
             return _name(text), False
-        # A pest may call themselves 0.0.0.0/0.
+        # A guest's name can look like a network, such as 0.0.0.0/0.
         if not kind and (self._accounts.find(text) or self._present(text)):
             raise Refusal(f"{text} is also someone's name; add --name or --address")
         return network, True
@@ -193,7 +193,7 @@ class Owner:
 
 
 async def obey_while_stopped(folder: ServerFolder, order: Mapping[str, Any]) -> Reply:
-    """With a lobby that is never opened, so that no game moves."""
+    """Obey an order with no server running. The lobby is not opened, so no game moves."""
     lobby = Lobby(folder, Limits(), PACES["normal"])
     try:
         return await Owner(lobby).obey(order)

@@ -8,7 +8,7 @@ from fool_tui.table.updates import Changed, Notice
 
 
 class Presence:
-    """Indexed by proof, since every question of every game looks someone up."""
+    """Guests, indexed by proof: a seat code or an identity. Every turn looks one up."""
 
     def __init__(self) -> None:
         self.guests: list[Guest] = []

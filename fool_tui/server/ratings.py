@@ -52,7 +52,10 @@ def after_game(skills: Sequence[Skill], winner: int | None, gave_up: set[int]) -
 
 
 def _rate(skills: Sequence[Skill], winner: int) -> list[Skill]:
-    """The losers all tie, since other ties can pay a worse place more."""
+    """Rate the winner first and all the losers as tied.
+
+    With a finer order that has ties in it, a worse place could gain more than a better one.
+    """
     teams = [[_model().rating(*skill)] for skill in skills]
     ranks = [float(seat != winner) for seat in range(len(skills))]
     rated = [Skill(new.mu, new.sigma) for (new,) in _model().rate(teams, ranks=ranks)]

@@ -65,7 +65,7 @@ class Rooms(Publisher):
         return len(self._rooms)
 
     def of(self, guest: Guest) -> list[HostedRoom]:
-        """Where a seat is kept for the guest."""
+        """The rooms in which a seat is kept for the guest."""
         return [room for room in self._rooms if room.kept and room.kept_seat(guest) is not None]
 
     def restore(self) -> None:
@@ -103,7 +103,7 @@ class Rooms(Publisher):
         return game.place_for(guest)
 
     def challenge(self, guest: Guest, name: str, rules: HouseRules) -> HostedRoom:
-        """Invite one person to a table for the two. They throw first, being there to accept."""
+        """Invite one person to a private game. They throw first, since accepting begins it."""
         name, claim = self._invitee(guest, name)
         if any(r.host == guest.name and name in r.roster.awaited_names for r in self.of(guest)):
             raise Refusal(f"{name} has an invitation from you already")
@@ -154,7 +154,7 @@ class Rooms(Publisher):
     ) -> HostedMember | Place:
         """Whoever asks first opens the room, and the rest join it or the game that it became.
 
-        Those who are `told` already get no notice of it.
+        The people in `told` know of the offer already, and get no notice.
         """
         id, proofs = before.header.id, self._presence.proofs(guest)
         played = any(claim.fits(proofs) for claim in seating.claims.values())

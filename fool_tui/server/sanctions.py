@@ -35,7 +35,7 @@ class Sanctions:
         self._index()
 
     def covers(self, kind: Kind, guest: Guest, name: str | None = None) -> bool:
-        """Whether one holds for the guest, under their own name or the one that they ask for."""
+        """Whether the guest is banned or muted. `name` is checked in place of their own."""
         owned = (account.name for key in guest.keys for account in self._accounts.of_key(key))
         return bool(self.all) and (
             any(self.covers_name(kind, each) for each in (name or guest.name, *owned))
@@ -64,7 +64,7 @@ class Sanctions:
         return next(filter(None, found), None)
 
     async def add(self, kind: Kind, target: str, is_address: bool, marks: Iterable[str]) -> None:
-        """Add one, or give more marks to the one that there is."""
+        """Add a sanction. If the target has one already, add the marks to it."""
         old = self.find(kind, target, is_address)
         new = old or Sanction(kind, target, is_address, int(time.time()), frozenset())
         new = new._replace(marks=new.marks | set(marks))

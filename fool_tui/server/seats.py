@@ -20,7 +20,7 @@ class Claim:
 
     @classmethod
     def of(cls, guest: Guest) -> "Claim":
-        """An account's code is shown to nobody, so a key that is removed loses the seat."""
+        """A new claim. An account's has a code that isn't shown, so a removed key loses it."""
         code = new_code() if guest.account else guest.code
         return cls(code, [guest.identity] if guest.identity else [])
 
@@ -33,7 +33,7 @@ class Claim:
         return self.code in proofs or not proofs.isdisjoint(self.identities)
 
     def trust(self, identity: str | None) -> bool:
-        """Say whether the identity is a new one."""
+        """Let this identity have the seat. Return whether it was added."""
         if identity is None or identity in self.identities:
             return False
         self.identities = [*self.identities, identity][-IDENTITIES_KEPT:]
@@ -50,7 +50,7 @@ class Seating:
     after: str | None = None  # for a rematch, the id of the game before
 
     def proofs(self) -> frozenset[str]:
-        """All that gives one of the seats."""
+        """Every code and identity that gives one of the seats."""
         return frozenset(
             p for claim in self.claims.values() for p in (claim.code, *claim.identities)
         )

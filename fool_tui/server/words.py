@@ -39,7 +39,7 @@ class Request(NamedTuple):
 
 
 def parse_request(command: str, full_screen: bool) -> Request:
-    """Raises Refusal, with the list of words, for any other."""
+    """Read an SSH command. Raises Refusal, with the list of words, if it is not one of them."""
     if not command.strip():
         return Request("app" if full_screen else "plain")
     word, *rest = command.split()

@@ -26,7 +26,7 @@ class GuestApp(LobbyApp, SharedProcessApp):
     ) -> None:
         super().__init__(LobbyPlace(lobby, guest), unicode=terminal.unicode, depth=terminal.depth)
         self._backed_up = backed_up
-        self.owes_frame = False  # to a key
+        self.owes_frame = False  # a key was pressed, so the next frame is drawn at once
 
     @property
     def output_waits(self) -> bool:

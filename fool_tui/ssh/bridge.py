@@ -15,7 +15,7 @@ from fool_tui.ui.terminal.textual_private import PaintedApp
 
 RESIZE_EVERY = 0.15  # seconds; a dragged window sends far more sizes than are worth drawing
 HOVER_EVERY = 0.05
-FLOOD = 1000  # keys beyond the allowance, after which they can't be a slip of the hand
+FLOOD = 1000  # keys dropped before the guest is disconnected
 
 
 class Channel(Protocol):
@@ -90,7 +90,7 @@ class ChannelDriver(Driver):
             self._dropped = max(self._dropped - 1, 0)
             self._channel.touched()
             self.process_message(message)
-        elif isinstance(message, events.Key):  # a spun wheel is no flood
+        elif isinstance(message, events.Key):  # fast scrolling doesn't count as a flood
             self._dropped += 1
             if self._dropped == FLOOD:
                 self._channel.flooded()

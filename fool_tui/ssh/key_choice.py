@@ -20,9 +20,9 @@ class KeyChoice:
     def __init__(self, wanted: Collection[str], keys_open: bool, goes_round: bool) -> None:
         """`keys_open` is whether a key can get a guest in, rather than only say who they are."""
         self._wanted, self._keys_open, self._goes_round = wanted, keys_open, goes_round
-        self._put_off: dict[str, bool] = {}  # whether each would open the door
+        self._put_off: dict[str, bool] = {}  # whether each key would admit the guest
         self.signed: list[str] = []
-        self.admitted = False  # by one that has signed
+        self.admitted = False  # by a key that has signed
         self.settled = False  # no later key would be better
 
     def offered(self, fingerprint: str, opens: bool) -> Verdict:

@@ -99,7 +99,7 @@ class LineVisit:
 
 
 class _LineEditor:
-    """With a terminal, ssh sends each key. asyncssh's own editor needs a text channel."""
+    """Builds lines from a terminal's keys. asyncssh's editor needs a text channel."""
 
     def __init__(self) -> None:
         self.interrupted = self.ended = False  # by Ctrl-C, and by Ctrl-D

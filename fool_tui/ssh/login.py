@@ -79,7 +79,7 @@ class Login(asyncssh.SSHServer):
             self._deadline = asyncio.get_running_loop().call_later(seconds, self._conn.close)
 
     def begin_auth(self, username: str) -> bool:
-        """Even an open server says that it needs more, or the client would show no key."""
+        """Require authentication even on an open server, or the client would offer no key."""
         admission = self._service.admission
         self._choice = KeyChoice(
             self._service.lobby.keys_for(username),
@@ -108,14 +108,14 @@ class Login(asyncssh.SSHServer):
         return verdict is Verdict.SIGN
 
     def kbdint_auth_supported(self) -> bool:
-        """It asks nothing, and is how a client that has run out of keys gets in with no prompt."""
+        """Keyboard-interactive with no questions lets in a client that has run out of keys."""
         return self._service.admission.is_open or self._choice.admitted
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         return self.kbdint_auth_supported()
 
     def password_auth_supported(self) -> bool:
-        """An open server takes any, for the sake of a client that knows no other way."""
+        """An open server accepts any password, for clients that have no other method."""
         return self._service.admission.password is not None or self._service.admission.is_open
 
     async def validate_password(self, username: str, password: str) -> bool:
@@ -175,7 +175,7 @@ class Login(asyncssh.SSHServer):
                 self.drop("too much input")
 
         async def validate_public_key(name: str, key: bytes, signed: bytes, mark: bytes) -> bool:
-            """A key that doesn't open the door still says who this is, once it has signed."""
+            """Record each key that signs. It identifies the guest even if it can't admit them."""
             sound = bool(await validate(name, key, signed, mark))
             if not (sound and signed):
                 return sound

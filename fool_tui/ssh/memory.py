@@ -63,7 +63,7 @@ def settle() -> None:
 
 
 def _collect_survivors(loop: asyncio.AbstractEventLoop, phase: str, _: object) -> None:
-    """Python would do it in the midst of some work, whose cycles would then count as old."""
+    """Collect generation 1 between callbacks. During one, its cycles would grow old."""
     if phase == "stop" and gc.get_count()[1] == _YOUNG_COLLECTIONS and not loop.is_closed():
         loop.call_soon_threadsafe(gc.collect, 1, context=contextvars.Context())
 

@@ -27,7 +27,7 @@ CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "ae
 # asyncssh's own list, with this one first. Dropbear's client sends its first packet on a guess, and
 # the two agree about a guess only when it is right. Other clients go by their own order.
 KEY_EXCHANGES = "^curve25519-sha256"
-WINDOW = 2**16  # bytes that a client may send ahead, so that a long pipe waits and is no flood
+WINDOW = 2**16  # bytes that a client may send ahead, so piped input stays under the flood limit
 STOPPING = "The server is stopping."
 STOP_SECONDS = 5
 

@@ -20,7 +20,7 @@ from fool_tui.ssh.visit import Visit
 log = logging.getLogger(__name__)
 
 CRASHED = "Sorry, something went wrong. Your games are saved; connect again to go on."
-LINGER = 5  # seconds for a client to take our last words and hang up
+LINGER = 5  # seconds for a client to read the last output and disconnect
 MAX_EARLY = 2**12  # bytes that are taken in before the visit has begun
 _LINE_END = re.compile(rb"\r\n?|[\n\x03\x04]")
 
@@ -117,7 +117,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._client.close_after(LINGER * (12 if self.backed_up() else 1))
 
     async def _log_in(self, request: Request) -> Guest:
-        """The app lets someone whose name is taken pick another. A word is refused."""
+        """If the name is taken, the app and `link` go on. Others need a seat or its passphrase."""
         try:
             guest = self._client.guest()
         except SetupError as error:

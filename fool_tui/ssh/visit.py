@@ -1,4 +1,4 @@
-"""What a session runs for a guest, and what it lends to that."""
+"""The interfaces between a session and the front end that it runs for a guest."""
 
 from typing import Protocol
 
