@@ -49,18 +49,22 @@ def _set_up(recording: Recording) -> Record:
     return line
 
 
+def result_of(recording: Recording) -> Record:
+    """Who won a game that is over, and how, as exports and the line protocol both write it."""
+    outcome = recording.outcome
+    line: Record = {"winner": recording.winner}
+    if outcome and outcome.by != "play":
+        line["by"] = outcome.by
+    elif outcome and not outcome.credited:
+        line["credited"] = False
+    return line
+
+
 def _ending(recording: Recording) -> Record:
     """It shares the last line, because release 1.0 would refuse a line that is no event."""
-    if (outcome := recording.outcome) is None:
+    if recording.outcome is None:
         return {}
-    line: Record = {"winner": recording.winner}
-    if outcome.by != "play":
-        line["by"] = outcome.by
-    elif not outcome.credited:
-        line["credited"] = False
-    if recording.header.series:
-        line["score"] = recording.score
-    return line
+    return result_of(recording) | ({"score": recording.score} if recording.header.series else {})
 
 
 def event_line(number: int, step: Step) -> Record:

@@ -35,4 +35,4 @@ def write_lines(path: Path, lines: Iterable[str], replace: bool = False) -> None
         except OSError as error:
             raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error
     else:
-        write_whole(Path(os.path.realpath(path)), data, private=False)
+        write_whole(path, data, private=False)

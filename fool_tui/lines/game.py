@@ -60,8 +60,9 @@ class GameDialogue(Dialogue):
 
     def prompt(self) -> None:
         # Any line brings a player back. A piped one stays, to answer what is asked next.
-        if self.channel.lines and self.place.touch() and self.channel.typed:
-            self.channel.lines.popleft()
+        lines = self.channel.lines
+        if lines and self.place.touch() and self.channel.typed and fold_name(lines[0]) != "quit":
+            lines.popleft()
         if (offered := self.place.win_offered) != self._offered:
             self._offered, self._prompted = offered, False
         if self.shared:

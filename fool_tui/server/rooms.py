@@ -169,6 +169,8 @@ class Rooms(Publisher):
         if not played:
             raise Refusal("only the players can ask for a rematch")
         self._check_new_table(guest)
+        if len(seating.claims) > 1 and not told:  # an offer from the lobby
+            self._count_invitation(guest)
         roster = replace(Roster.rematch(before).awaiting_people(), hints=seating.hints)
         # In a rematch the first seat moves to the end.
         kept = {(seat - 1) % len(roster.seated): c for seat, c in seating.claims.items()}
@@ -229,8 +231,6 @@ class Rooms(Publisher):
     def _invitee(self, guest: Guest, name: str) -> tuple[str, Claim]:
         """The owner of a name, or else whoever is here under it."""
         name = clean_text(name, "a player's name", MAX_NAME)
-        if guest.muted:
-            raise Refusal(MUTED)
         if account := self._store.accounts.find(name):
             name, claim = account.name, Claim(new_code(), [account_identity(account)])
         elif other := next((g for g in self._presence.guests if look_alike(g.name, name)), None):
@@ -243,10 +243,16 @@ class Rooms(Publisher):
             raise Refusal(f"you have {MAX_INVITATIONS} invitations out; withdraw one first")
         if sum(name in room.roster.awaited_names for room in self._rooms) >= MAX_INVITATIONS:
             raise Refusal(f"{name} has {MAX_INVITATIONS} invitations to answer already")
+        self._count_invitation(guest)
+        return name, claim
+
+    def _count_invitation(self, guest: Guest) -> None:
+        """Each sends a notice to somebody, so it is limited as chat is."""
+        if guest.muted:
+            raise Refusal(MUTED)
         who = guest.account.id if guest.account else network_of(guest.address)
         if not self._inviting.setdefault(who, Budget(*INVITING_RATE)).spend():
             raise Refusal("that is too many invitations at once; wait a minute")
-        return name, claim
 
     def _tell_invited(self, room: HostedRoom, seat: int, guest: Guest) -> None:
         game = MOVE_NAMES[room.roster.rules.move]

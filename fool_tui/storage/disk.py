@@ -38,20 +38,21 @@ def read_bytes(path: Path, limit: int, offset: int = 0, most: int | None = None)
 
 def write_whole(path: Path, data: bytes, private: bool = True) -> None:
     """Replace a file in one step. A `private` one is readable by its owner alone."""
-    draft = path.parent / f".draft-{os.urandom(8).hex()}"
+    real = Path(os.path.realpath(path))  # a link, as into a folder of dotfiles, must stay one
+    draft = real.parent / f".draft-{os.urandom(8).hex()}"
     mode = 0o600 if private else 0o666
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        real.parent.mkdir(parents=True, exist_ok=True)
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             sync_file(file.fileno())
-        _when_closed(lambda: os.replace(draft, path))
+        _when_closed(lambda: os.replace(draft, real))
     except OSError as error:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error
-    sync_folder(path.parent)
+    sync_folder(real.parent)
 
 
 def rename_new(path: Path, target: Path) -> None:

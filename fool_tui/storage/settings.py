@@ -1,7 +1,6 @@
 """A person's preferences, kept as TOML that they may edit."""
 
 import contextlib
-import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -90,5 +89,4 @@ class Settings:
             with contextlib.suppress(OSError):
                 shutil.copyfile(self.path, self.path.with_suffix(".toml.bak"))
             self.problems.clear()
-        # If the file is a link, as into a folder of dotfiles, it must stay one.
-        write_whole(Path(os.path.realpath(self.path)), tomli_w.dumps(self._document).encode())
+        write_whole(self.path, tomli_w.dumps(self._document).encode())

@@ -52,7 +52,9 @@ class TurnClock:
 
 
 def in_words(seconds: float) -> str:
-    """A time in its largest unit that gives at least two, or one exactly: "90 seconds"."""
+    """A time in the largest unit that counts it to within a twentieth: "90 seconds"."""
     whole = max(round(seconds), 1)
-    unit, size = next((u, size) for u, size in _UNITS if whole >= 2 * size or whole == size)
+    unit, size = next(
+        (unit, size) for unit, size in _UNITS if min(whole % size, -whole % size) <= whole / 20
+    )
     return counted(round(whole / size), unit)

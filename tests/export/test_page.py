@@ -80,6 +80,17 @@ def shows_event(page, number):
     expect(page.locator("#link")).to_contain_text(f"Event {number} of")
 
 
+def test_a_players_colour_goes_with_their_pawn(visit, tmp_path):
+    setup = Setup([Player("Bob", pawn="thimble"), Player("Ann", pawn="coin")])
+    history = random_game(setup, 1)
+    records = [pack_header(Header(setup)), *map(pack_event, history.events)]
+    page = visit(saved(tmp_path / "rematch.fool", records))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#trail path").first).to_have_class("s1")
+    expect(page.locator(".pawn")).to_have_class(["pawn s1", "pawn s0"])
+    assert set(page.locator("b.s0").all_text_contents()) == {"Ann"}
+
+
 def test_the_pawns_stand_where_the_engine_says_and_every_control_moves_them(visit):
     page = visit("full-table", "#42", viewport=DESKTOP, color_scheme="dark")
     shows_event(page, 42)

@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from fool_tui.storage.recording import read_game
+from fool_tui.table.clock import in_words
 from tests.support.piped import Piped, messages
+from tests.support.terminal import FOOL, Terminal
 
 WINNING = ("--players", "Ann,Bob", "--dice", "manual", "--start", "Ann=79")
 RESIGN = json.dumps({"do": "resign"}) + "\n"
@@ -69,3 +73,37 @@ def test_a_take_back_says_what_it_undid_and_a_table_can_turn_it_off(fool):
     game = ("play", "--players", "Ann,Bob", "--dice", "manual")
     assert "Took back Ann's throw of 1+1." in fool(*game, typed="11\nundo\n").out
     assert "turned take-backs off" in fool(*game, "--no-undo", typed="11\nundo\n").out
+
+
+def test_the_last_line_says_that_a_bot_won_in_a_persons_seat():
+    with Piped("play", "--players", "Ann,Bob", "--seed", 3, "--start", "Ann=80") as game:
+        game.send({"do": "hand_over", "player": "Ann"})
+        while "winner" not in (line := game.until("ask", "winner")):
+            if line["player"] == "Bob":
+                game.send(line.get("options", [""])[0])
+    assert (line["winner"], line["credited"], line["score"]) == ("Ann", False, {"Ann": 0, "Bob": 0})
+
+
+def test_quit_leaves_at_once_while_a_bot_stands_in():
+    command = [*FOOL, "play", "--plain", "--bots", "1", "--clock", "1", "--speed", "slow"]
+    with Terminal(command) as terminal:
+        terminal.wait_for(lambda: b"until they come back" in terminal.output)
+        terminal.send("quit\r")
+        assert terminal.wait_exit() == 0
+    assert b"fool resume" in terminal.output
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [
+        (1, "1 second"),
+        (60, "1 minute"),
+        (90, "90 seconds"),
+        (210, "210 seconds"),
+        (299, "5 minutes"),
+        (9000, "150 minutes"),
+        (259_200, "3 days"),
+    ],
+)
+def test_a_time_in_words_is_never_far_out(seconds, words):
+    assert in_words(seconds) == words

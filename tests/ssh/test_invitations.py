@@ -194,6 +194,19 @@ async def test_a_rematch_is_offered_to_someone_who_has_gone_and_keeps_the_score(
     assert house.hosted.seating.rated
 
 
+async def test_a_muted_guest_offers_no_rematch_from_the_lobby_but_may_accept_one(house):
+    ann, bob = await house.visit("Ann"), await house.visit("Bob")
+    views = await house.game(ann.guest, bob.guest)
+    await finish(*views)
+    await house.result_of(views[0])
+    await house.lobby.store.sanctions.add("mute", "Ann", False, ["SHA256:Ann"])
+    with pytest.raises(Refusal, match="muted"):
+        await ann.rematch(ann.last_game())
+    offer = await bob.rematch(bob.last_game())
+    await ann.rematch(ann.last_game())
+    await until(lambda: offer.game)
+
+
 async def test_a_rematch_from_the_lobby_opens_the_seat_of_a_player_with_no_account(house):
     ann = await house.visit("Ann")
     views = await house.game(ann.guest, house.guest("Zed"), bots=1)

@@ -9,6 +9,7 @@ const steps = game.steps.map(([tiles, chances, beats, statuses, options]) => (
 ));
 const last = steps.length - 1;
 const pawns = all(".pawn");
+const colourOf = (seat) => pawns[seat].classList[1];
 const tiles = [null, ...all(".tile")];
 const passages = all("article > div");
 const curves = $("#road").getAttribute("d").split("C"); // curves[n] leads from tile n to n + 1
@@ -53,14 +54,14 @@ function placePawns(standing, time) {
 function drawTrail(seat, path) {
   const [low, high] = [Math.min(...path), Math.max(...path)];
   const d = [`M${centre(low).join(" ")}`, ...curves.slice(low, high)].join("C");
-  shape($("#trail"), "path", { d, class: `s${seat}` });
+  shape($("#trail"), "path", { d, class: colourOf(seat) });
 }
 
 function showDice(dice) {
   $("#dice").replaceChildren();
   for (const [seat, face] of dice) {
     const die = shape($("#dice"), "svg", {
-      viewBox: "0 0 12 12", class: `s${seat}`, role: "img", "aria-label": `A die shows ${face}`,
+      viewBox: "0 0 12 12", class: colourOf(seat), role: "img", "aria-label": `A die shows ${face}`,
     });
     for (const pip of PIPS[face]) {
       shape(die, "circle", { cx: 3 + 3 * (pip % 3), cy: 3 + 3 * Math.floor(pip / 3), r: 1.15 });

@@ -25,6 +25,7 @@ from fool_tui.storage.notes import Notes
 from fool_tui.storage.outcome import headline
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import asides, ending, players_line
+from fool_tui.words.colours import colours_of
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import Sentence, narrate
 from fool_tui.words.phrases import listed, percent, points
@@ -92,6 +93,7 @@ def page_text(
             proof=proof.sentences() if proof else [],
             dice_and_choices=dice_and_choices(review, setup.names),
             setup=setup,
+            colours=colours_of(setup.players),
             state=history.state,
             count=history.count,
             review=review,
