@@ -37,6 +37,7 @@ from fool_tui.table.tasks import in_thread, later, listen
 from fool_tui.table.updates import (
     Appended,
     Changed,
+    Notice,
     Publisher,
     Resaved,
     Said,
@@ -232,12 +233,21 @@ class Games(Publisher):
                 return  # the seats file stays, so the next start tries again
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), RETRY_SECONDS)
+        if result and result.rated:
+            self._tell_ratings(game)
         await archiving
         await in_thread(self._folder.drop_seating, game.seats_path)
         for seat in game.seating.claims:
             game.tell_elsewhere(seat, _last_news(game, seat, result))
         game.touch_players()
         self.publish(Changed())
+
+    def _tell_ratings(self, game: HostedGame) -> None:
+        with contextlib.suppress(FoolError):
+            result = self._store.results.find(game.id)
+            parts = [p for p in result.players if p.change is not None] if result else []
+            if news := ", ".join(f"{p.name} {p.rating} ({p.change:+})" for p in parts):
+                game.table.publish(Notice(f"Ratings: {news}."))
 
     async def _add_to_archive(self, game: HostedGame) -> None:
         self._archive.add(await in_thread(summarise, game.path))

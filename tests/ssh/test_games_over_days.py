@@ -122,6 +122,16 @@ async def test_a_rated_game_has_no_hints_and_waits_three_days_of_the_servers_tim
     assert result.players[0].change < 0
 
 
+async def test_the_table_hears_the_new_ratings(house):
+    ann, bob = await pair(house, rules=FREE_WILL)
+    told = heard(bob)
+    ann.resign()
+    await until(lambda: bob.win_offered)
+    bob.take_win()
+    await house.result_of(bob)
+    assert texts(told)[-1] == "Ratings: Ann 1447 (-53), Bob 1553 (+53)."
+
+
 @pytest.mark.parametrize("ending", ["takes the win", "plays on", "resigns too", "is closed"])
 async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, ending):
     ann, bob = await pair(house, rules=FREE_WILL)

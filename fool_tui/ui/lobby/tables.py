@@ -72,7 +72,9 @@ class Tables(Sections[Entry]):
         if not isinstance(item, Entry):
             return []
         facts = facts_of(item, self._place.guest)
-        return [self.look.span(f"  {_details(facts)}", "dim")]
+        if (details := _details(facts)) == facts.game and self.size.width >= _ROOMY:
+            return []  # the row says that already
+        return [self.look.span(f"  {details}", "dim")]
 
     def _road(self, game: HostedGame, width: int) -> Row:
         """The race in small. Where pawns meet, the guest's own is on top."""
