@@ -19,6 +19,7 @@ from fool_tui.table.home import new_game
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.terminal.textual_private import SharedProcessApp, XTermParser, forget_closed_apps
+from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import Page
 from fool_tui.ui.widgets.painted import Painted
 from tests.support.games import setup_of
@@ -105,6 +106,20 @@ async def test_a_screen_opens_as_textual_would_draw_and_style_it():
         assert opened == app.cells
         shown = [each.binding for each in game.active_bindings.values() if each.enabled]
         assert [binding for _, binding in app.shown_bindings(game)] == [b for b in shown if b.show]
+        app.exit()
+
+    await (app := Probe()).visit(script)
+    assert app.failure is None
+
+
+async def test_a_list_with_no_room_takes_the_page_keys():
+    async def script(pilot):
+        (options := GuardedList("one", "two")).display = False
+        await app.mount(options)
+        options.highlighted = 1
+        options.action_page_up()
+        options.action_page_down()
+        assert options.highlighted == 1
         app.exit()
 
     await (app := Probe()).visit(script)

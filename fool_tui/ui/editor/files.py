@@ -21,6 +21,7 @@ from fool_tui.storage.paths import typed_path
 from fool_tui.ui.theme.rows import fit, to_text
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import BACK, Dialog, sheet
 from fool_tui.words.phrases import counted
 
@@ -48,7 +49,7 @@ class OpenBoard(Dialog[Board]):
         ]
         entries += [self._entry("An empty board", "only the Arcana"), self._entry("A file…", "")]
         cancel = Horizontal(Button("Cancel"), classes="buttons")
-        yield sheet("Open a board", OptionList(*entries, compact=True), cancel)
+        yield sheet("Open a board", GuardedList(*entries, compact=True), cancel)
 
     def _entry(self, name: str, note: str) -> Text:
         span = self.app.look.span

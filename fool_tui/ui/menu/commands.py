@@ -9,10 +9,10 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import LoadingIndicator
 from textual.worker import Worker
 
-from fool_tui.ui.widgets.changing_list import ChangingList
+from fool_tui.ui.widgets.guarded_list import GuardedList
 
 
-class Matches(CommandList, ChangingList):
+class Matches(CommandList, GuardedList):
     pass
 
 

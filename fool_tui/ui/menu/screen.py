@@ -15,7 +15,7 @@ from fool_tui.storage.library.summary import Summary
 from fool_tui.ui.menu.banner import Banner
 from fool_tui.ui.theme.rows import fit, to_text
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.changing_list import ChangingList
+from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import COMMANDS, HELP, Page
 from fool_tui.words.phrases import sentence
@@ -51,7 +51,7 @@ class MenuScreen(Page[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._list = ChangingList(markup=False, compact=True)
+        self._list = GuardedList(markup=False, compact=True)
         self._searching = False
         self._game: Summary | None = None  # the one that Continue opens
         self._told: set[str] = set()

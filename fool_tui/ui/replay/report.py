@@ -18,6 +18,7 @@ from fool_tui.analysis.wording import Moment, dice_and_choices, moments
 from fool_tui.ui.replay.practice import PracticeScreen
 from fool_tui.ui.replay.reviewer import Judged, Reviewer
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, to_text, wrap
+from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import QUIT, Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
@@ -91,7 +92,7 @@ class ReportScreen(Dialog[int]):
         self._moments: list[Moment] = []
         self._scores = Scores(history)
         self._verdict = Static("Looking back over the game…", markup=False)
-        self._list = OptionList(compact=True)
+        self._list = GuardedList(compact=True)
 
     def compose(self) -> ComposeResult:
         title = "Luck and mistakes, in points of winning chance"

@@ -16,6 +16,7 @@ from fool_tui.lan.play import JoinRequest, host_game
 from fool_tui.table.roster import Roster, usual_name
 from fool_tui.ui.room.lan_join import JoinScreen
 from fool_tui.ui.theme.rows import to_text
+from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, Page, sheet
 from fool_tui.ui.widgets.picker import Picker, field
@@ -52,7 +53,7 @@ class LanScreen(Page[None]):
             Option(to_text([span(f"  {key}  {label:<8}{note}")]), id=action)
             for key, label, note, action in _ENTRIES
         ]
-        entries = OptionList(*options, markup=False, compact=True, classes="gap")
+        entries = GuardedList(*options, markup=False, compact=True, classes="gap")
         yield Vertical(
             sheet("LAN game", Static(_ABOUT, classes="note"), entries), classes="centred"
         )

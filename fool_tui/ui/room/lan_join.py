@@ -20,7 +20,7 @@ from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.table.roster import DEFAULT_NAME
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
-from fool_tui.ui.widgets.changing_list import ChangingList
+from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, sheet
 from fool_tui.ui.widgets.picker import Picker, field
@@ -55,7 +55,7 @@ class JoinScreen(Page[None]):
         self._games: list[Sighting] = []
         self._discovery = Discovery(request.listen.host if request.listen else "", self._sighted)
         self._status = Static(markup=False, classes="note")
-        self._list = ChangingList(markup=False, compact=True, id="games")
+        self._list = GuardedList(markup=False, compact=True, id="games")
         example = "a name, IPv4 or IPv6, with or without a port"
         self._address = TextBox(address, limit=MAX_ADDRESS, placeholder=example, id="address")
         hint = "as your friend's screen shows it"

@@ -12,6 +12,7 @@ from textual.widgets.option_list import Option
 
 from engine import FoolError
 from fool_tui.ui.theme.rows import to_text
+from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import BACK, Dialog, sheet
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
@@ -65,7 +66,7 @@ class Choose(Dialog[int]):
     def compose(self) -> ComposeResult:
         names, span = enumerate(self._names.values(), 1), self.app.look.span
         options = (Option(to_text([span(f" {digit}  {name}")])) for digit, name in names)
-        entries = OptionList(*options, markup=False, compact=True, classes="gap")
+        entries = GuardedList(*options, markup=False, compact=True, classes="gap")
         yield sheet(self._verb, Static(self._question, markup=False), entries)
 
     def action_pick(self, index: int) -> None:
