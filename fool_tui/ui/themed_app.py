@@ -164,6 +164,11 @@ class ThemedApp(InputApp):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """The palette offers every key of the screen that has a tooltip, and the themes."""
+
+        async def run(action: str) -> None:
+            if self.screen is screen:  # a key close behind may have left it
+                await self.run_action(action, screen)
+
         bindings = {
             binding.action: binding
             for node, binding, enabled, _ in reversed(screen.active_bindings.values())
@@ -171,9 +176,7 @@ class ThemedApp(InputApp):
         }
         for action, binding in bindings.items():
             help_text = f"{binding.tooltip} ({self.get_key_display(binding)})"
-            yield SystemCommand(
-                binding.description, help_text, partial(self.run_action, action, screen)
-            )
+            yield SystemCommand(binding.description, help_text, partial(run, action))
         for theme in CHOICES["theme"]:
             change = partial(self.change_settings, theme=theme)
             yield SystemCommand(f"Theme: {theme}", "Change the colours", change)

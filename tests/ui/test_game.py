@@ -322,3 +322,15 @@ async def test_news_stays_in_view_until_a_key_is_pressed():
         assert "Cy has gone." in screen_text(app)
         await pilot.press("left")
         assert "Cy has gone." not in screen_text(app)
+
+
+async def test_a_command_from_the_palette_does_nothing_once_its_screen_has_gone():
+    app, _ = game_app(setup_of(Ann=1, Bob=1))
+    async with app.run_test() as pilot:
+        await until(pilot, "Ann, roll")
+        (back,) = (each for each in app.get_system_commands(app.screen) if each.title == "Back")
+        await pilot.press("escape")
+        await until(pilot, "Board editor")
+        await back.callback()
+        await pilot.press("o")
+        await until(pilot, "Glyphs")
