@@ -4,6 +4,7 @@ import asyncio
 import os
 import socket
 from random import Random
+from unittest import mock
 
 import pytest
 from textual import events
@@ -112,9 +113,13 @@ async def test_from_the_menu(keys):
 async def test_from_a_game(dice, tile):
     setup = setup_of(**{"[/": tile, "李小龍": tile, "x" * 40: tile})
     app, table = game_app(setup, dice=dice, speed="fast")
+    app.enter = mock.Mock(wraps=app.enter)
     await mash(app, f"{dice} {tile}", ["1"])
     assert problems() == []
-    assert read_game(table.path).history.events == table.history.events
+    # The keys may have left the game, and gone on with it from the menu.
+    entered = [table, *(call.args[0] for call in app.enter.call_args_list)]
+    *_, last = (each for each in entered if getattr(each, "path", None) == table.path)
+    assert read_game(table.path).history.events == last.history.events
 
 
 async def test_from_an_ssh_lobby_with_two_guests():
