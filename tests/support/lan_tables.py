@@ -107,7 +107,8 @@ async def play(tables, to=None):
         await until(
             lambda: all(map(done, tables)) or any(t.my_question and not done(t) for t in tables)
         )
-    assert all(table.history.events == tables[0].history.events for table in tables)
+    # A bot may have played on, and its event may still be on its way to some of them.
+    await until(lambda: all(table.history.events == tables[0].history.events for table in tables))
 
 
 class Relay:
