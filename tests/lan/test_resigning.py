@@ -29,6 +29,20 @@ def test_it_is_announced_at_once_and_the_pending_throw_stays_the_same():
     assert "Bob resigns, and a bot takes the seat." in cy.notices
 
 
+def test_a_throw_asked_for_as_the_last_rival_resigns_does_not_cost_the_offer_of_the_win():
+    network = Network(2, seed=7)  # whose first throw earns another
+    ann, bob = network
+    network.beat()
+    bob.peer.resign()
+    ann.play()
+    assert (ann.history.count, ann.is_asked) == (1, True)
+    ann.play()  # before the news has arrived
+    network.beat(2)
+    assert (ann.store.recording.resigned, ann.history.count) == ({1}, 1)
+    ann.peer.take_win()
+    assert ann.store.recording.outcome.winner == 0
+
+
 def test_it_outlasts_a_restart_of_everyone():
     network = Network(3)
     network.nodes[2].peer.resign()

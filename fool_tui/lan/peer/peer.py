@@ -96,9 +96,7 @@ class Peer:
 
     def take_win(self) -> None:
         self._pending()
-        seat, ledger = self.signer.seat, self.ledger
-        rivals = ledger.terms.stakes.keys() - {seat}
-        if ledger.point.shares.keys() != {seat} or ledger.resignations.keys() != rivals:
+        if not self.signer.is_last_standing:
             raise Refusal("you can take the win only when all the others have resigned")
         self.signer.takes_win = True
         self._attempt()

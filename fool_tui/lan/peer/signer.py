@@ -28,11 +28,13 @@ from fool_tui.lan.log.resignations import Resignation, sign_resignation
 from fool_tui.lan.peer.presence import PresenceCard
 from fool_tui.storage.frames import Record
 
+_NO_ANSWER = (-1, None, False)
+
 
 class Signer:
     def __init__(self, me: Identity, ledger: Ledger) -> None:
         self._me, self._ledger = me, ledger
-        self._answer: tuple[int, str | None, bool] = (-1, None, False)
+        self._answer: tuple[int, str | None, bool] = _NO_ANSWER
         self.takes_win = False
         self.gives_up: tuple[int, ...] = ()  # the seats that I agree to hand to bots
         self.next_question()
@@ -43,6 +45,8 @@ class Signer:
         seat = self._ledger.terms.seat_of(self._me.key)
         self.seat = seat if seat in point.shares else None  # a bot may have it by now
         self.writer = point.writer(question.seat) if question else None
+        if self.is_last_standing:  # an answer given earlier mustn't count as playing on
+            self._answer = _NO_ANSWER
         is_throw = bool(question and question.dice)
         self.out_of_shares = is_throw and point.throws >= MAX_THROWS
         # The shares that are revealed for this throw, and those that are due: all but its writer's.
@@ -62,6 +66,13 @@ class Signer:
             return False
         is_mine_to_throw = self.is_writer and self.seat in self.resigning
         return self._answer[0] == self._ledger.point.events or is_mine_to_throw or self.takes_win
+
+    @property
+    def is_last_standing(self) -> bool:
+        """Whether all the other people have resigned, and bots have their seats."""
+        ledger = self._ledger
+        rivals = ledger.terms.stakes.keys() - {self.seat}
+        return ledger.point.shares.keys() == {self.seat} and ledger.resignations.keys() == rivals
 
     @property
     def resigning(self) -> frozenset[int]:
