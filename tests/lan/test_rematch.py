@@ -63,7 +63,7 @@ async def test_it_keeps_the_address_and_code_and_has_new_dice_and_numbered_files
 async def test_however_people_ask_and_leave_those_who_stay_get_one_game(lan, seed):
     rng = Random(seed)
     places = await finished(lan, "Ann", "Bob", "Cy", "Dee")
-    fickle = rng.choice(places)
+    fickle, left_behind = rng.choice(places), []
 
     async def come(place):
         await asyncio.sleep(rng.choice([0, 0, 0.01, 0.05]))
@@ -72,12 +72,29 @@ async def test_however_people_ask_and_leave_those_who_stay_get_one_game(lan, see
             await asyncio.sleep(rng.choice([0, 0.02, 0.2]))
             if not isinstance(room, RoomPlace) or room.game:
                 return lan.keep(room)
+            left_behind.append(room._attendee.stake.key)
             await room.close()
         return await ask(lan, place)
 
     games = await begun(*await asyncio.gather(*map(come, places)))
-    assert [game.seats for game in games] == [{3}, {0}, {1}, {2}]
-    await play(games, to=2)
+    seats, keys = [{3}, {0}, {1}, {2}], stakes(games[0])
+    if any(key in keys for key in left_behind):  # it began as they left: see the next test
+        seats[places.index(fickle)] = set()
+    assert [game.seats for game in games] == seats
+    if all(seats):
+        await play(games, to=2)
+
+
+async def test_who_leaves_just_as_a_game_begins_comes_back_to_watch_and_a_bot_can_go_on(lan):
+    host = await lan.host()
+    guest = await lan.join(host)
+    host.begin()
+    await guest.close()  # before the news arrives, so no seat secret is kept
+    ann, bob = await begun(host, await lan.join(host, watch=True))
+    await until(lambda: ann.absent == {1})
+    ann.hand_over(1)
+    await play([ann, bob], to=4)
+    assert (bob.seats, bob.recording.bot_level(1)) == (set(), "casual")
 
 
 async def test_a_latecomer_at_the_old_address_is_led_to_the_room_and_sits_down(lan):
