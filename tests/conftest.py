@@ -1,3 +1,5 @@
+import gc
+import os
 import signal
 
 import pytest
@@ -9,6 +11,18 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and would pass that on to the programs under test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """More workers than cores, since many tests wait for a program, a disk or a clock."""
+    return os.cpu_count() + 1
+
+
+def pytest_collection_finish():
+    """Collect garbage as the program does, without scanning every imported module each time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

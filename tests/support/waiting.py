@@ -25,10 +25,11 @@ def wait_until(condition):
 
 
 async def until(condition, what=lambda: ""):
-    deadline = time.monotonic() + PATIENCE
+    deadline, pause = time.monotonic() + PATIENCE, 0.002
     while not (result := condition()):
         assert time.monotonic() < deadline, f"waited in vain: {what()}"
-        await asyncio.sleep(0.002)
+        await asyncio.sleep(pause)
+        pause = min(pause * 1.25, 0.02)  # reading a screen costs more than most of what we wait for
     return result
 
 
