@@ -207,7 +207,8 @@ def listing():
         began = time.perf_counter()
         read_until(terminal, b"Iris")
         first = (time.perf_counter() - began) * 1000
-        times = latencies(terminal, ["\x1b[B"] * 10)
+        # Down and up in turn: at the list's end a key repaints nothing, and we would time the load.
+        times = latencies(terminal, ["\x1b[B", "\x1b[A"] * 5)
     value = f"first rows after {first:.0f} ms; slowest key meanwhile {max(times):.0f} ms"
     yield Figure("a library of 1,000 games", value)
 
