@@ -20,6 +20,7 @@ from tests.support.ssh import CENSUS, Served, fool_after, lay_table
 from tests.support.waiting import PATIENCE, as_long_as
 
 BOARD, VICTORY, ROOM = b"Priestess", b"journey ends", b"Waiting room"
+RULES = b"race along one path"  # which a second `r` opens, if the rematch began meanwhile
 POINTER = b"48;5;231"  # the background of the tile pointed at, and of nothing else
 MIB = 2**20
 
@@ -68,8 +69,8 @@ class Guest(asyncssh.SSHClientSession):
         self.last_output = time.perf_counter()
         self.asked |= self.rung and not data.endswith(b"\a")
         self.rung |= data == b"\a"  # alone, for it also ends some escape sequences
-        if VICTORY in data or ROOM in data:
-            self.screen = VICTORY if VICTORY in data else ROOM
+        if screen := next((each for each in (VICTORY, ROOM, RULES) if each in data), None):
+            self.screen = screen
         elif b"Empress" in data and BOARD in data:  # the log may name one card, but not both
             self.screen = BOARD
         if probes := data.count(b"\x1b[6n"):
@@ -98,6 +99,9 @@ class Guest(asyncssh.SSHClientSession):
             self.rung = self.asked = False
             self.channel.write(b"r")
             return "rematch", self.output(BOARD, ROOM, b"Waiting for")
+        if self.screen == RULES:
+            self.channel.write(b"r")
+            return "closing the rules", self.output(BOARD)
         if self.screen == ROOM:
             self.channel.write(b"\t")
             return "tab", self.output(b"H")

@@ -3,8 +3,9 @@
 250 guests at normal speed each press a key every three seconds, out of step. 150 play in pairs and
 100 against a bot, and half of each play Free will. On their turn the key is the answer, timed to
 the next output, the screen having been still. After a win it asks for a rematch, timed to the next
-screen. Otherwise it is an arrow, timed to the frame that shows the moved pointer, so an animation's
-frame can't pass for it. A key that shows nothing counts as three seconds.
+screen. A guest who has opened the rules by pressing that key twice closes them. Otherwise it is an
+arrow, timed to the frame that shows the moved pointer, so an animation's frame can't pass for it.
+A key that shows nothing counts as three seconds.
 
 A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
 second. Memory is resident size, at its highest. CPU per key is all of the server's time, animation
