@@ -5,7 +5,7 @@
 the next output, the screen having been still. After a win it asks for a rematch, timed to the next
 screen. A guest who has opened the rules by pressing that key twice closes them. Otherwise it is an
 arrow, timed to the frame that shows the moved pointer, so an animation's frame can't pass for it.
-A key that shows nothing counts as three seconds.
+A key that shows nothing counts as three seconds. 150 guests first do the same for four minutes.
 
 A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
 second. Memory is resident size, at its highest. CPU per key is all of the server's time, animation
@@ -38,6 +38,7 @@ from tests.support.release import Release
 KEY_EVERY, FULL_FOR, COMPARED_FOR = 3, 600, 60  # seconds
 FULL = [Seats(2 if table < 75 else 1, ("total", "either")[table % 2]) for table in range(175)]
 COMPARED = [Seats()] * 50
+SMALLER, SMALLER_FOR = FULL[:45] + FULL[75:135], 240  # 150 guests, in the same mix
 
 
 async def press_keys(guest, delay, seconds, latencies):
@@ -78,15 +79,15 @@ def spread(latencies):
     )
 
 
-async def full_server():
+async def loaded_server(tables, seconds):
     stop, pauses, sizes = threading.Event(), [], []
-    with server_with(FULL) as (served, names):
+    with server_with(tables) as (served, names):
         guests = await enter_all(served, names[:1])
         first = resident(served.process.pid)
         guests += await enter_all(served, names[1:])
         watching = asyncio.create_task(asyncio.to_thread(watch, served, stop, pauses, sizes))
         try:
-            by_kind, busy = await play(served, guests, FULL_FOR)
+            by_kind, busy = await play(served, guests, seconds)
         finally:
             stop.set()
             await watching
@@ -94,7 +95,7 @@ async def full_server():
         await leave_all(served, guests)
     keys = [latency for each in by_kind.values() for latency in each]
     each = (max(sizes) - first) / (len(guests) - 1)
-    value = f"{spread(keys)}; {len(keys):,} keys, {won} games won, {busy / FULL_FOR:.0%} of a core"
+    value = f"{spread(keys)}; {len(keys):,} keys, {won} games won, {busy / seconds:.0%} of a core"
     return [
         Figure(f"Key to repaint, {len(guests)} guests", value, "under 100 ms", p95(keys) < 0.1),
         *(
@@ -121,4 +122,5 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         yield asyncio.run(cost_of_a_key("release 1.0", Release(Path(folder)).command))
     yield asyncio.run(cost_of_a_key("today"))
-    yield from asyncio.run(full_server())
+    yield from asyncio.run(loaded_server(SMALLER, SMALLER_FOR))
+    yield from asyncio.run(loaded_server(FULL, FULL_FOR))
