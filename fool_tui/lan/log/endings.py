@@ -15,6 +15,11 @@ from fool_tui.storage.outcome import pack_change
 from fool_tui.storage.records import need
 
 
+def may_take_win(terms: Terms, point: Point, seat: int, resigned: Collection[int]) -> bool:
+    """Whether all the other people have resigned, and bots have their seats."""
+    return point.shares.keys() == {seat} and set(resigned) == terms.stakes.keys() - {seat}
+
+
 def sign_win(me: Identity, point: Point, resignations: Collection[Resignation]) -> Record:
     """The last person takes the win, and shows that all the others have resigned."""
     return _pack_win(point, resignations, me.sign(digest("took win", point.head)))
@@ -38,7 +43,7 @@ def follow_ending(terms: Terms, point: Point, state: State, entry: Record) -> tu
     resignations = read_resignations(terms, proof)
     if "took_win" in entry:
         seat, head = min(point.shares), digest("took win", point.head)
-        if len(point.shares) > 1 or resignations.keys() != terms.stakes.keys() - {seat}:
+        if not may_take_win(terms, point, seat, resignations):
             raise Breach("the win can be taken only when all the others have resigned")
         signature = need_bytes(proof, "signature", SIGNATURE_BYTES)
         if not signed_by(terms.stakes[seat].key, signature, head):

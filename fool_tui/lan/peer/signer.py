@@ -12,7 +12,7 @@ from engine import Choice, Throw
 from engine.refusals import pending
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.dice import MAX_THROWS, faces_from, share_of
-from fool_tui.lan.log.endings import pack_abandonment, sign_win
+from fool_tui.lan.log.endings import may_take_win, pack_abandonment, sign_win
 from fool_tui.lan.log.entries import (
     Vote,
     is_next_share,
@@ -69,10 +69,10 @@ class Signer:
 
     @property
     def is_last_standing(self) -> bool:
-        """Whether all the other people have resigned, and bots have their seats."""
         ledger = self._ledger
-        rivals = ledger.terms.stakes.keys() - {self.seat}
-        return ledger.point.shares.keys() == {self.seat} and ledger.resignations.keys() == rivals
+        return self.seat is not None and may_take_win(
+            ledger.terms, ledger.point, self.seat, ledger.resignations
+        )
 
     @property
     def resigning(self) -> frozenset[int]:
