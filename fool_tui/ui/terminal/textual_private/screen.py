@@ -16,9 +16,8 @@ class ThriftyScreen(Screen[T]):
 
     app: PaintedApp
     _is_new, _frame_due = True, False
-    _first_frames = (
-        2  # that are yet to be drawn; widgets ask for a layout once they know their size
-    )
+    # How many are yet to be drawn. Widgets ask for a second layout once they know their size.
+    _first_frames = 2
 
     def _post_register(self, app: App[Any]) -> None:
         """The classes for the terminal's size come before the children, whose styles need them."""
