@@ -11,7 +11,8 @@ from engine.refusals import SIDES, pending
 from engine.rules import apply
 from engine.state import Question, State
 
-Throws = list[tuple[tuple[int, ...], float]]
+Result = tuple[tuple[int, ...], float]  # faces, and their chance
+Throws = list[Result]
 
 # By the number of dice, one throw for each total, with its chance.
 TOTALS: dict[int, Throws] = {
@@ -45,12 +46,9 @@ def reach(state: State) -> dict[int, float]:
 
     Where a choice follows the throw, it is the chance that the tile is on offer.
     """
-    question = state.question
-    if question is None or question.kind not in ("roll", "arrow"):
-        return {}
     chances: dict[int, float] = {}
-    for faces, chance in throws(state):
-        for tile in landings(state, Throw(question.seat, faces)):
+    for (_, chance), tiles, _ in _prospects(state):
+        for tile in tiles:
             chances[tile] = chances.get(tile, 0) + chance
     return dict(sorted(chances.items()))
 
@@ -74,22 +72,32 @@ def option_tiles(state: State) -> dict[str, int]:
 
 def landings(state: State, event: Throw | Choice) -> set[int]:
     """Where the move that this event makes can end, before that tile acts."""
-    after, happenings = apply(state, event)
-    if len(happenings) == 1 and (choice := after.question):
-        options = (Choice(choice.seat, option) for option in choice.options)
-        return {tile for option in options for tile in landings(after, option)}
-    move = happenings[1]
-    return {move.end} if isinstance(move, Moved) else set()
+    return set(_prospect(state, event, event.seat)[0])
 
 
-@lru_cache(256)  # everyone at a table asks about the same position
 def throws_that_win(state: State) -> Throws:
     """The results of the pending roll or arrow's die with which the thrower can win at once."""
+    return [throw for throw, _, wins in _prospects(state) if wins]
+
+
+@lru_cache(64)  # everyone at a table asks about the same position
+def _prospects(state: State) -> list[tuple[Result, tuple[int, ...], bool]]:
     question = state.question
     if question is None or question.kind not in ("roll", "arrow"):
         return []
     seat = question.seat
-    return [each for each in throws(state) if _wins(apply(state, Throw(seat, each[0]))[0], seat)]
+    return [(each, *_prospect(state, Throw(seat, each[0]), seat)) for each in throws(state)]
+
+
+def _prospect(state: State, event: Throw | Choice, seat: int) -> tuple[tuple[int, ...], bool]:
+    """The event's landings, and whether the seat can make sure of a win after it."""
+    after, happenings = apply(state, event)
+    if len(happenings) == 1 and (choice := after.question):
+        options = (_prospect(after, Choice(choice.seat, each), seat) for each in choice.options)
+        tiles, wins = zip(*options, strict=True)
+        return tuple({*sum(tiles, ())}), any(wins) if choice.seat == seat else all(wins)
+    move = happenings[1]
+    return (move.end,) if isinstance(move, Moved) else (), _wins(after, seat)
 
 
 def _wins(state: State, seat: int) -> bool:

@@ -9,6 +9,7 @@ from collections import Counter
 from typing import Any
 
 import asyncssh
+from asyncssh.constants import MSG_IGNORE
 
 from engine.errors import quote
 from engine.setup import MAX_NAME
@@ -52,6 +53,7 @@ class Login(asyncssh.SSHServer):
             return
         self._watch(conn)
         self._honour_key_options(conn)
+        _send_no_fillers(conn)
         # asyncssh's own timer ends at the password, and `ssh -N` would then stay for ever.
         self._deadline = loop.call_later(
             self._service.limits.login_timeout, self.drop, "took too long to log in"
@@ -192,3 +194,14 @@ class Login(asyncssh.SSHServer):
         conn.send_userauth_failure = send_userauth_failure
         conn.pause_writing = lambda: setattr(self, "stalled", True)
         conn.resume_writing = lambda: setattr(self, "stalled", False)
+
+
+def _send_no_fillers(conn: Any) -> None:
+    """asyncssh sends an empty packet before each. That guards only CBC, which we don't offer."""
+    send = conn.send_packet
+
+    def send_packet(kind: int, *parts: bytes, **options: Any) -> None:
+        if kind != MSG_IGNORE:
+            send(kind, *parts, **options)
+
+    conn.send_packet = send_packet

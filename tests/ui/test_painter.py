@@ -2,13 +2,16 @@ import pyte
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.cells import cell_len
 from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 
+from engine.text import is_control
 from fool_tui.ui.terminal import flow_control as line
+from fool_tui.ui.terminal.cells import fills_a_cell_each, pens_for
 from fool_tui.ui.terminal.flow_control import GIVE_UP, PROBE, PROBE_EVERY, SLACK, FlowControl
-from fool_tui.ui.terminal.painter import Painter, pens_for
+from fool_tui.ui.terminal.painter import Painter
 
 WIDTH, HEIGHT = 16, 3
 TRUE = pens_for(ColorSystem.TRUECOLOR)
@@ -87,6 +90,19 @@ def test_an_emoji_of_disputed_width_leaves_no_stale_cell(name):
     assert "b" not in [getattr(cell, "data", "") for cell in looks(stream)]
     painter.forget()
     assert looks(stream) == looks(painter.changes())
+
+
+def test_a_new_accent_on_the_same_letter_is_sent():
+    painter = painter_of("e\u0301 a\u0300 o\u0302")
+    painter.changes()
+    painter.draw(2, 0, [Segment("a\u0308")], TRUE)
+    assert [c for c in painter.changes() if c > "~"] == ["\u0301", "\u0308", "\u0302"]
+
+
+def test_what_is_taken_to_fill_one_cell_does():
+    quick = [char for char in map(chr, range(0x3000)) if fills_a_cell_each(char)]
+    assert len(quick) > 500
+    assert [char for char in quick if cell_len(char) != 1 or is_control(char)] == []
 
 
 def test_control_characters_are_never_sent():

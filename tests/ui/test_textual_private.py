@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pyte
 import pytest
+from textual import events, on
 from textual._styles_cache import StylesCache
 from textual.drivers._writer_thread import WriterThread
 from textual.widgets import OptionList, Static
@@ -18,7 +19,12 @@ from fool_tui.storage.settings import Settings
 from fool_tui.table.home import new_game
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.game.screen import GameScreen
-from fool_tui.ui.terminal.textual_private import SharedProcessApp, XTermParser, forget_closed_apps
+from fool_tui.ui.terminal.textual_private import (
+    SharedProcessApp,
+    XTermParser,
+    forget_closed_apps,
+    handlers,
+)
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import Page
 from fool_tui.ui.widgets.painted import Painted
@@ -105,11 +111,37 @@ async def test_a_screen_opens_as_textual_would_draw_and_style_it():
         app._display(game, game._compositor.render_full_update())
         assert opened == app.cells
         shown = [each.binding for each in game.active_bindings.values() if each.enabled]
-        assert [binding for _, binding in app.shown_bindings(game)] == [b for b in shown if b.show]
+        ours = app.shown_bindings(app.rival_bindings(game))
+        assert [binding for _, binding in ours] == [b for b in shown if b.show]
         app.exit()
 
     await (app := Probe()).visit(script)
     assert app.failure is None
+
+
+async def test_remembered_handlers_are_those_that_textual_finds():
+    class Decorated(Static):
+        @on(events.Key)
+        def note(self):
+            return "noted"
+
+    async def script(pilot):
+        await app.push_screen(game := GameScreen(new_game(setup_of(Ann=1, Bob=1))))
+        await game.mount(Decorated(), OptionList())
+        for pump in (app, game, *game.query("*")):
+            for message in (events.Key("a", "a"), events.Idle(), events.Mount(), events.Show()):
+                asked = message.handler_name, message
+                found = list(handlers._search(pump, *asked))
+                assert list(pump._get_dispatch_methods(*asked)) == found
+                counts.append(len(found))
+                message.prevent_default()
+                assert not list(pump._get_dispatch_methods(*asked))
+        app.exit()
+
+    counts = []
+    await (app := Probe()).visit(script)
+    assert app.failure is None
+    assert max(counts) > 1
 
 
 async def test_a_list_with_no_room_takes_the_page_keys():

@@ -1,15 +1,35 @@
 """Drawing the board's tiles, and the road that joins them."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
+from typing import NamedTuple
+
+from rich.segment import Segment
 
 from engine import Board
 from engine.board import DIRECTIONS, FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT
-from fool_tui.ui.board.grid import Grid, Line
+from fool_tui.ui.board.grid import Grid
+from fool_tui.ui.board.lane import lane
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.look import Look
-from fool_tui.ui.theme.rows import Row, from_cells
+from fool_tui.ui.theme.rows import Row
 from fool_tui.words.tiles import numeral, short_name
+
+Spot = tuple[int, int]  # a line of the board, and a segment of that line
+
+_GLOWING = {road * gap: "━" * gap for road in "─═" for gap in (1, 2)}
+
+
+class Piece(NamedTuple):
+    """One line of a tile's face, or a part of the road from that tile to the next."""
+
+    x: int
+    text: str
+    role: str
+    tile: int
+    is_face: bool = False
 
 
 def tile_role(board: Board, tile: int) -> str:
@@ -18,47 +38,76 @@ def tile_role(board: Board, tile: int) -> str:
     return board.arrows.get(tile) or board.kind(tile)
 
 
-@lru_cache(512)
-def stretch(
-    board: Board,
-    look: Look,
-    grid: Grid,
-    row: int,
-    marked: frozenset[tuple[int, str]],
-    lit: frozenset[int],
-    held: frozenset[tuple[int, str]],
-) -> list[Row]:
-    """A row's tiles with the road between them. The road glows where `lit` tiles join.
+class Road:
+    """The board with nobody on it. It is drawn once, and a frame changes only a few pieces."""
 
-    A `marked` tile is drawn in the role given. A `held` tile's top takes its pawn's role, so that
-    the pawn plainly stands on it and doesn't hang from the tile above.
-    """
-    lines = [Line(grid) for _ in range(grid.height - 1)]
+    def __init__(self, board: Board, look: Look, grid: Grid) -> None:
+        self._look = look
+        self._faces: dict[int, list[Spot]] = defaultdict(list)  # each tile's, from the top down
+        self._links: dict[int, list[Spot]] = defaultdict(list)  # the road from each to the next
+        self._lines: list[Row] = []
+        for row in range(grid.rows):
+            self._lines.append(lane(look, grid, row, ()))
+            for pieces in _pieces(board, grid, row):
+                self._add_line(sorted(pieces), grid.right + 1)
+
+    def lines(self, marked: Mapping[int, str], held: Mapping[int, str], lit: Set[int]) -> list[Row]:
+        """Every line, lanes too. The road glows where `lit` tiles join.
+
+        A `marked` tile is drawn in the role given. A `held` tile's top takes its pawn's role, so
+        that the pawn plainly stands on it and doesn't hang from the tile above.
+        """
+        lines = list(self._lines)
+
+        def change(spots: Iterable[Spot], role: str) -> None:
+            for y, index in spots:
+                lines[y] = line = list(lines[y])
+                text = line[index].text
+                line[index] = self._look.span(_GLOWING.get(text, text), role)
+
+        for tile in lit:
+            if tile + 1 in lit:
+                change(self._links[tile], "accent")
+        for tile, role in held.items():
+            change(self._faces[tile][:1], role)
+        for tile, role in marked.items():
+            change(self._faces[tile], role)
+        return lines
+
+    def _add_line(self, pieces: list[Piece], width: int) -> None:
+        line: Row = []
+        end = 0
+        for x, text, role, tile, is_face in pieces:
+            line += [Segment(" " * (x - end))] * (x > end)
+            (self._faces if is_face else self._links)[tile].append((len(self._lines), len(line)))
+            line.append(self._look.span(text, role))
+            end = x + len(text)
+        self._lines.append(line + [Segment(" " * (width - end))] * (width > end))
+
+
+road_for = lru_cache(64)(Road)
+
+
+def _pieces(board: Board, grid: Grid, row: int) -> list[list[Piece]]:
+    """For each line under the row's lane: its tiles, and the road between them."""
+    lines: list[list[Piece]] = [[] for _ in range(grid.height - 1)]
     middle = (len(lines) - 1) // 2
     tiles = grid.tiles_in(row)
     for tile in tiles[:-1]:
         x = min(grid.x(tile), grid.x(tile + 1)) + grid.face
-        if {tile, tile + 1} <= lit:
-            lines[middle].put(x, "━" * grid.gap, "accent")
-        elif tile >= HOME_TILE:
-            lines[middle].put(x, "═" * grid.gap, "accent")
-        else:
-            lines[middle].put(x, "─" * grid.gap, "road")
+        text, role = ("═", "accent") if tile >= HOME_TILE else ("─", "road")
+        lines[middle].append(Piece(x, text * grid.gap, role, tile))
     for tile, up in ((tiles[0], False), (tiles[-1], True)):
         if FIRST_TILE < tile < LAST_TILE:
-            on_left = grid.place(tile)[0] == 0
+            on_left, start = grid.place(tile)[0] == 0, tile if up else tile - 1
             x = grid.left if on_left else grid.right
-            role = "accent" if {tile, tile + 1 if up else tile - 1} <= lit else "road"
-            lines[middle].put(x, ("╮╭", "╯╰")[up][on_left], role)
+            lines[middle].append(Piece(x, ("╮╭", "╯╰")[up][on_left], "road", start))
             for line in lines[:middle] if up else lines[middle + 1 :]:
-                line.put(x, "│", role)
+                line.append(Piece(x, "│", "road", start))
     for tile in tiles:
-        mark = dict(marked).get(tile)
-        role = mark or tile_role(board, tile)
-        top = mark or dict(held).get(tile, role)
         for line, text in zip(lines, _face(board, tile, grid), strict=True):
-            line.put(grid.x(tile), text, top if line is lines[0] else role)
-    return [from_cells(line.cells, look) for line in lines]
+            line.append(Piece(grid.x(tile), text, tile_role(board, tile), tile, is_face=True))
+    return lines
 
 
 def _face(board: Board, tile: int, grid: Grid) -> list[str]:

@@ -14,10 +14,11 @@ from fool_tui.ui.board.offers import Offer
 from fool_tui.ui.board.players import PlayersView
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.view import BoardView
+from fool_tui.ui.terminal.textual_private import ThriftyWidget
 from fool_tui.ui.theme.sizes import is_narrow
 
 
-class TableView(Widget):
+class TableView(ThriftyWidget):
     """Widgets under the log or the card are as tall as their `get_content_height` says."""
 
     DEFAULT_CSS = "TableView { height: 1fr; }"
@@ -33,6 +34,7 @@ class TableView(Widget):
         super().__init__()
         self.scene = scene_at(history, number)
         self.board = BoardView(history.setup.board)
+        self.board.followers.append(self._show_card)
         self.story = LogView(history)
         self.players = PlayersView(self.scene.state)
         self.card = card or CardView(self.scene)
@@ -81,9 +83,6 @@ class TableView(Widget):
     def move_pointer(self, right: int, down: int) -> None:
         state = self.scene.state
         self.board.move_pointer(right, down, start=state.pawns[state.turn].tile)
-
-    def on_board_view_pointed(self) -> None:
-        self._show_card()
 
     def on_resize(self) -> None:
         self._show_card()

@@ -1,6 +1,6 @@
 """The board, with its pawns, the tiles on offer, and a pointer for asking about tiles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.segment import Segment
@@ -14,7 +14,7 @@ from engine.refusals import SIDES
 from fool_tui.ui.board.grid import Grid
 from fool_tui.ui.board.lane import Above, Text, lane
 from fool_tui.ui.board.offers import Offer
-from fool_tui.ui.board.road import stretch
+from fool_tui.ui.board.road import road_for
 from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.theme.look import name_role, pawn_role
@@ -30,10 +30,6 @@ class BoardView(Painted):
     DEFAULT_CSS = "BoardView { height: auto; }"
 
     @dataclass
-    class Pointed(Message):
-        tile: int | None
-
-    @dataclass
     class Clicked(Message):
         tile: int
 
@@ -47,6 +43,8 @@ class BoardView(Painted):
         super().__init__()
         self.board = board
         self.pointed: int | None = None
+        # Called when the pointer moves. After a message, they would need a frame of their own.
+        self.followers: list[Callable[[], None]] = []
         self.offers: Sequence[Offer] = ()
         self.watched: int | None = None  # a seat to keep in view, in place of the one in play
         self._state: State | None = None
@@ -54,6 +52,8 @@ class BoardView(Painted):
         self._reach: Mapping[int, float] = {}
         self._traces: Notes = {}
         self._lit: set[int] = set()
+        self._lanes: dict[int, Row] = {}  # by line; a move of the pointer leaves them as they are
+        self._lanes_for: object = None
         self._hovered: int | None = None
         self._top = 0  # the first of the board's lines that is in view
         self._followed: object = None  # what `_top` was last moved for
@@ -75,14 +75,15 @@ class BoardView(Painted):
         self.show_board(setup.board)
 
     def show_board(self, board: Board, notes: Notes | None = None) -> None:
-        self.board, self._notes = board, notes or {}
+        self.board, self._notes, self._lanes_for = board, notes or {}, None
         self.redraw()
 
     def point(self, tile: int | None) -> None:
         if tile != self.pointed:
             self.pointed = tile
             self.redraw()
-            self.post_message(self.Pointed(tile))
+            for follow in self.followers:
+                follow()
 
     def move_pointer(self, right: int, down: int, start: int = FIRST_TILE) -> None:
         """The first press shows the pointer at `start`; later ones move it on the screen."""
@@ -106,33 +107,19 @@ class BoardView(Painted):
     def paint(self, width: int, height: int) -> list[Row]:
         grid, look = Grid.within(width, height), self.look
         self._follow(grid, height)
-        chips, notes = self._chips(grid), self._all_notes(grid)
-        marks = {offer.tile: "offer" for offer in self.offers} | {self.pointed or 0: "pointed"}
+        chips = self._chips(grid)
+        marks = {offer.tile: "offer" for offer in self.offers}
+        if self.pointed:
+            marks[self.pointed] = "pointed"
         # With few colours, a tile in its pawn's would pass for another kind of tile.
         tinted = chips if look.depth in ("true", "256") else {}
-        busy = {*chips, *notes, *self._reach, *self._traces}
-        first, skipped = divmod(self._top, grid.height)
-        rows = []
-        for row in range(first, min((self._top + height - 1) // grid.height + 1, grid.rows)):
-            tiles = grid.tiles_in(row)
-            things = tuple(
-                Above(
-                    tile,
-                    tuple(chips.get(tile, ())),
-                    notes.get(tile),
-                    f"{self._reach[tile]:.0%}" if tile in self._reach else "",
-                    self._traces.get(tile),
-                )
-                for tile in tiles
-                if tile in busy
-            )
-            rows.append(lane(look, grid, row, things))
-            lit = frozenset(self._lit.intersection(range(tiles[0] - 1, tiles[-1] + 2)))
-            marked = frozenset(mark for mark in marks.items() if mark[0] in tiles)
-            crowds = ((tile, tinted[tile]) for tile in tiles if tile in tinted)
-            held = frozenset((t, crowd[0][1] if len(crowd) == 1 else "die") for t, crowd in crowds)
-            rows += stretch(self.board, look, grid, row, marked, lit, held)
-        rows = rows[skipped : skipped + height]
+        held = {tile: crowd[0][1] if len(crowd) == 1 else "die" for tile, crowd in tinted.items()}
+        rows = road_for(self.board, look, grid).lines(marks, held, self._lit)
+        if self._lanes_for != (look, grid):
+            self._lanes, self._lanes_for = self._busy_lanes(grid, chips), (look, grid)
+        for y, row in self._lanes.items():
+            rows[y] = row
+        rows = rows[self._top : self._top + height]
         if grid.rows * grid.height > height and width > grid.right + 1:
             rail = self._rail(grid, height)
             return [[*fit(row, width - 1), mark] for row, mark in zip(rows, rail, strict=True)]
@@ -203,10 +190,19 @@ class BoardView(Painted):
             chips.setdefault(pawn.tile, []).append((text, pawn_role(self._state.setup, seat)))
         return chips
 
-    def _all_notes(self, grid: Grid) -> Notes:
-        steps = self.board.footsteps.items()
-        long = {tile: (f"+{n}", "footstep") for tile, n in steps if not grid.fits_footstep(n)}
-        return {**long, **self._notes}
+    def _busy_lanes(self, grid: Grid, chips: dict[int, list[Text]]) -> dict[int, Row]:
+        steps, reach, traces = self.board.footsteps.items(), self._reach, self._traces
+        notes = {tile: (f"+{n}", "footstep") for tile, n in steps if not grid.fits_footstep(n)}
+        notes.update(self._notes)
+        things: dict[int, list[Above]] = {}
+        for tile in sorted({*chips, *notes, *reach, *traces}):
+            chance = f"{reach[tile]:.0%}" if tile in reach else ""
+            above = Above(
+                tile, tuple(chips.get(tile, ())), notes.get(tile), chance, traces.get(tile)
+            )
+            things.setdefault(grid.place(tile)[1], []).append(above)
+        look = self.look
+        return {row * grid.height: lane(look, grid, row, tuple(things[row])) for row in things}
 
     def _follow(self, grid: Grid, height: int) -> None:
         """Scroll just enough to show what matters. Later `tiles` outrank earlier ones."""

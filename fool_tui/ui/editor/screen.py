@@ -99,12 +99,13 @@ class EditorScreen(Page[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
+        self._board.followers.append(self._follow_pointer)
         self._point(FIRST_TILE + 1)
         self._show()
         if self.design.unsaved:
             self.notify("This is the board that you left unsaved.")
 
-    def on_board_view_pointed(self) -> None:
+    def _follow_pointer(self) -> None:
         # The keys need a tile even when the mouse has left the board.
         self._point(self._board.pointed or self._tile.tile)
 
@@ -114,7 +115,6 @@ class EditorScreen(Page[None]):
 
     def action_move(self, right: int, down: int) -> None:
         self._board.move_pointer(right, down)
-        self.on_board_view_pointed()
 
     def action_choose(self, mark: Mark) -> None:
         self._marks.chosen = mark

@@ -1,6 +1,6 @@
 """The strip under the log: what to do now, and what to know before doing it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from rich.segment import Segment
@@ -39,16 +39,16 @@ class Situation(NamedTuple):
     briefing: Briefing = Briefing()
     hints: Mapping[str, float] = {}
     marked: int = 0  # the digit of an option that is pointed at
-    again: bool = False  # whether that digit was pressed before the options could be seen
+    early: int = 0  # a digit that was pressed before the options could be seen
 
 
 class PromptView(Painted):
     DEFAULT_CSS = "PromptView { height: auto; }"
     GROUND = "panel"
 
-    def __init__(self, place: Place, scene: Scene) -> None:
+    def __init__(self, place: Place, scene: Scene, lay_out: Callable[[], None]) -> None:
         super().__init__()
-        self.place = place
+        self.place, self._lay_out = place, lay_out
         self._now = Situation(scene)
         self._lines: list[Line] = []
         self._lines_for: object = None
@@ -60,8 +60,12 @@ class PromptView(Painted):
         width, height = self._laid_out
         # A new layout costs far more than a repaint, so the usual lines all fit in one height.
         if width and self._height(width) != height:
-            self.refresh(layout=True)
+            self._lay_out()
         self._tick()
+
+    def mark(self, marked: int, early: int) -> None:
+        if (marked, early) != (self._now.marked, self._now.early):
+            self.show(self._now._replace(marked=marked, early=early))
 
     def _tick(self) -> None:
         """Redraw, and again when the clock's face changes. With no clock there is no timer."""
@@ -166,7 +170,7 @@ class PromptView(Painted):
         return flow([ask], width) + flow([*faces, Phrase([look.span(how, "dim")])], width, gap=1)
 
     def _choice(self, state: State, question: Question, ask: Phrase, width: int) -> list[Line]:
-        if self._now.again:
+        if self._now.marked == self._now.early != 0:
             again = f"Press {self._now.marked} again, or choose another"
             ask = Phrase([self.look.span(again, "accent")])
         heading = flow([ask], self._beside_clock(width)) + self._alerts(width)

@@ -62,8 +62,9 @@ class GameScreen(GameCommands):
 
     def compose(self) -> ComposeResult:
         history = self.place.history
-        self._prompt = PromptView(self.place, Scene(history.state))
+        self._prompt = PromptView(self.place, Scene(history.state), self._lay_out)
         self.view = TableView(history, history.count, [self._prompt], [self._dice])
+        self.view.board.followers.append(self._mark_option)
         if series := self.place.recording.header.series:
             self.view.players.series = series.number, series.score
         yield self.view
@@ -160,10 +161,6 @@ class GameScreen(GameCommands):
     def on_hinted(self, message: Hinted) -> None:
         if message.state is self.view.scene.state:
             self._hints = message.chances
-            self._show_again()
-
-    def on_board_view_pointed(self) -> None:
-        if self.view.board.offers:
             self._show_again()
 
     def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
@@ -322,7 +319,7 @@ class GameScreen(GameCommands):
     def _add_aside(self, update: updates.Said | updates.Notice) -> None:
         self.view.story.add_aside(chat_row(self.app.look, update))
         if not self.view.story.size.height:  # a long prompt has taken the log's place
-            self.view.refresh(layout=True)
+            self._lay_out()
 
     def _show_again(self) -> None:
         self._show(self.view.scene)
@@ -339,14 +336,19 @@ class GameScreen(GameCommands):
         self.view.show(scene, self._briefing.reach, self._briefing.offers)
         if question and (faces := self._answering.faces):
             scene = scene._replace(dice=(Die(question.seat, faces[0]), Die(question.seat, 0)))
-        marked = self._marked
-        again = marked != 0 and marked == self._answering.early_digit
-        self._prompt.show(Situation(scene, question, self._briefing, self._hints, marked, again))
         self._dice.show(scene)
+        marks = self._marked, self._answering.early_digit
+        self._prompt.show(Situation(scene, question, self._briefing, self._hints, *marks))
         if settled:
             self._announce(scene.state, mine=question is not None)
             self._keys.redraw()
             self.update_chances()
+
+    def _lay_out(self) -> None:
+        self.lay_out_now(self.view)
+
+    def _mark_option(self) -> None:
+        self._prompt.mark(self._marked, self._answering.early_digit)
 
     def _brief(self, state: State | None, mine: bool) -> None:
         with_reach = self.app.settings.reach

@@ -12,8 +12,8 @@ from textual.worker import get_current_worker
 from engine import History
 from engine import happenings as h
 from engine.cards import CARD_AT
-from engine.odds.hindsight import judge, sum_up
 from engine.standings import progress, standings
+from fool_tui.analysis.shared_review import SharedReview
 from fool_tui.analysis.turning_point import turning_point
 from fool_tui.analysis.wording import dice_and_choices
 from fool_tui.storage.outcome import headline
@@ -59,6 +59,7 @@ class VictoryView(Painted):
         self._proof: Sequence[str] = ()
         self._twinkle = 0
         self._summary = _summary_of(self._history)
+        self._shared = SharedReview.of(self._history)
         self._review: Reviewed | None = None
         self._body: list[Row] = []
         self._body_for: object = None
@@ -103,12 +104,9 @@ class VictoryView(Painted):
         self.redraw()
 
     def _look_back(self) -> None:
-        steps, verdicts = self._history.steps, []
-        for verdict in judge(steps):
-            if get_current_worker().is_cancelled:
-                return
-            verdicts.append(verdict)
-        review = sum_up(steps, verdicts)
+        worker = get_current_worker()
+        if (review := self._shared.review(lambda: worker.is_cancelled)) is None:
+            return
         winner = self._winner
         if winner is not None and (point := turning_point(self._history, review, winner)):
             self.post_message(Reviewed(*point, dice_and_choices(review, self._names)[:1]))

@@ -1,14 +1,13 @@
 """The lobby's small questions, and the whole message of the day."""
 
-from collections.abc import Iterator
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.binding import BindingType
-from textual.widget import Widget
-from textual.widgets import Static
 
 from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.ui.menu.reading import Reading
+from fool_tui.ui.menu.reading import Reading, heading
+from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, QUIT
 from fool_tui.ui.widgets.picker import Choices
@@ -39,6 +38,6 @@ class MessageScreen(Reading):
         super().__init__()
         self._lines = lines
 
-    def parts(self) -> Iterator[Widget]:
-        yield Static("Message of the day", classes="heading")
-        yield Static("\n".join(self._lines), markup=False)
+    def text(self, width: int) -> list[Row]:
+        rows = (row for line in self._lines for row in wrap([Segment(line)], width))
+        return [*heading(self.app.look, "Message of the day"), *rows]

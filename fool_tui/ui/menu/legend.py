@@ -4,6 +4,7 @@ from rich.segment import Segment
 from textual.geometry import Size
 
 from fool_tui.ui.theme.glyphs import ARCANA_MARK, PAWN_GLYPHS, SHIELD
+from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.widgets.painted import Painted
 
@@ -29,16 +30,20 @@ class Legend(Painted):
         return len(self.paint(width, 0))
 
     def paint(self, width: int, height: int) -> list[Row]:
-        look, across = self.look, 2 if width >= 2 * _COLUMN else 1
-        cells = [
-            fit([look.span(sign, role), Segment(f" {meaning}")], width // across)
-            for sign, role, meaning in _SIGNS
-        ]
-        pawns = [
-            [look.span(f" {glyph} ", f"pawn{colour}"), look.span(f" {name:<8}", "dim")]
-            for colour, (name, glyph) in enumerate(list(PAWN_GLYPHS.items())[:6])
-        ]
-        return [*_in_rows(cells, across), *_in_rows(pawns, 3 * across)]
+        return legend(self.look, width)
+
+
+def legend(look: Look, width: int) -> list[Row]:
+    across = 2 if width >= 2 * _COLUMN else 1
+    cells = [
+        fit([look.span(sign, role), Segment(f" {meaning}")], width // across)
+        for sign, role, meaning in _SIGNS
+    ]
+    pawns = [
+        [look.span(f" {glyph} ", f"pawn{colour}"), look.span(f" {name:<8}", "dim")]
+        for colour, (name, glyph) in enumerate(list(PAWN_GLYPHS.items())[:6])
+    ]
+    return [*_in_rows(cells, across), *_in_rows(pawns, 3 * across)]
 
 
 def _in_rows(cells: list[Row], across: int) -> list[Row]:

@@ -1,50 +1,38 @@
 """Help and the rules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, ClassVar
 
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len
+from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Center, VerticalScroll
 from textual.screen import Screen
-from textual.widget import Widget
-from textual.widgets import Static
 
-from engine import CLASSIC, HouseRules, Setup
-from fool_tui.ui.menu.legend import Legend
-from fool_tui.ui.theme.sizes import is_narrow
+from engine import CLASSIC, Board, HouseRules, Setup
+from fool_tui.ui.menu.legend import legend
+from fool_tui.ui.theme.look import Look
+from fool_tui.ui.theme.rows import Row, fit, wrap
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, QUIT, RULES, Page
+from fool_tui.ui.widgets.pager import Pager
 from fool_tui.words.rules import rule_sections
+
+_GOAL = (
+    "Roll and walk out to tile 86, then come back and stop on 82 to win. The tile that you land on "
+    "acts, and landing on another pawn is a duel."
+)
+_TWO_COLUMNS = 56  # the least width for them
 
 
 class Reading(Page[None]):
-    DEFAULT_CSS = """
-    Reading VerticalScroll { width: 100%; max-width: 100; height: 100%; padding: 0 1 0 2; }
-    Reading.-narrow VerticalScroll { padding: 0 1; }
-    Reading Center { height: 1fr; }
-    Reading .heading { margin-top: 1; }
-    """
-
     def compose(self) -> ComposeResult:
-        yield Center(VerticalScroll(*self.parts()))
+        yield Pager(self.text)
         yield KeyBar()
 
-    def parts(self) -> Iterator[Widget]:
+    def text(self, width: int) -> list[Row]:
         raise NotImplementedError
-
-    def terms(self, rows: Iterable[tuple[str, str]]) -> Static:
-        if is_narrow(self.app.size):
-            style = self.app.look["mystic"]
-            lines = (Text.assemble((term, style), f"  {meaning}") for term, meaning in rows)
-            return Static(Text("\n").join(lines))
-        table = Table.grid(padding=(0, 2, 0, 0))
-        table.add_column(style=self.app.look["mystic"], no_wrap=True)
-        for term, meaning in rows:
-            table.add_row(Text(term), Text(meaning))
-        return Static(table)
 
 
 class RulesScreen(Reading):
@@ -54,13 +42,8 @@ class RulesScreen(Reading):
         super().__init__()
         self._game = (setup.board, setup.rules) if setup else (CLASSIC, HouseRules())
 
-    def parts(self) -> Iterator[Widget]:
-        for section in rule_sections(*self._game):
-            yield Static(section.title, markup=False, classes="heading")
-            if section.paragraphs:
-                yield Static("\n\n".join(section.paragraphs), markup=False)
-            if section.table:
-                yield self.terms(section.table).add_class("gap")
+    def text(self, width: int) -> list[Row]:
+        return _rules(self.app.look, *self._game, width)
 
 
 class HelpScreen(Reading):
@@ -77,13 +60,43 @@ class HelpScreen(Reading):
         bindings = (active.binding for active in about.active_bindings.values())
         self._keys = {each.action: each for each in reversed(list(bindings)) if each.tooltip}
 
-    def parts(self) -> Iterator[Widget]:
-        yield Static("Help: the board", classes="heading")
-        yield Static(
-            "Roll and walk out to tile 86, then come back and stop on 82 to win. The tile that you "
-            "land on acts, and landing on another pawn is a duel."
-        )
-        yield Legend().add_class("gap")
-        yield Static("The keys", classes="heading")
+    def text(self, width: int) -> list[Row]:
+        look = self.app.look
         keys = [(self.app.get_key_display(each), each.tooltip) for each in self._keys.values()]
-        yield self.terms([*reversed(keys), (": or ^p", "The command palette")])
+        return [
+            *heading(look, "Help: the board"),
+            *wrap([Segment(_GOAL)], width),
+            [],
+            *legend(look, width),
+            *heading(look, "The keys"),
+            *_terms(look, [*reversed(keys), (": or ^p", "The command palette")], width),
+        ]
+
+
+def heading(look: Look, title: str) -> list[Row]:
+    return [[], [look.span(title, "accent")]]
+
+
+@lru_cache(16)
+def _rules(look: Look, board: Board, rules: HouseRules, width: int) -> list[Row]:
+    rows: list[Row] = []
+    for section in rule_sections(board, rules):
+        rows += heading(look, section.title)
+        rows += [row for text in section.paragraphs for row in ([], *wrap([Segment(text)], width))][
+            1:
+        ]
+        if section.table:
+            rows += [[], *_terms(look, section.table, width)]
+    return rows
+
+
+def _terms(look: Look, terms: Sequence[tuple[str, str]], width: int) -> list[Row]:
+    if width < _TWO_COLUMNS:
+        joined = ([look.span(term, "mystic"), Segment(f"  {meaning}")] for term, meaning in terms)
+        return [row for each in joined for row in wrap(each, width)]
+    indent = max(cell_len(term) for term, _ in terms) + 2
+    return [
+        [*fit([] if y else [look.span(term, "mystic")], indent), *row]
+        for term, meaning in terms
+        for y, row in enumerate(wrap([Segment(meaning)], width - indent))
+    ]

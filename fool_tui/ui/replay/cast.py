@@ -21,7 +21,8 @@ from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.replay.notes import with_notes
 from fool_tui.ui.replay.provenance import Provenance, bot_tags
-from fool_tui.ui.terminal.painter import Painter, pens_for
+from fool_tui.ui.terminal.cells import pens_for
+from fool_tui.ui.terminal.painter import Painter
 from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, spread
 from fool_tui.ui.themed_app import ThemedApp

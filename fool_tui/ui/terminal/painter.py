@@ -6,146 +6,116 @@ terminal's own depth, and any number of frames can be drawn between two sendings
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from itertools import groupby
-from operator import ne, or_
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
-from rich.cells import split_graphemes
-from rich.color import Color, ColorSystem
 from rich.segment import Segment
-from rich.style import Style
 
-from engine.text import is_control
+from fool_tui.ui.terminal.cells import (
+    CLUSTER,
+    CODES,
+    PLAIN_CODES,
+    TAIL,
+    Cells,
+    Pen,
+    Pens,
+    blank,
+    cells_of,
+    laid_over,
+)
 
-Pen = tuple[str, str, str]  # SGR codes for the attributes, the ink and the paper
-Pens = Callable[[Style | None], Pen]
-
-_NO_STYLE = Style.null()
-_PLAIN: Pen = ("", "39", "49")
-_ATTRIBUTES = {
-    "bold": "1",
-    "dim": "2",
-    "italic": "3",
-    "underline": "4",
-    "reverse": "7",
-    "strike": "9",
-}
-_TAIL = ""  # the second cell of a wide character
 _SHORT_GAP = 2  # so few cells cost less to write again than to jump
-_DIFFERENCES = re.compile(rb"\x01+(?:\x00{1,%d}\x01+)*" % _SHORT_GAP)
+_DIFFERENCES = re.compile(rb"[^\0]+(?:\0{1,%d}[^\0]+)*" % _SHORT_GAP)
+_SAME_PEN = re.compile(r"(.)\1*", re.S)
+_MORE_WORDS = re.compile(r"(?: ?[^\W\d_]+)*")
 
-
-class CellRow:
-    __slots__ = ("cells", "pens")
-
-    def __init__(self, cells: list[str], pens: list[Pen]) -> None:
-        self.cells, self.pens = cells, pens
+Run = tuple[int, str, Pen, int | None]  # its place, and its width unless terminals disagree on that
 
 
 class Painter:
     def __init__(self) -> None:
         self._width = 0
-        self._wanted: list[CellRow] = []
-        self._shown: dict[int, CellRow] = {}
-        self._touched: set[int] = set()
+        self._wanted: list[Cells] = []
+        self._shown: list[Cells | None] = []
 
     def resize(self, width: int, height: int) -> None:
         if (width, height) != (self._width, len(self._wanted)):
-            self._width = width
-            self._wanted = [CellRow([" "] * width, [_PLAIN] * width) for _ in range(height)]
+            self._width, self._wanted = width, [blank(width)] * height
             self.forget()
 
     def forget(self) -> None:
         """The terminal may show anything now, so all of it is to be sent."""
-        self._shown.clear()
-        self._touched = set(range(len(self._wanted)))
+        self._shown = [None] * len(self._wanted)
 
     def draw(self, x: int, y: int, segments: Iterable[Segment], pen_of: Pens) -> None:
-        cells: list[str] = []
-        pens: list[Pen] = []
-        for text, style, _ in segments:
-            more = text if text.isascii() and text.isprintable() else _cells_of(text)
-            cells += more
-            pens += [pen_of(style)] * len(more)
-        end = min(x + len(cells), self._width)
-        if y >= len(self._wanted) or x >= end:
-            return
-        row = self._wanted[y]
-        # Half of a wide character can't stay.
-        if row.cells[x] == _TAIL:
-            row.cells[x - 1] = " "
-        if end < self._width and row.cells[end] == _TAIL:
-            row.cells[end] = " "
-        row.cells[x:end], row.pens[x:end] = cells[: end - x], pens[: end - x]
-        self._touched.add(y)
+        self.put(x, y, cells_of(segments, pen_of))
+
+    def put(self, x: int, y: int, cells: Cells) -> None:
+        if cells[0] and x < self._width and y < len(self._wanted):
+            self._wanted[y] = laid_over(self._wanted[y], x, cells)
 
     def changes(self) -> str:
         """What to send, which from now on counts as shown."""
+        if self._wanted == self._shown:
+            return ""
         parts: list[str] = []
         pen: Pen | None = None
-        for y in sorted(self._touched):
-            row, cursor = self._wanted[y], None
-            for x, text, wanted, width in _runs(row, _stale_spans(row, self._shown.get(y))):
+        for y, (row, shown) in enumerate(zip(self._wanted, self._shown, strict=True)):
+            if row == shown:
+                continue
+            cursor = None
+            for x, text, wanted, width in _runs(row, _stale_spans(row, shown)):
                 if cursor != x:
                     jump = f"{y + 1};{x + 1}H" if cursor is None else f"{x - cursor}C"
                     parts.append(f"\x1b[{jump}")
-                if wanted != pen and (text.strip(" ") or not _same_blank(pen, wanted)):
+                if wanted != pen and (text.strip(" ") or _as_blank(pen) != _as_blank(wanted)):
                     parts.append(_switch(pen, wanted))
                     pen = wanted
-                if width is None and _is_doubtful(row, x):  # it may not cover its second cell
+                if width is None and _is_doubtful(row[0], x):  # it may not cover its second cell
                     parts.append(f"  \x1b[{y + 1};{x + 1}H")
                 parts.append(text)
                 cursor = width and x + width
-            # In place, since the garbage collector would look through each new list twice.
-            shown = self._shown.get(y) or self._shown.setdefault(y, CellRow([], []))
-            shown.cells[:], shown.pens[:] = row.cells, row.pens
-        self._touched.clear()
+        self._shown[:] = self._wanted
         return "".join(parts) + "\x1b[m" if parts else ""
 
 
-def _runs(
-    row: CellRow, spans: Iterable[tuple[int, int]]
-) -> Iterator[tuple[int, str, Pen, int | None]]:
-    """Text in one pen: its place, and its width unless terminals disagree on that."""
-    cells, pens = row.cells, row.pens
-    for x, end in spans:
-        if _is_simple(cells[x : end + 1]):
-            for pen, same in groupby(pens[x:end]):
-                width = len(list(same))
-                yield x, "".join(cells[x : x + width]), pen, width
-                x += width
+def _runs(row: Cells, spans: list[tuple[int, int]]) -> list[Run]:
+    """The spans' text, in pieces that have one pen each."""
+    text, pens, clusters = row
+    runs: list[Run] = []
+    for start, end in spans:
+        if CLUSTER not in (part := text[start : end + 1]) and TAIL not in part:
+            for same in _SAME_PEN.finditer(pens, start, end):
+                x, stop = same.span()
+                runs.append((x, text[x:stop], pens[x], stop - x))
             continue
-        for at in range(x, end):
-            if cells[at] != _TAIL:
-                yield at, cells[at], pens[at], 1 if _is_simple(cells[at : at + 2]) else None
+        for x, cell in enumerate(text[start:end], start):
+            if cell == CLUSTER:
+                runs.append((x, clusters[text.count(CLUSTER, 0, x)], pens[x], None))
+            elif cell != TAIL:
+                runs.append((x, cell, pens[x], None if text[x + 1 : x + 2] == TAIL else 1))
+    return runs
 
 
-def _is_simple(cells: list[str]) -> bool:
-    """Whether each is one character that is one column wide."""
-    return _TAIL not in cells and len("".join(cells)) == len(cells)
-
-
-def _is_doubtful(row: CellRow, x: int) -> bool:
+def _is_doubtful(text: str, x: int) -> bool:
     """Chinese, Japanese and Korean letters are surely wide. Emoji are not, on every terminal."""
-    cell = row.cells[x]
-    return row.cells[x + 1 : x + 2] == [_TAIL] and not (len(cell) == 1 and cell.isalpha())
+    return text[x + 1 : x + 2] == TAIL and not text[x].isalpha()
 
 
-def _stale_spans(wanted: CellRow, shown: CellRow | None) -> Iterator[tuple[int, int]]:
-    cells, pens = wanted.cells, wanted.pens
-    if shown is None:
-        yield 0, len(cells)
-        return
-    if cells == shown.cells and pens == shown.pens:
-        return
-    start = end = -1
-    differ = bytes(map(or_, map(ne, cells, shown.cells), map(ne, pens, shown.pens)))
+def _stale_spans(wanted: Cells, shown: Cells | None) -> list[tuple[int, int]]:
+    text, pens, clusters = wanted
+    if shown is None or clusters != shown[2]:
+        return [(0, len(text))]
+    old, old_pens, _ = shown
+    differ = _differences(text + pens, old + old_pens)
 
     def looks_same(x: int) -> bool:
-        blank = cells[x] == shown.cells[x] == " "
-        return not differ[x] or (blank and _same_blank(pens[x], shown.pens[x]))
+        if not differ[x]:
+            return True
+        return text[x] == old[x] == " " and _as_blank(pens[x]) == _as_blank(old_pens[x])
 
+    spans: list[tuple[int, int]] = []
+    end = 0
     for found in _DIFFERENCES.finditer(differ):
         first, last = max(found.start(), end), found.end()
         while first < last and looks_same(first):
@@ -154,79 +124,47 @@ def _stale_spans(wanted: CellRow, shown: CellRow | None) -> Iterator[tuple[int, 
             last -= 1
         if first >= last:
             continue
-        first, last = _phrase_at(cells, first)[0], _phrase_at(cells, last - 1)[1]
-        if max(map(len, cells[first:last] + shown.cells[first:last])) > 1:
-            last = len(cells)  # a terminal may draw a joined emoji's parts over the next cells
-        if end < 0:
-            start = first
-        elif first > end + _SHORT_GAP:
-            yield start, end
-            start = first
-        end = last
-    if end >= 0:
-        yield start, end
+        first, last = _whole_words(text, first, last)
+        if clusters and CLUSTER in text[first:last] + old[first:last]:
+            last = len(text)  # a terminal may draw a joined emoji's parts over the next cells
+        if spans and first <= end + _SHORT_GAP:
+            first = spans.pop()[0]
+        spans.append((first, end := last))
+    return spans
 
 
-def _phrase_at(cells: list[str], x: int) -> tuple[int, int]:
+def _differences(one: str, other: str) -> bytes:
+    """Given two rows, each as its text and then its pens: a byte for each cell, 0 if they agree.
+
+    As two long numbers, they are compared several times sooner than cell by cell.
+    """
+    size = 2 * len(one)  # bytes for the text, at four to a character
+    bits = int.from_bytes(one.encode("utf-32-be", "surrogatepass"))
+    bits ^= int.from_bytes(other.encode("utf-32-be", "surrogatepass"))
+    bits |= bits >> 8 * size
+    return (bits | bits >> 8 | bits >> 16).to_bytes(2 * size)[size + 3 :: 4]
+
+
+def _whole_words(text: str, first: int, last: int) -> tuple[int, int]:
     """Words go out whole and with their neighbours, for whatever reads the stream as text."""
-    first, last = x - (cells[x] == _TAIL), x + 1
-    if cells[x].isalpha():
-        while first and _joins(cells, first - 1, -1):
-            first -= 1
-        while last < len(cells) and _joins(cells, last, 1):
-            last += 1
-    return first, last
+    if text[last - 1].isalpha() and (more := _MORE_WORDS.match(text, last)):
+        last = more.end()
+    if text[first].isalpha() and (more := _MORE_WORDS.match(text[:first][::-1])):
+        first -= more.end()
+    return first - (text[first] == TAIL), last
 
 
-def _joins(cells: list[str], x: int, way: int) -> bool:
-    if cells[x] == " " and 0 <= x + way < len(cells):
-        x += way
-    return cells[x].isalpha()
-
-
-def _same_blank(one: Pen | None, other: Pen) -> bool:
-    """A space has no ink, unless it is underlined, reversed or struck out."""
-    return one is not None and one[2] == other[2] and one[0] in ("", "1") and other[0] in ("", "1")
+@cache
+def _as_blank(pen: Pen | None) -> object:
+    """What shows of a space, which has no ink unless it is underlined, reversed or struck out."""
+    return pen and (CODES[pen][2] if CODES[pen][0] in ("", "1") else CODES[pen])
 
 
 @lru_cache(maxsize=4096)
 def _switch(old: Pen | None, new: Pen) -> str:
-    if old is None or (old[0] and old[0] != new[0]):
-        return _sgr(
-            ["0", *(code for code, plain in zip(new, _PLAIN, strict=True) if code != plain)]
-        )
-    return _sgr([code for code, was in zip(new, old, strict=True) if code != was])
-
-
-def _sgr(codes: list[str]) -> str:
+    if old is None or CODES[old][0] not in ("", CODES[new][0]):
+        codes, before = ["0"], PLAIN_CODES
+    else:
+        codes, before = [], CODES[old]
+    codes += (code for code, was in zip(CODES[new], before, strict=True) if code != was)
     return f"\x1b[{';'.join(codes)}m"
-
-
-@lru_cache(maxsize=64)
-def pens_for(depth: ColorSystem | None, ground: Style = _NO_STYLE) -> Pens:
-    """What gives each style's pen, when it is laid over the ground."""
-
-    @lru_cache(maxsize=2048)
-    def pen_of(own: Style | None) -> Pen:
-        style = ground + own
-        attributes = ";".join(code for name, code in _ATTRIBUTES.items() if getattr(style, name))
-        return attributes, _codes(style.color, depth, True), _codes(style.bgcolor, depth, False)
-
-    return pen_of
-
-
-@lru_cache(maxsize=2048)
-def _codes(colour: Color | None, depth: ColorSystem | None, ink: bool) -> str:
-    if colour is None or depth is None:
-        return _PLAIN[1 if ink else 2]
-    return ";".join(colour.downgrade(depth).get_ansi_codes(ink))
-
-
-@lru_cache(maxsize=4096)
-def _cells_of(text: str) -> tuple[str, ...]:
-    cells: list[str] = []
-    for start, end, width in split_graphemes(text)[0]:
-        if width:
-            cells.append("".join(char for char in text[start:end] if not is_control(char)) or " ")
-            cells += [_TAIL] * (width - 1)
-    return tuple(cells)

@@ -1,7 +1,6 @@
 """Rows of styled text. People's words travel in segments, which no markup parser sees."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -10,18 +9,19 @@ from rich.console import Console
 from rich.segment import Segment
 from rich.text import Text
 
+from fool_tui.ui.terminal.cells import fills_a_cell_each
 from fool_tui.ui.theme.look import Look
 
 Row = list[Segment]
 Cell = tuple[str, str | None]  # a character one column wide, and its role
 
 _CONSOLE = Console(markup=False, emoji=False, highlight=False)
-# Rows are measured for every frame of every guest, and these run no Python for a known text.
-_TEXT, _cell_len = itemgetter(0), lru_cache(8192)(cell_len)
+_TEXT = itemgetter(0)
 
 
 def width_of(row: Row) -> int:
-    return sum(map(_cell_len, map(_TEXT, row)))
+    text = "".join(map(_TEXT, row))
+    return len(text) if fills_a_cell_each(text) else sum(map(cell_len, map(_TEXT, row)))
 
 
 def shorten(text: str, width: int) -> str:

@@ -7,14 +7,14 @@ from rich.segment import Segment
 from textual import events
 from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
-from textual.widget import Widget
 
+from fool_tui.ui.terminal.textual_private import ThriftyWidget
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, width_of
 from fool_tui.ui.themed_app import ThemedApp
 
 
-class Painted(Widget):
+class Painted(ThriftyWidget):
     """Subclasses give `paint`, and call `redraw`, which sends only the rows that changed."""
 
     app: ThemedApp
@@ -23,7 +23,8 @@ class Painted(Widget):
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.auto_links = False
+        self.set_reactive(Painted.auto_links, False)
+        self.disable_messages(events.Resize, events.Show)  # `paint` is told the size
         self.hot_spots: list[tuple[Region, str]] = []  # a click there runs the screen's action
         self._rows: list[Row] = []
         self._painted_for: object = None

@@ -24,8 +24,12 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
+from fool_tui.ui.terminal.cells import blank, pens_for
 from fool_tui.ui.terminal.flow_control import FlowControl
-from fool_tui.ui.terminal.painter import Painter, pens_for
+from fool_tui.ui.terminal.painter import Painter
+from fool_tui.ui.terminal.textual_private.handlers import remember_handlers
+
+Rivals = list[tuple[DOMNode, Binding]]
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
@@ -41,6 +45,7 @@ class PaintedApp(App[None]):
     USES_PAINTER = sys.platform != "win32"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        remember_handlers()
         super().__init__(*args, **kwargs)
         distant = "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ
         self.line = FlowControl() if distant else None
@@ -94,16 +99,27 @@ class PaintedApp(App[None]):
         chain = self.screen._modal_binding_chain + self.screen._binding_chain[-1:]
         return {key for _, bindings in chain for key in bindings.key_to_bindings}
 
-    def shown_bindings(self, screen: Screen[Any]) -> Iterator[tuple[DOMNode, Binding]]:
-        """Those of `active_bindings` that are to be shown, without checking the many others."""
+    def rival_bindings(self, screen: Screen[Any]) -> list[Rivals]:
+        """For each key that may be shown, its bindings, first the one that outranks the others."""
         chain = [(node, keys.key_to_bindings) for node, keys in screen._modal_binding_chain]
         shown = {key for _, keys in chain for key in keys if any(b.show for b in keys[key])}
-        for key in dict.fromkeys(key for _, keys in chain for key in keys if key in shown):
-            rivals = [(node, binding) for node, keys in chain for binding in keys.get(key, ())]
-            for node, binding in sorted(rivals, key=lambda rival: not rival[1].priority):
+        return [
+            sorted(
+                ((node, binding) for node, keys in chain for binding in keys.get(key, ())),
+                key=lambda rival: not rival[1].priority,
+            )
+            for key in dict.fromkeys(key for _, keys in chain for key in keys if key in shown)
+        ]
+
+    def shown_bindings(self, keys: list[Rivals]) -> Rivals:
+        """Those of `active_bindings` that are to be shown, without checking the many others."""
+        shown = []
+        for rivals in keys:
+            for node, binding in rivals:
                 if (state := self._check_action_state(binding.action, node)) is not False:
-                    yield from [(node, binding)] * bool(state and binding.show)
+                    shown += [(node, binding)] * bool(state and binding.show)
                     break
+        return shown
 
     def open_region(self, widget: Widget) -> Region | None:
         """Where the widget's content is, if it is all in view now just as it renders it."""
@@ -141,10 +157,10 @@ class PaintedApp(App[None]):
             return False
         self._drawn_layout, self._open_regions = layout, regions
         self._painter.resize(*compositor.size)
-        blank = pens_for(self.colour_system, Style(bgcolor=ground.rich_color))
+        paper = pens_for(self.colour_system)(Style(bgcolor=ground.rich_color))
         for x, y, width, height in compositor._dirty_regions:
             for line in range(y, y + height):
-                self._painter.draw(x, line, [Segment(" " * width)], blank)
+                self._painter.put(x, line, blank(width, paper))
         for widget, region in regions.items():
             if region and any(map(region.overlaps, compositor._dirty_regions)):
                 widget.draw_all(region)  # type: ignore[attr-defined]

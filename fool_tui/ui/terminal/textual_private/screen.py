@@ -1,14 +1,25 @@
-"""A screen that is quick to open."""
+"""A screen that is quick to open and to lay out again, and widgets to match."""
 
 from typing import Any, TypeVar
 
 from textual import events, messages
 from textual.app import App
+from textual.geometry import Size
 from textual.screen import Screen
+from textual.widget import Widget
 
 from fool_tui.ui.terminal.textual_private.painted_app import PaintedApp
 
 T = TypeVar("T")
+
+
+class ThriftyWidget(Widget):
+    """For a widget that Textual never scrolls, whose new size calls for no second layout."""
+
+    def _size_updated(
+        self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True
+    ) -> bool:
+        return super()._size_updated(size, virtual_size, container_size, layout=False)
 
 
 class ThriftyScreen(Screen[T]):
@@ -18,6 +29,17 @@ class ThriftyScreen(Screen[T]):
     _is_new, _frame_due = True, False
     # How many are yet to be drawn. Widgets ask for a second layout once they know their size.
     _first_frames = 2
+
+    def lay_out_now(self, parent: Widget) -> None:
+        """Place its children anew and draw them, in the frame that is being made."""
+        is_settled = self._size and not (self._frame_due or self.app._batch_count)
+        if not is_settled or self is not self.app.screen:
+            parent.refresh(layout=True)
+            return
+        parent._clear_arrangement_cache()
+        self._frame_due = True
+        self._refresh_layout()
+        self._draw_frame()
 
     def _post_register(self, app: App[Any]) -> None:
         """The classes for the terminal's size come before the children, whose styles need them."""
