@@ -3,7 +3,8 @@
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
-from engine.cards import CLAIMS
+from engine.board import MAX_FOOTSTEP
+from engine.cards import CLAIMS, HIEROPHANT, JUDGEMENT
 from engine.events import Choice, Throw
 from engine.happenings import Moved
 from engine.play import Play
@@ -11,8 +12,7 @@ from engine.refusals import SIDES, pending
 from engine.rules import apply
 from engine.state import Question, State
 
-Result = tuple[tuple[int, ...], float]  # faces, and their chance
-Throws = list[Result]
+Throws = list[tuple[tuple[int, ...], float]]
 
 # By the number of dice, one throw for each total, with its chance.
 TOTALS: dict[int, Throws] = {
@@ -46,9 +46,12 @@ def reach(state: State) -> dict[int, float]:
 
     Where a choice follows the throw, it is the chance that the tile is on offer.
     """
+    question = state.question
+    if question is None or question.kind not in ("roll", "arrow"):
+        return {}
     chances: dict[int, float] = {}
-    for (_, chance), tiles, _ in _prospects(state):
-        for tile in tiles:
+    for faces, chance in throws(state):
+        for tile in landings(state, Throw(question.seat, faces)):
             chances[tile] = chances.get(tile, 0) + chance
     return dict(sorted(chances.items()))
 
@@ -72,32 +75,35 @@ def option_tiles(state: State) -> dict[str, int]:
 
 def landings(state: State, event: Throw | Choice) -> set[int]:
     """Where the move that this event makes can end, before that tile acts."""
-    return set(_prospect(state, event, event.seat)[0])
-
-
-def throws_that_win(state: State) -> Throws:
-    """The results of the pending roll or arrow's die with which the thrower can win at once."""
-    return [throw for throw, _, wins in _prospects(state) if wins]
-
-
-@lru_cache(64)  # everyone at a table asks about the same position
-def _prospects(state: State) -> list[tuple[Result, tuple[int, ...], bool]]:
-    question = state.question
-    if question is None or question.kind not in ("roll", "arrow"):
-        return []
-    seat = question.seat
-    return [(each, *_prospect(state, Throw(seat, each[0]), seat)) for each in throws(state)]
-
-
-def _prospect(state: State, event: Throw | Choice, seat: int) -> tuple[tuple[int, ...], bool]:
-    """The event's landings, and whether the seat can make sure of a win after it."""
     after, happenings = apply(state, event)
     if len(happenings) == 1 and (choice := after.question):
-        options = (_prospect(after, Choice(choice.seat, each), seat) for each in choice.options)
-        tiles, wins = zip(*options, strict=True)
-        return tuple({*sum(tiles, ())}), any(wins) if choice.seat == seat else all(wins)
+        options = (Choice(choice.seat, option) for option in choice.options)
+        return {tile for option in options for tile in landings(after, option)}
     move = happenings[1]
-    return (move.end,) if isinstance(move, Moved) else (), _wins(after, seat)
+    return {move.end} if isinstance(move, Moved) else set()
+
+
+@lru_cache(256)  # everyone at a table asks about the same position
+def throws_that_win(state: State) -> Throws:
+    """The results of the pending roll or arrow's die with which the thrower can win at once."""
+    question = state.question
+    if question is None or question.kind not in ("roll", "arrow") or _is_far_from_home(state):
+        return []
+    seat = question.seat
+    return [each for each in throws(state) if _wins(apply(state, Throw(seat, each[0]))[0], seat)]
+
+
+def _is_far_from_home(state: State) -> bool:
+    """Whether no throw, with every footstep after it, takes the pawn as far as Judgement.
+
+    Before that card, nothing else moves a pawn twice, as it must to turn round and win.
+    """
+    furthest = state.pawns[state.turn].tile + 2 * SIDES
+    onward = {**state.setup.board.footsteps, HIEROPHANT.tile: max(MAX_FOOTSTEP, 2 * SIDES)}
+    for tile, steps in sorted(onward.items()):
+        if tile <= furthest:
+            furthest = max(furthest, tile + steps)
+    return furthest < JUDGEMENT.tile
 
 
 def _wins(state: State, seat: int) -> bool:

@@ -43,7 +43,7 @@ SETTLING = 1  # seconds for the last tasks of what has closed to end
 QUIET = 120  # seconds with next to no work, after which nobody is likely to notice a pause
 MOST_CLOSED = 5000  # between full collections, in case the server is never quiet
 _NEVER = 2**30
-_YOUNG_COLLECTIONS = 5  # between two looks at what survived them
+_YOUNG = 1500  # new objects between two collections
 _BREATH = 0.05  # seconds between two small collections
 _MOST_OBJECTS = 50_000  # several times what an app has
 _SHARED = (type, ModuleType, asyncio.AbstractEventLoop, logging.Logger, RuleSet, Look)
@@ -53,19 +53,18 @@ _LEFT_OUT = (*_SHARED, *_SERVER, *_IN_NO_CYCLE)
 
 
 def settle() -> None:
-    """Call on the loop, once all is loaded."""
+    """Call once all is loaded."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(1000, _NEVER, _NEVER)
-    gc.callbacks.append(partial(_collect_survivors, asyncio.get_running_loop()))
+    gc.set_threshold(10 * _YOUNG, 5, _NEVER)  # for when no guest sends anything
     # An analysis in a thread would otherwise keep the loop waiting 5 ms after each system call.
     sys.setswitchinterval(0.0005)
 
 
-def _collect_survivors(loop: asyncio.AbstractEventLoop, phase: str, _: object) -> None:
-    """Collect generation 1 between callbacks. During one, its cycles would grow old."""
-    if phase == "stop" and gc.get_count()[1] == _YOUNG_COLLECTIONS and not loop.is_closed():
-        loop.call_soon_threadsafe(gc.collect, 1, context=contextvars.Context())
+def collect_young() -> None:
+    """Call often, and outside any app's work, whose cycles would grow old if they were in use."""
+    if gc.get_count()[0] > _YOUNG:
+        gc.collect(1)  # its survivors are then old, and so are looked at only once
 
 
 class Collector:

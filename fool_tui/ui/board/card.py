@@ -79,7 +79,8 @@ def draw_card(
     height: int,
 ) -> list[Row]:
     """A framed card, with its picture at the largest size that leaves room for its text."""
-    return list(_drawn(look, card, title, text, tuple(foot), frame, width, height))
+    rows, inner = _drawn(look, card, title, text, frame, width, height)
+    return [*rows[:-1], centre(_edge(look, "╰╯", foot, frame, inner), width)]
 
 
 @lru_cache(512)
@@ -88,11 +89,11 @@ def _drawn(
     card: Card | None,
     title: str,
     text: str,
-    foot: tuple[Segment, ...],
     frame: str,
     width: int,
     height: int,
-) -> list[Row]:
+) -> tuple[list[Row], int]:
+    """The card with an empty foot, since names there would make every card another one."""
     large = width >= 2 * PICTURE_WIDTH + 1 and height >= 2 * PICTURE_HEIGHT + 6
     inner = min(width, _WIDEST if large else 30) - 2
     words = [centre(row, inner) for row in wrap([Segment(text)], inner - 2 * (inner > 24))]
@@ -108,19 +109,19 @@ def _drawn(
     body += [fit([], inner)] * (spare // 2) + words + [fit([], inner)] * (spare - spare // 2)
 
     heading = [look.span(f" {title} " if len(title) + 2 <= inner else title, "accent")]
-    return framed(look, heading, body[: height - 2], list(foot), frame, inner, width)
+    return framed(look, heading, body[: height - 2], [], frame, inner, width), inner
 
 
 def framed(
     look: Look, heading: Row, body: list[Row], foot: Row, frame: str, inner: int, width: int
 ) -> list[Row]:
     """Rows that are `inner` wide, in a card's frame, in the middle of `width`."""
-
-    def edge(corners: str, label: Row) -> Row:
-        rule = max(inner - width_of(label), 0)
-        left, right = corners[0] + "─" * (rule // 2), "─" * (rule - rule // 2) + corners[1]
-        return [look.span(left, frame), *fit(label, inner - rule), look.span(right, frame)]
-
     side = look.span("│", frame)
-    rows = [edge("╭╮", heading), *([side, *row, side] for row in body)]
-    return [centre(row, width) for row in (*rows, edge("╰╯", foot))]
+    rows = [_edge(look, "╭╮", heading, frame, inner), *([side, *row, side] for row in body)]
+    return [centre(row, width) for row in (*rows, _edge(look, "╰╯", foot, frame, inner))]
+
+
+def _edge(look: Look, corners: str, label: Row, frame: str, inner: int) -> Row:
+    rule = max(inner - width_of(label), 0)
+    left, right = corners[0] + "─" * (rule // 2), "─" * (rule - rule // 2) + corners[1]
+    return [look.span(left, frame), *fit(label, inner - rule), look.span(right, frame)]

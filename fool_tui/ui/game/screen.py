@@ -32,7 +32,6 @@ from fool_tui.ui.game.prompt import PromptView, Situation
 from fool_tui.ui.game.standing import made_choices, seat_tags
 from fool_tui.ui.widgets.chat import chat_row
 from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
 
 _TOO_LATE = updates.Notice("A bot has just played, so that key did nothing.")
@@ -52,8 +51,7 @@ class GameScreen(GameCommands):
         self._answering = Answering(place, self._skip, self._answer)
         self._dice = DiceView(place.history.setup.rules)
         self._keys = KeyBar()
-        self._say = TextBox(limit=MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
-        self._say.select_on_focus = False
+        self._say: Input | None = None  # made when it is first wanted
         self._briefing = Briefing()
         self._briefed: tuple[State | None, bool, bool] = (None, False, False)
         self._hints: Mapping[str, float] = {}
@@ -69,11 +67,8 @@ class GameScreen(GameCommands):
             self.view.players.series = series.number, series.score
         yield self.view
         yield self._keys
-        if self.place.can("say"):
-            self._say.display = False
-            yield self._say
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         self.place.subscribe(self._post)
         for said in self.place.chat:
             self._add_aside(said)
@@ -82,8 +77,7 @@ class GameScreen(GameCommands):
         self.place.start()
         draft, self.app.chat_draft = self.app.chat_draft, ""
         if draft and self.place.can("say"):
-            self.action_say()
-            self._say.insert_text_at_cursor(draft)
+            await self.action_say(draft)
 
     def on_screen_resume(self) -> None:
         self.place.pace = self.app.pace
@@ -111,7 +105,7 @@ class GameScreen(GameCommands):
                 if update.number in self.place.recording.timed_out:
                     self._answering.forget()  # a half-typed throw was for that question
                 # A burst of events is shown once, when its last arrives.
-                if update.number == history.count:
+                if update.number == history.count and not self._can_wait_for_choice():
                     self._animator.play(history, history.count, self.app.pace)
             case updates.Rewound():
                 self._answering.forget()
@@ -243,8 +237,15 @@ class GameScreen(GameCommands):
             self.place.take_back()
             self._catch_up()
 
-    def action_say(self) -> None:
+    async def action_say(self, draft: str = "") -> None:
+        from fool_tui.ui.widgets.text_box import TextBox
+
         self._wake()
+        if self._say is None:
+            self._say = TextBox(limit=MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
+            self._say.select_on_focus = False
+            await self.mount(self._say)
+        self._say.insert_text_at_cursor(draft)
         self._say.display = True
         self.set_focus(self._say)
 
@@ -312,9 +313,10 @@ class GameScreen(GameCommands):
         self._animator.jump(history, history.count)
 
     def _close_chat(self) -> None:
-        self._say.clear()
         self.set_focus(None)
-        self._say.display = False
+        if self._say:
+            self._say.clear()
+            self._say.display = False
 
     def _add_aside(self, update: updates.Said | updates.Notice) -> None:
         self.view.story.add_aside(chat_row(self.app.look, update))
@@ -346,6 +348,14 @@ class GameScreen(GameCommands):
 
     def _lay_out(self) -> None:
         self.lay_out_now(self.view)
+
+    def _can_wait_for_choice(self) -> bool:
+        """A busy server shows a bot's throw together with the choice that follows it."""
+        place, step = self.place, self.place.history.steps[-1]
+        question = place.table.open_question
+        if not (question and question.options and step.event and step.event.seat == question.seat):
+            return False
+        return question.seat not in place.table.people and self.app.congested()
 
     def _mark_option(self) -> None:
         self._prompt.mark(self._marked, self._answering.early_digit)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from rich.segment import Segment
@@ -29,6 +30,7 @@ from fool_tui.words.phrases import counted
 
 _PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _TWINKLES = 8
+_REST = 0.01  # seconds after judging each event, so that a busy server keeps up with its keys
 _NAME = 12
 _LEAST_CHART = 4  # lines
 
@@ -69,7 +71,8 @@ class VictoryView(Painted):
             self.set_interval(self._beat / 2, self._sparkle, repeat=_TWINKLES)
         # A win by resignation has no turning point on the board.
         if self._history.state.winner is not None:
-            self.run_worker(self._look_back, thread=True)
+            rest = _REST if self.app.congested() else 0
+            self.run_worker(partial(self._look_back, rest), thread=True)
         if self._recording.header.over_lan:
             self.run_worker(self._prove, thread=True)
 
@@ -103,9 +106,9 @@ class VictoryView(Painted):
         self._twinkle += 1
         self.redraw()
 
-    def _look_back(self) -> None:
-        worker = get_current_worker()
-        if (review := self._shared.review(lambda: worker.is_cancelled)) is None:
+    def _look_back(self, rest: float) -> None:
+        cancelled = get_current_worker().cancelled_event
+        if (review := self._shared.review(lambda: cancelled.wait(rest))) is None:
             return
         winner = self._winner
         if winner is not None and (point := turning_point(self._history, review, winner)):

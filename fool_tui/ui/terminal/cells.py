@@ -21,9 +21,9 @@ Pen = str  # one character, which stands for its CODES
 Pens = Callable[[Style | None], Pen]
 Cells = tuple[str, str, tuple[str, ...]]  # the text, the pens, and each CLUSTER's characters
 
-# No text has control characters, so they can mark the cells that hold no single character.
+# No text has control characters, so they can mark the cells that hold something else.
 TAIL = "\0"  # the second cell of a wide character
-CLUSTER = "\1"  # such as a letter with an accent of its own, or a joined emoji
+CLUSTER = "\1"  # more than 16 bits, such as a letter with a separate accent, or an emoji
 PLAIN_CODES = ("", "39", "49")
 CODES: dict[Pen, tuple[str, str, str]] = {}  # SGR, for the attributes, the ink and the paper
 
@@ -108,7 +108,8 @@ def _split(text: str) -> tuple[str, tuple[str, ...]]:
     for start, end, width in split_graphemes(text)[0]:
         if width:
             cell = "".join(char for char in text[start:end] if not is_control(char)) or " "
-            if len(cell) > 1:
+            if len(cell) > 1 or cell > "\uffff":
                 clusters.append(cell)
-            cells += (cell if len(cell) == 1 else CLUSTER) + TAIL * (width - 1)
+                cell = CLUSTER
+            cells += cell + TAIL * (width - 1)
     return cells, tuple(clusters)

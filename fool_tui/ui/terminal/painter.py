@@ -138,11 +138,10 @@ def _differences(one: str, other: str) -> bytes:
 
     As two long numbers, they are compared several times sooner than cell by cell.
     """
-    size = 2 * len(one)  # bytes for the text, at four to a character
-    bits = int.from_bytes(one.encode("utf-32-be", "surrogatepass"))
-    bits ^= int.from_bytes(other.encode("utf-32-be", "surrogatepass"))
+    size = len(one)  # bytes for the text, at two to a character
+    bits = int.from_bytes(one.encode("utf-16")) ^ int.from_bytes(other.encode("utf-16"))
     bits |= bits >> 8 * size
-    return (bits | bits >> 8 | bits >> 16).to_bytes(2 * size)[size + 3 :: 4]
+    return (bits | bits >> 8).to_bytes(2 * size)[size + 1 :: 2]
 
 
 def _whole_words(text: str, first: int, last: int) -> tuple[int, int]:

@@ -47,6 +47,7 @@ class PaintedApp(App[None]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         remember_handlers()
         super().__init__(*args, **kwargs)
+        self._disable_tooltips = True  # we have none, and each screen would get a widget for them
         distant = "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ
         self.line = FlowControl() if distant else None
         self._painter = Painter()
