@@ -80,30 +80,39 @@ class GameFile:
 
     def append(self, record: Record) -> None:
         """Check, write and sync a record. After a FoolError nothing has changed."""
-        self.write(record)()
+        count = self.write(record)
+        self.sync()
+        count()
 
     def write(self, record: Record) -> Callable[[], None]:
-        """The slow half of `append`, fit for a thread. Call what it returns for the other half."""
+        """The first step of `append`. Then call `sync`, and then what this returns."""
         recording = self.recording
         accept = recording.check(record)
-        if recording.size + len(frame(record, 0)[0]) > MAX_FILE_BYTES:
+        data, checksum = frame(record, recording.checksum)
+        if recording.size + len(data) > MAX_FILE_BYTES:
             raise FileError(f"the game has reached the limit of {MAX_FILE_BYTES:,} bytes")
         self._played = time.time()
         if self._file.writable and not self._file.is_intact():
             self._recover([*recording.records, record])
             return accept
-        data, checksum = frame(record, recording.checksum)
-        try:
-            self._file.append(data)
-        except SaveError:
-            recording.problem = "its last record could not be written"
-            raise
-        # A sync is slow enough for the file to be taken away meanwhile.
-        if self._file.is_at_path() or self._file.is_intact():
-            recording.size, recording.checksum, recording.problem = self._file.size, checksum, None
-        else:
-            self._recover([*recording.records, record])
-        return accept
+        with self._noting_failure():
+            self._file.write(data)
+
+        def count() -> None:
+            # A sync is slow enough for the file to be taken away meanwhile.
+            if self._file.is_at_path() or self._file.is_intact():
+                recording.size, recording.checksum = self._file.size, checksum
+                recording.problem = None
+            else:
+                self._recover([*recording.records, record])
+            accept()
+
+        return count
+
+    def sync(self) -> None:
+        """The step that waits for the disk, and so the one for a thread."""
+        with self._noting_failure():
+            self._file.sync()
 
     def take_notice(self) -> str | None:
         """What to tell the players, once, after the game had to be written out again."""
@@ -141,6 +150,14 @@ class GameFile:
                 from fool_tui.storage.library.index import note_played  # SQLite would slow a start
 
                 note_played(self.path, played)
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except SaveError:
+            self.recording.problem = "its last record could not be written"
+            raise
 
     def _start_again(self, path: Path, records: Sequence[Record]) -> None:
         data, checksum = encode(records)

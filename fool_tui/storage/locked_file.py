@@ -3,6 +3,7 @@
 import contextlib
 import os
 import zlib
+from collections.abc import Iterator
 from io import FileIO
 from pathlib import Path
 from typing import Self
@@ -21,7 +22,7 @@ class LockedFile:
 
     def __init__(self, path: Path, file: FileIO, size: int) -> None:
         self.path, self.size, self._file = path, size, file
-        self._crc = _crc(file, size)
+        self._crc, self._unsynced = _crc(file, size), b""
         self._left = _stamp(os.fstat(file.fileno()))
 
     @classmethod
@@ -37,7 +38,8 @@ class LockedFile:
             raise _not_saved(path, error) from error
         try:
             lock(file, path)
-            _write_synced(file, 0, data)
+            _write(file, 0, data)
+            sync_file(file.fileno())
             created = cls(path, file, len(data))
         except BaseException as error:
             release(file)  # first, since Windows deletes no file that is open
@@ -53,21 +55,21 @@ class LockedFile:
     def writable(self) -> bool:
         return not self._file.closed and self._file.writable()
 
-    def append(self, data: bytes) -> None:
-        """Write after the sound bytes and sync. After a SaveError they are as they were."""
-        try:
+    def write(self, data: bytes) -> None:
+        """Write after the sound bytes. These count as sound too once `sync` has returned."""
+        with self._undone_on_error():
             if self._left[0] != self.size:
                 self._file.truncate(self.size)
-            _write_synced(self._file, self.size, data)
-        except OSError as error:
-            with contextlib.suppress(OSError):
-                self._file.truncate(self.size)
-            raise _not_saved(self.path, error) from error
-        else:
+            _write(self._file, self.size, data)
+            self._left = _stamp(os.fstat(self._file.fileno()))
+        self._unsynced = data
+
+    def sync(self) -> None:
+        data, self._unsynced = self._unsynced, b""
+        if data:
+            with self._undone_on_error():
+                sync_file(self._file.fileno())
             self.size, self._crc = self.size + len(data), zlib.crc32(data, self._crc)
-        finally:
-            with contextlib.suppress(OSError):
-                self._left = _stamp(os.fstat(self._file.fileno()))
 
     def is_intact(self) -> bool:
         """Whether the path still leads to the bytes that we wrote, and we still hold them."""
@@ -89,6 +91,18 @@ class LockedFile:
 
     def close(self) -> None:
         release(self._file)
+
+    @contextlib.contextmanager
+    def _undone_on_error(self) -> Iterator[None]:
+        """Raises SaveError, after which the sound bytes are as they were."""
+        try:
+            yield
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self._file.truncate(self.size)
+            with contextlib.suppress(OSError):
+                self._left = _stamp(os.fstat(self._file.fileno()))
+            raise _not_saved(self.path, error) from error
 
     def _adopt(self) -> bool:
         """Go on in the file that now has our name, if it is a faithful copy of ours."""
@@ -118,11 +132,10 @@ def _crc(file: FileIO, size: int) -> int:
     return crc
 
 
-def _write_synced(file: FileIO, offset: int, data: bytes) -> None:
+def _write(file: FileIO, offset: int, data: bytes) -> None:
     file.seek(offset)
     while data:
         data = data[file.write(data) or 0 :]
-    sync_file(file.fileno())
 
 
 def _not_saved(path: Path, error: OSError) -> SaveError:

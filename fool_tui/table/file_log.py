@@ -1,9 +1,9 @@
 """The log of a game at home or on a server: our own dice, and one file."""
 
 import asyncio
+import contextlib
 from collections import deque
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
 from random import Random
 
 from engine import Choice, Event, FoolError, Throw
@@ -22,7 +22,7 @@ from fool_tui.words.phrases import counted
 
 
 class FileLog(Log):
-    """A server's log is `threaded`, so that one slow disk write holds up no other table."""
+    """A server's log is `threaded`, so that one slow sync holds up no other table."""
 
     def __init__(self, file: GameFile, threaded: bool = False) -> None:
         super().__init__(file)
@@ -61,11 +61,13 @@ class FileLog(Log):
 
     def retry(self) -> None:
         if self._unwritten and not self._writing:
-            write = partial(self.file.write, self._unwritten[0])
-            if self._threaded:
-                self._writing = spawn(self._write_in_thread(write))
-            else:
-                self._finish(write)
+            with self._reporting():
+                count = self.file.write(self._unwritten[0])
+                if self._threaded:
+                    self._writing = spawn(self._sync_in_thread(count))
+                else:
+                    self.file.sync()
+                    self._finish(count)
 
     async def close(self) -> None:
         while self._writing:
@@ -77,28 +79,35 @@ class FileLog(Log):
         self._unwritten.append(record)
         self.retry()
 
-    async def _write_in_thread(self, write: Callable[[], Callable[[], None]]) -> None:
-        await asyncio.wait([written := asyncio.create_task(in_thread(write))])
-        self._writing = None
-        self._finish(written.result)
+    async def _sync_in_thread(self, count: Callable[[], None]) -> None:
+        """Only the sync, since each system call in a thread takes the interpreter from the loop."""
+        with self._reporting():
+            try:
+                await in_thread(self.file.sync)
+            finally:
+                self._writing = None
+            self._finish(count)
 
-    def _finish(self, write: Callable[[], Callable[[], None]]) -> None:
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
         try:
-            accept = write()
+            yield
         except SaveError as error:
             self.publish(SaveFailed(str(error)))
         except FoolError as error:  # a limit on the game's length
             self.publish(Stopped(str(error)))
-        else:
-            record = self._unwritten.popleft()
-            undone = self._undone(record["to"]) if record["type"] == "take_back" else ""
-            accept()
-            if self.file.recording.outcome:
-                self._unwritten.clear()  # whatever was waiting has come too late
-            if notice := self.file.take_notice():
-                self.publish(Resaved(notice))
-            self.publish(self._update_for(record, undone))
-            self.retry()
+
+    def _finish(self, count: Callable[[], None]) -> None:
+        record = self._unwritten[0]
+        undone = self._undone(record["to"]) if record["type"] == "take_back" else ""
+        count()
+        self._unwritten.popleft()
+        if self.file.recording.outcome:
+            self._unwritten.clear()  # whatever was waiting has come too late
+        if notice := self.file.take_notice():
+            self.publish(Resaved(notice))
+        self.publish(self._update_for(record, undone))
+        self.retry()
 
     def _update_for(self, record: Record, undone: str) -> Update:
         history = self._history
