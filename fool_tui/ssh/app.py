@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from threading import Event
 from typing import Any
 
 from textual.widget import Widget
 
+from engine import History
+from engine.odds import Review
+from fool_tui.analysis.reviews import ReviewProcess
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
@@ -14,6 +18,8 @@ from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.ui.lobby.app import LobbyApp
 from fool_tui.ui.terminal.textual_private import SharedProcessApp
+
+REVIEWS = ReviewProcess()
 
 
 class GuestApp(LobbyApp, SharedProcessApp):
@@ -42,6 +48,9 @@ class GuestApp(LobbyApp, SharedProcessApp):
             draw()
         else:
             LOAD.when_free(partial(widget.call_later, draw))
+
+    def review(self, history: History, cancelled: Event) -> Review | None:
+        return REVIEWS.review(history, cancelled)
 
     async def run_async(self, **options: Any) -> None:
         COLLECTOR.apps += 1

@@ -15,6 +15,7 @@ from fool_tui.server.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner import Owner
 from fool_tui.ssh.admission import Admission
+from fool_tui.ssh.app import REVIEWS
 from fool_tui.ssh.host_key import host_key
 from fool_tui.ssh.login import Login
 from fool_tui.ssh.service import Service
@@ -65,6 +66,7 @@ class Server:
 
         self._port = await Port.open(address, log_in, self._service.limits.max_connections)
         self.lobby.open()
+        self._stack.callback(REVIEWS.close)
         await self._stack.enter_async_context(self._orders)
         return self._port.address.port
 

@@ -167,8 +167,12 @@ def turns_played(served):
     return sum(read_game(path).history.state.turn_number - 1 for path in served.games.iterdir())
 
 
+def with_children(pid):
+    return [(process := psutil.Process(pid)), *process.children()]
+
+
 def busy_seconds(served):
-    return sum(psutil.Process(served.process.pid).cpu_times()[:2])
+    return sum(sum(each.cpu_times()[:2]) for each in with_children(served.process.pid))
 
 
 def resident(pid):

@@ -10,6 +10,7 @@ A key that shows nothing counts as three seconds. 150 guests first do the same f
 A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
 second. Memory is resident size, at its highest. CPU per key is all of the server's time, animation
 included, with 100 guests in Classic pairs for a minute: first on release 1.0, and then today.
+Both count the process that reviews finished games.
 """
 
 import asyncio
@@ -32,6 +33,7 @@ from tests.benchmarks.ssh_guests import (
     resident,
     server_with,
     stillness,
+    with_children,
 )
 from tests.support.release import Release
 
@@ -91,10 +93,11 @@ async def loaded_server(tables, seconds):
         finally:
             stop.set()
             await watching
+        helpers = sum(resident(each.pid) for each in with_children(served.process.pid)[1:])
         won = served.log.count(" won\n")
         await leave_all(served, guests)
     keys = [latency for each in by_kind.values() for latency in each]
-    each = (max(sizes) - first) / (len(guests) - 1)
+    each = (max(sizes) + helpers - first) / (len(guests) - 1)
     value = f"{spread(keys)}; {len(keys):,} keys, {won} games won, {busy / seconds:.0%} of a core"
     return [
         Figure(f"Key to repaint, {len(guests)} guests", value, "under 100 ms", p95(keys) < 0.1),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 
 from rich.segment import Segment
@@ -14,7 +13,6 @@ from engine import History
 from engine import happenings as h
 from engine.cards import CARD_AT
 from engine.standings import progress, standings
-from fool_tui.analysis.shared_review import SharedReview
 from fool_tui.analysis.turning_point import turning_point
 from fool_tui.analysis.wording import dice_and_choices
 from fool_tui.storage.outcome import headline
@@ -30,7 +28,6 @@ from fool_tui.words.phrases import counted
 
 _PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _TWINKLES = 8
-_REST = 0.01  # seconds after judging each event, so that a busy server keeps up with its keys
 _NAME = 12
 _LEAST_CHART = 4  # lines
 
@@ -61,7 +58,6 @@ class VictoryView(Painted):
         self._proof: Sequence[str] = ()
         self._twinkle = 0
         self._summary = _summary_of(self._history)
-        self._shared = SharedReview.of(self._history)
         self._review: Reviewed | None = None
         self._body: list[Row] = []
         self._body_for: object = None
@@ -71,8 +67,7 @@ class VictoryView(Painted):
             self.set_interval(self._beat / 2, self._sparkle, repeat=_TWINKLES)
         # A win by resignation has no turning point on the board.
         if self._history.state.winner is not None:
-            rest = _REST if self.app.congested() else 0
-            self.run_worker(partial(self._look_back, rest), thread=True)
+            self.run_worker(self._look_back, thread=True)
         if self._recording.header.over_lan:
             self.run_worker(self._prove, thread=True)
 
@@ -106,12 +101,10 @@ class VictoryView(Painted):
         self._twinkle += 1
         self.redraw()
 
-    def _look_back(self, rest: float) -> None:
-        cancelled = get_current_worker().cancelled_event
-        if (review := self._shared.review(lambda: cancelled.wait(rest))) is None:
-            return
-        winner = self._winner
-        if winner is not None and (point := turning_point(self._history, review, winner)):
+    def _look_back(self) -> None:
+        history, winner = self._history, self._winner
+        review = self.app.review(history, get_current_worker().cancelled_event)
+        if review and winner is not None and (point := turning_point(history, review, winner)):
             self.post_message(Reviewed(*point, dice_and_choices(review, self._names)[:1]))
 
     def _prove(self) -> None:
