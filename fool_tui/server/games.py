@@ -69,7 +69,7 @@ class Games(Publisher):
             HostedGame, presence=presence, rematch=rematch
         )
         self._games: list[HostedGame] = []
-        self._by_proof: dict[str, set[HostedGame]] = {}  # an index, since `of` runs on every event
+        self._by_proof: dict[str, set[HostedGame]] = {}  # an index, since every event looks in it
         self._chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
@@ -85,12 +85,18 @@ class Games(Publisher):
 
     def of(self, guest: Guest) -> list[HostedGame]:
         """The guest's games: those that wait for them first, each group longest idle first."""
-        proofs = self._presence.proofs(guest)
-        claimed = {game for proof in proofs for game in self._by_proof.get(proof, ())}
-        games = [game for game in claimed if game.seats_of(guest)]
+        games = [game for game in self._claimed_by(guest) if game.seats_of(guest)]
         return sorted(
             games, key=lambda game: (not game.waits_for(guest), game.last_played, game.id)
         )
+
+    def waiting_for(self, guest: Guest) -> list[HostedGame]:
+        games = [game for game in self._claimed_by(guest) if game.waits_for(guest)]
+        return sorted(games, key=lambda game: (game.last_played, game.id))
+
+    def _claimed_by(self, guest: Guest) -> set[HostedGame]:
+        proofs = self._presence.proofs(guest)
+        return {game for proof in proofs for game in self._by_proof.get(proof, ())}
 
     def claims(self) -> Iterator[Claim]:
         return (claim for game in self._games for claim in game.seating.claims.values())

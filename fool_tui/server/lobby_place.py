@@ -111,7 +111,7 @@ class LobbyPlace:
 
     def waiting(self) -> list[HostedGame]:
         """The games in which it is the guest's turn, the longest kept waiting first."""
-        return [game for game in self.lobby.games.of(self.guest) if game.waits_for(self.guest)]
+        return self.lobby.games.waiting_for(self.guest)
 
     def people(self) -> list[tuple[Guest, str]]:
         """Who is here, the guest first, each with what they are doing."""

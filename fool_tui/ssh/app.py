@@ -1,6 +1,7 @@
 """A guest's app, which shares its process and may have a slow line."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from threading import Event
 from typing import Any
@@ -13,7 +14,7 @@ from fool_tui.analysis.reviews import ReviewProcess
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.ssh.load import LOAD
+from fool_tui.ssh.load import LOAD, hurried
 from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.ui.lobby.app import LobbyApp
@@ -41,6 +42,10 @@ class GuestApp(LobbyApp, SharedProcessApp):
     def congested(self) -> bool:
         """A busy server leaves out everybody's animation."""
         return LOAD.is_heavy() or self._backed_up()
+
+    def tell(self, widget: Widget, take: Callable[[Any], None], news: object) -> None:
+        with hurried() if self.owes_frame else nullcontext():
+            widget.call_later(take, news)
 
     def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
         owed, self.owes_frame = self.owes_frame, False

@@ -9,6 +9,7 @@ from fool_tui.server.limits import MAX_SCREENS
 from fool_tui.server.lobby import Lobby
 from fool_tui.ssh.app import GuestApp
 from fool_tui.ssh.bridge import ChannelDriver
+from fool_tui.ssh.load import hurried
 from fool_tui.ssh.memory import collect_young
 from fool_tui.ssh.terminal import Terminal, usable_size
 from fool_tui.ssh.visit import Line
@@ -36,7 +37,8 @@ class AppVisit:
 
     def feed(self, data: bytes) -> None:
         if self._driver:
-            self._driver.feed(data)
+            with hurried():
+                self._driver.feed(data)
         collect_young()
 
     def resize(self) -> None:

@@ -84,7 +84,8 @@ class Collector:
 
     def _collect_next(self) -> None:
         if self.apps:
-            collect_from(self._closed.popleft()[1])
+            make_young(self._closed.popleft()[1])
+            LOAD.when_free(partial(gc.collect, 1))
         if self._closed and self.apps:
             wait = max(self._closed[0][0] - time.monotonic(), _BREATH)
             self._later(wait, partial(LOAD.when_free, self._collect_next))
@@ -118,8 +119,8 @@ def collect_all() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def collect_from(roots: list[weakref.ref[object]]) -> None:
-    """Make young again all that the roots lead to, and collect the young.
+def make_young(roots: list[weakref.ref[object]]) -> None:
+    """Make young again all that the roots lead to, for the next small collection.
 
     Python still decides what is garbage, so an object that is reached by mistake comes to no harm.
     """
@@ -132,8 +133,6 @@ def collect_from(roots: list[weakref.ref[object]]) -> None:
     steps = chain(map(api.PyObject_GC_UnTrack, objects), map(api.PyObject_GC_Track, objects))
     deque(steps, maxlen=0)
     gc.enable()
-    del objects, steps
-    gc.collect(1)
 
 
 def _is_running(kind: type, thing: Any) -> bool:

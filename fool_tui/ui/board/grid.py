@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from engine.board import FIRST_TILE, LAST_TILE
 from engine.cards import CARD_AT
-from fool_tui.ui.theme.rows import Cell
 from fool_tui.words.path import COLUMNS
 from fool_tui.words.tiles import short_name
 
@@ -81,19 +80,6 @@ class Grid(NamedTuple):
         """The arrow that points from this tile along the path: `way` is 1 forward, -1 back."""
         (x, y), (to_x, to_y) = self.place(tile), self.place(tile + way)
         return {(1, 0): "→", (-1, 0): "←", (0, -1): "↑", (0, 1): "↓"}[to_x - x, to_y - y]
-
-
-class Line:
-    """One line of the board: cells one column wide, each a character and a role."""
-
-    def __init__(self, grid: Grid) -> None:
-        self.cells: list[Cell] = [(" ", None)] * (grid.right + 1)
-
-    def put(self, x: int, text: str, role: str | None) -> None:
-        self.cells[x : x + len(text)] = [(char, role) for char in text]
-
-    def is_clear(self, start: int, end: int) -> bool:
-        return all(role is None for _, role in self.cells[max(start, 0) : end])
 
 
 @cache

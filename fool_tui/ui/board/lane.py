@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from engine.board import FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT
-from fool_tui.ui.board.grid import Grid, Line
+from fool_tui.ui.board.grid import Grid
 from fool_tui.ui.theme.look import Look
-from fool_tui.ui.theme.rows import Row, from_cells
+from fool_tui.ui.theme.rows import Row
 from fool_tui.words.tiles import short_name
 
 Text = tuple[str, str]  # a few characters, and their role
@@ -52,15 +53,27 @@ def lane(look: Look, grid: Grid, row: int, things: tuple[Above, ...]) -> Row:
     for thing in things:
         if thing.trace:
             line.note(thing.tile, *thing.trace)
-    return from_cells(line.cells, look)
+    return line.row(look)
 
 
-class _Lane(Line):
+class _Lane:
     def __init__(self, grid: Grid) -> None:
-        super().__init__(grid)
         self.grid = grid
+        self._text = " " * (grid.right + 1)
+        self._roles: list[str | None] = [None] * len(self._text)
         self.crowds: dict[int, tuple[int, int]] = {}  # where each tile's chips start and end
         self._names: dict[int, tuple[int, str, str]] = {}
+
+    def put(self, x: int, text: str, role: str | None) -> None:
+        end = x + len(text)
+        self._text = f"{self._text[:x]}{text}{self._text[end:]}"
+        self._roles[x:end] = [role] * len(text)
+
+    def row(self, look: Look) -> Row:
+        row, x = [], 0
+        for role, run in groupby(self._roles):
+            row.append(look.span(self._text[x : (x := x + len(list(run)))], role))
+        return row
 
     def stand(self, things: list[Above]) -> None:
         """Put the chips on their tiles. A crowd wider than its tile pushes the next one along."""
@@ -135,7 +148,7 @@ class _Lane(Line):
     def _first_fit(self, places: Iterable[int], text: str, role: str) -> int | None:
         for x in places:
             end = x + len(text)
-            clear = self.grid.left < x and end <= self.grid.right and self.is_clear(x, end)
+            clear = self.grid.left < x and end <= self.grid.right and not any(self._roles[x:end])
             if clear and self._is_apart(x - 1) and self._is_apart(end):
                 self.put(x, text, role)
                 return x
@@ -143,7 +156,7 @@ class _Lane(Line):
 
     def _is_apart(self, x: int) -> bool:
         """Words may touch a chip or the road, but not other words."""
-        char, role = self.cells[x]
+        char, role = self._text[x], self._roles[x]
         return char == " " or role == "road" or any(a <= x < b for a, b in self.crowds.values())
 
 

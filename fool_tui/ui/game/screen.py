@@ -46,7 +46,7 @@ class GameScreen(GameCommands):
     def __init__(self, place: Place) -> None:
         super().__init__()
         self.place = place
-        self._post = partial(self.call_later, self._take)
+        self._post = partial(self.app.tell, self, self._take)
         self._animator = Animator(self, self._show)
         self._answering = Answering(place, self._skip, self._answer)
         self._dice = DiceView(place.history.setup.rules)

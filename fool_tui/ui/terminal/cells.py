@@ -5,7 +5,7 @@ looks through. A server has a screenful for every guest.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import count
 from operator import mul
@@ -18,7 +18,6 @@ from rich.style import Style
 from engine.text import is_control
 
 Pen = str  # one character, which stands for its CODES
-Pens = Callable[[Style | None], Pen]
 Cells = tuple[str, str, tuple[str, ...]]  # the text, the pens, and each CLUSTER's characters
 
 # No text has control characters, so they can mark the cells that hold something else.
@@ -37,6 +36,7 @@ _ATTRIBUTES = {
     "strike": "9",
 }
 _NUMBERS = count()
+_MOST_STYLES = 2048
 
 # Latin letters, and the signs that we draw with. Other text is measured the slow way.
 fills_a_cell_each = re.compile(
@@ -44,13 +44,34 @@ fills_a_cell_each = re.compile(
 ).fullmatch
 
 
-def cells_of(segments: Iterable[Segment], pen_of: Pens) -> Cells:
+class Pens:
+    """Each style's pen at one colour depth, when it is laid over the ground."""
+
+    def __init__(self, depth: ColorSystem | None, ground: Style = _NO_STYLE) -> None:
+        self._depth, self._ground = depth, ground
+        # By identity, since a style is slow to hash. Holding the styles keeps their ids theirs.
+        self._known: dict[int, tuple[Pen, Style | None]] = {}
+        self.blank = self._learn(None)
+
+    def of(self, styles: Iterable[Style | None]) -> list[Pen]:
+        known = self._known
+        return [pen[0] if (pen := known.get(id(s))) else self._learn(s) for s in styles]
+
+    def _learn(self, own: Style | None) -> Pen:
+        if len(self._known) > _MOST_STYLES:
+            self._known.clear()
+        pen = _pen_for(self._ground + own, self._depth)
+        self._known[id(own)] = pen, own
+        return pen
+
+
+def cells_of(segments: Iterable[Segment], pens: Pens) -> Cells:
     texts, styles, _ = tuple(zip(*segments, strict=True)) or ((), (), ())
     text, clusters = "".join(texts), ()
     if not fills_a_cell_each(text):
         texts, found = zip(*map(_split, texts), strict=True)
         text, clusters = "".join(texts), sum(found, ())
-    return text, "".join(map(mul, map(pen_of, styles), map(len, texts))), clusters
+    return text, "".join(map(mul, pens.of(styles), map(len, texts))), clusters
 
 
 def blank(width: int, pen: Pen | None = None) -> Cells:
@@ -75,18 +96,13 @@ def laid_over(row: Cells, x: int, cells: Cells) -> Cells:
     return f"{before}{new}{after}", f"{pens[:x]}{cells[1][:room]}{pens[end:]}", clusters
 
 
-@lru_cache(maxsize=64)
-def pens_for(depth: ColorSystem | None, ground: Style = _NO_STYLE) -> Pens:
-    """What gives each style's pen, when it is laid over the ground."""
+pens_for = lru_cache(maxsize=64)(Pens)
 
-    @lru_cache(maxsize=2048)
-    def pen_of(own: Style | None) -> Pen:
-        style = ground + own
-        attributes = ";".join(code for name, code in _ATTRIBUTES.items() if getattr(style, name))
-        ink, paper = _codes(style.color, depth, True), _codes(style.bgcolor, depth, False)
-        return _pen((attributes, ink, paper))
 
-    return pen_of
+@lru_cache(maxsize=_MOST_STYLES)
+def _pen_for(style: Style, depth: ColorSystem | None) -> Pen:
+    attributes = ";".join(code for name, code in _ATTRIBUTES.items() if getattr(style, name))
+    return _pen((attributes, _codes(style.color, depth, True), _codes(style.bgcolor, depth, False)))
 
 
 @cache  # styles come from the themes alone, so they are few
@@ -95,7 +111,6 @@ def _pen(codes: tuple[str, str, str]) -> Pen:
     return pen
 
 
-@lru_cache(maxsize=2048)
 def _codes(colour: Color | None, depth: ColorSystem | None, ink: bool) -> str:
     if colour is None or depth is None:
         return PLAIN_CODES[1 if ink else 2]

@@ -26,10 +26,8 @@ from fool_tui.ui.terminal.cells import (
 
 _SHORT_GAP = 2  # so few cells cost less to write again than to jump
 _DIFFERENCES = re.compile(rb"[^\0]+(?:\0{1,%d}[^\0]+)*" % _SHORT_GAP)
-_SAME_PEN = re.compile(r"(.)\1*", re.S)
+_SAME_PEN = re.compile(r"((.)\2*)", re.S)
 _MORE_WORDS = re.compile(r"(?: ?[^\W\d_]+)*")
-
-Run = tuple[int, str, Pen, int | None]  # its place, and its width unless terminals disagree on that
 
 
 class Painter:
@@ -47,8 +45,8 @@ class Painter:
         """The terminal may show anything now, so all of it is to be sent."""
         self._shown = [None] * len(self._wanted)
 
-    def draw(self, x: int, y: int, segments: Iterable[Segment], pen_of: Pens) -> None:
-        self.put(x, y, cells_of(segments, pen_of))
+    def draw(self, x: int, y: int, segments: Iterable[Segment], pens: Pens) -> None:
+        self.put(x, y, cells_of(segments, pens))
 
     def put(self, x: int, y: int, cells: Cells) -> None:
         if cells[0] and x < self._width and y < len(self._wanted):
@@ -58,43 +56,54 @@ class Painter:
         """What to send, which from now on counts as shown."""
         if self._wanted == self._shown:
             return ""
-        parts: list[str] = []
-        pen: Pen | None = None
+        frame = _Frame()
         for y, (row, shown) in enumerate(zip(self._wanted, self._shown, strict=True)):
-            if row == shown:
-                continue
-            cursor = None
-            for x, text, wanted, width in _runs(row, _stale_spans(row, shown)):
-                if cursor != x:
-                    jump = f"{y + 1};{x + 1}H" if cursor is None else f"{x - cursor}C"
-                    parts.append(f"\x1b[{jump}")
-                if wanted != pen and (text.strip(" ") or _as_blank(pen) != _as_blank(wanted)):
-                    parts.append(_switch(pen, wanted))
-                    pen = wanted
-                if width is None and _is_doubtful(row[0], x):  # it may not cover its second cell
-                    parts.append(f"  \x1b[{y + 1};{x + 1}H")
-                parts.append(text)
-                cursor = width and x + width
+            if row != shown:
+                frame.write(y, row, _stale_spans(row, shown))
         self._shown[:] = self._wanted
-        return "".join(parts) + "\x1b[m" if parts else ""
+        return "".join(frame.parts) + "\x1b[m" if frame.parts else ""
 
 
-def _runs(row: Cells, spans: list[tuple[int, int]]) -> list[Run]:
-    """The spans' text, in pieces that have one pen each."""
-    text, pens, clusters = row
-    runs: list[Run] = []
-    for start, end in spans:
-        if CLUSTER not in (part := text[start : end + 1]) and TAIL not in part:
-            for same in _SAME_PEN.finditer(pens, start, end):
-                x, stop = same.span()
-                runs.append((x, text[x:stop], pens[x], stop - x))
-            continue
+class _Frame:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self._pen: Pen | None = None
+
+    def write(self, y: int, row: Cells, spans: list[tuple[int, int]]) -> None:
+        cursor = None  # known only after text whose width all terminals agree on
+        for x, end in spans:
+            if CLUSTER in (near := row[0][x : end + 1]) or TAIL in near:
+                self._write_each(y, row, x, end)
+                cursor = None
+            else:
+                jump = f"{y + 1};{x + 1}H" if cursor is None else f"{x - cursor}C"
+                self.parts.append(f"\x1b[{jump}")
+                self._write_runs(row, x, cursor := end)
+
+    def _write_runs(self, row: Cells, x: int, end: int) -> None:
+        (text, pens, _), parts, pen = row, self.parts, self._pen
+        for same, wanted in _SAME_PEN.findall(pens, x, end):
+            run = text[x : (x := x + len(same))]
+            if wanted != pen and (run.strip(" ") or _as_blank(pen) != _as_blank(wanted)):
+                parts.append(_switch(pen, pen := wanted))
+            parts.append(run)
+        self._pen = pen
+
+    def _write_each(self, y: int, row: Cells, start: int, end: int) -> None:
+        """Put the cursor in place again after every character that may be wide."""
+        (text, pens, clusters), is_placed = row, False
         for x, cell in enumerate(text[start:end], start):
-            if cell == CLUSTER:
-                runs.append((x, clusters[text.count(CLUSTER, 0, x)], pens[x], None))
-            elif cell != TAIL:
-                runs.append((x, cell, pens[x], None if text[x + 1 : x + 2] == TAIL else 1))
-    return runs
+            if cell == TAIL:
+                continue
+            place = f"\x1b[{y + 1};{x + 1}H"
+            self.parts += [place] * (not is_placed)
+            if pens[x] != self._pen:
+                self.parts.append(_switch(self._pen, pens[x]))
+                self._pen = pens[x]
+            if _is_doubtful(text, x):  # it may not cover its second cell
+                self.parts.append(f"  {place}")
+            self.parts.append(clusters[text.count(CLUSTER, 0, x)] if cell == CLUSTER else cell)
+            is_placed = cell != CLUSTER and text[x + 1 : x + 2] != TAIL
 
 
 def _is_doubtful(text: str, x: int) -> bool:

@@ -28,7 +28,8 @@ class Look:
         return self._styles[role]
 
     def span(self, text: str, role: str | None = None) -> Segment:
-        return Segment(text, self._styles[role] if role else None)
+        # Segment's own constructor takes twice as long, and a frame has hundreds.
+        return tuple.__new__(Segment, (text, self._styles[role] if role else None, None))
 
     def token(self, player: Player, colour: int) -> Segment:
         """The player's pawn, three cells wide."""

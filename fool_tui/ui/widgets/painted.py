@@ -81,8 +81,8 @@ class Painted(ThriftyWidget):
                     return
 
     def _draw(self, region: Region, lines: Iterable[int]) -> None:
-        rows = {y: fit(self._rows[y], region.width) for y in lines}
-        self.app.draw_rows(self, region, rows, self.look[self.GROUND])
+        rows = {y: self._rows[y] for y in lines}
+        self.app.draw_rows(self, region, rows, self.look[self.GROUND], fit)
 
     def _paint(self, size: Size) -> None:
         width, height = size

@@ -24,7 +24,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
-from fool_tui.ui.terminal.cells import blank, pens_for
+from fool_tui.ui.terminal.cells import Cells, blank, cells_of, pens_for
 from fool_tui.ui.terminal.flow_control import FlowControl
 from fool_tui.ui.terminal.painter import Painter
 from fool_tui.ui.terminal.textual_private.handlers import remember_handlers
@@ -134,16 +134,32 @@ class PaintedApp(App[None]):
         return self._open_regions[widget]
 
     def draw_rows(
-        self, widget: Widget, region: Region, rows: dict[int, list[Segment]], ground: Style
+        self,
+        widget: Widget,
+        region: Region,
+        rows: dict[int, list[Segment]],
+        ground: Style,
+        fit: Callable[[list[Segment], int], list[Segment]],
     ) -> None:
-        """Show rows in an `open_region`. Textual's compositor would cost several times more."""
+        """Show rows in an `open_region`, with `fit` to cut those that are too long.
+
+        Textual's compositor would cost several times more.
+        """
         pens, filters = pens_for(self.colour_system, ground), self.get_line_filters()
-        top = widget.styles.gutter.top
-        for y, row in rows.items():
+        x, top, width, _ = region
+
+        def cells_in(row: list[Segment]) -> Cells:
             for each in filters:
                 row = each.apply(row, _NO_BACKGROUND)
-            self._painter.draw(region.x, region.y + y, row, pens)
-            widget._styles_cache._dirty_lines.add(top + y)
+            return cells_of(row, pens)
+
+        for y, row in rows.items():
+            text, row_pens, clusters = cells_in(row)
+            if len(text) > width:
+                text, row_pens, clusters = cells_in(fit(row, width))
+            cells = text.ljust(width), row_pens.ljust(width, pens.blank), clusters
+            self._painter.put(x, top + y, cells)
+        widget._styles_cache._cache.clear()
         self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
 
     def draw_unaided(self, screen: Screen[Any]) -> bool:
@@ -158,7 +174,7 @@ class PaintedApp(App[None]):
             return False
         self._drawn_layout, self._open_regions = layout, regions
         self._painter.resize(*compositor.size)
-        paper = pens_for(self.colour_system)(Style(bgcolor=ground.rich_color))
+        paper = pens_for(self.colour_system, Style(bgcolor=ground.rich_color)).blank
         for x, y, width, height in compositor._dirty_regions:
             for line in range(y, y + height):
                 self._painter.put(x, line, blank(width, paper))
