@@ -1,7 +1,7 @@
 """A guest's app, which shares its process and may have a slow line."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager
 from functools import partial
 from threading import Event
 from typing import Any
@@ -33,7 +33,6 @@ class GuestApp(LobbyApp, SharedProcessApp):
     ) -> None:
         super().__init__(LobbyPlace(lobby, guest), unicode=terminal.unicode, depth=terminal.depth)
         self._backed_up = backed_up
-        self.owes_frame = False  # a key was pressed, so the next frame is drawn at once
 
     @property
     def output_waits(self) -> bool:
@@ -43,16 +42,11 @@ class GuestApp(LobbyApp, SharedProcessApp):
         """A busy server leaves out everybody's animation."""
         return LOAD.is_heavy() or self._backed_up()
 
-    def tell(self, widget: Widget, take: Callable[[Any], None], news: object) -> None:
-        with hurried() if self.owes_frame else nullcontext():
-            widget.call_later(take, news)
+    def hurried(self) -> AbstractContextManager[None]:
+        return hurried()
 
     def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
-        owed, self.owes_frame = self.owes_frame, False
-        if owed:
-            draw()
-        else:
-            LOAD.when_free(partial(widget.call_later, draw))
+        LOAD.when_free(partial(widget.call_later, draw))
 
     def review(self, history: History, cancelled: Event) -> Review | None:
         return REVIEWS.review(history, cancelled)

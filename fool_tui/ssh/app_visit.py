@@ -58,7 +58,6 @@ class AppVisit:
 
     def touched(self) -> None:
         self._line.touched()
-        self._app.owes_frame = True
         if len(self._app.screen_stack) > MAX_SCREENS:
             self.flooded()
 

@@ -90,12 +90,12 @@ class ThemedApp(InputApp):
         """Whether output is backing up, so that animation should drop frames."""
         return False
 
-    def tell(self, widget: Widget, take: Callable[[Any], None], news: object) -> None:
-        """Queue news from a table, which may be the outcome of a key."""
-        widget.call_later(take, news)
+    def hurried(self) -> contextlib.AbstractContextManager[None]:
+        """What is posted in here goes before the work of other apps in this process."""
+        return contextlib.nullcontext()
 
     def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
-        """Draw a frame that may wait while the app is `congested`, unless a key asked for it."""
+        """Draw a frame that may wait while the app is `congested`."""
         draw()
 
     def review(self, history: History, cancelled: Event) -> "Review | None":

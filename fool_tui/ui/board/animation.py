@@ -93,7 +93,7 @@ class Animator:
         self._number = self._goal = number
         self._show(scene_at(history, number))
 
-    def play(self, history: History, number: int, pace: Pace) -> None:
+    def play(self, history: History, number: int, pace: Pace, urgent: bool = False) -> None:
         if number == self._goal:
             return
         if not pace.stride or not 0 < number - self._number <= _MOST_BEHIND:
@@ -101,7 +101,10 @@ class Animator:
             return
         self._goal = number
         if self._frames is None and self._owner.app.congested():
-            self._owner.app.when_free(self._owner, partial(self._arrive, history))
+            if urgent:
+                self._arrive(history)
+            else:
+                self._owner.app.when_free(self._owner, partial(self._arrive, history))
         elif self._frames is None:
             self._frames = self._all_frames(history, pace)
             self._due = monotonic()

@@ -1,7 +1,7 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
 from collections.abc import Mapping
-from functools import partial
+from contextlib import nullcontext
 from typing import ClassVar
 
 from textual import events
@@ -46,7 +46,6 @@ class GameScreen(GameCommands):
     def __init__(self, place: Place) -> None:
         super().__init__()
         self.place = place
-        self._post = partial(self.app.tell, self, self._take)
         self._animator = Animator(self, self._show)
         self._answering = Answering(place, self._skip, self._answer)
         self._dice = DiceView(place.history.setup.rules)
@@ -98,6 +97,15 @@ class GameScreen(GameCommands):
         scene = self.view.scene
         return scene.told is None and scene.state is self.place.history.state and self.place.over
 
+    def _post(self, update: updates.Update) -> None:
+        with self.app.hurried() if self._is_own(update) else nullcontext():
+            self.call_later(self._take, update)
+
+    def _is_own(self, update: updates.Update) -> bool:
+        """Whether it is the outcome of a key here, which a busy server shows first."""
+        event = update.step.event if isinstance(update, updates.Appended) else None
+        return event is not None and event.seat in self.place.seats
+
     def _take(self, update: updates.Update) -> None:
         history = self.place.history
         match update:
@@ -106,7 +114,7 @@ class GameScreen(GameCommands):
                     self._answering.forget()  # a half-typed throw was for that question
                 # A burst of events is shown once, when its last arrives.
                 if update.number == history.count and not self._can_wait_for_choice():
-                    self._animator.play(history, history.count, self.app.pace)
+                    self._animator.play(history, history.count, self.app.pace, self._is_own(update))
             case updates.Rewound():
                 self._answering.forget()
                 self.view.story.rewind(update.number)
