@@ -58,7 +58,11 @@ def build_parser(wanted: Sequence[str] | None = None) -> Parser:
     parser.add_argument("--version", action="version", version=f"fool {__version__}")
     _module("menu").configure(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    # Only the help and an error list every command, and making their parsers takes a while.
+    is_named = wanted is not None and (not wanted or wanted[0] in COMMANDS)
     for name, job in COMMANDS.items():
+        if is_named and name not in (wanted or ())[:1]:
+            continue
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
         if wanted is None or name in wanted:
             _module(name).configure(command)

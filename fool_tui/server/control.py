@@ -10,9 +10,9 @@ import json
 import secrets
 import socket
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from engine import FoolError, Refusal
 from fool_tui.storage.disk import read_bytes, write_whole
@@ -20,37 +20,54 @@ from fool_tui.storage.errors import FileError, os_reason
 
 CONTROL_NAME, SOCKET_NAME = "control.json", "control.sock"
 PATIENCE = 30  # seconds
+MAX_ORDER = 2**16  # bytes
 Order = Mapping[str, Any]
 
 
-@contextlib.asynccontextmanager
-async def take_orders(
-    folder: Path, obey: Callable[[Order], Awaitable[object]]
-) -> AsyncIterator[None]:
-    token = secrets.token_hex(16)
+class Listening(Protocol):
+    def close(self) -> None: ...
 
-    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with contextlib.closing(writer), contextlib.suppress(OSError, ValueError):
+
+Listen = Callable[[list[socket.socket], Callable[[socket.socket], Awaitable[None]]], Listening]
+
+
+@contextlib.contextmanager
+def take_orders(
+    folder: Path, obey: Callable[[Order], Awaitable[object]], listen: Listen
+) -> Iterator[None]:
+    """Call it on the event loop. `listen` is to give each caller's socket to a handler."""
+    token, loop = secrets.token_hex(16), asyncio.get_running_loop()
+
+    async def serve(caller: socket.socket) -> None:
+        with caller, contextlib.suppress(OSError, ValueError):
             async with asyncio.timeout(PATIENCE):
-                given, _, line = (await reader.readline()).partition(b" ")
+                given, _, order = (await _read_line(caller)).partition(b" ")
             if secrets.compare_digest(given, token.encode()):
                 try:
-                    reply = {"reply": await obey(json.loads(line))}
+                    reply = {"reply": await obey(json.loads(order))}
                 except FoolError as error:
                     reply = {"error": str(error)}
-                writer.write(json.dumps(reply).encode())
-                await writer.drain()
+                await loop.sock_sendall(caller, json.dumps(reply).encode())
 
     listener, port = _listen(folder / SOCKET_NAME)
-    server = await asyncio.start_server(serve, sock=listener)
+    listening = listen([listener], serve)
     try:
         write_whole(folder / CONTROL_NAME, json.dumps({"port": port, "token": token}).encode())
         yield
     finally:
-        server.close()
+        listening.close()
         for name in CONTROL_NAME, SOCKET_NAME:
             with contextlib.suppress(OSError):
                 (folder / name).unlink()
+
+
+async def _read_line(caller: socket.socket) -> bytes:
+    line, loop = b"", asyncio.get_running_loop()
+    while b"\n" not in line and len(line) < MAX_ORDER:
+        if not (more := await loop.sock_recv(caller, MAX_ORDER - len(line))):
+            break
+        line += more
+    return line
 
 
 def send_order(folder: Path, order: Order) -> Any:

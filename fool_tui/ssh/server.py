@@ -40,8 +40,8 @@ class Server:
         self.lobby = Lobby(folder, limits, PACES[speed])
         self.host_key = host_key(folder)
         self._service = Service(self.lobby, admission, limits, speed)
-        self._orders = take_orders(folder.path, Owner(self.lobby).obey)
-        self._stack = contextlib.AsyncExitStack()
+        self._orders = take_orders(folder.path, Owner(self.lobby).obey, Port)
+        self._stack = contextlib.ExitStack()
 
     async def start(self, address: Address) -> int:
         """Listen, and return the port."""
@@ -67,13 +67,13 @@ class Server:
         self._port = await Port.open(address, log_in, self._service.limits.max_connections)
         self.lobby.open()
         self._stack.callback(REVIEWS.close)
-        await self._stack.enter_async_context(self._orders)
+        self._stack.enter_context(self._orders)
         return self._port.address.port
 
     async def stop(self) -> None:
         """Give each guest their terminal back, and close the games."""
         self._port.close()
-        await self._stack.aclose()
+        self._stack.close()
         for login in list(self._service.connections):
             login.end(STOPPING)
         with contextlib.suppress(TimeoutError):

@@ -20,7 +20,6 @@ from textual.errors import NoWidget
 from textual.geometry import Offset
 from textual.screen import Screen
 from textual.widget import AwaitMount, Widget
-from textual.widgets import Input
 
 from fool_tui.ui.terminal.held_keys import LONGEST_INTERVAL, HeldKeys, Press
 from fool_tui.ui.terminal.layouts import Layouts
@@ -92,13 +91,13 @@ class InputApp(PaintedApp):
         event = self._meant(event)
         if event.key not in _QUIT_KEYS and getattr(self.screen, "too_small", False):
             return  # nobody plays blind behind the notice
-        if isinstance(self.focused, Input):  # Enter mustn't overtake what was typed before it
+        if self.focused and self.is_typing:  # Enter mustn't overtake what was typed before it
             await _caught_up(self.focused)
         self._keyed_screen = weakref.ref(self.screen)
         await super().on_event(event)
 
     def _meant(self, event: events.Key) -> events.Key:
-        if event.character and isinstance(self.focused, Input):
+        if event.character and self.is_typing:
             return event
         return self._layouts.meant(event, self.bound_keys)
 
@@ -109,7 +108,7 @@ class InputApp(PaintedApp):
             return False
         if event.key == "escape":  # a busy app may have yet to close the screen for the first one
             return False
-        if isinstance(self.focused, Input):
+        if self.is_typing:
             return event.key != "enter"
         allows = getattr(self.screen, "takes_held_key", None)
         return event.key not in _ANSWER_KEYS or bool(allows and allows(event.key))

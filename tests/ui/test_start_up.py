@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.ssh import fool_after
-from tests.support.terminal import Terminal
+from tests.support.terminal import FOOL, Terminal
 
 HEAVY = {
     "asyncssh",
@@ -23,11 +23,13 @@ HEAVY = {
     "pygments",
     "shtab",
     "spake2",
+    "textual.command",
+    "textual.widgets._input",
     "zeroconf",
 }
 # Lists the modules at the moment that the screen's words are sent.
 WATCH = """
-import pathlib, sys
+import pathlib, sys, fool_tui.ui.launch
 from fool_tui.ui.terminal.posix_driver import PosixDriver
 write, loaded = PosixDriver.write, pathlib.Path({path!r})
 def watch(driver, data):
@@ -50,6 +52,15 @@ def test_the_first_frame_needs_no_heavy_module(tmp_path, command, words):
     assert "textual" in loaded
     assert sorted(loaded & HEAVY) == []
     assert ("fool_tui.table.table" in loaded) == ("play" in command)
+
+
+def test_the_palette_loads_when_it_is_first_opened():
+    with Terminal([*FOOL, "play"]) as terminal:
+        terminal.wait_for("Roll")
+        terminal.send(":")
+        terminal.wait_for("Search for commands")
+        terminal.send("rules")
+        terminal.press_until("\r", lambda: "race along one path" in terminal.text)
 
 
 def test_the_collector_is_on_again_after_the_start():

@@ -6,7 +6,6 @@ from engine import Refusal
 from fool_tui.storage.errors import show_path
 from fool_tui.table.place import Place
 from fool_tui.ui.theme.rows import Row
-from fool_tui.ui.widgets.dialogs import Ask, Choose, Confirm
 from fool_tui.ui.widgets.page import Page
 from fool_tui.words.phrases import sentence
 
@@ -29,6 +28,7 @@ def read_log(page: Page[None], place: Place, asides: dict[int, list[Row]]) -> No
 
 def save(page: Page[None], place: Place) -> None:
     """Ask where to copy the game or, if it is held by a failed save, where to go on with it."""
+    from fool_tui.ui.widgets.dialogs import Ask
 
     def copy(name: str) -> None:
         page.notify(f"Copied to {show_path(place.save(name))}")
@@ -76,6 +76,8 @@ def _about_a_seat(
     act: Callable[[int], None],
 ) -> None:
     """Ask whose seat, unless there is only one, and then ask to confirm."""
+    from fool_tui.ui.widgets.dialogs import Choose, Confirm
+
     names = {seat: place.history.setup.names[seat] for seat in sorted(seats)}
 
     def confirm(seat: int | None) -> None:
@@ -94,6 +96,8 @@ def _about_a_seat(
 
 
 def find_player(page: Page[None], place: Place) -> None:
+    from fool_tui.ui.widgets.dialogs import Ask
+
     here = "\n".join(f"{what:<9}{value}" for what, value in place.invitation)
     question = (
         f"Players and spectators reach you here:\n\n{here}\n\n"
@@ -103,6 +107,8 @@ def find_player(page: Page[None], place: Place) -> None:
 
 
 def leave(page: Page[None], place: Place) -> None:
+    from fool_tui.ui.widgets.dialogs import Confirm
+
     if place.shared and place.seats and not place.over and not place.stopped:
         question = "The others will have to wait for you. Your seat is kept."
         question += "\n\nTo give it up for good instead, cancel and press x." * place.can("resign")

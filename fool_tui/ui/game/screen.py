@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.widgets import Input
 
 from engine import State
 from fool_tui.table import updates
@@ -33,6 +32,9 @@ from fool_tui.ui.game.standing import made_choices, seat_tags
 from fool_tui.ui.widgets.chat import chat_row
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.words.phrases import sentence
+
+if TYPE_CHECKING:  # the game starts without it
+    from textual.widgets import Input
 
 _TOO_LATE = updates.Notice("A bot has just played, so that key did nothing.")
 
@@ -172,7 +174,7 @@ class GameScreen(GameCommands):
     def on_log_view_picked(self, message: LogView.Picked) -> None:
         self.action_look_back(message.number)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    def on_input_submitted(self, event: "Input.Submitted") -> None:
         with self.app.reporting():
             if event.value.strip():
                 self.place.say(event.value)

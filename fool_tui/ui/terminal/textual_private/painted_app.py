@@ -22,7 +22,6 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
-from textual.widgets import Input
 
 from fool_tui.ui.terminal.cells import Cells, blank, cells_of, pens_for
 from fool_tui.ui.terminal.flow_control import FlowControl
@@ -60,6 +59,11 @@ class PaintedApp(App[None]):
     @property
     def colour_system(self) -> ColorSystem | None:
         return COLOR_SYSTEMS.get(self.console.color_system or "")
+
+    @property
+    def is_typing(self) -> bool:
+        """Whether a line to type in has the focus. Importing its class would slow the start."""
+        return hasattr(self.focused, "insert_text_at_cursor")
 
     @property
     def output_waits(self) -> bool:
@@ -239,7 +243,7 @@ class PaintedApp(App[None]):
             self._held = asyncio.get_running_loop().call_later(_LOOK_AGAIN, self._send_frame)
             return
         frame = self._painter.changes()
-        if frame and isinstance(self.focused, Input):  # where an input method shows its text
+        if frame and self.is_typing:  # where an input method shows its text
             frame += f"\x1b[{self.cursor_position.y + 1};{self.cursor_position.x + 1}H"
         if frame and self._sync_available:
             frame = _SYNCED.format(frame)
