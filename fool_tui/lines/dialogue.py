@@ -175,17 +175,21 @@ class Dialogue(ABC):
 
     async def _wait(self) -> None:
         channel = self.channel
-        waits: list[asyncio.Task[object]] = []
+        reading = None
         if self._attentive and not channel.ended and len(channel.lines) < MAX_LINES_AHEAD:
-            waits.append(channel.listen())
-        await channel.flush()
-        news = asyncio.create_task(self._news.wait())
+            reading = channel.listen()
+            reading.add_done_callback(self._wake)
         try:
-            done, _ = await asyncio.wait([news, *waits], return_when=asyncio.FIRST_COMPLETED)
+            await channel.flush()
+            await self._news.wait()
         finally:
-            news.cancel()
-        for task in done:
-            task.result()  # a reader's failure is raised, not tried again for ever
+            if reading:
+                reading.remove_done_callback(self._wake)
+        if reading and reading.done():
+            reading.result()  # a reader's failure is raised, not tried again for ever
+
+    def _wake(self, _: object) -> None:
+        self._news.set()
 
     def _hear(self, update: Update) -> None:
         self._updates.append(update)

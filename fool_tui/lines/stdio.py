@@ -1,7 +1,9 @@
 """A channel over standard input and output: pipes, files, a terminal, or nothing at all."""
 
 import asyncio
+import os
 import select
+import stat
 import sys
 import threading
 from collections.abc import Callable
@@ -41,10 +43,21 @@ def stdio_channel(encoding: str | None = None) -> Channel:
                 raise BrokenPipeError from error  # nobody is left to tell
             raise FoolError(f"can't write to standard output: {os_reason(error)}") from error
 
+    # A thread takes longer to start than a whole turn takes to play, so a pipe does without.
+    async def read_pipe() -> bytes:
+        await _readable(source)
+        return read()
+
+    async def write_pipe(data: bytes) -> None:
+        if len(data) <= select.PIPE_BUF and select.select([], [sink], [], 0)[1]:
+            write(data)
+        else:
+            await _in_thread(lambda: write(data))
+
     on_terminal = bool(sys.stdout and sys.stdout.isatty())
     return Channel(
-        lambda: _in_thread(read),
-        lambda data: _in_thread(lambda: write(data)),
+        read_pipe if _is_pipe(source) else lambda: _in_thread(read),
+        write_pipe if _is_pipe(sink) else lambda data: _in_thread(lambda: write(data)),
         encoding=encoding or (sys.stdout.encoding if sys.stdout else "utf-8"),
         typed=bool(sys.stdin and sys.stdin.isatty()),
     )
@@ -53,6 +66,23 @@ def stdio_channel(encoding: str | None = None) -> Channel:
 def _raw(stream: TextIO | None) -> Any:
     """Unbuffered, because a thread left holding a buffer's lock would abort Python's exit."""
     return getattr(stream.buffer, "raw", stream.buffer) if stream else None
+
+
+def _is_pipe(stream: Any) -> bool:
+    """Whether it is one that the event loop can watch, which on Windows none is."""
+    try:
+        return sys.platform != "win32" and stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+    except (AttributeError, OSError, ValueError):
+        return False
+
+
+async def _readable(pipe: Any) -> None:
+    loop, is_ready = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(pipe, is_ready.set)
+    try:
+        await is_ready.wait()
+    finally:
+        loop.remove_reader(pipe)
 
 
 async def _in_thread(work: Callable[[], T]) -> T:
