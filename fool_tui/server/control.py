@@ -96,6 +96,7 @@ def _listen(path: Path) -> tuple[socket.socket, int | None]:
             path.unlink(missing_ok=True)
             listener.bind(str(path))
             path.chmod(0o600)
+            listener.listen()
             return listener, None
         except OSError:  # a socket's path can have only about 100 bytes
             listener.close()

@@ -14,7 +14,8 @@ from fool_tui.analysis.reviews import ReviewProcess
 from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.ssh.load import LOAD, hurried
+from fool_tui.ssh.hurry import hurried
+from fool_tui.ssh.load import LOAD
 from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.ui.lobby.app import LobbyApp

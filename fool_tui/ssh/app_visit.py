@@ -9,7 +9,7 @@ from fool_tui.server.limits import MAX_SCREENS
 from fool_tui.server.lobby import Lobby
 from fool_tui.ssh.app import GuestApp
 from fool_tui.ssh.bridge import ChannelDriver
-from fool_tui.ssh.load import hurried
+from fool_tui.ssh.hurry import hurried
 from fool_tui.ssh.memory import collect_young
 from fool_tui.ssh.terminal import Terminal, usable_size
 from fool_tui.ssh.visit import Line

@@ -1,18 +1,16 @@
-"""How busy the event loop is, which every guest shares, and what goes first on it."""
+"""How busy the event loop is, which every guest shares, and work that can wait for it."""
 
 import asyncio
-import contextlib
 import contextvars
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 _HEAVY = 0.45  # of a core; the rest is kept for keys, and for screens that open
 _MEMORY = 1.0  # seconds over which work is averaged
 _EMPTY_TRIP = 0.0002  # seconds for a round of the loop in which nobody else did anything
 _LONGEST_WAIT = 2  # seconds
-_LONGEST_HURRY = 0.008  # seconds; a key that opens a screen waits its turn for the rest
 
 
 class Load:
@@ -53,30 +51,3 @@ class Load:
 
 
 LOAD = Load()
-
-
-@contextlib.contextmanager
-def hurried() -> Iterator[None]:
-    """The callbacks that are scheduled in here run next, and so do those that they schedule.
-
-    A key passes through five queues before it shows, and on a busy loop would wait at each.
-    """
-    loop = asyncio.get_running_loop()
-    ready: deque[asyncio.Handle] = loop._ready  # type: ignore[attr-defined]
-    others = len(ready)
-    yield
-    if ours := _take_after(others, ready):
-        ready.appendleft(asyncio.Handle(_run_on, (ours, ready), loop, contextvars.Context()))
-
-
-def _run_on(ours: deque[asyncio.Handle], ready: deque[asyncio.Handle]) -> None:
-    others, due = len(ready), time.monotonic() + _LONGEST_HURRY
-    while ours and time.monotonic() < due:
-        if not (handle := ours.popleft()).cancelled():
-            handle._run()
-        ours += _take_after(others, ready)
-    ready += ours
-
-
-def _take_after(count: int, ready: deque[asyncio.Handle]) -> deque[asyncio.Handle]:
-    return deque(reversed([ready.pop() for _ in range(len(ready) - count)]))

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import Choice, History, Refusal, Throw, apply, fold
+from engine import Board, Choice, History, Refusal, Throw, apply, fold, start
 from engine import happenings as h
 from engine.cards import CARD_AT
-from engine.outlook import reach
+from engine.outlook import _is_far_from_home, _wins, reach, throws, throws_that_win
 from tests.support.games import played, random_game, setup_of
 from tests.support.random_setups import setups
 
@@ -85,3 +85,18 @@ def test_reach_gives_each_landing_with_its_chance():
 def test_reach_leaves_out_a_lost_roll():
     state = played(setup_of(Ann=86, Bob=1, rules={"ending": "exact"})).state
     assert reach(state) == pytest.approx(dict.fromkeys([82, 83, 84, 85], 1 / 6))
+
+
+@given(setups(), st.integers())
+def test_no_throw_wins_for_a_pawn_that_is_taken_to_be_too_far_from_home(setup, seed):
+    for step in random_game(setup, seed, 120).steps:
+        question = step.state.question
+        if question and question.kind in ("roll", "arrow") and _is_far_from_home(step.state):
+            for faces, _ in throws(step.state):
+                assert not _wins(apply(step.state, Throw(question.seat, faces))[0], question.seat)
+
+
+def test_a_chain_of_footsteps_can_win_from_far_away():
+    board = Board("Long steps", footsteps={54: 12, 66: 12, 78: 12})
+    state = start(setup_of(board, Ann=42, Bob=1))
+    assert [sum(faces) for faces, _ in throws_that_win(state)] == [12]

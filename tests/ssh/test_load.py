@@ -1,22 +1,23 @@
-"""Work that can wait gives way to whatever else the event loop has to do."""
+"""Work that can wait gives way to whatever else the event loop has to do, and keys go first."""
 
 import asyncio
 
 import pytest
 
-from fool_tui.ssh import load
+from fool_tui.ssh import hurry, load
 from tests.support.waiting import until
 
 
 @pytest.fixture
 def clock(monkeypatch):
-    """The time as `load` sees it, which only a test moves."""
+    """The time as `load` and `hurry` see it, which only a test moves."""
 
     class Clock:
         now = worked = 0.0
         monotonic, thread_time = (lambda: Clock.now), (lambda: Clock.worked)
 
-    monkeypatch.setattr(load, "time", Clock)
+    for module in (load, hurry):
+        monkeypatch.setattr(module, "time", Clock)
     return Clock
 
 
@@ -48,3 +49,30 @@ def test_the_load_is_heavy_only_while_the_thread_works_hard(clock):
         clock.now, clock.worked = clock.now + 3, clock.worked + 3 * share
         heavy.append(shared.is_heavy())
     assert heavy == [False, True, False]
+
+
+async def test_hurried_work_and_all_that_it_leads_to_go_before_what_was_waiting(clock):
+    loop, done = asyncio.get_running_loop(), []
+
+    async def key():
+        for step in range(3):
+            with hurry.hurried():
+                loop.call_soon(done.append, step)
+            await asyncio.sleep(0)
+
+    for other in "ab":
+        loop.call_soon(done.append, other)
+    with hurry.hurried():
+        task = asyncio.create_task(key())
+        loop.call_soon(done.append, "cancelled").cancel()
+    await until(lambda: task.done() and len(done) == 5)
+    assert done == [0, 1, 2, "a", "b"]
+
+
+async def test_hurried_work_that_goes_on_for_long_gives_way(clock):
+    done = []
+    asyncio.get_running_loop().call_soon(lambda: done.append(clock.now))
+    with hurry.hurried():
+        task = asyncio.create_task(busy(clock, 20, 0.005))
+    await task
+    assert done == [pytest.approx(0.01)]

@@ -136,6 +136,17 @@ def test_a_long_line_is_clear_and_a_queue_is_not(clock):
     assert distant.clear
 
 
+@pytest.mark.parametrize(("bytes_a_second", "spacing"), [(960, 400), (40_000, 2000), (10**7, 8000)])
+def test_a_quicker_line_is_asked_less_often(clock, bytes_a_second, spacing):
+    distant = FlowControl()
+    for frame in (0, 1000):
+        assert distant.probe(frame) == PROBE
+        clock.now += 0.05 + frame / bytes_a_second
+        distant.replied()
+    assert distant.probe(spacing - 2) == ""
+    assert distant.probe(3) == PROBE
+
+
 def test_a_terminal_that_never_replies_is_asked_once_and_never_waited_for(clock):
     mute = FlowControl()
     assert mute.probe() == PROBE
