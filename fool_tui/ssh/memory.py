@@ -29,13 +29,16 @@ from textual.css.model import RuleSet
 from textual.geometry import Region, Size, Spacing
 from textual.message_pump import MessagePump
 
-from engine import State
+from engine import History, State
+from fool_tui.server.accounts import Accounts
 from fool_tui.server.games import Games
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.presence import Presence
 from fool_tui.server.rooms import Rooms
+from fool_tui.server.store import Store
 from fool_tui.ssh.load import LOAD
 from fool_tui.ssh.service import Service
+from fool_tui.storage.recording import Recording
 from fool_tui.ui.terminal.textual_private import forget_closed_apps
 from fool_tui.ui.theme.look import Look
 
@@ -47,8 +50,8 @@ _YOUNG = 1500  # new objects between two collections
 _BREATH = 0.05  # seconds between two small collections
 _MOST_OBJECTS = 50_000  # several times what an app has
 _SHARED = (type, ModuleType, asyncio.AbstractEventLoop, logging.Logger, RuleSet, Look)
-_SERVER = (Service, Lobby, Games, Rooms, Presence)
-_IN_NO_CYCLE = (Segment, Style, Fraction, Size, Region, Spacing, State)
+_SERVER = (Service, Lobby, Games, Rooms, Presence, Store, Accounts)
+_IN_NO_CYCLE = (Segment, Style, Fraction, Size, Region, Spacing, State, Recording, History)
 _LEFT_OUT = (*_SHARED, *_SERVER, *_IN_NO_CYCLE)
 
 
