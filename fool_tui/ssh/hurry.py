@@ -27,10 +27,13 @@ def hurried() -> Iterator[None]:
     others = len(ready)
     yield
     if not _is_hurrying and (ours := _take_after(others, ready)):
-        ready.appendleft(asyncio.Handle(_run, (ours, ready), loop, contextvars.Context()))
+        # In the next one's place, since the loop has counted this round. A socket's callback that
+        # was pushed into the next round would be queued again there, and run twice.
+        next_up = ready.popleft() if ready else None
+        ready.appendleft(asyncio.Handle(_run, (ours, ready, next_up), loop, contextvars.Context()))
 
 
-def _run(ours: Handles, ready: Handles) -> None:
+def _run(ours: Handles, ready: Handles, next_up: asyncio.Handle | None) -> None:
     global _is_hurrying
     others, due = len(ready), time.monotonic() + _LONGEST
     _is_hurrying = True
@@ -42,6 +45,8 @@ def _run(ours: Handles, ready: Handles) -> None:
     finally:
         _is_hurrying = False
         ready += ours
+    if next_up and not next_up.cancelled():
+        next_up._run()
 
 
 def _take_after(count: int, ready: Handles) -> Handles:

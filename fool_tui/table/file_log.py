@@ -1,9 +1,8 @@
 """The log of a game at home or on a server: our own dice, and one file."""
 
 import asyncio
-import contextlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from random import Random
 
 from engine import Choice, Event, FoolError, Throw
@@ -60,14 +59,17 @@ class FileLog(Log):
         self._add(pack_take_back(count))
 
     def retry(self) -> None:
-        if self._unwritten and not self._writing:
-            with self._reporting():
-                count = self.file.write(self._unwritten[0])
-                if self._threaded:
-                    self._writing = spawn(self._sync_in_thread(count))
-                else:
-                    self.file.sync()
-                    self._finish(count)
+        if not self._unwritten or self._writing:
+            return
+        try:
+            count = self.file.write(self._unwritten[0])
+        except FoolError as error:
+            self._report(error)
+        else:
+            if self._threaded:
+                self._writing = spawn(self._sync_in_thread(count))
+            else:
+                self._finish(self.file.sync, count)
 
     async def close(self) -> None:
         while self._writing:
@@ -81,26 +83,23 @@ class FileLog(Log):
 
     async def _sync_in_thread(self, count: Callable[[], None]) -> None:
         """Only the sync, since each system call in a thread takes the interpreter from the loop."""
-        with self._reporting():
-            try:
-                await in_thread(self.file.sync)
-            finally:
-                self._writing = None
-            self._finish(count)
+        await asyncio.wait([synced := in_thread(self.file.sync)])
+        self._writing = None
+        self._finish(synced.result, count)
 
-    @contextlib.contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except SaveError as error:
-            self.publish(SaveFailed(str(error)))
-        except FoolError as error:  # a limit on the game's length
-            self.publish(Stopped(str(error)))
+    def _report(self, error: FoolError) -> None:
+        """Any error but a failed save is a limit on the game's length."""
+        self.publish((SaveFailed if isinstance(error, SaveError) else Stopped)(str(error)))
 
-    def _finish(self, count: Callable[[], None]) -> None:
+    def _finish(self, sync: Callable[[], None], count: Callable[[], None]) -> None:
         record = self._unwritten[0]
         undone = self._undone(record["to"]) if record["type"] == "take_back" else ""
-        count()
+        try:
+            sync()
+            count()
+        except FoolError as error:
+            self._report(error)
+            return
         self._unwritten.popleft()
         if self.file.recording.outcome:
             self._unwritten.clear()  # whatever was waiting has come too late

@@ -14,8 +14,8 @@ T = TypeVar("T")
 _THREADS = ThreadPoolExecutor(16, "table")
 
 
-async def in_thread(work: Callable[..., T], *args: object) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_THREADS, work, *args)
+def in_thread(work: Callable[..., T], *args: object) -> asyncio.Future[T]:
+    return asyncio.get_running_loop().run_in_executor(_THREADS, work, *args)
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

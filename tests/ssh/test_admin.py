@@ -12,6 +12,7 @@ import pytest
 from engine import Player, Setup
 from fool_tui.cli.admin import WORDS
 from fool_tui.cli.entry import build_parser
+from fool_tui.server.control import MAX_ORDER
 from fool_tui.server.sanctions import as_network
 from fool_tui.storage.recording import read_game
 from tests.support.piped import messages, run_fool
@@ -157,6 +158,9 @@ def test_in_a_folder_too_deep_for_a_socket_orders_need_the_token(tmp_path):
         address = "127.0.0.1", json.loads(control.read_text())["port"]
         with socket.create_connection(address, PATIENCE) as line:
             line.sendall(b'guess {"word": "ban", "text": "ann"}\n')
+            assert line.recv(100) == b""
+        with socket.create_connection(address, PATIENCE) as line:
+            line.sendall(bytes(MAX_ORDER))
             assert line.recv(100) == b""
         assert served.admin("bans").stdout == "Nobody is banned or muted.\n"
         served.process.terminate()

@@ -1,10 +1,13 @@
 """Work that can wait gives way to whatever else the event loop has to do, and keys go first."""
 
 import asyncio
+import contextlib
+import socket
 
 import pytest
 
 from fool_tui.ssh import hurry, load
+from fool_tui.ssh.server import CIPHERS
 from tests.support.waiting import until
 
 
@@ -76,3 +79,28 @@ async def test_hurried_work_that_goes_on_for_long_gives_way(clock):
         task = asyncio.create_task(busy(clock, 20, 0.005))
     await task
     assert done == [pytest.approx(0.01)]
+
+
+def test_no_cipher_on_offer_needs_the_filler_packets_that_we_leave_out():
+    assert all("gcm" in name or "ctr" in name for name in CIPHERS)
+
+
+async def test_hurrying_makes_no_sockets_callback_run_twice():
+    loop, heard = asyncio.get_running_loop(), []
+
+    def read(end):
+        heard.append(None)
+        heard[-1] = end.recv(1)
+        with hurry.hurried():
+            loop.call_soon(int)
+
+    with contextlib.ExitStack() as stack:
+        for _ in range(3):
+            near, far = map(stack.enter_context, socket.socketpair())
+            near.setblocking(False)
+            loop.add_reader(near, read, near)
+            stack.callback(loop.remove_reader, near)
+            far.send(b"k")
+        await until(lambda: len(heard) >= 3)
+        await asyncio.sleep(0)
+    assert heard == [b"k"] * 3

@@ -57,7 +57,7 @@ class GameScreen(GameCommands):
         self._briefed: tuple[State | None, bool, bool] = (None, False, False)
         self._hints: Mapping[str, float] = {}
         self._rung_for: State | None = None  # the last position to ring the bell
-        self._celebrated = False
+        self._celebrated = self._is_put_off = False
 
     def compose(self) -> ComposeResult:
         history = self.place.history
@@ -110,13 +110,15 @@ class GameScreen(GameCommands):
 
     def _take(self, update: updates.Update) -> None:
         history = self.place.history
+        if self._is_put_off and not isinstance(update, updates.Appended):
+            self._play()  # the choice may never come, as when the seat's person is back
         match update:
             case updates.Appended():
                 if update.number in self.place.recording.timed_out:
                     self._answering.forget()  # a half-typed throw was for that question
                 # A burst of events is shown once, when its last arrives.
-                if update.number == history.count and not self._can_wait_for_choice():
-                    self._animator.play(history, history.count, self.app.pace, self._is_own(update))
+                if update.number == history.count:
+                    self._play(urgent=self._is_own(update))
             case updates.Rewound():
                 self._answering.forget()
                 self.view.story.rewind(update.number)
@@ -358,6 +360,12 @@ class GameScreen(GameCommands):
 
     def _lay_out(self) -> None:
         self.lay_out_now(self.view)
+
+    def _play(self, urgent: bool = False) -> None:
+        self._is_put_off = self._can_wait_for_choice()
+        if not self._is_put_off:
+            history = self.place.history
+            self._animator.play(history, history.count, self.app.pace, urgent)
 
     def _can_wait_for_choice(self) -> bool:
         """A busy server shows a bot's throw together with the choice that follows it."""
