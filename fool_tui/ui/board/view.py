@@ -78,11 +78,12 @@ class BoardView(Painted):
         self.board, self._notes, self._lanes_for = board, notes or {}, None
         self.redraw()
 
-    def point(self, tile: int | None) -> None:
+    def point(self, tile: int | None, alone: bool = False) -> None:
+        """If it moves `alone`, the followers are left for the next scene to bring up to date."""
         if tile != self.pointed:
             self.pointed = tile
             self.redraw()
-            for follow in self.followers:
+            for follow in () if alone else self.followers:
                 follow()
 
     def move_pointer(self, right: int, down: int, start: int = FIRST_TILE) -> None:

@@ -86,7 +86,7 @@ class PromptView(Painted):
     def paint(self, width: int, height: int) -> list[Row]:
         state, question = self._now.scene.state, self._now.question
         lines = self._lines_at(width)
-        if height > max(len(lines), 4):
+        if self._usual_height > max(len(lines), 4):
             lines = [[], *lines]
         bar = self.look.span("▌ ", name_role(state.setup, question.seat) if question else "road")
         rows = [
@@ -108,7 +108,10 @@ class PromptView(Painted):
         return desk_height(self.app.size, self._now.scene.state.setup.rules)
 
     def _height(self, width: int) -> int:
-        return max(len(self._lines_at(width)), self._usual_height)
+        usual = self._usual_height
+        # A busy server keeps one spare line, rather than lay the screen out twice a turn.
+        is_kept = self._laid_out[1] > usual and self.app.congested()
+        return max(len(self._lines_at(width)), usual + is_kept)
 
     def _lines_at(self, width: int) -> list[Line]:
         if self._lines_for != (wanted := (width, self.look, self.app.size)):

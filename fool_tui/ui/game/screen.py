@@ -309,7 +309,7 @@ class GameScreen(GameCommands):
         return late
 
     def _answer(self, answer: Answer) -> None:
-        self.view.board.point(None)
+        self.view.board.point(None, alone=self.app.congested())
         self.view.story.bottom = self.view.story.unread = None
         self.place.answer(answer)
 

@@ -63,7 +63,7 @@ class VictoryView(Painted):
         self._body_for: object = None
 
     def on_mount(self) -> None:
-        if self._beat and self._winner is not None:
+        if self._beat and self._winner is not None and not self.app.congested():
             self.set_interval(self._beat / 2, self._sparkle, repeat=_TWINKLES)
         # A win by resignation has no turning point on the board.
         if self._history.state.winner is not None:

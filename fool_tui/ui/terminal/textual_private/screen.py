@@ -41,6 +41,11 @@ class ThriftyScreen(Screen[T]):
         self._refresh_layout()
         self._draw_frame()
 
+    def update_pointer_shape(self) -> None:
+        """Textual also asks after every key."""
+        if self.app.mouse_over or self._pointer_shape != "default":
+            super().update_pointer_shape()
+
     def _post_register(self, app: App[Any]) -> None:
         """The classes for the terminal's size come before the children, whose styles need them."""
         super()._post_register(app)
