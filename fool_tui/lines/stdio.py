@@ -17,6 +17,7 @@ from fool_tui.storage.errors import os_reason
 T = TypeVar("T")
 
 _CHUNK = 4096
+_ATOMIC: int = getattr(select, "PIPE_BUF", 0)  # bytes that a writable pipe takes without waiting
 
 
 def stdio_channel(encoding: str | None = None) -> Channel:
@@ -49,7 +50,7 @@ def stdio_channel(encoding: str | None = None) -> Channel:
         return read()
 
     async def write_pipe(data: bytes) -> None:
-        if len(data) <= select.PIPE_BUF and select.select([], [sink], [], 0)[1]:
+        if len(data) <= _ATOMIC and select.select([], [sink], [], 0)[1]:
             write(data)
         else:
             await _in_thread(lambda: write(data))
