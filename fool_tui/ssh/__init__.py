@@ -2,5 +2,5 @@
 
 import warnings
 
-# asyncssh names DSA as it loads, and cryptography warns of that five times. We use no DSA.
+# asyncssh names DSA as it loads, and cryptography warns of that five times.
 warnings.filterwarnings("ignore", message="DSA is deprecated")

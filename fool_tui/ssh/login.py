@@ -176,9 +176,11 @@ class Login(asyncssh.SSHServer):
             else:
                 self.drop("too much input")
 
-        async def validate_public_key(name: str, key: bytes, signed: bytes, mark: bytes) -> bool:
+        async def validate_public_key(
+            name: str, algorithm: bytes, key: bytes, signed: bytes, signature: bytes
+        ) -> bool:
             """Record each key that signs. It identifies the guest even if it can't admit them."""
-            sound = bool(await validate(name, key, signed, mark))
+            sound = bool(await validate(name, algorithm, key, signed, signature))
             if not (sound and signed):
                 return sound
             fingerprint, options = self._offer

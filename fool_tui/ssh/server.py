@@ -28,6 +28,8 @@ CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "ae
 # asyncssh's own list, with this one first. Dropbear's client sends its first packet on a guess, and
 # the two agree about a guess only when it is right. Other clients go by their own order.
 KEY_EXCHANGES = "^curve25519-sha256"
+# asyncssh leaves these old signatures out. Release 1.0 took them, so such a key may hold a seat.
+SIGNATURES = "+ssh-rsa,ssh-dss"
 WINDOW = 2**16  # bytes that a client may send ahead, so piped input stays under the flood limit
 STOPPING = "The server is stopping."
 STOP_SECONDS = 5
@@ -50,6 +52,8 @@ class Server:
             server_host_keys=[self.host_key],
             kex_algs=KEY_EXCHANGES,
             encryption_algs=CIPHERS,
+            pubkey_signature_algs=SIGNATURES,
+            max_auth_tries=None,  # `Login` limits keys and passwords apart; an agent has many keys
             encoding=None,
             line_editor=False,
             window=WINDOW,

@@ -7,12 +7,23 @@ import stat
 import subprocess
 import time
 
+import asyncssh
 import psutil
 import pytest
 
-from fool_tui.server.limits import MAX_TRIES, Limits, Throttle, network_of
+from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES, Limits, Throttle, network_of
 from fool_tui.ssh.terminal import Terminal, usable_size
-from tests.support.ssh import PASSWORD, Client, Served, fool_after, make_key, needs, run_alone
+from tests.support.ssh import (
+    PASSWORD,
+    Client,
+    Served,
+    by_key,
+    fingerprint,
+    fool_after,
+    make_key,
+    needs,
+    run_alone,
+)
 from tests.support.terminal import FOOL
 from tests.support.waiting import PATIENCE, wait_until
 
@@ -94,6 +105,38 @@ def test_only_the_listed_keys_get_in(tmp_path):
             client.wait_for(LOBBY)
         for key in ("b", "stranger", None):
             assert "Permission denied (publickey)" in served.run("Ann", key=key).stderr
+
+
+def test_the_listed_key_may_be_the_last_that_the_limit_allows(tmp_path):
+    others = [f"-i{make_key(tmp_path / str(n))}" for n in range(MAX_KEYS_OFFERED)]
+    with Served(tmp_path, *by_key(tmp_path)) as served:
+        for _ in "before the name is kept", "and after":
+            done = served.word("Ann", "whoami", *others[1:], key="key")
+            assert fingerprint(tmp_path / "key") in done.stdout, done.stderr
+        assert served.word("Ann", "whoami", *others, key="key").returncode == 255
+        assert "too many keys offered" in served.log
+
+
+async def test_every_signature_that_1_0_took_still_gets_in(tmp_path):
+    rsa = asyncssh.generate_private_key("ssh-rsa")
+    keys = dict.fromkeys(["ssh-rsa", "rsa-sha2-256", "rsa-sha2-512"], rsa)
+    for kind in "ssh-dss", "ssh-ed25519", "ssh-ed448", "ecdsa-sha2-nistp256":
+        keys[kind] = asyncssh.generate_private_key(kind)
+    (tmp_path / "keys").write_bytes(b"".join(key.export_public_key() for key in keys.values()))
+    with Served(tmp_path, "--authorized-keys", tmp_path / "keys") as served:
+        for kind, key in keys.items():
+            async with asyncssh.connect(
+                "127.0.0.1",
+                served.port,
+                username=kind,
+                client_keys=[key],
+                pubkey_signature_algs=[kind],
+                known_hosts=None,
+                agent_path=None,
+                config=None,
+            ) as connection:
+                done = await connection.run("whoami", timeout=PATIENCE)
+            assert key.get_fingerprint() in done.stdout
 
 
 @pytest.mark.parametrize(("key", "batch"), [(None, "no"), ("ann", "no"), ("ann", "yes")])
