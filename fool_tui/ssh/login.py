@@ -19,6 +19,7 @@ from fool_tui.server.guest import Guest
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES
 from fool_tui.ssh.key_choice import KeyChoice, Verdict
 from fool_tui.ssh.key_options import KeyOptions
+from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.service import Service
 from fool_tui.ssh.session import Session
 
@@ -62,6 +63,7 @@ class Login(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         self._deadline.cancel()
         self._service.release(self)
+        COLLECTOR.closed(self)
         if self.session is None and not self._dropped:
             log.info("%s: left without getting in", self.address)
 

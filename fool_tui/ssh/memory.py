@@ -1,8 +1,8 @@
 """Garbage collection for a process with hundreds of apps in it.
 
 A full collection looks at every guest's objects, and with 250 guests stops them all for over a
-second. So Python collects only young objects by itself, and a screen or an app that has closed is
-collected alone. A full collection waits until it would keep nobody waiting.
+second. So Python collects only young objects by itself, and a screen, app or connection that has
+closed is collected alone. A full collection waits until it would keep nobody waiting.
 """
 
 import asyncio
@@ -86,11 +86,12 @@ class Collector:
             self._later(SETTLING, partial(LOAD.when_free, self._collect_next))
 
     def _collect_next(self) -> None:
+        roots = self._closed.popleft()[1]
         if self.apps:
-            make_young(self._closed.popleft()[1])
+            make_young(roots)
             LOAD.when_free(partial(gc.collect, 1))
-        if self._closed and self.apps:
-            wait = max(self._closed[0][0] - time.monotonic(), _BREATH)
+        if self._closed and self._since_full <= MOST_CLOSED:
+            wait = max(self._closed[0][0] - time.monotonic(), _BREATH if self.apps else 0)
             self._later(wait, partial(LOAD.when_free, self._collect_next))
         else:
             self._collect_if_harmless(-math.inf)
