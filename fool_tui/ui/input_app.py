@@ -11,6 +11,7 @@ unseen. A screen can widen or narrow that with two optional methods:
 
 import asyncio
 import contextlib
+import time
 import weakref
 from typing import Any, NamedTuple
 
@@ -48,11 +49,13 @@ class InputApp(PaintedApp):
         self._doubtful_count = 0
         self._first_click: _Click | None = None
         self._dropping_click = False
+        self._touched: weakref.WeakSet[Widget] = weakref.WeakSet()  # by the last key or click
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
             if isinstance(event, events.Key):  # back from a screen that may have gone meanwhile
                 await self._screen_ready()
+                await self._wait_for_effects()
             await super().on_event(event)
         elif isinstance(event, events.Key):
             await self._take_key(event)
@@ -120,6 +123,7 @@ class InputApp(PaintedApp):
         # Textual aims the mouse by the last layout, which may hold a toast that has just gone.
         with contextlib.suppress(NoScreen):
             if isinstance(event, events.MouseDown):
+                await self._wait_for_effects(event)
                 self._dropping_click = await self._is_stray(event)
             if not (self._dropping_click and isinstance(event, events.MouseDown | events.MouseUp)):
                 await super().on_event(event)
@@ -155,6 +159,16 @@ class InputApp(PaintedApp):
         inside = place - widget.content_region.offset
         action = widget.effect_at(inside) if hasattr(widget, "effect_at") else ""
         return _Click(event.time, place, weakref.ref(widget), action)
+
+    async def _wait_for_effects(self, click: events.MouseDown | None = None) -> None:
+        """Let what the last input changed reach its screen, so that this one can't overtake it."""
+        path = {each for widget in self._touched for each in widget.ancestors_with_self} - {self}
+        due = time.monotonic() + _PATIENCE
+        # Not `_caught_up`, which would wait in vain for a widget that the last input closes.
+        while time.monotonic() < due and any(w.message_queue_size and w.is_running for w in path):
+            await asyncio.sleep(0.001)
+        hit = self._click_at(click) if click else None
+        self._touched = weakref.WeakSet(filter(None, [self.focused, hit.widget() if hit else None]))
 
     async def _screen_ready(self) -> None:
         """A quick second key waits for the screen that the first one opened."""

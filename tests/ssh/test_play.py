@@ -364,6 +364,47 @@ def board_in(client):
     return re.search(r"Board +‹ *(.*?) *›", client.text)[1]
 
 
+# From the change of a seat on, each round of the loop is as slow as with many guests.
+BUSY = """
+import asyncio, os, time
+from fool_tui.ssh import hurry
+from fool_tui.ui.widgets.picker import Picker
+hurry._LONGEST = 0.09
+turn = Picker.action_turn
+def others(rounds):
+    time.sleep(0.1)
+    if rounds:
+        asyncio.get_running_loop().call_soon(others, rounds - 1)
+def action_turn(self, way):
+    turn(self, way)
+    os.write(2, b"busy")
+    others(10)
+Picker.action_turn = action_turn
+"""
+
+
+def test_on_a_busy_server_a_click_does_not_overtake_the_one_before(tmp_path, enter):
+    served = enter(Served(tmp_path, "--open", *INSTANT, program=fool_after(BUSY)))
+    ann = enter(served.client("Ann"))
+    ann.wait_for(LOBBY)
+    ann.send("n")
+    ann.click("open    ›")
+    wait_until(lambda: "busy" in served.log)
+    ann.click("Start now")
+    ann.wait_for(MY_TURN)
+
+
+def test_nothing_is_kept_of_connections_that_had_no_app(tmp_path, enter):
+    old_at_once = "from fool_tui.ssh import memory; memory._YOUNG = 1"
+    served = enter(Served(tmp_path, "--open", program=fool_after(f"{CENSUS}\n{old_at_once}")))
+    ann = enter(served.client("Ann"))
+    ann.wait_for(LOBBY)
+    for word in "whoami", "json":
+        assert served.word("Bob", word, key="bob").returncode == 0
+    assert served.word("Bob", "whoami", key="eve").returncode == 1
+    wait_until(lambda: served.census() == ["Guest", "GuestApp", "Login", "SSHServerConnection"])
+
+
 def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
     lay_table(tmp_path, setup_of(Ann=1, Bob=1))
     served = enter(Served(tmp_path, *by_key(tmp_path), program=fool_after(CENSUS)))
