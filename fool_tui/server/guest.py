@@ -61,7 +61,7 @@ class GuestSettings(Settings):
             if value in CHOICES.get(key, ()) or key == "last_game":
                 setattr(self, key, value)
         self.keep = keep
-        if new := {key: value for key, value in self._document.items() if key not in stored}:
+        if new := {key: value for key, value in self._changes.items() if key not in stored}:
             keep(new)
 
 

@@ -41,11 +41,15 @@ class Settings:
     problems: list[str] = field(default_factory=list)
     # The file as read, so that a later release's keys outlive a visit to this one.
     _document: dict[str, Any] = field(default_factory=dict, repr=False)
+    _changes: dict[str, Any] = field(default_factory=dict, repr=False)  # that aren't in it yet
 
     @classmethod
     def load(cls) -> "Settings":
         """Never fails: what can't be used gets its default and a line in `problems`."""
-        path = data_folder() / "settings.toml"
+        return cls._read(data_folder() / "settings.toml")
+
+    @classmethod
+    def _read(cls, path: Path) -> "Settings":
         settings = cls(path=path)
         try:
             document = read_toml(path)
@@ -80,13 +84,16 @@ class Settings:
         """Set these and store them. Raises SaveError, with the values set all the same."""
         for key, value in values.items():
             setattr(self, key, value)
-        self._document |= values
+        self._changes |= values
         if self.path is None:
             return
         import tomli_w
 
-        if self.problems:  # keep a copy, since the rewrite may drop what we couldn't read
+        # Another program, or an editor, may have changed the file since we read it.
+        stored = Settings._read(self.path)
+        self.problems.clear()
+        if stored.problems:  # keep a copy, since the rewrite may drop what we couldn't read
             with contextlib.suppress(OSError):
                 shutil.copyfile(self.path, self.path.with_suffix(".toml.bak"))
-            self.problems.clear()
-        write_whole(self.path, tomli_w.dumps(self._document).encode())
+        write_whole(self.path, tomli_w.dumps(stored._document | self._changes).encode())
+        self._changes = {}

@@ -85,12 +85,31 @@ def test_a_later_releases_key_outlives_a_change(file):
     assert "music = true" in file.read_text()
 
 
+def test_a_change_keeps_those_that_another_program_has_made_meanwhile(file):
+    first, second = Settings.load(), Settings.load()
+    first.change(theme="light", bell=False)
+    second.change(speed="fast", bell=True)
+    first.change(name="Ann")
+    now = Settings.load()
+    assert (now.theme, now.speed, now.bell, now.name) == ("light", "fast", True, "Ann")
+
+
+def test_a_file_that_was_broken_meanwhile_is_kept_aside_too(file):
+    settings = Settings.load()
+    file.write_text("theme = light")
+    settings.change(speed="fast")
+    assert file.with_suffix(".toml.bak").read_text() == "theme = light"
+
+
 def test_a_change_that_cant_be_stored_is_reported_and_still_applies(home):
     home.write_text("a file where the folder should be")
     settings = Settings.load()
     with pytest.raises(SaveError, match="can't write"):
         settings.change(theme="light")
     assert settings.theme == "light"
+    home.unlink()
+    settings.change(speed="fast")
+    assert Settings.load().theme == "light"
 
 
 @pytest.mark.parametrize(
