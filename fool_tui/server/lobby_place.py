@@ -187,7 +187,11 @@ class LobbyPlace:
     async def rematch(self, entry: Entry) -> Place | RoomPlace:
         self.require("rematch", entry)
         before = await self.recording(entry.id)
-        return await self.lobby.rooms.rematch(self.guest, before, Seating(self._claims_in(entry)))
+        # Whether there were hints is not kept. Against bots alone they are on, as in a quick game.
+        hints = sum(not player.bot for player in before.header.setup.players) == 1
+        return await self.lobby.rooms.rematch(
+            self.guest, before, Seating(self._claims_in(entry), hints)
+        )
 
     def account_named(self, name: str = "") -> Account:
         name = name or self.guest.name

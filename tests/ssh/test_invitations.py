@@ -219,6 +219,15 @@ async def test_a_rematch_from_the_lobby_opens_the_seat_of_a_player_with_no_accou
     assert [player.name for player in zed.roster.seated] == ["Zed", "Page", "Ann"]
 
 
+async def test_a_rematch_from_the_lobby_against_bots_has_hints(house):
+    ann = await house.visit("Ann")
+    (view,) = await house.game(ann.guest, bots=1, hints=True)
+    await finish(view)
+    await house.result_of(view)
+    offer = await ann.rematch(ann.last_game())
+    assert (await until(lambda: offer.game)).table.hints
+
+
 async def test_two_who_offer_a_rematch_from_the_lobby_at_once_get_one_game(house):
     ann, bob = await house.visit("Ann"), await house.visit("Bob")
     views = await house.game(ann.guest, bob.guest)
