@@ -5,7 +5,6 @@ import json
 import logging
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 
 from engine import Refusal
 from engine.setup import MAX_NAME
@@ -27,6 +26,7 @@ from fool_tui.server.limits import (
 from fool_tui.server.passphrases import hash_passphrase, is_passphrase
 from fool_tui.server.sanctions import BANNED
 from fool_tui.server.store import Store
+from fool_tui.table.roster import numbered
 from fool_tui.table.updates import Changed
 
 log = logging.getLogger(__name__)
@@ -69,12 +69,8 @@ class Names:
     def free_name(self, guest: Guest) -> str:
         """The guest's name, with a number if someone else owns it or is here under it."""
         others = [other.name for other in self._guests if not other.is_same(guest)]
-        name = guest.name
-        for number in count(2):
-            if not self._accounts.find(name) and not any(look_alike(name, o) for o in others):
-                break
-            name = f"{guest.name[: MAX_NAME - len(str(number)) - 1].strip()} {number}"
-        return name
+        unowned = (name for name in numbered(guest.name) if not self._accounts.find(name))
+        return next(name for name in unowned if not any(look_alike(name, o) for o in others))
 
     def describe(self, guest: Guest) -> list[str]:
         you, account = f"You are {guest.name}", guest.account

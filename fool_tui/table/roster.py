@@ -1,8 +1,8 @@
 """Who sits where and what they will play, as a value that every form and waiting room edits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
+from itertools import count
 
 from engine import CLASSIC, Board, FoolError, HouseRules, Player, Refusal, Setup
 from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
@@ -150,10 +150,13 @@ def usual_name(settings: Settings) -> str:
 def unique_name(name: str, taken: Iterable[str]) -> str:
     """The name, or else the first of "Ann 2", "Ann 3" and so on that is free."""
     others = list(taken)
-    numbered = (f"{name[: MAX_NAME - len(str(n)) - 1].strip()} {n}" for n in count(2))
-    return next(
-        each for each in chain([name], numbered) if not any(look_alike(each, o) for o in others)
-    )
+    return next(each for each in numbered(name) if not any(look_alike(each, o) for o in others))
+
+
+def numbered(name: str) -> Iterator[str]:
+    yield name
+    for number in count(2):
+        yield f"{name[: MAX_NAME - len(str(number)) - 1].strip()} {number}"
 
 
 def with_bots(people: Iterable[Player], levels: Iterable[str]) -> list[Player]:
