@@ -25,9 +25,6 @@ log = logging.getLogger(__name__)
 
 # Every client has one of these. ChaCha20, which OpenSSH prefers, costs asyncssh far more a packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
-# asyncssh's own list, with this one first. Dropbear's client sends its first packet on a guess, and
-# the two agree about a guess only when it is right. Other clients go by their own order.
-KEY_EXCHANGES = "^curve25519-sha256"
 # asyncssh leaves these old signatures out. Release 1.0 took them, so such a key may hold a seat.
 SIGNATURES = "+ssh-rsa,ssh-dss"
 WINDOW = 2**16  # bytes that a client may send ahead, so piped input stays under the flood limit
@@ -50,7 +47,6 @@ class Server:
         options = asyncssh.SSHServerConnectionOptions(
             server_factory=lambda: Login(self._service),
             server_host_keys=[self.host_key],
-            kex_algs=KEY_EXCHANGES,
             encryption_algs=CIPHERS,
             pubkey_signature_algs=SIGNATURES,
             max_auth_tries=None,  # `Login` limits keys and passwords apart; an agent has many keys
