@@ -13,6 +13,7 @@ import asyncio
 import contextlib
 import time
 import weakref
+from collections import deque
 from typing import Any, NamedTuple
 
 from textual import events
@@ -28,9 +29,13 @@ from fool_tui.ui.terminal.textual_private import PaintedApp
 
 _QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
 _ANSWER_KEYS = ("space", "enter", *"0123456789")
+_ORDERED = (events.Key, events.MouseDown, events.Paste)
 _DOUBLE_CLICK = 0.5  # seconds
 _SLIP = 1  # cells that the pointer may move between the clicks of a double click
 _PATIENCE = 1  # seconds to wait for a widget to catch up
+_POLL = 0.001  # seconds
+
+Input = events.InputEvent | events.Paste
 
 
 class _Click(NamedTuple):
@@ -38,6 +43,14 @@ class _Click(NamedTuple):
     place: Offset
     widget: weakref.ref[Widget]
     action: str  # of the hot spot that was clicked, if it was one
+
+
+class _Taken(NamedTuple):
+    """A key, click or paste that has been passed on."""
+
+    time: float
+    key: str
+    widgets: weakref.WeakSet[Widget]  # the one with the focus, and any that was clicked
 
 
 class InputApp(PaintedApp):
@@ -49,18 +62,51 @@ class InputApp(PaintedApp):
         self._doubtful_count = 0
         self._first_click: _Click | None = None
         self._dropping_click = False
-        self._touched: weakref.WeakSet[Widget] = weakref.WeakSet()  # by the last key or click
+        self._inputs: deque[Input] = deque()
+        self._last_taken: _Taken | None = None
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
+        if not isinstance(event, Input) or event.is_forwarded:
             if isinstance(event, events.Key):  # back from a screen that may have gone meanwhile
                 await self._screen_ready()
-                await self._wait_for_effects()
             await super().on_event(event)
-        elif isinstance(event, events.Key):
-            await self._take_key(event)
-        else:
-            await self._take_mouse_or_paste(event)
+            return
+        self._inputs.append(event)
+        if len(self._inputs) == 1:
+            await self._take_inputs()
+
+    async def _take_inputs(self) -> None:
+        while self._inputs:
+            if self._would_overtake(self._inputs[0]):
+                # Not a sleep: a key comes back through this queue for its binding to run.
+                asyncio.get_running_loop().call_later(_POLL, self.call_later, self._take_inputs)
+                return
+            event = self._inputs.popleft()
+            await self._screen_ready()
+            self._note_taken(event)
+            if isinstance(event, events.Key):
+                await self._take_key(event)
+            else:
+                await self._take_mouse_or_paste(event)
+
+    def _would_overtake(self, event: Input) -> bool:
+        """Whether the input before has yet to take effect, as Tab must before a letter."""
+        last = self._last_taken
+        if not last or time.monotonic() > last.time + _PATIENCE or self.is_headless:
+            return False
+        # A repeat takes the same path as the key before it, and may share its frame.
+        if not isinstance(event, _ORDERED) or getattr(event, "key", None) == last.key:
+            return False
+        path = {node for each in (*last.widgets, self.screen) for node in each.ancestors_with_self}
+        return any(node.message_queue_size and node.is_running for node in path)
+
+    def _note_taken(self, event: Input) -> None:
+        if isinstance(event, _ORDERED):
+            click = self._click_at(event) if isinstance(event, events.MouseDown) else None
+            widgets = weakref.WeakSet(
+                filter(None, [self.focused, click.widget() if click else None])
+            )
+            self._last_taken = _Taken(time.monotonic(), getattr(event, "key", ""), widgets)
 
     async def _take_key(self, event: events.Key) -> None:
         if self._doubtful and self._doubtful.key != event.key:
@@ -116,14 +162,13 @@ class InputApp(PaintedApp):
         allows = getattr(self.screen, "takes_held_key", None)
         return event.key not in _ANSWER_KEYS or bool(allows and allows(event.key))
 
-    async def _take_mouse_or_paste(self, event: events.InputEvent | events.Paste) -> None:
+    async def _take_mouse_or_paste(self, event: Input) -> None:
         if not isinstance(event, events.MouseMove):
             await self._release(self._doubtful)
         await self._screen_ready()
         # Textual aims the mouse by the last layout, which may hold a toast that has just gone.
         with contextlib.suppress(NoScreen):
             if isinstance(event, events.MouseDown):
-                await self._wait_for_effects(event)
                 self._dropping_click = await self._is_stray(event)
             if not (self._dropping_click and isinstance(event, events.MouseDown | events.MouseUp)):
                 await super().on_event(event)
@@ -159,16 +204,6 @@ class InputApp(PaintedApp):
         inside = place - widget.content_region.offset
         action = widget.effect_at(inside) if hasattr(widget, "effect_at") else ""
         return _Click(event.time, place, weakref.ref(widget), action)
-
-    async def _wait_for_effects(self, click: events.MouseDown | None = None) -> None:
-        """Let what the last input changed reach its screen, so that this one can't overtake it."""
-        path = {each for widget in self._touched for each in widget.ancestors_with_self} - {self}
-        due = time.monotonic() + _PATIENCE
-        # Not `_caught_up`, which would wait in vain for a widget that the last input closes.
-        while time.monotonic() < due and any(w.message_queue_size and w.is_running for w in path):
-            await asyncio.sleep(0.001)
-        hit = self._click_at(click) if click else None
-        self._touched = weakref.WeakSet(filter(None, [self.focused, hit.widget() if hit else None]))
 
     async def _screen_ready(self) -> None:
         """A quick second key waits for the screen that the first one opened."""

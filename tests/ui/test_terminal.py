@@ -119,6 +119,20 @@ def test_a_burst_of_typing_keeps_its_order():
         terminal.wait_for("Ann, roll two dice")
 
 
+def test_keys_in_one_burst_follow_the_focus_and_the_screen_that_the_earlier_ones_bring():
+    with Terminal(FOOL) as terminal:
+        terminal.wait_for("New game")
+        terminal.send("n\t\tZed\t\t\tBo\r")
+        terminal.wait_for("Zed, roll two dice")
+        assert "Bo bot" in terminal.text
+        terminal.send(" ")
+        terminal.wait_for("Zed rolls")
+    with Terminal(FOOL) as terminal:
+        terminal.wait_for("Zed")
+        terminal.send("n\t\tAnn\r")
+        terminal.wait_for("Ann, roll two dice")
+
+
 def test_a_lone_escape_split_characters_and_a_suspension_are_read_rightly():
     with Terminal(FOOL) as terminal:
         terminal.wait_for("New game")
