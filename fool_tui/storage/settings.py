@@ -91,9 +91,18 @@ class Settings:
 
         # Another program, or an editor, may have changed the file since we read it.
         stored = Settings._read(self.path)
+        document = stored._document
+        if stored.problems:
+            _keep_copy(self.path, unless=tomli_w.dumps(document).encode())
+            document = document or self._document
         self.problems.clear()
-        if stored.problems:  # keep a copy, since the rewrite may drop what we couldn't read
-            with contextlib.suppress(OSError):
-                shutil.copyfile(self.path, self.path.with_suffix(".toml.bak"))
-        write_whole(self.path, tomli_w.dumps(stored._document | self._changes).encode())
+        self._document = document | self._changes
+        write_whole(self.path, tomli_w.dumps(self._document).encode())
         self._changes = {}
+
+
+def _keep_copy(path: Path, unless: bytes) -> None:
+    """A rewrite may drop what we can't read. Our own last rewrite mustn't replace the copy."""
+    with contextlib.suppress(OSError):
+        if path.stat().st_size != len(unless) or path.read_bytes() != unless:
+            shutil.copyfile(path, path.with_suffix(".toml.bak"))

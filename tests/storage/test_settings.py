@@ -94,11 +94,22 @@ def test_a_change_keeps_those_that_another_program_has_made_meanwhile(file):
     assert (now.theme, now.speed, now.bell, now.name) == ("light", "fast", True, "Ann")
 
 
-def test_a_file_that_was_broken_meanwhile_is_kept_aside_too(file):
+def test_a_file_that_was_broken_meanwhile_is_kept_aside_and_costs_no_setting(file):
+    file.write_text('theme = "light"')
     settings = Settings.load()
-    file.write_text("theme = light")
+    settings.change(name="Ann")
+    file.write_text(broken := file.read_text() + "bell = fals")
     settings.change(speed="fast")
-    assert file.with_suffix(".toml.bak").read_text() == "theme = light"
+    assert file.with_suffix(".toml.bak").read_text() == broken
+    now = Settings.load()
+    assert (now.theme, now.name, now.speed) == ("light", "Ann", "fast")
+
+
+def test_the_copy_stays_as_the_person_wrote_it_through_later_changes(file):
+    file.write_text(written := '# my notes\nspeed = "warp"')
+    for theme in "light", "dark":
+        Settings.load().change(theme=theme)
+    assert file.with_suffix(".toml.bak").read_text() == written
 
 
 def test_a_change_that_cant_be_stored_is_reported_and_still_applies(home):
