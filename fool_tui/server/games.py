@@ -18,6 +18,7 @@ from fool_tui.server.chores import Chores
 from fool_tui.server.folder import DamagedSeats, ServerFolder
 from fool_tui.server.guest import Guest, account_identity, new_code
 from fool_tui.server.hosted_game import HostedGame, Rematch
+from fool_tui.server.ids import short_id
 from fool_tui.server.limits import (
     ABANDONED_SECONDS,
     RETRY_SECONDS,
@@ -126,7 +127,8 @@ class Games(Publisher):
         except FoolError as error:
             log.error("%s", error)
             raise Refusal("the server can't save the game just now; try again soon") from None
-        log.info("game %s: begun by %s", path.stem, ", ".join(header.setup.names))
+        names = ", ".join(header.setup.names)
+        log.info("game %s: begun by %s at table %s", path.stem, names, short_id(header.id))
         return game
 
     def host(self, game: HostedGame) -> None:

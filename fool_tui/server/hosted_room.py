@@ -23,7 +23,7 @@ from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Changed, Notice, Update
 from fool_tui.words.phrases import listed
 
-_RATED = ("Rated", "no hints, and the others wait three days for a player who is away")
+_RATED = ("Rated", "no hints, and three days' wait for a player who is away")
 
 
 class HostedRoom(Room):

@@ -8,8 +8,8 @@ from fool_tui.server.guest import Guest
 from fool_tui.server.hosted_game import HostedGame
 from fool_tui.server.hosted_room import HostedRoom
 from fool_tui.server.results import Result
-from fool_tui.storage.library.summary import Summary
-from fool_tui.table.clock import in_words
+from fool_tui.storage.library.summary import Summary, modified
+from fool_tui.table.clock import UNITS, in_words
 from fool_tui.words.phrases import listed
 
 # In the order of the lobby. The first five are a guest's own.
@@ -44,8 +44,10 @@ class Facts(NamedTuple):
         return "Rated" if self.rated else "Free will" if self.free_will else "Classic"
 
     @property
-    def age(self) -> float:
-        return max(time.time() - self.since, 0)
+    def age(self) -> tuple[int, str] | None:
+        """How many whole days, hours or minutes, unless it is under a minute."""
+        seconds = int(time.time() - self.since)
+        return next(((seconds // size, unit) for unit, size in UNITS[:-1] if seconds >= size), None)
 
 
 def facts_of(entry: Entry, guest: Guest) -> Facts:
@@ -61,7 +63,8 @@ def facts_of(entry: Entry, guest: Guest) -> Facts:
             free_will = bool(past.result and past.result.free_will)
             unwon = "abandoned" if past.over else "closed"
             note = f"{past.credited} won" if past.winner else unwon
-            facts = Facts("Over", past.players, frozenset(), free_will, past.started, note=note)
+            ended = modified(past.path) or past.started
+            facts = Facts("Over", past.players, frozenset(), free_will, ended, note=note)
             return facts._replace(turn=past.turns, winner=past.credited)
 
 

@@ -8,7 +8,7 @@ PATIENCE = 60  # seconds before the others may agree to go on
 GRACE = 10  # seconds that a player still has once they have agreed
 # A clock this long is for play over days, so it runs while everyone is away.
 LONG_CLOCK = 3600
-_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
+UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
 class TurnClock:
@@ -55,6 +55,6 @@ def in_words(seconds: float) -> str:
     """A time in the largest unit that counts it to within a twentieth: "90 seconds"."""
     whole = max(round(seconds), 1)
     unit, size = next(
-        (unit, size) for unit, size in _UNITS if min(whole % size, -whole % size) <= whole / 20
+        (unit, size) for unit, size in UNITS if min(whole % size, -whole % size) <= whole / 20
     )
     return counted(round(whole / size), unit)

@@ -1,6 +1,8 @@
 """Getting a game on a server: invitations, rematches, and tables for the invited."""
 
 import asyncio
+import os
+import time
 from dataclasses import replace
 
 import pytest
@@ -192,6 +194,17 @@ async def test_a_rematch_is_offered_to_someone_who_has_gone_and_keeps_the_score(
     assert game.history.setup.names == ("Bob", "Ann")
     assert game.recording.score == {"Ann": 0, "Bob": 0, first.winner: 1}
     assert house.hosted.seating.rated
+
+
+async def test_a_finished_game_is_as_old_as_its_end_in_whole_units(house):
+    views = await house.game(await house.log_in("Ann"), await house.log_in("Bob"))
+    await finish(*views)
+    result = await house.result_of(views[0])
+    eve = await house.visit("Eve")
+    entry = eve.find(result.id)
+    for seconds, age in (0, None), (393, (6, "minute")), (200_000, (2, "day")):
+        os.utime(entry.source.path, (time.time() - seconds,) * 2)
+        assert facts_of(entry, eve.guest).age == age
 
 
 async def test_a_muted_guest_offers_no_rematch_from_the_lobby_but_may_accept_one(house):

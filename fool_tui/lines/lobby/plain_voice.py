@@ -102,6 +102,6 @@ def _row(facts: Facts) -> str:
     game = "rated Free will" if facts.rated else facts.game
     who = f"{'with ' * bool(facts.mine)}{facts.who}"
     turn = facts.turn and f"turn {facts.turn}"
-    age = f"{in_words(facts.age)} ago" if facts.age >= 60 else ""
+    age = facts.age and f"{counted(*facts.age)} ago"
     parts = filter(None, (who, game, *facts.extras, turn, facts.note, age))
     return f"{facts.label.removesuffix('?')}: {'; '.join(map(str, parts))}."

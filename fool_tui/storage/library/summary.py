@@ -65,7 +65,7 @@ def summarise(path: Path) -> Summary:
     except FileError as error:
         problem = str(error).removeprefix(f"{show_path(path)}: ")
         title, bundled = show_path(path.stem), is_bundled(path)
-        return Summary(path, title, _modified(path), bundled=bundled, problem=problem)
+        return Summary(path, title, modified(path), bundled=bundled, problem=problem)
 
 
 def summary_of(recording: Recording, path: Path) -> Summary:
@@ -91,7 +91,7 @@ def summary_of(recording: Recording, path: Path) -> Summary:
     )
 
 
-def _modified(path: Path) -> int:
+def modified(path: Path) -> int:
     try:
         return max(int(path.stat().st_mtime), 0)
     except (OSError, ValueError):

@@ -21,6 +21,7 @@ _OFFERS = [
 _ROLES = {"your_turn": "accent", "invited": "good", "open": "good", "playing": "mystic"}
 _ROOMY = 70  # columns, from which a row has all its parts
 _MIDDLE = 22
+_SHORT_UNITS = {"day": "d", "hour": "h", "minute": "min"}
 
 
 class Tables(Sections[Entry]):
@@ -91,8 +92,5 @@ def _details(facts: Facts) -> str:
     return " · ".join(filter(None, (game, facts.note, *facts.extras)))
 
 
-def _short(seconds: float) -> str:
-    for unit, size in ("d", 86_400), ("h", 3600), ("min", 60):
-        if seconds >= size:
-            return f"{seconds // size:.0f} {unit}"
-    return "now"
+def _short(age: tuple[int, str] | None) -> str:
+    return f"{age[0]} {_SHORT_UNITS[age[1]]}" if age else "now"
