@@ -1,6 +1,5 @@
 """Board files, and the boards that a new game can be played on."""
 
-import difflib
 import os
 from pathlib import Path
 from typing import Any
@@ -68,6 +67,8 @@ def _known_keys(document: dict[str, Any]) -> dict[str, Any]:
     tables: dict[str, Any] = {}
     for key, value in document.items():
         if key.lower() not in _KEYS:
+            import difflib  # only here, for a quicker start
+
             guess = difflib.get_close_matches(key.lower(), _KEYS, n=1)
             hint = f"did you mean {guess[0]}?" if guess else "use name, [footsteps] and [arrows]"
             raise SetupError(f"unknown table or key {quote(key)}; {hint}")

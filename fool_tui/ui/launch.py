@@ -27,11 +27,15 @@ if TYPE_CHECKING:  # the menu and replays start without the table
 _START_UP = 1  # seconds for which garbage is left uncollected
 
 
+class _TerminalApp(FoolApp):
+    def get_driver_class(self) -> type[Driver]:
+        """Ours, unless TEXTUAL_DRIVER names another."""
+        return super().get_driver_class() if constants.DRIVER else _own_driver()
+
+
 async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
     """Run the app until it is quit, from this screen or else from the menu."""
-    app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
-    if not constants.DRIVER:  # TEXTUAL_DRIVER, which Textual has already obeyed
-        app.driver_class = _own_driver()
+    app = _TerminalApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
     loop = asyncio.get_running_loop()
     loop.call_later(_START_UP, _collect_from_now)
 

@@ -161,7 +161,7 @@ class Index:
                 if blob is not None:
                     yield Summary.from_list(path, unseal(blob))
                     continue
-                total, done = total or self._count_unread(), done + 1
+                total, done = total or self._count_unread(which), done + 1
                 self.progress(f"Reading saved games: {done:,} of {max(total, done):,}")
                 game = summarise(path)
                 if game.readable:  # the cause of a failure may pass without the file changing
@@ -171,9 +171,9 @@ class Index:
                 yield game
             page, after = _BATCH, rows[-1][:3]
 
-    def _count_unread(self) -> int:
+    def _count_unread(self, which: str) -> int:
         query = "SELECT count(*) FROM games LEFT JOIN summaries USING (name, stamp)"
-        return int(self._db.execute(f"{query} WHERE summary IS NULL").fetchone()[0])
+        return int(self._db.execute(f"{query} WHERE {which} AND summary IS NULL").fetchone()[0])
 
     def _update(self, names: Iterable[bytes], identities: dict[bytes, int]) -> None:
         """Bring these files' rows up to date."""
