@@ -1,6 +1,8 @@
 """While the app is congested, one's own move shows at once, and others' when there is time."""
 
-from engine import HouseRules, Player, Setup
+from textual import events
+
+from engine import Choice, HouseRules, Player, Setup
 from tests.support.app import TMUX, game_app, until
 from tests.support.games import setup_of
 
@@ -36,3 +38,18 @@ async def test_a_stand_ins_throw_shows_if_its_choice_never_comes():
         assert (place.history.count, app.screen.view.scene.number) == (1, 0)
         place.come_back()
         await until(pilot, lambda: app.screen.view.board.offers)
+
+
+async def test_a_digit_that_came_before_its_options_marks_one_though_no_dice_tumbled():
+    app, place = game_app(setup_of(rules={"move": "either"}, Ann=40, Bob=1), speed="slow", seed=3)
+    app.congested = lambda: True
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, "Ann, roll")
+        queued = events.Key("2", "2")
+        await pilot.press("space")
+        await until(pilot, lambda: app.screen.view.board.offers)
+        app.post_message(queued)
+        await until(pilot, "Press 2 again")
+        assert place.history.count == 1
+        await pilot.press("2")
+        assert place.history.events[1] == Choice(0, "high")

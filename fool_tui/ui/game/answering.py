@@ -38,9 +38,10 @@ class Answering:
         elif question.dice and not self._place.manual_dice:
             self._give(None)
 
-    def digit(self, digit: int) -> None:
+    def digit(self, digit: int, too_soon: bool = False) -> None:
+        """`too_soon` is for a key that arrived before the question on screen was drawn."""
         place = self._place
-        unseen, question = self._catch_up(), place.my_question
+        unseen, question = self._catch_up() or too_soon, place.my_question
         if question is None:
             # Over a LAN, our own throw may still be on its way.
             self._early = digit, place.history.count + 1

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
+from math import inf
+from time import monotonic
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
@@ -55,6 +57,7 @@ class GameScreen(GameCommands):
         self._say: Input | None = None  # made when it is first wanted
         self._briefing = Briefing()
         self._briefed: tuple[State | None, bool, bool] = (None, False, False)
+        self._briefed_at, self._digit_at = 0.0, inf  # the second is for a key still to take effect
         self._hints: Mapping[str, float] = {}
         self._rung_for: State | None = None  # the last position to ring the bell
         self._celebrated = self._is_put_off = False
@@ -146,6 +149,8 @@ class GameScreen(GameCommands):
         if self._wake() and event.key != "q":
             event.stop()  # a key to come back by may be any key, so it means nothing else
             return
+        if event.key.isdecimal():
+            self._digit_at = event.time
         action = EXPLAINED_KEYS.get(event.key)
         if action and self.focused is None and (reason := self.place.refusal(action)):
             self.notify(sentence(reason), severity="warning")
@@ -225,11 +230,14 @@ class GameScreen(GameCommands):
             self.action_roll()
 
     def action_digit(self, digit: int) -> None:
+        waited, self._digit_at = self._digit_at < self._briefed_at, inf
         if self._is_too_late():
             return
+        # A busy server leaves out the tumble, during which this key would have come.
+        too_soon = bool(waited and self.app.pace.stride and self.app.congested())
         count = self.place.history.count
         with self.app.reporting():
-            self._answering.digit(digit)
+            self._answering.digit(digit, too_soon)
         # An answer that is being saved needs no frame of its own: its event brings one.
         if count == self.place.history.count and self.place.my_question:
             self._show_again()
@@ -382,6 +390,7 @@ class GameScreen(GameCommands):
         with_reach = self.app.settings.reach
         if state is not self._briefed[0] or (mine, with_reach) != self._briefed[1:]:
             self._briefed, self._hints = (state, mine, with_reach), {}
+            self._briefed_at = monotonic()
             self._briefing = brief(self.place.history, mine, with_reach) if state else Briefing()
 
     def _announce(self, state: State, mine: bool) -> None:
