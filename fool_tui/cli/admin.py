@@ -59,8 +59,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from fool_tui.server import backup
     from fool_tui.server.folder import server_path
+    from fool_tui.server.owner import backup
 
     folder = server_path()
     if args.word == "restore":
@@ -91,8 +91,8 @@ def _exists(path: Path) -> bool:
 
 def _order(path: Path, order: dict[str, Any]) -> Any:
     """Send it to the running server, or else carry it out on what the server keeps."""
-    from fool_tui.server.control import send_order
     from fool_tui.server.folder import FolderInUse, ServerFolder
+    from fool_tui.server.owner.control import send_order
 
     try:
         folder = ServerFolder()
@@ -103,7 +103,7 @@ def _order(path: Path, order: dict[str, Any]) -> Any:
             raise Refusal(f"no server is running in {show_path(path)}")
         import asyncio
 
-        from fool_tui.server.owner import obey_while_stopped
+        from fool_tui.server.owner.orders import obey_while_stopped
 
         return asyncio.run(obey_while_stopped(folder, order))
     finally:
@@ -111,8 +111,8 @@ def _order(path: Path, order: dict[str, Any]) -> Any:
 
 
 def _restore(source: Path, folder: Path) -> None:
-    from fool_tui.server import backup
     from fool_tui.server.folder import FolderInUse, ServerFolder
+    from fool_tui.server.owner import backup
 
     with backup.unpacked(source, folder) as draft:
         try:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import filelock
 
-from fool_tui.server.guest import new_code
-from fool_tui.server.seats import Seating, pack_claims, unpack_claims
+from fool_tui.server.people.guest import new_code
+from fool_tui.server.people.seats import Seating, pack_claims, unpack_claims
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, too_new
 from fool_tui.storage.home import SUFFIX, data_folder

@@ -4,10 +4,10 @@ import time
 from typing import Literal, NamedTuple
 
 from engine import CLASSIC
-from fool_tui.server.guest import Guest
-from fool_tui.server.hosted_game import HostedGame
-from fool_tui.server.hosted_room import HostedRoom
-from fool_tui.server.results import Result
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.store.results import Result
+from fool_tui.server.tables.hosted_game import HostedGame
+from fool_tui.server.tables.hosted_room import HostedRoom
 from fool_tui.storage.library.summary import Summary, modified
 from fool_tui.table.clock import UNITS, in_words
 from fool_tui.words.phrases import listed

@@ -6,18 +6,18 @@ from typing import cast
 
 from engine import Refusal
 from engine.text import fold_name
-from fool_tui.server.archive import Archive
-from fool_tui.server.extras import Extras
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.games import Games
-from fool_tui.server.guest import Guest, same_code
-from fool_tui.server.hosted_game import HostedGame
 from fool_tui.server.limits import Limits, Throttle
-from fool_tui.server.names import Names
-from fool_tui.server.presence import Presence
-from fool_tui.server.rooms import Rooms
-from fool_tui.server.sanctions import BANNED
-from fool_tui.server.store import Store
+from fool_tui.server.people.guest import Guest, same_code
+from fool_tui.server.people.names import Names
+from fool_tui.server.people.presence import Presence
+from fool_tui.server.store.extras import Extras
+from fool_tui.server.store.sanctions import BANNED
+from fool_tui.server.store.store import Store
+from fool_tui.server.tables.archive import Archive
+from fool_tui.server.tables.games import Games
+from fool_tui.server.tables.hosted_game import HostedGame
+from fool_tui.server.tables.rooms import Rooms
 from fool_tui.storage.library.folder import saved_games
 from fool_tui.table.actions import Controls
 from fool_tui.table.chat import new_chat

@@ -8,18 +8,18 @@ from engine import FoolError, HouseRules, Refusal
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL
 from engine.text import look_alike
-from fool_tui.server.accounts import Account
-from fool_tui.server.archive import read_for_guest
-from fool_tui.server.guest import Guest, account_identity, new_code
-from fool_tui.server.hosted_game import HostedGame
-from fool_tui.server.hosted_room import HostedRoom
-from fool_tui.server.ids import find_by_id
-from fool_tui.server.ladder import Standing
 from fool_tui.server.listing import Entry, Status
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.names import NOT_KEPT
-from fool_tui.server.results import Result
-from fool_tui.server.seats import Claim, Seating
+from fool_tui.server.people.guest import Guest, account_identity, new_code
+from fool_tui.server.people.names import NOT_KEPT
+from fool_tui.server.people.seats import Claim, Seating
+from fool_tui.server.store.accounts import Account
+from fool_tui.server.store.ladder import Standing
+from fool_tui.server.store.results import Result
+from fool_tui.server.tables.archive import read_for_guest
+from fool_tui.server.tables.hosted_game import HostedGame
+from fool_tui.server.tables.hosted_room import HostedRoom
+from fool_tui.server.tables.ids import find_by_id
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.table.actions import Action
 from fool_tui.table.place import Place

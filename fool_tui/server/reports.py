@@ -2,12 +2,12 @@
 
 from typing import TypedDict
 
-from fool_tui.server.guest import Guest
-from fool_tui.server.ids import short_id
-from fool_tui.server.ladder import Standing
 from fool_tui.server.limits import show_day
 from fool_tui.server.listing import ending
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.store.ladder import Standing
+from fool_tui.server.tables.ids import short_id
 
 MAX_RESULTS = 500
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from engine import Refusal
 from engine.errors import quote
-from fool_tui.server.archive import read_for_guest
-from fool_tui.server.guest import Guest
-from fool_tui.server.ids import find_by_id
 from fool_tui.server.limits import CODE_SECONDS
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.people.guest import Guest
 from fool_tui.server.reports import game_lines, game_rows, ladder_lines, standing_row
+from fool_tui.server.tables.archive import read_for_guest
+from fool_tui.server.tables.ids import find_by_id
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.frames import MAX_FILE_BYTES
 from fool_tui.table.tasks import in_thread

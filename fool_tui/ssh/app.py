@@ -11,9 +11,9 @@ from textual.widget import Widget
 from engine import History
 from engine.odds import Review
 from fool_tui.analysis.reviews import ReviewProcess
-from fool_tui.server.guest import Guest
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.hurry import hurried
 from fool_tui.ssh.load import LOAD
 from fool_tui.ssh.memory import COLLECTOR

@@ -4,9 +4,9 @@ from typing import Any
 
 import asyncssh
 
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import MAX_SCREENS
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.app import GuestApp
 from fool_tui.ssh.bridge import ChannelDriver
 from fool_tui.ssh.hurry import hurried

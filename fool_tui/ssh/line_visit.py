@@ -14,10 +14,10 @@ from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
 from fool_tui.lines.lobby.dialogue import LobbyDialogue
 from fool_tui.lines.lobby.json_voice import JsonLobbyVoice
 from fool_tui.lines.lobby.plain_voice import PlainLobbyVoice
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import LINE_RATE, MAX_BACKLOG
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.visit import Line
 

@@ -15,8 +15,8 @@ from engine.errors import quote
 from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.budget import Budget
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES
+from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.key_choice import KeyChoice, Verdict
 from fool_tui.ssh.key_options import KeyOptions
 from fool_tui.ssh.memory import COLLECTOR

@@ -30,12 +30,12 @@ from textual.geometry import Region, Size, Spacing
 from textual.message_pump import MessagePump
 
 from engine import History, State
-from fool_tui.server.accounts import Accounts
-from fool_tui.server.games import Games
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.presence import Presence
-from fool_tui.server.rooms import Rooms
-from fool_tui.server.store import Store
+from fool_tui.server.people.presence import Presence
+from fool_tui.server.store.accounts import Accounts
+from fool_tui.server.store.store import Store
+from fool_tui.server.tables.games import Games
+from fool_tui.server.tables.rooms import Rooms
 from fool_tui.ssh.load import LOAD
 from fool_tui.ssh.service import Service
 from fool_tui.storage.recording import Recording

@@ -9,11 +9,11 @@ import asyncssh
 
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.net.port import Port
-from fool_tui.server.control import take_orders
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.owner import Owner
+from fool_tui.server.owner.control import take_orders
+from fool_tui.server.owner.orders import Owner
 from fool_tui.ssh.admission import Admission
 from fool_tui.ssh.app import REVIEWS
 from fool_tui.ssh.host_key import host_key

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Coroutine
 from typing import Any, Protocol
 
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits, network_of
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.sanctions import BANNED
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.store.sanctions import BANNED
 from fool_tui.ssh.admission import Admission
 from fool_tui.table.tasks import spawn
 

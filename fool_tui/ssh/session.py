@@ -10,7 +10,7 @@ import asyncssh
 
 from engine import FoolError, Refusal, SetupError
 from engine.errors import quote
-from fool_tui.server.guest import Guest
+from fool_tui.server.people.guest import Guest
 from fool_tui.server.words import Request, answer, parse_request
 from fool_tui.ssh.app_visit import AppVisit
 from fool_tui.ssh.line_visit import LineVisit

@@ -14,8 +14,8 @@ import statistics
 import time
 from pathlib import Path
 
-from fool_tui.server.results import Part, Result, write_result
-from fool_tui.server.store import Store
+from fool_tui.server.store.results import Part, Result, write_result
+from fool_tui.server.store.store import Store
 from tests.benchmarks.app import read_until
 from tests.benchmarks.figure import Figure
 from tests.support.ssh import Served, fingerprint

@@ -25,7 +25,7 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 
-from fool_tui.server.control import send_order
+from fool_tui.server.owner.control import send_order
 from tests.benchmarks.figure import Figure, p95
 from tests.benchmarks.ssh_guests import (
     Seats,

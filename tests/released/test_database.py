@@ -11,10 +11,10 @@ import sqlite3
 import sys
 from pathlib import Path
 
-from fool_tui.server.database import DATABASE_NAME
-from fool_tui.server.passphrases import hash_passphrase, is_passphrase
-from fool_tui.server.results import Part, Result
-from fool_tui.server.store import Store
+from fool_tui.server.people.passphrases import hash_passphrase, is_passphrase
+from fool_tui.server.store.database import DATABASE_NAME
+from fool_tui.server.store.results import Part, Result
+from fool_tui.server.store.store import Store
 
 STORED = Path(__file__).with_name("database-1")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fool_tui.server.store import Store
+from fool_tui.server.store.store import Store
 from fool_tui.storage.recording import read_game
 
 

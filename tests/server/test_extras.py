@@ -2,7 +2,7 @@
 
 import pytest
 
-from fool_tui.server.extras import MAX_MOTD_BYTES, Extras
+from fool_tui.server.store.extras import MAX_MOTD_BYTES, Extras
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

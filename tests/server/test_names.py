@@ -7,11 +7,11 @@ import time
 import pytest
 
 from engine import Refusal
-from fool_tui.server import passphrases
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import CODE_SECONDS, MAX_NAMES, Limits, Throttle
-from fool_tui.server.names import Names
-from fool_tui.server.store import Store
+from fool_tui.server.people import passphrases
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.people.names import Names
+from fool_tui.server.store.store import Store
 
 SECRET = "correct horse"
 

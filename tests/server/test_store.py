@@ -9,10 +9,10 @@ import pytest
 from openskill.models import PlackettLuce
 
 from engine import HouseRules, Player, Setup
-from fool_tui.server.database import DATABASE_NAME, DatabaseError
-from fool_tui.server.ratings import Skill, after_game, why_unrated
-from fool_tui.server.results import Part, Result
-from fool_tui.server.store import Store
+from fool_tui.server.store.database import DATABASE_NAME, DatabaseError
+from fool_tui.server.store.ratings import Skill, after_game, why_unrated
+from fool_tui.server.store.results import Part, Result
+from fool_tui.server.store.store import Store
 from fool_tui.storage.errors import FileError
 
 

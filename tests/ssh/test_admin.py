@@ -12,8 +12,8 @@ import pytest
 from engine import Player, Setup
 from fool_tui.cli.admin import WORDS
 from fool_tui.cli.entry import build_parser
-from fool_tui.server.control import MAX_ORDER
-from fool_tui.server.sanctions import as_network
+from fool_tui.server.owner.control import MAX_ORDER
+from fool_tui.server.store.sanctions import as_network
 from fool_tui.storage.recording import read_game
 from tests.support.piped import messages, run_fool
 from tests.support.ssh import Served, lay_table, needs

@@ -6,8 +6,6 @@ import time
 import pytest
 
 from engine import Player, Refusal, Setup
-from fool_tui.server import hosted_game
-from fool_tui.server.database import DatabaseError
 from fool_tui.server.limits import (
     ABANDONED_SECONDS,
     DAY,
@@ -16,9 +14,11 @@ from fool_tui.server.limits import (
     show_day,
 )
 from fool_tui.server.listing import facts_of
+from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.reports import game_lines, game_rows
-from fool_tui.server.results import Part, Result
-from fool_tui.server.seats import Claim, Seating
+from fool_tui.server.store.database import DatabaseError
+from fool_tui.server.store.results import Part, Result
+from fool_tui.server.tables import hosted_game
 from fool_tui.storage.records import Header
 from fool_tui.table import clock
 from fool_tui.table.updates import Notice

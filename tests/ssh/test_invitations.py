@@ -47,7 +47,7 @@ async def test_a_crash_as_an_invitation_becomes_a_game_leaves_one_game(house, mo
     ann, bob = await house.visit("Ann"), await house.visit("Bob")
     ann.invite("Bob", free_will=False)
     with monkeypatch.context() as patch:
-        patch.setattr("fool_tui.server.invitations.Invitations.drop", lambda *_: None)
+        patch.setattr("fool_tui.server.tables.invitations.Invitations.drop", lambda *_: None)
         await accept(bob)
     await house.restart()
     assert statuses(await house.visit("Bob")) == ["your_turn"]

@@ -128,7 +128,7 @@ async def test_a_slow_disk_holds_up_only_its_own_table(house, monkeypatch):
 
 
 async def test_a_full_disk_loses_nothing_and_shows_no_path(house, monkeypatch):
-    monkeypatch.setattr("fool_tui.server.games.RETRY_SECONDS", 0.01)
+    monkeypatch.setattr("fool_tui.server.tables.games.RETRY_SECONDS", 0.01)
     (ann,) = await house.game(house.guest("Ann"), bots=1)
     updates = heard(ann)
     room = house.gather(house.guest("Bob"), house.guest("Cy"))[0]

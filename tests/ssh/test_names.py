@@ -8,8 +8,8 @@ import asyncssh
 import pytest
 
 from engine import Player, Setup
-from fool_tui.server.passphrases import hash_passphrase
-from fool_tui.server.store import Store
+from fool_tui.server.people.passphrases import hash_passphrase
+from fool_tui.server.store.store import Store
 from fool_tui.storage.recording import read_game
 from tests.support.piped import messages
 from tests.support.ssh import (

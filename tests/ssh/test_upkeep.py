@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from engine import Player, Setup
-from fool_tui.server import backup
+from fool_tui.server.owner import backup
 from fool_tui.storage.errors import FileError
 from tests.support.piped import messages, run_fool
 from tests.support.ssh import Served, lay_table, needs

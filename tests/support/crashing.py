@@ -16,8 +16,8 @@ from pathlib import Path
 
 import openskill.models  # noqa: F401 (loaded once, before the forks)
 
-from fool_tui.server.database import Database
-from fool_tui.server.seats import Claim, Seating
+from fool_tui.server.people.seats import Claim, Seating
+from fool_tui.server.store.database import Database
 from fool_tui.storage.records import Header
 from tests.support.games import setup_of
 from tests.support.lobby import House, move

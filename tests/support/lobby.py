@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from engine import HouseRules
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.app import GuestApp
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.table.pace import PACES

@@ -16,8 +16,8 @@ import asyncssh
 import pytest
 
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.guest import new_code
-from fool_tui.server.seats import Claim, Seating
+from fool_tui.server.people.guest import new_code
+from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header

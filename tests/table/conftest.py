@@ -11,9 +11,9 @@ import pytest
 from engine import HouseRules
 from fool_tui.lan.play import rejoin
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.people.guest import Guest
 from fool_tui.storage.boards import find_board
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
@@ -143,8 +143,8 @@ class Peers(Venue):
 class Server(Venue):
     def __init__(self, monkeypatch):
         super().__init__(monkeypatch)
-        monkeypatch.setattr("fool_tui.server.games.RETRY_SECONDS", 0.01)
-        monkeypatch.setattr("fool_tui.server.hosted_game.WARNING_SECONDS", 0.01)
+        monkeypatch.setattr("fool_tui.server.tables.games.RETRY_SECONDS", 0.01)
+        monkeypatch.setattr("fool_tui.server.tables.hosted_game.WARNING_SECONDS", 0.01)
         self._folder = ServerFolder()
         self._lobby = Lobby(self._folder, Limits(), PACES["instant"])
         self._lobby.open()

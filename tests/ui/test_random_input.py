@@ -13,9 +13,9 @@ from textual.keys import _character_to_key
 
 from fool_tui.lan.net import discovery, port
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.app import GuestApp
 from fool_tui.ssh.terminal import Terminal
 from fool_tui.storage.library.folder import saved_games

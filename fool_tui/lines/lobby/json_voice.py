@@ -9,12 +9,12 @@ from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
 from fool_tui.lines.json_voice import LINE_TOO_LONG, PROTOCOL_VERSION, JsonVoice
 from fool_tui.lines.lobby.voice import LobbyVoice
 from fool_tui.lines.voice import Command
-from fool_tui.server.accounts import Account
-from fool_tui.server.ladder import Page, Standing
 from fool_tui.server.limits import CODE_SECONDS
 from fool_tui.server.listing import Entry, facts_of
 from fool_tui.server.lobby_place import LOBBY_ACTIONS, LobbyPlace
 from fool_tui.server.reports import standing_row
+from fool_tui.server.store.accounts import Account
+from fool_tui.server.store.ladder import Page, Standing
 from fool_tui.storage.recording import Recording
 from fool_tui.table.updates import Notice
 

@@ -6,12 +6,12 @@ from fool_tui.lines.channel import Channel
 from fool_tui.lines.lobby.voice import LobbyVoice
 from fool_tui.lines.plain_voice import PlainVoice
 from fool_tui.lines.voice import Command
-from fool_tui.server.accounts import Account
-from fool_tui.server.ladder import Page, Standing
 from fool_tui.server.limits import CODE_SECONDS
 from fool_tui.server.listing import Entry, Facts, facts_of, of_result
 from fool_tui.server.lobby_place import LOBBY_ACTIONS, LobbyPlace
 from fool_tui.server.reports import ladder_lines
+from fool_tui.server.store.accounts import Account
+from fool_tui.server.store.ladder import Page, Standing
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import text_lines
 from fool_tui.table.clock import in_words

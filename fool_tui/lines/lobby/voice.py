@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 
 from fool_tui.lines.voice import Command, Voice
-from fool_tui.server.accounts import Account
-from fool_tui.server.ladder import Page, Standing
 from fool_tui.server.listing import Entry
 from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.store.accounts import Account
+from fool_tui.server.store.ladder import Page, Standing
 from fool_tui.storage.recording import Recording
 from fool_tui.table.updates import Notice
 

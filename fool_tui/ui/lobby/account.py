@@ -10,10 +10,10 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from engine import Refusal
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import CODE_SECONDS, show_day
 from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.server.passphrases import check_length
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.people.passphrases import check_length
 from fool_tui.table.clock import in_words
 from fool_tui.ui.lobby.sections import Offer, Sections
 from fool_tui.ui.theme.rows import Row

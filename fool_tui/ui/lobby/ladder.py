@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from fool_tui.server.ladder import Standing
 from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.server.ratings import PROVISIONAL_GAMES
+from fool_tui.server.store.ladder import Standing
+from fool_tui.server.store.ratings import PROVISIONAL_GAMES
 from fool_tui.ui.lobby.dialogs import InviteDialog
 from fool_tui.ui.lobby.player import PlayerScreen, rating_text
 from fool_tui.ui.theme.rows import Row, spread

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from fool_tui.server.ladder import Standing
 from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.store.ladder import Standing
 from fool_tui.table.updates import Notice, Said
 from fool_tui.ui.lobby.sections import title_row
 from fool_tui.ui.theme.glyphs import ARCANA_MARK

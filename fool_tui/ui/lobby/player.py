@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from fool_tui.server import ladder
 from fool_tui.server.listing import of_result
 from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.store import ladder
 from fool_tui.ui.lobby.dialogs import InviteDialog
 from fool_tui.ui.lobby.sections import title_row
 from fool_tui.ui.theme.rows import Row, fit, spread, wrap

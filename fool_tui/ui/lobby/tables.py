@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 
 from engine.standings import FULL_JOURNEY, progress
-from fool_tui.server.hosted_game import HostedGame
 from fool_tui.server.listing import Entry, Facts, facts_of
 from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.ui.lobby.sections import Offer, Sections
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.theme.look import name_role

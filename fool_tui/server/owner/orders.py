@@ -10,12 +10,12 @@ from engine.errors import quote
 from engine.setup import MAX_NAME
 from engine.text import clean_text, look_alike
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.guest import Guest, account_id
-from fool_tui.server.hosted_game import HostedGame
-from fool_tui.server.ids import find_by_id, short_id
 from fool_tui.server.limits import DAY, RESET_SECONDS, Limits, show_day
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.sanctions import Kind, as_network
+from fool_tui.server.people.guest import Guest, account_id
+from fool_tui.server.store.sanctions import Kind, as_network
+from fool_tui.server.tables.hosted_game import HostedGame
+from fool_tui.server.tables.ids import find_by_id, short_id
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.pace import PACES
 

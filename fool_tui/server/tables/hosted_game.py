@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from fool_tui.server.guest import Guest
 from fool_tui.server.limits import RATED_PATIENCE, WARNING_SECONDS
-from fool_tui.server.presence import Presence
-from fool_tui.server.results import Part, Result
-from fool_tui.server.seats import Seating
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.people.presence import Presence
+from fool_tui.server.people.seats import Seating
+from fool_tui.server.store.results import Part, Result
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.actions import Controls
 from fool_tui.table.clock import GRACE, LONG_CLOCK, in_words

@@ -10,9 +10,6 @@ from engine import Refusal
 from engine.setup import MAX_NAME
 from engine.text import check_new_name, clean_text, look_alike
 from fool_tui.budget import Budget
-from fool_tui.server.accounts import Account, Key
-from fool_tui.server.database import DatabaseError
-from fool_tui.server.guest import Guest, bare_code, new_code
 from fool_tui.server.limits import (
     CODE_SECONDS,
     DAY,
@@ -23,9 +20,12 @@ from fool_tui.server.limits import (
     network_of,
     show_day,
 )
-from fool_tui.server.passphrases import hash_passphrase, is_passphrase
-from fool_tui.server.sanctions import BANNED
-from fool_tui.server.store import Store
+from fool_tui.server.people.guest import Guest, bare_code, new_code
+from fool_tui.server.people.passphrases import hash_passphrase, is_passphrase
+from fool_tui.server.store.accounts import Account, Key
+from fool_tui.server.store.database import DatabaseError
+from fool_tui.server.store.sanctions import BANNED
+from fool_tui.server.store.store import Store
 from fool_tui.table.roster import numbered
 from fool_tui.table.updates import Changed
 

@@ -13,23 +13,23 @@ from functools import partial
 from pathlib import Path
 
 from engine import FoolError, Refusal, Setup
-from fool_tui.server.archive import Archive
-from fool_tui.server.chores import Chores
 from fool_tui.server.folder import DamagedSeats, ServerFolder
-from fool_tui.server.guest import Guest, account_identity, new_code
-from fool_tui.server.hosted_game import HostedGame, Rematch
-from fool_tui.server.ids import short_id
 from fool_tui.server.limits import (
     ABANDONED_SECONDS,
     RETRY_SECONDS,
     UNPLAYED_SECONDS,
     WAITS_SAVED_EVERY,
 )
-from fool_tui.server.presence import Presence
-from fool_tui.server.ratings import why_unrated
-from fool_tui.server.results import Result
-from fool_tui.server.seats import Claim, Seating
-from fool_tui.server.store import Store
+from fool_tui.server.people.guest import Guest, account_identity, new_code
+from fool_tui.server.people.presence import Presence
+from fool_tui.server.people.seats import Claim, Seating
+from fool_tui.server.store.ratings import why_unrated
+from fool_tui.server.store.results import Result
+from fool_tui.server.store.store import Store
+from fool_tui.server.tables.archive import Archive
+from fool_tui.server.tables.chores import Chores
+from fool_tui.server.tables.hosted_game import HostedGame, Rematch
+from fool_tui.server.tables.ids import short_id
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.records import Header

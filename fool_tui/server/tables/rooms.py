@@ -11,12 +11,6 @@ from engine import Board, FoolError, HouseRules, Refusal
 from engine.setup import MAX_NAME
 from engine.text import clean_text, look_alike
 from fool_tui.budget import Budget
-from fool_tui.server.chores import Chores
-from fool_tui.server.extras import Extras
-from fool_tui.server.games import Games
-from fool_tui.server.guest import MUTED, Guest, account_identity, new_code
-from fool_tui.server.hosted_room import HostedMember, HostedRoom, guest_of
-from fool_tui.server.invitations import Invitations
 from fool_tui.server.limits import (
     INVITATION_SECONDS,
     INVITING_RATE,
@@ -24,9 +18,15 @@ from fool_tui.server.limits import (
     MAX_SEATS,
     network_of,
 )
-from fool_tui.server.presence import Presence
-from fool_tui.server.seats import Claim, Seating
-from fool_tui.server.store import Store
+from fool_tui.server.people.guest import MUTED, Guest, account_identity, new_code
+from fool_tui.server.people.presence import Presence
+from fool_tui.server.people.seats import Claim, Seating
+from fool_tui.server.store.extras import Extras
+from fool_tui.server.store.store import Store
+from fool_tui.server.tables.chores import Chores
+from fool_tui.server.tables.games import Games
+from fool_tui.server.tables.hosted_room import HostedMember, HostedRoom, guest_of
+from fool_tui.server.tables.invitations import Invitations
 from fool_tui.storage.boards import shipped_boards
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header

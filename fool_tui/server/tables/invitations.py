@@ -5,9 +5,9 @@ import logging
 from collections.abc import Callable, Iterator
 
 from engine import FoolError, HouseRules, Player
-from fool_tui.server.database import Database
-from fool_tui.server.hosted_room import HostedRoom
-from fool_tui.server.seats import pack_claims, unpack_claims
+from fool_tui.server.people.seats import pack_claims, unpack_claims
+from fool_tui.server.store.database import Database
+from fool_tui.server.tables.hosted_room import HostedRoom
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import (
     need,

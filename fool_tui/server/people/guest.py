@@ -10,7 +10,7 @@ from typing import Any
 
 from engine import Refusal
 from engine.text import fold_name
-from fool_tui.server.accounts import Account
+from fool_tui.server.store.accounts import Account
 from fool_tui.storage.settings import CHOICES, Settings
 from fool_tui.table.chat import Person
 from fool_tui.table.updates import Notice, Publisher, Said

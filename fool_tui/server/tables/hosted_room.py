@@ -12,10 +12,10 @@ from typing import Protocol, cast
 
 from engine import Board, Player, Refusal
 from engine.setup import MIN_PLAYERS
-from fool_tui.server.guest import Guest
-from fool_tui.server.presence import Presence
-from fool_tui.server.ratings import why_unrated
-from fool_tui.server.seats import Claim
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.people.presence import Presence
+from fool_tui.server.people.seats import Claim
+from fool_tui.server.store.ratings import why_unrated
 from fool_tui.table.chat import Person
 from fool_tui.table.clock import LONG_CLOCK
 from fool_tui.table.room import Member, Room

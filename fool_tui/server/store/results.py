@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fool_tui.server.ratings import Skill, after_game
+from fool_tui.server.store.ratings import Skill, after_game
 
 _RATED_FIRST = 1e9  # added to a sort key, so that the rated stand above the unrated
 

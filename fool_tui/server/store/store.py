@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Mapping
 from pathlib import Path
 
-from fool_tui.server.accounts import Accounts
-from fool_tui.server.database import DATABASE_NAME, Database
-from fool_tui.server.ladder import Results
-from fool_tui.server.sanctions import Sanctions
+from fool_tui.server.store.accounts import Accounts
+from fool_tui.server.store.database import DATABASE_NAME, Database
+from fool_tui.server.store.ladder import Results
+from fool_tui.server.store.sanctions import Sanctions
 
 
 class Waits:

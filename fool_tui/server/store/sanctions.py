@@ -4,15 +4,23 @@ import ipaddress
 import json
 import time
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from engine.text import name_forms
-from fool_tui.server.accounts import Accounts
-from fool_tui.server.database import Database
-from fool_tui.server.guest import Guest
+from fool_tui.server.store.accounts import Accounts
+from fool_tui.server.store.database import Database
 
 Kind = Literal["ban", "mute"]
 BANNED = "you are banned from this server"
+
+
+class Suspect(Protocol):
+    """What a guest is known by."""
+
+    name: str
+    address: str
+    keys: tuple[str, ...]
+    codes: list[str]
 
 
 class Sanction(NamedTuple):
@@ -34,7 +42,7 @@ class Sanctions:
         ]
         self._index()
 
-    def covers(self, kind: Kind, guest: Guest, name: str | None = None) -> bool:
+    def covers(self, kind: Kind, guest: Suspect, name: str | None = None) -> bool:
         """Whether the guest is banned or muted. `name` is checked in place of their own."""
         owned = (account.name for key in guest.keys for account in self._accounts.of_key(key))
         return bool(self.all) and (

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from fool_tui.server.guest import Guest
-from fool_tui.server.seats import Claim, proofs_of
+from fool_tui.server.people.guest import Guest
+from fool_tui.server.people.seats import Claim, proofs_of
 from fool_tui.table.updates import Changed, Notice
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass, field
 
-from fool_tui.server.guest import Guest, account_id, new_code
+from fool_tui.server.people.guest import Guest, account_id, new_code
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import need

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fool_tui.server.accounts import Account
-from fool_tui.server.database import Database
-from fool_tui.server.ratings import PROVISIONAL_GAMES, Skill
-from fool_tui.server.results import Part, Result, write_result
+from fool_tui.server.store.accounts import Account
+from fool_tui.server.store.database import Database
+from fool_tui.server.store.ratings import PROVISIONAL_GAMES, Skill
+from fool_tui.server.store.results import Part, Result, write_result
 
 RIVALS_SHOWN, GAMES_SHOWN, RATINGS_SHOWN = 20, 20, 60
 _STANDINGS = (

@@ -17,8 +17,8 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from fool_tui.server.database import DATABASE_NAME, check, open_to_read
-from fool_tui.server.extras import BOARDS_NAME, MOTD_NAME
+from fool_tui.server.store.database import DATABASE_NAME, check, open_to_read
+from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, Protocol
 
 from engine import Refusal
 from engine.text import name_forms
-from fool_tui.server.database import Database
-from fool_tui.server.results import merge_results
+from fool_tui.server.store.database import Database
+from fool_tui.server.store.results import merge_results
 
 
 class Key(NamedTuple):

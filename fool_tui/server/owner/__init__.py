@@ -1,0 +1,1 @@
+"""What the owner does to a server from outside it. No guest can reach this."""
