@@ -1,22 +1,27 @@
 """What the server keeps on disk, apart from its owner's own games and settings."""
 
 import contextlib
-import json
 import os
 import shutil
 from pathlib import Path
 
 import filelock
+import msgspec
 
 from fool_tui.server.people.guest import new_code
-from fool_tui.server.people.seats import Seating, pack_claims, unpack_claims
+from fool_tui.server.people.seats import Seating, unpack_claims
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, too_new
 from fool_tui.storage.home import SUFFIX, data_folder
-from fool_tui.storage.records import need, optional
 
-SEATS_VERSION = 1
+SEATS_VERSION = 2
 MAX_BYTES = 64 * 2**10
+
+
+class _SeatsFile(msgspec.Struct):
+    version: int
+    seating: object = None  # a Seating, unless the version is a later one
+    seats: object = None  # version 1 has this list, and the rest of a Seating beside it
 
 
 class DamagedSeats(FileError):
@@ -41,13 +46,17 @@ class ServerFolder:
         self._lock = filelock.FileLock(self.path / "lock", thread_local=False)
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self.path.stat().st_mode & 0o077:
+                self.path.chmod(0o700)
             self._lock.acquire(blocking=False)
         except filelock.Timeout:
             raise FolderInUse(
                 f"another server is using {show_path(self.path)}; stop it, or set FOOL_HOME"
             ) from None
         except OSError as error:
-            raise SaveError(f"can't use {show_path(self.path)}: {os_reason(error)}") from error
+            raise SaveError(
+                f"can't use {show_path(self.path)} as a private folder: {os_reason(error)}"
+            ) from error
 
     def close(self) -> None:
         self._lock.release()
@@ -67,25 +76,21 @@ class ServerFolder:
         return sorted(games)
 
     def write_seating(self, game: Path, seating: Seating) -> None:
-        """Release 1.0 passes over the keys that it doesn't know, so the version is the same."""
-        document = {"version": SEATS_VERSION, **vars(seating), "seats": pack_claims(seating.claims)}
-        del document["claims"]
-        write_whole(self._seats_of(game), json.dumps(document).encode())
+        document = {"version": SEATS_VERSION, "seating": seating}
+        write_whole(self._seats_of(game), msgspec.json.encode(document))
 
     def read_seating(self, game: Path) -> Seating:
         path = self._seats_of(game)
         try:
-            document = json.loads(read_bytes(path, MAX_BYTES))
-            if (version := need(document, "version", int)) <= SEATS_VERSION:
-                return Seating(
-                    unpack_claims(need(document, "seats", list)),
-                    need(document, "hints", bool),
-                    bool(optional(document, "rated", bool)),
-                    optional(document, "after", str),
-                )
+            document = msgspec.json.decode(read_bytes(path, MAX_BYTES))
+            file = msgspec.convert(document, _SeatsFile)
+            if file.version == 1:
+                return msgspec.convert({**document, "claims": unpack_claims(file.seats)}, Seating)
+            if file.version <= SEATS_VERSION:
+                return msgspec.convert(file.seating, Seating, str_keys=True)
         except (ValueError, RecursionError, FileError) as error:
             raise DamagedSeats(f"{show_path(path)} can't be used: {error}") from error
-        raise too_new(f"{show_path(path)} has version", version, SEATS_VERSION)
+        raise too_new(f"{show_path(path)} has version", file.version, SEATS_VERSION)
 
     def replace_seating(self, game: Path, seating: Seating) -> str:
         """Set a damaged seats file aside for a new one, and say what the owner can do."""

@@ -190,14 +190,12 @@ async def test_a_file_that_cant_be_used_is_named_and_left_alone(store, tmp_path,
     assert path.read_bytes() == spoilt
 
 
-async def test_a_missing_file_is_not_made_again_over_its_log(store, tmp_path):
-    await people(store, "Ann")
-    (other := tmp_path / "other").mkdir()
-    log = (tmp_path / f"{DATABASE_NAME}-wal").read_bytes()
-    (other / f"{DATABASE_NAME}-wal").write_bytes(log)
+@pytest.mark.parametrize("journal", ["-wal", "-journal"])
+def test_a_missing_file_is_not_made_again_over_its_journal(tmp_path, journal):
+    (tmp_path / f"{DATABASE_NAME}{journal}").write_text("pages")
     with pytest.raises(FileError, match="is missing"):
-        Store(other)
-    assert [path.read_bytes() for path in other.iterdir()] == [log]
+        Store(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["pages"]
 
 
 async def test_what_a_login_and_the_ladder_read_comes_from_indexes(store, tmp_path, monkeypatch):
@@ -217,5 +215,5 @@ async def test_what_a_login_and_the_ladder_read_comes_from_indexes(store, tmp_pa
 
 def test_every_commit_is_synced(store, tmp_path):
     with contextlib.closing(sqlite3.connect(tmp_path / DATABASE_NAME)) as db:
-        assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-    assert store.database._writer.execute("PRAGMA synchronous").fetchone() == (2,)
+        assert db.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+    assert store.database._writer.execute("PRAGMA synchronous").fetchone() == (3,)

@@ -75,7 +75,7 @@ def test_who_say_kick_and_close(served, enter):
 
 def test_a_ban_ends_every_connection_and_outlasts_the_server(served, enter):
     (seats,) = served.games.parent.glob("seats/*")
-    code = json.loads(seats.read_text())["seats"][0]["code"]
+    code = json.loads(seats.read_text())["seating"]["claims"]["0"]["code"]
     clients = [enter(come(served, "Ann", "key")) for _ in range(2)]
     clients[0].send("j")
     clients[0].wait_for("roll two dice")

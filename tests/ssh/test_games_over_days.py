@@ -200,7 +200,7 @@ async def test_a_damaged_seats_file_hides_no_game_and_gives_no_stranger_a_seat(h
     assert house.view(zed).seats == set()
     (aside,) = house.folder.path.glob("seats/*.damaged-*")
     assert (aside.read_text(), aside.name in caplog.text) == ('{"version": 1, "seats": [{"se', True)
-    await house.lobby.redeem(zed, json.loads(seats.read_text())["seats"][1]["code"])
+    await house.lobby.redeem(zed, json.loads(seats.read_text())["seating"]["claims"]["1"]["code"])
     assert house.view(zed).seats == {1}
 
 

@@ -17,7 +17,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from fool_tui.server.store.database import DATABASE_NAME, check, open_to_read
+from fool_tui.server.store.database import DATABASE_NAME, check, connect
 from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
@@ -101,7 +101,7 @@ def _fill(archive: zipfile.ZipFile, folder: Path, snapshot: Path) -> int:
     copy(sorted(folder.glob("seats/*")))
     if (database := folder / DATABASE_NAME).exists():  # release 1.0 has none
         check(database)
-        with contextlib.closing(open_to_read(database)) as db:
+        with contextlib.closing(connect(database)) as db:
             db.execute("VACUUM INTO ?", (str(snapshot),))
         archive.write(snapshot, DATABASE_NAME)
     copy([*games, *(folder / name for name in _SINGLES), *folder.glob(f"{BOARDS_NAME}/*")])

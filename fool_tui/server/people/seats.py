@@ -1,22 +1,20 @@
 """Who may sit in each seat. It is kept apart from the game file, which must stay safe to share."""
 
 from collections.abc import Set
-from dataclasses import dataclass, field
+
+import msgspec
 
 from fool_tui.server.people.guest import Guest, account_id, new_code
-from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import Record
-from fool_tui.storage.records import need
 
 IDENTITIES_KEPT = 8
 
 
-@dataclass(eq=False)
-class Claim:
+class Claim(msgspec.Struct, eq=False):
     """A seat belongs to whoever has its code, or one of its `Guest.identities`."""
 
     code: str
-    identities: list[str] = field(default_factory=list)
+    identities: list[str] = msgspec.field(default_factory=list)
 
     @classmethod
     def of(cls, guest: Guest) -> "Claim":
@@ -40,9 +38,8 @@ class Claim:
         return True
 
 
-@dataclass
-class Seating:
-    """What a table needs beside its game file."""
+class Seating(msgspec.Struct):
+    """What a table needs beside its game file. It is stored, so a new field needs a default."""
 
     claims: dict[int, Claim]
     hints: bool = False
@@ -67,11 +64,13 @@ def pack_claims(claims: dict[int, Claim]) -> list[Record]:
     ]
 
 
-def unpack_claims(seats: list[Record]) -> dict[int, Claim]:
-    claims = {
-        need(seat, "seat", int): Claim(need(seat, "code", str), need(seat, "identities", list))
-        for seat in seats
-    }
-    if any(type(each) is not str for claim in claims.values() for each in claim.identities):
-        raise FileError("an identity must be text")
-    return claims
+def unpack_claims(seats: object) -> dict[int, Claim]:
+    """Read claims as releases 1.0 and 1.1 listed them. Raises ValueError."""
+    listed = msgspec.convert(seats, list[_ListedClaim])
+    return {each.seat: Claim(each.code, each.identities) for each in listed}
+
+
+class _ListedClaim(msgspec.Struct):
+    seat: int
+    code: str
+    identities: list[str]

@@ -1,29 +1,33 @@
 """The server's SQLite file.
 
 Reads run on the event loop, so each must be answered from an index. Writes run one at a time in a
-thread, and are on disk when they return. In WAL mode, neither waits for the other.
+thread, and are on disk when they return. The journal is a rollback journal, which holds nothing
+that is committed: SQLite would drop a damaged write-ahead log in silence.
+
+`schema/N.sql` leads from version N-1 to version N. A step that has been released never changes.
 """
 
 import asyncio
 import contextlib
 import logging
 import sqlite3
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fool_tui.storage.disk import write_whole
+from fool_tui.storage.disk import sync_folder
 from fool_tui.storage.errors import FileError, show_path, too_new
-from fool_tui.table.tasks import in_thread
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 DATABASE_NAME = "server.db"
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"FOOL")
-_SCHEMA = Path(__file__).with_name("schema.sql")
+_STEPS = Path(__file__).with_name("schema")
+_SETTINGS = "journal_mode=DELETE", "synchronous=EXTRA", "fullfsync=1", "foreign_keys=1"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGED = "the server's records are damaged; please tell its owner"
 _WHAT_TO_DO = "it is left as it is, and 'fool admin restore FILE' brings back a backup"
@@ -35,35 +39,32 @@ class DatabaseError(FileError):
 
 class Database:
     def __init__(self, path: Path) -> None:
-        """Make the file if there is none. Raises FileError if it can't be used."""
+        """Make the file, or bring it up to date. Raises FileError if it can't be used."""
         self._path, self._damaged = path, False
-        if not path.exists():
-            _create(path)
-        check(path)
         try:
-            self._writer = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            for setting in "journal_mode=WAL", "synchronous=FULL", "fullfsync=1", "foreign_keys=1":
-                self._writer.execute(f"PRAGMA {setting}")
-            self._reader = open_to_read(path)
-        except sqlite3.Error as error:
+            if not path.exists():
+                _create(path)
+            check(path)
+            self._writer = _open_to_write(path)
+            self._reader = connect(path)
+        except (sqlite3.Error, OSError) as error:
             raise FileError(f"can't use {show_path(path)}: {error}") from error
         self._thread = ThreadPoolExecutor(1, "database")
+        # A commit shuts readers out. SQLite has them poll, and a run of commits could starve them.
+        self._committing = threading.Lock()
 
     def read(self, sql: str, *values: object) -> list[Any]:
         try:
-            return self._reader.execute(sql, values).fetchall()
+            with self._committing:
+                return self._reader.execute(sql, values).fetchall()
         except sqlite3.Error as error:
             raise self._failure("read", error) from error
 
     async def read_many(self, sql: str) -> list[Any]:
-        """A read that is too long for the event loop."""
-
-        def fetch() -> list[Any]:
-            with contextlib.closing(open_to_read(self._path)) as db:
-                return db.execute(sql).fetchall()
-
+        """A read that is too long for the event loop. It takes its turn among the writes."""
+        reading = self._thread.submit(lambda: self._writer.execute(sql).fetchall())
         try:
-            return await in_thread(fetch)
+            return await asyncio.wrap_future(reading)
         except sqlite3.Error as error:
             raise self._failure("read", error) from error
 
@@ -79,11 +80,8 @@ class Database:
     def close(self) -> None:
         """Finish the writes that are queued."""
         self._thread.shutdown()
-        # The last connection to close writes the WAL into the file, unless it is read-only.
-        # So the reader closes last if the file is damaged.
-        last, first = self._writer, self._reader
-        for connection in (last, first) if self._damaged else (first, last):
-            connection.close()
+        self._reader.close()
+        self._writer.close()
 
     def _transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
         if self._damaged:
@@ -91,7 +89,10 @@ class Database:
         try:
             with self._writer:
                 self._writer.execute("BEGIN IMMEDIATE")
-                return work(self._writer)
+                result = work(self._writer)
+                with self._committing:
+                    self._writer.commit()
+                return result
         except sqlite3.Error as error:
             raise self._failure("write", error) from error
 
@@ -104,44 +105,69 @@ class Database:
         return DatabaseError(f"the server can't {verb} its records just now ({error})")
 
 
-def open_to_read(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, isolation_level=None)
+def connect(path: Path) -> sqlite3.Connection:
+    """A connection for reading, which changes nothing that is committed."""
+    # Only a writer can roll back the journal that a crash left. But on closing it would also move
+    # the write-ahead log of release 1.1 into a file that has yet to be checked.
+    mode = "ro" if Path(f"{path}-wal").exists() else "rw"
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)
 
 
-def check(path: Path) -> None:
-    """Raise FileError unless the file is a sound database of ours. It is only read."""
+def check(path: Path, original: Path | None = None) -> None:
+    """Raise FileError unless the file is a sound database of ours. It may be a copy."""
+    name = show_path(original or path)
 
     def damaged(cause: object) -> FileError:
-        return FileError(f"{show_path(path)} is damaged ({cause}); {_WHAT_TO_DO}")
+        return FileError(f"{name} is damaged ({cause}); {_WHAT_TO_DO}")
 
     if not path.stat().st_size:  # SQLite would take it for a new one, and delete its log
         raise damaged("it is empty")
     try:
-        with contextlib.closing(open_to_read(path)) as db:
+        with contextlib.closing(connect(path)) as db:
             if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                 raise damaged("it is not a Fool's Journey database")
             if (version := db.execute("PRAGMA user_version").fetchone()[0]) > SCHEMA_VERSION:
-                raise too_new(f"{show_path(path)} has schema version", version, SCHEMA_VERSION)
-            if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise too_new(f"{name} has schema version", version, SCHEMA_VERSION)
+            if (verdict := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
                 raise damaged(verdict.splitlines()[-1])
     except sqlite3.Error as error:
         if _is_damage(error):
             raise damaged(error) from error
-        raise FileError(f"can't use {show_path(path)}: {error}; is the disk full?") from error
+        raise FileError(f"can't use {name}: {error}; is the disk full?") from error
+
+
+def _open_to_write(path: Path) -> sqlite3.Connection:
+    """Take each step of the schema that the file lacks, whole or not at all."""
+    db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    try:
+        for setting in _SETTINGS:
+            db.execute(f"PRAGMA {setting}")
+        (found,) = db.execute("PRAGMA user_version").fetchone()
+        for version in range(found + 1, SCHEMA_VERSION + 1):
+            step = (_STEPS / f"{version}.sql").read_text(encoding="utf-8")
+            db.executescript(f"BEGIN;\n{step}\nPRAGMA user_version = {version}; COMMIT")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
 
 
 def _create(path: Path) -> None:
-    """Write it whole, so that a crash leaves either no database or a sound one."""
-    if (wal := path.with_name(f"{path.name}-wal")).exists() and wal.stat().st_size:
-        raise FileError(
-            f"{show_path(path)} is missing, but {wal.name} is there; bring back a backup with "
-            f"'fool admin restore FILE', or move {wal.name} away to start with no accounts"
-        )
-    with contextlib.closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(_SCHEMA.read_text(encoding="utf-8"))
+    """Make it under another name, so that a crash leaves either no database or a sound one."""
+    for journal in Path(f"{path}-journal"), Path(f"{path}-wal"):
+        if journal.exists() and journal.stat().st_size:
+            raise FileError(
+                f"{show_path(path)} is missing, but {journal.name} is there; bring back a backup "
+                f"with 'fool admin restore FILE', or move {journal.name} away to start afresh"
+            )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".draft-{path.name}")
+    draft.unlink(missing_ok=True)
+    draft.touch(0o600)
+    with contextlib.closing(_open_to_write(draft)) as db:
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
-        write_whole(path, db.serialize())
+    draft.replace(path)
+    sync_folder(path.parent)
 
 
 def _is_damage(error: sqlite3.Error) -> bool:

@@ -1,6 +1,6 @@
 -- Version 1 of the server's database. Times are seconds since 1970.
 
--- An account that was merged into another stays, so that its id still leads somewhere.
+-- Release 1.1 could merge an account into another. It stays, so that its id still leads somewhere.
 CREATE TABLE accounts (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
