@@ -14,9 +14,17 @@ from engine.text import fold_name
 from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import FORMAT_VERSION, MAGIC, Record
 from fool_tui.storage.notes import Notes, check_count, clean_note
-from fool_tui.storage.outcome import Kind, SeatChange, pack_change
 from fool_tui.storage.recording import Recording, collector_paused
-from fool_tui.storage.records import need, optional, pack_event, pack_header, unpack_header
+from fool_tui.storage.records import (
+    Kind,
+    SeatChange,
+    need,
+    optional,
+    pack_change,
+    pack_event,
+    pack_header,
+    unpack_header,
+)
 
 MAX_LINE = 2**17  # characters
 MAX_LINES = 1_000_000

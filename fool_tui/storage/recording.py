@@ -21,8 +21,19 @@ from fool_tui.storage.frames import (
     frame_end,
     unframe,
 )
-from fool_tui.storage.outcome import FOR_GOOD, Outcome, SeatChange, outcome_of, read_change
-from fool_tui.storage.records import MAX_SCORED, Series, need, unpack_event, unpack_header
+from fool_tui.storage.outcome import Outcome, outcome_of
+from fool_tui.storage.records import (
+    FOR_GOOD,
+    KINDS,
+    MAX_SCORED,
+    SeatChange,
+    Series,
+    TakeBackRecord,
+    convert,
+    read_change,
+    unpack_event,
+    unpack_header,
+)
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000
@@ -129,11 +140,11 @@ class Recording:
             case "throw" | "choice":
                 change = partial(history.steps.append, history.preview(unpack_event(record)))
             case "take_back":
-                if (count := need(record, "to", int)) not in range(history.count):
+                if (count := convert(record, TakeBackRecord).to) not in range(history.count):
                     raise FileError(f"a take-back to event {quote(count)} of {history.count}")
                 change = partial(self._take_back, count)
-            case "hand_over" | "proof":
-                # Any other proof is LAN play's evidence, and no part of the game itself.
+            case kind if kind in (*KINDS, "proof"):
+                # A proof is LAN play's evidence, and no part of the game itself.
                 if moved := read_change(record, history.count, len(history.setup.players)):
                     if len(self.seat_changes) >= MAX_SEAT_CHANGES:
                         raise FileError(

@@ -1,46 +1,159 @@
-"""The engine's values as plain maps, for game files, exports and the wire."""
+"""The declared types of a game file's records, which exports and the wire use too.
+
+`convert` checks plain values against a type, and `plain` is the way back.
+"""
 
 import os
+import re
 import time
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
+
+import msgspec
+from msgspec import Meta, Struct
 
 from engine import Board, Choice, Event, HouseRules, Player, Setup, Throw
 from engine.errors import quote
 from engine.rules import RULES_VERSION, version_needed
-from fool_tui.storage.errors import FileError, too_new
+from engine.setup import BOT_LEVELS, DEFAULT_LEVEL
+from fool_tui.storage.errors import FileError, show_path, too_new
 from fool_tui.storage.frames import Record
+from fool_tui.storage.released import UNSTATED_RULES, upgrade
 
 T = TypeVar("T")
 
-DICE = ("computer", "manual", "shared")
 SEEDS = range(-(2**63), 2**63)
 CLOCKS = range(1, 604_801)  # up to a week
 MAX_SCORED = 60  # names in the score of a series
 _LATEST_START = 32_503_680_000  # the year 3000, which every platform's clock can still print
-_KINDS: dict[type, str] = {
-    int: "a whole number",
-    str: "text",
-    bytes: "bytes",
-    bool: "true or false",
-    list: "a list",
-    dict: "a map",
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Clock = Annotated[int, Meta(ge=CLOCKS[0], le=CLOCKS[-1])]  # seconds for each answer
+GameId = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z]{1,64}\Z")]  # it goes into file names
+Dice = Literal["computer", "manual", "shared"]
+# A hand-over and a resignation last for the game. A stand-in plays until the person returns.
+Kind = Literal["hand_over", "resigned", "stand_in", "returned", "took_win"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+FOR_GOOD: tuple[Kind, ...] = ("hand_over", "resigned")
+
+_TYPE_WORDS = {
+    "int": "a whole number",
+    "float": "a fraction",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a map",
 }
 
 
-class Origin(NamedTuple):
+def convert(value: object, kind: type[T]) -> T:
+    """Plain values as a declared type. Raises a FoolError that names the key and the fault."""
+    try:
+        return msgspec.convert(value, kind, builtin_types=(bytes,))
+    except msgspec.ValidationError as error:
+        raise FileError(_in_plain_words(str(error))) from error
+    except UnicodeError as error:
+        raise FileError("it holds text that isn't Unicode") from error
+
+
+def plain(value: object) -> Any:
+    """A declared value as maps, lists and scalars, just as a reader will get them."""
+    try:
+        return msgspec.msgpack.decode(msgspec.msgpack.encode(value))
+    except (OverflowError, UnicodeError) as error:
+        raise FileError("a record holds a number or text that can't be stored") from error
+
+
+def _in_plain_words(message: str) -> str:
+    fault, _, path = message.partition(" - at `$")
+    key = path.strip(".`")
+    if missing := re.fullmatch(r"Object missing required field `(.*)`", fault):
+        return f"{'.'.join(filter(None, [key, missing[1]]))!r} is missing"
+    fault = re.sub(r"`(\w+)( \| null)?`", lambda found: _TYPE_WORDS.get(found[1], found[1]), fault)
+    fault = re.sub(r"^Invalid (enum )?value", "can't be", fault)
+    fault = fault.replace("Expected", "must be").replace(", got", ", not")
+    return show_path(f"{repr(key) if key else 'it'} {fault}"[:160])
+
+
+def need(record: object, key: str, kind: type[T]) -> T:
+    """A record's value of exactly this type, or a FileError."""
+    if not isinstance(record, dict):
+        raise FileError(f"expected a map with {key!r}, found {quote(record)}")
+    if key not in record:
+        raise FileError(f"{key!r} is missing")
+    value = record[key]
+    if type(value) is not kind:
+        words = _TYPE_WORDS | {"list": "a list", "dict": "a map", "bytes": "bytes"}
+        raise FileError(f"{key!r} must be {words[kind.__name__]}, not {quote(value)}")
+    return value
+
+
+def optional(record: Record, key: str, kind: type[T]) -> T | None:
+    return None if record.get(key) is None else need(record, key, kind)
+
+
+class Origin(Struct, frozen=True):
     """The game that a branch was taken from, and the event after which it was."""
 
-    id: str
-    event: int
+    id: GameId
+    event: Count
 
 
-class Series(NamedTuple):
+class Series(Struct, frozen=True):
     """A rematch's place among the games before it. `id` is that of the first game."""
 
-    id: str
-    number: int
-    score: dict[str, int]  # wins by name, before this game
+    id: GameId
+    number: Annotated[int, Meta(ge=2, lt=2**31)]
+    score: Annotated[dict[str, Count], Meta(max_length=MAX_SCORED)]  # by name, before this game
+
+    def __post_init__(self) -> None:
+        for name, wins in self.score.items():
+            if Player(name).name != name or wins >= self.number:
+                raise FileError(f"in game {self.number}, {quote(name)} can't have {wins} wins")
+
+
+class BoardRecord(Struct, frozen=True):
+    """Tiles go in pairs: msgpack refuses number keys by default, and JSON has none."""
+
+    name: str
+    footsteps: list[tuple[int, int]]
+    arrows: list[tuple[int, str]]
+
+    @classmethod
+    def of(cls, board: Board) -> Self:
+        return cls(board.name, list(board.footsteps.items()), list(board.arrows.items()))
+
+    def unpack(self) -> Board:
+        for pairs in (self.footsteps, self.arrows):
+            if len({tile for tile, _ in pairs}) < len(pairs):
+                raise FileError("the board names a tile twice")
+        return Board(self.name, dict(self.footsteps), dict(self.arrows))
+
+
+# A map, not the engine's class, so that a rule that we don't know is refused, never passed over.
+RulesRecord = dict[str, str]
+
+
+def pack_rules(rules: HouseRules) -> RulesRecord:
+    return asdict(rules)
+
+
+def unpack_rules(rules: RulesRecord) -> HouseRules:
+    return HouseRules.from_mapping(UNSTATED_RULES | rules)
+
+
+class SetupRecord(Struct, frozen=True):
+    players: list[Player]
+    board: BoardRecord
+    rules: RulesRecord
+
+    @staticmethod
+    def of(setup: Setup) -> "SetupRecord":
+        board = BoardRecord.of(setup.board)
+        return SetupRecord(list(setup.players), board, pack_rules(setup.rules))
+
+    def unpack(self) -> Setup:
+        return Setup(self.players, self.board.unpack(), unpack_rules(self.rules))
 
 
 @dataclass(frozen=True)
@@ -64,144 +177,90 @@ class Header:
         return self.lan is not None or self.dice == "shared"
 
 
-def need(record: object, key: str, kind: type[T]) -> T:
-    """A record's value of exactly this type, or a FileError."""
-    if not isinstance(record, dict):
-        raise FileError(f"expected a map with {key!r}, found {quote(record)}")
-    if key not in record:
-        raise FileError(f"{key!r} is missing")
-    value = record[key]
-    if type(value) is not kind:
-        raise FileError(f"{key!r} must be {_KINDS[kind]}, not {quote(value)}")
-    return value
+class _Version(Struct):
+    """Read before the rest, which newer rules may have changed."""
+
+    rules_version: Annotated[int, Meta(ge=1)]
 
 
-def optional(record: Record, key: str, kind: type[T]) -> T | None:
-    return None if record.get(key) is None else need(record, key, kind)
+class _HeaderRecord(Struct, omit_defaults=True):
+    """The first record's keys, but for its version and those of the `SetupRecord`."""
+
+    id: GameId
+    started: Annotated[int, Meta(ge=0, le=_LATEST_START)]
+    dice: Dice
+    take_backs: bool
+    seed: Annotated[int, Meta(ge=SEEDS[0], le=SEEDS[-1])] | None = None
+    lan: Record | None = None
+    clock: Clock | None = None
+    origin: Origin | None = None
+    series: Series | None = None
+
+
+class _ThrowRecord(Struct):
+    seat: int
+    faces: tuple[int, ...]
+
+
+class _ChoiceRecord(Struct):
+    seat: int
+    option: str
+
+
+class TakeBackRecord(Struct):
+    to: int
+
+
+class _ChangeRecord(Struct):
+    type: Kind
+    seat: int
+    level: str | None = None
+
+
+class SeatChange(NamedTuple):
+    """What became of a person's seat just after the event numbered `after`."""
+
+    after: int
+    seat: int
+    kind: Kind
+    level: str = DEFAULT_LEVEL  # of the bot that plays it from then on
 
 
 def pack_setup(setup: Setup) -> Record:
-    # Tiles go in pairs: msgpack refuses number keys by default, and JSON has none.
-    return {
-        "players": [
-            {"name": p.name, "pawn": p.pawn, "bot": p.bot, "start": p.start} for p in setup.players
-        ],
-        "board": pack_board(setup.board),
-        "rules": setup.rules.as_mapping(),
-    }
+    record: Record = plain(SetupRecord.of(setup))
+    return record
 
 
 def unpack_setup(record: Record) -> Setup:
-    players = [
-        Player(
-            need(player, "name", str),
-            pawn=need(player, "pawn", str),
-            bot=optional(player, "bot", str),
-            start=need(player, "start", int),
-        )
-        for player in need(record, "players", list)
-    ]
-    rules = HouseRules.from_mapping(need(record, "rules", dict))
-    return Setup(players, unpack_board(need(record, "board", dict)), rules)
+    return convert(record, SetupRecord).unpack()
 
 
 def pack_board(board: Board) -> Record:
-    return {
-        "name": board.name,
-        "footsteps": [list(pair) for pair in board.footsteps.items()],
-        "arrows": [list(pair) for pair in board.arrows.items()],
-    }
+    record: Record = plain(BoardRecord.of(board))
+    return record
 
 
 def unpack_board(record: Record) -> Board:
-    return Board(need(record, "name", str), _pairs(record, "footsteps"), _pairs(record, "arrows"))
+    return convert(record, BoardRecord).unpack()
 
 
-def _pairs(record: Record, key: str) -> dict[int, Any]:
-    tiles: dict[int, Any] = {}
-    for pair in need(record, key, list):
-        if type(pair) is not list or len(pair) != 2 or type(pair[0]) is not int:
-            raise FileError(f"{key!r} must hold [tile, value] pairs, not {quote(pair)}")
-        if pair[0] in tiles:
-            raise FileError(f"{key!r} names tile {quote(pair[0])} twice")
-        tiles[pair[0]] = pair[1]
-    return tiles
+def unpack_series(record: Record | None) -> Series | None:
+    return None if record is None else convert(record, Series)
 
 
 def pack_header(header: Header) -> Record:
-    record = {
-        "type": "setup",
-        "rules_version": version_needed(header.setup.rules),
-        "id": header.id,
-        "started": header.started,
-        "dice": header.dice,
-        **pack_setup(header.setup),
-        "seed": header.seed,
-        "lan": header.lan,
-        # These are left out at their defaults, so that such a game is as release 1.0 wrote it.
-        "clock": header.clock,
-        "take_backs": None if header.take_backs else False,
-        "origin": header.origin._asdict() if header.origin else None,
-        "series": header.series._asdict() if header.series else None,
-    }
-    return {key: value for key, value in record.items() if value is not None}
+    rest = _HeaderRecord(*(getattr(header, key) for key in _HeaderRecord.__struct_fields__))
+    version = version_needed(header.setup.rules)
+    return {"type": "setup", "rules_version": version, **plain(rest), **pack_setup(header.setup)}
 
 
 def unpack_header(record: Record) -> Header:
     if record.get("type") != "setup":
         raise FileError("the first record isn't the set-up")
-    version = need(record, "rules_version", int)
-    if version > RULES_VERSION:
+    if (version := convert(record, _Version).rules_version) > RULES_VERSION:
         raise too_new("the game follows rules version", version, RULES_VERSION)
-    header = Header(
-        unpack_setup(record),
-        dice=need(record, "dice", str),
-        seed=optional(record, "seed", int),
-        id=need(record, "id", str),
-        started=need(record, "started", int),
-        lan=optional(record, "lan", dict),
-        clock=optional(record, "clock", int),
-        take_backs=optional(record, "take_backs", bool) is not False,
-        origin=_unpack_origin(optional(record, "origin", dict)),
-        series=unpack_series(optional(record, "series", dict)),
-    )
-    for key, sound in (
-        ("rules_version", version >= 1),
-        ("dice", header.dice in DICE),
-        ("seed", header.seed is None or header.seed in SEEDS),
-        ("id", _is_id(header.id)),
-        ("clock", header.clock is None or header.clock in CLOCKS),
-        ("started", 0 <= header.started <= _LATEST_START),
-    ):
-        if not sound:
-            raise FileError(f"{key!r} can't be {quote(record[key])}")
-    return header
-
-
-def _is_id(text: str) -> bool:
-    """Ids go into file names."""
-    return text.isascii() and text.isalnum() and len(text) <= 64
-
-
-def _unpack_origin(record: Record | None) -> Origin | None:
-    if record is None:
-        return None
-    origin = Origin(need(record, "id", str), need(record, "event", int))
-    if not _is_id(origin.id) or origin.event < 0:
-        raise FileError(f"'origin' can't be {quote(record)}")
-    return origin
-
-
-def unpack_series(record: Record | None) -> Series | None:
-    if record is None:
-        return None
-    named = need(record, "score", dict)
-    score = {Player(name).name: need(named, name, int) for name in named}
-    series = Series(need(record, "id", str), need(record, "number", int), score)
-    counted = 1 < series.number < 2**31 and all(0 <= n < series.number for n in score.values())
-    if not (_is_id(series.id) and counted and len(score) <= MAX_SCORED):
-        raise FileError(f"'series' can't be {quote(record)}")
-    return series
+    rest = convert(upgrade(record), _HeaderRecord)
+    return Header(unpack_setup(record), **msgspec.structs.asdict(rest))
 
 
 def pack_event(event: Event) -> Record:
@@ -211,15 +270,33 @@ def pack_event(event: Event) -> Record:
 
 
 def unpack_event(record: Record) -> Event:
-    seat = need(record, "seat", int)
     if record.get("type") == "throw":
-        return Throw(seat, tuple(need(record, "faces", list)))
-    return Choice(seat, need(record, "option", str))
+        throw = convert(record, _ThrowRecord)
+        return Throw(throw.seat, throw.faces)
+    choice = convert(record, _ChoiceRecord)
+    return Choice(choice.seat, choice.option)
 
 
 def pack_take_back(count: int) -> Record:
     return {"type": "take_back", "to": count}
 
 
+def pack_change(seat: int, kind: Kind, level: str = DEFAULT_LEVEL) -> Record:
+    record = {"type": kind, "seat": seat}
+    return record | {"level": level} if kind in FOR_GOOD else record
+
+
 def pack_hand_over(seat: int, level: str) -> Record:
-    return {"type": "hand_over", "seat": seat, "level": level}
+    return pack_change(seat, "hand_over", level)
+
+
+def read_change(record: Record, after: int, seats: int) -> SeatChange | None:
+    """The change that a record of any release makes to a seat, if any. Raises FileError."""
+    record = upgrade(record)
+    if record.get("type") not in KINDS:
+        return None
+    change = convert(record, _ChangeRecord)
+    level = change.level if change.type in FOR_GOOD else DEFAULT_LEVEL
+    if change.seat not in range(seats) or level is None or level not in BOT_LEVELS:
+        raise FileError(f"seat {quote(change.seat)} can't go to a bot of {quote(level)}")
+    return SeatChange(after, change.seat, change.type, level)

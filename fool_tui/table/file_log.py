@@ -10,8 +10,8 @@ from engine.refusals import pending
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.outcome import Kind, change_words, pack_change
-from fool_tui.storage.records import pack_event, pack_take_back
+from fool_tui.storage.outcome import change_words
+from fool_tui.storage.records import Kind, pack_change, pack_event, pack_take_back
 from fool_tui.table.answers import Answer
 from fool_tui.table.chance import chance_for, throw
 from fool_tui.table.log import Log

@@ -113,7 +113,7 @@ class Roster:
                 k: wins for k, wins in self.series.score.items() if k not in (old.name, new.name)
             }
             score[new.name] = self.series.score.get(old.name, 0)
-            roster = replace(roster, series=self.series._replace(score=score))
+            roster = replace(roster, series=Series(self.series.id, self.series.number, score))
         return roster
 
     def with_newcomer(self, seat: int, name: str) -> "Roster":

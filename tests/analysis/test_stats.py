@@ -12,9 +12,15 @@ from fool_tui.analysis.stats import Fortune, count, to_analyse
 from fool_tui.cli import main
 from fool_tui.storage.library import summary
 from fool_tui.storage.library.results import Result, SeatResult, result_of
-from fool_tui.storage.outcome import pack_change
 from fool_tui.storage.recording import parse_game, read_game
-from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header, pack_take_back
+from fool_tui.storage.records import (
+    Header,
+    pack_change,
+    pack_event,
+    pack_hand_over,
+    pack_header,
+    pack_take_back,
+)
 from tests.support.files import BUNDLED, framed, saved
 from tests.support.games import played, setup_of
 from tests.support.results import finished_records, save_finished

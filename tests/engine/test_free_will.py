@@ -1,4 +1,3 @@
-import json
 from itertools import product
 
 import pytest
@@ -81,7 +80,7 @@ def test_an_option_says_where_the_pawn_ends_and_what_happens_there(starts, outco
 def test_only_free_will_is_stored_as_newer():
     classic = pack_header(Header(setup_of(Ann=1, Bob=1)))
     assert classic["rules_version"] == 1
-    assert json.dumps(classic["rules"]) == '{"ending": "bounce", "death": "override"}'
+    assert classic["rules"]["move"] == "total"
     free = pack_header(Header(setup_of(Ann=1, Bob=1, rules=FREE)))
     assert free["rules_version"] == 2
     assert unpack_header(free).setup.rules == HouseRules(move="either")

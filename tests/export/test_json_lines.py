@@ -11,7 +11,7 @@ from fool_tui.export.json_out import json_lines
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header
-from tests.support.files import BUNDLED, eventful_records, framed, imported, peak_memory
+from tests.support.files import BUNDLED, eventful_records, framed, imported, peak_memory, records_of
 from tests.support.games import random_game
 
 RECORDS = eventful_records()
@@ -39,7 +39,7 @@ def test_an_export_is_the_set_up_and_a_line_for_each_event_that_stands():
 @pytest.mark.parametrize("title", BUNDLED)
 def test_export_then_import_gives_the_same_bytes(title):
     game = imported("\n".join(json_lines(read_game(BUNDLED[title]))).encode())
-    assert framed(game.records) == BUNDLED[title].read_bytes()
+    assert framed(game.records) == framed(records_of(title))
 
 
 @pytest.mark.parametrize("dice", ["computer", "manual"])

@@ -8,7 +8,8 @@ from engine import Refusal
 from fool_tui.lan.log.endings import sign_win
 from fool_tui.lan.log.ledger import Draft
 from fool_tui.lan.log.resignations import sign_resignation
-from fool_tui.storage.outcome import Outcome, pack_change
+from fool_tui.storage.outcome import Outcome
+from fool_tui.storage.records import pack_change
 from tests.support.lan_audit import audit
 from tests.support.lan_network import Network
 from tests.support.lan_resigning import ENDINGS, resigned

@@ -103,7 +103,7 @@ def test_a_newer_format_or_newer_rules_say_so():
     [
         ({"type": "throw", "seat": 1, "faces": [1, 2]}, "event 1 is illegal: it is for Mira"),
         ({"type": "throw", "seat": 0, "faces": [7, 1]}, "event 1 is illegal: a die shows 1 to 6"),
-        ({"type": "throw", "seat": 0, "faces": [True, 1]}, "a die shows 1 to 6, not True"),
+        ({"type": "throw", "seat": 0, "faces": [True, 1]}, "'faces[0]' must be a whole number"),
         ({"type": "throw", "seat": 0, "faces": [1]}, "event 1 is illegal: this throw takes two"),
         ({"type": "choice", "seat": 0, "option": "Otto"}, "event 1 is illegal: Mira must throw"),
         ({"type": "throw", "seat": False, "faces": [1, 2]}, "'seat' must be a whole number"),

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
@@ -16,7 +17,7 @@ from fool_tui.export import json_in
 from fool_tui.export.json_out import json_lines
 from fool_tui.storage import frames, recording
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.records import DICE, pack_event
+from fool_tui.storage.records import Dice, pack_event
 from tests.support.files import BUNDLED, eventful_records, framed
 from tests.support.waiting import PATIENCE
 
@@ -63,7 +64,7 @@ def test_the_page_has_the_real_mark_keys_lines_and_limits():
     assert blocks("json")[0].splitlines() == lines[1:3]
     records = [record for record in eventful_records() if record["type"] != "proof"]
     keys = {key for record in [*records, json.loads(lines[0])] for key in record}
-    for word in [*keys, *PAWNS, *DICE, *BUNDLED, *(record["type"] for record in records)]:
+    for word in [*keys, *PAWNS, *get_args(Dice), *BUNDLED, *(record["type"] for record in records)]:
         assert f"`{word}`" in PAGE
     limits = PAGE.split("## Limits")[1]
     for limit in [

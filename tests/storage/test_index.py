@@ -15,7 +15,7 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import folder, index, sqlite_cache, summary
 from fool_tui.storage.library.games import find_latest, glance, latest_finished, library
 from fool_tui.storage.library.summary import summarise
-from fool_tui.storage.outcome import pack_change
+from fool_tui.storage.records import pack_change
 from tests.support.files import framed, records_of, saved
 from tests.support.unprivileged import unprivileged
 

@@ -13,13 +13,15 @@ from fool_tui.export.json_in import read_json_lines
 from fool_tui.storage.frames import MARK
 from fool_tui.storage.home import bundled_games
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.records import pack_hand_over, pack_take_back
+from fool_tui.storage.records import pack_hand_over, pack_header, pack_take_back
 
 BUNDLED = {path.stem: path for path in bundled_games()}
 
 
 def records_of(title):
-    return read_game(BUNDLED[title]).records
+    """A bundled game's records, as they would be written today."""
+    game = read_game(BUNDLED[title])
+    return [pack_header(game.header), *game.records[1:]]
 
 
 def eventful_records():

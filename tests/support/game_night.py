@@ -1,8 +1,7 @@
 """Saved games with all that an evening adds: a series, a branch, and every way to end."""
 
 from fool_tui.storage.home import games_folder
-from fool_tui.storage.outcome import pack_change
-from fool_tui.storage.records import Header, Origin, Series, pack_event, pack_header
+from fool_tui.storage.records import Header, Origin, Series, pack_change, pack_event, pack_header
 from tests.support.files import saved
 from tests.support.games import random_game, setup_of
 

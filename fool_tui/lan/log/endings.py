@@ -11,7 +11,6 @@ from fool_tui.lan.log.keys import Identity, digest, signed_by
 from fool_tui.lan.log.resignations import Resignation, pack_resignations, read_resignations
 from fool_tui.lan.log.terms import Terms
 from fool_tui.storage.frames import Record
-from fool_tui.storage.outcome import pack_change
 from fool_tui.storage.records import need
 
 
@@ -60,4 +59,4 @@ def follow_ending(terms: Terms, point: Point, state: State, entry: Record) -> tu
 
 def _pack_win(point: Point, resignations: Collection[Resignation], signature: bytes) -> Record:
     proof = {**pack_resignations(resignations), "signature": signature}
-    return {**pack_change(min(point.shares), "took_win"), "proof": proof}
+    return {"type": "proof", "took_win": min(point.shares), "proof": proof}

@@ -8,9 +8,8 @@ from fool_tui.lan.log.evidence import Evidence, read_evidence
 from fool_tui.lan.log.resignations import Resignation, read_resignation
 from fool_tui.lan.log.terms import read_terms
 from fool_tui.storage.frames import Record
-from fool_tui.storage.outcome import read_change
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import need, pack_hand_over, unpack_event
+from fool_tui.storage.records import need, pack_hand_over, read_change, unpack_event
 
 
 def resignations_in(entry: Record) -> list[Resignation]:

@@ -10,6 +10,7 @@ from fool_tui.storage.records import (
     need,
     optional,
     pack_board,
+    plain,
     unpack_board,
     unpack_series,
 )
@@ -21,7 +22,7 @@ def pack_room(roster: Roster, seat: int | None, opener: int) -> Record:
     newer = {
         "opener": opener,
         "clock": roster.clock,
-        "series": roster.series and roster.series._asdict(),
+        "series": plain(roster.series),
         "awaited": sorted(roster.awaited),
     }
     return {

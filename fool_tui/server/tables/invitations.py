@@ -13,6 +13,7 @@ from fool_tui.storage.records import (
     need,
     optional,
     pack_board,
+    plain,
     unpack_board,
     unpack_series,
 )
@@ -67,7 +68,7 @@ def _pack(room: HostedRoom) -> Record:
         "hints": roster.hints,
         "clock": roster.clock,
         "private": roster.private,
-        "series": roster.series and roster.series._asdict(),
+        "series": plain(roster.series),
     }
 
 

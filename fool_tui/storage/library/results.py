@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from engine.board import FIRST_TILE
 from engine.cards import CARD_AT, WORLD
 from engine.happenings import TileActed, Won
-from fool_tui.storage.outcome import FOR_GOOD
 from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import FOR_GOOD
 
 
 class SeatResult(NamedTuple):

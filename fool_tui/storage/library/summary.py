@@ -7,7 +7,7 @@ from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.library.results import Result, result_of
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.records import Origin, Series
+from fool_tui.storage.records import Origin, Series, plain
 
 
 class Summary(NamedTuple):
@@ -45,15 +45,15 @@ class Summary(NamedTuple):
 
     def as_list(self) -> list[Any]:
         """Plain values, without the path, so that the folder can be moved."""
-        return list(self[1:])
+        return list(plain(self[1:]))
 
     @classmethod
     def from_list(cls, path: Path, values: list[Any]) -> "Summary":
         fields = dict(zip(cls._fields[1:], values, strict=True))
         fields["players"] = tuple(fields["players"])
         fields["result"] = fields["result"] and Result.from_list(fields["result"])
-        fields["origin"] = fields["origin"] and Origin(*fields["origin"])
-        fields["series"] = fields["series"] and Series(*fields["series"])
+        fields["origin"] = fields["origin"] and Origin(**fields["origin"])
+        fields["series"] = fields["series"] and Series(**fields["series"])
         fields["score"] = tuple(map(tuple, fields["score"]))
         return cls(path, **fields)
 

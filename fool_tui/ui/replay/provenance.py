@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 from textual.widget import Widget
 
-from fool_tui.storage.outcome import FOR_GOOD
 from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import FOR_GOOD
 from fool_tui.storage.story import asides
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row
