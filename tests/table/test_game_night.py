@@ -27,7 +27,7 @@ async def test_all_who_ask_at_once_get_one_game_with_the_same_set_up(venue):
         assert header.id == places[0].recording.header.id != first.id
         assert header.setup.players == (*first.setup.players[1:], first.setup.players[0])
         assert (header.setup.board, header.setup.rules) == (first.setup.board, rules)
-        assert (header.clock, header.series[:2]) == (600, (first.id, 2))
+        assert (header.clock, (header.series.id, header.series.number)) == (600, (first.id, 2))
         assert not place.can("say") or [said.text for said in place.chat] == ["good game"]
     assert 3 in places[0].seats
     await play(places)
