@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from engine import Board, SetupError
 from engine.board import why_not_free
-from fool_tui.storage.board_writing import drop_draft, keep_draft, read_draft
-from fool_tui.storage.boards import shipped_boards
+from fool_tui.storage.boards import drop_draft, keep_draft, read_draft, shipped_boards
 
 # What a tile can be given: a footstep's steps, an arrow's way, or None to leave it plain.
 Mark = int | str | None

@@ -12,6 +12,7 @@ from engine.house_rules import HOUSE_RULES
 from fool_tui.storage.boards import find_board
 from fool_tui.storage.paths import typed_path
 from fool_tui.storage.records import SEEDS
+from fool_tui.storage.titles import save_path
 from fool_tui.table.answers import split_list as split_list
 from fool_tui.table.pace import PACES
 
@@ -72,7 +73,7 @@ def add_seed(parser: argparse.ArgumentParser, meaning: str) -> None:
 def add_save(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--save",
-        type=file_path,
+        type=save_path,
         metavar="FILE",
         help="where to record the game; never overwrites (default: the data folder)",
     )

@@ -8,9 +8,10 @@ import unicodedata
 from pathlib import Path
 
 from engine.text import fold_name
-from fool_tui.storage.errors import show_path
+from fool_tui.storage.errors import FileError, show_path
 
 _QUOTES = ("''", '""', "‘’", "“”")
+_VARIABLE = re.compile(r"^~[^/\\]*|\$\{?[A-Za-z_]\w*\}?|%[A-Za-z_]\w+%")
 _DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)
 
 
@@ -19,7 +20,11 @@ def typed_path(text: str) -> Path:
     as_typed = Path(os.path.expanduser(text))
     if os.path.lexists(as_typed):
         return as_typed
-    path = Path(os.path.expanduser(unquoted(text)))
+    text = os.path.expanduser(unquoted(text))
+    path = Path(os.path.expandvars(text) if os.path.dirname(text) else text)
+    # Saving there would make a folder with the variable's name.
+    if not os.path.isdir(path.parent) and (unknown := _VARIABLE.search(str(path.parent))):
+        raise FileError(f"{show_path(unknown[0])} stands for no folder here; type the whole path")
     return find_file(path.parent, path.name) or path
 
 

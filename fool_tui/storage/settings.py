@@ -1,6 +1,5 @@
 """A person's preferences, kept as TOML that they may edit."""
 
-import contextlib
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +7,9 @@ from typing import Any
 
 from engine.errors import quote
 from fool_tui.storage.disk import write_whole
-from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.home import data_folder
-from fool_tui.storage.toml_file import plain_word, read_toml
+from fool_tui.storage.toml_file import plain_word, read_toml, with_values
 
 # Each setting's values, the default first. The settings screen is built from this.
 CHOICES: dict[str, tuple[str | bool, ...]] = {
@@ -39,20 +38,16 @@ class Settings:
     last_game: dict[str, Any] = field(default_factory=dict)
     path: Path | None = None
     problems: list[str] = field(default_factory=list)
-    # The file as read, so that a later release's keys outlive a visit to this one.
-    _document: dict[str, Any] = field(default_factory=dict, repr=False)
+    _text: str = field(default="", repr=False)  # of the file, when it was last sound
     _changes: dict[str, Any] = field(default_factory=dict, repr=False)  # that aren't in it yet
 
     @classmethod
     def load(cls) -> "Settings":
         """Never fails: what can't be used gets its default and a line in `problems`."""
-        return cls._read(data_folder() / "settings.toml")
-
-    @classmethod
-    def _read(cls, path: Path) -> "Settings":
+        path = data_folder() / "settings.toml"
         settings = cls(path=path)
         try:
-            document = read_toml(path)
+            settings._text, document = read_toml(path)
         except FileError as error:
             if not isinstance(error.__cause__, FileNotFoundError | NotADirectoryError):
                 settings.problems.append(f"{error}; using the default settings")
@@ -64,7 +59,6 @@ class Settings:
 
     def _take(self, key: str, value: object) -> str | None:
         """Use one setting from the file, or return what is wrong with it."""
-        self._document[key] = value
         if key in _FREE_FORM:
             kind, wanted = _FREE_FORM[key]
             if not isinstance(value, kind):
@@ -87,22 +81,21 @@ class Settings:
         self._changes |= values
         if self.path is None:
             return
-        import tomli_w
-
-        # Another program, or an editor, may have changed the file since we read it.
-        stored = Settings._read(self.path)
-        document = stored._document
-        if stored.problems:
-            _keep_copy(self.path, unless=tomli_w.dumps(document).encode())
-            document = document or self._document
+        try:
+            # Another program, or an editor, may have changed the file since we read it.
+            self._text, _ = read_toml(self.path)
+        except FileError:
+            _keep_copy(self.path)
         self.problems.clear()
-        self._document = document | self._changes
-        write_whole(self.path, tomli_w.dumps(self._document).encode())
+        self._text = with_values(self._text, self._changes)
+        write_whole(self.path, self._text.encode())
         self._changes = {}
 
 
-def _keep_copy(path: Path, unless: bytes) -> None:
-    """A rewrite may drop what we can't read. Our own last rewrite mustn't replace the copy."""
-    with contextlib.suppress(OSError):
-        if path.stat().st_size != len(unless) or path.read_bytes() != unless:
+def _keep_copy(path: Path) -> None:
+    """Of a file that we can't understand, and are about to replace."""
+    try:
+        if path.is_file():
             shutil.copyfile(path, path.with_suffix(".toml.bak"))
+    except OSError as error:
+        raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error

@@ -48,6 +48,19 @@ def named_path(text: str) -> Path:
     return path if path.suffix else path.with_name(path.name + SUFFIX)
 
 
+def save_path(text: str) -> Path:
+    """A new game file that is named on the command line, where a title is no place for one."""
+    path, bare = typed_path(text), unquoted(text)
+    if not os.path.basename(bare):
+        raise FileError(f"{quote(bare)} is a folder; add a name for the file")
+    if len(path.parts) > 1 and _is_title(path, bare):
+        raise FileError(
+            f"there is no folder {show_path(path.parts[0])}; leave the slash out of the name, "
+            f"or end it in {SUFFIX} to have the folder made"
+        )
+    return path
+
+
 def rematch_path(first: Path | None) -> Path | None:
     """After x.fool come x-2.fool, x-3.fool and so on. None means the data folder."""
     if first is None:

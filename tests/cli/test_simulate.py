@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from fool_tui.cli import main
-from fool_tui.storage.board_writing import write_board
+from fool_tui.storage.boards import write_board
 from fool_tui.words.path import TILE_AT
 from tests.support.piped import run_fool
 from tests.support.random_setups import ENDLESS

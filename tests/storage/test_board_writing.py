@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from engine import CLASSIC, Board
-from fool_tui.storage.board_writing import board_path, holds_only, write_board
-from fool_tui.storage.boards import find_board, read_board
+from fool_tui.storage.boards import board_path, find_board, holds_only, read_board, write_board
 from fool_tui.storage.errors import FileError
 from tests.support.random_setups import setups
 
@@ -49,3 +48,27 @@ def test_a_comment_counts_as_somebodys_change(tmp_path):
     assert holds_only(path, CLASSIC)
     path.write_text(path.read_text() + "# keep me\n")
     assert not holds_only(path, CLASSIC)
+
+
+@pytest.mark.parametrize(("name", "stem"), [("ridge", "ridge"), ("High Ridge", "high-ridge")])
+def test_a_name_means_the_original_and_never_its_copy(home, name, stem):
+    original, copy = Board(name, {3: 1}), Board(name, {3: 2})
+    write_board(path := home / "boards" / f"{stem}.toml", original)
+    write_board(path.with_stem(f"{stem} - Copy"), copy)
+    assert find_board(name) == find_board(stem.upper()) == find_board(path.name) == original
+    assert (find_board(f"{stem} - copy"), board_path(name)) == (copy, path)
+    path.write_text("name =")
+    with pytest.raises(FileError, match="isn't valid TOML"):
+        find_board(name)
+
+
+def test_a_name_that_two_files_hold_is_refused(home):
+    for stem, steps in ("ann", 1), ("bob", 2):
+        write_board(home / "boards" / f"{stem}.toml", Board("Gift", {3: steps}))
+    with pytest.raises(FileError, match=r"ann\.toml and bob\.toml"):
+        find_board("gift")
+
+
+def test_a_board_in_toml_1_1_opens(tmp_path):
+    (path := tmp_path / "ridge.toml").write_text("footsteps = {\n  3 = 1,  # a hop\n  5 = 2,\n}\n")
+    assert read_board(path) == Board("ridge", {3: 1, 5: 2})

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -105,11 +106,36 @@ def test_a_file_that_was_broken_meanwhile_is_kept_aside_and_costs_no_setting(fil
     assert (now.theme, now.name, now.speed) == ("light", "Ann", "fast")
 
 
-def test_the_copy_stays_as_the_person_wrote_it_through_later_changes(file):
-    file.write_text(written := '# my notes\nspeed = "warp"')
-    for theme in "light", "dark":
-        Settings.load().change(theme=theme)
-    assert file.with_suffix(".toml.bak").read_text() == written
+def test_a_change_leaves_the_rest_as_the_person_wrote_it(file):
+    file.write_text('# my notes\nspeed = "warp"\n\nTheme = "dark"  # for the evening\n')
+    Settings.load().change(theme="light")
+    assert file.read_text() == '# my notes\nspeed = "warp"\n\nTheme = "light"  # for the evening\n'
+
+
+@pytest.mark.parametrize(
+    "last_game",
+    [
+        "",
+        'last_game = {\n  dice = "manual", # two\n}\n',
+        '[last_game]\ndice = "manual" # two\n\n[[last_game.players]]\nname = "#1 \\"fan"\n',
+        '[[last_game.players]]\nname = "A"\n[other]\n[last_game.board] # two\n',
+    ],
+)
+def test_starting_a_game_keeps_every_comment(file, last_game):
+    file.write_text(written := f"# one\nbell = false\n{last_game}# Ann's three\n")
+    game = {"players": [{"name": "Ann"}, {"name": "Bob"}], "board": {"arrows": {"3": "back"}}}
+    for _ in range(2):
+        Settings.load().change(last_game=game, speed="fast")
+    now = Settings.load()
+    assert (now.last_game, now.bell, now.speed) == (game, False, "fast")
+    assert sorted(re.findall("# .*", file.read_text())) == sorted(re.findall("# .*", written))
+    assert "fan" not in file.read_text()
+
+
+def test_a_setting_that_is_added_after_a_game_counts(file):
+    Settings.load().change(last_game={"players": [{"name": "Ann"}], "rules": {}})
+    file.write_text(file.read_text() + 'theme = "light"\n')
+    assert loaded("theme") == "light"
 
 
 def test_a_change_that_cant_be_stored_is_reported_and_still_applies(home):
@@ -143,6 +169,8 @@ def test_a_change_is_written_through_a_link(file, tmp_path):
     kept = tmp_path / "dotfiles.toml"
     kept.write_text('speed = "fast"\n')
     file.symlink_to(kept)
+    if not os.path.lexists(file):
+        pytest.skip("Wine reports a link as made, and makes none")
     Settings.load().change(theme="light")
     assert file.is_symlink()
     assert kept.read_text() == 'speed = "fast"\ntheme = "light"\n'

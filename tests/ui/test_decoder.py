@@ -155,9 +155,14 @@ def test_dice_that_arrive_together_were_typed_ahead_and_spaces_were_held():
 @pytest.mark.parametrize(
     ("locale", "unicode"),
     [
-        *((name, True) for name in ("en_IN", "hi_IN", "sr_RS@latin", "en_US.utf8", "UTF-8")),
-        *((name, False) for name in ("C", "POSIX", "en_US", "de_DE@euro", "en_IN.ISO-8859-1")),
+        *((name, True) for name in ("en_US.utf8", "sr_RS.UTF-8@latin", "UTF-8")),
+        *((name, False) for name in ("C", "POSIX", "de_DE.ISO-8859-15@euro", "en_IN.ISO-8859-1")),
     ],
 )
 def test_a_locale_is_utf_8_by_its_name(locale, unicode):
     assert allows_unicode({"LANG": locale}, without_locale=not unicode) is unicode
+
+
+@pytest.mark.parametrize("otherwise", [True, False])
+def test_a_locale_that_names_no_encoding_decides_nothing(otherwise):
+    assert allows_unicode({"LANG": "en_IN"}, without_locale=otherwise) is otherwise

@@ -5,8 +5,7 @@ import pytest
 
 from engine import CLASSIC, Board, HouseRules
 from fool_tui.analysis.batch import Plan, play_batch
-from fool_tui.storage.board_writing import write_board
-from fool_tui.storage.boards import find_board, read_board
+from fool_tui.storage.boards import find_board, read_board, write_board
 from fool_tui.ui.editor import screen as editor
 from fool_tui.ui.editor.screen import EditorScreen
 from fool_tui.ui.game.screen import GameScreen

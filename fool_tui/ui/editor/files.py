@@ -14,8 +14,7 @@ from textual.widgets import Button, OptionList
 
 from engine import Board
 from fool_tui.analysis.editing import Design
-from fool_tui.storage.board_writing import board_path, holds_only, write_board
-from fool_tui.storage.boards import known_boards, read_board
+from fool_tui.storage.boards import board_path, holds_only, known_boards, read_board, write_board
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.paths import typed_path
 from fool_tui.ui.theme.rows import fit, to_text
