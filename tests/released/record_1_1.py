@@ -6,7 +6,8 @@ Run it as `python -m tests.released.record_1_1 NEW_FOLDER`. All its keys and cod
 | --- | --- |
 | `home/` | A series of Free will with a clock, a timeout, a resignation, a stand-in and a note. |
 | `app/` | Settings whose last game is Free will, and a branch of a bundled game. |
-| `lan/NAME/` | Two players' folders: Free will won by resignation, and its rematch in play. |
+| `lan/ann`, `bob` | Two players' folders: Free will won by resignation, and its rematch in play. |
+| `lan/cy`, `dee`, `eve`, `flo` | A game in play, after a timeout and two resignations at once. |
 | `served/` | A server's backup, with a result, a rated game in play and an invitation; its keys. |
 | `exports/` | Each game as JSON Lines, which say what the release itself read in it. |
 """
@@ -96,6 +97,33 @@ async def record_lan(folder):
             assert await each.exits() == (0, "")
 
 
+async def record_lan_resignations(folder):
+    async with Programs(folder) as programs:
+
+        async def start(name, *arguments):
+            options = ("--name", name, "--code", CODE, *LOOPBACK)
+            within = ("env", f"FOOL_HOME={folder / name.lower()}")
+            return await programs.start(name, *arguments, *options, within=within, stop_at=0)
+
+        everyone = [cy := await start("Cy", "host", "--seats", 4, "--clock", 20)]
+        for name in ("Dee", "Eve", "Flo"):
+            everyone.append(await start(name, "join", (await cy.sees("listening"))["listening"]))
+            await cy.sees("room", lambda seated, name=name: name in seated)
+        _, dee, eve, flo = everyone
+        for each in (eve, flo):
+            await each.sees("game")
+            each.do("resign")
+        cy.question = None
+        await dee.sees("timed_out")
+        cy.question = cy.question if cy.question and cy.question["next_event"] > 1 else None
+        for each in (cy, dee):
+            each.play(10)
+        await until(lambda: (cy.question or dee.question) and cy.events == flo.events >= 10)
+        for each in everyone:
+            each.process.send_signal(signal.SIGTERM)
+            assert await each.exits() == (0, "")
+
+
 def record_server(folder):
     def accept(robot):
         rows = robot.tables
@@ -133,6 +161,7 @@ def main(folder):
     record_home(folder / "home")
     record_app(folder / "app")
     asyncio.run(record_lan(folder / "lan"))
+    asyncio.run(record_lan_resignations(folder / "lan"))
     record_server(folder / "served")
     for game in list(folder.glob("**/games/*.fool")):
         os.environ["FOOL_HOME"] = str(game.parents[1])  # where its notes are

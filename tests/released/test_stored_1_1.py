@@ -47,7 +47,7 @@ def test_a_game_reads_as_it_did_and_its_export_is_imported(copy, game):
 
 
 def test_every_game_verifies_unchanged(copy):
-    assert len(GAMES) == 8
+    assert len(GAMES) == 12
     for game, report in zip(GAMES, verified(*(copy / game for game in GAMES)), strict=True):
         assert report["proven"] == (game.parts[0] == "lan")
         assert (copy / game).read_bytes() == (STORED / game).read_bytes()
