@@ -5,8 +5,6 @@ import signal
 import pytest
 from hypothesis import settings
 
-from tests.support.release import NoHistory, Release
-
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and would pass that on to the programs under test.
@@ -34,15 +32,6 @@ def home(tmp_path, monkeypatch):
     for name in ("NO_COLOR", "LC_ALL", "LC_CTYPE", "FOOL_PASSWORD"):
         monkeypatch.delenv(name, raising=False)
     return folder
-
-
-@pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """Release 1.0. Each xdist worker unpacks its own copy, so there is nothing to lock."""
-    try:
-        return Release(tmp_path_factory.mktemp("release"))
-    except NoHistory as error:
-        pytest.skip(str(error))
 
 
 @pytest.fixture

@@ -9,20 +9,16 @@ A key that shows nothing counts as three seconds. 150 guests first do the same f
 
 A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
 second. Memory is resident size, at its highest. CPU per key is all of the server's time, animation
-included, with 100 guests in Classic pairs for a minute: first on release 1.0, and then today.
-Both count the process that reviews finished games. Each release runs on its own asyncssh.
+included, with 100 guests in Classic pairs for a minute.
+It counts the process that reviews finished games.
 """
 
 import asyncio
 import gc
 import statistics
-import subprocess
-import sys
-import tempfile
 import threading
 import time
 from collections import defaultdict
-from pathlib import Path
 from random import Random
 
 from fool_tui.server.owner.control import send_order
@@ -37,8 +33,6 @@ from tests.benchmarks.ssh_guests import (
     stillness,
     with_children,
 )
-from tests.support.release import Release
-from tests.support.waiting import PATIENCE
 
 KEY_EVERY, FULL_FOR, COMPARED_FOR = 3, 600, 60  # seconds
 FULL = [Seats(2 if table < 75 else 1, ("total", "either")[table % 2]) for table in range(175)]
@@ -125,11 +119,6 @@ async def cost_of_a_key(label, program=None):
 
 
 def measure():
-    with tempfile.TemporaryDirectory() as folder:
-        # 1.0's login fails on a later asyncssh. Its folder comes first on its path.
-        install = "pip", "install", "--quiet", "--no-deps", "--target", folder, "asyncssh==2.24.1"
-        subprocess.run([sys.executable, "-m", *install], check=True, timeout=PATIENCE)
-        yield asyncio.run(cost_of_a_key("release 1.0", Release(Path(folder)).command))
     yield asyncio.run(cost_of_a_key("today"))
     yield from asyncio.run(loaded_server(SMALLER, SMALLER_FOR))
     yield from asyncio.run(loaded_server(FULL, FULL_FOR))

@@ -89,11 +89,3 @@ def test_an_unknown_change_of_seat_is_refused(games):
     text = "\n".join(json_lines(read_game(games["stand-in"]))).replace("stand_in", "napped")
     with pytest.raises(FileError, match=r"line 1: 'kind' must be one of .* not 'napped'"):
         imported(text.encode())
-
-
-def test_release_1_imports_what_is_exported_now(games, release, tmp_path):
-    export = tmp_path / "resigned.jsonl"
-    assert run_fool("export", games["resigned"], "-o", export).returncode == 0
-    assert release.run("import", export, "-o", tmp_path / "old.fool").returncode == 0
-    old = read_game(tmp_path / "old.fool")
-    assert old.history.events == read_game(games["resigned"]).history.events

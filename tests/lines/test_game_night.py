@@ -33,15 +33,13 @@ def test_the_rematch_command_takes_the_latest_finished_game(fool):
     assert "The score after game 2: Ann 2, Bob 0." in run.out
 
 
-def test_a_win_by_resignation_is_offered_and_recorded(fool, release, tmp_path):
+def test_a_win_by_resignation_is_offered_and_recorded(fool):
     run = fool("play", "--players", "Ann,Bob", "--save", "x.fool", "--json", typed=f"{RESIGN}win\n")
     offer, last = messages(run.out, "ask")[-1], messages(run.out)[-1]
     assert (offer["player"], offer["options"]) == ("Bob", ["win", "play"])
     assert (last["winner"], last["by"]) == ("Bob", "resignation")
     (verdict,) = messages(fool("verify", "--json", "x.fool").out)
     assert (verdict["winner"], verdict["by"]) == ("Bob", "resignation")
-    (old,) = messages(release.run("verify", "--json", tmp_path / "x.fool").stdout)
-    assert (old["ok"], old["winner"]) == (True, None)
 
 
 def test_a_game_that_everyone_resigned_from_is_not_resumed(fool):

@@ -1,7 +1,6 @@
 """What release 1.0 stored opens whole, and play goes on from it.
 
-`record_1_0.py` made the folder `1.0`, which is never made again. These tests use only the command
-line and files, so they hold however the code inside is arranged.
+These tests use only the command line and files, so they hold however the code inside is arranged.
 """
 
 import contextlib

@@ -1,7 +1,4 @@
-"""What release 1.1 stored opens whole, and play goes on from it.
-
-`record_1_1.py` made the folder `1.1`, which is never made again.
-"""
+"""What release 1.1 stored opens whole, and play goes on from it."""
 
 import re
 import shutil
@@ -9,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.record_1_1 import NOTE
 from tests.support.lan_programs import Programs
 from tests.support.piped import Piped, messages, run_fool
 from tests.support.release import holds, ports_of_our_own, verified
@@ -17,6 +13,7 @@ from tests.support.ssh import Robot, Served, fool_after, needs
 from tests.support.terminal import FOOL, Terminal
 
 STORED = Path(__file__).with_name("1.1")
+NOTE = "Zoë ran out of time <here>"
 GAMES = sorted(path.relative_to(STORED) for path in STORED.rglob("*.fool"))
 # For `fool_after`: the server runs on the day of the recording, before the invitation expires.
 BACK_THEN = """
@@ -47,7 +44,7 @@ def test_a_game_reads_as_it_did_and_its_export_is_imported(copy, game):
 
 
 def test_every_game_verifies_unchanged(copy):
-    assert len(GAMES) == 12
+    assert len(GAMES) == 14
     for game, report in zip(GAMES, verified(*(copy / game for game in GAMES)), strict=True):
         assert report["proven"] == (game.parts[0] == "lan")
         assert (copy / game).read_bytes() == (STORED / game).read_bytes()
@@ -113,3 +110,14 @@ def test_the_backup_restores_the_host_key_names_results_games_and_invitations(co
             assert in_play["rated"]
             ann.do("go", id=in_play["id"])
             assert ann.until("game")["game"]["yours"] == ["Ann"]
+
+
+@needs("ssh")
+def test_a_killed_server_keeps_what_was_only_in_its_write_ahead_log(copy):
+    folder = copy / "killed"
+    for name in ("Ann", "Bob"):
+        (folder / name).chmod(0o600)
+    with Served(folder, "--open") as served:
+        assert served.word("Ann", "games", key="Bob").returncode == 1
+        assert served.word("Ann", "games", key="Ann").returncode == 0
+        assert served.admin("unban", "Eve").returncode == 0
