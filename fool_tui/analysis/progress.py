@@ -3,61 +3,72 @@
 import contextlib
 import sys
 import time
-from typing import Self
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    import rich.progress
 
 _EVERY = 0.2  # seconds, on a terminal
-_EVERY_IN_A_LOG = 10
-
-
-def _write(text: str) -> None:
-    with contextlib.suppress(OSError):  # the job must go on even if nobody reads its progress
-        print(text, end="", file=sys.stderr, flush=True)
+_EVERY_IN_A_LOG = 5
 
 
 class StatusLine:
-    """On a terminal the line is rewritten, and gone at the end; a log gets one now and then."""
+    """A terminal gets a bar, which is gone at the end. A log gets a line now and then."""
 
-    def __init__(self, every_in_a_log: float = 2) -> None:
-        self._terminal = sys.stderr.isatty()
-        self._every = _EVERY if self._terminal else every_in_a_log
+    def __init__(self) -> None:
+        self._every = _EVERY if sys.stderr.isatty() else _EVERY_IN_A_LOG
         self._shown = time.monotonic()
-        self._width = 0
+        self._bar: rich.progress.Progress | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._width:
-            # Two more cells, for the ^C that the terminal may have echoed.
-            _write(f"\r{'':{self._width + 2}}\r")
+        if self._bar:
+            with contextlib.suppress(OSError):
+                self._bar.stop()
 
-    def say(self, line: str) -> None:
-        now = time.monotonic()
-        if now - self._shown < self._every:
+    def say(self, line: str, done: int = 0, total: int | None = None) -> None:
+        if time.monotonic() - self._shown < self._every:
             return
-        self._shown = now
-        if self._terminal:
-            line = line.ljust(self._width)
-            self._width = len(line)
-            _write(f"\r{line}")
-        else:
-            _write(f"{line}\n")
+        self._shown = time.monotonic()
+        with contextlib.suppress(OSError):  # the job must go on even if nobody reads its progress
+            if not sys.stderr.isatty():
+                print(line, file=sys.stderr, flush=True)
+                return
+            bar = self._bar = self._bar or _started_bar()
+            bar.update(bar.task_ids[0], description=line, completed=done, total=total, refresh=True)
 
 
 class Progress(StatusLine):
-    """How much of a known total is done, and how long the rest will take."""
+    """How much of a known total is done."""
 
     def __init__(self, total: int, unit: str, hint: str = "") -> None:
-        super().__init__(_EVERY_IN_A_LOG)
+        super().__init__()
         self._total, self._unit = total, unit
-        self._hint = hint if self._terminal else ""
-        self._began = time.monotonic()
+        self._hint = hint if sys.stderr.isatty() else ""
 
     def show(self, done: int) -> None:
-        if not done:
-            return
-        left = (time.monotonic() - self._began) * (self._total - done) / done
-        minutes, seconds = divmod(round(left), 60)
-        self.say(
-            f"{done:,} of {self._total:,} {self._unit}, {minutes}:{seconds:02} to go{self._hint}"
-        )
+        if done:
+            line = f"{done:,} of {self._total:,} {self._unit}, {done / self._total:.0%}"
+            self.say(line + self._hint, done, self._total)
+
+
+def _started_bar() -> "rich.progress.Progress":
+    """Rich loads only here, since most jobs are over before they would be shown."""
+    from rich import console, progress
+
+    screen = console.Console(stderr=True)
+    screen.width -= 3  # room for the ^C that a terminal echoes
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TimeRemainingColumn(compact=True),
+        console=screen,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+    )
+    bar.add_task("", total=None)
+    bar.start()
+    return bar

@@ -1,16 +1,14 @@
 """Sharing a simulation's games out among processes."""
 
-import multiprocessing
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Generator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 
 from engine import FoolError
 from fool_tui.analysis.batch import Plan, play_batch
 from fool_tui.analysis.tally import Tally
+from fool_tui.analysis.workers import Workers
 
 # A batch is about a tenth of a second's work: long enough to be worth sending, and short enough
 # for Ctrl-C not to wait.
@@ -44,7 +42,7 @@ def _in_processes(plan: Plan, games: int, jobs: int) -> Generator[Tally, None, N
     running: deque[Future[Tally]] = deque()
     pool = None
     try:
-        pool = ProcessPoolExecutor(jobs, initializer=_follow_parent)
+        pool = Workers(jobs)
         while total.games < games:
             while sent < games and len(running) < 3 * jobs:
                 numbers = _batch(total, sent, games)
@@ -63,15 +61,3 @@ def _batch(so_far: Tally, first: int, games: int) -> range:
     """The next games to play. Batches grow with what is known of how long a game is."""
     size = min(so_far.games // 4, _BATCH_TURNS * so_far.games // (so_far.turns or 1))
     return range(first, min(first + max(size, 1), games))
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and don't outlive it if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()

@@ -6,7 +6,7 @@ import json
 
 from engine import SetupError
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
-from fool_tui.cli import lan_options, options, table_options
+from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT
 from fool_tui.table.roster import Roster
@@ -44,8 +44,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--hints", action="store_true", help="let every player see winning chances during play"
     )
     options.add_board_and_rules(parser)
-    table_options.add_clock(parser)
-    table_options.add_games(parser)
+    options.add_clock(parser)
+    options.add_games(parser)
     options.add_save(parser)
     options.add_front_ends(parser)
 

@@ -6,7 +6,7 @@ import contextlib
 from typing import TYPE_CHECKING
 
 from engine import SetupError
-from fool_tui.cli import lan_options, options, table_options
+from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
 from fool_tui.lan.errors import LanError
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--watch", action="store_true", help="take no seat; works through any player, at any time"
     )
     lan_options.add_listen(parser, "any free port")
-    table_options.add_games(parser)
+    options.add_games(parser)
     options.add_save(parser)
     options.add_front_ends(parser)
 

@@ -11,7 +11,7 @@ from engine.errors import quote
 from engine.house_rules import HOUSE_RULES
 from fool_tui.storage.boards import find_board
 from fool_tui.storage.paths import typed_path
-from fool_tui.storage.records import SEEDS
+from fool_tui.storage.records import CLOCKS, SEEDS
 from fool_tui.storage.titles import save_path
 from fool_tui.table.answers import split_list as split_list
 from fool_tui.table.pace import PACES
@@ -76,6 +76,25 @@ def add_save(parser: argparse.ArgumentParser) -> None:
         type=save_path,
         metavar="FILE",
         help="where to record the game; never overwrites (default: the data folder)",
+    )
+
+
+def add_games(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--games",
+        type=number_in(range(1, 10_001)),
+        default=1,
+        metavar="N",
+        help="in plain and JSON modes, stay for so many games (default: 1)",
+    )
+
+
+def add_clock(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--clock",
+        type=number_in(CLOCKS),
+        metavar="SECONDS",
+        help="the time for each answer, after which a bot gives it (default: no clock)",
     )
 
 

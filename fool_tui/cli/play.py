@@ -9,7 +9,7 @@ from engine.board import FIRST_TILE, LAST_TILE
 from engine.errors import quote
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name, fold_name
-from fool_tui.cli import options, table_options
+from fool_tui.cli import options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.storage.records import Header
 from fool_tui.table.home import begin
@@ -50,8 +50,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"start tiles, for a handicap or to try a position; {LAST_TILE} starts homeward",
     )
     parser.add_argument("--no-undo", action="store_true", help="allow no take-backs")
-    table_options.add_clock(parser)
-    table_options.add_games(parser)
+    options.add_clock(parser)
+    options.add_games(parser)
     options.add_board_and_rules(parser)
     options.add_save(parser)
     options.add_front_ends(parser)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine import SetupError
 from fool_tui.analysis.progress import StatusLine
-from fool_tui.cli import lan_options, options, table_options
+from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.cli.streams import complain
 from fool_tui.lan.addresses import parse_address
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="HOST:PORT",
         help="in a LAN game, another player's new address; may be repeated",
     )
-    table_options.add_games(parser)
+    options.add_games(parser)
     options.add_front_ends(parser)
 
 

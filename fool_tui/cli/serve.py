@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
             Limits(*(getattr(args, name) for name in Limits._fields)),
             options.speed_from(args) or "normal",
             password=None if args.open else os.environ.get("FOOL_PASSWORD") or None,
-            keys=args.authorized_keys,
+            keys=args.authorized_keys and args.authorized_keys.absolute(),
             anyone=args.open,
         )
     )

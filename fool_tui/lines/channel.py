@@ -3,6 +3,11 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from fool_tui.jobs import run_job
+
+T = TypeVar("T")
 
 # Room for the longest answer, and for a whole chat line of emoji in JSON's escapes.
 MAX_LINE_BYTES = 4096
@@ -73,3 +78,13 @@ class Channel:
         for line in whole:
             text = line[:_KEPT_BYTES].decode(self._encoding, "replace")
             self.lines.append(text.removeprefix("\ufeff").removesuffix("\r"))
+
+
+async def with_progress(channel: Channel, work: Callable[[Callable[[str], None]], T]) -> T:
+    """Do slow work on a thread, with a line now and then to say how far it is."""
+
+    async def say(line: str) -> None:
+        channel.send(f"{line}.")
+        await channel.flush()
+
+    return await run_job(work, say, every=2)  # a screen reader needs that long for each line

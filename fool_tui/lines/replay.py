@@ -11,9 +11,8 @@ from engine.text import fold_name
 from fool_tui.analysis.practice import find_mistakes
 from fool_tui.export.formats import export_lines, export_target, format_of
 from fool_tui.export.writing import write_lines
-from fool_tui.lines.channel import Channel
+from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
-from fool_tui.lines.slow_work import with_progress
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import bundled_games
 from fool_tui.storage.library.games import library

@@ -13,7 +13,7 @@ _BUNDLED = _PACKAGE / "replays" if (_PACKAGE / "replays").is_dir() else _PACKAGE
 
 def data_folder() -> Path:
     if home := os.environ.get("FOOL_HOME"):
-        return typed_path(home)
+        return typed_path(home).absolute()
     import platformdirs
 
     return platformdirs.user_data_path("fools-journey", appauthor=False)

@@ -7,7 +7,6 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.library import games as library
 from fool_tui.storage.library import summary
 from fool_tui.storage.recording import read_game
-from fool_tui.ui.widgets import background
 from tests.support.app import SMALL, TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.files import saved
 from tests.support.results import finished_records, save_finished
@@ -19,7 +18,6 @@ from tests.support.waiting import PATIENCE
 def held_back(monkeypatch):
     """Makes a module's reads of games wait, on any thread but the app's, until the event is set."""
     go = threading.Event()
-    monkeypatch.setattr(background, "_EVERY", -1)
 
     def read(path):
         assert threading.current_thread() is threading.main_thread() or go.wait(PATIENCE)

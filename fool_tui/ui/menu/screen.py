@@ -1,38 +1,86 @@
 """The first screen."""
 
-from collections.abc import Callable
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Center, Vertical
+from textual.geometry import Size
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
+from engine.cards import FOOL, STAR, WORLD
 from fool_tui.storage.library.games import Latest, find_latest, glance
 from fool_tui.storage.library.summary import Summary
-from fool_tui.ui.menu.banner import Banner
-from fool_tui.ui.theme.rows import fit, to_text
+from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, picture
+from fool_tui.ui.theme.rows import Row, centre, fit, to_text
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import COMMANDS, HELP, Page
+from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import sentence
+from fool_tui.words.tiles import numeral
 
 # Each entry's key, label, note and action. `open` loads a screen only when it is picked.
 ENTRIES = [
     ("c", "Continue", "", "resume"),
-    ("n", "New game", "two to six people or bots", "open('room.new_game.NewGameScreen')"),
-    ("l", "LAN game", "with friends, each at a terminal", "open('room.lan.LanScreen')"),
-    ("v", "Replays", "saved games, and some to watch", "open('replay.library.LibraryScreen')"),
-    ("s", "Records", "wins, rivals and cards met", "open('records.screen.RecordsScreen')"),
-    ("b", "Board editor", "copy a board in, or design one", "open('editor.screen.EditorScreen')"),
+    ("n", "New game", "two to six people or bots", "open('room.new_game:NewGameScreen')"),
+    ("l", "LAN game", "with friends, each at a terminal", "open('room.lan:LanScreen')"),
+    ("v", "Replays", "saved games, and some to watch", "open('replay.library:LibraryScreen')"),
+    ("s", "Records", "wins, rivals and cards met", "open('records.screen:RecordsScreen')"),
+    ("b", "Board editor", "copy a board in, or design one", "open('editor.screen:EditorScreen')"),
     ("r", "Rules", "learnt in a minute", "app.rules"),
     ("o", "Settings", "theme, speed and more", "app.settings"),
     ("q", "Quit", "", "app.quit"),
 ]
 _WIDTH = 54
+
+
+_TITLE = (
+    "╭─╴╭─╮╭─╮╷  ╷╭─╮     ╷╭─╮╷ ╷╭─╮╭╮╷╭─╴╷ ╷",
+    "├─ │ ││ ││   ╰─╮     ││ ││ │├┬╯│││├─ ╰┬╯",
+    "╵  ╰─╯╰─╯╰─╴ ╰─╯   ╰─╯╰─╯╰─╯╵╰╴╵╰╯╰─╴ ╵ ",
+)
+_PLAIN_TITLE = ("", "F O O L ' S   J O U R N E Y", "")
+_MENU = 10  # lines for the entries and the keys
+_THREE_CARDS = 57  # columns
+
+
+class Banner(Painted):
+    DEFAULT_CSS = "Banner { height: auto; }"
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        scale = 2 if viewport.height >= 36 and viewport.width >= 110 else 1
+        # The menu's own lines come first.
+        return min(PICTURE_HEIGHT * scale + 7, viewport.height - _MENU)
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        look = self.look
+        drawn = look.unicode and width >= len(_TITLE[0]) and height >= PICTURE_HEIGHT + 6
+        title = [[look.span(line, "accent")] for line in (_TITLE if drawn else _PLAIN_TITLE)]
+        credit = [look.span("a tarot race by NotBored", "mystic")]
+        cards = self._cards(width, 2 if height > 2 * PICTURE_HEIGHT + 6 else 1)
+        if height < PICTURE_HEIGHT + 6:
+            title = title[1:2]
+        return [centre(row, width) for row in (*cards, *title, credit)]
+
+    def _cards(self, width: int, scale: int) -> list[Row]:
+        look = self.look
+        spread: list[Row] = [[] for _ in range(PICTURE_HEIGHT * scale + 2)]
+        for card in (FOOL, STAR, WORLD) if width >= _THREE_CARDS else (FOOL, WORLD):
+            art = picture(card, look, scale)
+            inner, side = Segment.get_line_length(art[0]), look.span("│", "road")
+            rows = [
+                [look.span(f"╭{f' {numeral(card)} ':─^{inner}}╮", "road")],
+                *([side, *row, side] for row in art),
+                [look.span(f"╰{'─' * inner}╯", "road")],
+            ]
+            for line, row in zip(spread, rows, strict=True):
+                line += [Segment(" "), *row, Segment(" ")]
+        return spread
 
 
 class MenuScreen(Page[None]):
@@ -89,14 +137,17 @@ class MenuScreen(Page[None]):
         picked, span = self._list.highlighted_option, self.app.look.span
         options = []
         for key, label, note, action in ENTRIES:
-            if action != "resume" or to_continue:
-                note = to_continue or "" if action == "resume" else note
-                row = fit([span(f"  {key}  {label:<14}"), span(note)], _WIDTH - 1)
-                waiting = action == "resume" and self._searching
-                options.append(Option(to_text(row), id=action, disabled=waiting))
+            if action == "resume":
+                if not to_continue:
+                    continue
+                note = to_continue
+            row = fit([span(f"  {key}  {label:<14}"), span(note)], _WIDTH - 1)
+            waiting = action == "resume" and self._searching
+            options.append(Option(to_text(row), id=action, disabled=waiting))
         self._list.set_options(options)
         ids = [option.id for option in options]
-        self._list.highlighted = ids.index(picked.id) if picked else int(self._searching)
+        first_open = 1 if self._searching else 0
+        self._list.highlighted = ids.index(picked.id) if picked else first_open
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if self.app.screen is self:
@@ -117,6 +168,4 @@ class MenuScreen(Page[None]):
             self.on_screen_resume()  # another program has taken or removed it meanwhile
 
     def action_open(self, name: str) -> None:
-        module, _, screen = name.rpartition(".")
-        make: Callable[[], Page[None]] = getattr(import_module(f"fool_tui.ui.{module}"), screen)
-        self.app.push_screen(make())
+        self.app.push_screen(resolve_name(f"fool_tui.ui.{name}")())

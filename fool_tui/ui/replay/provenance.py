@@ -1,9 +1,9 @@
 """What a replay says about its file: damage, what the table did, and which events are proven."""
 
-from dataclasses import dataclass
+import asyncio
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from textual.message import Message
 from textual.widget import Widget
 
 from fool_tui.storage.recording import Recording
@@ -17,11 +17,6 @@ if TYPE_CHECKING:
     from fool_tui.lan.log.audit import Proof
 
 
-@dataclass
-class Audited(Message):
-    proof: "Proof"
-
-
 class Provenance:
     """A LAN game is checked in a thread, and again whenever its file has changed."""
 
@@ -30,26 +25,21 @@ class Provenance:
         self._proof: Proof | None = None
         self._checking = self._stale = False
 
-    def check(self) -> None:
-        """The owner gets an `Audited`, which it must hand to `take`."""
-        self._stale = self._checking
-        if self._checking or not self._recording.header.over_lan:
-            return
-        self._checking, frozen = True, self._recording.snapshot()
+    def check(self, on_checked: Callable[[], None]) -> None:
+        async def audit() -> None:
+            while self._stale:
+                self._stale = False
+                proof = await asyncio.to_thread(_proof_of, self._recording.snapshot())
+                if proof.problem and not (self._proof and self._proof.problem):
+                    self._owner.notify(sentence(proof.problem), severity="error")
+                self._proof = proof
+                on_checked()
+            self._checking = False
 
-        def work() -> None:
-            from fool_tui.lan.log.audit import proof_of
-
-            self._owner.post_message(Audited(proof_of(frozen)))
-
-        self._owner.run_worker(work, group="audit", thread=True)
-
-    def take(self, audited: Audited) -> None:
-        before, self._proof, self._checking = self._proof, audited.proof, False
-        if (problem := audited.proof.problem) and not (before and before.problem):
-            self._owner.notify(sentence(problem), severity="error")
-        if self._stale:
-            self.check()
+        self._stale = self._recording.header.over_lan
+        if self._stale and not self._checking:
+            self._checking = True
+            self._owner.run_worker(audit(), group="audit")
 
     def remark(self, number: int) -> str:
         """One word for the timeline, about the event at the cursor."""
@@ -82,6 +72,12 @@ class Provenance:
         for number, text in notes:
             rows.setdefault(number, []).append([look.span(text, "accent")])
         return rows
+
+
+def _proof_of(recording: Recording) -> "Proof":
+    from fool_tui.lan.log.audit import proof_of
+
+    return proof_of(recording)
 
 
 def bot_tags(recording: Recording, number: int) -> dict[int, str]:

@@ -16,7 +16,7 @@ from engine.odds import Review
 from fool_tui.analysis.choices import Decision, costliest
 from fool_tui.analysis.wording import Moment, dice_and_choices, moments
 from fool_tui.ui.replay.practice import PracticeScreen
-from fool_tui.ui.replay.reviewer import Judged, Reviewer
+from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, to_text, wrap
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import QUIT, Dialog, sheet
@@ -87,7 +87,7 @@ class ReportScreen(Dialog[int]):
         super().__init__()
         self._history = history.snapshot()  # the game may go on or be taken back meanwhile
         self._seats, self._review = seats, review
-        self._reviewer = Reviewer(self, self._history)
+        self._reviewer = Reviewer(self, self._history, self._judged)
         self._mistakes: list[Decision] = []
         self._moments: list[Moment] = []
         self._scores = Scores(history)
@@ -112,10 +112,9 @@ class ReportScreen(Dialog[int]):
     def on_resize(self, event: object) -> None:
         self._fill()
 
-    def on_judged(self, piece: Judged) -> None:
-        self._reviewer.take(piece)
-        if piece.review:
-            self._take(piece.review)
+    def _judged(self) -> None:
+        if review := self._reviewer.review:
+            self._take(review)
         else:
             done = len(self._reviewer.verdicts) / len(self._history.steps)
             self._verdict.update(f"Looking back over the game… {done:.0%}")

@@ -1,36 +1,24 @@
 """A game's review, worked out in a thread and handed to the screen a piece at a time."""
 
-import time
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Callable
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from textual.message import Message
 from textual.widget import Widget
-from textual.worker import get_current_worker
 
 from engine import History, Step
+from fool_tui.ui.widgets.background import in_background
 
 if TYPE_CHECKING:
     from engine.odds.hindsight import Review, Verdict
 
-_EVERY = 0.25  # seconds between pieces, so that the screen's work doesn't grow with the game
-
-
-@dataclass
-class Judged(Message):
-    steps: list[Step]  # the game as it stood when the work began
-    verdicts: list["Verdict"]  # the next few
-    mistakes: list[int]  # among those
-    review: "Review | None" = None  # with the last piece
-
 
 class Reviewer:
-    """The owner gets `Judged` messages, which it must hand to `take`."""
+    """`on_change` is called whenever more is known."""
 
-    def __init__(self, owner: Widget, history: History) -> None:
-        self._owner, self._history = owner, history
+    def __init__(self, owner: Widget, history: History, on_change: Callable[[], None]) -> None:
+        self._owner, self._history, self._on_change = owner, history, on_change
         self._steps: list[Step] = []
         self.verdicts: list[Verdict] = []  # from step 0, as far as the work has got
         self.mistakes: list[int] = []
@@ -53,35 +41,30 @@ class Reviewer:
         kept = bisect_left(both, True, key=lambda number: old[number] is not steps[number])
         del self.verdicts[kept:], self.mistakes[bisect_left(self.mistakes, kept) :]
         self._steps, self.review = steps, None
-        known = self.verdicts[:]
-        self._owner.run_worker(
-            lambda: self._work(steps, known), group="review", thread=True, exclusive=True
-        )
+        verdicts = self.verdicts[:]  # the thread's own
 
-    def take(self, piece: Judged) -> None:
-        if piece.steps is self._steps:
-            self.verdicts += piece.verdicts
-            self.mistakes += piece.mistakes
-            self.review = piece.review
-            tops = (max(verdict.chances) for verdict in piece.verdicts)
+        def work(report: Callable[[int], None]) -> "Review":
+            from engine.odds.hindsight import judge, sum_up
+
+            # A step is judged against the one before it, so the last known step goes in again.
+            again = 1 if kept else 0
+            for verdict in islice(judge(steps[kept - again :]), again, None):
+                verdicts.append(verdict)
+                report(len(verdicts))
+            return sum_up(steps, verdicts)
+
+        def take(count: int) -> None:
+            from fool_tui.analysis.choices import mistakes_in
+
+            fresh = verdicts[len(self.verdicts) : count]
+            self.mistakes += mistakes_in(fresh, len(self.verdicts))
+            self.verdicts += fresh
+            tops = (max(verdict.chances) for verdict in fresh)
             self.highest = max([self.highest, *(top for top in tops if top < 1)])
+            self._on_change()
 
-    def _work(self, steps: list[Step], verdicts: list["Verdict"]) -> None:
-        from engine.odds.hindsight import judge, sum_up
-        from fool_tui.analysis.choices import mistakes_in
+        def finish(review: "Review") -> None:
+            self.review = review
+            take(len(verdicts))
 
-        worker, sent, due = get_current_worker(), len(verdicts), time.monotonic() + _EVERY
-
-        def send(review: "Review | None") -> None:
-            fresh = verdicts[sent:]
-            self._owner.post_message(Judged(steps, fresh, mistakes_in(fresh, sent), review))
-
-        # A step is judged against the one before it, so the last known step goes in again.
-        for verdict in islice(judge(steps[max(sent - 1, 0) :]), min(sent, 1), None):
-            if worker.is_cancelled:
-                return
-            verdicts.append(verdict)
-            if time.monotonic() > due:
-                send(None)
-                sent, due = len(verdicts), time.monotonic() + _EVERY
-        send(sum_up(steps, verdicts))
+        in_background(self._owner, work, take, finish, self._owner.notify, group="review")

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.geometry import clamp
 from textual.timer import Timer
 
 from engine import Refusal
@@ -25,8 +26,8 @@ from fool_tui.ui.replay.coach import Coach, CoachCard, CoachStrip, Taught
 from fool_tui.ui.replay.keys import REPLAY_KEYS
 from fool_tui.ui.replay.marks import KINDS, MISTAKE, NOTE, TURNING_POINT, Marks
 from fool_tui.ui.replay.notes import with_notes
-from fool_tui.ui.replay.provenance import Audited, Provenance, bot_tags, problem_of
-from fool_tui.ui.replay.reviewer import Judged, Reviewer
+from fool_tui.ui.replay.provenance import Provenance, bot_tags, problem_of
+from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.replay.timeline import Timeline
 from fool_tui.ui.widgets.key_bar import KeyBar
 
@@ -47,11 +48,11 @@ class ReplayScreen(TablePage):
         super().__init__()
         self.recording = recording
         self.history = recording.history
-        self.number = max(0, min(at, self.history.count))
+        self.number = clamp(at, 0, self.history.count)
         self._path, self._hints = path, hints
         self._marks = Marks()
         self._notes = NO_NOTES
-        self._reviewer = Reviewer(self, self.history)
+        self._reviewer = Reviewer(self, self.history, self._judged)
         self._coach = Coach(self, self.history)
         self._card, self._strip = CoachCard(scene_at(self.history, self.number)), CoachStrip()
         self._timeline = Timeline(self.history, self._marks, self._reviewer)
@@ -83,7 +84,7 @@ class ReplayScreen(TablePage):
         self.call_after_refresh(self._begin_teaching)
         if self.recording.problem:
             self.notify(problem_of(self.recording), severity="warning")
-        self._provenance.check()
+        self._provenance.check(self._show_asides)
         if self._path and not self.recording.outcome:
             self._follower = self.set_interval(_POLL, self._follow)
 
@@ -115,14 +116,12 @@ class ReplayScreen(TablePage):
     def on_log_view_picked(self, message: LogView.Picked) -> None:
         self.action_seek(message.number)
 
-    def on_audited(self, message: Audited) -> None:
-        self._provenance.take(message)
+    def _show_asides(self) -> None:
         self._take_stock()
         self._show(self.view.scene)
 
-    def on_judged(self, piece: Judged) -> None:
+    def _judged(self) -> None:
         reviewer = self._reviewer
-        reviewer.take(piece)
         self._marks.put(MISTAKE, reviewer.mistakes)
         self._marks.put(TURNING_POINT, reviewer.review.turning_points if reviewer.review else ())
         self.update_chances()
@@ -161,7 +160,7 @@ class ReplayScreen(TablePage):
         if number is not None:
             self._pause()
             self._wanted_jump = None
-            self.number = max(0, min(number, self.history.count))
+            self.number = clamp(number, 0, self.history.count)
             self.view.story.bottom = None
             self._animator.jump(self.history, self.number)
 
@@ -213,9 +212,8 @@ class ReplayScreen(TablePage):
     def action_speed(self, way: int, around: bool = False) -> None:
         speeds = list(PACES)
         index = speeds.index(self._timeline.speed) + way
-        self._timeline.speed = speeds[
-            index % len(speeds) if around else max(0, min(index, len(speeds) - 1))
-        ]
+        index = index % len(speeds) if around else clamp(index, 0, len(speeds) - 1)
+        self._timeline.speed = speeds[index]
         self._timeline.redraw()
 
     def action_log(self) -> None:
@@ -250,11 +248,10 @@ class ReplayScreen(TablePage):
         def keep(text: str) -> None:
             write_note(recording, number, text)
             self._read_notes()
-            self._take_stock()
-            self._show(self.view.scene)
+            self._show_asides()
 
-        question = f"Your note at event {number}{'; leave it empty to remove it' * bool(old)}:"
-        self.app.push_screen(Ask("Save note", question, keep, old))
+        removal = "; leave it empty to remove it" if old else ""
+        self.app.push_screen(Ask("Save note", f"Your note at event {number}{removal}:", keep, old))
 
     def action_share(self) -> None:
         from fool_tui.ui.replay.share import share
@@ -314,7 +311,7 @@ class ReplayScreen(TablePage):
         if self._reviewer.started:
             self._reviewer.start()
         self._live = not recording.outcome
-        self._provenance.check()
+        self._provenance.check(self._show_asides)
         self._take_stock()
         if self.number >= min(count, self.history.count) and not self._timeline.playing:
             self.number = self.history.count
