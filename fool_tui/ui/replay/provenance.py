@@ -39,7 +39,7 @@ class Provenance:
         self._stale = self._recording.header.over_lan
         if self._stale and not self._checking:
             self._checking = True
-            self._owner.run_worker(audit(), group="audit")
+            self._owner.run_worker(audit, group="audit")  # type: ignore[arg-type]
 
     def remark(self, number: int) -> str:
         """One word for the timeline, about the event at the cursor."""

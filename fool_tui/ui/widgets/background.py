@@ -33,4 +33,5 @@ def in_background(
         else:
             on_done(result)
 
-    owner.run_worker(run(), group=group, exclusive=True)
+    # Not a coroutine, which would warn if it were cancelled before its start.
+    owner.run_worker(run, group=group, exclusive=True)  # type: ignore[arg-type]
