@@ -7,8 +7,8 @@ from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.library import OnProgress
 from fool_tui.storage.library.index import Index, use_index
-from fool_tui.storage.library.results import Result, present
 from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.result import Result, holders
 
 
 def saved_stats(
@@ -55,10 +55,10 @@ def fortune_of(recording: Recording) -> Fortune:
     verdicts = review(history).verdicts
     luck, mistakes = [], []
     for seat in range(len(history.setup.players)):
-        own = [number for number, here in enumerate(present(recording, seat)) if here]
-        answered = (n for n in own if (event := history.steps[n].event) and event.seat == seat)
-        luck.append(sum(verdicts[number].luck[seat] for number in own))
-        mistakes.append(sum(verdicts[n].mistake for n in answered if n not in recording.timed_out))
+        held = holders(recording, seat)
+        answers = (n for n, event in enumerate(history.events, 1) if event.seat == seat)
+        luck.append(sum(v.luck[seat] for n, v in enumerate(verdicts) if held[n] != "stand_in"))
+        mistakes.append(sum(verdicts[n].mistake for n in answers if held[n] in ("person", "bot")))
     return Fortune(luck, mistakes)
 
 

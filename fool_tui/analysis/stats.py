@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict
 
 from engine.cards import ARCANA
 from engine.text import fold_name
-from fool_tui.storage.library.results import Result
+from fool_tui.storage.result import Result
 
 LAST_GAMES = 10  # whose wins and losses are listed
 # Working out a game's luck takes a hundred times as long as reading it, so few games get it.
@@ -78,14 +78,14 @@ def count(results: Iterable[Result], fortunes: Mapping[str, Fortune] | None = No
     by_person = _by_person(counting)
     # Each person goes by the spelling of their latest game.
     names = {key: game.seats[seat].name for key, (*_, (game, seat)) in by_person.items()}
-    spelt = {s.name for game in counting for s in game.seats if not s.bot}
+    spelt = {s.name for game in counting for s in game.seats if s.mark and not s.bot}
     counter = _Counter({name: names[fold_name(name)] for name in spelt}, fortunes or {})
     players = {names[key]: counter.player(played) for key, played in by_person.items()}
     order = sorted(players, key=lambda name: rank(name, players[name]))
     return Stats(
         players={name: players[name] for name in order},
         games=len(counting),
-        practice=sum(game.practice for game in games),
+        practice=sum(game.practice and _has_marks(game) for game in games),
     )
 
 
@@ -98,11 +98,14 @@ def distinct(results: Iterable[Result]) -> list[Result]:
     """The longest copy of each game, oldest first."""
     longest: dict[str, Result] = {}
     for game in results:
-        # An export leaves take-backs out, so of two equal copies the practice one knows more.
-        kept = longest.setdefault(game.id, game)
-        if (game.events, game.practice) > (kept.events, kept.practice):
+        if game.id not in longest or _weight(game) > _weight(longest[game.id]):
             longest[game.id] = game
     return sorted(longest.values(), key=lambda game: game.started)
+
+
+def _weight(game: Result) -> tuple[bool, bool, int, bool]:
+    # An export leaves take-backs out, so of two equal copies the practice one knows more.
+    return game.outcome is not None, _has_marks(game), game.events, game.practice
 
 
 def to_analyse(results: Iterable[Result]) -> list[Result]:
@@ -113,14 +116,18 @@ def to_analyse(results: Iterable[Result]) -> list[Result]:
 
 
 def _counts(game: Result) -> bool:
-    return not game.practice and not all(seat.bot for seat in game.seats)
+    return not game.practice and _has_marks(game)
+
+
+def _has_marks(game: Result) -> bool:
+    return any(seat.mark and not seat.bot for seat in game.seats)
 
 
 def _by_person(games: list[Result]) -> dict[str, list[_Played]]:
     people = defaultdict(list)
     for game in games:
         for number, seat in enumerate(game.seats):
-            if not seat.bot:
+            if seat.mark and not seat.bot:
                 people[fold_name(seat.name)].append(_Played(game, number))
     return people
 
@@ -144,12 +151,12 @@ class _Counter(NamedTuple):
         return {**self._tally(played), "classic": classic, "free_will": free_will}
 
     def _tally(self, played: list[_Played]) -> Tally:
-        won = [game.seats[seat].won for game, seat in played]
+        won = [game.seats[seat].mark == "win" for game, seat in played]
         streak = best = 0
         for each in won:
             streak = streak + 1 if each else 0
             best = max(best, streak)
-        raced = (g for g, seat in played if g.seats[seat].won and not g.by_resignation)
+        raced = (g for g, seat in played if g.seats[seat].mark == "win" and g.outcome == "play")
         quickest = min(raced, key=lambda game: game.turns, default=None)
         known = [(self.fortunes[g.id], s) for g, s in _recent(played) if g.id in self.fortunes]
         met = Counter(b"".join(game.seats[seat].cards for game, seat in played))
@@ -175,13 +182,13 @@ class _Counter(NamedTuple):
             own = game.seats[seat]
             rivals: dict[str, bool] = {}  # two bots of one level are one rival
             for other in game.seats:
-                if other is not own and bool(other.bot) == bots:
+                if other is not own and other.mark and bool(other.bot) == bots:
                     rival = other.bot or self.names[other.name]
-                    rivals[rival] = rivals.get(rival, False) or other.won
+                    rivals[rival] = rivals.get(rival, False) or other.mark == "win"
             for rival, lost in rivals.items():
                 score = scores[rival]
                 score["games"] += 1
-                score["wins"] += own.won
+                score["wins"] += own.mark == "win"
                 score["losses"] += lost
         return dict(sorted(scores.items(), key=lambda item: (-item[1]["games"], item[0])))
 

@@ -6,7 +6,7 @@ import json
 from fool_tui.cli.streams import complain
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.story import ending, introduction
+from fool_tui.storage.story import introduction, last_words
 from fool_tui.storage.titles import find_game
 
 
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         for line in review_json(history, reviewed):
             print(json.dumps(line))
     else:
-        for sentence in (*introduction(recording), ending(recording)):
+        for sentence in (*introduction(recording), last_words(recording)):
             show(paragraph(sentence))
         if not args.summary:
             show(event_table(history, reviewed))

@@ -9,7 +9,7 @@ from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.game_file import write_game
 from fool_tui.storage.notes import add_notes
-from fool_tui.storage.story import ending
+from fool_tui.storage.story import last_words
 from fool_tui.words.phrases import counted
 
 
@@ -49,5 +49,5 @@ def run(args: argparse.Namespace) -> int:
     except FileError as error:
         raise FileError(f"wrote {show_path(args.output)}, but not its notes: {error}") from error
     kept = f" Kept {counted(len(notes), 'note')}." if notes else ""
-    print(f"Wrote {show_path(args.output)}. {ending(recording)}{kept}")
+    print(f"Wrote {show_path(args.output)}. {last_words(recording)}{kept}")
     return 0

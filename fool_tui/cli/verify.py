@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fool_tui.lan.log.audit import Proof
 
 
-class Verdict(NamedTuple):
+class Checked(NamedTuple):
     file: str
     ok: bool = False
     events: int = 0
@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
     id: str | None = None
     proof: "Proof | None" = None  # only a LAN game has one
     by: str | None = None  # how the game ended, unless that was by play
-    credited: bool = True  # False if a bot won in a person's seat
+    ending: str = ""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
             verdict = judge(name, read_game(find_game(name)))
             words = _in_words(verdict)
         except FileError as error:
-            verdict, words = Verdict(name, problem=str(error)), str(error)
+            verdict, words = Checked(name, problem=str(error)), str(error)
         if args.json:
             _report(json.dumps(_as_json(verdict)), sys.stdout)
         elif verdict.ok:
@@ -53,17 +53,17 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def judge(name: str, recording: Recording) -> Verdict:
+def judge(name: str, recording: Recording) -> Checked:
     header, proof = recording.header, None
     if header.over_lan:
         from fool_tui.lan.log.audit import proof_of
 
         proof = proof_of(recording)
         if proof.problem:
-            return Verdict(
+            return Checked(
                 name, events=proof.events, problem=proof.problem, id=header.id, proof=proof
             )
-    return Verdict(
+    return Checked(
         name,
         ok=not recording.damaged,
         events=recording.history.count,
@@ -72,8 +72,8 @@ def judge(name: str, recording: Recording) -> Verdict:
         hand_overs=tuple((header.setup.names[one.seat], one.after) for one in recording.hand_overs),
         id=header.id,
         proof=proof,
-        by=outcome.by if (outcome := recording.outcome) and outcome.by != "play" else None,
-        credited=bool(outcome and outcome.credited),
+        by=None if recording.outcome == "play" else recording.outcome,
+        ending=recording.result.ending,
     )
 
 
@@ -87,7 +87,7 @@ def _report(line: str, stream: TextIO) -> None:
         discard(stream.fileno())
 
 
-def _as_json(verdict: Verdict) -> dict[str, object]:
+def _as_json(verdict: Checked) -> dict[str, object]:
     proof = verdict.proof
     always = {
         "file": verdict.file,
@@ -108,14 +108,11 @@ def _as_json(verdict: Verdict) -> dict[str, object]:
     return always | {key: value for key, value in if_any.items() if value}
 
 
-def _in_words(verdict: Verdict) -> str:
+def _in_words(verdict: Checked) -> str:
     file, events = show_path(verdict.file), counted(verdict.events, "event")
     if not verdict.ok:
         return f"{file}: {verdict.problem} (the sound part has {events})"
-    result = f"{verdict.winner} wins" if verdict.winner else verdict.by or "unfinished"
-    if verdict.winner and not verdict.credited:
-        result = f"a bot wins in {verdict.winner}'s seat"
-    notes = [f"ok, {events}, {result}{' by resignation' * (verdict.by == 'resignation')}"]
+    notes = [f"ok, {events}, {verdict.ending}"]
     notes += [verdict.proof.fingerprint, verdict.proof.claim] if verdict.proof else []
     notes += [f"a bot played for {name} after event {after}" for name, after in verdict.hand_overs]
     notes += [verdict.problem] if verdict.problem else []

@@ -49,22 +49,12 @@ def _set_up(recording: Recording) -> Record:
     return line
 
 
-def result_of(recording: Recording) -> Record:
-    """Who won a game that is over, and how, as exports and the line protocol both write it."""
-    outcome = recording.outcome
-    line: Record = {"winner": recording.winner}
-    if outcome and outcome.by != "play":
-        line["by"] = outcome.by
-    elif outcome and not outcome.credited:
-        line["credited"] = False
-    return line
-
-
 def _ending(recording: Recording) -> Record:
     """It shares the last line, because release 1.0 would refuse a line that is no event."""
     if recording.outcome is None:
         return {}
-    return result_of(recording) | ({"score": recording.score} if recording.header.series else {})
+    line = recording.result.winner_line()
+    return line | ({"score": recording.score} if recording.header.series else {})
 
 
 def event_line(number: int, step: Step) -> Record:

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine import Refusal
 from engine.errors import quote
 from engine.refusals import pending
-from fool_tui.export.json_out import event_line, result_of
+from fool_tui.export.json_out import event_line
 from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
 from fool_tui.lines.voice import WIN_OPTIONS, Command, Voice
 from fool_tui.storage.records import pack_setup
@@ -131,7 +131,7 @@ class JsonVoice(Voice):
         recording = place.recording
         if recording.outcome:
             tiles = place.history.state.tiles
-            self._send(**result_of(recording), tiles=tiles, score=recording.score)
+            self._send(**recording.result.winner_line(), tiles=tiles, score=recording.score)
 
     def _send(self, **message: object) -> None:
         # Escaped down to ASCII, so that it reads the same under any locale.

@@ -19,7 +19,6 @@ from fool_tui.lines.descriptions import (
 )
 from fool_tui.lines.voice import Command, Voice
 from fool_tui.storage.errors import show_path
-from fool_tui.storage.outcome import Outcome
 from fool_tui.storage.paths import shell_word
 from fool_tui.storage.story import score_words
 from fool_tui.table.clock import in_words
@@ -160,14 +159,7 @@ class PlainVoice(Voice):
             send(
                 f"The score after game {recording.header.series.number}: {score_words(recording)}."
             )
-        match recording.outcome:
-            case Outcome(winner=None):
-                send("Game over: everyone has left it.")
-            case Outcome(credited=False):
-                send(f"Game over: a bot wins in {recording.winner}'s seat, in turn {turn}.")
-            case Outcome(by=by):
-                how = " by resignation" * (by == "resignation")
-                send(f"Game over: {recording.winner} wins{how} in turn {turn}.")
+        send(f"Game over: {recording.result.ending} in turn {turn}.")
 
     def _tell(self, step: Step) -> None:
         setup = step.state.setup

@@ -20,7 +20,7 @@ from fool_tui.storage.library.related import Listed, grouped, none_related, part
 from fool_tui.storage.library.summary import summarise, summary_of
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.story import ending, event_story, introduction, tiles_line
+from fool_tui.storage.story import event_story, introduction, last_words, tiles_line
 from fool_tui.table.home import branch
 from fool_tui.words.phrases import counted, sentence
 
@@ -224,7 +224,7 @@ class ReplayCursor:
     def _closing(self) -> list[str]:
         if self.at < self.last:
             return []
-        lines = [tiles_line(self.recording, self.at), ending(self.recording)]
+        lines = [tiles_line(self.recording, self.at), last_words(self.recording)]
         return [*lines, *(self._proof.sentences() if self._proof else []), *self._problem()]
 
     def _check(self) -> "Proof | None":
@@ -291,10 +291,7 @@ def _row(entry: Listed) -> str:
     if not game.readable:
         return f"{game.title}: can't be read: {game.problem}."
     date = "bundled" if game.bundled else time.strftime("%Y-%m-%d", time.localtime(game.started))
-    result = (
-        f"won by {game.credited}" if game.winner else "abandoned" if game.over else "unfinished"
-    )
-    notes = [date, ", ".join(game.players), counted(game.turns, "turn"), result]
+    notes = [date, ", ".join(game.players), counted(game.turns, "turn"), game.ending]
     notes += [entry.relation, game.problem or ""]
     return f"{game.title}: {'; '.join(filter(None, notes))}."
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from engine import CLASSIC
 from fool_tui.server.people.guest import Guest
-from fool_tui.server.store.results import Result
+from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.hosted_room import HostedRoom
 from fool_tui.storage.library.summary import Summary, modified
@@ -19,7 +19,7 @@ Status = Literal["your_turn", "invited", "result", "waiting", "accepted", "open"
 class Entry(NamedTuple):
     id: str
     status: Status
-    source: HostedGame | HostedRoom | Result | Summary
+    source: HostedGame | HostedRoom | PastGame | Summary
 
 
 class Facts(NamedTuple):
@@ -57,28 +57,22 @@ def facts_of(entry: Entry, guest: Guest) -> Facts:
             return _of_game(game, entry.status, guest)
         case HostedRoom() as room:
             return _of_room(room, entry.status, guest)
-        case Result() as result:
+        case PastGame() as result:
             return of_result(result, guest.account.id if guest.account else "")
         case past:
             free_will = bool(past.result and past.result.free_will)
-            unwon = "abandoned" if past.over else "closed"
-            note = f"{past.credited} won" if past.winner else unwon
+            note = past.ending if past.over else "closed"
+            winner = past.winner if past.result and past.result.credited else None
             ended = modified(past.path) or past.started
             facts = Facts("Over", past.players, frozenset(), free_will, ended, note=note)
-            return facts._replace(turn=past.turns, winner=past.credited)
+            return facts._replace(turn=past.turns, winner=winner)
 
 
-def ending(by: str | None, winner: str | None) -> str:
-    """How a game ended. A result names no winner if a bot won in a person's seat."""
-    how = " by resignation" * (by == "resignation")
-    return "abandoned" if by == "abandoned" else f"{winner or 'a bot'} won{how}"
-
-
-def of_result(result: Result, account: str, subject: str = "You ") -> Facts:
+def of_result(result: PastGame, account: str, subject: str = "You ") -> Facts:
     mine = frozenset(seat for seat, part in enumerate(result.players) if part.account == account)
     own = [result.players[seat] for seat in mine]
     won, change = any(part.won for part in own), own[0].change if own else None
-    note = ending(result.by, result.winner)
+    note = result.ending
     if change is not None:
         note = f"rating {own[0].rating} ({change:+})"
     lost = result.by != "abandoned" or any(part.left for part in own)

@@ -15,7 +15,7 @@ from fool_tui.server.people.names import NOT_KEPT
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.ladder import Standing
-from fool_tui.server.store.results import Result
+from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.archive import read_for_guest
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.hosted_room import HostedRoom
@@ -61,7 +61,7 @@ class LobbyPlace:
 
     def __init__(self, lobby: Lobby, guest: Guest) -> None:
         self.lobby, self.guest = lobby, guest
-        self._results: dict[str, Result] = {}  # new in this visit, and listed until it ends
+        self._results: dict[str, PastGame] = {}  # new in this visit, and listed until it ends
         self._dismissed: set[str] = set()
 
     def mine(self) -> list[Entry]:

@@ -3,11 +3,12 @@
 from typing import TypedDict
 
 from fool_tui.server.limits import show_day
-from fool_tui.server.listing import ending
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.tables.ids import short_id
+from fool_tui.storage.outcome import Outcome
+from fool_tui.storage.result import ending
 
 MAX_RESULTS = 500
 
@@ -20,7 +21,7 @@ class GameRow(TypedDict):
     over: bool
     free_will: bool
     ended: int | None
-    by: str | None
+    by: Outcome | None
 
 
 def game_rows(lobby: Lobby, guest: Guest) -> list[GameRow]:
@@ -61,7 +62,8 @@ def game_lines(rows: list[GameRow]) -> list[str]:
 def _state(row: GameRow) -> str:
     if row["ended"] is None:
         return "your turn" if row["your_turn"] else "in play"
-    return f"{ending(row['by'], row['winner'])} on {show_day(row['ended'])}"
+    how = ending(row["by"], row["winner"], credited=row["winner"] is not None)
+    return f"{how}, {show_day(row['ended'])}"
 
 
 def standing_row(standing: Standing) -> dict[str, object]:

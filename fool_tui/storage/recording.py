@@ -34,6 +34,7 @@ from fool_tui.storage.records import (
     unpack_event,
     unpack_header,
 )
+from fool_tui.storage.result import Result, result_of
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000
@@ -66,6 +67,7 @@ class Recording:
         self.seat_changes: list[SeatChange] = []
         self.timed_out: set[int] = set()  # the events that a clock answered, by number
         self._latest: dict[int, SeatChange] = {}  # the change that holds for each seat
+        self._result: Result | None = None  # kept until the next record
         self.size = 0  # of the sound part, in bytes
         self.checksum = 0
         self.problem: str | None = None
@@ -77,16 +79,23 @@ class Recording:
         return outcome_of(self.history.state, self.history.count, self._latest)
 
     @property
+    def result(self) -> Result:
+        if self._result is None:
+            self._result = result_of(self)
+        return self._result
+
+    @property
     def winner(self) -> str | None:
-        seat = outcome.winner if (outcome := self.outcome) else None
-        return None if seat is None else self.header.setup.names[seat]
+        return self.result.winner if self.outcome else None
 
     @property
     def score(self) -> dict[str, int]:
         """Each player's wins in the series, with this game if it is over."""
         before = self.header.series.score if self.header.series else {}
-        won = self.winner if (outcome := self.outcome) and outcome.credited else None
-        return {name: before.get(name, 0) + (name == won) for name in self.header.setup.names}
+        score = {name: before.get(name, 0) for name in self.header.setup.names}
+        if self.winner and self.result.credited:
+            score[self.winner] += 1
+        return score
 
     def next_in_series(self) -> Series:
         """What a rematch carries. Those who have left keep their wins, in case they return."""
@@ -160,7 +169,7 @@ class Recording:
             if record.get("timed_out") is True and record["type"] in ("throw", "choice"):
                 self.timed_out.add(history.count)
             self.records.append(record)
-            self._values = values
+            self._values, self._result = values, None
 
         return accept
 
@@ -197,7 +206,7 @@ class Recording:
         self.history.steps[:] = fresh.history.steps
         self.records[:] = fresh.records
         self.seat_changes, self.timed_out = fresh.seat_changes, fresh.timed_out
-        self._latest = fresh._latest
+        self._latest, self._result = fresh._latest, None
         self.size, self.checksum, self._values = fresh.size, fresh.checksum, fresh._values
 
     def _read_rest(self, path: Path) -> None:

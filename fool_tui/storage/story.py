@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine import Setup
 from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
-from fool_tui.storage.outcome import change_words, headline
+from fool_tui.storage.outcome import change_words
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
 from fool_tui.words.phrases import counted
@@ -19,7 +19,7 @@ def text_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
     for number in range(recording.history.count + 1):
         yield from event_story(recording, number, notes)
     yield ""
-    yield ending(recording)
+    yield last_words(recording)
     yield tiles_line(recording, recording.history.count)
 
 
@@ -84,8 +84,8 @@ def asides(recording: Recording) -> list[tuple[int, str]]:
     said += [(change.after, change_words(change, names)) for change in recording.seat_changes]
     if header.origin and 0 < header.origin.event <= last:
         said.append((header.origin.event, "Here this branch leaves the game that it came from."))
-    if outcome and not outcome.credited:
-        said.append((last, f"{headline(outcome, names)}."))
+    if outcome and not recording.result.credited:
+        said.append((last, f"{recording.result.headline}."))
     if outcome and header.series:
         said.append((last, _new_score(recording)))
     return sorted(said, key=lambda aside: aside[0])
@@ -119,12 +119,10 @@ def tiles_line(recording: Recording, number: int) -> str:
     return f"Tiles: {'; '.join(places)}."
 
 
-def ending(recording: Recording) -> str:
-    history = recording.history
-    events = counted(history.count, "event")
-    when = f"in turn {history.state.turn_number}, after {events}"
-    if (outcome := recording.outcome) is None or outcome.winner is None:
-        return f"{'Abandoned' if outcome else 'Unfinished'} {when}."
-    who = recording.winner if outcome.credited else f"a bot in {recording.winner}'s seat"
-    won = f"Won by {who}{', by resignation,' * (outcome.by == 'resignation')} {when}."
-    return f"{won} {_new_score(recording)}" if recording.header.series else won
+def last_words(recording: Recording) -> str:
+    """How and when the game ended, and what that makes the score of its series."""
+    result = recording.result
+    words = f"{result.headline} in turn {result.turns}."
+    if result.outcome and recording.header.series:
+        return f"{words} {_new_score(recording)}"
+    return words

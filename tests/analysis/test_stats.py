@@ -11,7 +11,6 @@ from fool_tui.analysis.saved_stats import fortune_of, saved_stats
 from fool_tui.analysis.stats import Fortune, count, to_analyse
 from fool_tui.cli import main
 from fool_tui.storage.library import summary
-from fool_tui.storage.library.results import Result, SeatResult, result_of
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.records import (
     Header,
@@ -21,6 +20,7 @@ from fool_tui.storage.records import (
     pack_header,
     pack_take_back,
 )
+from fool_tui.storage.result import Result, SeatResult, result_of
 from tests.support.files import BUNDLED, framed, saved
 from tests.support.games import played, setup_of
 from tests.support.results import finished_records, save_finished
@@ -29,8 +29,10 @@ from tests.support.results import finished_records, save_finished
 def game(number, *seats, **more):
     """A seat such as "Ann*" won, and one such as "Page=casual" is a bot's."""
     parts = [(seat.rstrip("*").partition("="), seat.endswith("*")) for seat in seats]
-    seated = tuple(SeatResult(name, level or None, won, b"") for (name, _, level), won in parts)
-    return Result(f"g{number}", number, False, False, 30, 50, 0, False, seated)._replace(**more)
+    seated = tuple(
+        SeatResult(name, level or None, "win" if won else "loss") for (name, _, level), won in parts
+    )
+    return Result(f"g{number}", number, False, False, 30, 50, 0, "play", 0, seated)._replace(**more)
 
 
 def result(records):
@@ -39,7 +41,7 @@ def result(records):
 
 def test_wins_streaks_and_the_quickest_win_follow_the_order_of_play():
     games = [
-        game(5, "Bob", "ANN*", turns=2, by_resignation=True),
+        game(5, "Bob", "ANN*", turns=2, outcome="resignation"),
         game(1, "Ann*", "Bob", turns=40),
         game(4, "Ann", "Bob*", turns=9),
         game(2, "ann*", "Bob", turns=21),
@@ -112,13 +114,13 @@ def test_what_is_practice():
     assert result([first | {"origin": {"id": "game0", "event": 3}}, *events]).practice
     placed = played(setup_of(Ann=86, Bob=1), "2 2")
     assert result([pack_header(Header(placed.setup)), *map(pack_event, placed.events)]).practice
-    assert result([first, *events[:-1]]) is None
+    assert result([first, *events[:-1]]).outcome is None
 
 
 def test_what_a_bot_does_in_a_persons_seat_is_not_theirs():
     first, *events = finished_records(1, winner="Ann")
     ann, bob = result([first, pack_hand_over(0, "casual"), *events]).seats
-    assert (ann.won, bob.won, ann.cards, ann.bot) == (False, False, b"", None)
+    assert (ann.mark, bob.mark, ann.cards, ann.bot) == ("loss", None, b"", None)
     handed = parse_game(framed([first, pack_hand_over(0, "casual"), *events]))
     assert fortune_of(handed).luck[0] == 0
 
@@ -126,9 +128,9 @@ def test_what_a_bot_does_in_a_persons_seat_is_not_theirs():
 def test_a_stand_in_is_left_out_until_the_person_returns():
     first, *events = finished_records(1, move="either", winner="Ann")
     away, back = pack_change(0, "stand_in"), pack_change(0, "returned")
-    assert not result([first, *events[:-1], away, events[-1]]).seats[0].won
+    assert not result([first, *events[:-1], away, events[-1]]).credited
     records = [first, away, *events[:-1], back, events[-1]]
-    assert result(records).seats[0][2:] == (True, bytes([WORLD.number]))
+    assert result(records).seats[0].cards == bytes([WORLD.number])
     recording = parse_game(framed(records))
     assert fortune_of(recording).luck[0] == review(recording.history).verdicts[-1].luck[0]
 
@@ -144,7 +146,7 @@ def test_resigning_is_a_loss_to_whoever_stays():
     duel = finished_records(1)[:3]
     alone = finished_records(2, ("Ann", "Page=casual"))[:3]
     resigned = pack_change(0, "resigned")
-    assert result([*duel, resigned]) is None
+    assert count([result([*duel, resigned])])["players"]["Ann"]["last_games"] == [False]
     ended = [*duel, resigned, pack_change(1, "took_win")], [*alone, resigned]
     players = count(map(result, ended))["players"]
     ann, bob = players["Ann"], players["Bob"]

@@ -14,7 +14,7 @@ import statistics
 import time
 from pathlib import Path
 
-from fool_tui.server.store.results import Part, Result, write_result
+from fool_tui.server.store.results import Part, PastGame, write_result
 from fool_tui.server.store.store import Store
 from tests.benchmarks.app import read_until
 from tests.benchmarks.figure import Figure
@@ -38,7 +38,7 @@ async def fill(folder, accounts, results):
                 if number % 100 == 0:
                     seated[chance.randrange(len(seated))] = ann.name, ann.id
                 parts = tuple(Part(*each, won=each is seated[0]) for each in seated)
-                result = Result(f"{number:016x}", now, True, True, "play", seated[0][0], parts)
+                result = PastGame(f"{number:016x}", now, True, True, "play", seated[0][0], parts)
                 write_result(db, result, frozenset(range(4)))
 
         await store.database.write(write)

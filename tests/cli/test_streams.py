@@ -93,7 +93,7 @@ def test_work_goes_on_when_nobody_reads_its_progress(break_standard_error, monke
     monkeypatch.setattr(progress, "_EVERY_IN_A_LOG", 0)
     break_standard_error()
     assert main(["export", GAME, "-o", str(tmp_path / "game.html")]) == 0
-    assert "Won by Page" in (tmp_path / "game.html").read_text(encoding="utf-8")
+    assert "Page wins in turn" in (tmp_path / "game.html").read_text(encoding="utf-8")
 
 
 def test_damage_fails_an_analysis_when_nobody_reads_the_warning(break_standard_error, tmp_path):

@@ -21,10 +21,10 @@ TOLD = {
         "Time ran out, so a bot answered for",
         "Ann takes the seat back.",
         "Ann resigns, and a bot takes the seat.",
-        "Won by Bob, by resignation,",
+        "Bob wins by resignation",
         "The series stands at Ann 1, Bob 1.",
     ],
-    "stand-in": ["A bot now plays for Ann", "Won by a bot in Ann", "stands at Ann 1, Bob 1."],
+    "stand-in": ["A bot now plays for Ann", "A bot wins in Ann", "stands at Ann 1, Bob 1."],
     "abandoned": ["Bob resigns", "Abandoned in turn"],
     "what-if": ["A branch of game 10000000, which it follows up to event 2."],
 }
@@ -48,7 +48,7 @@ def test_the_story_and_the_page_tell_what_the_table_did(games, name, form):
     [
         ("resigned", "Bob wins by resignation"),
         ("stand-in", "A bot wins in Ann's seat"),
-        ("abandoned", "The game is abandoned"),
+        ("abandoned", "Abandoned"),
     ],
 )
 def test_the_page_and_the_cast_end_with_the_outcome(games, name, headline):

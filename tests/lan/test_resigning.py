@@ -8,7 +8,6 @@ from engine import Refusal
 from fool_tui.lan.log.endings import sign_win
 from fool_tui.lan.log.ledger import Draft
 from fool_tui.lan.log.resignations import sign_resignation
-from fool_tui.storage.outcome import Outcome
 from fool_tui.storage.records import pack_change
 from tests.support.lan_audit import audit
 from tests.support.lan_network import Network
@@ -41,7 +40,7 @@ def test_a_throw_asked_for_as_the_last_rival_resigns_does_not_cost_the_offer_of_
     network.beat(2)
     assert (ann.store.recording.resigned, ann.history.count) == ({1}, 1)
     ann.peer.take_win()
-    assert ann.store.recording.outcome.winner == 0
+    assert ann.store.recording.result.winning_seat == 0
 
 
 def test_it_outlasts_a_restart_of_everyone():
@@ -71,7 +70,7 @@ def test_one_that_is_dated_back_to_a_throw_with_its_share_out_replaces_nothing()
 def test_every_peer_has_the_same_ending_and_its_file_verifies(ending):
     recordings = [node.store.recording for node in resigned(ending)]
     for recording in recordings:
-        assert recording.outcome.by == ending
+        assert recording.outcome == ending
         assert audit(recording) == (recording.history.count, None)
         assert recording.seat_changes == recordings[0].seat_changes
         assert recording.timed_out == {1}
@@ -86,7 +85,7 @@ def test_the_win_is_not_for_one_whose_rival_is_only_absent():
     with pytest.raises(Refusal, match="only when all the others have resigned"):
         ann.peer.take_win()
     ann.store.append(sign_win(ann.me, ann.peer.ledger.point, []))
-    assert ann.store.recording.outcome == Outcome(0, "resignation", True)
+    assert ann.store.recording.winner == "Ann"
     assert "only when all the others have resigned" in audit(ann.store.recording)[1]
 
 

@@ -43,7 +43,17 @@ def test_a_win_by_resignation_is_offered_and_recorded(fool):
 
 
 def test_a_game_that_everyone_resigned_from_is_not_resumed(fool):
-    run = fool("play", "--json", typed=RESIGN)
+    run = fool(
+        "play",
+        "--json",
+        "--dice",
+        "manual",
+        "--players",
+        "Traveller",
+        "--bots",
+        1,
+        typed=f"11\n{RESIGN}",
+    )
     assert messages(run.out)[-1]["winner"] is None
     assert "no unfinished game" in fool("resume").err
     assert "Continue" not in fool("--plain").out

@@ -113,7 +113,7 @@ def test_the_ends_say_so_and_help_lists_the_commands():
     _, back, helped, _, onward, _ = replies("back", "?", "end", "", "q")
     assert back == ["This is the start."]
     assert helped[1:] == list(HELP)
-    assert onward[-1] == "Won by Page in turn 45, after 68 events."
+    assert onward[-1] == "Page wins in turn 45."
 
 
 def test_at_the_end_of_input_the_rest_is_told():
@@ -124,7 +124,7 @@ def test_at_the_end_of_input_the_rest_is_told():
 def test_a_growing_file_is_followed_and_a_fault_is_told(tmp_path):
     path = saved(tmp_path / "game.fool", RECORDS[:2])
     said = replies("", lambda: path.write_bytes(framed(RECORDS)[:-1]), "rest", "q", path=path)
-    assert said[1][-1] == "Unfinished in turn 1, after 1 event."
+    assert said[1][-1] == "Unfinished in turn 1."
     assert "A casual bot takes over from Otto." in said[2]
     assert said[2][-1] == "The file has a fault: cut off in its last record, after event 11."
 
@@ -187,7 +187,7 @@ def test_with_no_file_the_games_are_listed_and_one_can_be_picked(home):
     saved(home / "games" / "bad.fool", [b"junk"])
     listed, unknown, unreadable, picked, _ = replies("99", "1", "House-Rules", "q", path=None)
     assert listed[0].startswith("1. bad: can't be read: the set-up is damaged")
-    assert listed[6] == "7. short-and-sharp: bundled; Ann, Page; 20 turns; won by Page."
+    assert listed[6] == "7. short-and-sharp: bundled; Ann, Page; 20 turns; Page wins."
     assert "not in the list" in unknown[0]
     assert "damaged" in unreadable[0]
     assert "Board: Crosswinds. House rules: ending=exact, death=ordinary." in picked
@@ -236,7 +236,7 @@ def test_related_lists_the_group_and_goes_to_where_a_branch_parts(home):
         "related", "related 9", "related 1", path=games["what-if"]
     )
     assert listed[1].endswith("a branch of won at event 2. You are here.")
-    assert "won by a bot; game 3 of a series: Ann 1, Bob 1." in listed[3]
+    assert "a bot wins in Ann's seat; game 3 of a series: Ann 1, Bob 1." in listed[3]
     assert refused == ["Sorry, the related games run from 1 to 5, not 9."]
     assert "Event 2 of 40." in there
     assert "no branch or rematch" in replies("related", path=games["alone"])[1][0]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from fool_tui.server.people.passphrases import hash_passphrase, is_passphrase
 from fool_tui.server.store.database import DATABASE_NAME
-from fool_tui.server.store.results import Part, Result
+from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.store.store import Store
 
 STORED = Path(__file__).with_name("database-1")
@@ -27,7 +27,9 @@ async def record(folder):
         laptop = await accounts.create("Laptop", "SHA256:laptop", None)
         zoe = await accounts.create("Zoë", None, await hash_passphrase("correct horse"))
         parts = Part("Laptop", laptop.id, True), Part("Zoë", zoe.id, False, True)
-        await store.results.record(Result("g1", 1, True, True, "resignation", "Laptop", parts), [0])
+        await store.results.record(
+            PastGame("g1", 1, True, True, "resignation", "Laptop", parts), [0]
+        )
         await accounts.merge(laptop, ann, ann.keys + laptop.keys)
         accounts.keep_settings(ann, {"theme": "light"})
         await accounts.set_code(zoe, b"code", 2**32)

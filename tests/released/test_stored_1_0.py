@@ -148,7 +148,7 @@ def test_the_server_keeps_its_key_password_games_and_seats(copy):
 
         bob = visit("Bob")
         bob.wait_for("Ann, Bob away")
-        bob.wait_for(f"{verified(finished)[0]['winner']} won")
+        bob.wait_for(f"{verified(finished)[0]['winner']} wins")
         ann = visit("Ann", key="ann").to_the_table()
         ann.wait_for("Priestess")
         bob.send("s")

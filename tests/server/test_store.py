@@ -11,7 +11,7 @@ from openskill.models import PlackettLuce
 from engine import HouseRules, Player, Setup
 from fool_tui.server.store.database import DATABASE_NAME, DatabaseError
 from fool_tui.server.store.ratings import Skill, after_game, why_unrated
-from fool_tui.server.store.results import Part, Result
+from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.store.store import Store
 from fool_tui.storage.errors import FileError
 
@@ -29,7 +29,7 @@ async def people(store, *names):
 def result(id, winner, *losers, rated=True, left=()):
     players = [each for each in (winner, *losers) if each]
     parts = tuple(Part(p.name, p.id, p is winner, p in left) for p in players)
-    return Result(id, 1, rated, rated, "play", winner and winner.name, parts)
+    return PastGame(id, 1, rated, rated, "play", winner and winner.name, parts)
 
 
 def totals(store):

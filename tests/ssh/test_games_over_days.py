@@ -17,7 +17,7 @@ from fool_tui.server.listing import facts_of
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.reports import game_lines, game_rows
 from fool_tui.server.store.database import DatabaseError
-from fool_tui.server.store.results import Part, Result
+from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.tables import hosted_game
 from fool_tui.storage.records import Header
 from fool_tui.table import clock
@@ -125,6 +125,7 @@ async def test_a_rated_game_has_no_hints_and_waits_three_days_of_the_servers_tim
 async def test_the_table_hears_the_new_ratings(house):
     ann, bob = await pair(house, rules=FREE_WILL)
     told = heard(bob)
+    await move(ann)
     ann.resign()
     await until(lambda: bob.win_offered)
     bob.take_win()
@@ -135,6 +136,7 @@ async def test_the_table_hears_the_new_ratings(house):
 @pytest.mark.parametrize("ending", ["takes the win", "plays on", "resigns too", "is closed"])
 async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, ending):
     ann, bob = await pair(house, rules=FREE_WILL)
+    await move(ann)
     ann.resign()
     await until(lambda: bob.win_offered)
     if ending == "plays on":
@@ -151,19 +153,21 @@ async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, end
 @pytest.mark.parametrize(
     ("by", "winner", "words"),
     [
-        ("play", "Bob", "Bob won"),
-        ("resignation", "Bob", "Bob won by resignation"),
-        ("play", None, "a bot won"),
+        ("play", "Bob", "Bob wins"),
+        ("resignation", "Bob", "Bob wins by resignation"),
+        ("play", None, "a bot wins in a player's seat"),
         ("abandoned", None, "abandoned"),
     ],
 )
 async def test_the_lobby_and_the_word_games_agree_on_how_a_game_ended(house, by, winner, words):
     ann = await house.visit("Ann")
     parts = Part("Ann", ann.guest.account.id, False, True), Part("Bob", None, bool(winner))
-    await house.lobby.store.results.record(Result("3f9a61c2", DAY, False, False, by, winner, parts))
+    await house.lobby.store.results.record(
+        PastGame("3f9a61c2", DAY, False, False, by, winner, parts)
+    )
     assert facts_of(ann.last_game(), ann.guest).note == words
     assert game_lines(game_rows(house.lobby, ann.guest)) == [
-        f"3f9a61c2  Ann, Bob: {words} on {show_day(DAY)}."
+        f"3f9a61c2  Ann, Bob: {words}, {show_day(DAY)}."
     ]
 
 

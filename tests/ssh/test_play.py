@@ -94,7 +94,7 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
         client.wait_for(f"{winner} wins")
     cy.wait_for("The journey ends")
     cy.send("m")
-    cy.choose(f"{winner} won")
+    cy.choose(f"{winner} wins")
     cy.wait_for("Priestess")
     cy.send("\x1b[F")
     cy.wait_for(f"{winner} wins")

@@ -97,7 +97,7 @@ def test_a_bots_win_in_a_persons_seat_is_listed_as_a_bots(put, home):
     own = summarise(put("own", 10, finished=True))
     away = pack_change(own.players.index(own.winner), "stand_in")
     saved(home / "games" / "away.fool", [*WON[:-1], away, WON[-1]])
-    assert [game.credited for game in library()] == ["a bot", own.winner]
+    assert [game.result.credited for game in library()] == [False, True]
 
 
 def test_changes_behind_its_back_are_noticed(put):

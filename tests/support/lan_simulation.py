@@ -182,7 +182,7 @@ class NightStorm(Storm):
         assert self._hand_overs or len(games) == 1
         first = self.nodes[0].store.recording
         tally.update(timeouts=len(first.timed_out), resignations=len(first.resigned))
-        tally.update([f"ended by {first.outcome.by}"] if first.outcome else [])
+        tally.update([f"ended by {first.outcome}"] if first.outcome else [])
         return tally
 
     def tap(self, end, message):

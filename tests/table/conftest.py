@@ -21,7 +21,7 @@ from fool_tui.table.home import begin, home_place
 from fool_tui.table.pace import PACES
 from fool_tui.table.room import RoomPlace
 from fool_tui.table.roster import Roster
-from tests.support.lan_tables import Lan, answer, heard, quicken
+from tests.support.lan_tables import Lan, answer, heard, play, quicken
 from tests.support.waiting import until
 
 QUICK = {"board": "quick", "rules": HouseRules(ending="stop")}
@@ -61,6 +61,8 @@ def time_out(place):
 
 async def give_up(winner, *others):
     """The quickest way to a game's end."""
+    while not any(event.seat in others[0].seats for event in winner.history.events):
+        await play([winner, *others], to=winner.history.count + 1)  # or it is only backing out
     for place in others:
         place.resign()
     while not winner.win_offered:

@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from engine import HouseRules, Refusal
-from fool_tui.storage.outcome import Outcome
 from fool_tui.storage.story import asides
 from fool_tui.table import clock
 from tests.support.lan_tables import answer, notices, play
@@ -118,21 +117,25 @@ async def test_a_resignation_confirmed_twice_removes_only_that_player(venue, sea
     recording = on_disk(staying[0])
     assert recording.resigned == {seat}
     assert len(recording.seat_changes) == 1
-    assert recording.outcome.credited == (recording.outcome.winner != seat)
+    assert recording.result.credited == (recording.result.winning_seat != seat)
     assert recording.score[recording.header.setup.names[seat]] == 0
 
 
 async def test_the_last_person_may_take_the_win(venue):
     ann, bob = await venue.open("Ann", "Bob", bots=1)
     assert not bob.can("take_win")
+    await play([ann, bob], to=1)
     ann.resign(0)
+    await until(lambda: bob.win_offered or bob.my_question)
+    if bob.my_question:  # on a LAN the resignation waits for this
+        answer(bob)
     await until(lambda: bob.win_offered)
     assert bob.my_question is None
     bob.take_win()
     await until(lambda: ann.over and bob.over)
     for place in (ann, bob):
         recording = on_disk(place)
-        assert recording.outcome == Outcome(1, "resignation", True)
+        assert (recording.outcome, recording.winner) == ("resignation", "Bob")
         assert (recording.history.state.winner, recording.score["Bob"]) == (None, 1)
     ann, bob = venue.keep(await rematch([ann, bob]))
     assert 2 in ann.seats
@@ -145,7 +148,7 @@ async def test_the_last_person_may_play_on(venue):
     bob.play_on()
     assert bob.can("take_win")
     await play([bob])
-    assert on_disk(bob).outcome.by == "play"
+    assert on_disk(bob).outcome == "play"
 
 
 async def test_a_game_that_everyone_has_resigned_from_is_over(venue):
@@ -153,6 +156,6 @@ async def test_a_game_that_everyone_has_resigned_from_is_over(venue):
     ann.resign(0)
     bob.resign(1)
     await until(lambda: ann.over and bob.over)
-    assert on_disk(ann).outcome == on_disk(bob).outcome == Outcome(None, "abandoned", False)
+    assert on_disk(ann).outcome == on_disk(bob).outcome == "abandoned"
     with pytest.raises(Refusal, match="the game is over"):
         bob.answer()

@@ -26,7 +26,7 @@ async def test_the_person_takes_the_seat_back_and_their_answers_count(venue):
         ann.come_back()
     await until(lambda: "Ann takes the seat back." in notices(bob))
     await play([ann, bob])
-    assert (on_disk(bob).hand_overs, on_disk(bob).outcome.credited) == ([], True)
+    assert (on_disk(bob).hand_overs, on_disk(bob).result.credited) == ([], True)
 
 
 on_a_server = pytest.mark.parametrize("venue", [Server], indirect=True)

@@ -9,7 +9,6 @@ from engine import Player, Throw
 from engine.setup import PAWNS
 from fool_tui.lan.log.audit import proof_of
 from fool_tui.storage.library.folder import saved_games
-from fool_tui.storage.outcome import Outcome
 from fool_tui.table import place as place_module
 from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster
@@ -217,9 +216,9 @@ async def test_resigning_asks_first_and_the_last_player_may_take_the_win():
         await pilot.press("p")
         await until(pilot, "Ann, roll")
         await click_on(pilot, "Take the win")
-        await until(pilot, "Ann wins by resignation")
-        assert place.recording.outcome == Outcome(0, "resignation", True)
-        assert "Score: Ann 1, Bob 0" in screen_text(app)
+        await until(pilot, "Ann wins by resignation (too early to count)")
+        assert (place.recording.outcome, place.recording.winner) == ("resignation", "Ann")
+        assert "Score: Ann 0, Bob 0" in screen_text(app)
     assert app.farewell == ""
 
 
@@ -227,7 +226,7 @@ async def test_a_game_that_everyone_resigns_from_is_over():
     app, _ = at_home(setup_of(Ann=1, Bob=1))
     async with app.run_test(size=TMUX) as pilot:
         await pilot.press("x", "1", "y", "x", "y")
-        await until(pilot, "The game is abandoned")
+        await until(pilot, "Abandoned")
         await pilot.press("m")
         await until(pilot, "New game")
         assert "Continue" not in screen_text(app)

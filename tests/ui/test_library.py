@@ -36,7 +36,7 @@ async def pick(pilot, word):
 async def test_rows_show_players_and_result_and_a_damaged_file_is_marked(games):
     app = app_with(LibraryScreen)
     async with app.run_test(size=SMALL, notifications=True) as pilot:
-        await until(pilot, "Iris won")
+        await until(pilot, "Iris wins")
         rows = screen_text(app).splitlines()
         assert any("[red]x, [/" in row and "unfinished" in row for row in rows)
         assert any("junk" in row and "! damaged" in row for row in rows)
@@ -109,7 +109,7 @@ async def test_branches_and_series_stand_under_their_game_with_the_score(home, s
         assert titles(app)[:6] == ["won", "what-if", "resigned", "stand-in", "abandoned", "alone"]
         (row,) = (row for row in screen_text(app).splitlines() if "└ stand-in" in row)
         assert "Ann 1, Bob 1" in row
-        assert "a bot won" in row
+        assert "a bot win" in row
 
 
 async def test_the_viewer_goes_from_a_branch_to_its_origin_and_back(home):

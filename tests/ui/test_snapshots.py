@@ -55,7 +55,7 @@ SCREENS = {
     "new game": (app_with, "n", "Start the journey"),
     "settings": (app_with, "o", "Glyphs"),
     "rules": (app_with, "r", "In a minute"),
-    "library": (lambda: app_with(LibraryScreen), "", "Iris won"),
+    "library": (lambda: app_with(LibraryScreen), "", "Iris wins"),
     "card": (game(Ann=60, Bob=30), "22", "Fall 5 tiles back."),
     "choice": (game(Ann=1, Bob=30, Cy=60, Di=1, Ed=1, Flo=1), "34", "swap tiles with whom?"),
     "duel": (game(Ann=1, Bob=7), "335", "beat Ann's 5"),

@@ -22,9 +22,8 @@ from fool_tui.export.page import drawing
 from fool_tui.export.page.steps import step_data
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import Notes
-from fool_tui.storage.outcome import headline
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.story import asides, ending, players_line
+from fool_tui.storage.story import asides, last_words, players_line
 from fool_tui.words.colours import colours_of
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import Sentence, narrate
@@ -85,9 +84,8 @@ def page_text(
             title=listed(setup.names),
             date=time.strftime("%d %B %Y", time.gmtime(recording.header.started)).lstrip("0"),
             opening=[players_line(setup), *_house_rules(setup.rules)],
-            ending=ending(recording),
-            outcome=(outcome := recording.outcome),
-            headline=outcome and headline(outcome, setup.names),
+            ending=last_words(recording),
+            result=recording.result,
             series=recording.header.series,
             problem=recording.problem,
             proof=proof.sentences() if proof else [],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.database import Database
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES, Skill
-from fool_tui.server.store.results import Part, Result, write_result
+from fool_tui.server.store.results import Part, PastGame, write_result
 
 RIVALS_SHOWN, GAMES_SHOWN, RATINGS_SHOWN = 20, 20, 60
 _STANDINGS = (
@@ -45,7 +45,7 @@ class Rival(NamedTuple):
 class Page(NamedTuple):
     standing: Standing
     rivals: list[Rival]  # the most played first
-    recent: list[Result]  # the latest first
+    recent: list[PastGame]  # the latest first
     ratings: list[int]  # after each of the latest rated games, in order
 
 
@@ -53,20 +53,20 @@ class Results:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def record(self, result: Result, seen: Iterable[int] = ()) -> None:
+    async def record(self, result: PastGame, seen: Iterable[int] = ()) -> None:
         """Does nothing if the game has a result already. `seen` are the seats that saw it end."""
         seats = frozenset(seen)
         await self._database.write(lambda db: write_result(db, result, seats))
 
-    def find(self, id: str) -> Result | None:
+    def find(self, id: str) -> PastGame | None:
         return next(iter(self._results("SELECT number FROM results WHERE id = ?", id)), None)
 
-    def of(self, account: Account, limit: int = GAMES_SHOWN) -> list[Result]:
+    def of(self, account: Account, limit: int = GAMES_SHOWN) -> list[PastGame]:
         """The latest first."""
         numbers = "SELECT result FROM parts WHERE account = ? ORDER BY result DESC LIMIT ?"
         return self._results(numbers, account.id, limit)
 
-    def unseen(self, account: Account, limit: int = GAMES_SHOWN) -> list[Result]:
+    def unseen(self, account: Account, limit: int = GAMES_SHOWN) -> list[PastGame]:
         """Games that ended while the player was not at the table, the latest first."""
         numbers = (
             "SELECT result FROM parts INDEXED BY parts_unseen WHERE account = ? AND NOT seen "
@@ -123,7 +123,7 @@ class Results:
             [rating for (rating,) in reversed(ratings)],
         )
 
-    def _results(self, numbers: str, *values: object) -> list[Result]:
+    def _results(self, numbers: str, *values: object) -> list[PastGame]:
         rows = self._database.read(
             "SELECT id, ended, free_will, rated, ended_by, winner, "
             "name, account, won, gave_up, rating, change FROM results "
@@ -137,7 +137,7 @@ class Results:
                 Part(name, account, bool(won), bool(left), rating, change)
                 for *_, name, account, won, left, rating, change in seats
             )
-            results.append(Result(id, ended, bool(free_will), bool(rated), by, winner, parts))
+            results.append(PastGame(id, ended, bool(free_will), bool(rated), by, winner, parts))
         return results
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fool_tui.server.store.ratings import Skill, after_game
+from fool_tui.storage.outcome import Outcome
+from fool_tui.storage.result import ending
 
 _RATED_FIRST = 1e9  # added to a sort key, so that the rated stand above the unrated
 
@@ -20,14 +22,18 @@ class Part(NamedTuple):
     change: int | None = None
 
 
-class Result(NamedTuple):
+class PastGame(NamedTuple):
     id: str
     ended: int
     free_will: bool
     rated: bool
-    by: str  # play, resignation or abandoned
-    winner: str | None
+    by: Outcome
+    winner: str | None  # None too if a bot won in a person's seat
     players: tuple[Part, ...]
+
+    @property
+    def ending(self) -> str:
+        return ending(self.by, self.winner, any(part.won for part in self.players))
 
 
 class _Totals(NamedTuple):
@@ -47,7 +53,7 @@ class _Totals(NamedTuple):
         )
 
 
-def write_result(db: sqlite3.Connection, result: Result, seen: frozenset[int]) -> None:
+def write_result(db: sqlite3.Connection, result: PastGame, seen: frozenset[int]) -> None:
     """Do nothing if the game has a result already. `seen` are the seats that watched it end."""
     added = db.execute(
         "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",

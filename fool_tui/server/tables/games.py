@@ -24,7 +24,7 @@ from fool_tui.server.people.guest import Guest, account_identity, new_code
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.ratings import why_unrated
-from fool_tui.server.store.results import Result
+from fool_tui.server.store.results import PastGame
 from fool_tui.server.store.store import Store
 from fool_tui.server.tables.archive import Archive
 from fool_tui.server.tables.chores import Chores
@@ -232,7 +232,7 @@ class Games(Publisher):
         self.publish(Changed())
 
     async def _put_away(
-        self, game: HostedGame, result: Result | None, seen: frozenset[int]
+        self, game: HostedGame, result: PastGame | None, seen: frozenset[int]
     ) -> None:
         await game.close()
         archiving = self._chores.start(self._add_to_archive(game))
@@ -260,7 +260,7 @@ class Games(Publisher):
     async def _add_to_archive(self, game: HostedGame) -> None:
         self._archive.add(await in_thread(summarise, game.path))
 
-    async def _record(self, result: Result, seen: frozenset[int]) -> bool:
+    async def _record(self, result: PastGame, seen: frozenset[int]) -> bool:
         try:
             await self._store.results.record(result, seen)
         except FoolError:  # it is in the log
@@ -286,7 +286,7 @@ class Games(Publisher):
         self._store.waits.keep({g.id: (g.table.history.count, g.waited) for g in self._games})
 
 
-def _last_news(game: HostedGame, seat: int, result: Result | None) -> str:
+def _last_news(game: HostedGame, seat: int, result: PastGame | None) -> str:
     if result and result.by != "abandoned":
         return f"You {'won' if result.players[seat].won else 'lost'} {game.title(seat)}."
     fate = "is over" if game.table.recording.outcome else "was closed"

@@ -15,9 +15,9 @@ from typing import Any, TypeVar
 from fool_tui.storage.disk import COARSEST_FILE_TIME
 from fool_tui.storage.home import SUFFIX, data_folder, games_folder
 from fool_tui.storage.library import OnProgress, folder
-from fool_tui.storage.library.results import Result, SeatResult
 from fool_tui.storage.library.sqlite_cache import check_sound, seal, unseal, with_cache
 from fool_tui.storage.library.summary import Summary, summarise
+from fool_tui.storage.result import Result, SeatResult
 
 T = TypeVar("T")
 

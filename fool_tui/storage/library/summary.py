@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
-from fool_tui.storage.library.results import Result, result_of
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Origin, Series, plain
+from fool_tui.storage.result import Result
 
 
 class Summary(NamedTuple):
@@ -34,14 +34,11 @@ class Summary(NamedTuple):
     @property
     def over(self) -> bool:
         """Whether the game was won or abandoned."""
-        return self.result is not None
+        return bool(self.result and self.result.outcome)
 
     @property
-    def credited(self) -> str | None:
-        """Whom to name as the winner, which is not `winner` if a bot won in their seat."""
-        if self.winner and self.result and not any(seat.won for seat in self.result.seats):
-            return "a bot"
-        return self.winner
+    def ending(self) -> str:
+        return self.result.ending if self.result else "unreadable"
 
     def as_list(self) -> list[Any]:
         """Plain values, without the path, so that the folder can be moved."""
@@ -84,7 +81,7 @@ def summary_of(recording: Recording, path: Path) -> Summary:
         readable=True,
         damaged=recording.damaged,
         id=header.id,
-        result=result_of(recording),
+        result=recording.result,
         origin=header.origin,
         series=header.series,
         score=tuple(recording.score.items()),

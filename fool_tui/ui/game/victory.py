@@ -15,7 +15,6 @@ from engine.cards import CARD_AT
 from engine.standings import progress, standings
 from fool_tui.analysis.turning_point import turning_point
 from fool_tui.analysis.wording import dice_and_choices
-from fool_tui.storage.outcome import headline
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.replay.chart import lane, leads
@@ -52,8 +51,7 @@ class VictoryView(Painted):
     def __init__(self, recording: Recording, beat: float) -> None:
         super().__init__()
         self._recording, self._history, self._beat = recording, recording.history, beat
-        self._outcome = outcome = recording.outcome
-        self._winner = outcome.winner if outcome else None
+        self._winner = recording.result.winning_seat
         self._colours = colours_of(recording.header.setup.players)
         self._proof: Sequence[str] = ()
         self._twinkle = 0
@@ -118,19 +116,18 @@ class VictoryView(Painted):
 
     def _title(self, width: int) -> Row:
         look, rng = self.look, Random(self._twinkle)
-        outcome, names = self._outcome, self._history.setup.names
-        assert outcome
-        # The name has its own colour, so the headline is split around it.
-        before, _, after = headline(outcome, ["{}"] * len(names)).partition("{}")
-        if outcome.winner is None:
-            return centre([look.span(before, "accent")], width)
-        before, after = f" {before}", f"{after}{'!' * (outcome.by == 'play' and outcome.credited)} "
-        name = shorten(names[outcome.winner], width - len(before + after))
+        result = self._recording.result
+        if self._winner is None or not result.credited:
+            return centre([look.span(result.headline, "accent")], width)
+        # The name has its own colour.
+        name = self._history.setup.names[self._winner]
+        after = result.headline.removeprefix(name) + ("! " if result.outcome == "play" else " ")
+        name = shorten(name, width - len(after) - 1)
         title = [
-            look.span(before, "accent"),
-            look.span(name, f"name{self._colours[outcome.winner]}"),
+            look.span(" ", "accent"),
+            look.span(name, f"name{self._colours[self._winner]}"),
+            look.span(after, "accent"),
         ]
-        title.append(look.span(after, "accent"))
 
         def confetti() -> Row:
             sparks = (rng.choice(("✦  ", " ✦ ", " · ", "  ·")) for _ in range(count))

@@ -12,7 +12,6 @@ from textual.strip import Strip
 
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import NO_NOTES, Notes
-from fool_tui.storage.outcome import headline
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.board.animation import Frame, frames
@@ -54,7 +53,7 @@ class Caption(Painted):
         name, role = state.setup.names[seat], name_role(state.setup, seat)
         stops = number == count and self.scene.told is None
         if (outcome := self.recording.outcome) and (stops or state.winner is not None):
-            news = [look.span(f"{headline(outcome, state.setup.names)}!", "accent")]
+            news = [look.span(f"{self.recording.result.headline}!", "accent")]
         else:
             news = [Segment(f"Turn {state.turn_number}: "), look.span(name, role)]
         place = "unfinished" if stops and not outcome else f"event {number} of {count}"

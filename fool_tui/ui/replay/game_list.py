@@ -28,12 +28,8 @@ class Column(NamedTuple):
     key: Callable[[Listed], Any]
 
 
-def result_of(game: Summary) -> str:
-    if game.damaged:
-        return "! damaged"
-    if game.winner is None:
-        return "abandoned" if game.over else "unfinished"
-    return f"{game.credited} won"
+def state_of(game: Summary) -> str:
+    return "! damaged" if game.damaged else game.ending
 
 
 def _date(entry: Listed) -> str:
@@ -66,7 +62,7 @@ def _players(entry: Listed) -> str:
 
 
 def _result(entry: Listed) -> str:
-    return result_of(entry.game)
+    return state_of(entry.game)
 
 
 COLUMNS = (
@@ -109,11 +105,13 @@ class GameList(RowList[Listed]):
         if item is None:
             return [self.look.span(" No games to show.", "dim")]
         game = item.game
-        resigned = bool(game.result and game.result.by_resignation)
-        facts = [counted(game.events, "event"), "won by resignation" * resigned]
-        facts += ["played over the LAN" * game.lan]
+        facts = [counted(game.events, "event")]
+        if game.result and game.result.outcome == "resignation":
+            facts.append(game.ending)
+        if game.lan:
+            facts.append("played over the LAN")
         about = f"{sentence(item.relation)}; " if item.relation else f"{game.title}: "
-        about += ", ".join(filter(None, facts))
+        about += ", ".join(facts)
         return [self.look.span(f" {game.problem or about}", "bad" if game.problem else "dim")]
 
     def _cells(self, texts: list[str], width: int, role: str | None) -> Row:

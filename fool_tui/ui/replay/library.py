@@ -18,7 +18,7 @@ from fool_tui.storage.library.related import Listed, grouped
 from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.titles import find_game
-from fool_tui.ui.replay.game_list import COLUMNS, GameList, result_of
+from fool_tui.ui.replay.game_list import COLUMNS, GameList, state_of
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
@@ -149,9 +149,7 @@ class LibraryScreen(Page[None]):
                         delete_game(game.path)
                         self.on_screen_resume()
 
-            question = (
-                f"Delete {game.title} for good?\n{', '.join(game.players)}: {result_of(game)}"
-            )
+            question = f"Delete {game.title} for good?\n{', '.join(game.players)}: {state_of(game)}"
             self.app.push_screen(Confirm("Delete", question), delete)
 
     def action_open(self) -> None:
