@@ -9,8 +9,14 @@ from pathlib import Path
 from fool_tui.analysis.progress import Progress
 from fool_tui.cli import options
 from fool_tui.cli.streams import complain
-from fool_tui.export.formats import FORMATS, export_lines, format_of, misleading_name
-from fool_tui.export.writing import write_lines
+from fool_tui.export.formats import (
+    FORMATS,
+    export_lines,
+    failure_of,
+    format_of,
+    notes_sent,
+    write_lines,
+)
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.notes import Notes, read_notes
 from fool_tui.storage.recording import Recording, read_game
@@ -45,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     path = find_game(args.file)
     recording = read_game(path)
-    form = args.format or format_of(args.output)
+    form = format_of(args.output, args.format)
     notes = {} if args.no_notes else _notes(recording)
     lines = _lines(form, recording, notes, options.speed_from(args))
     if str(args.output) == "-":
@@ -54,11 +60,13 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.writelines(f"{line}\n" for line in lines)
     else:
         write_lines(args.output, lines, replace=args.force)
-    if warning := misleading_name(args.output):
-        complain(f"wrote {show_path(args.output)} as {form}: {warning}")
-    if recording.problem:
+    if notes:
+        complain(f"{notes_sent(notes)}; --no-notes leaves them out")
+    if failure := failure_of(recording):
+        complain(f"{show_path(path)}: {failure}")
+    elif recording.problem:
         complain(f"{show_path(path)}: {recording.problem}; exported the sound part")
-    return int(recording.damaged)
+    return 1 if failure else 0
 
 
 def _notes(recording: Recording) -> Notes:

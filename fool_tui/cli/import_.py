@@ -43,11 +43,8 @@ def run(args: argparse.Namespace) -> int:
         raise FileError(f"can't read {source}: {os_reason(error)}") from error
     except FileError as error:
         raise FileError(f"{source}: {error}") from error
+    add_notes(recording, notes)  # first, so that after a failure the same command can be run again
     write_game(args.output, recording.records)
-    try:
-        add_notes(recording, notes)
-    except FileError as error:
-        raise FileError(f"wrote {show_path(args.output)}, but not its notes: {error}") from error
     kept = f" Kept {counted(len(notes), 'note')}." if notes else ""
     print(f"Wrote {show_path(args.output)}. {last_words(recording)}{kept}")
     return 0

@@ -16,7 +16,7 @@ from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.titles import find_game
+from fool_tui.storage.titles import find_game, save_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--save",
-        type=options.file_path,
+        type=save_path,
         metavar="FILE",
         help="go on in this new file, and leave the old one as it is; never overwrites",
     )

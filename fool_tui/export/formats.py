@@ -1,43 +1,53 @@
-"""The formats of an export, and which one a file's name asks for."""
+"""The formats of an export, which one a file's name asks for, and writing it without a loss."""
 
 import os
-from collections.abc import Callable, Iterator
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from engine.errors import quote
 from engine.text import is_control
 from fool_tui.export.json_out import json_lines
-from fool_tui.export.writing import check_target
-from fool_tui.storage.disk import name_taken
-from fool_tui.storage.errors import FileError
+from fool_tui.storage.disk import name_taken, read_bytes, write_whole
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.frames import MAGIC
+from fool_tui.storage.home import SUFFIX
 from fool_tui.storage.notes import Notes
 from fool_tui.storage.paths import typed_path
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import text_lines
+from fool_tui.words.phrases import counted
 
 FORMATS = ("text", "json", "cast", "html")
-_BY_SUFFIX = {
+_BY_ENDING = {
     ".json": "json", ".jsonl": "json", ".ndjson": "json", ".cast": "cast",
     ".html": "html", ".htm": "html",
 }  # fmt: skip
-_MEDIA = {
-    ".gif", ".png", ".svg", ".pdf", ".mp4", ".jpg", ".jpeg", ".webp", ".webm", ".mov", ".avi",
-    ".mkv", ".doc", ".docx",
-}  # fmt: skip
+_ANY_TEXT = ("", ".txt", ".text", ".md", ".log", ".out", ".tmp")
 
 
-def format_of(path: Path) -> str:
-    return _BY_SUFFIX.get(path.suffix.lower(), "text")
+def format_of(path: Path, wanted: str | None = None) -> str:
+    """The format to write. Raises FileError if the name's ending promises another."""
+    ending = _ending(path)
+    if ending in _ANY_TEXT:
+        return wanted or "text"
+    if ending == SUFFIX:
+        raise FileError(f"{SUFFIX} is for game files; give the export another name")
+    if ending not in _BY_ENDING:
+        raise FileError(
+            f"there is no {ending} format; the formats are html (.html, a page for any browser), "
+            "text (.txt), json (.jsonl) and cast (.cast, for asciinema)"
+        )
+    if wanted not in (None, _BY_ENDING[ending]):
+        raise FileError(f"{ending} is for {_BY_ENDING[ending]}, not {wanted}; change the ending")
+    return _BY_ENDING[ending]
 
 
-def misleading_name(path: Path) -> str | None:
-    """What to say if the name promises a picture, a film or a document, which we can't write."""
-    if path.suffix.lower() not in _MEDIA:
-        return None
-    return (
-        f"there is no {path.suffix.lower()} format; the formats are html (.html, a page for any "
-        "browser), text (.txt), json (.jsonl) and cast (.cast, for asciinema)"
-    )
+def _ending(path: Path) -> str:
+    """What follows the dot in "25.12" or "Mr. Smith" is no ending."""
+    suffix = path.suffix.lower().rstrip()
+    return suffix if re.fullmatch(r"\.\d*[a-z][a-z\d]*", suffix) else ""
 
 
 def export_target(typed: str) -> Path:
@@ -47,13 +57,12 @@ def export_target(typed: str) -> Path:
     if any(map(is_control, typed)):
         raise FileError(f"a path can't hold control characters: {quote(typed)}")
     path = typed_path(typed).absolute()
-    if not path.suffix and not os.path.isdir(path):
+    if not _ending(path) and not os.path.isdir(path):
         path = path.with_name(f"{path.name}.html")
-    if problem := misleading_name(path):
-        raise FileError(problem)
+    format_of(path)
     if os.path.isfile(path):
         raise name_taken(path)
-    check_target(path, replace=False)
+    _check_target(path, replace=False)
     return path
 
 
@@ -70,3 +79,42 @@ def export_lines(
         yield page_text(recording, notes, progress)
     else:
         yield from (json_lines if form == "json" else text_lines)(recording, notes)
+
+
+def notes_sent(notes: Notes) -> str:
+    return f"{counted(len(notes), 'note')} of yours went with the export"
+
+
+def failure_of(recording: Recording) -> str | None:
+    """A warning for whoever exports a game that fails `fool verify`."""
+    if recording.header.over_lan:
+        from fool_tui.lan.log.audit import proof_of
+
+        if problem := proof_of(recording).problem:
+            return f"this game fails 'fool verify', so don't trust the export: {problem}"
+    return f"{recording.problem}; exported the sound part" if recording.damaged else None
+
+
+def write_lines(path: Path, lines: Iterable[str], replace: bool = False) -> None:
+    """Write UTF-8 lines in one step, so that a failure leaves no half of an export."""
+    _check_target(path, replace)
+    data = "".join(f"{line}\n" for line in lines).encode()
+    _check_target(path, replace)  # again, since a long cast takes a while to draw
+    if os.path.exists(path) and not os.path.isfile(path):
+        try:
+            path.write_bytes(data)  # a pipe or a device must stay what it is
+        except OSError as error:
+            raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error
+    else:
+        write_whole(path, data, private=False)
+
+
+def _check_target(path: Path, replace: bool) -> None:
+    """Raise FileError for a folder, a game file or, without `replace`, a file with content."""
+    if os.path.isdir(path):
+        raise FileError(f"{show_path(path)} is a folder; add a name for the file")
+    if os.path.isfile(path) and (start := read_bytes(path, sys.maxsize, most=len(MAGIC))):
+        if start == MAGIC:
+            raise FileError(f"{show_path(path)} is a game file, and is never overwritten")
+        if not replace:
+            raise FileError(f"{show_path(path)} already exists; choose another name or add --force")

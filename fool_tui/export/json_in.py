@@ -1,25 +1,26 @@
 """Exported JSON Lines back into a game, every line checked against the rules."""
 
-import codecs
 import io
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
+from dataclasses import replace
+from typing import Annotated, Any
+
+import webencodings
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from engine import Choice, Event, FoolError, Refusal, State, Throw
 from engine.errors import quote
-from engine.history import MAX_EVENTS
-from engine.setup import BOT_LEVELS
 from engine.text import fold_name
 from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import FORMAT_VERSION, MAGIC, Record
 from fool_tui.storage.notes import Notes, check_count, clean_note
 from fool_tui.storage.recording import Recording, collector_paused
 from fool_tui.storage.records import (
+    Count,
     Kind,
     SeatChange,
-    need,
-    optional,
+    convert,
     pack_change,
     pack_event,
     pack_header,
@@ -30,6 +31,41 @@ MAX_LINE = 2**17  # characters
 MAX_LINES = 1_000_000
 
 
+class _Format(Struct):
+    format: Annotated[int, Meta(ge=1)]
+
+
+class _Change(Struct):
+    after: Count
+    player: str
+    level: str
+    kind: Kind = "hand_over"
+
+
+class _AnyLine(Struct, kw_only=True):
+    note: str | None = None
+    winner: str | UnsetType | None = UNSET
+    by: str | None = None
+
+
+class _SetupLine(_AnyLine):
+    """What the first line has beside the keys of a game file's set-up."""
+
+    manual_dice: bool | None = None
+    practice: bool | None = None
+    hand_overs: list[_Change] | None = None
+    seat_changes: list[_Change] | None = None  # the hand-overs too, in their order among the rest
+
+
+class _EventLine(_AnyLine):
+    event: int
+    player: str
+    faces: tuple[int, ...] | None = None
+    choice: str | None = None
+    tiles: dict[str, int] | None = None
+    timed_out: bool | None = None
+
+
 @collector_paused()
 def read_json_lines(file: "io.BufferedReader[Any]") -> tuple[Recording, Notes]:
     """The game and its notes. Raises a FileError that names the first faulty line."""
@@ -38,16 +74,19 @@ def read_json_lines(file: "io.BufferedReader[Any]") -> tuple[Recording, Notes]:
     notes: dict[int, str] = {}
     for number, text in _lines(file):
         try:
-            line = _parse(text)
+            record = _parse(text)
+            line: _AnyLine
             if recording is None:
-                recording, changes = _set_up(line)
+                recording, line, changes = _set_up(record)
             else:
+                line = convert(record, _EventLine)
                 _add_event(recording, line)
-            if note := clean_note(optional(line, "note", str) or ""):
+            if note := clean_note(line.note or ""):
                 notes[recording.history.count] = note
                 check_count(len(notes))
             while changes and changes[0].after == recording.history.count:
-                recording.add(pack_change(*changes.pop(0)[1:]))
+                _change_seat(recording, changes.pop(0))
+            _check_ending(recording, line)
         except FoolError as error:
             raise FileError(f"line {number}: {error}") from error
     if recording is None:
@@ -65,10 +104,9 @@ def _lines(file: "io.BufferedReader[Any]") -> Iterator[tuple[int, str]]:
     start = file.peek(len(MAGIC))
     if start.startswith(MAGIC):
         raise FileError("this is a game file already; open it with 'fool replay'")
-    wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    _, encoding = webencodings.decode(start, webencodings.UTF8)
     # Bad bytes become lone surrogates, and are found below in their own line.
-    errors = "surrogatepass" if wide else "surrogateescape"
-    with io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors) as text:
+    with io.TextIOWrapper(file, encoding.codec_info.name, "surrogateescape") as text:
         for number in range(1, MAX_LINES + 2):
             try:
                 line = text.readline(MAX_LINE + 1)
@@ -79,8 +117,8 @@ def _lines(file: "io.BufferedReader[Any]") -> Iterator[tuple[int, str]]:
                 return
             if len(line.rstrip("\n")) > MAX_LINE:
                 raise FileError(f"line {number} is longer than {MAX_LINE:,} characters")
-            # Ctrl-Z is how DOS tools end a text file.
-            if line := line.strip().strip("\x1a"):
+            # A byte-order mark may begin the text, and DOS tools end it with Ctrl-Z.
+            if line := line.strip().strip("\ufeff\x1a"):
                 yield number, line
     raise FileError(f"there are more than {MAX_LINES:,} lines")
 
@@ -115,61 +153,73 @@ def _whole_if_exact(text: str) -> int | float:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def _set_up(line: Record) -> tuple[Recording, list[SeatChange]]:
-    if "format" not in line:
+def _set_up(record: Record) -> tuple[Recording, _SetupLine, list[SeatChange]]:
+    if "format" not in record:
         raise FileError("the first line must be the set-up that 'fool export --format json' writes")
-    version = need(line, "format", int)
-    if version > FORMAT_VERSION:
+    if (version := convert(record, _Format).format) > FORMAT_VERSION:
         raise too_new("the export is in format", version, FORMAT_VERSION)
-    if version < 1:
-        raise FileError(f"'format' can't be {quote(version)}")
+    line = convert(record, _SetupLine)
     # Whatever the line claims, no proofs come with it, so the game is a local one.
-    dice = "manual" if optional(line, "manual_dice", bool) else "computer"
-    header = unpack_header({**line, "type": "setup", "dice": dice, "lan": None})
+    dice = "manual" if line.manual_dice else "computer"
+    header = unpack_header(record | {"type": "setup", "dice": dice, "lan": None, "practice": False})
     recording = Recording(pack_header(header))
-    # `seat_changes` has the hand-overs too, in their order among the rest.
-    entries = optional(line, "seat_changes", list) or optional(line, "hand_overs", list) or []
-    changes = [_seat_change(one, header.setup.names) for one in entries]
-    return recording, sorted(changes, key=lambda one: one.after)
+    if line.practice and not recording.result.practice:
+        recording = Recording(pack_header(replace(header, practice=True)))
+    changes = [
+        SeatChange(one.after, _seat(one.player, header.setup.names), one.kind, one.level)
+        for one in line.seat_changes or line.hand_overs or ()
+    ]
+    return recording, line, sorted(changes, key=lambda one: one.after)
 
 
-def _seat_change(entry: Any, names: Sequence[str]) -> SeatChange:
-    after, level = need(entry, "after", int), need(entry, "level", str)
-    if after not in range(MAX_EVENTS + 1) or level not in BOT_LEVELS:
-        raise FileError(f"no seat can go to a bot of {quote(level)} after event {quote(after)}")
-    if (kind := entry.get("kind", "hand_over")) not in get_args(Kind):
-        raise FileError(f"'kind' must be one of {', '.join(get_args(Kind))}, not {quote(kind)}")
-    return SeatChange(after, _seat(need(entry, "player", str), names), kind, level)
+def _change_seat(recording: Recording, change: SeatChange) -> None:
+    if change.kind == "took_win":
+        setup = recording.header.setup
+        people = {seat for seat, player in enumerate(setup.players) if not player.bot}
+        if not recording.resigned or people - recording.resigned != {change.seat}:
+            name = setup.names[change.seat]
+            raise FileError(f"{name} can take the win only when the other people have resigned")
+    recording.add(pack_change(change.seat, change.kind, change.level))
 
 
-def _add_event(recording: Recording, line: Record) -> None:
+def _check_ending(recording: Recording, line: _AnyLine) -> None:
+    if line.winner is UNSET:
+        return
+    names = recording.header.setup.names
+    winner = None if line.winner is None else names[_seat(line.winner, names)]
+    outcome = recording.outcome
+    if outcome is None or winner != recording.winner or line.by not in (None, outcome):
+        raise FileError(
+            f"the ending doesn't follow from the events, which give: {recording.result.ending}"
+        )
+
+
+def _add_event(recording: Recording, line: _EventLine) -> None:
     history = recording.history
-    number = need(line, "event", int)
-    if number != history.count + 1:
-        raise FileError(f"event {history.count + 1} should come next, not {quote(number)}")
-    late = {"timed_out": True} if optional(line, "timed_out", bool) else {}
+    if line.event != history.count + 1:
+        raise FileError(f"event {history.count + 1} should come next, not {quote(line.event)}")
+    late = {"timed_out": True} if line.timed_out else {}
     try:
         recording.add(pack_event(_event(line, history.state)) | late)
     except Refusal as error:
-        raise FileError(f"event {number} is illegal: {error}") from error
-    if (tiles := optional(line, "tiles", dict)) is not None:
-        _check_tiles(tiles, history.state, number)
+        raise FileError(f"event {line.event} is illegal: {error}") from error
+    if line.tiles is not None:
+        _check_tiles(line.tiles, history.state, line.event)
 
 
-def _event(line: Record, state: State) -> Event:
-    seat = _seat(need(line, "player", str), state.setup.names)
-    faces, choice = optional(line, "faces", list), optional(line, "choice", str)
-    if faces is not None and choice is None:
-        return Throw(seat, tuple(faces))
-    if choice is not None and faces is None:
+def _event(line: _EventLine, state: State) -> Event:
+    seat = _seat(line.player, state.setup.names)
+    if line.faces is not None and line.choice is None:
+        return Throw(seat, line.faces)
+    if line.choice is not None and line.faces is None:
         options = state.question.options if state.question else ()
-        return Choice(seat, _matching(choice, options) or choice)
+        return Choice(seat, _matching(line.choice, options) or line.choice)
     raise FileError("an event has either 'faces' or 'choice'")
 
 
-def _check_tiles(tiles: Record, state: State, number: int) -> None:
+def _check_tiles(tiles: dict[str, int], state: State, number: int) -> None:
     names = state.setup.names
-    claimed = {_seat(name, names): need(tiles, name, int) for name in tiles}
+    claimed = {_seat(name, names): tile for name, tile in tiles.items()}
     if len(claimed) != len(tiles) or len(tiles) != len(names):
         raise FileError("'tiles' must name each player once")
     for seat, tile in claimed.items():

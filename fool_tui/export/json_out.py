@@ -34,6 +34,7 @@ def _set_up(recording: Recording) -> Record:
         "started": header.started,
         "manual_dice": header.dice == "manual",
         "seed": header.seed,
+        "practice": recording.result.practice,
         **pack_setup(header.setup),
         "hand_overs": [
             {"after": after, "player": names[seat], "level": level}
@@ -50,7 +51,6 @@ def _set_up(recording: Recording) -> Record:
 
 
 def _ending(recording: Recording) -> Record:
-    """It shares the last line, because release 1.0 would refuse a line that is no event."""
     if recording.outcome is None:
         return {}
     line = recording.result.winner_line()

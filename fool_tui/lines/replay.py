@@ -9,8 +9,14 @@ from engine import FoolError, Refusal
 from engine.errors import quote
 from engine.text import fold_name
 from fool_tui.analysis.practice import find_mistakes
-from fool_tui.export.formats import export_lines, export_target, format_of
-from fool_tui.export.writing import write_lines
+from fool_tui.export.formats import (
+    export_lines,
+    export_target,
+    failure_of,
+    format_of,
+    notes_sent,
+    write_lines,
+)
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
 from fool_tui.storage.errors import FileError, show_path
@@ -188,7 +194,12 @@ class ReplayCursor:
         if (form := format_of(path)) == "cast":
             raise Refusal("a cast is made by 'fool export'; here, end the name in .html or .txt")
         write_lines(path, export_lines(form, self.recording, self._notes))
-        return [f"Wrote {show_path(path)}."]
+        said = [f"Wrote {show_path(path)}."]
+        if self._notes:
+            said.append(f"{notes_sent(self._notes)}; 'fool export --no-notes' leaves them out.")
+        if failure := failure_of(self.recording):
+            said.append(f"{sentence(failure)}.")
+        return said
 
     def _branch(self) -> list[str]:
         if self.steps[self.at].state.winner is not None:

@@ -4,31 +4,50 @@ A note belongs to its event and to all the events before it. After a take-back, 
 the game that went another way, a note whose event no longer stands is kept but not shown.
 """
 
+import contextlib
 import json
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from engine import FoolError, History, Throw
-from engine.errors import quote
 from engine.history import MAX_EVENTS
 from engine.text import clean_text
 from fool_tui.storage.disk import read_bytes, write_whole
-from fool_tui.storage.errors import FileError, show_path, too_new
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, too_new
 from fool_tui.storage.home import data_folder
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import need
+from fool_tui.storage.records import convert, plain
 
 NOTES_VERSION = 1
 MAX_NOTE = 500  # characters
 MAX_NOTES = 1_000  # for one game
 _MAX_BYTES = 4 * 2**20  # above MAX_NOTES notes of four bytes a character
+_PATIENCE = 10  # seconds; another writer holds the lock only while it writes one small file
+_JOINT = " / "  # between two notes on one event
 
 Notes = Mapping[int, str]  # by event number; 0 is the start
 NO_NOTES: Notes = MappingProxyType({})
 _Stored = dict[tuple[int, int], str]  # by event number and the checksum of the events up to it
+
+
+class _Note(Struct):
+    event: Annotated[int, Meta(ge=0, le=MAX_EVENTS)]
+    checksum: int
+    text: str
+
+
+class _Version(Struct):
+    version: int
+
+
+class _NotesFile(_Version):
+    notes: list[_Note]
 
 
 def clean_note(text: str) -> str:
@@ -45,30 +64,49 @@ def read_notes(recording: Recording) -> dict[int, str]:
     """The notes on the game as it stands. Raises FileError if their file can't be used."""
     stored = _read(_path(recording))
     sums = _checksums(recording.history, (number for number, _ in stored))
-    return {number: text for (number, crc), text in stored.items() if sums.get(number) == crc}
+    return {n: text for (n, crc), text in stored.items() if text and sums.get(n) == crc}
 
 
 def write_note(recording: Recording, number: int, text: str) -> None:
     """Set the note at an event, or with blank text remove it."""
     if number not in range(recording.history.count + 1):
         raise FileError(f"there is no event {number}; this game has {recording.history.count}")
-    _change(recording, {number: clean_note(text)})
+    with _one_writer():
+        _change(recording, {number: clean_note(text)})
 
 
 def add_notes(recording: Recording, notes: Notes) -> None:
     """Take in imported notes. Where an event already has a different one, it gets both."""
     if not notes:
         return
-    ours, changes = read_notes(recording), {}
-    for number, text in notes.items():
-        old = ours.get(number, "")
-        changes[number] = text if old in text else old if text in old else f"{old} / {text}"
-        if len(changes[number]) > MAX_NOTE:
-            raise FileError(
-                f"event {number} already has another note here, and the two are longer than "
-                f"{MAX_NOTE} characters; shorten one"
-            )
-    _change(recording, changes)
+    with _one_writer():
+        ours = read_notes(recording)
+        _change(recording, {n: _joined(n, ours.get(n), text) for n, text in notes.items()})
+
+
+def _joined(number: int, ours: str | None, theirs: str) -> str:
+    kept = ours.split(_JOINT) if ours else []
+    text = _JOINT.join([*kept, *(part for part in theirs.split(_JOINT) if part not in kept)])
+    if len(text) > MAX_NOTE:
+        raise FileError(
+            f"event {number} already has another note here, and the two are longer than "
+            f"{MAX_NOTE} characters; shorten one"
+        )
+    return text
+
+
+@contextlib.contextmanager
+def _one_writer() -> Iterator[None]:
+    import filelock  # slow to import, and most runs write no note
+
+    folder = data_folder() / "notes"
+    try:
+        with filelock.FileLock(folder / ".lock", timeout=_PATIENCE):
+            yield
+    except filelock.Timeout as error:
+        raise SaveError("another program is writing notes; try again") from error
+    except OSError as error:
+        raise SaveError(f"can't write in {show_path(folder)}: {os_reason(error)}") from error
 
 
 def _change(recording: Recording, changes: Notes) -> None:
@@ -76,13 +114,9 @@ def _change(recording: Recording, changes: Notes) -> None:
     stored = _read(path)  # afresh, since another viewer may have written meanwhile
     sums = _checksums(recording.history, changes)
     stored |= {(number, sums[number]): text for number, text in changes.items()}
-    notes = [
-        {"event": number, "checksum": crc, "text": text}
-        for (number, crc), text in sorted(stored.items())
-        if text
-    ]
+    notes = [_Note(number, crc, text) for (number, crc), text in sorted(stored.items()) if text]
     check_count(len(notes))
-    document = {"version": NOTES_VERSION, "notes": notes}
+    document = plain(_NotesFile(NOTES_VERSION, notes))
     write_whole(path, json.dumps(document, ensure_ascii=False, indent=1).encode())
 
 
@@ -97,19 +131,13 @@ def _read(path: Path) -> _Stored:
     data = read_bytes(path, _MAX_BYTES)
     try:
         document = json.loads(data)
-        if (version := need(document, "version", int)) > NOTES_VERSION:
+        if (version := convert(document, _Version).version) > NOTES_VERSION:
             raise too_new("they are in format", version, NOTES_VERSION)
-        return dict(map(_entry, need(document, "notes", list)))
+        notes = convert(document, _NotesFile).notes
+        return {(note.event, note.checksum): clean_note(note.text) for note in notes}
     except (FoolError, ValueError, RecursionError) as error:
         reason = error if isinstance(error, FoolError) else "it isn't JSON; mend it or move it away"
         raise FileError(f"can't use the notes in {show_path(path)}: {reason}") from error
-
-
-def _entry(note: object) -> tuple[tuple[int, int], str]:
-    if (number := need(note, "event", int)) not in range(MAX_EVENTS + 1):
-        raise FileError(f"no game has an event {quote(number)}")
-    text = clean_text(need(note, "text", str), "a note", MAX_NOTE)
-    return (number, need(note, "checksum", int)), text
 
 
 def _checksums(history: History, numbers: Iterable[int]) -> dict[int, int]:

@@ -170,6 +170,7 @@ class Header:
     take_backs: bool = True
     origin: Origin | None = None
     series: Series | None = None
+    practice: bool = False  # for an import, whose take-backs stayed behind
 
     @property
     def over_lan(self) -> bool:
@@ -195,6 +196,7 @@ class _HeaderRecord(Struct, omit_defaults=True):
     clock: Clock | None = None
     origin: Origin | None = None
     series: Series | None = None
+    practice: bool = False
 
 
 class _ThrowRecord(Struct):

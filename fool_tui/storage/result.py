@@ -221,7 +221,8 @@ def _is_practice(game: Recorded) -> bool:
     """Whether anybody chose the position or the dice. Real dice may be typed again."""
     header = game.header
     return (
-        header.seed is not None
+        header.practice
+        or header.seed is not None
         or header.origin is not None
         or any(player.start != FIRST_TILE for player in header.setup.players)
         or (header.dice != "manual" and _throw_taken_back(game))

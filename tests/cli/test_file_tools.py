@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from fool_tui.cli import main
-from tests.support.files import BUNDLED, eventful_records, framed, saved
+from tests.support.files import eventful_records, framed, records_of, saved
 from tests.support.terminal import FOOL
 from tests.support.waiting import PATIENCE
 
@@ -75,7 +75,7 @@ def test_the_story_has_every_turn_and_hand_over(fool):
     assert out.isascii()
     assert "\n\nTurn 1: Mira\nMira rolls 5+2 = 7.\n" in out
     assert out.count("Turn 2: Otto") == out.count("A casual bot takes over from Otto.") == 1
-    assert "after 12 events" in out
+    assert "Unfinished in turn 9." in out
     assert "Page wins!" in fool("export", "short-and-sharp")[1]
 
 
@@ -143,7 +143,7 @@ def test_the_tools_work_through_pipes_and_without_textual(tmp_path):
 
     lines = run("export", "house-rules", "--format", "json")
     run("import", "-", "-o", copy := tmp_path / "copy.fool", input=lines)
-    assert copy.read_bytes() == BUNDLED["house-rules"].read_bytes()
+    assert copy.read_bytes() == framed(records_of("house-rules"))
     assert b"Noor wins" in run("verify", copy)
     assert b"Noor wins" in run("replay", copy, input=b"")
 

@@ -10,7 +10,7 @@ from fool_tui.export.json_in import MAX_LINE
 from fool_tui.export.json_out import json_lines
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import parse_game, read_game
-from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header
+from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header, pack_take_back
 from tests.support.files import BUNDLED, eventful_records, framed, imported, peak_memory, records_of
 from tests.support.games import random_game
 
@@ -18,6 +18,7 @@ RECORDS = eventful_records()
 GAME = parse_game(framed(RECORDS))
 LINES = list(json_lines(GAME))
 TEXT = "\n".join(LINES) + "\n"
+TAKES_WIN = {"after": 1, "player": "Mira", "kind": "took_win", "level": "casual"}
 
 
 def edited(number, **changes):
@@ -58,6 +59,23 @@ def test_hand_overs_and_odd_names_come_along(dice):
     assert imported(unicodedata.normalize("NFD", plain).encode()).records == source.records
 
 
+@pytest.mark.parametrize("claim", [{"winner": "Ann"}, {"winner": None}, {"by": "resignation"}])
+def test_another_ending_than_the_events_give_is_refused(claim):
+    *lines, last = json_lines(read_game(BUNDLED["short-and-sharp"]))
+    with pytest.raises(FileError, match=r"line 23: the ending doesn't follow .* Page wins"):
+        imported("\n".join([*lines, json.dumps(json.loads(last) | claim)]).encode())
+
+
+def test_a_game_whose_throw_was_taken_back_stays_practice_through_any_number_of_imports():
+    first, *events = records_of("short-and-sharp")
+    del first["seed"]
+    for before, practice in (([], False), ([events[0], pack_take_back(0)], True)):
+        game = parse_game(framed([first, *before, *events]))
+        for _ in range(3):
+            assert game.result.practice == practice
+            game = parse_game(framed(imported("\n".join(json_lines(game)).encode()).records))
+
+
 def test_proofs_stay_behind_and_an_import_claims_none():
     lan = {"dice": "shared", "lan": {"keys": [b"k"]}}
     game = parse_game(framed([RECORDS[0] | lan, RECORDS[1] | {"proof": b"p"}, *RECORDS[2:]]))
@@ -93,7 +111,11 @@ def test_untidy_lines_import_like_clean_ones(data):
         (edited(2, player="Otto"), "line 2: event 1 is illegal: it is for Mira to answer"),
         (edited(2, player="Zed"), "line 2: 'Zed' isn't a player"),
         (edited(2, faces=[5, 7]), "line 2: event 1 is illegal: a die shows 1 to 6"),
-        (edited(2, faces=[5, 1.5]), "line 2: .*1.5"),
+        (edited(2, faces=[5, 1.5]), r"line 2: 'faces\[1\]' must be a whole number, not a fraction"),
+        (edited(13, winner="Zed"), "line 13: 'Zed' isn't a player"),
+        (edited(13, winner="Mira"), "line 13: the ending doesn't follow .* unfinished"),
+        (edited(13, winner=None), "line 13: the ending doesn't follow"),
+        (edited(1, seat_changes=[TAKES_WIN]), "line 2: Mira can take the win only when"),
         (edited(2, faces=[1, 1]), "line 2: after event 1 the rules put Mira on 3, not 8"),
         (edited(2, tiles={"Mira": 8}), "line 2: 'tiles' must name each player once"),
         (edited(2, choice="Page"), "line 2: an event has either"),
@@ -102,7 +124,7 @@ def test_untidy_lines_import_like_clean_ones(data):
         (edited(1, format=2), "line 1: the export is in format 2, newer"),
         (edited(1, rules_version=3), "line 1: the game follows rules version 3, newer"),
         (edited(1, seed=1e19), "line 1: 'seed' must be a whole number"),
-        (edited(1, hand_overs=[{"after": -1, "level": "casual"}]), "line 1: no seat can go"),
+        (edited(1, hand_overs=[{"after": -1, "level": "casual"}]), "line 1: .*after' must be"),
         ("\n".join(LINES[:4]).encode(), "line 4: the game ends at event 3, but .* after event 8"),
         ("\n".join(LINES[1:]).encode(), "line 1: the first line must be the set-up"),
         (TEXT[:-20].encode(), "line 13: this isn't one whole JSON object"),

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from engine import FoolError, Throw
 from fool_tui.cli import main
+from fool_tui.export.json_out import json_lines
 from fool_tui.storage import notes
 from fool_tui.storage.notes import add_notes, read_notes, write_note
 from fool_tui.storage.recording import Recording, read_game
@@ -80,10 +82,13 @@ def test_notes_that_cannot_be_read_are_never_overwritten(stored, capsys, content
 def test_notes_travel_in_every_export(stored, capsys, form):
     command = ["export", "short-and-sharp", "--format", form, "--speed", "instant"]
     assert main(command) == 0
-    assert "Ouch," in capsys.readouterr().out
+    out, err = capsys.readouterr()
+    assert "Ouch," in out
+    assert "2 notes of yours went with the export" in err
     if form != "cast":
         assert main([*command, "--no-notes"]) == 0
-        assert "Ouch," not in capsys.readouterr().out
+        out, err = capsys.readouterr()
+        assert ("Ouch," in out, err) == (False, "")
 
 
 def test_import_keeps_notes_on_another_machine(stored, tmp_path, monkeypatch, capsys):
@@ -107,10 +112,28 @@ def test_an_imported_note_never_replaces_a_different_one(stored):
     assert read_notes(GAME) == {0: "Before the start / Theirs", 7: NOTES[7], 9: "New"}
 
 
-@pytest.mark.parametrize("ending", ["gif", "PNG", "svg", "pdf", "mp4"])
-def test_a_name_that_promises_a_picture_gets_prose_and_a_warning(tmp_path, capsys, ending):
-    path = tmp_path / f"game.{ending}"
-    assert main(["export", "short-and-sharp", "-o", str(path)]) == 0
-    assert path.read_text().startswith("Fool's Journey, begun")
-    warning = capsys.readouterr().err
-    assert all(word in warning for word in (f"no .{ending.lower()} format", "html", "json", "cast"))
+def test_a_note_that_is_part_of_another_is_kept_too_and_only_once(stored):
+    for _ in range(2):
+        add_notes(GAME, {0: "the start", 7: f"Not {NOTES[7]}"})
+    assert read_notes(GAME) == {
+        0: "Before the start / the start",
+        7: f"{NOTES[7]} / Not {NOTES[7]}",
+    }
+
+
+def test_an_import_whose_notes_do_not_fit_writes_nothing(stored, tmp_path, capsys):
+    (export := tmp_path / "long.jsonl").write_text("\n".join(json_lines(GAME, {0: "x" * 499})))
+    assert main(["import", str(export), "-o", str(tmp_path / "copy.fool")]) == 1
+    assert "shorten one" in capsys.readouterr().err
+    assert (read_notes(GAME), (tmp_path / "copy.fool").exists()) == (NOTES, False)
+
+
+def test_imports_that_run_at_once_keep_every_note(tmp_path):
+    def run(number):
+        export = tmp_path / f"{number}.jsonl"
+        export.write_text("\n".join(json_lines(GAME, {number: f"note {number}"})))
+        return main(["import", str(export), "-o", str(tmp_path / f"{number}.fool")])
+
+    with ThreadPoolExecutor(12) as pool:
+        assert set(pool.map(run, range(12))) == {0}
+    assert read_notes(GAME) == {number: f"note {number}" for number in range(12)}

@@ -87,5 +87,5 @@ def test_verify_credits_a_bots_win_to_nobody(games):
 
 def test_an_unknown_change_of_seat_is_refused(games):
     text = "\n".join(json_lines(read_game(games["stand-in"]))).replace("stand_in", "napped")
-    with pytest.raises(FileError, match=r"line 1: 'kind' must be one of .* not 'napped'"):
+    with pytest.raises(FileError, match=r"line 1: .*kind' can't be 'napped'"):
         imported(text.encode())

@@ -168,7 +168,8 @@ def test_a_note_is_written_found_exported_and_erased(tmp_path):
     )
     assert noted == ["Noted at event 30."]
     assert (found[0], "Note: Fine {0} throw" in found) == ("Event 30 of 68.", True)
-    assert wrote == [f"Wrote {page}.html."]
+    assert wrote[0] == f"Wrote {page}.html."
+    assert wrote[1].startswith("1 note of yours went with the export")
     assert "Fine {0} throw" in page.with_suffix(".html").read_text(encoding="utf-8")
     assert "already exists" in again[0]
     assert erased == ["Erased. The note was: Fine {0} throw"]

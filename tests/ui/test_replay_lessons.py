@@ -107,12 +107,27 @@ async def test_a_note_is_shown_marked_found_and_shared(tmp_path, monkeypatch):
         await pilot.press("enter")
         await until(pilot, "Event 5/")
         await pilot.press("s", "enter")
+        await until(pilot, "You have written 1 note")
+        await pilot.press("2")
+        await until(pilot, "1 note of yours went")
         await until(pilot, "Add #5 to its address")
         assert "[b]wow" in next(tmp_path.glob("*.html")).read_text(encoding="utf-8")
         await pilot.press("s", "enter")
         await until(pilot, "exists")
         await pilot.press("escape", "n", "backspace", "enter")
         await until(pilot, lambda: read_notes(recording) == {})
+
+
+async def test_sharing_leaves_notes_out_unless_they_are_asked_for(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    app, recording = viewer(at=5)
+    write_note(recording, 5, "private")
+    async with app.run_test(size=SMALL, notifications=True) as pilot:
+        await pilot.press("s", *"story.txt", "enter")
+        await until(pilot, "Leave my notes out")
+        await pilot.press("enter")
+        await until(pilot, "Wrote")
+    assert "private" not in (tmp_path / "story.txt").read_text(encoding="utf-8")
 
 
 async def test_a_guest_never_touches_the_owners_notes_and_is_shown_how_to_get_the_game():
