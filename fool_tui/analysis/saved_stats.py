@@ -4,9 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
+from fool_tui.library import OnProgress
+from fool_tui.library.index import Index, use_index
+from fool_tui.library.summary import counting
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.library import OnProgress
-from fool_tui.storage.library.index import Index, use_index
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.result import Result, holders
 
@@ -24,9 +25,8 @@ def saved_stats(
         match index.recall("stats"):
             case [kept, stats, problems] if kept == fingerprint:
                 return stats, problems
-        index.refresh(thorough=True)
         games = list(index.summaries())[::-1]
-        paths = {game.result: game.path for game in games if game.result}
+        paths = {game.result: game.path for game in counting(games) if game.result}
         wanted = to_analyse(paths)
         fortunes = {g.id: Fortune(*kept) for g in wanted if (kept := index.recall(_key(g)))}
         missing = [game for game in wanted if game.id not in fortunes]
@@ -37,9 +37,7 @@ def saved_stats(
             if fortune := _analysed(paths[game], game):
                 index.remember(_key(game), fortune)
                 fortunes[game.id] = fortune
-        problems = [
-            f"{game.title}: {game.problem}" for game in games if game.damaged and not game.over
-        ]
+        problems = [f"{game.title}: {game.problem}" for game in games if game.damaged]
         stats = count(paths, fortunes)
         index.remember("stats", [fingerprint, stats, problems])
         return stats, problems

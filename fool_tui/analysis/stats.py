@@ -73,7 +73,7 @@ class _Played(NamedTuple):
 
 def count(results: Iterable[Result], fortunes: Mapping[str, Fortune] | None = None) -> Stats:
     """`fortunes` are by game id. Games that began in the same second keep the order given."""
-    games = distinct(results)
+    games = _oldest_first(results)
     counting = [game for game in games if _counts(game)]
     by_person = _by_person(counting)
     # Each person goes by the spelling of their latest game.
@@ -94,23 +94,13 @@ def rank(name: str, tally: Tally) -> tuple[int, int, str]:
     return -tally["wins"], tally["games"], fold_name(name)
 
 
-def distinct(results: Iterable[Result]) -> list[Result]:
-    """The longest copy of each game, oldest first."""
-    longest: dict[str, Result] = {}
-    for game in results:
-        if game.id not in longest or _weight(game) > _weight(longest[game.id]):
-            longest[game.id] = game
-    return sorted(longest.values(), key=lambda game: game.started)
-
-
-def _weight(game: Result) -> tuple[bool, bool, int, bool]:
-    # An export leaves take-backs out, so of two equal copies the practice one knows more.
-    return game.outcome is not None, _has_marks(game), game.events, game.practice
+def _oldest_first(results: Iterable[Result]) -> list[Result]:
+    return sorted(results, key=lambda game: game.started)
 
 
 def to_analyse(results: Iterable[Result]) -> list[Result]:
     """The games whose fortunes `count` would use, newest first."""
-    games = [game for game in distinct(results) if _counts(game)]
+    games = [game for game in _oldest_first(results) if _counts(game)]
     wanted = {each.game.id for played in _by_person(games).values() for each in _recent(played)}
     return [game for game in reversed(games) if game.id in wanted][:ANALYSED_IN_ALL]
 

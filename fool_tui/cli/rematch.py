@@ -7,8 +7,8 @@ from pathlib import Path
 from fool_tui.analysis.progress import StatusLine
 from fool_tui.cli import options
 from fool_tui.cli.front_ends import play_at
+from fool_tui.library.games import latest_finished
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.library.games import latest_finished
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.titles import find_game
 from fool_tui.table.home import begin, rematch_header

@@ -11,10 +11,10 @@ from fool_tui.cli.front_ends import play_at
 from fool_tui.cli.streams import complain
 from fool_tui.lan.addresses import parse_address
 from fool_tui.lan.resuming import resume_game
+from fool_tui.library.games import find_latest
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.home import is_bundled
-from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.titles import find_game, save_path
 

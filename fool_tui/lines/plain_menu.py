@@ -9,11 +9,11 @@ from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name
 from fool_tui.lan.resuming import resume_game
+from fool_tui.library.games import find_latest, glance
 from fool_tui.lines.channel import with_progress
 from fool_tui.lines.replay import browse
 from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library.games import find_latest, glance
 from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
 from fool_tui.table.home import new_game

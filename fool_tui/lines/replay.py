@@ -17,13 +17,13 @@ from fool_tui.export.formats import (
     notes_sent,
     write_lines,
 )
+from fool_tui.library.games import library
+from fool_tui.library.related import Listed, grouped, none_related, parting, relatives
+from fool_tui.library.summary import summarise, summary_of
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import bundled_games
-from fool_tui.storage.library.games import library
-from fool_tui.storage.library.related import Listed, grouped, none_related, parting, relatives
-from fool_tui.storage.library.summary import summarise, summary_of
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.story import event_story, introduction, last_words, tiles_line

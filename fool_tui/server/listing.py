@@ -4,11 +4,11 @@ import time
 from typing import Literal, NamedTuple
 
 from engine import CLASSIC
+from fool_tui.library.summary import Summary, modified
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.hosted_room import HostedRoom
-from fool_tui.storage.library.summary import Summary, modified
 from fool_tui.table.clock import UNITS, in_words
 from fool_tui.words.phrases import listed
 

@@ -6,6 +6,7 @@ from typing import cast
 
 from engine import Refusal
 from engine.text import fold_name
+from fool_tui.library.index import saved_games
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits, Throttle
 from fool_tui.server.people.guest import Guest, same_code
@@ -18,7 +19,6 @@ from fool_tui.server.tables.archive import Archive
 from fool_tui.server.tables.games import Games
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.rooms import Rooms
-from fool_tui.storage.library.folder import saved_games
 from fool_tui.table.actions import Controls
 from fool_tui.table.chat import new_chat
 from fool_tui.table.pace import Pace

@@ -26,11 +26,10 @@ class GameFile:
     again before the next record counts. `path` then says where, and `take_notice` says why.
     """
 
-    def __init__(self, file: LockedFile, recording: Recording, played: float | None = None) -> None:
+    def __init__(self, file: LockedFile, recording: Recording) -> None:
         self.recording = recording
         self._file = file
         self._notice: str | None = None
-        self._played = played  # when this program last added to the game
 
     @property
     def path(self) -> Path:
@@ -47,7 +46,7 @@ class GameFile:
         path = path or new_game_path(header)
         data, recording.checksum = encode(recording.records)
         recording.size = len(data)
-        return cls(LockedFile.create(path, data), recording, time.time())
+        return cls(LockedFile.create(path, data), recording)
 
     @classmethod
     def open(cls, path: Path) -> "GameFile":
@@ -91,7 +90,6 @@ class GameFile:
         data, checksum = frame(record, recording.checksum)
         if recording.size + len(data) > MAX_FILE_BYTES:
             raise FileError(f"the game has reached the limit of {MAX_FILE_BYTES:,} bytes")
-        self._played = time.time()
         if self._file.writable and not self._file.is_intact():
             self._recover([*recording.records, record])
             return accept
@@ -144,12 +142,6 @@ class GameFile:
             self._notice = f"The game is not saved: {error}."
         finally:
             self._file.close()
-        if played := self._played:
-            self._played = None
-            with contextlib.suppress(OSError, FileError):
-                from fool_tui.storage.library.index import note_played  # SQLite would slow a start
-
-                note_played(self.path, played)
 
     @contextlib.contextmanager
     def _noting_failure(self) -> Iterator[None]:
@@ -163,7 +155,7 @@ class GameFile:
         data, checksum = encode(records)
         file = LockedFile.create(path, data)
         self._file.close()
-        self._file, self._played, recording = file, time.time(), self.recording
+        self._file, recording = file, self.recording
         recording.size, recording.checksum, recording.problem = len(data), checksum, None
 
     def _recover(self, records: Sequence[Record]) -> None:
@@ -187,8 +179,9 @@ class GameFile:
 def _spare_paths(path: Path) -> Iterator[Path]:
     yield path
     stem = re.sub(r"-recovered(-\d+)?$", "", path.stem)
-    for number in itertools.count(1):
-        yield path.with_name(f"{stem}-recovered{f'-{number}' * (number > 1)}{path.suffix}")
+    yield path.with_stem(f"{stem}-recovered")
+    for number in itertools.count(2):
+        yield path.with_stem(f"{stem}-recovered-{number}")
 
 
 def new_game_path(header: Header, folder: Path | None = None) -> Path:

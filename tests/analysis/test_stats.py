@@ -10,7 +10,7 @@ from fool_tui.analysis import stats
 from fool_tui.analysis.saved_stats import fortune_of, saved_stats
 from fool_tui.analysis.stats import Fortune, count, to_analyse
 from fool_tui.cli import main
-from fool_tui.storage.library import summary
+from fool_tui.library import summary
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.records import (
     Header,
@@ -80,14 +80,6 @@ def test_classic_and_free_will_are_counted_apart_as_well_as_together():
     figures = [(each["games"], each["wins"], each["best_streak"]) for each in tallies]
     assert figures == [(3, 2, 1), (2, 2, 2), (1, 0, 0)]
     assert result(finished_records(1, move="either")).free_will
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_of_two_copies_the_longest_counts(order):
-    copies = [game(1, "Ann*", "Bob"), game(1, "Ann", "Bob*", events=51)]
-    exported = [game(2, "Ann*", "Bob"), game(2, "Ann*", "Bob", practice=True)]
-    counted = count([*copies, *exported][::order])
-    assert (counted["games"], counted["practice"], counted["players"]["Ann"]["wins"]) == (1, 1, 0)
 
 
 def test_luck_is_the_mean_of_each_persons_last_games(monkeypatch):

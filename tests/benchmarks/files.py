@@ -14,11 +14,11 @@ from random import Random
 
 from engine import History
 from fool_tui.export.json_out import json_lines
+from fool_tui.library.summary import summarise
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import MAX_FILE_BYTES
 from fool_tui.storage.game_file import write_game
 from fool_tui.storage.home import games_folder
-from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event, pack_header
 from fool_tui.table.chance import bot_event

@@ -1,6 +1,6 @@
 import pytest
 
-from fool_tui.storage.library.folder import saved_games
+from fool_tui.library.index import saved_games
 from fool_tui.storage.recording import read_game
 from fool_tui.words.narrator import story
 from tests.support.platforms import WINDOWS

@@ -2,10 +2,10 @@ import io
 
 import pytest
 
+from fool_tui.library import games as library
+from fool_tui.library.games import find_latest
+from fool_tui.library.index import saved_games
 from fool_tui.storage import game_file
-from fool_tui.storage.library import games as library
-from fool_tui.storage.library.folder import saved_games
-from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import read_game
 from tests.support.piped import messages
 from tests.support.results import save_finished

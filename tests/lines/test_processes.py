@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fool_tui.storage.library.folder import saved_games
+from fool_tui.library.index import saved_games
 from fool_tui.storage.recording import read_game
 from tests.support.piped import Piped, messages, run_fool
 from tests.support.platforms import WINDOWS, needs_posix

@@ -4,10 +4,10 @@ import subprocess
 import pytest
 
 from engine.odds import option_chances, review
+from fool_tui.library.games import find_latest
 from fool_tui.lines.channel import Channel
 from fool_tui.lines.lessons import choice_lines
 from fool_tui.lines.replay import HELP, browse, step_through
-from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import read_game
 from fool_tui.words.narrator import story
 from tests.support.files import BUNDLED, eventful_records, framed, saved

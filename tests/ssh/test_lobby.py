@@ -10,10 +10,10 @@ from dataclasses import replace
 import pytest
 
 from engine import CLASSIC, HouseRules, Refusal, SetupError
+from fool_tui.library.index import saved_games
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import ABANDONED_SECONDS, MAX_SEATS
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.library.folder import saved_games
 from fool_tui.storage.recording import read_game
 from fool_tui.table.place import NOT_SAVED
 from fool_tui.table.updates import Appended, Notice, Said, Stopped

@@ -7,7 +7,7 @@ import subprocess
 import psutil
 import pytest
 
-from fool_tui.storage.library.games import find_latest
+from fool_tui.library.games import find_latest
 from tests.support.ssh import PATIENT, Client, Sshd, Stall, fool_after, needs, run_alone
 from tests.support.terminal import FOOL
 from tests.support.waiting import PATIENCE, wait_until

@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from engine import Refusal
+from fool_tui.library.games import find_latest
+from fool_tui.library.index import saved_games
 from fool_tui.storage import game_file
 from fool_tui.storage.errors import FileError, SaveError
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library.folder import saved_games
-from fool_tui.storage.library.games import find_latest
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import pack_take_back, unpack_header
 from tests.support.files import BUNDLED, eventful_records, framed, records_of, room_for, saved

@@ -1,7 +1,6 @@
 import contextlib
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 import time
@@ -10,11 +9,12 @@ from random import Random
 
 import pytest
 
+from fool_tui.library import index, summary
+from fool_tui.library.games import find_latest, glance, latest_finished, library
+from fool_tui.library.summary import summarise
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import folder, index, sqlite_cache, summary
-from fool_tui.storage.library.games import find_latest, glance, latest_finished, library
-from fool_tui.storage.library.summary import summarise
+from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import pack_change
 from tests.support.files import framed, records_of, saved
 from tests.support.unprivileged import unprivileged
@@ -39,15 +39,9 @@ def put(home):
 
 @pytest.fixture
 def calls(monkeypatch):
-    """The files that are read, and the files whose status is asked for."""
-    seen = {"read": [], "stat": []}
-
-    def watch(module, name, kind):
-        real = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda path: seen[kind].append(path) or real(path))
-
-    watch(summary, "read_game", "read")
-    watch(folder, "status_of", "stat")
+    """The files that are read."""
+    seen = {"read": []}
+    monkeypatch.setattr(summary, "read_game", lambda p: seen["read"].append(p) or read_game(p))
     return seen
 
 
@@ -69,8 +63,7 @@ def test_the_index_gives_what_reading_the_files_gives(put):
         assert sorted(library()) == sorted(map(summarise, paths))
 
 
-def test_once_indexed_no_game_is_read_and_only_the_latest_are_asked_after(put, calls, monkeypatch):
-    monkeypatch.setattr(index, "_WATCHED", 3)
+def test_once_indexed_no_game_is_read_again(put, calls):
     put("open", 5)
     for number in range(40):
         put(f"won{number}", 10 + number, finished=True)
@@ -80,13 +73,13 @@ def test_once_indexed_no_game_is_read_and_only_the_latest_are_asked_after(put, c
     assert lines[-1] == "Reading saved games: 11 of 11"
     for new in ([], ["new"]):
         paths = [put(name, 99, finished=True) for name in new]
-        calls.update(read=[], stat=[])
+        calls.update(read=[])
         assert glance().game.title == "open"
-        assert (calls["read"], len(calls["stat"])) == (paths, 5 + len(new))
+        assert calls["read"] == paths
 
 
 def test_a_rematch_follows_the_game_that_really_ended_last(put, calls):
-    put("misdated", int(time.time()) + YEAR, finished=True, begun=10)
+    put("first", 10, finished=True)
     put("last", 20, finished=True), put("open", 30)
     assert latest_finished().title == "last"
     calls["read"].clear()
@@ -103,7 +96,7 @@ def test_a_bots_win_in_a_persons_seat_is_listed_as_a_bots(put, home):
 def test_changes_behind_its_back_are_noticed(put):
     old, new = put("old", 10), put("new", 20)
     assert latest() == "new"
-    old.write_bytes(framed(WON[:4]))  # as when release 1.0 plays on
+    old.write_bytes(framed(WON[:4]))
     assert latest() == "old"
     old.write_bytes(framed(WON))
     assert latest() == "new"
@@ -115,43 +108,31 @@ def test_changes_behind_its_back_are_noticed(put):
     assert latest() == "old"
 
 
-def test_the_library_notices_a_change_inside_any_file(put, monkeypatch):
-    monkeypatch.setattr(index, "_WATCHED", 0)
+def test_the_library_notices_a_change_inside_any_file(put):
     path = put("old", 10, finished=True)
     assert library()[0].over
     path.write_bytes(framed(WON[:4]))
     assert not library()[0].over
 
 
-def test_a_date_in_the_future_does_not_make_a_game_the_latest(put):
-    put("old", int(time.time()) + YEAR, begun=10)
-    put("wrong", int(time.time()) + 2 * YEAR)
-    put("new", 20)
-    assert latest() == "new"
-
-
-def test_a_game_played_by_a_wrong_clock_does_not_stay_the_latest(put, monkeypatch):
-    old, new, now = put("old", 10), put("new", 20), time.time()
-    with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda: now + YEAR)
-        play_on(old)
-    os.utime(old, (now + YEAR, now + YEAR))
+def test_a_game_that_is_dated_in_the_future_does_not_stay_the_latest(put):
+    put("wrong", int(time.time()) + YEAR)
+    new = put("new", 20)
+    assert latest() == "wrong"
     play_on(new)
+    os.utime(new, (time.time(), time.time()))  # a file's own clock is coarser
     assert latest() == "new"
 
 
-@pytest.mark.parametrize(("with_index", "wanted"), [(True, "b"), (False, "c")])
-def test_a_copied_folder_keeps_its_order(put, home, tmp_path, monkeypatch, with_index, wanted):
-    """Without the index, all that is left to go by is when each game began."""
+def test_a_copied_folder_keeps_its_order(put, home, tmp_path, monkeypatch):
     paths = put("c", 30), put("b", 20), put("a", 10)
     play_on(paths[1])
+    assert latest() == "b"
     copy = shutil.copytree(home, tmp_path / "copy", copy_function=shutil.copyfile)
     for order, path in enumerate(paths):
         os.utime(copy / "games" / path.name, (1000, 1000 + order / 100))
-    if not with_index:
-        (copy / "index.sqlite").unlink()
     monkeypatch.setenv("FOOL_HOME", str(copy))
-    assert latest() == wanted
+    assert [game.path for game in library()] == [copy / "games" / f"{n}.fool" for n in "bca"]
 
 
 def test_a_newer_file_that_cannot_be_read_is_told_of(put):
@@ -181,18 +162,11 @@ def test_a_game_that_another_program_holds_is_not_offered(put):
         assert latest() == "held"
 
 
-def run_sql(path, statement):
-    with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as database:
-        database.execute(statement)
-
-
 FAULTS = {
     "deleted": os.unlink,
     "junk": lambda path: path.write_bytes(b"junk" * 999),
-    "cut short": lambda path: os.truncate(path, 5000),
+    "cut short": lambda path: os.truncate(path, 100),
     "a changed name": lambda path: path.write_bytes(path.read_bytes().replace(b"Ann", b"Eve")),
-    "a lost table": lambda path: run_sql(path, "DROP TABLE summaries"),
-    "another release's": lambda path: run_sql(path, "PRAGMA user_version = 7"),
 }
 
 
@@ -200,33 +174,34 @@ FAULTS = {
 def test_a_bad_index_is_built_again(put, home, calls, fault):
     put("a", 10), put("b", 20, finished=True)
     games = library()
-    FAULTS[fault](home / "index.sqlite")
+    FAULTS[fault](home / "index.msgpack")
     assert library() == games
     calls["read"].clear()
     assert (library(), calls["read"]) == (games, [])
 
 
+def test_another_releases_index_is_not_believed(put, calls, monkeypatch):
+    path = put("a", 10)
+    library()
+    monkeypatch.setattr(index, "_SHAPE", 7)
+    library()
+    assert calls["read"] == [path, path]
+
+
 def test_no_changed_byte_in_the_index_is_an_error(put, home):
     put("a", 10), put("b", 20, finished=True)
-    games, sound = library(), (path := home / "index.sqlite").read_bytes()
+    games, sound = library(), (path := home / "index.msgpack").read_bytes()
     used = [place for place, byte in enumerate(sound) if byte]
     for place in Random(1).sample(used, 60):
         path.write_bytes(sound[:place] + bytes([sound[place] ^ 0x15]) + sound[place + 1 :])
         glance()
-        assert set(library()) == set(games), place
+        assert library() == games, place
 
 
-def test_an_index_that_is_locked_or_is_no_file_is_done_without(put, home, monkeypatch):
-    monkeypatch.setattr(sqlite_cache, "_PATIENCE", 0)
+def test_an_index_that_is_no_file_is_done_without(put, home):
     put("a", 10)
+    (home / "index.msgpack").mkdir()
     assert latest() == "a"
-    with contextlib.closing(sqlite3.connect(path := home / "index.sqlite")) as other:
-        other.execute("BEGIN EXCLUSIVE")
-        put("b", 20)
-        assert latest() == "b"
-    path.unlink()
-    path.mkdir()
-    assert latest() == "b"
 
 
 def test_many_can_build_one_index_at_once(put):
@@ -240,7 +215,7 @@ def test_a_read_only_folder_uses_what_its_index_already_knows(put, home, calls):
     put("a", 10)
     library()
     new = put("b", 20)
-    for path in (home / "index.sqlite", home):
+    for path in (home / "index.msgpack", home):
         path.chmod(0o500)
     calls["read"].clear()
     with unprivileged():

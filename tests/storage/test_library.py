@@ -6,9 +6,9 @@ import pytest
 
 from engine import FoolError
 from fool_tui.cli.options import file_path
+from fool_tui.library.games import delete_game, rename_game
+from fool_tui.library.summary import summarise
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library.games import delete_game, rename_game
-from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.titles import MAX_GAME_NAME, find_game, named_path
 from fool_tui.table.home import branch

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from fool_tui.storage.library.games import library
-from fool_tui.storage.library.related import grouped, relatives
-from fool_tui.storage.library.summary import Summary, summarise
+from fool_tui.library.games import library
+from fool_tui.library.related import grouped, relatives
+from fool_tui.library.summary import Summary, summarise
 from fool_tui.storage.records import Origin
 from tests.support.game_night import an_evening
 

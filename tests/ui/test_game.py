@@ -3,8 +3,8 @@
 import pytest
 
 from engine import Player, Setup, Throw
-from fool_tui.storage.library.folder import saved_games
-from fool_tui.storage.library.games import find_latest
+from fool_tui.library.games import find_latest
+from fool_tui.library.index import saved_games
 from fool_tui.storage.recording import read_game
 from fool_tui.table.updates import Notice
 from fool_tui.ui.game.screen import GameScreen

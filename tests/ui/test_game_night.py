@@ -8,7 +8,7 @@ import pytest
 from engine import Player, Throw
 from engine.setup import PAWNS
 from fool_tui.lan.log.audit import proof_of
-from fool_tui.storage.library.folder import saved_games
+from fool_tui.library.index import saved_games
 from fool_tui.table import place as place_module
 from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import HouseRules
-from fool_tui.storage.library.folder import saved_games
+from fool_tui.library.index import saved_games
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.room.new_game import NewGameScreen
 from tests.support.app import SMALL, app_with, click_on, screen_text, until

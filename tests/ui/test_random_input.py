@@ -12,13 +12,13 @@ from textual.geometry import Size
 from textual.keys import _character_to_key
 
 from fool_tui.lan.net import discovery, port
+from fool_tui.library.index import saved_games
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.app import GuestApp
 from fool_tui.ssh.terminal import Terminal
-from fool_tui.storage.library.folder import saved_games
 from fool_tui.storage.recording import read_game
 from fool_tui.table.pace import PACES
 from fool_tui.ui.base_app import BaseApp

@@ -3,9 +3,9 @@ import threading
 import pytest
 
 from fool_tui.analysis import saved_stats
+from fool_tui.library import games as library
+from fool_tui.library import summary
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.library import games as library
-from fool_tui.storage.library import summary
 from fool_tui.storage.recording import read_game
 from tests.support.app import SMALL, TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.files import saved

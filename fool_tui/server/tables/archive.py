@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from engine import FoolError, Refusal
+from fool_tui.library.summary import Summary, summarise
 from fool_tui.storage.errors import os_reason, show_path
-from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.table.tasks import in_thread
 
 T = TypeVar("T")

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from engine import FoolError, Refusal, Setup
+from fool_tui.library.summary import summarise
 from fool_tui.server.folder import DamagedSeats, ServerFolder
 from fool_tui.server.limits import (
     ABANDONED_SECONDS,
@@ -31,7 +32,6 @@ from fool_tui.server.tables.chores import Chores
 from fool_tui.server.tables.hosted_game import HostedGame, Rematch
 from fool_tui.server.tables.ids import short_id
 from fool_tui.storage.game_file import GameFile, new_game_path
-from fool_tui.storage.library.summary import summarise
 from fool_tui.storage.records import Header
 from fool_tui.table.pace import Pace
 from fool_tui.table.tasks import in_thread, later, listen

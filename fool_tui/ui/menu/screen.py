@@ -12,8 +12,8 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from engine.cards import FOOL, STAR, WORLD
-from fool_tui.storage.library.games import Latest, find_latest, glance
-from fool_tui.storage.library.summary import Summary
+from fool_tui.library.games import Latest, find_latest, glance
+from fool_tui.library.summary import Summary
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, picture
 from fool_tui.ui.theme.rows import Row, centre, fit, to_text
 from fool_tui.ui.widgets.background import in_background

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.analysis.stats import Stats
 from fool_tui.analysis.stats_wording import WAYS, standings
-from fool_tui.storage.library import OnProgress
+from fool_tui.library import OnProgress
 from fool_tui.ui.records.collection import CollectionScreen
 from fool_tui.ui.records.view import RecordsView
 from fool_tui.ui.widgets.background import in_background

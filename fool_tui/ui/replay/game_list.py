@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from textual.geometry import Region
 
-from fool_tui.storage.library.related import Listed
-from fool_tui.storage.library.summary import Summary
+from fool_tui.library.related import Listed
+from fool_tui.library.summary import Summary
 from fool_tui.storage.story import score_line
 from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.theme.sizes import FULL_WIDTH
@@ -54,7 +54,9 @@ def _name(entry: Listed) -> str:
 
 
 def _indented(entry: Listed) -> str:
-    return f"{'  ' * (min(entry.depth, _DEEPEST) - 1)}{'└ ' * (entry.depth > 0)}{_name(entry)}"
+    if entry.depth == 0:
+        return _name(entry)
+    return f"{'  ' * (min(entry.depth, _DEEPEST) - 1)}└ {_name(entry)}"
 
 
 def _players(entry: Listed) -> str:

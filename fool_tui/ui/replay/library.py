@@ -10,12 +10,12 @@ from textual.widgets import Label
 
 from engine.text import fold_name
 from fool_tui.lan.resuming import resume_game
+from fool_tui.library import OnProgress
+from fool_tui.library.games import delete_game, library, rename_game
+from fool_tui.library.related import Listed, grouped
+from fool_tui.library.summary import Summary, summarise
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.home import bundled_games
-from fool_tui.storage.library import OnProgress
-from fool_tui.storage.library.games import delete_game, library, rename_game
-from fool_tui.storage.library.related import Listed, grouped
-from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.titles import find_game
 from fool_tui.ui.replay.game_list import COLUMNS, GameList, state_of

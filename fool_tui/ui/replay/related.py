@@ -7,8 +7,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from fool_tui.storage.library.related import Listed, none_related, parting, relatives
-from fool_tui.storage.library.summary import Summary, summary_of
+from fool_tui.library.related import Listed, none_related, parting, relatives
+from fool_tui.library.summary import Summary, summary_of
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.replay.game_list import GameList
 from fool_tui.ui.widgets.background import in_background

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from fool_tui.library import OnProgress
+from fool_tui.library.games import library
+from fool_tui.library.summary import Summary, summarise
 from fool_tui.storage.home import bundled_games
-from fool_tui.storage.library import OnProgress
-from fool_tui.storage.library.games import library
-from fool_tui.storage.library.summary import Summary, summarise
 from fool_tui.storage.story import score_line
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from fool_tui.library import OnProgress
+from fool_tui.library.index import Index, use_index
+from fool_tui.library.summary import Summary, counting
 from fool_tui.storage.disk import delete, rename_new
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
-from fool_tui.storage.library import OnProgress
-from fool_tui.storage.library.index import Index, use_index
-from fool_tui.storage.library.summary import Summary
 from fool_tui.storage.locks import check_idle, held_elsewhere
 from fool_tui.storage.titles import file_name
 
@@ -35,7 +35,6 @@ def library(
     """The saved games, last played first. `found` is given each as soon as it is known."""
 
     def read(index: Index) -> list[Summary]:
-        index.refresh(thorough=True)
         games = []
         for game in index.summaries():
             games.append(game)
@@ -53,11 +52,12 @@ def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -
     """
 
     def search(index: Index) -> Latest:
-        index.refresh()
         unreadable, in_use = [], None
-        for game in index.unfinished():
+        for game, copies in index.with_copies(over=False):
             if not game.readable:
                 unreadable.append(game)
+            elif any(_is_settled(game, best) for best in counting(copies)):
+                continue
             elif (only_free or game.lan) and held_elsewhere(game.path):
                 in_use = in_use or game
             else:
@@ -71,12 +71,20 @@ def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -
     return use_index(search, progress)
 
 
+def _is_settled(game: Summary, best: Summary) -> bool:
+    """Whether the copy that counts leaves nothing to play in this one."""
+    if game.lan:
+        return best.over or game.own_seat in best.resigned
+    return best.over or bool(best.resigned - game.resigned)
+
+
 def latest_finished(progress: OnProgress | None = None) -> Summary | None:
     """The game at home that came to an end last. Raises FileError if the folder can't be read."""
 
     def search(index: Index) -> Summary | None:
-        index.refresh()
-        return next((game for game in index.summaries() if game.over and not game.lan), None)
+        finished = index.with_copies(over=True)
+        counted = (best for _, copies in finished for best in counting(copies))
+        return next((game for game in counted if game.over and not game.lan), None)
 
     return use_index(search, progress)
 

@@ -1,12 +1,13 @@
-"""What a list of games shows of each."""
+"""What a list of games shows of each, and which of a game's copies counts."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.records import Origin, Series, plain
+from fool_tui.storage.records import Origin, Series
 from fool_tui.storage.result import Result
 
 
@@ -24,12 +25,15 @@ class Summary(NamedTuple):
     bundled: bool = False
     problem: str | None = None
     readable: bool = False
-    damaged: bool = True  # worse than a torn last record, so it can't be resumed
+    damaged: bool = True  # it fails `fool verify`, which a torn last record doesn't
     id: str = ""
     result: Result | None = None
     origin: Origin | None = None
     series: Series | None = None
     score: tuple[tuple[str, int], ...] = ()  # of its series, with this game
+    proven_events: int = 0
+    proven: bool = False  # a LAN game whose every throw had two people's shares
+    own_seat: int | None = None  # in a LAN game, that of whoever recorded this file
 
     @property
     def over(self) -> bool:
@@ -40,29 +44,51 @@ class Summary(NamedTuple):
     def ending(self) -> str:
         return self.result.ending if self.result else "unreadable"
 
-    def as_list(self) -> list[Any]:
-        """Plain values, without the path, so that the folder can be moved."""
-        return list(plain(self[1:]))
+    @property
+    def resigned(self) -> set[int]:
+        seats = self.result.seats if self.result else ()
+        return {number for number, seat in enumerate(seats) if seat.resigned}
 
-    @classmethod
-    def from_list(cls, path: Path, values: list[Any]) -> "Summary":
-        fields = dict(zip(cls._fields[1:], values, strict=True))
-        fields["players"] = tuple(fields["players"])
-        fields["result"] = fields["result"] and Result.from_list(fields["result"])
-        fields["origin"] = fields["origin"] and Origin(**fields["origin"])
-        fields["series"] = fields["series"] and Series(**fields["series"])
-        fields["score"] = tuple(map(tuple, fields["score"]))
-        return cls(path, **fields)
+
+def counting(games: Iterable[Summary]) -> list[Summary]:
+    """The one copy of each game that counts. A damaged file never does."""
+    best: dict[str, Summary] = {}
+    for game in games:
+        if not game.damaged:
+            best[game.id] = max(best.get(game.id, game), game, key=_authority)
+    return list(best.values())
+
+
+def _authority(game: Summary) -> tuple[int, ...]:
+    """Anyone can write a longer ending, but not the others' shares of its dice."""
+    proof = game.proven_events, game.proven and game.over, game.lan
+    # Older exports don't say that a throw was taken back, so the practice copy knows more.
+    practice = bool(game.result and game.result.practice)
+    return *proof, len(game.resigned), game.over, game.events, practice
 
 
 def summarise(path: Path) -> Summary:
     """Never raises: what is wrong with the file is in `problem`."""
     try:
-        return summary_of(read_game(path), path)
+        recording = read_game(path)
     except FileError as error:
         problem = str(error).removeprefix(f"{show_path(path)}: ")
         title, bundled = show_path(path.stem), is_bundled(path)
         return Summary(path, title, modified(path), bundled=bundled, problem=problem)
+    game = summary_of(recording, path)
+    return _audited(game, recording) if game.lan else game
+
+
+def _audited(game: Summary, recording: Recording) -> Summary:
+    from fool_tui.lan.log.audit import proof_of  # cryptography would slow every start
+    from fool_tui.lan.log.terms import read_terms
+
+    proof = proof_of(recording)
+    if proof.problem:
+        return game._replace(damaged=True, problem=proof.problem)
+    keeper = next((record["keeper"] for record in recording.records if "keeper" in record), b"")
+    own_seat = read_terms(recording).seat_of(keeper)
+    return game._replace(proven_events=proof.proven_events, proven=proof.proven, own_seat=own_seat)
 
 
 def summary_of(recording: Recording, path: Path) -> Summary:
