@@ -93,12 +93,18 @@ def _usual_form(char: str) -> str:
     # Terminal fonts tell I from l and m from rn. Latin names also never wait for the data to load.
     if char.isascii() or unicodedata.combining(char):
         return char
-    from confusable_homoglyphs.confusables import confusables_data as alike
-
     # The usual form lists all the others, and each of those lists only the usual form.
-    if len(alike.get(char, ())) != 1:
+    if len(alike := _confusables(char)) != 1:
         return char
-    other: str = alike[char][0]["c"]
+    (other,) = alike
     if other == "l" and char.isupper():
         return "I"
-    return other if len(alike.get(other, ())) > 1 else min(char, other)
+    return other if len(_confusables(other)) > 1 else min(char, other)
+
+
+def _confusables(text: str) -> list[str]:
+    from confusable_homoglyphs.confusables import confusables_data as data
+
+    # The data wraps whatever is written from right to left in U+200E.
+    found = data.get(text) or data.get(f"\u200e{text}\u200e", ())
+    return [each["c"].strip("\u200e") for each in found]

@@ -1,12 +1,16 @@
 """`fool admin`: the owner's controls for the SSH server that uses the same data folder."""
 
 import argparse
+import asyncio
+import contextlib
 import json
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine import Refusal
 from fool_tui.cli import options
+from fool_tui.server.folder import FolderInUse, ServerFolder, server_path
+from fool_tui.server.owner.backup import back_up, restore
+from fool_tui.server.owner.control import Order, Reply, send_order
 from fool_tui.storage.errors import show_path
 
 
@@ -28,7 +32,7 @@ WORDS = {
     "unban": _Word("lift a ban", "NAME|ADDRESS", "eve"),
     "bans": _Word("list the bans and mutes"),
     "close": _Word("end a table, and keep its file", "TABLE", "3f9a61c2", True),
-    "reset": _Word("make a one-time code, for someone who has lost their key", "NAME", "ann"),
+    "reset": _Word("replace a name's keys and passphrase by a one-time code", "NAME", "ann"),
     "backup": _Word("write a consistent copy of all that the server keeps", "FILE", "fool.zip"),
     "restore": _Word("bring back a backup, while the server is stopped", "FILE", "fool.zip"),
 }
@@ -59,67 +63,39 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from fool_tui.server.folder import server_path
-    from fool_tui.server.owner import backup
-
     folder = server_path()
     if args.word == "restore":
-        _restore(args.file, folder)
+        aside = restore(args.file)
+        print(f"Restored {show_path(folder)}.")
+        if aside:
+            print(f"What it held before is in {show_path(aside)}.")
         return 0
-    if not _exists(folder / "host_key"):
-        raise Refusal(f"no server has run in {show_path(folder)}; set FOOL_HOME as the server does")
+    try:
+        (folder / "host_key").stat()  # `exists` would hide that the folder is another user's
+    except FileNotFoundError:
+        raise Refusal(
+            f"no server has run in {show_path(folder)}; set FOOL_HOME as the server does"
+        ) from None
     if args.word == "backup":
-        games = backup.back_up(folder, args.file)
+        games = back_up(folder, args.file)
         print(f"Wrote {show_path(args.file)}; games in it: {games:,}. Keep it private.")
         return 0
-    lines, rows = _order(
-        folder, {"word": args.word, "text": " ".join(args.text), "kind": args.kind}
-    )
-    for line in map(json.dumps, rows) if args.json else map(show_path, lines):
+    text = " ".join(args.text).encode(errors="replace").decode()  # JSON has no lone surrogates
+    reply = _give(Order(args.word, text, args.kind))
+    for line in map(json.dumps, reply.rows) if args.json else map(show_path, reply.lines):
         print(line)
     return 0
 
 
-def _exists(path: Path) -> bool:
-    """Unlike `Path.exists` in later Pythons, this doesn't hide that the folder is not ours."""
-    try:
-        path.stat()
-    except FileNotFoundError:
-        return False
-    return True
-
-
-def _order(path: Path, order: dict[str, Any]) -> Any:
+def _give(order: Order) -> Reply:
     """Send it to the running server, or else carry it out on what the server keeps."""
-    from fool_tui.server.folder import FolderInUse, ServerFolder
-    from fool_tui.server.owner.control import send_order
-
     try:
         folder = ServerFolder()
     except FolderInUse:
-        return send_order(path, order)
-    try:
-        if WORDS[order["word"]].needs_server:
-            raise Refusal(f"no server is running in {show_path(path)}")
-        import asyncio
-
-        from fool_tui.server.owner.orders import obey_while_stopped
+        return send_order(server_path(), order)
+    with contextlib.closing(folder):
+        if WORDS[order.word].needs_server:
+            raise Refusal(f"no server is running in {show_path(folder.path)}")
+        from fool_tui.server.owner.orders import obey_while_stopped  # slow to import
 
         return asyncio.run(obey_while_stopped(folder, order))
-    finally:
-        folder.close()
-
-
-def _restore(source: Path, folder: Path) -> None:
-    from fool_tui.server.folder import FolderInUse, ServerFolder
-    from fool_tui.server.owner import backup
-
-    with backup.unpacked(source, folder) as draft:
-        try:
-            ServerFolder().close()  # Windows can't rename a folder whose lock is held
-        except FolderInUse:
-            raise Refusal("the server is running; stop it first") from None
-        aside = backup.swap_in(draft, folder)
-    print(f"Restored {show_path(folder)}.")
-    if aside:
-        print(f"What it held before is in {show_path(aside)}.")

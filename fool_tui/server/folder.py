@@ -15,6 +15,7 @@ from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, 
 from fool_tui.storage.home import SUFFIX, data_folder
 
 SEATS_VERSION = 2
+RESTORING = ".restoring"  # a file that is there while a backup's files are moved in
 MAX_BYTES = 64 * 2**10
 
 
@@ -39,7 +40,7 @@ def server_path() -> Path:
 class ServerFolder:
     """One server at a time has it open. A game with a seats file is a table in play."""
 
-    def __init__(self) -> None:
+    def __init__(self, to_restore: bool = False) -> None:
         self.path = server_path()
         self.games = self.path / "games"
         self._seats = self.path / "seats"
@@ -57,6 +58,9 @@ class ServerFolder:
             raise SaveError(
                 f"can't use {show_path(self.path)} as a private folder: {os_reason(error)}"
             ) from error
+        if (self.path / RESTORING).exists() and not to_restore:
+            self.close()
+            raise FileError("a restore was cut short; run 'fool admin restore FILE' again")
 
     def close(self) -> None:
         self._lock.release()
@@ -72,8 +76,9 @@ class ServerFolder:
         return password
 
     def games_in_play(self) -> list[Path]:
-        games = (self.games / f"{seats.stem}{SUFFIX}" for seats in self._seats.glob("*.json"))
-        return sorted(games)
+        """Raises FileError if `seats/` can't be read, lest they pass for finished games."""
+        seats = (path for path in listing(self._seats) if path.suffix == ".json")
+        return [self.games / f"{path.stem}{SUFFIX}" for path in seats]
 
     def write_seating(self, game: Path, seating: Seating) -> None:
         document = {"version": SEATS_VERSION, "seating": seating}
@@ -112,6 +117,16 @@ class ServerFolder:
 
     def _seats_of(self, game: Path) -> Path:
         return self._seats / f"{game.stem}.json"
+
+
+def listing(folder: Path) -> list[Path]:
+    """What a folder holds, but for hidden files. One that is yet to be made holds nothing."""
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) and not folder.is_symlink():
+            return []
+        raise FileError(f"can't read {show_path(folder)}: {os_reason(error)}") from error
 
 
 def read_secret(path: Path) -> bytes:

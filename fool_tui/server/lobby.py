@@ -112,11 +112,11 @@ class Lobby(Publisher):
         self.presence.refresh(guest)
         for game in self.games.of(guest):
             claims = [game.seating.claims[seat] for seat in game.seats_of(guest)]
-            if [claim for claim in claims if not claim.account and claim.trust(guest.identity)]:
+            if [claim for claim in claims if claim.follow(guest)]:
                 self.games.save_seating(game)
         for room in self.rooms.of(guest):
             claim = room.kept[room.kept_seat(guest) or 0]
-            if not claim.account and claim.trust(guest.identity):
+            if claim.follow(guest):
                 room.change(room.roster)
         if (before := self._called[guest]) != guest.name:
             self._called[guest] = guest.name

@@ -1,41 +1,20 @@
-"""Version 1 of the server's database opens whole.
+"""Version 1 of the server's database opens whole. In `database-1/`, Laptop was merged into Ann."""
 
-`python -m tests.released.test_database NEW_FOLDER` made `database-1/`, which is never made again. A
-change of schema needs a new version, and a way up from this one.
-"""
-
-import asyncio
 import contextlib
 import shutil
 import sqlite3
-import sys
 from pathlib import Path
 
-from fool_tui.server.people.passphrases import hash_passphrase, is_passphrase
+import pytest
+
+from fool_tui.server.owner.backup import back_up, restore
+from fool_tui.server.people.passphrases import is_passphrase
+from fool_tui.server.store import database
 from fool_tui.server.store.database import DATABASE_NAME
-from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.store.store import Store
+from fool_tui.storage.errors import FileError
 
 STORED = Path(__file__).with_name("database-1")
-
-
-async def record(folder):
-    folder.mkdir()
-    with contextlib.closing(Store(folder)) as store:
-        accounts = store.accounts
-        ann = await accounts.create("Ann", "SHA256:desk", None)
-        laptop = await accounts.create("Laptop", "SHA256:laptop", None)
-        zoe = await accounts.create("Zoë", None, await hash_passphrase("correct horse"))
-        parts = Part("Laptop", laptop.id, True), Part("Zoë", zoe.id, False, True)
-        await store.results.record(
-            PastGame("g1", 1, True, True, "resignation", "Laptop", parts), [0]
-        )
-        await accounts.merge(laptop, ann, ann.keys + laptop.keys)
-        accounts.keep_settings(ann, {"theme": "light"})
-        await accounts.set_code(zoe, b"code", 2**32)
-        await store.sanctions.add("mute", "Eve", False, ["SHA256:eve"])
-        await store.sanctions.add("ban", "203.0.113.0/24", True, [])
-        store.waits.keep({"g2": (7, 60.0)})
 
 
 async def test_all_that_it_holds_is_read(tmp_path):
@@ -63,5 +42,24 @@ def test_once_opened_it_has_the_schema_of_a_new_one(tmp_path):
     assert schema(shutil.copytree(STORED, tmp_path / "copy")) == schema(tmp_path)
 
 
-if __name__ == "__main__":
-    asyncio.run(record(Path(sys.argv[1])))
+def test_an_upgrade_that_fails_halfway_changes_nothing(tmp_path, monkeypatch):
+    folder = shutil.copytree(STORED, tmp_path / "copy")
+    (tmp_path / "2.sql").write_text("DELETE FROM keys; SELECT * FROM nothing;")
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "_STEPS", tmp_path)
+        with pytest.raises(FileError):
+            Store(folder)
+    with contextlib.closing(Store(folder)) as store:
+        assert len(store.accounts.find("Ann").keys) == 2
+
+
+def test_a_live_write_ahead_log_is_backed_up_and_left_as_it_is(tmp_path, home):
+    folder = shutil.copytree(STORED.with_name("1.1") / "killed/home/server", tmp_path / "killed")
+    stored = {path: path.read_bytes() for path in folder.iterdir()}
+    back_up(folder, tmp_path / "fool.zip")
+    assert {path: path.read_bytes() for path in stored} == stored
+    restore(tmp_path / "fool.zip")
+    for each in folder, home / "server":
+        with contextlib.closing(Store(each)) as store:
+            assert (len(store.accounts), store.sanctions.covers_name("ban", "Eve")) == (2, True)
+            assert not (each / f"{DATABASE_NAME}-wal").exists()

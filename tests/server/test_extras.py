@@ -26,6 +26,12 @@ def test_the_message_follows_its_file_and_stays_text(tmp_path, caplog):
     assert extras.motd() == []
 
 
+def test_colour_codes_are_left_out_of_the_message(tmp_path):
+    text = "\x1b[2J\x1b[1;33mGame night\x1b[0m\n\x1b[38;5;9m\tat 8\x1b[m"
+    (tmp_path / "motd.txt").write_text(text)
+    assert Extras(tmp_path).motd() == ["Game night", "        at 8"]
+
+
 def test_boards_follow_their_files_and_a_bad_one_is_named(tmp_path, caplog):
     extras, boards = Extras(tmp_path), tmp_path / "boards"
     assert extras.boards() == []

@@ -5,12 +5,17 @@ import threading
 import time
 
 import pytest
+from asyncssh.saslprep import saslprep
+from hypothesis import given
+from hypothesis import strategies as st
 
 from engine import Refusal
 from fool_tui.server.limits import CODE_SECONDS, MAX_NAMES, Limits, Throttle
 from fool_tui.server.people import passphrases
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.names import Names
+from fool_tui.server.store.accounts import ssh_spelling
+from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.store.store import Store
 
 SECRET = "correct horse"
@@ -87,18 +92,93 @@ async def test_settings_follow_the_name(door):
     assert stranger.settings.theme == "dark"
 
 
-async def test_a_code_works_once_and_brings_the_other_names_seats(door):
-    ann, laptop = await door.guest("Ann", "a"), await door.guest("Laptop", "b")
-    seat = laptop.identity
-    code = await door.names.new_code(ann)
+async def test_a_code_works_once_and_adds_one_key_and_nothing_else(door):
+    ann, family = await door.guest("Ann", "a"), await door.guest("Family", "dad")
+    await door.names.set_passphrase(family, SECRET)
+    await door.names.redeem(await door.guest("Family", "b"), await door.names.new_code(family))
+    parts = Part("Family", family.account.id, True), Part("Cy", None, False)
+    await door.store.results.record(PastGame("g", 1, True, False, "play", "Family", parts))
+    seat, code = family.identity, await door.names.new_code(ann)
     door.restart()
-    laptop = await door.guest("Laptop", "b")
+    dad, laptop = await door.guest("Family", "dad"), await door.guest("Family", "other", "b")
     await door.names.redeem(laptop, f" {code.upper().replace('-', ' ')} ")
-    assert (laptop.name, laptop.account.fingerprints) == ("Ann", {"a", "b"})
+    assert (laptop.name, dad.name) == ("Ann", "Family")
+    assert "also logs in as Family" in door.names.describe(laptop)[-1]
     with pytest.raises(Refusal, match="wrong, used or too old"):
         await door.names.redeem(await door.guest("Eve", "e"), code)
     door.restart()
-    assert seat in (await door.guest("Ann", "a")).identities
+    ann, family = await door.guest("Ann", "b"), await door.guest("Family", "b")
+    assert (ann.account.fingerprints, ann.account.has_passphrase) == ({"a", "b"}, False)
+    assert (family.account.fingerprints, family.account.has_passphrase) == ({"dad", "b"}, True)
+    assert [seat in each.identities for each in (ann, family)] == [False, True]
+    assert [door.store.results.standing(each.account).wins for each in (ann, family)] == [0, 1]
+
+
+async def test_a_reset_shuts_out_every_key_and_the_passphrase(door):
+    finder = await door.guest("Ann", "lost")
+    await door.names.set_passphrase(finder, SECRET)
+    second = await door.guest("Ann", "2")
+    await door.names.redeem(second, await door.names.new_code(finder))
+    code = await door.names.reset(finder.account)
+    assert door.sent_away == [finder, second]
+    with pytest.raises(Refusal, match="belongs to someone else"):
+        await door.names.set_passphrase(finder, "sent before the line closed")
+    door.restart()
+    for key in "lost", "2":
+        finder = await door.guest("Ann", key)
+        assert finder.name_taken
+    with pytest.raises(Refusal, match="has no passphrase"):
+        await door.names.give_passphrase(finder, SECRET)
+    await door.names.redeem(ann := await door.guest("Ann"), code)
+    assert "Set a passphrase now" in door.names.describe(ann)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "instead"),
+    [
+        ("O'Brien", "OBrien"),
+        ("Zoë🦊", "Zoë"),
+        ("-x -y", "x y"),
+        ("علي 2", "علي"),
+        ("🦊", "another"),
+    ],
+)
+async def test_nobody_comes_to_own_a_name_that_ssh_cant_carry(door, name, instead):
+    keyless, keyed = await door.guest("Ann"), await door.guest(name, "a")
+    assert keyed.greeting[0].endswith(f"go by {instead}.")
+    door.guests.remove(keyed)
+    await door.names.pick(keyless, name)
+    with pytest.raises(Refusal, match=f"go by {instead}"):
+        await door.names.set_passphrase(keyless, SECRET)
+    assert len(door.store.accounts) == 0
+
+
+@given(st.text(st.characters() | st.sampled_from("aعא1 -'\u0651\u200c"), max_size=8))
+def test_the_servers_library_takes_any_spelling_that_we_offer(name):
+    saslprep(ssh_spelling(name))
+
+
+async def test_names_that_look_alike_from_right_to_left_are_one(door):
+    await door.guest("علي", "a")
+    assert (await door.guest("علی", "b")).name_taken
+
+
+async def test_two_stored_names_that_look_alike_each_stay_their_owners(door):
+    for name, key in ("علي", "a"), ("علی", "b"):
+        await door.store.accounts.create(name, key, None)
+    door.restart()
+    for name, key in ("علي", "a"), ("علی", "b"):
+        assert (await door.guest(name, key)).account.name == name
+
+
+async def test_a_muted_guest_cant_talk_through_names(door):
+    eve, keyless = await door.guest("Eve", "e"), await door.guest("Zed")
+    await door.store.sanctions.add("mute", "Eve", False, eve.keys)
+    await door.store.sanctions.add("mute", "Zed", False, keyless.codes)
+    with pytest.raises(Refusal, match="muted"):
+        await door.names.pick(keyless, "You all smell")
+    assert [(await door.guest(name, "e")).name for name in ("You smell", "eve")] == ["Guest", "Eve"]
+    assert door.store.accounts.find("You smell") is None
 
 
 async def test_a_code_runs_out_and_a_new_one_ends_the_old(door, monkeypatch):

@@ -3,12 +3,17 @@
 import asyncio
 import contextlib
 import random
+import shutil
 import sqlite3
+import subprocess
+import sys
+from functools import partial
 
 import pytest
 from openskill.models import PlackettLuce
 
 from engine import HouseRules, Player, Setup
+from fool_tui.server.owner.backup import back_up
 from fool_tui.server.store.database import DATABASE_NAME, DatabaseError
 from fool_tui.server.store.ratings import Skill, after_game, why_unrated
 from fool_tui.server.store.results import Part, PastGame
@@ -80,25 +85,6 @@ async def test_leaving_a_game_that_nobody_wins_is_still_a_loss(store):
     ann, bob = await people(store, "Ann", "Bob")
     await store.results.record(result("g", None, ann, bob, left=[bob]))
     assert [store.results.standing(each).rating for each in (ann, bob)] == [1500, 1447]
-
-
-async def test_merged_names_count_as_one_players_games(store, tmp_path):
-    ann, laptop, bob, twin, other = await people(store, "Ann", "Laptop", "Bob", "Twin", "Other")
-    await store.results.record(result("1", ann, bob))
-    await store.results.record(result("2", bob, laptop))
-    await store.results.record(result("3", twin, other))
-    await store.results.record(result("4", other, twin))
-    bobs = store.results.standing(bob).rating
-    await store.accounts.merge(laptop, ann, ann.keys + laptop.keys)
-    assert store.results.standing(ann)[2:] == store.results.standing(twin)[2:]
-    assert store.results.standing(bob).rating == bobs
-    await store.results.record(result("between the two", laptop, ann))
-    assert not store.results.find("between the two").rated
-    store.close()
-    with contextlib.closing(Store(tmp_path)) as again:
-        assert again.accounts.get(laptop.id) is again.accounts.find("ann")
-        assert again.accounts.find("laptop") is None
-        assert again.results.standing(ann).games == 3
 
 
 def test_a_loss_never_raises_a_rating_and_a_win_never_lowers_one():
@@ -188,6 +174,53 @@ async def test_a_file_that_cant_be_used_is_named_and_left_alone(store, tmp_path,
     with pytest.raises(FileError, match=f"{DATABASE_NAME} .*{words}"):
         Store(tmp_path)
     assert path.read_bytes() == spoilt
+
+
+@pytest.mark.parametrize("stored", [b"SHA256:the-key", b"Annabel", b"scrypt$the-hash"])
+async def test_a_changed_bit_in_what_opens_a_name_is_found_and_not_backed_up(tmp_path, stored):
+    with contextlib.closing(Store(folder := tmp_path / "server")) as store:
+        await store.accounts.create("Annabel", "SHA256:the-key", "scrypt$the-hash")
+    back_up(folder, zipped := tmp_path / "good.zip")
+    good, sound = zipped.read_bytes(), (folder / DATABASE_NAME).read_bytes()
+    for at in sound.index(stored), sound.rindex(stored):
+        (folder / DATABASE_NAME).write_bytes(sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :])
+        for use in Store, lambda folder: back_up(folder, zipped):
+            with pytest.raises(FileError, match=f"server.{DATABASE_NAME} is damaged"):
+                use(folder)
+    assert zipped.read_bytes() == good
+
+
+async def test_what_is_committed_is_in_the_file_itself(store, tmp_path):
+    await people(store, "Ann")
+    (alone := tmp_path / "alone").mkdir()
+    shutil.copy(tmp_path / DATABASE_NAME, alone)
+    with contextlib.closing(Store(alone)) as again:
+        assert again.accounts.find("Ann").fingerprints == {"key of Ann"}
+
+
+@pytest.mark.parametrize("backed_up_first", [False, True])
+async def test_a_write_that_a_crash_cut_short_is_rolled_back(store, tmp_path, backed_up_first):
+    await people(store, "Ann")
+    store.close()
+    crash = (
+        "import os, sqlite3; db = sqlite3.connect('server.db'); db.execute('PRAGMA cache_size=1');"
+        "db.execute('UPDATE accounts SET name = hex(randomblob(99999))'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", crash], cwd=tmp_path, check=True, timeout=30)
+    assert (tmp_path / f"{DATABASE_NAME}-journal").exists()
+    if backed_up_first:
+        back_up(tmp_path, tmp_path / "fool.zip")
+    with contextlib.closing(Store(tmp_path)) as again:
+        assert again.accounts.find("Ann").name == "Ann"
+
+
+def test_the_first_start_needs_no_serialize(tmp_path, monkeypatch):
+    class Lacking(sqlite3.Connection):
+        serialize = None
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Lacking))
+    Store(tmp_path).close()
+    assert [path.name for path in tmp_path.iterdir()] == [DATABASE_NAME]
 
 
 @pytest.mark.parametrize("journal", ["-wal", "-journal"])

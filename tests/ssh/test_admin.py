@@ -122,12 +122,21 @@ def test_a_mute_holds_at_once_and_under_another_name(served, enter):
     ann.wait_for("You may chat again")
 
 
-def test_a_lost_key_is_replaced_with_the_owners_code(served):
-    served.word("Ann", "whoami", key="lost")
-    served.kill()
+@pytest.mark.parametrize("running", [True, False])
+def test_a_lost_key_is_replaced_with_the_owners_code(served, enter, running):
+    finder = enter(come(served, "Ann", "key"))
+    (seats,) = served.games.parent.glob("seats/*")
+    wait_until(lambda: "account " in seats.read_text())
+    if not running:
+        served.kill()
     link = re.search(r"link \S+", served.admin("reset", "ann").stdout)[0]
-    served.start()
+    finder.wait_exit()
+    assert (b"has reset this name" in finder.output) == running
+    if not running:
+        served.start()
+    assert "belongs to someone else" in served.word("Ann", "whoami", key="key").stderr
     assert served.word("Ann", link, key="new").stdout.startswith("You are Ann.")
+    assert "your turn" in served.word("Ann", "games", key="new").stdout
     assert link.split()[1] not in served.log
 
 

@@ -178,6 +178,20 @@ async def test_a_word_takes_the_passphrase_as_its_first_line(tmp_path, home):
     assert "guess" not in served.log
 
 
+async def test_whoever_owns_a_name_that_ssh_cant_carry_gets_in(tmp_path, home):
+    hashed = await hash_passphrase("correct horse")
+    with contextlib.closing(Store(home / "server")) as store:
+        for name in "O'Brien", "Zoë🦊", "Al":
+            await store.accounts.create(name, None, hashed)
+        crowded_out = await store.accounts.create("Al🦊", None, hashed)
+    logins = {"OBrien": "O'Brien", "zoë": "Zoë🦊", f"id-{crowded_out.id[:8]}": "Al🦊", "Al": "Al"}
+    with Served(tmp_path, "--open") as served:
+        for login, name in logins.items():
+            said = served.word(login, "whoami", typed="correct horse\n").stdout
+            assert said.startswith(f"You are {name}.")
+        assert " OBrien@HOST link " in served.word("OBrien", "code", typed="correct horse\n").stdout
+
+
 def test_the_app_ends_with_its_input(served):
     command = ["env", "TERM=xterm", *served.command("Brief", "-tt")]
     assert run_alone(command).stdout.strip().endswith("Goodbye.")

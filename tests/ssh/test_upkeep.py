@@ -96,7 +96,7 @@ def test_a_1_0_folder_is_backed_up_and_then_upgraded(tmp_path):
         (game,) = messages(word("Ann", "games --json", "ann").stdout)
         assert game["players"] == ["Ann", "Bob"]
     assert run_fool("admin", "restore", folder / "before.zip", env=served.env).returncode == 0
-    del stored[server / "lock"]
+    shutil.rmtree(*server.glob("before-*"))
     assert {path: path.read_bytes() for path in server.rglob("*") if path.is_file()} == stored
 
 
@@ -141,4 +141,5 @@ def test_a_bad_backup_restores_nothing(tmp_path, home, fault):
     (home / "server" / "password").write_text("kept")
     done = run_fool("admin", "restore", path)
     assert (done.returncode, "is not a whole backup" in done.stderr) == (1, True)
-    assert [path.read_text() for path in home.rglob("*") if path.is_file()] == ["kept"]
+    left = (path for path in home.rglob("*") if path.is_file() and path.name != "lock")
+    assert [path.read_text() for path in left] == ["kept"]

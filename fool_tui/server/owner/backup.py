@@ -1,111 +1,106 @@
 """A server's folder as one zip file, and back.
 
-A backup needs nothing of a running server. It copies the seats, then the database, and then the
-games: the reverse of the order in which a game's end is written. So it holds what a crash could
-have left, and a server starts from it as it would after one.
+A table begins in its files and then leaves the invitations; it ends in the results and then loses
+its seats file. A backup reads the seats while the database is held still, so it has every table in
+one or the other. It holds what a crash could have left, and a server starts from it as after one.
 """
 
 import contextlib
 import os
 import re
 import shutil
-import sqlite3
 import tempfile
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 
-from fool_tui.server.store.database import DATABASE_NAME, check, connect
+from engine import Refusal
+from fool_tui.server.folder import RESTORING, FolderInUse, ServerFolder, listing
+from fool_tui.server.store.database import DATABASE_NAME, check, held_still
 from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.home import SUFFIX
 
 MARK = b"Fool's Journey server backup, version 1"
 MAX_BYTES = 16 * 2**30  # once unpacked
 _SINGLES = ("host_key", "password", MOTD_NAME)
-_KEPT = re.compile(
-    "|".join(map(re.escape, (*_SINGLES, DATABASE_NAME)))
-    + rf"|(games|seats|{BOARDS_NAME})/[^./\\:\0][^/\\:\0]*"
-)
+_FOLDERS = ("games", "seats", BOARDS_NAME)
+_DATABASE_FILES = tuple(DATABASE_NAME + end for end in ("", "-journal", "-wal", "-shm"))
+_IN_A_FOLDER = re.compile(rf"({'|'.join(_FOLDERS)})/[^./][^/]*")
 
 
 def back_up(folder: Path, target: Path) -> int:
-    """Return the number of games. Only an earlier backup is ever replaced."""
+    """Return the number of games. Only an earlier backup is replaced, and only by a whole one."""
     if os.path.lexists(target) and not _is_backup(target):
         raise SaveError(f"{show_path(target)} exists, and is not a backup; choose another name")
+    if (folder / RESTORING).exists():
+        raise FileError("a restore was cut short; run 'fool admin restore FILE' again")
+    real = target.resolve()  # a link, as to another disk, stays one
     try:
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=target.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=real.parent) as scratch:
             draft = Path(scratch, "backup")
             draft.touch(0o600)
-            with draft.open("r+b") as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                    archive.comment = MARK
-                    games = _fill(archive, folder, Path(scratch, DATABASE_NAME))
-                file.flush()
-                sync_file(file.fileno())
-            os.replace(draft, target)
+            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.comment = MARK
+                games = _fill(archive, folder, Path(scratch, DATABASE_NAME))
+            _sync(draft)
+            os.replace(draft, real)
     except OSError as error:
         raise SaveError(f"can't write {show_path(target)}: {os_reason(error)}") from error
-    except sqlite3.Error as error:
-        raise SaveError(f"can't write {show_path(target)}: {error}") from error
-    sync_folder(target.parent)
+    sync_folder(real.parent)
     return games
 
 
-@contextlib.contextmanager
-def unpacked(source: Path, folder: Path) -> Iterator[Path]:
-    """A whole and checked copy beside the folder, which is removed unless `swap_in` takes it."""
-    draft = folder.with_name(f".draft-{os.urandom(8).hex()}")
+def restore(source: Path) -> Path | None:
+    """Return the folder in which the files that were replaced are kept, if there were any."""
     try:
-        try:
-            _unpack(source, draft)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-            raise FileError(f"{show_path(source)} is not a whole backup: {error}") from error
-        except OSError as error:
-            raise SaveError(f"can't restore {show_path(source)}: {os_reason(error)}") from error
-        yield draft
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-
-
-def swap_in(draft: Path, folder: Path) -> Path | None:
-    """Put the copy in the folder's place, and return where the folder went if it held anything."""
-    aside = None
+        folder = ServerFolder(to_restore=True)
+    except FolderInUse:
+        raise Refusal("the server is running; stop it first") from None
     try:
-        if any(path.name != "lock" for path in folder.iterdir()):
-            stem = f"{folder.name}-before-{time.strftime('%Y-%m-%d-%H%M%S')}"
-            aside = folder.rename(folder.with_name(f"{stem}-{os.urandom(2).hex()}"))
-        else:
-            shutil.rmtree(folder)
-        draft.rename(folder)
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder.path) as draft:
+            _unpack(source, Path(draft))
+            return _move_in(Path(draft), folder.path)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise FileError(f"{show_path(source)} is not a whole backup: {error}") from error
     except OSError as error:
-        if aside:
-            aside.rename(folder)
-        raise SaveError(f"can't replace {show_path(folder)}: {os_reason(error)}") from error
-    sync_folder(folder.parent)
-    return aside
+        raise SaveError(f"can't restore {show_path(source)}: {os_reason(error)}") from error
+    finally:
+        folder.close()
 
 
 def _fill(archive: zipfile.ZipFile, folder: Path, snapshot: Path) -> int:
-    def copy(paths: list[Path]) -> None:
-        for path in paths:
-            name = path.relative_to(folder).as_posix()
-            if _KEPT.fullmatch(name) and path.is_file():
-                with contextlib.suppress(FileNotFoundError):  # the server has just deleted it
-                    archive.writestr(name, path.read_bytes())
-
-    # Listed first: a game that begins later would have no seats here.
-    games = sorted(folder.glob("games/*"))
-    copy(sorted(folder.glob("seats/*")))
-    if (database := folder / DATABASE_NAME).exists():  # release 1.0 has none
-        check(database)
-        with contextlib.closing(connect(database)) as db:
-            db.execute("VACUUM INTO ?", (str(snapshot),))
+    database = folder / DATABASE_NAME
+    has_database = os.path.lexists(database)  # a folder from release 1.0 has none
+    with held_still(database, snapshot) if has_database else contextlib.nullcontext():
+        games = set(listing(folder / "games"))  # first, so that each in play has its seats
+        seats = {path: _read(path) for path in listing(folder / "seats")}
+    if has_database:
         archive.write(snapshot, DATABASE_NAME)
-    copy([*games, *(folder / name for name in _SINGLES), *folder.glob(f"{BOARDS_NAME}/*")])
+    games |= {folder / "games" / f"{path.stem}{SUFFIX}" for path in seats}
+    singles = [folder / name for name in _SINGLES]
+    for path in *seats, *sorted(games), *singles, *listing(folder / BOARDS_NAME):
+        if found := seats.get(path) or _read(path):
+            date, data = found
+            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix(), date)
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return sum(name.startswith("games/") for name in archive.namelist())
+
+
+def _read(path: Path) -> tuple[tuple[int, int, int, int, int, int], bytes] | None:
+    """A file's date and bytes. None for what is no file, such as one that was just deleted."""
+    try:
+        date = zipfile.ZipInfo.from_file(path, strict_timestamps=False).date_time
+        path.name.encode()  # a zip file holds only names that are text
+        return (date, path.read_bytes()) if path.is_file() else None
+    except UnicodeError:
+        raise FileError(f"the name of {show_path(path)} isn't UTF-8; rename it") from None
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) and not path.is_symlink():
+            return None
+        raise FileError(f"can't read {show_path(path)}: {os_reason(error)}") from error
 
 
 def _unpack(source: Path, draft: Path) -> None:
@@ -116,20 +111,45 @@ def _unpack(source: Path, draft: Path) -> None:
             raise zipfile.BadZipFile("'fool admin backup' of this release didn't write it")
         if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
             raise zipfile.BadZipFile(f"it holds more than {MAX_BYTES // 2**30} GiB")
-        draft.mkdir(0o700, parents=True)
-        for name in archive.namelist():
-            if not _KEPT.fullmatch(name):
+        for entry in archive.infolist():
+            name = entry.filename
+            if name not in (*_SINGLES, DATABASE_NAME) and not _IN_A_FOLDER.fullmatch(name):
                 raise zipfile.BadZipFile(f"{show_path(name)} has no place in one")
-            (path := draft / name).parent.mkdir(exist_ok=True)
-            path.touch(0o600)
-            with archive.open(name) as packed, path.open("wb") as file:
-                shutil.copyfileobj(packed, file)
-                file.flush()
-                sync_file(file.fileno())
+            path = Path(archive.extract(entry, draft))
+            path.chmod(0o600)
+            date = time.mktime((*entry.date_time, 0, 0, -1))
+            os.utime(path, (date, date))
     if (draft / DATABASE_NAME).exists():
-        check(draft / DATABASE_NAME)
-    for each in (*filter(Path.is_dir, draft.iterdir()), draft):
+        check(draft / DATABASE_NAME, source)
+
+
+def _move_in(draft: Path, folder: Path) -> Path | None:
+    """Move file by file, since any of the folders may be a link or a mount point."""
+    aside = folder / f"before-{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
+    old, new = _files_in(folder), _files_in(draft)
+    (folder / RESTORING).touch()
+    sync_folder(folder)
+    for names, source, target in (old, folder, aside), (new, draft, folder):
+        for name in names:
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(source / name, target / name)
+    for name in new:
+        _sync(folder / name)
+    for each in *(folder / name for name in _FOLDERS), folder:
         sync_folder(each)
+    (folder / RESTORING).unlink()
+    return aside if old else None
+
+
+def _files_in(folder: Path) -> list[Path]:
+    paths = [path for name in _FOLDERS for path in listing(folder / name)]
+    paths += filter(os.path.lexists, (folder / name for name in (*_SINGLES, *_DATABASE_FILES)))
+    return [path.relative_to(folder) for path in paths]
+
+
+def _sync(path: Path) -> None:
+    with path.open("r+b") as file:
+        sync_file(file.fileno())
 
 
 def _is_backup(path: Path) -> bool:

@@ -6,13 +6,14 @@ each order. Where there can be no Unix socket, as on Windows, a port on loopback
 
 import asyncio
 import contextlib
-import json
 import secrets
 import socket
 import sys
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
+
+import msgspec
 
 from engine import FoolError, Refusal
 from fool_tui.storage.disk import read_bytes, write_whole
@@ -21,7 +22,25 @@ from fool_tui.storage.errors import FileError, os_reason
 CONTROL_NAME, SOCKET_NAME = "control.json", "control.sock"
 PATIENCE = 30  # seconds
 MAX_ORDER = 2**16  # bytes
-Order = Mapping[str, Any]
+
+
+class Order(msgspec.Struct):
+    word: Literal[
+        "who", "tables", "bans", "say", "kick", "mute", "unmute", "ban", "unban", "close", "reset"
+    ]
+    text: str = ""
+    kind: Literal["name", "address"] | None = None  # of a ban's target
+
+
+class Reply(msgspec.Struct):
+    lines: list[str]
+    rows: list[dict[str, Any]] = []  # the same, for --json
+    error: str | None = None
+
+
+class _Control(msgspec.Struct):
+    port: int | None
+    token: str
 
 
 class Listening(Protocol):
@@ -33,7 +52,7 @@ Listen = Callable[[list[socket.socket], Callable[[socket.socket], Awaitable[None
 
 @contextlib.contextmanager
 def take_orders(
-    folder: Path, obey: Callable[[Order], Awaitable[object]], listen: Listen
+    folder: Path, obey: Callable[[Order], Awaitable[Reply]], listen: Listen
 ) -> Iterator[None]:
     """Call it on the event loop. `listen` is to give each caller's socket to a handler."""
     token, loop = secrets.token_hex(16), asyncio.get_running_loop()
@@ -44,15 +63,19 @@ def take_orders(
                 given, _, order = (await _read_line(caller)).partition(b" ")
             if secrets.compare_digest(given, token.encode()):
                 try:
-                    reply = {"reply": await obey(json.loads(order))}
+                    reply = await obey(msgspec.json.decode(order, type=Order))
+                except msgspec.DecodeError:
+                    reply = Reply(
+                        [], error="the running server doesn't know that order; restart it"
+                    )
                 except FoolError as error:
-                    reply = {"error": str(error)}
-                await loop.sock_sendall(caller, json.dumps(reply).encode())
+                    reply = Reply([], error=str(error))
+                await loop.sock_sendall(caller, msgspec.json.encode(reply))
 
     listener, port = _listen(folder / SOCKET_NAME)
     listening = listen([listener], serve)
     try:
-        write_whole(folder / CONTROL_NAME, json.dumps({"port": port, "token": token}).encode())
+        write_whole(folder / CONTROL_NAME, msgspec.json.encode(_Control(port, token)))
         yield
     finally:
         listening.close()
@@ -70,23 +93,21 @@ async def _read_line(caller: socket.socket) -> bytes:
     return line
 
 
-def send_order(folder: Path, order: Order) -> Any:
+def send_order(folder: Path, order: Order) -> Reply:
     """The reply of the server that has the folder open. Raises FoolError."""
     try:
-        control = json.loads(read_bytes(folder / CONTROL_NAME, 1024))
-        with _connect(folder / SOCKET_NAME, control["port"]) as line:
-            line.sendall(f"{control['token']} {json.dumps(order)}\n".encode())
+        control = msgspec.json.decode(read_bytes(folder / CONTROL_NAME, 1024), type=_Control)
+        with _connect(folder / SOCKET_NAME, control.port) as line:
+            line.sendall(b"%s %s\n" % (control.token.encode(), msgspec.json.encode(order)))
             with line.makefile("rb") as replies:
-                reply = json.load(replies)
-    except (FileError, ValueError):
-        raise Refusal(
-            "the server doesn't answer; it may be starting or stopping, or be release 1.0"
-        ) from None
+                reply = msgspec.json.decode(replies.read(), type=Reply)
+    except (FileError, msgspec.DecodeError):
+        raise Refusal("the server doesn't answer; it may be starting or stopping") from None
     except OSError as error:
         raise Refusal(f"can't reach the server: {os_reason(error)}") from error
-    if "error" in reply:
-        raise Refusal(reply["error"])
-    return reply["reply"]
+    if reply.error:
+        raise Refusal(reply.error)
+    return reply
 
 
 def _listen(path: Path) -> tuple[socket.socket, int | None]:

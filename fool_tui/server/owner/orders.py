@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from engine import Refusal
 from engine.errors import quote
@@ -12,7 +12,9 @@ from engine.text import clean_text, look_alike
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import DAY, RESET_SECONDS, Limits, show_day
 from fool_tui.server.lobby import Lobby
+from fool_tui.server.owner.control import Order, Reply
 from fool_tui.server.people.guest import Guest, account_id
+from fool_tui.server.people.seats import Claim
 from fool_tui.server.store.sanctions import Kind, as_network
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.ids import find_by_id, short_id
@@ -24,20 +26,15 @@ log = logging.getLogger(__name__)
 _PAST = {"ban": "banned", "mute": "muted"}
 
 
-class Reply(NamedTuple):
-    lines: list[str]
-    rows: Sequence[dict[str, Any]] = ()  # the same, for --json
-
-
 class Owner:
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
         self._accounts, self._sanctions = lobby.store.accounts, lobby.store.sanctions
 
-    async def obey(self, order: Mapping[str, Any]) -> Reply:
-        """An order has a `word`, and perhaps a `text` and a `kind` of target. Raises FoolError."""
-        word, text, kind = order["word"], order.get("text", ""), order.get("kind")
-        match word:
+    async def obey(self, order: Order) -> Reply:
+        """Raises FoolError."""
+        text = order.text
+        match order.word:
             case "who":
                 return self._who()
             case "tables":
@@ -46,10 +43,12 @@ class Owner:
                 return self._bans()
             case "kick":
                 said = self._kick(_name(text))
-            case "ban" | "mute":
-                said = await self._add(word, *self._target(text, kind if word == "ban" else "name"))
+            case "ban":
+                said = await self._add("ban", *self._target(text, order.kind))
             case "unban":
-                said = await self._lift("ban", *self._target(text, kind))
+                said = await self._lift("ban", *self._target(text, order.kind))
+            case "mute":
+                said = await self._add("mute", _name(text), False)
             case "unmute":
                 said = await self._lift("mute", _name(text), False)
             case "say":
@@ -58,8 +57,6 @@ class Owner:
                 said = await self._close(text)
             case "reset":
                 return await self._reset(_name(text))
-            case _:
-                raise Refusal(f"the running server doesn't know {quote(word)}; restart it")
         log.info("owner: %s", said)
         return Reply([said])
 
@@ -71,10 +68,11 @@ class Owner:
             table = next((game.id for game in games), None)
             where = "in a waiting room" if places else "in the lobby"
             where = f"at table {short_id(table)}" if table else where
-            minutes = int(time.time() - guest.arrived) // 60
-            notes = ["no account"] * (not guest.account) + ["muted"] * guest.muted
-            since = f"for {minutes // 60}:{minutes % 60:02}"
-            lines.append(", ".join([f"{guest.name} from {guest.address}", where, since, *notes]))
+            hours, minutes = divmod(int(time.time() - guest.arrived) // 60, 60)
+            line = f"{guest.name} from {guest.address}, {where}, for {hours}:{minutes:02}"
+            if not guest.account:
+                line += ", no account"
+            lines.append(f"{line}, muted" if guest.muted else line)
             rows.append(
                 {
                     "name": guest.name,
@@ -154,12 +152,12 @@ class Owner:
     async def _reset(self, name: str) -> Reply:
         if not (account := self._accounts.find(name)):
             raise Refusal(f"nobody owns the name {name}")
-        code = await self._lobby.names.code_for(account, RESET_SECONDS)
-        log.info("owner: made a one-time code for %s", account.name)
+        code = await self._lobby.names.reset(account)
+        log.info("owner: reset the name %s", account.name)
         return Reply(
             [
-                f"The code of {account.name} is {code}. It works once, for "
-                f"{RESET_SECONDS // DAY} days.",
+                f"No key or passphrase opens the name {account.name} any more.",
+                f"Its code is {code}, which works once, within {RESET_SECONDS // DAY} days.",
                 f"They type it in the app, or end their usual ssh command with: link {code}",
             ]
         )
@@ -182,20 +180,33 @@ class Owner:
         """The keys and seat codes of whoever has this name."""
         account = self._accounts.find(name)
         marks = {mark for guest in self._present(name) for mark in (*guest.keys, *guest.codes)}
+        if not account:
+            return marks | {claim.code for who, claim in self._seats() if look_alike(who, name)}
+        for _, claim in self._seats():
+            for identity in claim.identities:
+                owner = self._accounts.get(account_id(identity))
+                if owner is account or identity.partition(" ")[0] in account.fingerprints:
+                    marks.add(claim.code)
+        return marks | account.fingerprints
+
+    def _seats(self) -> Iterator[tuple[str, Claim]]:
+        """The name and the claim of each seat that is kept, in a game or a room."""
         for game in self._lobby.games:
             for seat, claim in game.seating.claims.items():
-                owners = {self._accounts.get(account_id(each)) for each in claim.identities} - {
-                    None
-                }
-                if account in owners or (not account and look_alike(_names_of(game)[seat], name)):
-                    marks.add(claim.code)
-        return marks | (account.fingerprints if account else set())
+                yield _names_of(game)[seat], claim
+        for room in self._lobby.rooms:
+            for seat, claim in room.kept.items():
+                if player := room.roster.players[seat]:
+                    yield player.name, claim
 
 
-async def obey_while_stopped(folder: ServerFolder, order: Mapping[str, Any]) -> Reply:
-    """Obey an order with no server running. The lobby is not opened, so no game moves."""
+async def obey_while_stopped(folder: ServerFolder, order: Order) -> Reply:
     lobby = Lobby(folder, Limits(), PACES["normal"])
     try:
+        # A sanction covers seat codes. The archive stays shut, since its limit isn't known here.
+        if order.word in _PAST:
+            lobby.games.restore(folder.games_in_play())
+            lobby.rooms.restore()
         return await Owner(lobby).obey(order)
     finally:
         await lobby.close()

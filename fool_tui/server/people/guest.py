@@ -97,8 +97,8 @@ class Guest(Person, Publisher):
     def identities(self) -> list[str]:
         """The strings that give this guest a seat without its code.
 
-        Each is an account id, or a fingerprint with a name. The second form is used by release
-        1.0, and for a key that owns no name.
+        Each is an account id, or, for a seat that was taken with no account, a fingerprint with
+        a name.
         """
         ids = (self.account.id, *self.account.former_ids) if self.account else ()
         names = dict.fromkeys(map(fold_name, (self.asked_name, self.name)))
@@ -113,11 +113,8 @@ class Guest(Person, Publisher):
     def ssh_command(self) -> str:
         """What this guest types to come back, to which a word can be added."""
         options, _, host = self.server.rpartition(" ")
-        name = self.account.name if self.account else self.asked_name
-        login = (
-            f"-l {shlex.quote(name)} {host}" if name[0] == "-" else shlex.quote(f"{name}@{host}")
-        )
-        return " ".join(filter(None, ("ssh", options, login)))
+        name = (self.account.login or self.account.name) if self.account else self.asked_name
+        return " ".join(filter(None, ("ssh", options, shlex.quote(f"{name}@{host}"))))
 
     def is_same(self, other: "Guest") -> bool:
         """Whether the two connections are known to be one person's."""
@@ -128,7 +125,11 @@ class Guest(Person, Publisher):
     def tell(self, text: str) -> None:
         self.publish(Notice(text))
 
-    def says(self, text: object, name: str) -> Said:
+    def check_voice(self) -> None:
+        """Call it before others are shown any text that this guest chose, such as a name."""
         if self.muted:
             raise Refusal(MUTED)
+
+    def says(self, text: object, name: str) -> Said:
+        self.check_voice()
         return super().says(text, name)

@@ -15,6 +15,7 @@ from fool_tui.server.limits import (
     DAY,
     MAX_KEYS,
     MAX_NAMES,
+    RESET_SECONDS,
     Limits,
     Throttle,
     network_of,
@@ -22,12 +23,13 @@ from fool_tui.server.limits import (
 )
 from fool_tui.server.people.guest import Guest, bare_code, new_code
 from fool_tui.server.people.passphrases import hash_passphrase, is_passphrase
-from fool_tui.server.store.accounts import Account, Key
+from fool_tui.server.store.accounts import Account, Key, ssh_carries, ssh_spelling
 from fool_tui.server.store.database import DatabaseError
 from fool_tui.server.store.sanctions import BANNED
 from fool_tui.server.store.store import Store
 from fool_tui.table.roster import numbered
 from fool_tui.table.updates import Changed
+from fool_tui.words.phrases import listed
 
 log = logging.getLogger(__name__)
 
@@ -64,6 +66,8 @@ class Names:
             self._adopt(guest, owner)
         else:
             guest.name_taken = owner is not None
+            if guest.muted and not self._sanctions.covers_name("mute", guest.name):
+                guest.name = "Guest"  # or each new login would be a line of chat
             guest.name = self.free_name(guest)
 
     def free_name(self, guest: Guest) -> str:
@@ -84,12 +88,20 @@ class Names:
             lines.append(f"Key {fingerprint}, {used}")
         if account.has_passphrase:
             lines.append("It has a passphrase.")
+        elif not account.keys:
+            lines[0] += " Set a passphrase now, or you can't come back to it."
+        if account.login:
+            lines[0] += f" Log in as {account.login}."
+        owned = (each for key in guest.keys for each in self._accounts.of_key(key))
+        if others := [each.name for each in owned if each is not account]:
+            lines.append(f"This key also logs in as {listed(others)}, whose games are apart.")
         return lines
 
     async def pick(self, guest: Guest, name: str) -> None:
         """Go by another name. For a guest with a key, it is then theirs."""
         if guest.account:
             raise Refusal(f"you have the name {guest.name}; for another, log in under it")
+        guest.check_voice()
         name = clean_text(name, "your name", MAX_NAME)
         self._check_ban(guest, name)
         async with self._lock:
@@ -106,14 +118,25 @@ class Names:
 
     async def new_code(self, guest: Guest) -> str:
         """A one-time code that adds another computer's key. It replaces any earlier one."""
-        return await self.code_for(self._own(guest), CODE_SECONDS)
+        async with self._lock:
+            return await self._code_for(self._own(guest), CODE_SECONDS)
 
-    async def code_for(self, account: Account, seconds: int) -> str:
-        await self._accounts.set_code(account, bare_code(code := new_code(3)), seconds)
-        return code
+    async def reset(self, account: Account) -> str:
+        """Shut out whoever has the name now, and return the code that alone opens it.
+
+        Every key goes, and the passphrase, since the finder of a lost key may have added their own.
+        """
+        async with self._lock:
+            await self._accounts.set_access(account, (), None)
+            for guest in [each for each in self._guests if each.account is account]:
+                _shut_out(guest, "The server's owner has reset this name.")
+            return await self._code_for(account, RESET_SECONDS)
 
     async def redeem(self, guest: Guest, typed: str) -> None:
-        """Move the guest's keys and results to the account that made this one-time code."""
+        """Add this connection's key to the name that made the code, and log the guest in to it.
+
+        A name that they came by stays as it is, with its keys, seats and results.
+        """
         await self._guesses.turn(guest.address)
         if not self._accounts.of_code(bare_code(typed)):
             self._guesses.wrong(guest.address)
@@ -122,19 +145,20 @@ class Names:
             if not (target := self._accounts.of_code(bare_code(typed))):
                 raise Refusal("that code is wrong, used or too old; get a new one")
             self._check_ban(guest, target.name)
-            source = guest.account if guest.account is not target else None
-            added = source.keys if source else tuple(map(Key.new, guest.keys[:1]))
-            keys = target.keys + tuple(k for k in added if k.fingerprint not in target.fingerprints)
+            source, keys = guest.account, target.keys
+            # Of several keys that signed, the one that gave them their name is surely their own.
+            own = [key for key in guest.keys if source and key in source.fingerprints]
+            if guest.keys and target.fingerprints.isdisjoint(guest.keys):
+                keys += (Key.new(key := (own or guest.keys)[0]),)
+                self._check_names_of(key)
             if len(keys) > MAX_KEYS:
                 raise Refusal(f"a name has at most {MAX_KEYS} keys; remove one first")
-            if source:
-                await self._accounts.merge(source, target, keys)
-                log.info("%s: %s is now part of %s", guest.address, source.name, target.name)
-            else:
-                await self._accounts.set_keys(target, keys)
-                log.info("%s: a one-time code of %s was used", guest.address, target.name)
-            for each in {guest, *(g for g in self._guests if source and g.account is source)}:
-                self._adopt(each, target)
+            await self._accounts.set_access(target, keys, target.passphrase)
+            log.info("%s: a one-time code of %s was used", guest.address, target.name)
+            if source and source is not target:
+                guest.codes = [new_code()]  # a name's connections share their seat codes
+                guest.tell(f"The name {source.name} stays yours. Log in under it for its games.")
+            self._adopt(guest, target)
         for other in self._others(guest):
             other.tell("Your one-time code was used, and another computer has your name.")
 
@@ -146,11 +170,11 @@ class Names:
             keys = tuple(key for key in account.keys if key.fingerprint != fingerprint)
             if not keys and not account.has_passphrase:
                 raise Refusal("that is your only key; add another, or set a passphrase, first")
-            await self._accounts.set_keys(account, keys)
+            await self._accounts.set_access(account, keys, account.passphrase)
         log.info("%s: %s removed the key %s", guest.address, account.name, fingerprint)
         for other in self._others(guest):
             if fingerprint in other.keys and account.fingerprints.isdisjoint(other.keys):
-                other.disconnect("This key no longer has your name.")
+                _shut_out(other, "This key no longer has your name.")
         self._announce(guest)
 
     async def set_passphrase(self, guest: Guest, text: str | None) -> None:
@@ -163,7 +187,7 @@ class Names:
             account = self._own(guest)
             if hashed is None and not account.keys:
                 raise Refusal("only the passphrase keeps your name; add a key first")
-            await self._accounts.set_passphrase(account, hashed)
+            await self._accounts.set_access(account, account.keys, hashed)
         return self._announce(guest)
 
     async def give_passphrase(self, guest: Guest, text: str) -> None:
@@ -176,13 +200,17 @@ class Names:
         await self._guesses.turn(account.id)
         # Counted before the slow hash, or many guesses at once would all pass.
         self._guesses.wrong(account.id)
-        if not await is_passphrase(text, hashed):
+        if not await is_passphrase(text, hashed) or hashed != account.passphrase:
             self._guesses.wrong(address)
             log.warning("%s: wrong passphrase for %s", address, account.name)
             raise Refusal("that is not the passphrase")
         self._guesses.forgive(account.id)
-        self._check_ban(guest, name)
-        self._adopt(guest, self._accounts.get(account.id) or account)
+        self._check_ban(guest, account.name)
+        self._adopt(guest, account)
+
+    async def _code_for(self, account: Account, seconds: int) -> str:
+        await self._accounts.set_code(account, bare_code(code := new_code(3)), seconds)
+        return code
 
     def _own(self, guest: Guest) -> Account:
         if guest.account is None:
@@ -196,13 +224,21 @@ class Names:
         if self._sanctions.covers("ban", guest, name):
             raise Refusal(BANNED)
 
+    def _check_names_of(self, key: str) -> None:
+        if len(self._accounts.of_key(key)) >= MAX_NAMES:
+            raise Refusal(f"one key keeps at most {MAX_NAMES} names")
+
     async def _create(self, guest: Guest, name: str, passphrase: str | None) -> Account:
+        guest.check_voice()
         check_new_name(name, ())
+        if not ssh_carries(name):
+            instead = ssh_spelling(name) or "another"
+            raise Refusal(f"SSH can't log in under the name {name}; go by {instead}")
         key, most = next(iter(guest.keys), None), self._limits.max_new_accounts
         if len(self._accounts) >= self._limits.max_accounts:
             raise Refusal(f"this server keeps at most {self._limits.max_accounts:,} names")
-        if key and len(self._accounts.of_key(key)) >= MAX_NAMES:
-            raise Refusal(f"one key keeps at most {MAX_NAMES} names")
+        if key:
+            self._check_names_of(key)
         budget = self._new_names.setdefault(network_of(guest.address), Budget(most, most / DAY))
         if not budget.spend():
             raise Refusal(f"one address may take {most:,} new names a day")
@@ -226,3 +262,8 @@ class Names:
         if guest in self._guests:
             self._changed(guest)
             guest.publish(Changed())
+
+
+def _shut_out(guest: Guest, farewell: str) -> None:
+    guest.account = None  # at once, so that nothing which they have begun can change it
+    guest.disconnect(farewell)

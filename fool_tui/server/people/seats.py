@@ -4,7 +4,8 @@ from collections.abc import Set
 
 import msgspec
 
-from fool_tui.server.people.guest import Guest, account_id, new_code
+from engine.text import fold_name
+from fool_tui.server.people.guest import Guest, account_id, account_identity, new_code
 from fool_tui.storage.frames import Record
 
 IDENTITIES_KEPT = 8
@@ -36,6 +37,17 @@ class Claim(msgspec.Struct, eq=False):
             return False
         self.identities = [*self.identities, identity][-IDENTITIES_KEPT:]
         return True
+
+    def follow(self, guest: Guest) -> bool:
+        """Keep a holder's seat under their latest identity. Return whether anything changed."""
+        before, account = self.identities, guest.account
+        if not self.account:
+            self.trust(guest.identity)
+        if account and account_identity(account) in self.identities:
+            # A key that loses the name must lose the seat too.
+            by_key = {f"{key} {fold_name(account.name)}" for key in account.fingerprints}
+            self.identities = [each for each in self.identities if each not in by_key]
+        return self.identities != before
 
 
 class Seating(msgspec.Struct):

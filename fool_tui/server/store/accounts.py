@@ -6,17 +6,50 @@ once the database has it.
 
 import hashlib
 import json
+import re
 import secrets
 import sqlite3
+import stringprep
 import time
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from engine import Refusal
-from engine.text import name_forms
+from engine.setup import MAX_NAME
+from engine.text import fold_name, name_forms, name_key
 from fool_tui.server.store.database import Database
-from fool_tui.server.store.results import merge_results
+
+# OpenSSH refuses these in a user's name, or expands them.
+_UNSENDABLE = re.compile(r"""['`";&<>|(){}%\\]""")
+_LIKE_AN_OPTION = re.compile(r"(?<!\S)-+")
+# SASLprep (RFC 4013) refuses these, such as whatever is newer than Unicode 3.2.
+_UNPREPARABLE = (
+    stringprep.in_table_a1,
+    stringprep.in_table_c21_c22,
+    stringprep.in_table_c3,
+    stringprep.in_table_c4,
+    stringprep.in_table_c6,
+    stringprep.in_table_c7,
+    stringprep.in_table_c8,
+    stringprep.in_table_c9,
+)
+
+
+def ssh_spelling(name: str) -> str:
+    """As much of the name as SSH can carry."""
+    if not name.isascii():
+        name = "".join(c for c in name if not any(table(c) for table in _UNPREPARABLE))
+        name = unicodedata.normalize("NFKC", name)[:MAX_NAME]
+        # A name that is written from right to left must be so from end to end.
+        if at := [index for index, char in enumerate(name) if stringprep.in_table_d1(char)]:
+            name = "".join(c for c in name[at[0] : at[-1] + 1] if not stringprep.in_table_d2(c))
+    return _LIKE_AN_OPTION.sub("", _UNSENDABLE.sub("", name)).strip()
+
+
+def ssh_carries(name: str) -> bool:
+    return ssh_spelling(name) == unicodedata.normalize("NFKC", name)
 
 
 class Key(NamedTuple):
@@ -38,7 +71,8 @@ class Account:
     passphrase: str | None = None  # as `passphrases.hash_passphrase` made it
     settings: str = "{}"  # JSON, of those that were changed
     keys: tuple[Key, ...] = ()
-    former_ids: tuple[str, ...] = ()  # of the accounts merged into this one
+    former_ids: tuple[str, ...] = ()  # of the accounts that release 1.1 merged into this one
+    login: str | None = None  # for a name from release 1.1 that SSH can't carry
 
     @property
     def has_passphrase(self) -> bool:
@@ -57,19 +91,25 @@ class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._by_id: dict[str, Account] = {}
+        self._by_name: dict[str, Account] = {}
         self._by_form: dict[tuple[int, str], Account] = {}
         self._by_key: dict[str, list[Account]] = defaultdict(list)
-        self._count = 0
         keys = defaultdict(list)
         for id, *key in database.read("SELECT * FROM keys ORDER BY added"):
             keys[id].append(Key(*key))
-        # Index the oldest last, so that it wins if newer Unicode data makes two names look alike.
-        rows = database.read("SELECT * FROM accounts ORDER BY created DESC")
+        rows = database.read("SELECT * FROM accounts ORDER BY created, id")
         for *values, merged_into in rows:
             if merged_into is None:
                 account = Account(*values)
                 account.keys = tuple(keys[account.id])
                 self._index(account)
+        for account in self._by_id.values():
+            if not ssh_carries(account.name):
+                login = ssh_spelling(account.name)
+                is_free = name_key(login) and self.find(login) in (None, account)
+                account.login = login if is_free else f"id-{account.id[:8]}"
+                self._index_name(account.login, account)
+        self._count = len(self._by_id)
         for id, *_, merged_into in rows:
             if merged_into is not None:
                 self._by_id[id] = self._by_id[merged_into]
@@ -84,7 +124,9 @@ class Accounts:
 
     def find(self, name: str) -> Account | None:
         """The owner of this name, in any letter case or look-alike spelling."""
-        return next(filter(None, map(self._by_form.get, enumerate(name_forms(name)))), None)
+        # Two stored names may look alike, since they were taken before we knew that they do.
+        alike = filter(None, map(self._by_form.get, enumerate(name_forms(name))))
+        return self._by_name.get(fold_name(name)) or next(alike, None)
 
     def of_key(self, fingerprint: str) -> list[Account]:
         return list(self._by_key.get(fingerprint, ()))
@@ -111,54 +153,30 @@ class Accounts:
             _write_keys(db, account.id, account.keys)
 
         await self._database.write(insert)
+        self._count += 1
         self._index(account)
         return account
 
-    async def set_keys(self, account: Account, keys: tuple[Key, ...]) -> None:
-        """Replace the keys. The one-time code is deleted, as a removed key may have made it."""
+    async def set_access(
+        self, account: Account, keys: tuple[Key, ...], passphrase: str | None
+    ) -> None:
+        """Replace all that opens the name. A one-time code goes: a lost key may have made it."""
 
         def change(db: sqlite3.Connection) -> None:
             _write_keys(db, account.id, keys)
+            db.execute("UPDATE accounts SET passphrase = ? WHERE id = ?", (passphrase, account.id))
             db.execute("DELETE FROM codes WHERE account = ?", (account.id,))
 
         await self._database.write(change)
-        self._unindex(account)
-        account.keys = keys
+        for key in account.keys:
+            self._by_key[key.fingerprint].remove(account)
+        account.keys, account.passphrase = keys, passphrase
         self._index(account)
 
     async def set_code(self, account: Account, code: bytes, seconds: int) -> None:
         row = account.id, hashlib.sha256(code).hexdigest(), int(time.time()) + seconds
         sql = "INSERT OR REPLACE INTO codes VALUES (?, ?, ?)"
         await self._database.write(lambda db: db.execute(sql, row))
-
-    async def set_passphrase(self, account: Account, hashed: str | None) -> None:
-        sql = "UPDATE accounts SET passphrase = ? WHERE id = ?"
-        await self._database.write(lambda db: db.execute(sql, (hashed, account.id)))
-        account.passphrase = hashed
-
-    async def merge(self, source: Account, target: Account, keys: tuple[Key, ...]) -> None:
-        """Give `target` these keys and all that `source` has played, and free `source`'s name."""
-        passphrase = target.passphrase or source.passphrase
-
-        def change(db: sqlite3.Connection) -> None:
-            ids = {"source": source.id, "target": target.id, "passphrase": passphrase}
-            for sql in (
-                "UPDATE accounts SET merged_into = :target, passphrase = NULL "
-                "WHERE :source IN (id, merged_into)",
-                "UPDATE accounts SET passphrase = :passphrase WHERE id = :target",
-                "DELETE FROM codes WHERE account IN (:source, :target)",
-            ):
-                db.execute(sql, ids)
-            _write_keys(db, source.id, ())
-            _write_keys(db, target.id, keys)
-            merge_results(db, source.id, target.id)
-
-        await self._database.write(change)
-        self._unindex(source)
-        self._unindex(target)
-        target.keys, target.passphrase = keys, passphrase
-        target.former_ids += (source.id, *source.former_ids)
-        self._index(target)
 
     def keep_settings(self, account: Account, values: dict[str, Any]) -> None:
         account.settings = json.dumps(json.loads(account.settings) | values)
@@ -183,19 +201,15 @@ class Accounts:
         self._database.write_soon(change)
 
     def _index(self, account: Account) -> None:
-        self._count += 1
-        self._by_id |= dict.fromkeys((account.id, *account.former_ids), account)
-        self._by_form |= dict.fromkeys(enumerate(name_forms(account.name)), account)
+        self._by_id[account.id] = account
+        self._index_name(account.name, account)
         for key in account.keys:
             self._by_key[key.fingerprint].append(account)
 
-    def _unindex(self, account: Account) -> None:
-        self._count -= 1
-        for form in enumerate(name_forms(account.name)):
-            if self._by_form.get(form) is account:
-                del self._by_form[form]
-        for key in account.keys:
-            self._by_key[key.fingerprint].remove(account)
+    def _index_name(self, name: str, account: Account) -> None:
+        self._by_name.setdefault(fold_name(name), account)
+        for form in enumerate(name_forms(name)):
+            self._by_form.setdefault(form, account)
 
 
 def _write_keys(db: sqlite3.Connection, account: str, keys: tuple[Key, ...]) -> None:

@@ -10,15 +10,16 @@ that is committed: SQLite would drop a damaged write-ahead log in silence.
 import asyncio
 import contextlib
 import logging
+import os
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
 from fool_tui.storage.disk import sync_folder
-from fool_tui.storage.errors import FileError, show_path, too_new
+from fool_tui.storage.errors import FileError, os_reason, show_path, too_new
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -30,7 +31,6 @@ _STEPS = Path(__file__).with_name("schema")
 _SETTINGS = "journal_mode=DELETE", "synchronous=EXTRA", "fullfsync=1", "foreign_keys=1"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGED = "the server's records are damaged; please tell its owner"
-_WHAT_TO_DO = "it is left as it is, and 'fool admin restore FILE' brings back a backup"
 
 
 class DatabaseError(FileError):
@@ -41,14 +41,12 @@ class Database:
     def __init__(self, path: Path) -> None:
         """Make the file, or bring it up to date. Raises FileError if it can't be used."""
         self._path, self._damaged = path, False
-        try:
-            if not path.exists():
+        with _naming_errors(path):
+            if not os.path.lexists(path):
                 _create(path)
             check(path)
             self._writer = _open_to_write(path)
-            self._reader = connect(path)
-        except (sqlite3.Error, OSError) as error:
-            raise FileError(f"can't use {show_path(path)}: {error}") from error
+            self._reader = _open_to_read(path)
         self._thread = ThreadPoolExecutor(1, "database")
         # A commit shuts readers out. SQLite has them poll, and a run of commits could starve them.
         self._committing = threading.Lock()
@@ -99,41 +97,47 @@ class Database:
     def _failure(self, verb: str, error: sqlite3.Error) -> DatabaseError:
         if _is_damage(error):
             self._damaged = True
-            log.error("%s is damaged (%s); %s", show_path(self._path), error, _WHAT_TO_DO)
+            log.error("%s", _damaged(self._path, error))
             return DatabaseError(_DAMAGED)
         log.error("can't %s %s: %s", verb, show_path(self._path), error)
         return DatabaseError(f"the server can't {verb} its records just now ({error})")
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """A connection for reading, which changes nothing that is committed."""
+def check(path: Path, original: Path | None = None) -> None:
+    """Raise FileError unless the file is a sound database of ours. It may be a copy."""
+    named = original or path
+    with _naming_errors(named), contextlib.closing(_open_to_read(path)) as db:
+        if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise _damaged(named, "it is not a Fool's Journey database")
+        if (version := db.execute("PRAGMA user_version").fetchone()[0]) > SCHEMA_VERSION:
+            raise too_new(f"{show_path(named)} has schema version", version, SCHEMA_VERSION)
+        if (verdict := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise _damaged(named, verdict.splitlines()[-1])
+
+
+@contextlib.contextmanager
+def held_still(path: Path, copy: Path) -> Iterator[None]:
+    """Let no program commit during the block, and then write a checked copy of that moment."""
+    with _naming_errors(path), contextlib.closing(sqlite3.connect(":memory:")) as pages:
+        # A running server waits for this, so the slow work comes after it.
+        with contextlib.closing(_open_to_read(path)) as db:
+            db.execute("BEGIN")
+            db.execute("SELECT 1 FROM sqlite_master").fetchall()
+            yield
+            db.backup(pages)  # unlike VACUUM, it hides no damage from the check
+        with contextlib.closing(sqlite3.connect(copy)) as db:
+            pages.backup(db)
+            db.execute("PRAGMA journal_mode=DELETE")
+    check(copy, path)
+
+
+def _open_to_read(path: Path) -> sqlite3.Connection:
+    if not path.stat().st_size:  # SQLite would take it for a new one, and delete its journal
+        raise _damaged(path, "it is empty")
     # Only a writer can roll back the journal that a crash left. But on closing it would also move
     # the write-ahead log of release 1.1 into a file that has yet to be checked.
     mode = "ro" if Path(f"{path}-wal").exists() else "rw"
     return sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)
-
-
-def check(path: Path, original: Path | None = None) -> None:
-    """Raise FileError unless the file is a sound database of ours. It may be a copy."""
-    name = show_path(original or path)
-
-    def damaged(cause: object) -> FileError:
-        return FileError(f"{name} is damaged ({cause}); {_WHAT_TO_DO}")
-
-    if not path.stat().st_size:  # SQLite would take it for a new one, and delete its log
-        raise damaged("it is empty")
-    try:
-        with contextlib.closing(connect(path)) as db:
-            if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-                raise damaged("it is not a Fool's Journey database")
-            if (version := db.execute("PRAGMA user_version").fetchone()[0]) > SCHEMA_VERSION:
-                raise too_new(f"{name} has schema version", version, SCHEMA_VERSION)
-            if (verdict := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-                raise damaged(verdict.splitlines()[-1])
-    except sqlite3.Error as error:
-        if _is_damage(error):
-            raise damaged(error) from error
-        raise FileError(f"can't use {name}: {error}; is the disk full?") from error
 
 
 def _open_to_write(path: Path) -> sqlite3.Connection:
@@ -168,6 +172,25 @@ def _create(path: Path) -> None:
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     draft.replace(path)
     sync_folder(path.parent)
+
+
+@contextlib.contextmanager
+def _naming_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"can't use {show_path(path)}: {os_reason(error)}") from error
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if isinstance(error, UnicodeDecodeError) or _is_damage(error):
+            raise _damaged(path, error) from error
+        raise FileError(f"can't use {show_path(path)}: {error}; is the disk full?") from error
+
+
+def _damaged(path: Path, cause: object) -> FileError:
+    return FileError(
+        f"{show_path(path)} is damaged ({cause}); it is left as it is, "
+        "and 'fool admin restore FILE' brings back a backup"
+    )
 
 
 def _is_damage(error: sqlite3.Error) -> bool:

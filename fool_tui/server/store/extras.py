@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from rich.text import Text
+
 from engine import Board, FoolError
 from engine.text import is_control, look_alike
 from fool_tui.storage.boards import read_board, shipped_boards
@@ -62,10 +64,9 @@ def _read_motd(paths: list[Path]) -> list[str]:
     except FileError as error:
         log.warning("%s is left out: %s", MOTD_NAME, error)
         return []
-    lines = (
-        "".join(c for c in line.expandtabs() if not is_control(c)) for line in text.splitlines()
-    )
-    return "\n".join(line.rstrip() for line in lines).strip("\n").splitlines()
+    uncoloured = Text.from_ansi(text).plain.expandtabs().splitlines()
+    lines = ("".join(c for c in line if not is_control(c)).rstrip() for line in uncoloured)
+    return "\n".join(lines).strip("\n").splitlines()
 
 
 def _read_boards(paths: list[Path]) -> list[Board]:

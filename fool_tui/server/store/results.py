@@ -82,35 +82,6 @@ def write_result(db: sqlite3.Connection, result: PastGame, seen: frozenset[int])
             _write_totals(db, part.account, new)
 
 
-def merge_results(db: sqlite3.Connection, source: str, target: str) -> None:
-    """Count `target` afresh, as if it had played the games of both. No other rating changes."""
-    db.execute("UPDATE parts SET account = ? WHERE account = ?", (target, source))
-    db.execute("DELETE FROM standings WHERE account IN (?, ?)", (source, target))
-    totals = _Totals()
-    numbers = db.execute("SELECT DISTINCT result FROM parts WHERE account = ? ORDER BY 1", [target])
-    for (number,) in numbers.fetchall():
-        rows = db.execute(
-            "SELECT name, account, won, gave_up, mu, sigma FROM parts WHERE result = ? "
-            "ORDER BY seat",
-            (number,),
-        ).fetchall()
-        parts = [Part(*row[:4]) for row in rows]
-        own = [seat for seat, part in enumerate(parts) if part.account == target]
-        skill = None
-        if rows[0][4] is not None and len(own) == 1:
-            before = [Skill(*row[4:]) for row in rows]
-            before[own[0]] = totals.skill
-            skill = _rate(parts, before)[own[0]]
-        db.execute(
-            "UPDATE parts SET mu = coalesce(?, mu), sigma = coalesce(?, sigma), rating = ?, "
-            "change = ? WHERE result = ? AND account = ?",
-            (*(_rating_columns(totals.skill, skill) if skill else [None] * 4), number, target),
-        )
-        totals = totals.after(any(parts[seat].won for seat in own), len(parts), skill)
-    if totals.games:
-        _write_totals(db, target, totals)
-
-
 def _rate(parts: Sequence[Part], skills: Sequence[Skill]) -> list[Skill]:
     winner = next((seat for seat, part in enumerate(parts) if part.won), None)
     return after_game(skills, winner, {seat for seat, part in enumerate(parts) if part.left})
