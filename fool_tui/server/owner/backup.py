@@ -17,6 +17,7 @@ from pathlib import Path
 
 from engine import Refusal
 from fool_tui.server.folder import RESTORING, FolderInUse, ServerFolder, listing
+from fool_tui.server.owner.control import CONTROL_NAME
 from fool_tui.server.store.database import DATABASE_NAME, check, held_still
 from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
@@ -128,6 +129,7 @@ def _move_in(draft: Path, folder: Path) -> Path | None:
     aside = folder / f"before-{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}"
     old, new = _files_in(folder), _files_in(draft)
     (folder / RESTORING).touch()
+    (folder / CONTROL_NAME).unlink(missing_ok=True)  # as a killed server leaves it
     sync_folder(folder)
     for names, source, target in (old, folder, aside), (new, draft, folder):
         for name in names:
