@@ -80,8 +80,6 @@ def can_share(host: str) -> bool:
     return ip is not None and "%" not in host and not (ip.is_multicast or ip.is_unspecified)
 
 
-def read_address(pair: object) -> Address:
-    match pair:
-        case [str(host), int(port)] if can_share(host) and port in PORTS[1:]:
-            return Address(host, port)
-    raise Breach(f"{quote(pair)} is not an address")
+def check_shared(address: Address) -> None:
+    if not (can_share(address.host) and address.port in PORTS[1:]):
+        raise Breach(f"{quote(str(address))} is not an address")

@@ -11,5 +11,17 @@ class Unreachable(LanError):
     """No connection could be made."""
 
 
+class AnotherGame(LanError):
+    """The program at that address doesn't have the game that was asked for."""
+
+
+class NoSeat(LanError):
+    """The game can only be watched."""
+
+
 class Breach(LanError):
     """Bytes, a message or an entry that no honest peer sends."""
+
+
+class OtherVersion(Breach):
+    """One of the two programs must be upgraded."""

@@ -67,16 +67,13 @@ class PeerLog(Log):
         return Place(table, Person(self.mesh.credentials.name), seats, rematch=rematch)
 
     def refusal(self, action: str) -> str | None:
-        if action not in ("resign", "go_on", "rematch"):
+        if action not in ("resign", "go_on"):
             return None
         peer = self.mesh.peer
         absent, question = peer.notices.view.absent, peer.ledger.question
-        has_old = any(each.link.is_old and each.seat is not None for each in peer.neighbours)
-        if has_old or not self.mesh.credentials.game_night:
-            return "that is off in a game with release 1.0 at the table"
         if action == "go_on":  # it is the player's own program that answers for them
             absent &= {question.seat} if question else set()
-        if absent and action != "rematch":
+        if absent:
             return f"first wait for {peer.neighbours.names(absent)}, or agree that a bot plays"
         return None
 

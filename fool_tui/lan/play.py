@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 from engine import FoolError, Player
 from fool_tui.lan.addresses import DEFAULT_PORT, Address, is_loopback
-from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.net.calling import connect
+from fool_tui.lan.net.calling import connect_to_any
 from fool_tui.lan.net.codes import clean_code, new_code
-from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import Credentials, check_saving, find_credentials
 from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.mesh import Mesh
@@ -96,7 +94,7 @@ async def _join(addresses: Sequence[Address], request: JoinRequest) -> JoinedRoo
     name, code, watch, listen, save = request
     credentials = Credentials(Player(name).name, clean_code(code or ""))
     check_saving(save)
-    connection = await _reach(addresses)
+    connection = await connect_to_any(addresses)
     # A game that is reached on this machine alone is not opened to the network.
     near = connection.near_host
     try:
@@ -106,13 +104,6 @@ async def _join(addresses: Sequence[Address], request: JoinRequest) -> JoinedRoo
         connection.abort()
         raise
     return await JoinedRoom.enter(attendee, connection, sit=not watch)
-
-
-async def _reach(addresses: Sequence[Address]) -> Connection:
-    for address in addresses[:-1]:
-        with contextlib.suppress(LanError):
-            return await connect(address)
-    return await connect(addresses[-1])
 
 
 def _proven(file: GameFile) -> Ledger:

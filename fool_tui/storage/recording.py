@@ -26,6 +26,7 @@ from fool_tui.storage.records import (
     FOR_GOOD,
     KINDS,
     MAX_SCORED,
+    ResigningRecord,
     SeatChange,
     Series,
     TakeBackRecord,
@@ -34,6 +35,7 @@ from fool_tui.storage.records import (
     unpack_event,
     unpack_header,
 )
+from fool_tui.storage.released import upgrade
 from fool_tui.storage.result import Result, result_of
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
@@ -66,6 +68,7 @@ class Recording:
         self.records = [first]
         self.seat_changes: list[SeatChange] = []
         self.timed_out: set[int] = set()  # the events that a clock answered, by number
+        self.resigning: dict[int, int] = {}  # by seat, the events before a ResigningRecord
         self._latest: dict[int, SeatChange] = {}  # the change that holds for each seat
         self._result: Result | None = None  # kept until the next record
         self.size = 0  # of the sound part, in bytes
@@ -122,6 +125,7 @@ class Recording:
         frozen = copy(self)
         frozen.records, frozen.seat_changes = self.records[:], self.seat_changes[:]
         frozen.timed_out, frozen._latest = self.timed_out.copy(), self._latest.copy()
+        frozen.resigning = self.resigning.copy()
         frozen.history = self.history.snapshot()
         return frozen
 
@@ -152,6 +156,9 @@ class Recording:
                 if (count := convert(record, TakeBackRecord).to) not in range(history.count):
                     raise FileError(f"a take-back to event {quote(count)} of {history.count}")
                 change = partial(self._take_back, count)
+            case "resigning" | "proof" if upgrade(record)["type"] == "resigning":
+                seat = convert(upgrade(record), ResigningRecord).seat
+                change = partial(self.resigning.update, {seat: history.count})
             case kind if kind in (*KINDS, "proof"):
                 # A proof is LAN play's evidence, and no part of the game itself.
                 if moved := read_change(record, history.count, len(history.setup.players)):
@@ -207,6 +214,7 @@ class Recording:
         self.records[:] = fresh.records
         self.seat_changes, self.timed_out = fresh.seat_changes, fresh.timed_out
         self._latest, self._result = fresh._latest, None
+        self.resigning = fresh.resigning
         self.size, self.checksum, self._values = fresh.size, fresh.checksum, fresh._values
 
     def _read_rest(self, path: Path) -> None:

@@ -213,6 +213,12 @@ class TakeBackRecord(Struct):
     to: int
 
 
+class ResigningRecord(Struct):
+    """On a LAN, a resignation that is made, but changes the seat only after the pending throw."""
+
+    seat: Count
+
+
 class _ChangeRecord(Struct):
     type: Kind
     seat: int

@@ -21,4 +21,6 @@ def upgrade(record: Record) -> Record:
             for kind in _CHANGES_IN_PROOFS:
                 if kind in record:
                     return {"type": kind, "seat": record[kind], "level": "casual"}
+            if isinstance(record.get("resigns"), dict):
+                return {**record["resigns"], "type": "resigning"}
     return record

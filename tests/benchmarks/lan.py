@@ -143,7 +143,7 @@ def _syncs(folder):
 
 def _weights():
     network, wire, sizes = Network(6), Wire(), {}
-    wire.seal(b"", b"")
+    wire.seal(bytes(32), bytes(32))
     network.tap = lambda end, sent: sizes.setdefault(sent["type"], []).append(len(wire.pack(sent)))
     network.play()
     events = network.nodes[0].history.count

@@ -4,9 +4,9 @@ import pytest
 
 from engine import Choice, Player, Refusal, Setup
 from fool_tui.lan.log.dice import share_of
-from fool_tui.lan.log.entries import next_branch, pack_votes, sign_event, sign_vote
-from fool_tui.lan.log.evidence import pack_evidence
+from fool_tui.lan.log.events import Evidence, sign_event
 from fool_tui.lan.log.ledger import Draft
+from fool_tui.lan.log.seats import HandOver, next_branch, sign_vote
 from fool_tui.storage.errors import SaveError
 from fool_tui.table.updates import SaveFailed
 from tests.support.lan_audit import audit
@@ -21,10 +21,13 @@ def agree(network, seats, *nodes):
         network.settle()
 
 
+def vote_of(node, seats):
+    branch = next_branch(node.peer.ledger.terms, node.peer.ledger.point, seats, ())
+    return sign_vote(node.me, branch, share_of(node.me, branch, 0))
+
+
 def lone_hand_over(node, seats):
-    point = node.peer.ledger.point
-    vote = sign_vote(node.me, point, seats, share_of(node.me, next_branch(point, seats), 0))
-    return pack_votes(seats, {0: vote})
+    return HandOver(seats, [vote_of(node, seats)])
 
 
 def finished(*nodes):
@@ -123,7 +126,7 @@ def test_after_a_hand_over_no_share_that_was_seen_before_counts():
     network.settle()
     agree(network, [2], ann, bob)
     ann.play()
-    shares = ann.peer.ledger.entries[-1]["proof"]["shares"]
+    shares = ann.peer.ledger.entries[-1].proof.shares
     assert len(shares) == 64
     assert not any(share_of(node.me, b"", n) in shares for node in network for n in range(4))
 
@@ -134,11 +137,11 @@ def test_an_old_hand_over_cant_undo_a_throw():
     network.kill(cy)
     network.settle()
     agree(network, [2], ann)
-    votes = {0: ann.peer.signer.vote(), 1: sign_vote(bob.me, bob.peer.ledger.point, [2], bytes(32))}
+    votes = [ann.peer.signer.vote(), vote_of(bob, [2])]
     cy.start()
     network.heal()
     network.play(lambda: ann.history.count == 2)
-    network.offer(bob, ann, pack_votes([2], votes), after=0)
+    network.offer(bob, ann, HandOver([2], votes), after=0)
     network.settle()
     assert (ann.history.count, ann.store.recording.hand_overs) == (2, [])
     assert ann.peer.replication.branch_to_watch is None
@@ -167,10 +170,9 @@ def test_a_hand_over_without_everyones_signature_is_refused():
     network = Network(3)
     ann, bob, _ = network
     entry = lone_hand_over(ann, [2])
-    for votes in (entry["proof"]["votes"], entry["proof"]["votes"] * 2):
+    for votes in (entry.votes, entry.votes * 2):
         network.heal()
-        forged = entry | {"proof": {"seats": [2], "votes": votes}}
-        network.offer(ann, bob, forged, after=0)
+        network.offer(ann, bob, HandOver([2], votes), after=0)
         network.settle()
     assert "needs the signatures of all who remain" in bob.notices
     assert "Bob didn't sign the hand-over" in bob.notices
@@ -216,7 +218,7 @@ def test_one_whose_seat_has_gone_to_a_bot_cant_stop_the_game():
     ledger = bob.peer.ledger
     twice = [sign_event(bob.me, ledger.terms, ledger.point, Choice(1, each)) for each in "ab"]
     network.link(ann, bob)
-    network.end(bob, ann).send({"type": "evidence", **pack_evidence(ledger.point, *twice)})
+    network.end(bob, ann).send(Evidence(0, ledger.point.head, twice))
     network.settle()
     assert ann.peer.stopped is None
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine import Choice, Player, Refusal, Setup, Throw
 from fool_tui.lan.log.dice import faces_from, share_of
-from fool_tui.lan.log.entries import sign_event
-from fool_tui.lan.log.evidence import pack_evidence
+from fool_tui.lan.log.events import Evidence, sign_event
+from fool_tui.storage.records import plain
 from fool_tui.table.updates import Said, Stopped
 from tests.support.lan_audit import audit
 from tests.support.lan_network import Network, identity
@@ -19,7 +19,7 @@ from tests.support.waiting import as_long_as
 
 def signed(node, event, shares=(), by=None):
     ledger = node.peer.ledger
-    return sign_event(by or node.me, ledger.terms, ledger.point, event, shares)
+    return plain(sign_event(by or node.me, ledger.terms, ledger.point, event, shares))
 
 
 def at_a_choice(people=3):
@@ -63,8 +63,8 @@ def cheats(ann, bob, cy):
         ("a share left out", "Ann signed it, but a throw takes one share from each"),
         ("a stranger's key", "link to Bob: event 1 was refused: its signature is no player's"),
         ("changed on the way", "link to Bob: event 1 was refused: its signature is no player's"),
-        ("unsigned", "link to Ann: event 1 was refused: it has no signature"),
-        ("a take-back", "link to Ann: event 1 was refused"),
+        ("unsigned", "link to Ann: 'entries[0].proof' is missing"),
+        ("a take-back", "link to Ann: 'entries[0].type' can't be 'take_back'"),
     ],
 )
 def test_a_bad_event_is_refused_and_the_game_goes_on(cheat, told):
@@ -122,7 +122,7 @@ def test_an_honest_player_cant_be_framed():
     by_liar = signed(liar, Choice(second["seat"], second["option"]))
     for pair in [(first, first), (first, by_liar), (first, first | {"option": second["option"]})]:
         network.heal()
-        network.end(liar, judge).send({"type": "evidence", **pack_evidence(point, *pair)})
+        network.end(liar, judge).send(Evidence(point.count, point.head, pair))
         network.settle()
         assert judge.peer.stopped is None
     assert f"link to {liar.name}: the evidence doesn't show" in judge.notices
@@ -182,7 +182,7 @@ def test_chat_cant_be_forged_repeated_or_flooded():
     network.cut(ann, cy)
     ann.peer.say("[red]hello")
     line = sent[-1]
-    sue.peer._chat._name = "Ann"
+    sue.peer.chat._name = "Ann"
     sue.peer.say("I resign")
     network.settle()
     network.end(bob, cy).send(line)
@@ -199,10 +199,31 @@ def test_chat_cant_be_forged_repeated_or_flooded():
     assert 20 <= ann.updates.count(Said("Bob", "more")) <= 41
 
 
+def test_chat_reaches_a_player_who_was_away_once_and_no_spectator_who_came_later():
+    network = Network(3, spectators=["Sue"])
+    ann, bob, cy, sue = network
+    for node in (cy, sue):
+        network.kill(node)
+    lines = [Said("Ann", f"line {number}") for number in range(100)]
+    for line in lines:
+        ann.peer.say(line.text)
+        network.beat()
+    network.kill(ann)
+    for node in (cy, sue):
+        node.start()
+    for _ in range(2):
+        network.cut(bob, cy)
+        network.link(bob, cy)
+        network.settle()
+    network.heal()
+    assert [update for update in cy.updates if isinstance(update, Said)] == lines
+    assert not any(isinstance(update, Said) for update in sue.updates)
+
+
 def test_a_card_cant_be_forged():
     network = Network(3)
     ann, bob, cy = network
-    card = ann.peer.neighbours.presence.messages[0]
+    card = plain(ann.peer.neighbours.presence.cards[0])
     network.end(bob, cy).send(card | {"serial": card["serial"] + 1, "links": []})
     network.settle()
     assert "link to Bob: a card that Ann didn't sign" in cy.notices
@@ -211,7 +232,7 @@ def test_a_card_cant_be_forged():
 def test_forged_cards_dont_use_up_a_players_allowance():
     network = Network(3, spectators=["Sue"])
     ann, bob, cy, sue = network
-    card = ann.peer.neighbours.presence.messages[0]
+    card = plain(ann.peer.neighbours.presence.cards[0])
     network.delay = lambda: 0
     for _ in range(100):
         network.link(sue, bob)
@@ -224,9 +245,8 @@ def test_forged_cards_dont_use_up_a_players_allowance():
 
 def every_kind_of_message():
     network, chooser, _, versions = at_a_choice()
-    kinds = {
-        "evidence": {"type": "evidence", **pack_evidence(chooser.peer.ledger.point, *versions)}
-    }
+    point = chooser.peer.ledger.point
+    kinds = {"evidence": plain(Evidence(point.count, point.head, versions))}
     network = Network(3, linked=False)
     network.tap = lambda end, message: kinds.update({message["type"]: message})
     network.heal()
@@ -234,6 +254,10 @@ def every_kind_of_message():
     ann.peer.say("hello")
     ann.play()
     kinds["throw"] = kinds["entries"]
+    ann.peer.signal("go_on")
+    ann.peer.resign()
+    network.cut(ann, bob)
+    network.link(ann, bob)
     network = Network(3, linked=False)
     ann, bob, _ = network
     network.tap = lambda end, message: kinds.update({message["type"]: message})
@@ -257,7 +281,7 @@ ODD = [None, True, -1, 0, 5, 2**64 - 1, 1.5, "", "\x1b[2J", "x" * 999, b"", byte
 
 def test_no_malformed_message_raises_or_reaches_the_screen():
     messages = every_kind_of_message()
-    assert len(messages) == 6
+    assert len(messages) == 9
 
     @settings(max_examples=400)
     @given(st.sampled_from(messages), st.data())

@@ -5,19 +5,23 @@ import contextlib
 import shutil
 import socket
 import struct
+from dataclasses import replace
 
 import pytest
 
-from engine import SetupError
+from engine import Board, SetupError
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.keys import Identity
-from fool_tui.lan.net import connection, listener, mesh
+from fool_tui.lan.net import calling, connection, listener, mesh
 from fool_tui.lan.net.calling import connect, introduce
-from fool_tui.lan.net.codes import WORDS, clean_code, new_code, password
+from fool_tui.lan.net.codes import WORDS, clean_code, new_code
+from fool_tui.lan.net.dialler import Dialler
 from fool_tui.lan.net.handshake import Caller, Calling
-from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES
+from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES, Wire
+from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.lan.room import hosting
+from fool_tui.storage.records import plain
 from tests.support.lan_programs import CODE
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, notices, play
 from tests.support.waiting import as_long_as, soon, until
@@ -60,18 +64,44 @@ async def test_after_a_wrong_try_the_next_must_wait_but_a_seats_key_need_not(lan
     await play([ann, await lan.resume(bob, listen=ANY_PORT)], to=2)
 
 
-async def test_the_code_never_crosses_the_wire_and_a_recording_cant_be_replayed(lan):
+async def test_a_relay_reads_nothing_that_a_person_typed(lan, monkeypatch):
+    host = await lan.host("Annabel", seats=3)
+    relay = lan.keep(await Relay(address_of(host)).open())
+    monkeypatch.setattr(
+        Dialler, "_addresses", lambda self: {relay.address} if self._sought else set()
+    )
+    guest = await lan.join(relay.address, "Roberto")
+    guest.say("a word in the room")
+    await until(lambda: host.chat)
+    host.arrange(replace(host.roster, board=Board("Attic stairs", {5: 2}, {})))
+    ann, bob = await lan.begin(host, guest)
+    await lan.join(relay.address, "Susanna", watch=True)
+    relay.cut()  # so that a seat's own handshake is recorded too
+    bob.say("a word in the game")
+    await until(lambda: len(ann.chat) == 2)
+    await play([ann, bob], to=4)
+    assert relay.traffic.count(b"hello") >= 3
+    for typed in ("Annabel", "Roberto", "Susanna", "a word", "Attic", "tiger", "throw"):
+        assert typed.encode() not in relay.traffic
+
+
+async def test_a_recorded_handshake_cant_be_replayed(lan):
     host = await lan.host(seats=3)
     relay = lan.keep(await Relay(address_of(host)).open())
     await lan.join(relay.address)
-    for secret in (CODE.encode(), password(CODE), b"tiger"):
-        assert secret not in relay.traffic
     frames, rest = [], bytes(relay.traffic).replace(GREETING, b"")
     for _ in range(3):
         end = 4 + struct.unpack_from(">I", rest)[0]
         frames, rest = [*frames, rest[:end]], rest[end:]
-    reply = await knock(address_of(host), GREETING + frames[0] + frames[2])
-    assert b"doesn't hold the key" in reply
+    assert b"welcome" in await knock(address_of(host), GREETING + frames[0] + frames[2])
+    assert [player.name for player in host.roster.seated] == ["Ann", "Bob"]
+
+
+async def test_nothing_in_a_handshake_is_negotiable(lan):
+    me = Identity()
+    hello = plain(Calling(me, Caller(me.key, "Zed", 0), CODE).hello) | {"can": ["no encryption"]}
+    reply = await knock(address_of(await lan.host()), Wire().pack(hello))
+    assert (b"bye" in reply, b"welcome" in reply) == (True, False)
 
 
 async def test_a_seat_belongs_to_its_key(lan):
@@ -82,6 +112,7 @@ async def test_a_seat_belongs_to_its_key(lan):
         (bob.table.log.mesh.credentials.me.key, "doesn't hold the key"),
         (me.key, "another game"),
     ]:
+        me.key = key
         with pytest.raises(LanError, match=told):
             await introduce(await connect(address_of(ann)), me, Caller(key, "Bob", 0, game), None)
     with pytest.raises(
@@ -110,7 +141,7 @@ async def test_a_full_table_and_too_many_spectators_are_told(lan, monkeypatch):
 @pytest.mark.parametrize(
     ("reply", "told"),
     [
-        (b"FOOL\x02", "speaks LAN protocol 2, and this one 1; upgrade"),
+        (b"FOOL\x03", "protocol 3, and this one 2; upgrade Fool's Journey on this one"),
         (b"SSH-2.0-OpenSSH_9.2\r\n", "not a Fool's Journey LAN game"),
         (b"", "the connection was closed"),
         (GREETING + b"\0\0\0\x14\x82\xa4type\xa3bye\xa6reason\xa2\x1bc", r": \?c$"),
@@ -127,8 +158,16 @@ async def test_what_else_may_answer_is_told(lan, reply, told):
             await lan.join(Address(*server.sockets[0].getsockname()))
 
 
-async def test_another_version_is_answered_with_ours(lan):
-    assert (await knock(address_of(await lan.host()), b"FOOL\x02")).startswith(GREETING)
+async def test_joining_waits_for_no_dead_address(lan, monkeypatch):
+    host, connect = await lan.host(), calling.connect
+    dead = [Address("127.0.0.2", 9), Address("127.0.0.3", 9)]
+
+    async def never_answering(address):
+        return await (asyncio.Future() if address in dead else connect(address))
+
+    monkeypatch.setattr(calling, "connect", never_answering)
+    guest = lan.keep(await soon(join_game([*dead, address_of(host)], JoinRequest("Bob", CODE))))
+    assert guest.me.name == "Bob"
 
 
 async def test_a_port_in_use_and_a_closed_one_are_told(lan):
@@ -179,7 +218,7 @@ async def test_a_handshake_that_dawdles_is_dropped(lan, monkeypatch):
     [
         (lambda link: link.send({"type": "x", "x": bytes(MAX_MESSAGE_BYTES)}), "over the limit"),
         (lambda link: link.send(["type"]), "a message with no type"),
-        (lambda link: link.send({"type": "have"}), "'shares' is missing"),
+        (lambda link: link.send({"type": "have"}), "'entries' is missing"),
         (lambda link: link._writer.write(b"\0\0\0\x20" + bytes(32)), "changed on its way"),
         (lambda link: [link.send({"type": "ping"}) for _ in range(9000)], "a flood"),
     ],

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -168,6 +169,40 @@ def test_with_a_vpn_up_every_useful_address_is_given_and_the_local_one_first(bri
         assert re.findall(r"NAME@(fd86::)", server.text) == ["fd86::"]
     with Terminal([*bridge.on(1), *FOOL, "host"]) as ann:
         ann.wait_for("10.86.0.1:7822 or 192.168.86.2:7822 or 10.8.0.2:7822 (VPN)")
+
+
+# Asks as a plain resolver does, which is answered directly, and prints all that it hears.
+EAVESDROPPER = """
+import socket, sys
+from zeroconf import DNSIncoming, DNSOutgoing, DNSQuestion
+here, heard = socket.inet_aton(sys.argv[1]), set()
+with socket.socket(type=socket.SOCK_DGRAM) as asker:
+    asker.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, here)
+    asker.settimeout(0.5)
+    question = DNSOutgoing(0)
+    question.add_question(DNSQuestion("_fools-journey._tcp.local.", 12, 1))
+    while not heard:
+        asker.sendto(question.packets()[0], ("224.0.0.251", 5353))
+        try:
+            while answers := DNSIncoming(asker.recv(9000)).answers():
+                heard |= {socket.inet_ntoa(each.address) for each in answers if each.type == 1}
+        except TimeoutError:
+            pass
+print(*sorted(heard))
+"""
+
+
+async def test_each_network_is_told_only_the_address_that_is_on_it(bridge, programs):
+    for name, address in {"tun0": "10.8.0.2/24", "docker0": "172.17.0.1/16"}.items():
+        bridge.run(1, f"ip link add {name} type veth peer name {name} netns {bridge.made[3]}")
+        bridge.run(1, f"ip addr add {address} dev {name}", f"ip link set {name} up")
+    bridge.run(
+        3, "ip addr add 10.8.0.3/24 dev tun0", "ip link set tun0 up", "ip link set docker0 up"
+    )
+    await programs.host("Ann", 2, listen=(), within=bridge.on(1))
+    for host, own, told in ((2, "10.86.0.2", "10.86.0.1"), (3, "10.8.0.3", "10.8.0.2")):
+        command = [*bridge.on(host), sys.executable, "-c", EAVESDROPPER, own]
+        assert subprocess.check_output(command, text=True, timeout=PATIENCE).split() == [told]
 
 
 async def test_the_app_lists_an_announced_game_but_not_an_unannounced_one(bridge, programs):

@@ -1,43 +1,55 @@
 """What was released must go on working. The files in `released` are never made again."""
 
+import asyncio
+import contextlib
 import hashlib
 import json
-from functools import partial
+import shutil
 from pathlib import Path
-from random import Random
 
 import msgpack
 import pytest
-import spake2
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
-from engine import Choice
 from fool_tui.cli import main
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.log.entries import sign_event
-from fool_tui.lan.log.evidence import pack_evidence
+from fool_tui.lan.errors import LanError
+from fool_tui.lan.log.audit import proof_of
 from fool_tui.lan.log.ledger import Draft
-from fool_tui.lan.net.handshake import Answering, Caller, Calling
-from fool_tui.lan.net.wire import Wire, farewell
-from fool_tui.lan.peer import chat
+from fool_tui.lan.play import rejoin
+from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from tests.support.lan_audit import audit
-from tests.support.lan_network import Network, identity
-from tests.support.waiting import until
+from tests.support.lan_tables import ANY_PORT, address_of, notices
+from tests.support.release import ports_of_our_own
+from tests.support.waiting import soon, until
+from tests.table.conftest import give_up, rematch, started
 
 RELEASED = Path(__file__).with_name("released")
 GAME = RELEASED / "protocol-1.fool"
-PROTOCOL_PAGE = Path(__file__).parents[2] / "docs" / "protocol.md"
+# What a program of release 1.0 or 1.1 sends first: as it calls, and as it answers us.
+OLD_HELLO, OLD_ANSWER = map(bytes.fromhex, (RELEASED / "wire-1.txt").read_text().split())
 
 
-def test_the_released_game_verifies(capsys):
-    assert main(["verify", "--json", str(GAME)]) == 0
-    report = json.loads(capsys.readouterr().out)
-    assert (report["events"], report["winner"], report["proven"]) == (66, "Bob", True)
+@pytest.mark.parametrize(
+    ("name", "events", "winner", "timed_out", "resigned"),
+    [
+        ("protocol-1", 66, "Bob", set(), set()),
+        ("log-1-resignation", 1, "Ann", {1}, {1, 2}),
+        ("log-1-abandoned", 1, None, {1}, {0, 1, 2}),
+        ("log-2", 12, "Ann", {1}, {1, 2, 3}),
+    ],
+)
+def test_a_stored_game_verifies(capsys, name, events, winner, timed_out, resigned):
+    path = RELEASED / f"{name}.fool"
+    assert main(["verify", "--json", str(path)]) == 0
+    report, game = json.loads(capsys.readouterr().out), read_game(path)
+    assert (report["events"], report["winner"], report["proven"]) == (events, winner, True)
+    assert (game.timed_out, game.resigned) == (timed_out, resigned)
 
 
-def test_the_protocol_page_is_enough_to_check_it():
+@pytest.mark.parametrize("name", ["protocol-1", "log-2"])
+def test_the_protocol_page_is_enough_to_check_a_game(name):
     """Written from the page, with none of the package's LAN code."""
 
     def ordered(value):
@@ -48,15 +60,21 @@ def test_the_protocol_page_is_enough_to_check_it():
     def h(purpose, *parts):
         return hashlib.sha256(msgpack.packb([f"fool {purpose}", *map(ordered, parts)])).digest()
 
-    setup, *records = read_game(GAME).records
+    recording = read_game(RELEASED / f"{name}.fool")
+    setup, *records = recording.records
+    is_first_version = setup["lan"]["protocol"] == 1
     stakes = {seat: each for seat, each in enumerate(setup["lan"]["seats"]) if each}
     keys = {seat: Ed25519PublicKey.from_public_bytes(each["key"]) for seat, each in stakes.items()}
     shares = {seat: each["commitment"] for seat, each in stakes.items()}
     game = head = h("game", setup)
     for count, entry in enumerate(record for record in records if "proof" in record):
         proof, seat = entry["proof"], entry["seat"]
-        if entry["type"] == "hand_over":
-            branch = h("branch", head, proof["seats"])
+        if entry["type"] == "took_win":
+            keys[seat].verify(proof["signature"], head := h("took win", head))
+            continue
+        if "votes" in proof:
+            resigned = [[each["seat"] for each in proof.get("resignations", ())]]
+            branch = h("branch", head, proof["seats"], *([] if is_first_version else resigned))
             votes = dict(zip(sorted(shares.keys() - proof["seats"]), proof["votes"], strict=True))
             for voter, vote in votes.items():
                 keys[voter].verify(vote["signature"], h("vote", branch, vote["commitment"]))
@@ -64,7 +82,8 @@ def test_the_protocol_page_is_enough_to_check_it():
             head = h("hand-over", branch, [*shares.values()])
             continue
         answer = entry.get("faces") or entry["option"]
-        head = h("event", game, count, head, [seat, answer], proof["shares"])
+        mark = [] if is_first_version else [entry.get("timed_out", False)]
+        head = h("event", game, count, head, [seat, answer], proof["shares"], *mark)
         keys[seat if seat in shares else min(shares)].verify(proof["signature"], head)
         for at, owner in enumerate(shares if "faces" in entry else ()):
             share = proof["shares"][32 * at : 32 * at + 32]
@@ -73,7 +92,7 @@ def test_the_protocol_page_is_enough_to_check_it():
             shares[owner] = share
         faces = [1 + byte % 6 for byte in h("dice", 0, [*shares.values()]) if byte < 252]
         assert "option" in entry or answer == faces[: len(answer)]
-    assert count == 66
+    assert head.hex() == proof_of(recording).last_hash
 
 
 def flipped(data):
@@ -113,7 +132,8 @@ def tamperings():
         "a name": at(0, lambda r: r["players"][3].update(name="Pagé"), 0),
         "the hints": at(0, lambda r: r["lan"].update(hints=True), 0),
         "the keys removed": at(0, lambda r: r.pop("lan"), 0),
-        "a later protocol": at(0, lambda r: r["lan"].update(protocol=2), 0),
+        "the log's version": at(0, lambda r: r["lan"].update(protocol=2), 0),
+        "a later version": at(0, lambda r: r["lan"].update(protocol=3), 0),
         "the stand-in's level": at(32, lambda r: r.update(level="random"), 30),
         "a vote removed": at(32, lambda r: r["proof"]["votes"].pop(), 30),
         "a take-back": inserted(9, {"type": "take_back", "to": 2}),
@@ -131,90 +151,51 @@ def test_the_audit_finds_a_change_to(what):
     assert (count, bool(problem)) == (proven, True)
 
 
-def conversation(monkeypatch):
-    """A handshake and a scrap of a game, with all chance fixed: each message's type and bytes."""
-    chance = Random(1).randbytes
-    fixed_key = X25519PrivateKey.from_private_bytes
-    monkeypatch.setattr(X25519PrivateKey, "generate", lambda: fixed_key(chance(32)))
-    for side in ("SPAKE2_A", "SPAKE2_B"):
-        monkeypatch.setattr(spake2, side, partial(getattr(spake2, side), entropy_f=chance))
-    monkeypatch.setattr(chat.secrets, "token_bytes", chance)
-    lines, here, there = [], Wire(), Wire()
-
-    def pass_on(message, sender=here, reader=there):
-        data = sender.pack(message)
-        lines.append(f"{message['type']} {data.hex()}")
-        for byte in data:
-            assert reader.read() is None
-            reader.feed(bytes([byte]))
-        return reader.read()
-
-    bob = identity("Bob")
-    calling = Calling(bob, Caller(bob.key, "Bob", 4000, None, bytes(32), can=()), "Moon tower")
-    answering = Answering(identity("Ann"), pass_on(calling.hello), "moon-tower")
-    calling.read_welcome(pass_on(answering.welcome, there, here))
-    keys = answering.read_proof(pass_on(calling.proof()))
-    here.seal(*calling.read_admit(pass_on(answering.admit(), there, here)))
-    there.seal(*keys)
-
-    chance(8)  # release 1.0 drew the game's id from this source too
-    network = Network(3, linked=False)
-    ann, bob, _ = network
-    bob.peer.neighbours.addresses = (Address("10.0.0.2", 4000),)
-    last = {}
-    network.tap = lambda end, message: end.node is bob and last.update({message["type"]: message})
-    network.link(ann, bob)
-    network.settle()
-    pass_on(last["have"])
-    for node in (ann, bob):
-        node.peer.agree_to_hand_over(2)
-        pass_on(node.peer.neighbours.presence.messages[node.peer.signer.seat])
-        network.settle()
-    pass_on(last["entries"])
-    network.play(lambda: bob.history.events[-1:] and bob.history.events[-1].seat == 1)
-    bob.peer.say("Zoë")
-    ledger = bob.peer.ledger
-    twice = [sign_event(bob.me, ledger.terms, ledger.point, Choice(1, each)) for each in "ab"]
-    evidence = {"type": "evidence", **pack_evidence(ledger.point, *twice)}
-    for message in (last["entries"], last["chat"], evidence, farewell("the player has left")):
-        pass_on(message)
-    return lines
+async def call_as_an_old_program(address):
+    reader, writer = await asyncio.open_connection(*address)
+    with contextlib.closing(writer):
+        writer.write(OLD_HELLO)
+        return await soon(reader.read())
 
 
-def test_the_wire_is_byte_for_byte_as_released(monkeypatch):
-    lines = conversation(monkeypatch)
-    assert lines == (RELEASED / "protocol-1.txt").read_text().splitlines()
-    assert all(f"| `{line.split()[0]}` |" in PROTOCOL_PAGE.read_text("utf-8") for line in lines)
+async def test_an_old_program_that_calls_gets_the_greeting_at_which_it_says_to_upgrade(lan):
+    reply = await call_as_an_old_program(address_of(await lan.host()))
+    assert (reply[:5], b"welcome" in reply) == (b"FOOL\x02", False)
 
 
-async def test_the_waiting_rooms_messages_are_as_released(lan, monkeypatch):
-    sent, pack = {}, Wire.pack
+async def test_an_old_program_that_answers_is_named_as_the_one_to_upgrade(lan):
+    async def answer(reader, writer):
+        await reader.read(2000)
+        writer.write(OLD_ANSWER)
+        writer.close()
 
-    def note(wire, message):
-        sent[message["type"]] = message
-        return pack(wire, message)
+    async with await asyncio.start_server(answer, *ANY_PORT) as old:
+        with pytest.raises(LanError, match="upgrade Fool's Journey on that one"):
+            await lan.join(Address(*old.sockets[0].getsockname()))
+    ann, bob = await lan.table("Ann", "Bob")
+    await bob.close()
+    async with await asyncio.start_server(answer, *address_of(bob)):
+        await until(lambda: "No link to Bob at 127.0.0.1: that program speaks" in notices(ann))
 
-    monkeypatch.setattr(Wire, "pack", note)
-    host = await lan.host(seats=3, announce=False)
-    guest = await lan.join(host, "Ann")
-    guest.set_me("Bob", "gem")
-    guest.say("hi")
-    await until(lambda: guest.chat and "ping" in sent)
-    await lan.begin(host, guest)
-    setup = host.game.recording.records[0]
-    people = [
-        {"name": "Ann", "pawn": "coin", "bot": None},
-        {"name": "Bob", "pawn": "gem", "bot": None},
-    ]
-    game = {"board": setup["board"], "rules": setup["rules"], "hints": False}
-    for message in [
-        {"type": "room", "players": [*people, None], "you": 1, **game},
-        {"type": "me", "name": "Bob", "pawn": "gem"},
-        {"type": "say", "text": "hi"},
-        {"type": "said", "name": "Bob", "text": "hi"},
-        {"type": "notice", "text": "That name is taken, so you are Ann 2."},
-        {"type": "begin", "setup": setup, "announce": False},
-        {"type": "ping"},
-    ]:
-        assert sent[message["type"]] == message
-        assert f"| `{message['type']}` |" in PROTOCOL_PAGE.read_text("utf-8")
+
+async def test_a_missing_player_who_calls_with_an_old_program_is_named(lan):
+    ann, bob = await lan.table("Ann", "Bob")
+    await bob.close()
+    await until(lambda: ann.absent)
+    await call_as_an_old_program(address_of(ann))
+    assert "No link to Bob at 127.0.0.1: that program speaks LAN protocol 1" in notices(ann)
+
+
+async def test_a_resumed_game_of_release_1_0_can_be_resigned_and_have_a_rematch(lan, home):
+    stored = Path(__file__).parents[1] / "released" / "1.0" / "lan"
+    for name in ("ann", "zoe"):
+        shutil.copytree(stored / name, home, dirs_exist_ok=True)
+    with ports_of_our_own(home.glob("seats/*.json")):
+        places = [lan.keep(await rejoin(GameFile.open(path))) for path in home.glob("games/*")]
+    places = [started(place) for place in places]
+    await until(lambda: not any(place.absent for place in places))
+    await give_up(*places)
+    for place in places:
+        assert audit(read_game(place.path)) == (place.history.count, None)
+    again = [lan.keep(place) for place in await rematch(places)]
+    assert [place.recording.header.lan["protocol"] for place in again] == [2, 2]

@@ -5,9 +5,10 @@ from copy import deepcopy
 import pytest
 
 from engine import Refusal
-from fool_tui.lan.log.endings import sign_win
 from fool_tui.lan.log.ledger import Draft
-from fool_tui.lan.log.resignations import sign_resignation
+from fool_tui.lan.log.seats import sign_resignation, sign_win
+from fool_tui.lan.log.trail import records_of
+from fool_tui.lan.peer.messages import Resign
 from fool_tui.storage.records import pack_change
 from tests.support.lan_audit import audit
 from tests.support.lan_network import Network
@@ -20,7 +21,7 @@ def test_it_is_announced_at_once_and_the_pending_throw_stays_the_same():
     bob.peer.resign()
     network.settle()
     assert "Bob is resigning" in ann.notices
-    assert cy.store.recording.resigned == set()
+    assert (cy.store.recording.resigned, bob.store.recording.resigning) == (set(), {1: 0})
     for each in (quiet, network):
         each.nodes[0].play()
         each.settle()
@@ -60,15 +61,16 @@ def test_one_that_is_dated_back_to_a_throw_with_its_share_out_replaces_nothing()
     ann, bob, cy = network
     network.beat()
     early = sign_resignation(bob.me, bob.peer.ledger.terms, 1, 0)
-    network.end(bob, ann).send({"type": "resign", **early._asdict()})
+    network.end(bob, ann).send(Resign(early))
     network.beat(2)
     assert (ann.peer.signer.resigning, cy.peer.ledger.entries) == ({1}, [])
     assert ann.is_asked
 
 
+@pytest.mark.parametrize("log", [1, 2])
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_every_peer_has_the_same_ending_and_its_file_verifies(ending):
-    recordings = [node.store.recording for node in resigned(ending)]
+def test_every_peer_has_the_same_ending_and_its_file_verifies(ending, log):
+    recordings = [node.store.recording for node in resigned(ending, log=log)]
     for recording in recordings:
         assert recording.outcome == ending
         assert audit(recording) == (recording.history.count, None)
@@ -84,7 +86,8 @@ def test_the_win_is_not_for_one_whose_rival_is_only_absent():
     ann.peer.agree_to_hand_over(1)
     with pytest.raises(Refusal, match="only when all the others have resigned"):
         ann.peer.take_win()
-    ann.store.append(sign_win(ann.me, ann.peer.ledger.point, []))
+    point = ann.peer.ledger.point
+    ann.store.append(*records_of(sign_win(ann.me, point, []), point))
     assert ann.store.recording.winner == "Ann"
     assert "only when all the others have resigned" in audit(ann.store.recording)[1]
 
@@ -95,6 +98,7 @@ UNSIGNED = [
     {"type": "proof", "resigned": 1, "proof": {}},
     {"type": "proof", "stand_in": 1, "keeper": b""},
     {"type": "proof", "resigns": {"seat": 1, "due": 0, "signature": bytes(64)}},
+    {"type": "resigning", "seat": 1, "due": 0, "signature": bytes(64)},
 ]
 
 
@@ -112,13 +116,20 @@ def _first(records, key):
     return next(record for record in records if key in record)
 
 
+def _call_them_hand_overs(records):
+    """As if both had only been away, and the game had stopped there."""
+    del records[-1], _first(records, "level")["proof"]["resignations"]
+    for record in records[-2:]:
+        record["type"] = "hand_over"
+
+
 FORGERIES = {
-    "a timeout": lambda rs: _first(rs, "timed_out")["proof"].update(timeout=bytes(64)),
-    "a timeout's signature": lambda rs: _first(rs, "timed_out")["proof"].pop("timeout"),
+    "a timeout taken away": lambda rs: _first(rs, "timed_out").pop("timed_out"),
+    "resignations taken away": _call_them_hand_overs,
     "a resignation": lambda rs: _first(rs, "level")["proof"]["resignations"][0].update(due=9),
     "who resigned": lambda rs: _first(rs, "level")["proof"].pop("resignations"),
-    "the second to resign": lambda rs: rs[-2].update(resigned=0),
-    "who won": lambda rs: rs[-1].update(took_win=1),
+    "the second to resign": lambda rs: rs[-2].update(type="hand_over"),
+    "who won": lambda rs: rs[-1].update(seat=1),
     "the winner's signature": lambda rs: rs[-1]["proof"].update(signature=bytes(64)),
     "a rival left out": lambda rs: rs[-1]["proof"]["resignations"].pop(),
     "a second ending": lambda rs: rs.append(rs[-1]),
@@ -132,10 +143,20 @@ def test_the_audit_finds_a_forgery_of(what):
     assert "is not proven" in audit(Draft(records[0], records[1:]).recording)[1]
 
 
+@pytest.mark.parametrize("log", [1, 2])
+def test_no_timeout_can_be_added_to_an_event(log):
+    network = Network(2, log=log)
+    network.nodes[0].play()
+    first, throw = network.nodes[0].store.recording.records
+    assert (
+        "event 1 is not proven" in audit(Draft(first, [throw | {"timed_out": True}]).recording)[1]
+    )
+
+
 @pytest.mark.parametrize(
     "message",
     [
-        {"type": "resign", "seat": 2, "due": 1, "signature": bytes(64)},
+        {"type": "resign", "resignation": {"seat": 2, "due": 1, "signature": bytes(64)}},
         {"type": "signal", "seat": 2, "what": "go_on", "events": 0, "serial": 1},
     ],
     ids=["resigning", "voting to go on"],

@@ -17,7 +17,7 @@ from tests.support.terminal import FOOL, Terminal
 
 @pytest.fixture(autouse=True)
 def no_network(monkeypatch):
-    monkeypatch.setattr(discovery, "own_hosts", list)
+    monkeypatch.setattr(discovery, "own_addresses", list)
 
 
 def fill(app, **values):

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.lan_simulation import Storm, evening
+from tests.support.lan_simulation import NightStorm, Storm, evening
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -20,9 +20,16 @@ def test_with_hand_overs_every_branch_is_proven_and_ends():
     assert any(tally["hand-overs"] > 1 for tally in tallies)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_game_of_the_first_log_version_goes_on_as_well(seed):
+    assert NightStorm(seed, shortest_start=70, log=1).run()["games"] == 1
+
+
 @pytest.mark.parametrize("hand_overs", [False, True])
 def test_timeouts_resignations_and_rematches_come_out_alike_for_all(hand_overs):
-    seeds = [*range(12), 157]  # with hand-overs, few seeds end by resignation
-    total = sum((evening(seed, hand_overs, shortest_start=70) for seed in seeds), Counter())
     endings = {f"ended by {how}" for how in ("play", "resignation", "abandoned")}
-    assert total.keys() >= {"timeouts", "resignations", "rematches", *endings}
+    wanted, total = {"timeouts", "resignations", "rematches", *endings}, Counter()
+    for seed in range(200):  # twelve, and as many more as it takes to meet the rarer endings
+        if seed < 12 or not total.keys() >= wanted:
+            total += evening(seed, hand_overs, shortest_start=70)
+    assert total.keys() >= wanted

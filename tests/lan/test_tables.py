@@ -132,8 +132,20 @@ async def test_a_spectator_joins_through_any_player_and_outlasts_them(lan):
     await play([ann, sue])
 
 
+async def test_the_network_is_polled_only_while_somebody_is_awaited(lan):
+    def is_polling(place):
+        return place.table.log.mesh._discovery._following
+
+    ann, bob = await lan.table("Ann", "Bob")
+    assert not any(map(is_polling, (ann, bob)))
+    await bob.close()
+    await until(lambda: is_polling(ann))
+    await lan.resume(bob)
+    await until(lambda: not is_polling(ann))
+
+
 async def test_a_long_game_is_caught_up_in_batches(lan, monkeypatch):
-    monkeypatch.setattr("fool_tui.lan.peer.neighbour.BATCH", 2)
+    monkeypatch.setattr("fool_tui.lan.peer.neighbours.MAX_ENTRIES", 2)
     tables = await lan.table("Ann", "Bob")
     await play(tables, to=11)
     monkeypatch.setattr("fool_tui.lan.peer.peer.Peer.beat", lambda peer: None)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from fool_tui.storage.recording import read_game
 from tests.support.lan_programs import Programs
 from tests.support.piped import Piped, messages, run_fool
 from tests.support.release import holds, ports_of_our_own, verified
@@ -89,6 +90,22 @@ async def test_the_lan_rematch_is_played_to_its_end_and_adds_to_the_score(copy):
     assert ending == bob.lines[-1]
     assert ending["score"]["Ann"] == 1 + (ending["winner"] == "Ann")
     assert all(report["proven"] for report in verified(*copy.glob("lan/*/games/*")))
+
+
+async def test_the_lan_game_with_a_timeout_and_resignations_goes_on_under_its_own_digests(copy):
+    async def resume(name):
+        within = ("env", f"FOOL_HOME={copy / 'lan' / name}")
+        return await programs.start(name, "resume", within=within)
+
+    with ports_of_our_own(copy.glob("lan/*/seats/*.json")):
+        async with Programs(copy) as programs:
+            cy, dee = [await resume(name) for name in ("cy", "dee")]
+            for each in (cy, dee):
+                assert await each.exits() == (0, "")
+    paths = [next(copy.glob(f"lan/{name}/games/*")) for name in ("cy", "dee")]
+    assert all(report["proven"] and report["winner"] for report in verified(*paths))
+    game = read_game(paths[0])
+    assert (game.header.lan["protocol"], game.timed_out, game.resigned) == (1, {1}, {2, 3})
 
 
 @needs("ssh")

@@ -8,10 +8,11 @@ from engine import Player, Setup, make_bot
 from fool_tui.lan.log.dice import share_of
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Draft, Ledger
-from fool_tui.lan.log.terms import Stake, lan_header
+from fool_tui.lan.log.terms import LOG_VERSION, Stake, lan_header
+from fool_tui.lan.net.handshake import Admit
 from fool_tui.lan.net.wire import Wire
 from fool_tui.lan.peer.peer import Peer
-from fool_tui.storage.records import pack_header
+from fool_tui.storage.records import pack_header, plain
 from fool_tui.table.updates import Appended, Notice
 from tests.support.waiting import as_long_as
 
@@ -22,28 +23,29 @@ def identity(name, seed=0):
     return Identity(Random(f"{name} {seed}").randbytes(32))
 
 
-def first_record(setup, seed=0, hints=False, **terms):
+def first_record(setup, seed=0, hints=False, log=LOG_VERSION, **terms):
     people = {seat: identity(p.name, seed) for seat, p in enumerate(setup.players) if not p.bot}
     stakes = {seat: Stake(me.key, share_of(me, b"", 0)) for seat, me in people.items()}
-    return pack_header(lan_header(setup, stakes, hints, **terms)) | {"id": "test", "started": 0}
+    record = pack_header(lan_header(setup, stakes, hints, **terms))
+    return record | {"id": "test", "started": 0, "lan": record["lan"] | {"protocol": log}}
 
 
 class End:
     """One end of a link. Messages go through the real codec, and arrive in order."""
-
-    is_old = False
 
     def __init__(self, network, node, far):
         self.network, self.node = network, node
         self.key, self.name = far.me.key, far.name
         self.open = True
         self.wire = Wire()
-        self.wire.seal(b"", b"")
+        self.wire.seal(bytes(32), bytes(32))
         self._busy_until = 0
+        self.wire.feed(self.wire.pack(Admit()))  # which ends the handshake's smaller limit
+        self.wire.read()
 
     def send(self, message):
         network = self.network
-        network.tap(self, message)
+        network.tap(self, plain(message))
         if self.open:
             self._busy_until = max(self._busy_until, network.now + network.delay())
             network.at(self._busy_until, self.other.arrive, self.wire.pack(message))

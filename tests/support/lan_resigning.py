@@ -5,9 +5,9 @@ from tests.support.lan_network import Network
 ENDINGS = ("resignation", "abandoned")
 
 
-def resigned(ending):
+def resigned(ending, **terms):
     """Bob and Cy resign at once, and Ann's clock runs out. Then she takes the win, or resigns."""
-    network = Network(3)
+    network = Network(3, **terms)
     ann, bob, cy = network
     bob.peer.resign()
     cy.peer.resign()

@@ -7,9 +7,9 @@ from random import Random
 from unittest import mock
 
 from engine import Player, Setup
-from fool_tui.lan.log import entries
+from fool_tui.lan.log import events
 from fool_tui.lan.log.ledger import Draft
-from fool_tui.lan.peer import presence
+from fool_tui.lan.peer import messages
 from fool_tui.table.roster import Roster
 from tests.support.lan_audit import audit
 from tests.support.lan_network import NAMES, Network
@@ -54,10 +54,10 @@ class Storm(Network):
 
     def run(self):
         # Checking a signature is pure, and each restart checks all of them again.
-        signed_by = lru_cache(None)(entries.signed_by)
+        signed_by = lru_cache(None)(events.signed_by)
         with (
-            mock.patch.object(entries, "signed_by", signed_by),
-            mock.patch.object(presence, "signed_by", signed_by),
+            mock.patch.object(events, "signed_by", signed_by),
+            mock.patch.object(messages, "signed_by", signed_by),
         ):
             while not all(self._is_done(node) for node in self):
                 for _ in range(50):
@@ -192,7 +192,7 @@ class NightStorm(Storm):
 
     def _check_no_throw_was_replaced(self, ledger):
         for point, entry in zip(ledger.points, ledger.entries, strict=False):
-            for seat in entry["proof"].get("seats", ()):
+            for seat in getattr(entry, "seats", ()):
                 assert (point.head, seat) not in self._revealed, "a resignation gave a re-roll"
 
     def _play(self, node):

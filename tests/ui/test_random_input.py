@@ -81,7 +81,7 @@ def fenced_in(monkeypatch, tmp_path):
     monkeypatch.setattr(BaseApp, "action_quit", lambda app: None)
     monkeypatch.setattr(asyncio, "open_connection", refuse)
     monkeypatch.setattr(port, "_bind", bind_loopback)
-    monkeypatch.setattr(discovery, "own_hosts", list)
+    monkeypatch.setattr(discovery, "own_addresses", list)
     monkeypatch.setattr(discovery, "is_loopback", lambda host: True)
 
 

@@ -7,6 +7,7 @@ every share, so their program could have chosen the dice, although each signatur
 from dataclasses import dataclass, replace
 
 from engine import FoolError
+from fool_tui.lan.log.events import SignedThrow
 from fool_tui.lan.log.trail import Trail
 from fool_tui.storage.recording import Recording
 from fool_tui.words.phrases import sentence
@@ -81,11 +82,12 @@ def proof_of(recording: Recording) -> Proof:
 
 def _weigh(game_id: str, trail: Trail) -> Proof:
     last = trail.point
-    problem = trail.evidence.accusation if trail.evidence else None
+    problem = trail.accusation
     proof = Proof(game_id, last.events, last.events, last.head.hex(), problem=problem)
     # The set-up counts too: one person with bots has no proof even before the first throw.
     steps = zip(trail.points, trail.entries, strict=False)
-    for point in [trail.points[0], *(before for before, e in steps if e["type"] == "throw")]:
+    before_throws = (point for point, entry in steps if isinstance(entry, SignedThrow))
+    for point in [trail.points[0], *before_throws]:
         if len(point.shares) == 1:
             (seat,) = point.shares
             return replace(proof, proven_events=point.events, alone=trail.terms.names[seat])

@@ -10,8 +10,7 @@ from hashlib import sha256
 from itertools import count, islice
 
 from engine.refusals import SIDES
-from fool_tui.lan.fields import HASH_BYTES
-from fool_tui.lan.log.keys import Identity, digest
+from fool_tui.lan.log.keys import HASH_BYTES, Identity, digest
 
 MAX_THROWS = 20_000
 # Bytes from here up would make the low faces likelier.

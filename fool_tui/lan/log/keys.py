@@ -2,12 +2,16 @@
 
 import hashlib
 import secrets
+from typing import Annotated
 
 import msgpack
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from msgspec import Meta
 
-from fool_tui.lan.fields import HASH_BYTES
+HASH_BYTES = 32
+Hash = Annotated[bytes, Meta(min_length=HASH_BYTES, max_length=HASH_BYTES)]  # or a key, or a share
+Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
 
 
 def digest(purpose: str, *parts: object) -> bytes:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from engine import History
-from fool_tui.lan.log.entries import Point
-from fool_tui.lan.log.evidence import Evidence
-from fool_tui.lan.log.resignations import Resignation
-from fool_tui.lan.log.trail import Trail
+from fool_tui.lan.log.events import Evidence, Point
+from fool_tui.lan.log.seats import Resignation
+from fool_tui.lan.log.trail import Entry, Trail, records_of
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import plain
 
 
 class Store(Protocol):
@@ -44,10 +44,12 @@ class Ledger(Trail):
     def history(self) -> History:
         return self.store.recording.history
 
-    def write(self, entry: Record, after: Point) -> None:
+    def write(self, entry: Entry, after: Point) -> None:
         """Store a checked entry. After a SaveError, `mend` must work before the next one."""
-        self.store.append(entry)
+        first, *rest = records_of(entry, self.point)
+        self.store.append(first)
         self.add(entry, after)
+        self.unwritten = rest
         self.mend()
 
     def mend(self) -> None:
@@ -58,9 +60,9 @@ class Ledger(Trail):
 
     def announce(self, resignation: Resignation) -> None:
         """Keep a resignation that is not in the log yet, so that no restart forgets it."""
-        self.store.append({"type": "proof", "resigns": resignation._asdict()})
+        self.store.append(plain(resignation) | {"type": "resigning"})
         self.resignations[resignation.seat] = resignation
 
     def convict(self, evidence: Evidence) -> None:
-        self.store.append({"type": "proof", "evidence": evidence.packed})
+        self.store.append({"type": "proof", "evidence": plain(evidence)})
         self.evidence = evidence

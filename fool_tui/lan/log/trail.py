@@ -1,44 +1,53 @@
 """A LAN game's records, checked one by one: its log of entries, and the point after each."""
 
 from engine import History, Question
+from engine.refusals import pending
 from fool_tui.lan.errors import Breach
-from fool_tui.lan.log.endings import follow_ending
-from fool_tui.lan.log.entries import STAND_IN_LEVEL, Point, first_point, follow
-from fool_tui.lan.log.evidence import Evidence, read_evidence
-from fool_tui.lan.log.resignations import Resignation, read_resignation
+from fool_tui.lan.log.events import (
+    Evidence,
+    Point,
+    SignedChoice,
+    SignedEvent,
+    SignedThrow,
+    first_point,
+    follow_event,
+)
+from fool_tui.lan.log.seats import (
+    Abandoned,
+    HandOver,
+    Resignation,
+    SeatsEntry,
+    TookWin,
+    changes_by,
+    follow_seats,
+)
 from fool_tui.lan.log.terms import read_terms
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import need, pack_hand_over, read_change, unpack_event
+from fool_tui.storage.records import SeatChange, convert, pack_change, plain, read_change
+from fool_tui.storage.released import upgrade
+
+Entry = SignedEvent | SeatsEntry
+
+# Part of the protocol, so it must not follow the engine's default.
+_STAND_IN_LEVEL = "casual"
 
 
-def resignations_in(entry: Record) -> list[Resignation]:
-    """The resignations in a checked entry."""
-    return [Resignation(**each) for each in entry["proof"].get("resignations", ())]
-
-
-def records_of(entry: Record) -> list[Record]:
-    """The records that store an entry: one for each seat that it gives to a bot.
-
-    Release 1.0 allows no new key in a hand-over's further records, so each further resignation
-    has a `proof` record of its own.
-    """
-    if "took_win" in entry:
-        return [entry]
-    seats = entry["proof"].get("seats", ())
-    first = seats[0] if seats else entry.get("resigned")
-    resigned = (each.seat for each in resignations_in(entry) if each.seat != first)
-    return [
-        entry,
-        *(pack_hand_over(seat, STAND_IN_LEVEL) for seat in seats[1:]),
-        *({"type": "proof", "resigned": seat} for seat in resigned),
-    ]
+def records_of(entry: Entry, before: Point) -> list[Record]:
+    """An event is one record. Any other entry has one for each seat, the first with its proof."""
+    if isinstance(entry, SignedEvent):
+        return [plain(entry)]
+    changes = changes_by(entry, before).items()
+    first, *rest = (pack_change(seat, kind, _STAND_IN_LEVEL) for seat, kind in changes)
+    proof = plain(entry)
+    del proof["type"]
+    return [first | {"proof": proof}, *rest]
 
 
 class Trail:
     def __init__(self, recording: Recording) -> None:
         self.terms = read_terms(recording)
-        self.entries: list[Record] = []
+        self.entries: list[Entry] = []
         self.points = [first_point(self.terms)]
         self.evidence: Evidence | None = None
         self.resignations: dict[int, Resignation] = {}  # by seat, in the log or only announced
@@ -55,38 +64,82 @@ class Trail:
         """The pending question, until the game is over."""
         return None if self.point.ended else self._history.state.question
 
+    @property
+    def accusation(self) -> str | None:
+        if self.evidence is None:
+            return None
+        name = self.terms.names[self.evidence.signer(self.terms)]
+        return f"{name} signed two versions of one event"
+
     def read(self, record: Record) -> None:
         """Take in a file's next record. Raises FoolError."""
+        change = read_change(record, self.point.events, len(self.terms.names))
+        kind = upgrade(record)["type"]
         if self.unwritten:
-            if record != self.unwritten.pop(0):
-                raise Breach("a hand-over's records are incomplete")
-        elif record["type"] == "take_back":
+            self._tick_off(change)
+        elif kind == "take_back":
             raise Breach("nothing can be taken back in a LAN game")
-        elif record["type"] != "proof" or read_change(record, 0, len(self.terms.names)):
-            if record["type"] != "proof" and self.point.ended and "took_win" in self.entries[-1]:
-                del self.entries[-1], self.points[-1]  # release 1.0 saw no ending, and played on
-            self.add(*self.check(self.point, record))
-        elif "resigns" in record:
-            resignation = read_resignation(self.terms, record["resigns"])
+        elif kind == "resigning":
+            resignation = convert(upgrade(record), Resignation)
+            resignation.check(self.terms)
             self.resignations.setdefault(resignation.seat, resignation)
+        elif kind != "proof":
+            self._read_entry(record, change)
         elif "evidence" in record:
-            self.evidence = read_evidence(self.terms, need(record, "evidence", dict))
+            evidence = convert(record["evidence"], Evidence)
+            evidence.signer(self.terms)
+            self.evidence = evidence
 
-    def check(self, point: Point, entry: Record) -> tuple[Record, Point]:
-        """Check that an entry may follow this point, for `add`. Raises FoolError."""
+    def check(self, point: Point, entry: Entry) -> Point:
+        """The point after an entry that follows this one, for `add`. Raises FoolError."""
         if point.ended:
             raise Breach("the game is over")
-        step = follow_ending if need(entry, "type", str) == "proof" else follow
-        return step(self.terms, point, self._history.steps[point.events].state, entry)
+        state = self._history.steps[point.events].state
+        if isinstance(entry, SignedEvent):
+            return follow_event(self.terms, point, state, entry)
+        pending(state)
+        return follow_seats(self.terms, point, entry)
 
-    def add(self, entry: Record, after: Point) -> None:
-        if after.events > self.point.events:
-            self._history.append(unpack_event(entry))
+    def add(self, entry: Entry, after: Point) -> None:
+        if isinstance(entry, SignedEvent):
+            self._history.append(entry.event)
+        else:
+            self.resignations |= {each.seat: each for each in entry.resignations}
         self.entries.append(entry)
         self.points.append(after)
-        self.resignations |= {each.seat: each for each in resignations_in(entry)}
-        self.unwritten = records_of(entry)[1:]
 
     def holds(self, count: int, head: bytes) -> bool:
         """Whether a log of this length and head is the beginning of ours, or all of it."""
         return count < len(self.points) and self.points[count].head == head
+
+    def _read_entry(self, record: Record, change: SeatChange | None) -> None:
+        if not isinstance(proof := record.get("proof"), dict):
+            raise Breach("it has no signature")
+        entry: Entry
+        if record["type"] == "throw":
+            entry = convert(record, SignedThrow)
+        elif change is None:
+            entry = convert(record, SignedChoice)
+        elif change.kind == "took_win":
+            entry = convert(proof, TookWin)
+        else:
+            entry = convert(proof, HandOver) if "votes" in proof else convert(proof, Abandoned)
+        was_won = self.point.ended and isinstance(self.entries[-1], TookWin)
+        if was_won and self.terms.version == 1 and record["type"] != "proof":
+            del self.entries[-1], self.points[-1]  # release 1.0 saw no ending, and played on
+        after = self.check(self.point, entry)
+        if change:
+            self.unwritten = records_of(entry, self.point)
+            del self.unwritten[0]["proof"]
+            self._tick_off(change)
+        self.add(entry, after)
+
+    def _tick_off(self, change: SeatChange | None) -> None:
+        """Match a record with what its entry does to a seat."""
+        if change is None:
+            raise Breach("a hand-over's records are incomplete")
+        if (record := pack_change(change.seat, change.kind, change.level)) in self.unwritten:
+            self.unwritten.remove(record)
+        # Release 1.1 wrote a hand-over of each further seat, and then who of them had resigned.
+        elif self.terms.version > 1 or record | {"type": "resigned"} not in self.unwritten:
+            raise Breach("that change of seat isn't the one that was signed")

@@ -1,22 +1,23 @@
 """Dialling a peer, and saying why that failed."""
 
 import asyncio
+import contextlib
 import errno
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from engine import FoolError
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError, Unreachable
-from fool_tui.lan.features import GAME_NIGHT, read_features
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
-from fool_tui.lan.net.handshake import Caller, Calling
+from fool_tui.lan.net.handshake import WRONG_CODE, Admit, Caller, Calling, Welcome
 from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.net.listener import QUEUE_SECONDS, STEP_SECONDS
+from fool_tui.lan.net.wire import Garbled
 from fool_tui.storage.errors import os_reason
 
-_HEAD_START_SECONDS = 0.25  # for each of a name's addresses over the next
+_HEAD_START_SECONDS = 0.25  # for each address over the next
 # Python turns these into EINVAL.
 _WINDOWS_ERRORS = {121: errno.ETIMEDOUT, 1231: errno.ENETUNREACH, 1232: errno.EHOSTUNREACH}
 
@@ -34,6 +35,28 @@ async def connect(address: Address) -> Connection:
     return connection
 
 
+async def connect_to_any(addresses: Sequence[Address]) -> Connection:
+    """The first that answers. Each has a head start over the next, but none is waited for."""
+
+    async def attempt(place: int) -> Connection:
+        await asyncio.sleep(place * _HEAD_START_SECONDS)
+        return await connect(addresses[place])
+
+    attempts = [asyncio.create_task(attempt(place)) for place in range(len(addresses))]
+    winner = None
+    try:
+        for finished in asyncio.as_completed(attempts):
+            with contextlib.suppress(Unreachable):
+                return (winner := await finished)
+        return attempts[0].result()  # raises the likeliest address's failure
+    finally:
+        for each in attempts:
+            each.cancel()
+        for other in await asyncio.gather(*attempts, return_exceptions=True):
+            if isinstance(other, Connection) and other is not winner:
+                other.abort()
+
+
 async def introduce(
     connection: Connection,
     me: Identity,
@@ -46,17 +69,22 @@ async def introduce(
         async with asyncio.timeout(2 * STEP_SECONDS + (QUEUE_SECONDS if code else 0)):
             end = Calling(me, caller, code)
             connection.send(end.hello)
-            welcome = await connection.receive()
-            connection.key = end.read_welcome(welcome)
-            connection.is_old = GAME_NIGHT not in read_features(welcome)
+            welcome = await connection.expect(Welcome)
+            connection.wire.seal(*end.read_welcome(welcome))
+            connection.key = welcome.opening.key
             vet(connection.key)
-            connection.send(end.proof())
-            connection.wire.seal(*end.read_admit(await connection.receive()))
+            connection.send(end.introduction())
+            await connection.expect(Admit)
     except BaseException as error:
         connection.abort()
-        if isinstance(error, FoolError | TimeoutError):
-            reason = str(error) or "no LAN game answers there; check the address"
-            raise LanError(f"can't join {connection.listens_at}: {reason}") from error
+        where = f"can't join {connection.listens_at}"
+        if isinstance(error, TimeoutError):
+            raise LanError(f"{where}: no LAN game answers there; check the address") from error
+        if isinstance(error, Garbled) and code:  # the two ends have made different keys
+            raise LanError(f"{where}: {WRONG_CODE}") from error
+        if isinstance(error, FoolError):
+            kind = type(error) if isinstance(error, LanError) else LanError
+            raise kind(f"{where}: {error}") from error
         raise
 
 

@@ -3,13 +3,20 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, TypeVar
 
+from msgspec import Struct
+
+from engine import FoolError
 from fool_tui.budget import Budget
 from fool_tui.lan.addresses import Address, as_ip
 from fool_tui.lan.errors import Breach, LanError
-from fool_tui.lan.net.wire import Wire, farewell, read_text
+from fool_tui.lan.net.wire import MAX_REASON, Bye, Ping, Wire
+from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import Record
+from fool_tui.storage.records import convert
+
+M = TypeVar("M", bound=Struct)
 
 BEAT_SECONDS = 1.0
 GAME_PATIENCE = 5  # beats without a whole message
@@ -30,7 +37,6 @@ class Connection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.wire = Wire()
         self.key, self.name = b"", ""  # the other end's, from the handshake
-        self.is_old = False  # whether that end is release 1.0
         self.dialled = False
         self.listens_at: Address | None = None
         self.far_host, self.near_host = _host(writer, "peername"), _host(writer, "sockname")
@@ -44,6 +50,13 @@ class Connection:
         self._spoke = False
         self._timer: asyncio.TimerHandle | None = None
         self._task: asyncio.Task[None] | None = None
+
+    async def expect(self, kind: type[M]) -> M:
+        """The next message of a handshake. Raises FoolError."""
+        message = await self.receive()
+        if message["type"] == "bye":
+            raise convert(message, Bye).error
+        return convert(message, kind)
 
     async def receive(self) -> Record:
         """The next message. Raises LanError."""
@@ -66,7 +79,7 @@ class Connection:
             self._task = asyncio.create_task(self._run())
             self._later(BEAT_SECONDS, self._beat)
 
-    def send(self, message: Record) -> None:
+    def send(self, message: object) -> None:
         if self.ending is None and not self._writer.is_closing():
             self._spoke = True
             self._writer.write(self.wire.pack(message))
@@ -77,17 +90,11 @@ class Connection:
         self._budget.grant(messages)
 
     def hang_up(self, reason: str) -> None:
-        """Say why, and close when the other end has read all: closing at once could lose some."""
-        if self.ending is None:
-            self.send(farewell(reason))
-            self.ending = reason
-            with contextlib.suppress(OSError):
-                self._writer.write_eof()
-            self._later(_PARTING_SECONDS, self.abort)
+        self._part(Bye(reason[:MAX_REASON]))
 
-    async def turn_away(self, reason: str) -> None:
+    async def turn_away(self, error: FoolError) -> None:
         """Hang up on a caller who was refused during the handshake."""
-        self.hang_up(reason)
+        self._part(Bye.of(error))
         with contextlib.suppress(OSError):
             await self._reader.read(_READ_BYTES)
         self.abort()
@@ -102,11 +109,20 @@ class Connection:
         if self._task:
             await asyncio.wait([self._task])
 
+    def _part(self, bye: Bye) -> None:
+        """Say why, and close when the other end has read all: closing at once could lose some."""
+        if self.ending is None:
+            self.send(bye)
+            self.ending = bye.reason
+            with contextlib.suppress(OSError):
+                self._writer.write_eof()
+            self._later(_PARTING_SECONDS, self.abort)
+
     async def _run(self) -> None:
         try:
             while True:
                 self._take(await self.receive())
-        except Breach as error:
+        except (Breach, FileError) as error:  # the second is a message of the wrong shape
             if self.ending is None:
                 self.breach = str(error)
                 self.hang_up(str(error))
@@ -122,7 +138,7 @@ class Connection:
         if not self._budget.spend():
             raise Breach("it sent a flood of messages")
         if message["type"] == "bye":
-            self.ending = self.ending or read_text(message, "reason")
+            self.ending = self.ending or str(convert(message, Bye).error)
             raise LanError(self.ending)
         if self.owner and self.ending is None and message["type"] != "ping":
             self.owner.on_message(self, message)
@@ -134,7 +150,7 @@ class Connection:
             self.abort("the other end stopped answering")
             return
         if not self._spoke:
-            self.send({"type": "ping"})
+            self.send(Ping())
         self._spoke = False
         if self.ending is None:
             self._later(BEAT_SECONDS, self._beat)

@@ -1,12 +1,12 @@
 """What a peer keeps out of its game file: its secret, the code, and where the others were."""
 
 import contextlib
-import json
 import os
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 
 from engine import FoolError
@@ -23,11 +23,26 @@ from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile, new_game_path, write_game
 from fool_tui.storage.home import data_folder, games_folder
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import need
 
 _VERSION = 1
 _MAX_BYTES = 2**16
 ADDRESSES_KEPT = 6  # for each seat
+
+
+class _Version(msgspec.Struct):
+    version: int
+
+
+class _Stored(_Version):
+    """A file in `seats/`."""
+
+    secret: str
+    name: str
+    code: str
+    listen: str
+    announce: bool
+    addresses: dict[int, list[str]]
+    opener: str = ""
 
 
 @dataclass
@@ -41,7 +56,6 @@ class Credentials:
     announce: bool = False
     book: dict[int, list[Address]] = field(default_factory=dict)  # the likeliest first
     opener: str = ""  # every player announces the game under this name
-    game_night: bool = False  # whether it began with no release 1.0 at the table
     _lock: BaseFileLock | None = None
 
     def note(self, seat: int, address: Address, proven: bool) -> bool:
@@ -56,18 +70,12 @@ class Credentials:
         return True
 
     def save(self) -> None:
-        document = {
-            "version": _VERSION,
-            "secret": self.me.secret.hex(),
-            "name": self.name,
-            "code": self.code,
-            "listen": str(self.listen),
-            "announce": self.announce,
-            "addresses": {seat: list(map(str, known)) for seat, known in self.book.items()},
-            "opener": self.opener,
-            "game_night": self.game_night,
-        }
-        write_whole(_path(self.me.key), json.dumps(document, indent=1).encode())
+        book = {seat: list(map(str, known)) for seat, known in self.book.items()}
+        secret, listen = self.me.secret.hex(), str(self.listen)
+        stored = _Stored(
+            _VERSION, secret, self.name, self.code, listen, self.announce, book, self.opener
+        )
+        write_whole(_path(self.me.key), msgspec.json.format(msgspec.json.encode(stored)))
 
     def occupy(self) -> None:
         """Lock the seat. Two programs in it, each with a copy of the file, could sign twice."""
@@ -138,25 +146,21 @@ def _path(key: bytes) -> Path:
 def _load(key: bytes) -> Credentials:
     data = read_bytes(_path(key), _MAX_BYTES)
     try:
-        document = json.loads(data)
-        if need(document, "version", int) != _VERSION:
+        if msgspec.json.decode(data, type=_Version).version != _VERSION:
             raise FileError("a later release wrote it; upgrade Fool's Journey")
+        stored = msgspec.json.decode(data, type=_Stored)
         seat = Credentials(
-            clean_text(document.get("name"), "the name", MAX_NAME),
-            clean_code(need(document, "code", str)),
-            Identity(bytes.fromhex(need(document, "secret", str))),
-            parse_address(need(document, "listen", str), listening=True),
-            need(document, "announce", bool),
-            {
-                int(seat): [parse_address(str(text)) for text in known]
-                for seat, known in need(document, "addresses", dict).items()
-            },
-            clean_text(document.get("opener") or document.get("name"), "the name", MAX_NAME),
-            document.get("game_night") is True,
+            clean_text(stored.name, "the name", MAX_NAME),
+            clean_code(stored.code),
+            Identity(bytes.fromhex(stored.secret)),
+            parse_address(stored.listen, listening=True),
+            stored.announce,
+            {seat: list(map(parse_address, known)) for seat, known in stored.addresses.items()},
+            clean_text(stored.opener or stored.name, "the name", MAX_NAME),
         )
         if seat.me.key != key:
             raise FileError("it is another seat's")
-    except (FoolError, ValueError, TypeError, RecursionError) as error:
+    except (FoolError, ValueError, msgspec.DecodeError, RecursionError) as error:
         raise FileError(
             f"the seat's secret, {show_path(_path(key))}, is no use: {error}"
         ) from error

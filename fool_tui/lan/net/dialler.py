@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from itertools import chain, repeat
 
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.errors import LanError
+from fool_tui.lan.errors import AnotherGame, LanError, OtherVersion
 from fool_tui.lan.log.terms import Terms
 from fool_tui.lan.net.calling import connect, introduce
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import ADDRESSES_KEPT, Credentials
-from fool_tui.lan.net.handshake import ANOTHER_GAME, Caller
+from fool_tui.lan.net.handshake import Caller
 
 _PAUSES = (0.1, 0.2, 0.4)
 RETRY_SECONDS = 1.0
@@ -26,7 +26,9 @@ class Dialler:
         terms: Terms,
         on_link: Callable[[Connection], None],
         on_other_game: Callable[[Address], None],
+        on_other_version: Callable[[str, OtherVersion], None],
     ) -> None:
+        self._on_other_version = on_other_version
         self._credentials, self._terms, self._on_link = credentials, terms, on_link
         self._on_other_game = on_other_game
         self._mine = terms.seat_of(credentials.me.key)
@@ -96,8 +98,10 @@ class Dialler:
                 connection, credentials.me, caller, code, lambda _: self._claim(connection)
             )
         except LanError as error:
-            if str(error).endswith(ANOTHER_GAME):
+            if isinstance(error, AnotherGame):
                 self._on_other_game(address)
+            if isinstance(error.__cause__, OtherVersion):
+                self._on_other_version(address.host, error.__cause__)
             if on_failure := self._leads.get(address):
                 self._leads[address] = None
                 on_failure(str(error))

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 import logging
 import secrets
+import socket
+import sys
 from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,11 +14,11 @@ from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.lan.addresses import PORTS, Address, as_ip, can_share, is_everywhere, is_loopback
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.log.terms import PROTOCOL_VERSION
-from fool_tui.lan.net.interfaces import can_multicast, numeric_host, own_hosts
+from fool_tui.lan.net.interfaces import OwnAddress, can_multicast, numeric_host, own_addresses
+from fool_tui.lan.net.wire import WIRE_VERSION
 
 if TYPE_CHECKING:
-    from zeroconf import ServiceInfo, ServiceStateChange
+    from zeroconf import ServiceInfo, ServiceStateChange, Zeroconf
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
 SERVICE = "_fools-journey._tcp.local."
@@ -26,6 +28,7 @@ _ASK_MILLISECONDS = 3000
 LOOK_SECONDS = 6
 SURVEY_SECONDS = 2
 _NO_MULTICAST = "the network doesn't allow multicast"
+_IP_MULTICAST_ALL = 49  # Linux's, which the socket module doesn't name
 
 # It warns of every adapter that is down, and with no handler that would land on our screen.
 logging.getLogger("zeroconf").addHandler(logging.NullHandler())
@@ -50,15 +53,18 @@ def game_tag(game: bytes) -> str:
 
 
 class _Network(NamedTuple):
-    """The addresses that discovery works with at one moment."""
+    """What discovery has to work with at one moment."""
 
-    hosts: list[str]  # to announce
-    usable: list[str]  # to send multicast from
+    adapters: list[list[str]]  # each one's addresses, with the one to send multicast from first
     problem: str | None
 
 
 class Discovery:
-    """Announces a game and lists the others. It follows this machine from network to network."""
+    """Announces a game and lists the others.
+
+    Each adapter has a responder and a service of its own, so that no network learns this machine's
+    address on another (RFC 6762, 6.2).
+    """
 
     def __init__(self, host: str = "", on_change: Callable[[], None] = lambda: None) -> None:
         """Use the interface of `host`, or all if it is empty. On loopback, discovery is off."""
@@ -67,118 +73,85 @@ class Discovery:
         self._host = numeric_host(host)
         self._network = _survey(self._host)
         self.problem = self._network.problem  # why it is off
-        self._name = f"{secrets.token_hex(8)}.{SERVICE}"
-        self._zeroconf: AsyncZeroconf | None = None
-        self._browser: AsyncServiceBrowser | None = None
-        self._wanted: tuple[int, Mapping[str, str]] | None = None
-        self._browsing = self._closed = False
-        self._announcing: asyncio.Task[None] | None = None
-        self._watching: asyncio.Task[None] | None = None
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._id = secrets.token_hex(8)
+        self._announced: tuple[int, Mapping[str, str]] | None = None
+        self._browsing = self._following = self._closed = False
+        self._wanted = asyncio.Event()  # set when any of those three has changed
+        self._running: asyncio.Task[None] | None = None
+        self._looking: set[asyncio.Task[None]] = set()
 
     def announce(self, port: int, name: str, game: bytes | None = None, free: int = 0) -> None:
-        about = {"v": str(PROTOCOL_VERSION), "name": name, "free": str(free)}
-        self._wanted = (port, about | ({"game": game_tag(game)} if game else {}))
-        self._run()
+        about = {"v": str(WIRE_VERSION), "name": name, "free": str(free)}
+        self._announced = (port, about | ({"game": game_tag(game)} if game else {}))
+        self._wake()
 
-    def browse(self) -> None:
-        if not self._browsing:
-            self._browsing = True
-            self._run()
+    def browse(self, on: bool = True) -> None:
+        if on != self._browsing:
+            self._browsing = on
+            self._wake()
+
+    def follow_network(self, on: bool = True) -> None:
+        """Notice when addresses come and go. That takes polling, so do it only while waiting."""
+        if on != self._following:
+            self._following = on
+            self._wake()
 
     async def close(self) -> None:
         self._closed = True
-        if self._watching:
-            self._watching.cancel()
-        await self._stop("it is closed")
+        self._wanted.set()
+        if self._running:
+            await asyncio.wait([self._running])
 
-    def _run(self) -> None:
-        """Start whatever has been asked for and is not running."""
-        if not (self._watching or self._closed or is_loopback(self._host)):
-            self._watching = asyncio.create_task(self._follow_network())
-        if not (zeroconf := self._start()):
-            return
-        if self._wanted and not self._announcing:
-            self._announcing = asyncio.create_task(self._keep_announced(zeroconf))
-        if self._browsing and not self._browser:
-            from zeroconf import DNSQuestionType
-            from zeroconf.asyncio import AsyncServiceBrowser
+    def _wake(self) -> None:
+        self._wanted.set()
+        if not (self._running or self._closed or is_loopback(self._host)):
+            self._running = asyncio.create_task(self._run())
 
-            # Answers by multicast, since several programs on one machine share the port.
-            self._browser = AsyncServiceBrowser(
-                zeroconf.zeroconf, SERVICE, [self._on_service], question_type=DNSQuestionType.QM
-            )
-
-    def _start(self) -> "AsyncZeroconf | None":
-        if not self.problem and not self._zeroconf:
-            from zeroconf.asyncio import AsyncZeroconf
-
-            with contextlib.suppress(Exception):  # see `_give_up`
-                self._zeroconf = AsyncZeroconf(self._network.usable)
-            if not self._zeroconf:
-                self._give_up()
-        return None if self.problem else self._zeroconf
-
-    async def _stop(self, reason: str) -> None:
-        self.problem = reason
-        for task in filter(None, [self._announcing, *self._tasks]):
-            task.cancel()
-        if browser := self._browser:
-            self._browser = None
-            await browser.async_cancel()
-        if self._zeroconf:
-            with contextlib.suppress(Exception):  # see `_give_up`
-                await self._zeroconf.async_close()
-        self._zeroconf = self._announcing = None
-
-    async def _follow_network(self) -> None:
-        """Start again when an address comes or goes, since zeroconf keeps to those it began on."""
-        while True:
-            await asyncio.sleep(SURVEY_SECONDS)
-            network = await asyncio.to_thread(_survey, self._host)
-            if network != self._network:
-                await self._stop("the network is changing")
+    async def _run(self) -> None:
+        """Start again on each new network, since zeroconf keeps to the addresses it began on."""
+        while not self._closed:
+            responders = [
+                _Responder(f"{self._id}-{number}", hosts, self._on_service)
+                for number, hosts in enumerate(self._network.adapters)
+            ]
+            try:
+                network = await self._serve(responders)
+            finally:
+                for task in self._looking:
+                    task.cancel()
+                await asyncio.gather(*(each.close() for each in responders))
+            if not self._closed:
                 self._network, self.problem = network, network.problem
                 self.sightings.clear()
-                self._run()
                 self.on_change()
 
-    def _give_up(self) -> None:
-        # With an adapter down, zeroconf raises OSError, RuntimeError or an error of its own.
-        self.problem = _NO_MULTICAST
-        self.on_change()
+    async def _serve(self, responders: list["_Responder"]) -> _Network:
+        """Do what is wanted until the network has changed, and return the new one."""
+        network = self._network
+        while network == self._network and not self._closed:
+            self._wanted.clear()
+            working = [await each.update(self._announced, self._browsing) for each in responders]
+            if not (any(working) or self.problem):
+                self.problem = _NO_MULTICAST
+                self.on_change()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(SURVEY_SECONDS if self._following else None):
+                    await self._wanted.wait()
+            if self._following and not self._closed:
+                network = await asyncio.to_thread(_survey, self._host)
+        return network
 
-    async def _keep_announced(self, zeroconf: "AsyncZeroconf") -> None:
-        announced = None
-        try:
-            while (wanted := self._wanted) and wanted != announced:
-                await (await zeroconf.async_update_service(self._service(*wanted)))
-                announced = wanted
-        except Exception:
-            self._give_up()
-        self._announcing = None
-
-    def _service(self, port: int, about: Mapping[str, str]) -> "ServiceInfo":
-        from zeroconf import ServiceInfo
-
-        return ServiceInfo(
-            SERVICE,
-            self._name,
-            port=port,
-            properties=dict(about),
-            server=f"fool-{self._name.partition('.')[0]}.local.",
-            parsed_addresses=self._network.hosts[:_MAX_ADDRESSES],
-        )
-
-    def _on_service(self, name: str, state_change: "ServiceStateChange", **_: object) -> None:
+    def _on_service(
+        self, zeroconf: "Zeroconf", name: str, state_change: "ServiceStateChange", **_: object
+    ) -> None:
         if state_change.name == "Removed":
             if self.sightings.pop(name, None):
                 self.on_change()
-        elif name != self._name and self._zeroconf and len(self._tasks) < MAX_SIGHTINGS:
-            self._tasks.add(task := asyncio.create_task(self._look_at(self._zeroconf, name)))
-            task.add_done_callback(self._tasks.discard)
+        elif not name.startswith(self._id) and len(self._looking) < MAX_SIGHTINGS:
+            self._looking.add(task := asyncio.create_task(self._look_at(zeroconf, name)))
+            task.add_done_callback(self._looking.discard)
 
-    async def _look_at(self, zeroconf: "AsyncZeroconf", name: str) -> None:
+    async def _look_at(self, zeroconf: "Zeroconf", name: str) -> None:
         from zeroconf import DNSQuestionType, Error
 
         with contextlib.suppress(Error, OSError, FoolError):
@@ -192,16 +165,84 @@ class Discovery:
                 self.on_change()
 
 
+class _Responder:
+    """mDNS on one adapter."""
+
+    def __init__(self, name: str, hosts: list[str], on_service: Callable[..., None]) -> None:
+        self._name, self._hosts, self._on_service = name, hosts, on_service
+        self._zeroconf: AsyncZeroconf | None = None
+        self._browser: AsyncServiceBrowser | None = None
+        self._announced: tuple[int, Mapping[str, str]] | None = None
+
+    async def update(self, announced: tuple[int, Mapping[str, str]] | None, browse: bool) -> bool:
+        """Announce a port and what it offers, and browse or stop. Returns whether that worked."""
+        if not (announced or browse or self._zeroconf):
+            return True
+        from zeroconf import DNSQuestionType
+        from zeroconf.asyncio import AsyncServiceBrowser
+
+        try:
+            zeroconf = self._zeroconf or await self._open()
+            if browse and not self._browser:
+                # Answers by multicast, since several programs on one machine share the port.
+                self._browser = AsyncServiceBrowser(
+                    zeroconf.zeroconf, SERVICE, [self._on_service], question_type=DNSQuestionType.QM
+                )
+            elif not browse:
+                await self._stop_browsing()
+            if announced and announced != self._announced:
+                self._announced = announced
+                await zeroconf.async_update_service(self._service(*announced))
+        except Exception:  # with an adapter down, it is OSError, RuntimeError or zeroconf's own
+            return False
+        return True
+
+    async def close(self) -> None:
+        with contextlib.suppress(Exception):  # as in `update`
+            await self._stop_browsing()
+            if self._zeroconf:
+                await self._zeroconf.async_close()
+
+    async def _open(self) -> "AsyncZeroconf":
+        from zeroconf.asyncio import AsyncZeroconf
+
+        self._zeroconf = opened = AsyncZeroconf(self._hosts[:1])
+        await opened.zeroconf.async_wait_for_start()
+        if sys.platform == "linux":  # which would pass us the questions asked on every adapter
+            for reader in opened.zeroconf.engine.readers:
+                reader.sock.setsockopt(socket.IPPROTO_IP, _IP_MULTICAST_ALL, 0)
+        return opened
+
+    async def _stop_browsing(self) -> None:
+        if browser := self._browser:
+            self._browser = None
+            await browser.async_cancel()
+
+    def _service(self, port: int, about: Mapping[str, str]) -> "ServiceInfo":
+        from zeroconf import ServiceInfo
+
+        return ServiceInfo(
+            SERVICE,
+            f"{self._name}.{SERVICE}",
+            port=port,
+            properties=dict(about),
+            server=f"fool-{self._name}.local.",
+            parsed_addresses=self._hosts[:_MAX_ADDRESSES],
+        )
+
+
 def _survey(host: str) -> _Network:
     if is_loopback(host):
-        return _Network([], [], "this machine alone can connect")
-    hosts = own_hosts() if is_everywhere(host) else [host]
-    if usable := list(filter(can_multicast, hosts)):
-        return _Network(hosts, usable, None)
-    if not hosts:
-        return _Network([], [], "no network is up")
-    only_ipv6 = all(":" in each for each in hosts)
-    return _Network(hosts, [], "it needs an IPv4 address" if only_ipv6 else _NO_MULTICAST)
+        return _Network([], "this machine alone can connect")
+    adapters: dict[str, list[str]] = {}
+    for own in own_addresses() if is_everywhere(host) else [OwnAddress(host)]:
+        adapters.setdefault(own.adapter, []).append(own.host)
+    if usable := [hosts for hosts in adapters.values() if can_multicast(hosts[0])]:
+        return _Network(usable, None)
+    if not adapters:
+        return _Network([], "no network is up")
+    only_ipv6 = all(":" in hosts[0] for hosts in adapters.values())
+    return _Network([], "it needs an IPv4 address" if only_ipv6 else _NO_MULTICAST)
 
 
 def read_sighting(info: "ServiceInfo") -> Sighting | None:
@@ -217,8 +258,10 @@ def read_sighting(info: "ServiceInfo") -> Sighting | None:
 
 
 def games_among(sightings: Mapping[str, Sighting]) -> list[Sighting]:
-    """One for each game, since all its players announce it; open seats first."""
-    games = {sighting.game or name: sighting for name, sighting in sightings.items()}
+    """One for each game, which all its players announce on each network; open seats first."""
+    games: dict[str, Sighting] = {}
+    for name, sighting in sorted(sightings.items()):  # a program's likeliest adapter is first
+        games.setdefault(sighting.game or name.partition("-")[0], sighting)
     return sorted(games.values(), key=lambda each: (bool(each.game), not each.free, each))
 
 

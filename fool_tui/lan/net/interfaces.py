@@ -67,10 +67,6 @@ def own_addresses() -> list[OwnAddress]:
     )
 
 
-def own_hosts() -> list[str]:
-    return [each.host for each in own_addresses()]
-
-
 def useful_addresses(listening: str) -> list[OwnAddress]:
     """What to tell friends, for a port that is open on this host. There is always one."""
     if not is_everywhere(listening):

@@ -3,19 +3,17 @@
 import asyncio
 import contextlib
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import Protocol
 from weakref import WeakValueDictionary
 
 from engine import FoolError
 from fool_tui.lan.addresses import Address, is_everywhere
-from fool_tui.lan.errors import LanError
-from fool_tui.lan.features import GAME_NIGHT
+from fool_tui.lan.errors import AnotherGame, LanError, OtherVersion
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import Credentials
-from fool_tui.lan.net.handshake import ANOTHER_GAME, Answering, Caller, read_hello
+from fool_tui.lan.net.handshake import ANOTHER_GAME, Admit, Answering, Caller, Hello, Introduction
 from fool_tui.lan.net.port import Port
-from fool_tui.storage.frames import Record
 
 MAX_HANDSHAKES = 64
 STEP_SECONDS = 5  # for each message of the handshake
@@ -30,7 +28,7 @@ class Acceptor(Protocol):
     credentials: Credentials
     game_id: bytes | None  # a waiting room has none
 
-    def knows(self, caller: Caller) -> bool:
+    def knows(self, key: bytes) -> bool:
         """Whether this key needs no code."""
 
     def vet(self, caller: Caller) -> None:
@@ -47,6 +45,7 @@ class Listener:
 
     def __init__(self, code: str) -> None:
         self.acceptors: list[Acceptor] = []  # newcomers go to the last
+        self.on_other_version: Callable[[str, OtherVersion], None] = lambda host, error: None
         self._code = code
         self._pending: dict[Connection, asyncio.Task[None]] = {}
         self._greeted: set[Connection] = set()
@@ -93,45 +92,48 @@ class Listener:
 
     async def _answer(self, connection: Connection) -> None:
         try:
-            hello = await asyncio.wait_for(connection.receive(), STEP_SECONDS)
+            hello = await asyncio.wait_for(connection.expect(Hello), STEP_SECONDS)
             self._greeted.add(connection)
             await self._shake_hands(connection, hello)
         except FoolError as error:
             self._greeted.discard(connection)
-            await connection.turn_away(str(error))
+            if isinstance(error, OtherVersion):
+                self.on_other_version(connection.far_host, error)
+            await connection.turn_away(error)
         except TimeoutError:
             connection.abort()
         finally:
             self._pending.pop(connection, None)
             self._greeted.discard(connection)
 
-    async def _shake_hands(self, connection: Connection, hello: Record) -> None:
-        caller, by_code = read_hello(hello), hello.get("pake") is not None
-        if not self._acceptor_for(caller).knows(caller) and not by_code:
-            raise LanError(ANOTHER_GAME)
+    async def _shake_hands(self, connection: Connection, hello: Hello) -> None:
+        by_code = hello.opening.pake is not None
+        is_known = hello.game and self._acceptor_for(hello).knows(hello.opening.key)
+        if not (is_known or by_code):
+            raise AnotherGame(ANOTHER_GAME)
         async with self._turn(connection) if by_code else contextlib.nullcontext():
-            me = self._acceptor_for(caller).credentials.me
+            me = self._acceptor_for(hello).credentials.me
             end = Answering(me, hello, self._code)
             connection.send(end.welcome)
-            keys = end.read_proof(await asyncio.wait_for(connection.receive(), STEP_SECONDS))
-        acceptor = self._acceptor_for(caller)  # a room may have become a game meanwhile
+            connection.wire.seal(*end.keys)
+            introduction = await asyncio.wait_for(connection.expect(Introduction), STEP_SECONDS)
+            caller = end.read_introduction(introduction)
+        acceptor = self._acceptor_for(hello)  # a room may have become a game meanwhile
         if acceptor.credentials.me is not me:
             raise LanError("a waiting room has just opened or closed there; try again")
         acceptor.vet(caller)
-        connection.send(end.admit())
-        connection.wire.seal(*keys)
+        connection.send(Admit())
         connection.key, connection.name = caller.key, caller.name
-        connection.is_old = GAME_NIGHT not in caller.can
         connection.listens_at = Address(connection.far_host, caller.port) if caller.port else None
         acceptor.welcome(connection, caller)
 
-    def _acceptor_for(self, caller: Caller) -> Acceptor:
+    def _acceptor_for(self, hello: Hello) -> Acceptor:
         if not self.acceptors:
             raise LanError("this player is still in a waiting room; join at its opener's address")
         for acceptor in reversed(self.acceptors):
-            if caller.game in (None, acceptor.game_id):
+            if hello.game in (None, acceptor.game_id):
                 return acceptor
-        raise LanError(ANOTHER_GAME)
+        raise AnotherGame(ANOTHER_GAME)
 
     @contextlib.asynccontextmanager
     async def _turn(self, connection: Connection) -> AsyncIterator[None]:

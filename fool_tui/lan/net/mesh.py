@@ -4,10 +4,8 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
-from engine import FoolError
 from fool_tui.lan.addresses import Address, can_share, is_loopback
-from fool_tui.lan.errors import LanError
-from fool_tui.lan.features import check_game
+from fool_tui.lan.errors import AnotherGame, LanError, NoSeat, OtherVersion
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.net.connection import BEAT_SECONDS, GAME_PATIENCE, Connection
 from fool_tui.lan.net.credentials import Credentials
@@ -16,8 +14,8 @@ from fool_tui.lan.net.discovery import Discovery, game_tag
 from fool_tui.lan.net.handshake import ANOTHER_GAME, Caller
 from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.offers import Offer, Offers
+from fool_tui.lan.peer.messages import MAX_CARD_ADDRESSES, MAX_WATCHERS
 from fool_tui.lan.peer.peer import Peer
-from fool_tui.lan.peer.presence import MAX_CARD_ADDRESSES, MAX_WATCHERS
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
 from fool_tui.table.updates import Subscriber
@@ -45,7 +43,9 @@ class Mesh:
         self.game_id: bytes | None = ledger.terms.game
         self._connections: list[Connection] = []
         self.offers = Offers(self._terms, self._connections)
-        self._dialler = Dialler(credentials, self._terms, self.adopt, self.offers.note_other_game)
+        self._dialler = Dialler(
+            credentials, self._terms, self.adopt, self.offers.note_other_game, self._tell_of_version
+        )
         self._served: set[int] = set()  # seats known to have the end of the game
         self._progressed = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
@@ -53,35 +53,34 @@ class Mesh:
         self._discovery = discovery or Discovery(listener.address.host)
         self._discovery.on_change = self._follow_sightings
         listener.acceptors.append(self)
+        listener.on_other_version = self._tell_of_version
         if credentials.announce and self.peer.signer.seat is not None:
             self._discovery.announce(listener.address.port, credentials.opener, self._terms.game)
         self.review()
 
     def setup_message(self) -> Record:
         record = self.peer.ledger.store.recording.records[0]
-        message = {"type": "begin", "setup": record, "announce": self.credentials.announce}
-        return message if self.credentials.game_night else message | {"old": True}
+        return {"type": "begin", "setup": record, "announce": self.credentials.announce}
 
-    def knows(self, caller: Caller) -> bool:
-        return caller.game == self._terms.game and self._terms.seat_of(caller.key) is not None
+    def knows(self, key: bytes) -> bool:
+        return self._terms.seat_of(key) is not None
 
     def vet(self, caller: Caller) -> None:
         if caller.key == self.credentials.me.key:
-            raise LanError(ANOTHER_GAME)
+            raise AnotherGame(ANOTHER_GAME)
         header = self.peer.ledger.store.recording.header
         caller.check_series(header.series)
-        check_game(caller.can, header.setup.rules, header.clock, header.series)
         if self._room_for(caller):
             return
         if caller.commitment and not caller.rematch:  # one who is late for a rematch may watch
             if not self.peer.ledger.question:
                 raise LanError("that game is over; join again once a player asks for a rematch")
-            raise LanError(
+            raise NoSeat(
                 "the table is full, and the game has begun; retake your own seat with "
                 "'fool resume', or look on with --watch"
             )
         keys = {each.key for each in self._connections if self._terms.seat_of(each.key) is None}
-        if not self.knows(caller) and len(keys - {caller.key}) >= MAX_WATCHERS:
+        if not self.knows(caller.key) and len(keys - {caller.key}) >= MAX_WATCHERS:
             raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
 
     def welcome(self, connection: Connection, caller: Caller) -> None:
@@ -112,14 +111,12 @@ class Mesh:
         self.review()
 
     def on_message(self, connection: Connection, message: Record) -> None:
-        self.peer.receive(connection, message)
+        if message["type"] == "rematch":
+            self.offers.hear(connection, message)
+        elif message["type"] not in ("say", "me", "sit"):  # late ones from the waiting room
+            self.peer.receive(connection, message)
         if message["type"] == "card":
             self._learn_addresses(connection)
-        elif message["type"] == "rematch":
-            try:
-                self.offers.hear(connection, message)
-            except FoolError as error:
-                connection.hang_up(str(error))
         self.review()
 
     def on_closed(self, connection: Connection) -> None:
@@ -137,7 +134,8 @@ class Mesh:
 
     def start_afresh(self, ledger: Ledger) -> None:
         """Go on with another branch of the game, over new links."""
-        self.peer = self._new_peer(ledger)
+        chat, self.peer = self.peer.chat, self._new_peer(ledger)
+        self.peer.chat = chat
         self._dialler.forget_rests()
         for connection in self._connections:
             connection.hang_up("starting afresh")
@@ -183,8 +181,9 @@ class Mesh:
                 - {self._terms.seat_of(self.credentials.me.key)}
             )
         self._dialler.seek(sought)
-        if sought and self.credentials.announce:
-            self._discovery.browse()
+        if self.credentials.announce:
+            self._discovery.browse(bool(sought))
+            self._discovery.follow_network(bool(sought))
         if self._connections and not self._timer:
             self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
         self._progressed.set()
@@ -227,23 +226,28 @@ class Mesh:
             neighbours.addresses = (address, *neighbours.addresses)[:MAX_CARD_ADDRESSES]
 
     def _learn_addresses(self, source: Connection) -> None:
+        is_here = is_loopback(source.far_host)  # another machine's loopback is not ours
         news = [
-            self.credentials.note(seat, address, proven=False)
-            for seat, card in self.peer.neighbours.presence.cards.items()
+            self.credentials.note(card.seat, address, proven=False)
+            for card in self.peer.neighbours.presence.cards
             for address in card.addresses
-            # Another machine's loopback is not ours.
-            if seat != self.peer.signer.seat
-            and is_loopback(address.host) <= is_loopback(source.far_host)
+            if card.seat != self.peer.signer.seat and (is_here or not is_loopback(address.host))
         ]
         if any(news):
             self.save_credentials()
 
     def _follow_sightings(self) -> None:
         for sighting in self._discovery.sightings.values():
-            for address in (
-                sighting.addresses if sighting.game == game_tag(self._terms.game) else ()
-            ):
-                self._dialler.follow(address)
+            if sighting.game == game_tag(self._terms.game):
+                for address in sighting.addresses:
+                    self._dialler.follow(address)
+
+    def _tell_of_version(self, host: str, error: OtherVersion) -> None:
+        """Only where a player is known to be, so that strangers can't fill the screen."""
+        for seat, known in self.credentials.book.items():
+            if seat in self.peer.neighbours.absent and any(host == each.host for each in known):
+                name = self._terms.names[seat]
+                self.peer.notices.once(f"No link to {name} at {host}: {error}.")
 
 
 def _send_on(connection: Connection, address: Address) -> None:

@@ -8,12 +8,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.fields import need_number
 from fool_tui.lan.log.terms import Terms
 from fool_tui.lan.net.connection import Connection
 from fool_tui.storage.frames import Record
-
-_RANKS = range(2**32)
+from fool_tui.storage.records import Count, convert
 
 
 class Offer(NamedTuple):
@@ -72,7 +70,7 @@ class Offers:
         self.wishes.add(seat)
         self._rooms.pop(connection, None)
         if message.get("rank") is not None and (address := connection.listens_at):
-            self._rooms[connection] = Offer(need_number(message, "rank", _RANKS), seat, address)
+            self._rooms[connection] = Offer(convert(message["rank"], Count), seat, address)
         self._changed()
 
     def note_other_game(self, address: Address) -> None:

@@ -1,52 +1,76 @@
 """A link's bytes: a greeting, then one frame for each message. No socket is in here."""
 
-import hmac
 import struct
+from typing import Literal
 
 import msgpack
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+from msgspec import Struct, to_builtins
 
 from engine.text import is_control
-from fool_tui.lan.errors import Breach
-from fool_tui.lan.log.terms import PROTOCOL_VERSION
+from fool_tui.lan.errors import AnotherGame, Breach, LanError, NoSeat, OtherVersion
 from fool_tui.storage.frames import Record
 
+WIRE_VERSION = 2
 MAX_MESSAGE_BYTES = 2**16
 MAX_HANDSHAKE_BYTES = 2**10
 MAX_REASON = 300
 
 _MAGIC = b"FOOL"
-GREETING = _MAGIC + bytes([PROTOCOL_VERSION])
+GREETING = _MAGIC + bytes([WIRE_VERSION])
 _LENGTH = struct.Struct(">I")
-_TAG_BYTES = 16
 
 
-def farewell(reason: str) -> Record:
-    return {"type": "bye", "reason": reason[:MAX_REASON]}
+class Garbled(Breach):
+    """A frame that wasn't made with this link's key."""
 
 
-def read_text(message: Record, key: str) -> str:
+class Ping(Struct, tag="ping"):
+    pass
+
+
+class Bye(Struct, tag="bye"):
+    """A refusal, or the last message."""
+
+    reason: str
+    cause: Literal["another game", "no seat"] | None = None
+
+    @classmethod
+    def of(cls, error: Exception) -> "Bye":
+        reason = str(error)[:MAX_REASON]
+        if isinstance(error, AnotherGame):
+            return cls(reason, "another game")
+        return cls(reason, "no seat" if isinstance(error, NoSeat) else None)
+
+    @property
+    def error(self) -> LanError:
+        kind = {"another game": AnotherGame, "no seat": NoSeat, None: LanError}[self.cause]
+        return kind(printable(self.reason) or "no reason was given")
+
+
+def printable(text: str) -> str:
     """Another peer's prose, made safe to show."""
-    text = message.get(key)
-    text = text[:MAX_REASON] if isinstance(text, str) else ""
-    return "".join("?" if is_control(char) else char for char in text) or "no reason was given"
+    return "".join("?" if is_control(char) else char for char in text[:MAX_REASON])
 
 
 class Wire:
-    """One end. Once sealed, each frame ends in a tag that only the other end could have made."""
+    """One end. Once it is sealed, each frame is encrypted under its direction's key."""
 
     def __init__(self) -> None:
         self._buffer = bytearray()
         self._greeted = self._was_greeted = False
-        self._keys: tuple[bytes, bytes] | None = None
+        self._sending: ChaCha20Poly1305 | None = None
+        self._reading: ChaCha20Poly1305 | None = None
         self._sent = self._read = 0
 
     def seal(self, sending: bytes, reading: bytes) -> None:
-        self._keys = (sending, reading)
+        self._sending, self._reading = ChaCha20Poly1305(sending), ChaCha20Poly1305(reading)
 
-    def pack(self, message: Record) -> bytes:
-        body = msgpack.packb(message)
-        if self._keys:
-            body += _tag(self._keys[0], self._sent, body)
+    def pack(self, message: object) -> bytes:
+        body: bytes = msgpack.packb(to_builtins(message, builtin_types=(bytes,)))
+        if self._sending:
+            body = self._sending.encrypt(_nonce(self._sent), body, None)
             self._sent += 1
         greeting, self._greeted = b"" if self._greeted else GREETING, True
         return greeting + _LENGTH.pack(len(body)) + body
@@ -60,7 +84,7 @@ class Wire:
         if not (self._was_greeted or self._read_greeting()) or len(buffer) < _LENGTH.size:
             return None
         (length,) = _LENGTH.unpack_from(buffer)
-        limit = MAX_MESSAGE_BYTES if self._keys else MAX_HANDSHAKE_BYTES
+        limit = MAX_MESSAGE_BYTES if self._read else MAX_HANDSHAKE_BYTES
         if length > limit:
             raise Breach(f"it sent a message of {length:,} bytes, over the limit of {limit:,}")
         end = _LENGTH.size + length
@@ -68,10 +92,11 @@ class Wire:
             return None
         body = bytes(buffer[_LENGTH.size : end])
         del buffer[:end]
-        if self._keys:
-            body, tag = body[:-_TAG_BYTES], body[-_TAG_BYTES:]
-            if not hmac.compare_digest(tag, _tag(self._keys[1], self._read, body)):
-                raise Breach("a message was changed on its way")
+        if self._reading:
+            try:
+                body = self._reading.decrypt(_nonce(self._read), body, None)
+            except InvalidTag:
+                raise Garbled("a message was changed on its way") from None
             self._read += 1
         return _unpack(body)
 
@@ -82,18 +107,18 @@ class Wire:
         if len(start) < len(GREETING):
             return False
         if start != GREETING:
-            older = "this one" if start[-1] > PROTOCOL_VERSION else "that one"
-            raise Breach(
+            older = "this one" if start[-1] > WIRE_VERSION else "that one"
+            raise OtherVersion(
                 f"that program speaks LAN protocol {start[-1]}, and this one "
-                f"{PROTOCOL_VERSION}; upgrade Fool's Journey on {older}"
+                f"{WIRE_VERSION}; upgrade Fool's Journey on {older}"
             )
         del self._buffer[: len(GREETING)]
         self._was_greeted = True
         return True
 
 
-def _tag(key: bytes, number: int, body: bytes) -> bytes:
-    return hmac.digest(key, number.to_bytes(8, "big") + body, "sha256")[:_TAG_BYTES]
+def _nonce(number: int) -> bytes:
+    return number.to_bytes(12, "big")
 
 
 def _unpack(body: bytes) -> Record:

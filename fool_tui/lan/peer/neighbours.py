@@ -1,16 +1,85 @@
-"""A peer's neighbours, and who is present through them."""
+"""A peer's neighbours: what each has, and so what it lacks, and who is present through them."""
 
 from collections.abc import Iterable, Iterator
+from typing import Protocol
 
 from fool_tui.budget import Clock
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.peer.neighbour import Link, Neighbour
-from fool_tui.lan.peer.presence import MAX_WATCHERS, Presence, PresenceCard
+from fool_tui.lan.log.trail import Trail
+from fool_tui.lan.peer.messages import (
+    MAX_ENTRIES,
+    MAX_WATCHERS,
+    Entries,
+    Have,
+    PeerMessage,
+    PresenceCard,
+)
+from fool_tui.lan.peer.presence import Presence
 from fool_tui.lan.peer.signer import Signer
-from fool_tui.storage.frames import Record
+from fool_tui.lan.peer.talk import KEPT_LINES
 from fool_tui.words.phrases import listed
+
+
+class Link(Protocol):
+    """Messages in order to an admitted peer, until it breaks. No method calls back."""
+
+    key: bytes
+    name: str
+
+    def send(self, message: PeerMessage) -> None: ...
+
+    def allow(self, messages: int) -> None:
+        """Let the other end send this many more messages before the rate limit applies."""
+
+    def hang_up(self, reason: str) -> None: ...
+
+
+class Neighbour:
+    def __init__(self, link: Link, seat: int | None) -> None:
+        self.link = link
+        self.seat = seat  # as the set-up gave it, so a bot may have it by now
+        self.have: Have | None = None
+        self.told: Have | None = None
+        self.was_level = False  # whether its log has been the same as ours, on this link
+        self.apart = False  # on another branch: nothing more passes
+        self.missed_lines = 0 if seat is None else KEPT_LINES  # how much earlier chat it may send
+        self._sent = 0  # how many of our entries it has, or has on the way
+        self._forked = False
+
+    def hear(self, have: Have, trail: Trail) -> None:
+        self.have = have
+        if trail.holds(have.entries, have.head):
+            self.has(have.entries)
+        elif have.entries <= trail.point.count:
+            self.forked()
+        elif not self._forked:
+            self.has(have.entries)  # it is ahead, so it will notice any fork itself
+
+    def forked(self) -> None:
+        """Our logs differ somewhere, so it must see ours from the start to find the place."""
+        if not self._forked:
+            self._forked, self._sent = True, 0
+
+    def has(self, count: int) -> None:
+        self._sent = max(self._sent, count)
+
+    def feed(self, trail: Trail) -> None:
+        """Send one batch of what it lacks. It asks for the next with a `have`."""
+        count = trail.point.count
+        if self.have and self._sent < count and not self.apart:
+            after, self._sent = self._sent, min(self._sent + MAX_ENTRIES, count)
+            self.show(trail, after, self._sent)
+            self.link.allow(1)
+
+    def show(self, trail: Trail, after: int, to: int) -> None:
+        entries, head = tuple(trail.entries[after:to]), trail.points[after].head
+        self.link.send(Entries(after, head, entries, more=to < trail.point.count))
+
+    def tell(self, have: Have) -> None:
+        self.told = have
+        self.link.send(have)
 
 
 class Neighbours:
@@ -36,8 +105,8 @@ class Neighbours:
         self.by_link.pop(link, None)
         self.recount()
 
-    def take_card(self, source: Neighbour, message: Record) -> None:
-        if card := self.presence.read(message):
+    def take_card(self, source: Neighbour, card: PresenceCard) -> None:
+        if self.presence.read(card):
             self.send(card, but=source)
             self.recount()
 
@@ -53,7 +122,7 @@ class Neighbours:
         names = {self._name_of(each) for each in self if each.seat not in seated}
         self._own_watchers = tuple(sorted(names)[:MAX_WATCHERS])
         for seat in self.present:
-            names.update(self.presence.cards.get(seat, PresenceCard()).watchers)
+            names.update(self.presence.cards[seat].watchers)
         self.watchers = tuple(sorted(names))
 
     @property
@@ -74,17 +143,17 @@ class Neighbours:
 
     def has_vote_for(self, seats: frozenset[int]) -> bool:
         """Whether a player who is present has voted to give just these seats to bots."""
-        cards = (self.presence.cards.get(seat, PresenceCard()) for seat in self.present)
+        cards = (self.presence.cards[seat] for seat in self.present)
         return any(set(card.gives_up) == seats for card in cards)
 
     def hears_from(self, neighbour: Neighbour, seat: int | None) -> bool:
         """Whether a neighbour hears from this seat directly, so we need not pass its news on."""
         if neighbour.seat not in self._ledger.point.shares:
             return False
-        card = self.presence.cards.get(neighbour.seat, PresenceCard())
+        card = self.presence.cards[neighbour.seat]
         return seat == neighbour.seat or seat in card.links
 
-    def send(self, message: Record, but: Neighbour | None = None) -> None:
+    def send(self, message: PeerMessage, but: Neighbour | None = None) -> None:
         for each in self:
             if each is not but:
                 each.link.send(message)
@@ -94,10 +163,10 @@ class Neighbours:
             return
         links, signer = tuple(sorted(self.linked)), self._signer
         card = PresenceCard(
-            links, self.addresses, self._own_watchers, signer.gives_up, signer.vote()
+            seat, 0, links, self.addresses, self._own_watchers, signer.gives_up, signer.vote()
         )
-        if message := self.presence.write(seat, card):
-            self.send(message)
+        if signed := self.presence.write(card):
+            self.send(signed)
 
     def names(self, seats: Iterable[int]) -> str:
         return listed([self._ledger.terms.names[seat] for seat in sorted(seats)])

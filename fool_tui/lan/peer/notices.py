@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.log.resignations import Resignation
-from fool_tui.lan.peer.neighbour import Link
-from fool_tui.lan.peer.neighbours import Neighbours
-from fool_tui.lan.peer.presence import PresenceCard
+from fool_tui.lan.log.seats import Resignation
+from fool_tui.lan.peer.neighbours import Link, Neighbours
 from fool_tui.lan.peer.signer import Signer
 from fool_tui.storage.outcome import change_words
 from fool_tui.table.chat import watcher_label
@@ -105,7 +103,7 @@ class Notices:
     def _tell_votes(self) -> None:
         neighbours = self._neighbours
         cards = neighbours.presence.cards
-        votes = {seat: cards.get(seat, PresenceCard()).gives_up for seat in neighbours.present}
+        votes = {seat: cards[seat].gives_up for seat in neighbours.present}
         for seat, seats in votes.items():
             is_news = seats != self._votes.get(seat) and set(seats) - self._signer.resigning
             if is_news and set(seats) <= self.view.absent:

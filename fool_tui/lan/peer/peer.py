@@ -8,18 +8,36 @@ from engine import Choice, FoolError, Question, Refusal
 from engine.refusals import check
 from fool_tui.budget import Clock
 from fool_tui.lan.log.dice import MAX_THROWS
+from fool_tui.lan.log.events import Evidence
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.peer.chat import Chat
-from fool_tui.lan.peer.neighbour import Have, Link, Neighbour, read_have
-from fool_tui.lan.peer.neighbours import Neighbours
+from fool_tui.lan.peer.messages import (
+    ChatLine,
+    Entries,
+    Have,
+    Missed,
+    PeerMessage,
+    PresenceCard,
+    Resign,
+    SignalMessage,
+)
+from fool_tui.lan.peer.neighbours import Link, Neighbour, Neighbours
 from fool_tui.lan.peer.notices import Notices
 from fool_tui.lan.peer.replication import Replication
-from fool_tui.lan.peer.signals import Signals
 from fool_tui.lan.peer.signer import Signer
+from fool_tui.lan.peer.talk import Chat, Signals
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
-from fool_tui.table.updates import Notice, SaveFailed, Signal, Signalled, Stopped, Subscriber
+from fool_tui.storage.records import convert
+from fool_tui.table.updates import (
+    Notice,
+    SaveFailed,
+    Signal,
+    Signalled,
+    Stopped,
+    Subscriber,
+    Update,
+)
 
 
 class Peer:
@@ -43,7 +61,7 @@ class Peer:
         self.is_ready = True  # while False, I reveal no share, so no throw can be made
         self.is_idle = False  # whether my turns have stopped waiting for me
         self._tell = tell
-        self._chat = Chat(me, name, ledger.terms, clock)
+        self.chat = Chat(me, name, ledger.terms, clock)
         self._signals = Signals(me, ledger.terms, serial, clock)
         self._agreed: set[int] = set()
         self._up_to_date = False
@@ -51,8 +69,10 @@ class Peer:
 
     def link_up(self, link: Link) -> None:
         neighbour = self.neighbours.add(link)
-        self.replication.show_evidence(neighbour)
-        self.replication.show_resignations(neighbour)
+        self.replication.bring_up_to_date(neighbour)
+        if neighbour.seat is not None:  # a spectator hears nothing from before they came
+            for missed in self.chat.recent():
+                link.send(missed)
         self._attempt()
 
     def link_down(self, link: Link) -> None:
@@ -125,7 +145,7 @@ class Peer:
             )
 
     def say(self, text: str) -> None:
-        said, message = self._chat.write(text)
+        said, message = self.chat.write(text)
         self.neighbours.send(message)
         self._tell(said)
 
@@ -168,37 +188,42 @@ class Peer:
         self.neighbours.remove(link)
         link.hang_up(reason)
 
-    def _hear(self, neighbour: Neighbour, message: Record) -> None:
-        # Other types are ignored: they are late ones from the waiting room, or a later release's.
-        match message["type"]:
-            case "have":
-                self._hear_have(neighbour, read_have(message))
-            case "entries" if not self.held and not self.stopped:
+    def _hear(self, neighbour: Neighbour, record: Record) -> None:
+        message: PeerMessage = convert(record, PeerMessage)  # type: ignore[arg-type]
+        match message:
+            case Have():
+                self._hear_have(neighbour, message)
+            case Entries() if not self.held and not self.stopped:
                 self.replication.take_entries(neighbour, message)
-                if message.get("more") is True:
+                if message.more:
                     neighbour.told = None
-            case "evidence" if not self.held:
+            case Evidence() if not self.held:
                 self.replication.take_evidence(message)
-            case "resign" if not self.held:
-                self.replication.take_resignation(neighbour, message)
-            case "signal":
-                if signalled := self._signals.read(message):
-                    self.neighbours.send(signalled[1], but=neighbour)
-                    self._tell(signalled[0])
-            case "card":
+            case Resign() if not self.held:
+                self.replication.take_resignation(neighbour, message.resignation)
+            case PresenceCard():
                 self.neighbours.take_card(neighbour, message)
-            case "chat":
-                if heard := self._chat.read(message):
-                    self.neighbours.send(heard[1], but=neighbour)
-                    self._tell(heard[0])
+            case SignalMessage():
+                self._pass_on(neighbour, message, self._signals.read(message))
+            case ChatLine():
+                self._pass_on(neighbour, message, self.chat.read(message))
+            case Missed():
+                for line in message.lines[: neighbour.missed_lines]:
+                    neighbour.missed_lines -= 1
+                    self._pass_on(neighbour, line, self.chat.read(line, was_missed=True))
+
+    def _pass_on(self, source: Neighbour, message: PeerMessage, news: Update | None) -> None:
+        if news:
+            self.neighbours.send(message, but=source)
+            self._tell(news)
 
     def _hear_have(self, neighbour: Neighbour, have: Have) -> None:
         if neighbour.have and have.entries < neighbour.have.entries:
             return
         neighbour.hear(have, self.ledger)
         neighbour.feed(self.ledger)
-        for seat, card in self.neighbours.presence.messages.items():
-            if card["serial"] > have.cards[seat]:
+        for card in self.neighbours.presence.cards:
+            if card.serial > have.cards[card.seat]:
                 neighbour.link.send(card)
 
     def _advance(self) -> None:
@@ -207,13 +232,14 @@ class Peer:
                 if (have := neighbour.have) and have.head == self.ledger.point.head:
                     neighbour.was_level = True
                     self._up_to_date |= neighbour.seat in self.neighbours.others
-                    if not self.signer.missing.isdisjoint(have.shares):
-                        self._from(neighbour, partial(self.signer.gather, have.shares))
+                    if not self.signer.missing.isdisjoint(have.revealed):
+                        self._from(neighbour, partial(self.signer.gather, have.revealed))
             self.signer.gives_up = tuple(sorted(self._seats_to_give_up()))
             # An old copy of the file could make an honest peer answer a question twice.
             may_write = self._up_to_date or not self.neighbours.others
-            entry = self.signer.ending() or self.signer.hand_over(self.neighbours.presence.cards)
-            if not (entry := entry or (self.signer.event() if may_write else None)):
+            cards = self.neighbours.presence.cards
+            change = self.signer.ending() or self.signer.hand_over(cards)
+            if not (entry := change or (self.signer.event() if may_write else None)):
                 return
             try:
                 self.replication.write_own(entry)
@@ -234,8 +260,8 @@ class Peer:
         return frozenset() if signer.seat in {None, *signer.due} else signer.leaving
 
     def _stop_if_need_be(self) -> bool:
-        if self.ledger.evidence:
-            self._stop(f"{self.ledger.evidence.accusation}, so the game is stopped")
+        if accusation := self.ledger.accusation:
+            self._stop(f"{accusation}, so the game is stopped")
         elif self.signer.out_of_shares:
             self._stop(f"the game has reached the limit of {MAX_THROWS:,} throws")
         return self.stopped is not None
@@ -259,12 +285,12 @@ class Peer:
     def _is_news(self, neighbour: Neighbour, have: Have) -> bool:
         if neighbour.told is None or neighbour.told.head != have.head:
             return True
-        shares = have.shares.keys() - neighbour.told.shares.keys()
+        shares = have.revealed.keys() - neighbour.told.revealed.keys()
         return not all(self.neighbours.hears_from(neighbour, seat) for seat in shares)
 
     def _have(self) -> Have:
         point = self.ledger.point
-        shares = (
-            dict(self.signer.shares) if self.is_ready and not (self.stopped or self.held) else {}
-        )
-        return Have(point.count, point.head, shares, self.neighbours.presence.serials[:])
+        shown = self.signer.shares if self.is_ready and not (self.stopped or self.held) else {}
+        shares = tuple(shown.get(seat) for seat in range(max(shown, default=-1) + 1))
+        serials = tuple(card.serial for card in self.neighbours.presence.cards)
+        return Have(point.count, point.head, shares, serials)

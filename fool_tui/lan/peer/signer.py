@@ -5,28 +5,29 @@ on they are *due*, and add nothing. So no event can race the hand-over that take
 nobody has seen the throw that its new dice replace.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from engine import Choice, Throw
 from engine.refusals import pending
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.dice import MAX_THROWS, faces_from, share_of
-from fool_tui.lan.log.endings import may_take_win, pack_abandonment, sign_win
-from fool_tui.lan.log.entries import (
-    Vote,
-    is_next_share,
-    is_vote_of,
-    next_branch,
-    pack_votes,
-    sign_event,
-    sign_vote,
-)
+from fool_tui.lan.log.events import SignedEvent, is_next_share, sign_event
 from fool_tui.lan.log.keys import Identity, digest
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.log.resignations import Resignation, sign_resignation
-from fool_tui.lan.peer.presence import PresenceCard
-from fool_tui.storage.frames import Record
+from fool_tui.lan.log.seats import (
+    Abandoned,
+    HandOver,
+    Resignation,
+    TookWin,
+    Vote,
+    may_take_win,
+    next_branch,
+    sign_resignation,
+    sign_vote,
+    sign_win,
+)
+from fool_tui.lan.peer.messages import PresenceCard
 
 _NO_ANSWER = (-1, None, False)
 
@@ -101,15 +102,16 @@ class Signer:
         """Sign my resignation. It is due at once if I am alone, or have a choice to make."""
         point, question = self._ledger.point, pending(self._ledger.history.state)
         at_once = len(point.shares) == 1 or (self.is_writer and not question.dice)
-        return sign_resignation(self._me, self._ledger.terms, seat, point.count + (not at_once))
+        due = point.count if at_once else point.count + 1
+        return sign_resignation(self._me, self._ledger.terms, seat, due)
 
-    def ending(self) -> Record | None:
+    def ending(self) -> TookWin | Abandoned | None:
         """The entry that ends the game early, if there is one to write."""
         point, resignations = self._ledger.point, self._ledger.resignations
         if self.seat is None or self.writer is None:
             return None
         if self.due == point.shares.keys():
-            return pack_abandonment([resignations[seat] for seat in point.shares])
+            return Abandoned(tuple(resignations[seat] for seat in point.shares))
         return sign_win(self._me, point, resignations.values()) if self.takes_win else None
 
     def gather(self, shares: Mapping[int, bytes]) -> None:
@@ -132,7 +134,7 @@ class Signer:
         """For a bot's choice. It is the same after a restart, but the others can't foresee it."""
         return Random(digest("bot", self._me.secret, self._ledger.point.head))
 
-    def event(self) -> Record | None:
+    def event(self) -> SignedEvent | None:
         """My answer as an entry, if it can be written now."""
         seat, (events, option, timed_out) = self.seat, self._answer
         # While my vote is out, another peer may be completing a hand-over at this very point.
@@ -153,24 +155,25 @@ class Signer:
     def vote(self) -> Vote | None:
         if not self.gives_up:
             return None
-        point = self._ledger.point
-        commitment = share_of(self._me, next_branch(point, self.gives_up), 0)
-        return sign_vote(self._me, point, self.gives_up, commitment)
+        branch = self._next_branch()
+        return sign_vote(self._me, branch, share_of(self._me, branch, 0))
 
-    def hand_over(self, cards: Mapping[int, PresenceCard]) -> Record | None:
+    def hand_over(self, cards: Sequence[PresenceCard]) -> HandOver | None:
         """The hand-over that I agree to as an entry, once all who remain have signed it."""
         if not self.gives_up:
             return None
-        terms, point = self._ledger.terms, self._ledger.point
-        votes = {}
-        for seat in point.shares.keys() - self.gives_up:
-            vote = self.vote() if seat == self.seat else cards.get(seat, PresenceCard()).vote
-            if not vote or not is_vote_of(terms.stakes[seat].key, vote, point, self.gives_up):
+        ledger, branch, votes = self._ledger, self._next_branch(), []
+        for seat in sorted(ledger.point.shares.keys() - self.gives_up):
+            vote = self.vote() if seat == self.seat else cards[seat].vote
+            if not vote or not vote.is_by(ledger.terms.stakes[seat].key, branch):
                 return None
-            votes[seat] = vote
-        resignations = self._ledger.resignations
-        resigned = [resignations[seat] for seat in self.gives_up if seat in resignations]
-        return pack_votes(self.gives_up, votes, resigned)
+            votes.append(vote)
+        resigned = (ledger.resignations[s] for s in self.gives_up if s in ledger.resignations)
+        return HandOver(self.gives_up, tuple(votes), tuple(resigned))
+
+    def _next_branch(self) -> bytes:
+        ledger = self._ledger
+        return next_branch(ledger.terms, ledger.point, self.gives_up, ledger.resignations)
 
     def _my_share(self) -> bytes:
         point = self._ledger.point

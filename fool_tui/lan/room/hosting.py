@@ -2,16 +2,16 @@
 
 import asyncio
 from collections import deque
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from engine import FoolError
 from engine.text import fold_name
 from fool_tui.budget import Budget
-from fool_tui.lan.errors import LanError
-from fool_tui.lan.features import check_game, turned_off
-from fool_tui.lan.fields import need_bytes
+from fool_tui.lan.errors import AnotherGame, LanError, NoSeat
+from fool_tui.lan.log.keys import Hash
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.log.terms import Stake, lan_header
 from fool_tui.lan.net.connection import Connection
@@ -19,14 +19,14 @@ from fool_tui.lan.net.discovery import Discovery
 from fool_tui.lan.net.handshake import ANOTHER_GAME, Caller
 from fool_tui.lan.net.invitation import invitation
 from fool_tui.lan.net.mesh import Mesh
-from fool_tui.lan.peer.chat import HEARING_RATE
-from fool_tui.lan.peer.presence import MAX_WATCHERS
+from fool_tui.lan.peer.messages import MAX_WATCHERS
+from fool_tui.lan.peer.talk import HEARING_RATE
 from fool_tui.lan.peer_log import PeerLog
 from fool_tui.lan.room.attendee import Attendee
 from fool_tui.lan.room.messages import pack_room
 from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import need, pack_header
+from fool_tui.storage.records import convert, pack_header
 from fool_tui.table.chat import Person, new_chat
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
@@ -53,7 +53,6 @@ class HostRoom(Member):
         room.chat = room.chat if chat is None else chat
         super().__init__(room, Person(name), sit=True, kept=_kept_seat(roster, name))
         self._joiners: dict[Connection, Joiner] = {}
-        self._clock_turned_off: int | None = None
         self._said_here = new_chat()
         self._discovery = Discovery(attendee.listener.address.host, self._announce)
         attendee.listener.acceptors.append(self)
@@ -65,11 +64,6 @@ class HostRoom(Member):
             self._said_here.append(update)
         super().publish(update)
 
-    def arrange(self, roster: Roster) -> None:
-        for member, caller, _ in self._joiners.values():
-            check_game(caller.can, roster.rules, roster.clock, None, member.name)
-        super().arrange(roster)
-
     async def close(self) -> None:
         await self._attendee.listener.leave(self)
         connections, self._joiners = list(self._joiners), {}
@@ -77,19 +71,18 @@ class HostRoom(Member):
             connection.hang_up(f"{self.name} has closed the waiting room")
         await asyncio.gather(self._discovery.close(), *(each.closed() for each in connections))
 
-    def knows(self, caller: Caller) -> bool:
+    def knows(self, key: bytes) -> bool:
         return False
 
     def vet(self, caller: Caller) -> None:
         keys = [self.credentials.me.key, *(each.caller.key for each in self._joiners.values())]
         if caller.key in keys:
-            raise LanError(ANOTHER_GAME)
+            raise AnotherGame(ANOTHER_GAME)
         caller.check_series(self.roster.series)
-        check_game(caller.can, self.roster.rules, None, self.roster.series)
         if self._has_seat_for(caller):
             return
         if caller.commitment and not caller.rematch:
-            raise LanError("the table is full; you can look on with --watch")
+            raise NoSeat("the table is full; you can look on with --watch")
         if sum(member.me is None for member in self.room.members) >= MAX_WATCHERS:
             raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
 
@@ -107,9 +100,6 @@ class HostRoom(Member):
         member.subscribe(partial(self._forward, connection))
         if caller.commitment and not sit:
             member.publish(Notice("Every seat is taken, so you are watching."))
-        for old in self._old_members:
-            (self.room.tell if old is member else member.publish)(Notice(turned_off(old.name)))
-        self._review_clock()
         self.room.begin_if_ready()
 
     def on_message(self, connection: Connection, message: Record) -> None:
@@ -120,11 +110,11 @@ class HostRoom(Member):
             return
         try:
             if message["type"] == "say":
-                joiner.member.say(need(message, "text", str))
+                joiner.member.say(convert(message.get("text"), str))
             elif message["type"] == "me":
-                joiner.member.set_me(need(message, "name", str), need(message, "pawn", str))
+                joiner.member.set_me(*(convert(message.get(key), str) for key in ("name", "pawn")))
             elif message["type"] == "sit":
-                caller = joiner.caller._replace(commitment=need_bytes(message, "commitment"))
+                caller = replace(joiner.caller, commitment=convert(message.get("commitment"), Hash))
                 joiner.member.sit()
                 self._joiners[connection] = joiner._replace(caller=caller)
         except FoolError as error:
@@ -134,25 +124,10 @@ class HostRoom(Member):
     def on_closed(self, connection: Connection) -> None:
         if joiner := self._joiners.pop(connection, None):
             joiner.member.leave()
-            self._review_clock()
-
-    @property
-    def _old_members(self) -> list[Member]:
-        return [joiner.member for link, joiner in self._joiners.items() if link.is_old]
 
     def _has_seat_for(self, caller: Caller) -> bool:
         is_awaited = _kept_seat(self.roster, caller.name) is not None
         return bool(caller.commitment) and (is_awaited or not self.roster.is_full)
-
-    def _review_clock(self) -> None:
-        """The clock is off for as long as release 1.0 is in the room."""
-        if self._old_members and self.roster.clock:
-            self._clock_turned_off = self.roster.clock
-            self.room.change(replace(self.roster, clock=None))
-        elif not self._old_members and (clock := self._clock_turned_off):
-            self._clock_turned_off = None
-            self.room.change(replace(self.roster, clock=clock))
-            self.room.tell(Notice("The clock is on again."))
 
     def _forward(self, connection: Connection, update: Update) -> None:
         match self._joiners.get(connection), update:
@@ -170,7 +145,6 @@ class HostRoom(Member):
             if caller.commitment and member in seats:
                 stakes[seats[member]] = Stake(caller.key, caller.commitment)
         header = lan_header(roster.setup(), stakes, roster.hints, roster.clock, roster.series)
-        self.credentials.game_night = not self._old_members
         file = self.credentials.start_file(Recording(pack_header(header)), attendee.save)
         mesh = Mesh(self.credentials, Ledger(file), attendee.listener, self._discovery, new=True)
         attendee.listener.acceptors.remove(self)
@@ -188,6 +162,7 @@ class HostRoom(Member):
         if credentials.announce:
             free = self.roster.players.count(None)
             discovery.announce(credentials.listen.port, self.name, free=free)
+        discovery.follow_network(not self.roster.is_full or bool(self.roster.awaited))
         self.invitation = invitation(credentials.listen, credentials.code)
         if credentials.announce and discovery.problem:
             self.invitation.append(("Discovery", f"off, as {discovery.problem}; type the address"))

@@ -6,16 +6,15 @@ from collections import deque
 from engine import FoolError, Player
 from engine.setup import MAX_NAME
 from engine.text import clean_text
-from fool_tui.lan.addresses import Address, read_address
+from fool_tui.lan.addresses import Address, check_shared
 from fool_tui.lan.errors import Breach, LanError
-from fool_tui.lan.features import turned_off
 from fool_tui.lan.log.ledger import Draft, Ledger, Store
 from fool_tui.lan.log.terms import read_terms
 from fool_tui.lan.net.calling import introduce
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import Caller, NextGame
 from fool_tui.lan.net.mesh import Mesh
-from fool_tui.lan.net.wire import read_text
+from fool_tui.lan.net.wire import printable
 from fool_tui.lan.peer_log import PeerLog
 from fool_tui.lan.room.attendee import Attendee
 from fool_tui.lan.room.messages import read_room
@@ -23,7 +22,7 @@ from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import need
+from fool_tui.storage.records import convert
 from fool_tui.table.chat import Person, clean_line, watcher_label
 from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Changed, Notice, Said, Stopped
@@ -87,11 +86,6 @@ class JoinedRoom(RoomPlace):
             raise
         return room
 
-    def refusal(self, action: str) -> str | None:
-        if action == "sit" and self._connection.is_old and not self.me:
-            return "to take a seat at this table, leave and join again"
-        return super().refusal(action)
-
     def sit(self) -> None:
         super().sit()
         self._connection.send({"type": "sit", "commitment": self._attendee.stake.commitment})
@@ -120,8 +114,6 @@ class JoinedRoom(RoomPlace):
                 case "room":
                     self.roster, self.my_seat, opener = read_room(message)
                     self._credentials.opener = opener
-                    if connection.is_old and not self._answered.is_set():
-                        self.publish(Notice(turned_off(opener)))
                     self._answered.set()
                     self.publish(Changed())
                 case "said":
@@ -131,13 +123,13 @@ class JoinedRoom(RoomPlace):
                         self._unsaid.remove(line.text)
                     self.publish(line)
                 case "notice":
-                    self.publish(Notice(read_text(message, "text")))
+                    self.publish(Notice(printable(convert(message.get("text"), str))))
                 case "moved":
-                    self._moved_to = read_address(message.get("address"))
+                    check_shared(address := convert(message.get("address"), Address))
+                    self._moved_to = address
                 case "begin":
-                    self._credentials.game_night = not (connection.is_old or message.get("old"))
-                    self._credentials.announce = need(message, "announce", bool)
-                    self._begin(Recording(need(message, "setup", dict)))
+                    self._credentials.announce = convert(message.get("announce"), bool)
+                    self._begin(Recording(convert(message.get("setup"), Record)))
         except FoolError as error:
             connection.hang_up(str(error))
             self._stop(str(error))

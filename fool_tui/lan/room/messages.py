@@ -1,65 +1,58 @@
 """The message in which the opener shows a waiting room to someone who has joined it."""
 
-from engine import HouseRules, Player
-from engine.setup import MAX_PLAYERS
+from typing import Annotated
+
+from msgspec import Struct
+
+from engine import Player
 from fool_tui.lan.errors import Breach
-from fool_tui.lan.fields import need_list, need_number, need_numbers
+from fool_tui.lan.log.terms import PER_SEAT, Seat, Seats
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import (
-    CLOCKS,
-    need,
-    optional,
-    pack_board,
-    plain,
-    unpack_board,
-    unpack_series,
+    BoardRecord,
+    Clock,
+    RulesRecord,
+    Series,
+    convert,
+    pack_rules,
+    unpack_rules,
 )
 from fool_tui.table.roster import Roster
 
 
-def pack_room(roster: Roster, seat: int | None, opener: int) -> Record:
-    """The `room` message. Keys that release 1.0 lacks are left out at their defaults."""
-    newer = {
-        "opener": opener,
-        "clock": roster.clock,
-        "series": plain(roster.series),
-        "awaited": sorted(roster.awaited),
-    }
-    return {
-        "type": "room",
-        "players": [p and {"name": p.name, "pawn": p.pawn, "bot": p.bot} for p in roster.players],
-        "you": seat,
-        "board": pack_board(roster.board),
-        "rules": roster.rules.as_mapping(),
-        "hints": roster.hints,
-        **{key: value for key, value in newer.items() if value},
-    }
+class RoomMessage(Struct, tag="room"):
+    players: Annotated[tuple[Player | None, ...], PER_SEAT]
+    you: Seat | None
+    opener: Seat
+    board: BoardRecord
+    rules: RulesRecord
+    hints: bool
+    clock: Clock | None
+    series: Series | None
+    awaited: Seats
+
+
+def pack_room(roster: Roster, seat: int | None, opener: int) -> RoomMessage:
+    board, rules = BoardRecord.of(roster.board), pack_rules(roster.rules)
+    terms = roster.hints, roster.clock, roster.series
+    return RoomMessage(roster.players, seat, opener, board, rules, *terms, tuple(roster.awaited))
 
 
 def read_room(message: Record) -> tuple[Roster, int | None, str]:
     """The roster, our seat in it, and the opener's name. Raises FoolError."""
-    players = [
-        None
-        if each is None
-        else Player(need(each, "name", str), pawn=need(each, "pawn", str), bot=each.get("bot"))
-        for each in need_list(message, "players", MAX_PLAYERS)
-    ]
-    seat, opener = optional(message, "you", int), optional(message, "opener", int) or 0
-    awaited = frozenset(need_numbers(message, "awaited") if "awaited" in message else ())
-    names = {at: player.name for at, player in enumerate(players) if player}
-    if any(player and not player.pawn for player in players):
+    room = convert(message, RoomMessage)
+    names = {at: player.name for at, player in enumerate(room.players) if player}
+    if any(player and not player.pawn for player in room.players):
         raise Breach("a player has no pawn")
-    if {seat, opener, *awaited} - {None, *names}:
+    if {room.you, room.opener, *room.awaited} - {None, *names}:
         raise Breach("a seat is not at the table")
-    board = unpack_board(need(message, "board", dict))
-    rules = HouseRules.from_mapping(need(message, "rules", dict))
     roster = Roster(
-        tuple(players),
-        board,
-        rules,
-        need(message, "hints", bool),
-        clock=need_number(message, "clock", CLOCKS) if "clock" in message else None,
-        series=unpack_series(optional(message, "series", dict)),
-        awaited=awaited,
+        room.players,
+        room.board.unpack(),
+        unpack_rules(room.rules),
+        room.hints,
+        clock=room.clock,
+        series=room.series,
+        awaited=frozenset(room.awaited),
     )
-    return roster, seat, names[opener]
+    return roster, room.you, names[room.opener]

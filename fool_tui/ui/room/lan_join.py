@@ -14,6 +14,7 @@ from textual.widgets.option_list import Option
 from engine import FoolError, Refusal
 from engine.setup import MAX_NAME
 from fool_tui.lan.addresses import MAX_ADDRESS, Address, parse_address
+from fool_tui.lan.errors import NoSeat
 from fool_tui.lan.net.codes import MAX_CODE
 from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
 from fool_tui.lan.net.interfaces import permission_advice
@@ -87,6 +88,7 @@ class JoinScreen(Page[None]):
             self._list.display = False
         else:
             self._discovery.browse()
+            self._discovery.follow_network()
             self.on_sighted()
         self.set_focus(self._code if self._address.value else self._address)
 
@@ -176,11 +178,11 @@ class JoinScreen(Page[None]):
             addresses = self._addresses()
             self._tell(f"Knocking at {addresses[0]}…", is_problem=False)
             room = await join_game(addresses, request)
+        except NoSeat:
+            self._offer_to_watch()
+            return
         except FoolError as error:
-            if "--watch" in str(error):  # the other side words its refusal for a command line
-                self._offer_to_watch()
-            else:
-                self._tell(sentence(error), is_problem=True)
+            self._tell(sentence(error), is_problem=True)
             return
         while self.app.screen is not self:  # the palette, say, opened meanwhile
             self.app.pop_screen()
