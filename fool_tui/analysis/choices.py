@@ -1,14 +1,15 @@
 """A recorded choice with all its options weighed, for the viewer, plain mode and the web page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from engine import Choice, Event, History, State
+from engine import Choice, Event, State
 from engine.odds import option_chances
 from engine.odds.hindsight import Verdict
 from engine.outlook import option_tiles
 from engine.refusals import pending
+from fool_tui.storage.recording import Recording
 from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.prompts import option_label
 
@@ -32,6 +33,8 @@ class Decision(NamedTuple):
     seat: int
     options: tuple[Option, ...]
     taken: Option
+    turn: int
+    own: bool  # False if the clock or a stand-in chose, for which nobody is blamed
 
     @property
     def best(self) -> Option:
@@ -44,23 +47,32 @@ class Decision(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
-        return self.cost >= NOTABLE_MISTAKE
+        return self.own and self.cost >= NOTABLE_MISTAKE
 
     def verdict(self) -> str:
         """How good the choice was, as a sentence."""
+        if not self.own:
+            return "A bot chose in their place."
         if self.is_mistake:
             return f"A mistake: {self.best.label} was {100 * self.cost:.1f} points better."
         return "The best choice." if self.taken is self.best else "Within a point of the best."
 
 
 def decision_at(
-    history: History, number: int, chances: Mapping[str, float] | None = None
+    recording: Recording, number: int, chances: Mapping[str, float] | None = None
 ) -> Decision | None:
-    return weigh(number, history.steps[number - 1].state, history.steps[number].event, chances)
+    if number == 0:
+        return None
+    before, step = recording.history.steps[number - 1 : number + 1]
+    return weigh(number, before.state, step.event, recording.is_own(number), chances)
 
 
 def weigh(
-    number: int, state: State, event: Event | None, chances: Mapping[str, float] | None = None
+    number: int,
+    state: State,
+    event: Event | None,
+    own: bool,
+    chances: Mapping[str, float] | None = None,
 ) -> Decision | None:
     """None unless the event is a choice. `chances` are its options', if a review has them."""
     if not isinstance(event, Choice):
@@ -72,15 +84,26 @@ def weigh(
         )
         for name, chance in (chances or option_chances(state)).items()
     }
-    return Decision(number, event.seat, tuple(options.values()), options[event.option])
+    taken = options[event.option]
+    return Decision(number, event.seat, tuple(options.values()), taken, state.turn_number, own)
 
 
-def costliest(history: History, verdicts: Sequence[Verdict]) -> list[Decision]:
+def find_mistakes(recording: Recording, after: int = 0) -> Iterator[Decision]:
+    """Everyone's mistakes, in game order. It weighs only choices, so it is quick."""
+    for number in range(after + 1, recording.history.count + 1):
+        if (decision := decision_at(recording, number)) and decision.is_mistake:
+            yield decision
+
+
+def costliest(recording: Recording, verdicts: Sequence[Verdict]) -> list[Decision]:
     """The game's few worst mistakes, the worst first."""
-    numbers = nlargest(_COSTLIEST, mistakes_in(verdicts), key=lambda n: verdicts[n].mistake)
-    return list(filter(None, (decision_at(history, n, verdicts[n].options) for n in numbers)))
+    numbers = nlargest(
+        _COSTLIEST, mistakes_in(recording, verdicts), key=lambda n: verdicts[n].mistake
+    )
+    return list(filter(None, (decision_at(recording, n, verdicts[n].options) for n in numbers)))
 
 
-def mistakes_in(verdicts: Sequence[Verdict], first: int = 0) -> list[int]:
-    """The events that were notable mistakes, where the verdicts begin at event `first`."""
-    return [n for n, one in enumerate(verdicts, first) if one.mistake >= NOTABLE_MISTAKE]
+def mistakes_in(recording: Recording, verdicts: Sequence[Verdict], first: int = 0) -> list[int]:
+    """The events that were a player's own mistakes, where the verdicts begin at event `first`."""
+    notable = (n for n, one in enumerate(verdicts, first) if one.mistake >= NOTABLE_MISTAKE)
+    return [n for n in notable if n <= recording.history.count and recording.is_own(n)]

@@ -1,17 +1,9 @@
 """Try it again: one player's mistakes are put to them in turn, and their answers are scored."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
-from engine import History
-from fool_tui.analysis.choices import Decision, Option, decision_at
+from fool_tui.analysis.choices import Decision, Option
 from fool_tui.words.phrases import counted
-
-
-def find_mistakes(history: History, after: int = 0) -> Iterator[Decision]:
-    """Everyone's mistakes, in game order. It weighs only choices, so it is quick."""
-    for number in range(after + 1, history.count + 1):
-        if (decision := decision_at(history, number)) and decision.is_mistake:
-            yield decision
 
 
 def seats_to_try(mistakes: Sequence[Decision], preferred: Collection[int]) -> list[int]:

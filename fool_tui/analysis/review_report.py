@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from engine import Choice, History, State, Step
+from engine import Choice, State, Step
 from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
@@ -13,6 +13,7 @@ from engine.refusals import pending
 from fool_tui.analysis.choices import Option, costliest
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
+from fool_tui.storage.recording import Recording
 from fool_tui.words.phrases import percent, points
 from fool_tui.words.tiles import short_name
 
@@ -20,23 +21,24 @@ _SEAT_COLOURS = ("yellow", "cyan", "magenta", "green", "blue", "red")
 _WIDEST_NAME = 14
 
 
-def review_json(history: History, review: Review) -> Iterator[dict[str, object]]:
-    names = history.setup.names
-    for number, event in enumerate(history.events, 1):
+def review_json(recording: Recording, review: Review) -> Iterator[dict[str, object]]:
+    names = recording.header.setup.names
+    for number, event in enumerate(recording.history.events, 1):
         verdict = review.verdicts[number]
         yield {
             "event": number,
             "player": names[event.seat],
-            "chances": dict(zip(names, verdict.chances, strict=True)),
+            "answered_by": recording.answerer(number),
+            "chances": dict(zip(names, review.chances[number], strict=True)),
             "luck": dict(zip(names, verdict.luck, strict=True)),
-            "mistake": verdict.mistake,
+            "mistake": verdict.mistake if recording.is_own(number) else 0.0,
             "best": verdict.best,
             "turning_point": number in review.turning_points,
         } | ({"options": verdict.options} if verdict.options else {})
 
 
-def event_table(history: History, review: Review) -> Iterator[Text]:
-    names = history.setup.names
+def event_table(recording: Recording, review: Review) -> Iterator[Text]:
+    steps, names = recording.history.steps, recording.header.setup.names
     each = 8 if len(names) < 5 else 6
     name_width = min(max(map(cell_len, names)), 8)
     room = WIDTH - 9 - name_width - each * len(names)
@@ -46,17 +48,18 @@ def event_table(history: History, review: Review) -> Iterator[Text]:
         cut = column(name, each - 1).rstrip()
         header.append(" " * (each - cell_len(cut)) + cut, colour)
     yield header
-    for number, (step, chances) in enumerate(zip(history.steps, review.chances, strict=True)):
+    for number, (step, chances) in enumerate(zip(steps, review.chances, strict=True)):
         turning = number in review.turning_points
         line = Text(f"{number:>6}{'*' if turning else ' '} ", "bold" if turning else "")
         seat = step.event.seat if step.event else 0
         line.append(column(names[seat] if number else "", name_width), _SEAT_COLOURS[seat])
-        line.append(f" {column(_in_brief(step), room)}")
+        by = "" if number == 0 or recording.is_own(number) else "(bot) "
+        line.append(f" {column(by + _in_brief(step), room)}")
         yield line.append("".join(f"{percent(chance):>{each}}" for chance in chances))
 
 
-def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
-    names = history.setup.names
+def summary(recording: Recording, review: Review, ink: Ink) -> Iterator[Text]:
+    history, names = recording.history, recording.header.setup.names
     width = min(max(map(cell_len, names)), _WIDEST_NAME)
     labels = [
         Text.assemble("  ", (column(name, width), colour), " ")
@@ -70,8 +73,9 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
 
     yield from heading("Luck and mistakes")
     yield Text(f"{'':{width + 3}}{'luck':>8}{'mistakes':>10}{'choices':>9}", "dim")
+    own = [event for n, event in enumerate(history.events, 1) if recording.is_own(n)]
     for seat, label in enumerate(labels):
-        choices = sum(isinstance(e, Choice) and e.seat == seat for e in history.events)
+        choices = sum(isinstance(event, Choice) and event.seat == seat for event in own)
         luck, mistakes = points(review.luck[seat]), 100 * review.mistakes[seat]
         yield label + f"{luck:>8}{mistakes:>10.1f}{choices:>9}"
     yield from paragraph(EXPLANATION, 2, "dim")
@@ -79,25 +83,26 @@ def summary(history: History, review: Review, ink: Ink) -> Iterator[Text]:
         yield from heading("Dice or choices")
         for line in account:
             yield from paragraph(line, 2)
-    yield from _worst_mistakes(history, review)
+    yield from _worst_mistakes(recording, review)
 
     if turning := moments(history, review):
         yield from heading("The moments that mattered most")
     for moment in turning:
         change = f"from {percent(moment.before)} to {percent(moment.after)}"
-        title = f"Event {moment.number}, turn {moment.turn}: {names[moment.seat]} {change}"
+        title = f"Turn {moment.turn}: {names[moment.seat]} {change}"
         yield from paragraph(title, 2, _SEAT_COLOURS[moment.seat])
         yield from paragraph(" ".join(line.text(names) for line in moment.story), 4)
 
 
-def _worst_mistakes(history: History, review: Review) -> Iterator[Text]:
-    if mistakes := costliest(history, review.verdicts):
+def _worst_mistakes(recording: Recording, review: Review) -> Iterator[Text]:
+    history = recording.history
+    if mistakes := costliest(recording, review.verdicts):
         yield from heading("The costliest choices")
     for mistake in mistakes:
         before = history.steps[mistake.number - 1].state
         chose = f"{history.setup.names[mistake.seat]} chose {_option(before, mistake.taken)}"
         better = f"{_option(before, mistake.best)} was {100 * mistake.cost:.1f} points better"
-        yield from paragraph(f"Event {mistake.number}: {chose}; {better}.", 2)
+        yield from paragraph(f"Turn {mistake.turn}: {chose}; {better}.", 2)
 
 
 def _option(state: State, option: Option) -> str:

@@ -47,17 +47,13 @@ def saved_stats(
 
 def fortune_of(recording: Recording) -> Fortune:
     """Each seat's luck and mistakes, leaving out what a bot or the clock did in its place."""
-    from engine.odds import review
+    from fool_tui.analysis.wording import review_of
 
-    history = recording.history
-    verdicts = review(history).verdicts
-    luck, mistakes = [], []
-    for seat in range(len(history.setup.players)):
-        held = holders(recording, seat)
-        answers = (n for n, event in enumerate(history.events, 1) if event.seat == seat)
-        luck.append(sum(v.luck[seat] for n, v in enumerate(verdicts) if held[n] != "stand_in"))
-        mistakes.append(sum(verdicts[n].mistake for n in answers if held[n] in ("person", "bot")))
-    return Fortune(luck, mistakes)
+    review, luck = review_of(recording), []
+    for seat in range(len(review.luck)):
+        steps = zip(review.verdicts, holders(recording, seat), strict=True)
+        luck.append(sum(verdict.luck[seat] for verdict, holder in steps if holder != "stand_in"))
+    return Fortune(luck, list(review.mistakes))
 
 
 def _analysed(path: Path, game: Result) -> Fortune | None:

@@ -1,18 +1,22 @@
-"""A review in words, for the printed report and the app alike."""
+"""A game's review as it concerns its players, for the printed report, the page and the app."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from engine import History
 from engine.odds import Review
+from engine.odds.hindsight import Verdict, judge, sum_up
+from fool_tui.analysis.choices import mistakes_in
+from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import Sentence, narrate
 from fool_tui.words.phrases import percent, points
 
 _NOTABLE = 0.005
 _TELLING = 0.05  # a share of the chance of winning that is worth a remark
+_GREAT = 0.4
 EXPLANATION = (
-    "Luck is what the dice gave beyond their average; mistakes are what choices gave away. "
-    "Both are estimates, in points of winning chance."
+    "Luck is what the dice gave beyond their average; mistakes are what a player's own choices "
+    "gave away. Both are estimates, and a point is one chance in a hundred of winning."
 )
 
 
@@ -27,6 +31,36 @@ class Moment(NamedTuple):
     story: list[Sentence]
 
 
+def review_of(
+    recording: Recording, on_verdict: Callable[[int, Verdict], None] = lambda number, verdict: None
+) -> Review:
+    steps, verdicts = recording.history.steps, []
+    for number, verdict in enumerate(judge(steps)):
+        verdicts.append(verdict)
+        on_verdict(number, verdict)
+    return settled(recording, sum_up(steps, verdicts))
+
+
+def settled(recording: Recording, review: Review) -> Review:
+    """The engine's review, which knows only of play, brought into line with the result.
+
+    A player's mistakes are those that they can try again: their own, and of a point or more.
+    """
+    mistakes = [0.0] * len(review.mistakes)
+    for number in mistakes_in(recording, review.verdicts):
+        seat = recording.history.steps[number].happenings[0].seat
+        mistakes[seat] += review.verdicts[number].mistake
+    last = recording.chances_at_end(len(review.chances) - 1) or review.chances[-1]
+    return review._replace(chances=(*review.chances[:-1], last), mistakes=tuple(mistakes))
+
+
+def luck_in_words(luck: float) -> str:
+    if abs(luck) < _TELLING:
+        return "even"
+    word = "lucky" if luck > 0 else "unlucky"
+    return f"very {word}" if abs(luck) >= _GREAT else word
+
+
 def moments(history: History, review: Review) -> list[Moment]:
     """Early in a game the turning points can be too slight to show in whole per cents."""
     found = (_moment(history, review, number) for number in review.turning_points)
@@ -34,7 +68,7 @@ def moments(history: History, review: Review) -> list[Moment]:
 
 
 def _moment(history: History, review: Review, number: int) -> Moment:
-    before, after = review.chances[number - 1], review.chances[number]
+    before, after = review.verdicts[number - 1].chances, review.verdicts[number].chances
     step = history.steps[number]
     moves = [abs(now - then) for now, then in zip(after, before, strict=True)]
     moves[step.happenings[0].seat] *= 2  # prefer the player who threw or chose
@@ -46,13 +80,16 @@ def _moment(history: History, review: Review, number: int) -> Moment:
 def story_of(history: History, number: int) -> list[Sentence]:
     """An event's sentences. Under Free will a roll moves nobody, so its choice is included."""
     question = history.steps[number].state.question
-    steps = history.steps[number : number + 1 + bool(question and question.about == "move")]
+    last = number + 1 if question and question.about == "move" else number
+    steps = history.steps[number : last + 1]
     return [line for step in steps for line in narrate(step) if line.tone != "turn"]
 
 
 def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:
     """How much of the result came from each, for the winner or else the favourite."""
     first, last = review.chances[0], review.chances[-1]
+    if last != review.verdicts[-1].chances:  # a resignation decided it, and not the board
+        return []
     seat = last.index(max(last))
     dice, choices = review.luck[seat], review.choices[seat]
     if abs(dice) + abs(choices) < _NOTABLE:
@@ -60,9 +97,11 @@ def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:
     # A win goes unnamed, since it may be that of a bot in a person's seat.
     result = "The win" if last[seat] == 1 else f"{names[seat]}'s lead"
     if choices <= 0 < dice:
-        verdict = f"{result} was all dice{', in spite of the choices' * (choices < -_TELLING)}."
+        despite = ", in spite of the choices" if choices < -_TELLING else ""
+        verdict = f"{result} was all dice{despite}."
     elif dice <= 0 < choices:
-        verdict = f"{result} was all choices{', in spite of the dice' * (dice < -_TELLING)}."
+        despite = ", in spite of the dice" if dice < -_TELLING else ""
+        verdict = f"{result} was all choices{despite}."
     elif dice <= 0 and choices <= 0:
         verdict = f"{result} came from the starting position."
     else:
@@ -71,6 +110,25 @@ def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:
     own = review.mistakes[seat]
     sums = (
         f"From {percent(first[seat])}: dice {points(dice)} points, "
-        f"rivals' choices {points(choices + own)}, own {points(-own)}."
+        f"others' choices {points(choices + own)}, own {points(-own)}."
     )
     return [verdict, sums]
+
+
+def turning_point(
+    history: History, review: Review, winner: int
+) -> tuple[int, list[Sentence]] | None:
+    """The event that did most for the winner. The last turn counts only if no other did much."""
+    chances = [each[winner] for each in review.chances]
+    gains = {number: chances[number] - chances[number - 1] for number in range(1, len(chances))}
+    if not gains:
+        return None
+    turns = [step.state.turn_number for step in history.steps]
+    earlier = [n for n in gains if turns[n - 1] < turns[-1] and gains[n] >= _TELLING]
+    number = max(earlier or gains, key=gains.__getitem__)
+    lines = story_of(history, number)
+    # The last moves say where the event left the pawns, and what took them there.
+    moves = [line for line in lines if line.tone == "move"][-2:] or lines[-1:]
+    swing = f"{{{winner}}} from {percent(chances[number - 1])} to {percent(chances[number])}"
+    heading = Sentence("win", f"Turning point: turn {turns[number - 1]} took {swing}.", (winner,))
+    return number, [heading, *moves]

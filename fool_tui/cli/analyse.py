@@ -19,29 +19,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from engine.odds.hindsight import judge, sum_up
     from fool_tui.analysis.printing import ASCII, UNICODE, paragraph, show
     from fool_tui.analysis.progress import Progress
     from fool_tui.analysis.review_report import event_table, review_json, summary
+    from fool_tui.analysis.wording import review_of
     from fool_tui.terminal import shows_unicode
 
     path = find_game(args.file)
     recording = read_game(path)
-    history, verdicts = recording.history, []
-    with Progress(history.count, "events") as progress:
-        for number, verdict in enumerate(judge(history.steps)):
-            verdicts.append(verdict)
-            progress.show(number)
-    reviewed = sum_up(history.steps, verdicts)
+    with Progress(recording.history.count, "events") as progress:
+        reviewed = review_of(recording, lambda number, verdict: progress.show(number))
     if args.json:
-        for line in review_json(history, reviewed):
+        for line in review_json(recording, reviewed):
             print(json.dumps(line))
     else:
         for sentence in (*introduction(recording), last_words(recording)):
             show(paragraph(sentence))
         if not args.summary:
-            show(event_table(history, reviewed))
-        show(summary(history, reviewed, UNICODE if shows_unicode() else ASCII))
+            show(event_table(recording, reviewed))
+        show(summary(recording, reviewed, UNICODE if shows_unicode() else ASCII))
     if recording.problem:
         complain(f"{show_path(path)}: {recording.problem}; analysed the sound part")
     return int(recording.damaged)

@@ -1,11 +1,11 @@
 """What a plain replay says about choices and throws, and its "try it again"."""
 
-from engine import FoolError, History, Refusal, Throw
+from engine import FoolError, Refusal, Throw
 from engine.errors import quote
 from engine.refusals import pending
 from engine.text import fold_name
-from fool_tui.analysis.choices import Decision, decision_at
-from fool_tui.analysis.practice import Practice, find_mistakes, seats_to_try
+from fool_tui.analysis.choices import Decision, decision_at, find_mistakes
+from fool_tui.analysis.practice import Practice, seats_to_try
 from fool_tui.lines.channel import Channel
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import tiles_line
@@ -17,38 +17,40 @@ from fool_tui.words.prompts import prompt
 def option_lines(decision: Decision) -> list[str]:
     lines = []
     for option in decision.options:
-        tags = ["taken"] * (option is decision.taken) + ["best"] * (option is decision.best)
-        chance = ", ".join([f"{option.chance:.1%} to win", *tags])
+        tags = {"taken": option is decision.taken, "best": option is decision.best}
+        chance = ", ".join([f"{option.chance:.1%} to win", *filter(tags.get, tags)])
         lines.append(f"Option {option.label}: {chance}; {option.outcome}.")
     return lines
 
 
-def choice_lines(history: History, number: int) -> list[str]:
+def choice_lines(recording: Recording, number: int) -> list[str]:
     """The options and the verdict if the event is a choice, or else no lines."""
-    decision = decision_at(history, number)
+    decision = decision_at(recording, number)
     return [*option_lines(decision), decision.verdict()] if decision else []
 
 
-def what_else(history: History, number: int) -> list[str]:
-    event = history.steps[number].event
+def what_else(recording: Recording, number: int) -> list[str]:
+    steps = recording.history.steps
+    event = steps[number].event
     if event is None:
         raise Refusal("nothing has happened yet; go to an event first")
     if isinstance(event, Throw):
-        return throw_luck(history.steps[number - 1].state, event)
-    return choice_lines(history, number)
+        return throw_luck(steps[number - 1].state, event)
+    return choice_lines(recording, number)
 
 
-def mistake_lines(history: History) -> list[str]:
+def mistake_lines(recording: Recording) -> list[str]:
+    names = recording.header.setup.names
     return [
-        f"Event {one.number}: {history.setup.names[one.seat]} chose {one.taken.label}; "
+        f"Turn {one.turn}, event {one.number}: {names[one.seat]} chose {one.taken.label}; "
         f"{one.best.label} was {100 * one.cost:.1f} points better."
-        for one in find_mistakes(history)
+        for one in find_mistakes(recording)
     ] or ["Nobody made a mistake."]
 
 
 async def try_again(channel: Channel, recording: Recording, name: str) -> None:
     """Ask the named player's mistakes again; with no name, those of the first person with any."""
-    practice, history = _practice(recording.history, name), recording.history
+    practice, history = _practice(recording, name), recording.history
     who = history.setup.names[practice.seat]
     while decision := practice.current:
         state = history.steps[decision.number - 1].state
@@ -67,7 +69,9 @@ async def try_again(channel: Channel, recording: Recording, name: str) -> None:
             except FoolError as error:
                 # Only now, since a player may be called Stop.
                 if line is None or line.strip().lower() in ("stop", "quit", "q"):
-                    channel.send(*[practice.score()] * bool(practice.place), "Back in the replay.")
+                    if practice.place:
+                        channel.send(practice.score())
+                    channel.send("Back in the replay.")
                     return
                 channel.send(f"Sorry, {error}.")
         channel.send(practice.feedback(), *option_lines(practice.answered))
@@ -75,12 +79,13 @@ async def try_again(channel: Channel, recording: Recording, name: str) -> None:
     channel.send(practice.score(), "Back in the replay.")
 
 
-def _practice(history: History, name: str) -> Practice:
-    players = history.setup.players
+def _practice(recording: Recording, name: str) -> Practice:
+    setup = recording.header.setup
+    players = setup.players
     named = [seat for seat, one in enumerate(players) if fold_name(one.name) == fold_name(name)]
     if name and not named:
-        raise Refusal(f"{quote(name)} isn't a player; they are {', '.join(history.setup.names)}")
-    mistakes = [one for one in find_mistakes(history) if not named or one.seat in named]
+        raise Refusal(f"{quote(name)} isn't a player; they are {', '.join(setup.names)}")
+    mistakes = [one for one in find_mistakes(recording) if not named or one.seat in named]
     if not mistakes:
         raise Refusal(f"{players[named[0]].name if named else 'everyone'} played without a mistake")
     people = [seat for seat, one in enumerate(players) if not one.bot]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine import FoolError, Refusal
 from engine.errors import quote
 from engine.text import fold_name
-from fool_tui.analysis.practice import find_mistakes
+from fool_tui.analysis.choices import find_mistakes
 from fool_tui.export.formats import (
     export_lines,
     export_target,
@@ -111,11 +111,11 @@ class ReplayCursor:
             case "find":
                 return self._find(argument)
             case "luck":
-                return what_else(self.recording.history, self.at)
+                return what_else(self.recording, self.at)
             case "mistake":
                 return self._next_mistake()
             case "mistakes":
-                return mistake_lines(self.recording.history)
+                return mistake_lines(self.recording)
             case "note" | "erase":
                 return self._write_note(argument if word == "note" else None)
             case "notes":
@@ -170,7 +170,7 @@ class ReplayCursor:
         raise Refusal(f"no event's story has {quote(text)}")
 
     def _next_mistake(self) -> list[str]:
-        later = next(find_mistakes(self.recording.history, after=self.at), None)
+        later = next(find_mistakes(self.recording, after=self.at), None)
         return self._go(later.number) if later else ["There is no mistake after this."]
 
     def _write_note(self, text: str | None) -> list[str]:
@@ -225,7 +225,7 @@ class ReplayCursor:
 
     def _story(self, number: int) -> list[str]:
         remark = self._proof and self._proof.remark_after(number)
-        choice = choice_lines(self.recording.history, number)
+        choice = choice_lines(self.recording, number)
         story = event_story(self.recording, number, self._notes, choice)
         return [line for line in (*story, remark) if line]
 

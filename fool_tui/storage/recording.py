@@ -36,7 +36,7 @@ from fool_tui.storage.records import (
     unpack_header,
 )
 from fool_tui.storage.released import upgrade
-from fool_tui.storage.result import Result, result_of
+from fool_tui.storage.result import Answerer, Result, answerers_of, result_of
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000
@@ -70,7 +70,8 @@ class Recording:
         self.timed_out: set[int] = set()  # the events that a clock answered, by number
         self.resigning: dict[int, int] = {}  # by seat, the events before a ResigningRecord
         self._latest: dict[int, SeatChange] = {}  # the change that holds for each seat
-        self._result: Result | None = None  # kept until the next record
+        self._result: Result | None = None  # both are kept until the next record
+        self._answerers: dict[int, Answerer] | None = None
         self.size = 0  # of the sound part, in bytes
         self.checksum = 0
         self.problem: str | None = None
@@ -86,6 +87,22 @@ class Recording:
         if self._result is None:
             self._result = result_of(self)
         return self._result
+
+    def answerer(self, number: int) -> Answerer:
+        if self._answerers is None:
+            self._answerers = answerers_of(self)
+        return self._answerers[number]
+
+    def is_own(self, number: int) -> bool:
+        """Whether this event is its player's own answer, and not the clock's or a stand-in's."""
+        return self.answerer(number) in ("person", "bot")
+
+    def chances_at_end(self, number: int) -> tuple[float, ...] | None:
+        """The chances after this event, if a resignation settled them there."""
+        if number != self.history.count or self.outcome != "resignation":
+            return None
+        seats = range(len(self.result.seats))
+        return tuple(float(seat == self.result.winning_seat) for seat in seats)
 
     @property
     def winner(self) -> str | None:
@@ -176,7 +193,7 @@ class Recording:
             if record.get("timed_out") is True and record["type"] in ("throw", "choice"):
                 self.timed_out.add(history.count)
             self.records.append(record)
-            self._values, self._result = values, None
+            self._values, self._result, self._answerers = values, None, None
 
         return accept
 
@@ -213,7 +230,7 @@ class Recording:
         self.history.steps[:] = fresh.history.steps
         self.records[:] = fresh.records
         self.seat_changes, self.timed_out = fresh.seat_changes, fresh.timed_out
-        self._latest, self._result = fresh._latest, None
+        self._latest, self._result, self._answerers = fresh._latest, None, None
         self.resigning = fresh.resigning
         self.size, self.checksum, self._values = fresh.size, fresh.checksum, fresh._values
 

@@ -151,7 +151,7 @@ def holders(game: Recorded, seat: int) -> list[Answerer]:
     return held
 
 
-def answerers(game: Recorded) -> dict[int, Answerer]:
+def answerers_of(game: Recorded) -> dict[int, Answerer]:
     """Who made each answer, by the number of its event."""
     held = [holders(game, seat) for seat in range(len(game.header.setup.players))]
     events = enumerate(game.history.events, 1)

@@ -46,9 +46,9 @@ def test_the_report_names_luck_mistakes_and_moments(save, capsys):
     rows = [line.split() for line in text.splitlines()]
     assert ["2*", "Ann", "picks", "Bob,", "to", "20", *map(percent, reviewed.chances[2])] in rows
     assert ["Ann", points(reviewed.luck[0]), cost, "1"] in rows
-    assert f"Event 2: Ann chose Bob; Cy was {cost} points better." in text
+    assert f"Turn 1: Ann chose Bob; Cy was {cost} points better." in text
     before, after = (percent(chances[0]) for chances in reviewed.chances[:2])
-    assert f"Event 1, turn 1: Ann from {before} to {after}\n    Ann rolls 3+4 = 7." in text
+    assert f"Turn 1: Ann from {before} to {after}\n    Ann rolls 3+4 = 7." in text
 
 
 def test_the_summary_leaves_out_the_events(save, capsys):

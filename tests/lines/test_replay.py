@@ -18,6 +18,7 @@ from tests.support.waiting import PATIENCE
 PATH = BUNDLED["a-gift-of-a-win"]
 HISTORY = read_game(PATH).history
 STEPS = HISTORY.steps
+RECORDING = read_game(PATH)
 FULL = BUNDLED["full-table"]
 RECORDS = eventful_records()
 
@@ -46,7 +47,7 @@ def told(first, last):
     for number in range(first, last + 1):
         said = story(STEPS[number])
         end = next((n for n, line in enumerate(said) if line.startswith("Turn ")), len(said))
-        lines += [*said[:end], *choice_lines(HISTORY, number), *said[end:]]
+        lines += [*said[:end], *choice_lines(RECORDING, number), *said[end:]]
     return lines
 
 
@@ -135,7 +136,7 @@ def test_a_choice_has_its_options_and_a_throw_its_luck():
         (line,) = [line for line in choice if line.startswith(f"Option {option}:")]
         assert f"{chance:.1%} to win" in line
         assert ("taken" in line) == (option == STEPS[2].event.option)
-    assert luck == choice_lines(HISTORY, 68)
+    assert luck == choice_lines(RECORDING, 68)
     assert replies("end", "luck", "q", path=BUNDLED["back-from-death"])[2][0].startswith("Lucky")
 
 
@@ -144,7 +145,7 @@ def test_mistakes_are_listed_jumped_to_and_tried_again():
     verdicts = review(history).verdicts
     wrong = [number for number, verdict in enumerate(verdicts) if verdict.mistake >= 0.01]
     _, listed, first, second, _ = replies("mistakes", "m", "m", "q", path=FULL)
-    assert [line.partition(":")[0] for line in listed] == [f"Event {number}" for number in wrong]
+    assert [int(line.partition(":")[0].split()[-1]) for line in listed] == wrong
     assert [first[0], second[0]] == [f"Event {number} of 188." for number in wrong[:2]]
     assert any(line.startswith(f"A mistake: {verdicts[wrong[0]].best} was") for line in first)
 

@@ -84,7 +84,7 @@ async def test_try_it_again_hides_the_answer_and_scores_the_tries(verdicts, mist
 
 
 async def test_a_game_without_mistakes_has_nothing_to_try():
-    app = app_with(lambda: PracticeScreen(read_game(BUNDLED["short-and-sharp"]).history))
+    app = app_with(lambda: PracticeScreen(read_game(BUNDLED["short-and-sharp"])))
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Nobody made a mistake")
         await pilot.press("1", "enter", "p")

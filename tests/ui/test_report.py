@@ -4,9 +4,12 @@ import pytest
 
 from engine import History, Player, Setup
 from engine.odds import hindsight, review
+from fool_tui.analysis.wording import luck_in_words, review_of
+from fool_tui.storage.recording import parse_game
+from fool_tui.storage.records import Header, pack_event, pack_header
 from fool_tui.ui.replay.report import ReportScreen
-from fool_tui.words.phrases import points
 from tests.support.app import LARGE, SLIM, SMALL, TINY, TMUX, app_with, click_on, screen_text, until
+from tests.support.files import framed
 from tests.support.games import random_game, setup_of
 from tests.support.waiting import PATIENCE
 
@@ -14,16 +17,26 @@ GAME = random_game(setup_of(Ann=1, Bob=1, Cy=1, rules={"move": "either"}), 3)
 READY = "The moments that mattered most"
 
 
+def recorded(history):
+    return parse_game(
+        framed([pack_header(Header(history.setup)), *map(pack_event, history.events)])
+    )
+
+
+def turn_of(history, number):
+    return history.steps[number - 1].state.turn_number
+
+
 async def opened(pilot, history, wanted=READY):
     """The list that the screen's answer will be put in."""
     answers = []
-    await pilot.app.push_screen(ReportScreen(history), answers.append)
+    await pilot.app.push_screen(ReportScreen(recorded(history)), answers.append)
     await until(pilot, wanted)
     return answers
 
 
 async def test_it_names_the_better_move_and_answers_with_what_is_picked():
-    reviewed = review(GAME)
+    reviewed = review_of(recorded(GAME))
     worst = max(range(GAME.count + 1), key=lambda number: reviewed.verdicts[number].mistake)
     mistakes = min(sum(verdict.mistake >= 0.01 for verdict in reviewed.verdicts), 3)
     first, second, third = reviewed.turning_points
@@ -36,13 +49,17 @@ async def test_it_names_the_better_move_and_answers_with_what_is_picked():
         ):
             answers = await opened(pilot, GAME)
             row = next(line for line in screen_text(pilot.app).splitlines() if "Bob" in line)
-            assert points(reviewed.luck[1]) in row
+            assert luck_in_words(reviewed.luck[1]) in row
             assert f" {100 * reviewed.mistakes[1]:.1f} " in row
             assert f"; {reviewed.verdicts[worst].best} (" in screen_text(pilot.app)
             await pilot.press(*keys.split())
             await until(pilot, answers.__len__)
             assert answers == [wanted]
-        for place, wanted in ((f", event {second}", second), ("Go there", worst), ("Close", None)):
+        for place, wanted in (
+            (f"turn {turn_of(GAME, second)} ", second),
+            ("Go there", worst),
+            ("Close", None),
+        ):
             answers = await opened(pilot, GAME)
             await click_on(pilot, place)
             await until(pilot, answers.__len__)
@@ -57,7 +74,7 @@ async def test_six_awkward_names_all_fit():
     history = random_game(Setup([Player(name) for name in names]), 1)
     async with app_with().run_test(size=SMALL) as pilot:
         await opened(pilot, history)
-        await until(pilot, f"event {review(history).turning_points[-1]}")
+        await until(pilot, f"turn {turn_of(history, review(history).turning_points[-1])} ")
         assert all(part in screen_text(pilot.app) for part in (*names[:4], "WWW…", "Esc Close"))
 
 
@@ -100,4 +117,6 @@ def test_snapshot(snap_compare, size):
     async def ready(pilot):
         await until(pilot, "Go there")
 
-    assert snap_compare(app_with(lambda: ReportScreen(GAME)), terminal_size=size, run_before=ready)
+    assert snap_compare(
+        app_with(lambda: ReportScreen(recorded(GAME))), terminal_size=size, run_before=ready
+    )

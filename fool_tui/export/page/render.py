@@ -15,9 +15,15 @@ from engine import HouseRules, Throw
 from engine.board import HOME_TILE
 from engine.cards import ARCANA
 from engine.house_rules import HOUSE_RULES
-from engine.odds.hindsight import Verdict, judge, sum_up
+from engine.odds.hindsight import Verdict
 from fool_tui.analysis.choices import Decision, costliest, decision_at
-from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
+from fool_tui.analysis.wording import (
+    EXPLANATION,
+    dice_and_choices,
+    luck_in_words,
+    moments,
+    review_of,
+)
 from fool_tui.export.page import drawing
 from fool_tui.export.page.steps import step_data
 from fool_tui.storage.errors import FileError
@@ -27,7 +33,7 @@ from fool_tui.storage.story import asides, last_words, players_line
 from fool_tui.words.colours import colours_of
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import Sentence, narrate
-from fool_tui.words.phrases import listed, percent, points
+from fool_tui.words.phrases import listed, percent
 from fool_tui.words.tiles import card_effect, numeral
 
 if TYPE_CHECKING:
@@ -65,13 +71,14 @@ def page_text(
         told.setdefault(number, []).append(aside)
     if proof and (remark := proof.remark_after(proof.proven_events)):
         told.setdefault(proof.proven_events, []).append(remark)
-    verdicts, passages = [], []
-    # A passage is written straight after its verdict, while the engine still has those positions.
-    for number, verdict in enumerate(judge(history.steps)):
-        verdicts.append(verdict)
+    passages = []
+
+    def write(number: int, verdict: Verdict) -> None:
+        """Straight after its verdict, while the engine still has those positions."""
         passages.append(_passage(recording, number, verdict, notes, told.get(number, [])))
         progress(number + 1)
-    review = sum_up(history.steps, verdicts)
+
+    review = review_of(recording, write)
     mistakes = [one.decision for one in passages if one.decision and one.decision.is_mistake]
     script = _source("page.js")
     return (
@@ -97,7 +104,7 @@ def page_text(
             review=review,
             notes=notes,
             mistakes=mistakes,
-            costliest=costliest(history, verdicts),
+            costliest=costliest(recording, review.verdicts),
             moments=moments(history, review),
             turns=[(turn, list(told)) for turn, told in groupby(passages, lambda one: one.turn)],
             data={
@@ -125,7 +132,7 @@ def _passage(
         number,
         (before.turn_number, before.turn) if number else (0, 0),
         [line for line in narrate(step) if line.tone != "turn"],
-        decision_at(history, number, verdict.options),
+        decision_at(recording, number, verdict.options),
         " ".join(luck),
         asides,
         notes.get(number, ""),
@@ -152,7 +159,7 @@ def _template() -> Environment:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    jinja.filters |= {"percent": percent, "points": points}
+    jinja.filters |= {"percent": percent, "luck": luck_in_words}
     jinja.globals |= {
         "drawing": drawing,
         "ARCANA": ARCANA,

@@ -122,11 +122,11 @@ def leave(page: Page[None], place: Place) -> None:
 def report(page: Page[None], place: Place) -> None:
     from fool_tui.ui.replay.report import ReportScreen
 
-    report = ReportScreen(place.history, place.claimed)
+    report = ReportScreen(place.recording, place.claimed)
     page.app.push_screen(report, lambda at: look_back(page, place, at))
 
 
 def practise(page: Page[None], place: Place) -> None:
     from fool_tui.ui.replay.practice import PracticeScreen
 
-    page.app.push_screen(PracticeScreen(place.history.snapshot(), seats=place.claimed))
+    page.app.push_screen(PracticeScreen(place.recording, seats=place.claimed))

@@ -13,8 +13,7 @@ from engine import History
 from engine import happenings as h
 from engine.cards import CARD_AT
 from engine.standings import progress, standings
-from fool_tui.analysis.turning_point import turning_point
-from fool_tui.analysis.wording import dice_and_choices
+from fool_tui.analysis.wording import dice_and_choices, turning_point
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.replay.chart import lane, leads

@@ -9,7 +9,8 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
-from engine import History, Step, Throw
+from engine import Step, Throw
+from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.card import CardView, framed
 from fool_tui.ui.board.offers import Offer, offers_in
 from fool_tui.ui.board.scene import Scene
@@ -41,8 +42,8 @@ class Taught(Message):
 class Coach:
     """Works on one event at a time, in a thread. The owner hands each `Taught` to `take`."""
 
-    def __init__(self, owner: Widget, history: History) -> None:
-        self._owner, self._history = owner, history
+    def __init__(self, owner: Widget, recording: Recording) -> None:
+        self._owner, self._recording, self._history = owner, recording, recording.history
         self._lessons: dict[int, Lesson] = {}
         self._busy = False
 
@@ -54,8 +55,9 @@ class Coach:
         if wanted and not self._busy:
             self._busy = True
             steps = self._history.steps[wanted - 1 : wanted + 2]
+            own = self._recording.is_own(wanted)
             self._owner.run_worker(
-                lambda: self._owner.post_message(Taught(_lesson(wanted, steps))),
+                lambda: self._owner.post_message(Taught(_lesson(wanted, steps, own))),
                 group="lesson",
                 thread=True,
             )
@@ -72,17 +74,17 @@ class Coach:
         self._lessons[taught.lesson.number], self._busy = taught.lesson, False
 
 
-def _lesson(number: int, steps: list[Step]) -> Lesson:
+def _lesson(number: int, steps: list[Step], own: bool) -> Lesson:
     """`steps` are the one before the event, its own, and the next if there is one."""
     from fool_tui.analysis.choices import weigh
     from fool_tui.words.luck import throw_luck
 
     before, step, *later = steps
-    decision = weigh(number, before.state, step.event)
+    decision = weigh(number, before.state, step.event, own)
     if decision:
         return Lesson(number, step, [], decision, weighed_offers(before, decision))
     assert isinstance(step.event, Throw)
-    coming = weigh(number + 1, step.state, later[0].event) if later else None
+    coming = weigh(number + 1, step.state, later[0].event, own) if later else None
     offers = weighed_offers(step, coming) if coming else []
     return Lesson(number, step, throw_luck(before.state, step.event), None, offers)
 
@@ -107,7 +109,8 @@ def option_row(look: Look, decision: "Decision", option: "Option", width: int) -
 
 def _verdict(look: Look, lesson: Lesson) -> Segment:
     if decision := lesson.decision:
-        return look.span(decision.verdict(), "bad" if decision.is_mistake else "good")
+        role = "bad" if decision.is_mistake else "good"
+        return look.span(decision.verdict(), role if decision.own else "dim")
     word = lesson.luck[0].partition(":")[0]
     return look.span(lesson.luck[0], {"Lucky": "good", "Unlucky": "bad"}.get(word))
 
@@ -170,14 +173,16 @@ class CoachCard(CardView):
 
     def _panel(self, lesson: Lesson, width: int, height: int) -> list[Row]:
         look, step, inner = self.look, lesson.step, min(width, 40) - 2
-        seat, pad = step.happenings[0].seat, " " * (inner > 24)
+        seat, pad = step.happenings[0].seat, " " if inner > 24 else ""
         what = "throw" if isinstance(step.event, Throw) else "choice"
         name = shorten(step.state.setup.names[seat], inner - 12)
         body = _body(look, lesson, inner - 2 * len(pad), max(height - 2, 1))
         rows = [fit([Segment(pad), *row], inner) for row in (*body, *[[]] * height)][: height - 2]
         wrong = lesson.decision and lesson.decision.is_mistake
         foot = [look.span(" y", "accent"), look.span(" Try it again ", "dim")] if wrong else []
-        title = [look.span(f" {name}'s {what} ", name_role(step.state.setup, seat))]
+        stood_in = lesson.decision and not lesson.decision.own
+        whose = f"For {name}" if stood_in else f"{name}'s {what}"
+        title = [look.span(f" {whose} ", name_role(step.state.setup, seat))]
         return framed(look, title, rows, foot, "bad" if wrong else "road", inner, width)
 
 

@@ -14,8 +14,9 @@ from textual.worker import get_current_worker
 
 from engine import History
 from engine.setup import MAX_PLAYERS
-from fool_tui.analysis.choices import Decision
-from fool_tui.analysis.practice import Practice, find_mistakes, seats_to_try
+from fool_tui.analysis.choices import Decision, find_mistakes
+from fool_tui.analysis.practice import Practice, seats_to_try
+from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.offers import offers_in
 from fool_tui.ui.board.page import SCROLL_KEYS, TablePage
 from fool_tui.ui.board.scene import scene_at
@@ -118,10 +119,11 @@ class PracticeScreen(TablePage):
     class Found(Message):
         mistakes: list[Decision]
 
-    def __init__(self, history: History, seats: Collection[int] = (), at: int = 0) -> None:
+    def __init__(self, recording: Recording, seats: Collection[int] = (), at: int = 0) -> None:
         super().__init__()
-        self._history = history.snapshot()  # the game may go on or be taken back meanwhile
-        players = enumerate(history.setup.players)
+        self._recording = recording.snapshot()  # the game may go on or be taken back meanwhile
+        self._history = self._recording.history
+        players = enumerate(self._history.setup.players)
         self._preferred = seats or [seat for seat, player in players if not player.bot]
         self._at = at
         self._mistakes: list[Decision] = []
@@ -180,7 +182,7 @@ class PracticeScreen(TablePage):
 
     def _find(self) -> None:
         worker = get_current_worker()
-        found = takewhile(lambda _: not worker.is_cancelled, find_mistakes(self._history))
+        found = takewhile(lambda _: not worker.is_cancelled, find_mistakes(self._recording))
         self.post_message(self.Found(list(found)))
 
     def _begin(self) -> None:

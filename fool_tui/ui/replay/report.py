@@ -14,7 +14,8 @@ from textual.widgets.option_list import Option
 from engine import History
 from engine.odds import Review
 from fool_tui.analysis.choices import Decision, costliest
-from fool_tui.analysis.wording import Moment, dice_and_choices, moments
+from fool_tui.analysis.wording import Moment, dice_and_choices, luck_in_words, moments, settled
+from fool_tui.storage.recording import Recording
 from fool_tui.ui.replay.practice import PracticeScreen
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, to_text, wrap
@@ -23,9 +24,9 @@ from fool_tui.ui.widgets.page import QUIT, Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
-from fool_tui.words.phrases import percent, points
+from fool_tui.words.phrases import percent
 
-_WIDTH = 72
+_WIDTH, _NARROW = 72, 54
 _NAME = 18
 _ARM = 14  # of a luck bar, each way
 _STORY_LINES = 2
@@ -41,10 +42,10 @@ class Scores(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         look, review = self.look, self.review
-        names = min(_NAME, width - 23)
-        arm = min(_ARM, (width - names - 24) // 2)
+        names = min(_NAME, width - 30)
+        arm = min(_ARM, (width - names - 31) // 2)
         bars = 2 * arm + 3 if arm > 0 else 0
-        titles = f"{'luck':>{names + 11}}{'':{bars}}{'mistakes':>10}"
+        titles = f"{'dice':>{names + 16}}{'':{bars}}{'mistakes':>13}"
         rows = [[look.span(titles, "accent")]]
         colours = colours_of(self._players)
         for seat, player in enumerate(self._players):
@@ -52,6 +53,7 @@ class Scores(Painted):
             rows.append([look.token(player, colours[seat]), *name])
             if review:
                 luck, mistakes = review.luck[seat], 100 * review.mistakes[seat]
+                cost = f"{mistakes:.1f} points" if mistakes else "none"
                 bar = "━" * round(arm * abs(luck) / max(0.25, *map(abs, review.luck)))
                 drawn = [
                     look.span((bar if luck < 0 else "").rjust(arm + 2), "bad"),
@@ -59,9 +61,9 @@ class Scores(Painted):
                     look.span((bar if luck > 0 else "").ljust(arm), "good"),
                 ]
                 rows[-1] += [
-                    Segment(f"{points(luck):>8}"),
+                    Segment(f"{luck_in_words(luck):>13}"),
                     *(drawn if bars else ()),
-                    look.span(f"{mistakes:>10.1f}", "bad" if mistakes >= 1 else "dim"),
+                    look.span(f"{cost:>13}", "bad" if mistakes else "dim"),
                 ]
         return rows
 
@@ -82,24 +84,22 @@ class ReportScreen(Dialog[int]):
     ]
 
     def __init__(
-        self, history: History, seats: Collection[int] = (), review: Review | None = None
+        self, recording: Recording, seats: Collection[int] = (), review: Review | None = None
     ) -> None:
         super().__init__()
-        self._history = history.snapshot()  # the game may go on or be taken back meanwhile
+        self._recording = recording.snapshot()  # the game may go on or be taken back meanwhile
+        self._history = self._recording.history
         self._seats, self._review = seats, review
-        self._reviewer = Reviewer(self, self._history, self._judged)
+        self._reviewer = Reviewer(self, self._recording, self._judged)
         self._mistakes: list[Decision] = []
         self._moments: list[Moment] = []
-        self._scores = Scores(history)
+        self._scores = Scores(self._history)
         self._verdict = Static("Looking back over the game…", markup=False)
         self._list = GuardedList(compact=True)
 
     def compose(self) -> ComposeResult:
-        title = "Luck and mistakes, in points of winning chance"
-        narrow = self.app.size.width < len(title) + 8
-        frame = sheet(
-            title.partition(",")[0] if narrow else title, self._scores, self._verdict, self._list
-        )
+        narrow = self.app.size.width < _NARROW
+        frame = sheet("Luck and mistakes", self._scores, self._verdict, self._list)
         frame.styles.width, frame.styles.padding = _WIDTH + 6, (0, 1 if narrow else 2)
         yield frame
 
@@ -133,16 +133,16 @@ class ReportScreen(Dialog[int]):
             self.finish(self._numbers[place])
 
     def action_practise(self) -> None:
-        self.app.push_screen(PracticeScreen(self._history, self._seats))
+        self.app.push_screen(PracticeScreen(self._recording, self._seats))
 
     @property
     def _numbers(self) -> list[int]:
         return [one.number for one in self._mistakes] + [one.number for one in self._moments]
 
     def _take(self, review: Review) -> None:
-        self._scores.review = review
+        review = self._scores.review = settled(self._recording, review)
         self._scores.redraw()
-        self._mistakes = costliest(self._history, review.verdicts)
+        self._mistakes = costliest(self._recording, review.verdicts)
         self._moments = moments(self._history, review)
         verdict = dice_and_choices(review, self._history.setup.names)[:1]
         self._verdict.update(
@@ -177,16 +177,16 @@ class ReportScreen(Dialog[int]):
         words = [
             Segment(f"{name} chose {taken}; "),
             Segment(best, Style(bold=True)),
-            Segment(f" was {100 * decision.cost:.1f} better"),
+            Segment(f" was {100 * decision.cost:.1f} points better"),
         ]
-        place = [Segment(f" event {decision.number} ")] if width > 50 else []
+        place = [Segment(f" turn {decision.turn} ")] if width > 50 else []
         first, *rest = wrap(words, width - 14 if place else width - 3)
         return [spread(first, place, width - 3), *rest]
 
     def _moment(self, moment: Moment, width: int) -> list[Row]:
         name = shorten(self._history.setup.names[moment.seat], _NAME)
         change = f"{name} {percent(moment.before)} → {percent(moment.after)}"
-        place = f" turn {moment.turn}," * (width > 50) + f" event {moment.number} "
+        place = f" turn {moment.turn} "
         heading = spread([Segment(change, Style(bold=True))], [Segment(place)], width - 3)
         return [heading, *self._story(moment.story, width - 5)]
 

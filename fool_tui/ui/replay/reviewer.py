@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
-from engine import History, Step
+from engine import Step
+from fool_tui.storage.recording import Recording
 from fool_tui.ui.widgets.background import in_background
 
 if TYPE_CHECKING:
@@ -17,8 +18,8 @@ if TYPE_CHECKING:
 class Reviewer:
     """`on_change` is called whenever more is known."""
 
-    def __init__(self, owner: Widget, history: History, on_change: Callable[[], None]) -> None:
-        self._owner, self._history, self._on_change = owner, history, on_change
+    def __init__(self, owner: Widget, recording: Recording, on_change: Callable[[], None]) -> None:
+        self._owner, self._recording, self._on_change = owner, recording, on_change
         self._steps: list[Step] = []
         self.verdicts: list[Verdict] = []  # from step 0, as far as the work has got
         self.mistakes: list[int] = []
@@ -30,11 +31,13 @@ class Reviewer:
         return bool(self._steps)
 
     def chances(self, number: int) -> tuple[float, ...] | None:
-        return self.verdicts[number].chances if number < len(self.verdicts) else None
+        if number >= len(self.verdicts):
+            return None
+        return self._recording.chances_at_end(number) or self.verdicts[number].chances
 
     def start(self) -> None:
         """Judge whatever is new since the last start. Verdicts on steps that still stand stay."""
-        old, steps = self._steps, self._history.steps[:]
+        old, steps = self._steps, self._recording.history.steps[:]
         if old and old[-1] is steps[-1]:
             return
         both = range(min(len(self.verdicts), len(steps)))
@@ -57,7 +60,7 @@ class Reviewer:
             from fool_tui.analysis.choices import mistakes_in
 
             fresh = verdicts[len(self.verdicts) : count]
-            self.mistakes += mistakes_in(fresh, len(self.verdicts))
+            self.mistakes += mistakes_in(self._recording, fresh, len(self.verdicts))
             self.verdicts += fresh
             tops = (max(verdict.chances) for verdict in fresh)
             self.highest = max([self.highest, *(top for top in tops if top < 1)])

@@ -52,8 +52,8 @@ class ReplayScreen(TablePage):
         self._path, self._hints = path, hints
         self._marks = Marks()
         self._notes = NO_NOTES
-        self._reviewer = Reviewer(self, self.history, self._judged)
-        self._coach = Coach(self, self.history)
+        self._reviewer = Reviewer(self, recording, self._judged)
+        self._coach = Coach(self, recording)
         self._card, self._strip = CoachCard(scene_at(self.history, self.number)), CoachStrip()
         self._timeline = Timeline(self.history, self._marks, self._reviewer)
         self._dice = DiceView()
@@ -228,14 +228,14 @@ class ReplayScreen(TablePage):
 
         self.action_seek(self.number)
         self.app.push_screen(
-            ReportScreen(self.history, review=self._reviewer.review), self.action_seek
+            ReportScreen(self.recording, review=self._reviewer.review), self.action_seek
         )
 
     def action_practise(self) -> None:
         from fool_tui.ui.replay.practice import PracticeScreen
 
         self.action_seek(self.number)
-        self.app.push_screen(PracticeScreen(self.history, at=self.number))
+        self.app.push_screen(PracticeScreen(self.recording, at=self.number))
 
     def action_note(self) -> None:
         from fool_tui.ui.widgets.dialogs import Ask
