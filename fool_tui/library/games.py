@@ -68,7 +68,7 @@ def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -
             )
         return Latest(None if only_free else in_use, _problems(unreadable))
 
-    return use_index(search, progress)
+    return use_index(search, progress, quick=True)
 
 
 def _is_settled(game: Summary, best: Summary) -> bool:
@@ -86,7 +86,7 @@ def latest_finished(progress: OnProgress | None = None) -> Summary | None:
         counted = (best for _, copies in finished for best in counting(copies))
         return next((game for game in counted if game.over and not game.lan), None)
 
-    return use_index(search, progress)
+    return use_index(search, progress, quick=True)
 
 
 def glance() -> Latest | None:

@@ -29,6 +29,7 @@ from fool_tui.storage.result import Result, SeatResult
 T = TypeVar("T")
 
 _MAX_BYTES = 2**30
+_WATCHED = 100  # the latest games, which even a quick look checks
 _FIELDS = (*Summary._fields, *Result._fields, *SeatResult._fields)
 # The checksum starts from this, so an index of another release or shape fails it.
 _SHAPE = zlib.crc32(f"{__version__} {_FIELDS}".encode())
@@ -45,13 +46,18 @@ class _Row(Struct, array_like=True, gc=False):
 
 
 class _Contents(Struct):
-    rows: dict[bytes, _Row] = {}  # by the file's name
+    rows: dict[bytes, _Row] = {}  # by the file's name, last played first
     derived: dict[str, Any] = {}
 
 
-def use_index(work: Callable[["Index"], T], progress: OnProgress | None = None) -> T:
-    """Run `work` on an up-to-date index. Raises FileError if the folder can't be read."""
-    index = Index(progress or (lambda _: None))
+def use_index(
+    work: Callable[["Index"], T], progress: OnProgress | None = None, quick: bool = False
+) -> T:
+    """Run `work` on an up-to-date index. Raises FileError if the folder can't be read.
+
+    A `quick` look takes it that the older finished games are unchanged, if they are still there.
+    """
+    index = Index(progress or (lambda _: None), quick)
     try:
         return work(index)
     finally:
@@ -59,7 +65,7 @@ def use_index(work: Callable[["Index"], T], progress: OnProgress | None = None) 
 
 
 class Index:
-    def __init__(self, progress: OnProgress) -> None:
+    def __init__(self, progress: OnProgress, quick: bool) -> None:
         self.progress = progress
         self._path, self._folder = data_folder() / "index.msgpack", games_folder()
         self._decoder = msgspec.msgpack.Decoder(
@@ -68,7 +74,11 @@ class Index:
         known = _load(self._path)
         self._derived = known.derived
         self._unreadable: dict[bytes, Summary] = {}
-        rows = {name: _row(status, known.rows.get(name)) for name, status in _scan(self._folder)}
+        names = _names(self._folder)
+        older = list(known.rows.items())[_WATCHED:] if quick else []
+        rows = {name: row for name, row in older if row.over and name in names}
+        for name, status in _statuses(self._folder, names - rows.keys()):
+            rows[name] = _row(status, known.rows.get(name))
         self._unsaved = bool(known.rows.keys() - rows.keys())
         order = sorted(rows, key=lambda name: (rows[name].played, rows[name].modified, name))
         self._rows = {name: rows[name] for name in reversed(order)}
@@ -149,31 +159,40 @@ def _load(path: Path) -> _Contents:
     return _Contents()
 
 
-def _scan(folder: Path) -> list[tuple[bytes, os.stat_result]]:
-    """Each game file's name and status. A folder that doesn't exist has none."""
-    found, suffix = [], SUFFIX.encode()
+def _names(folder: Path) -> set[bytes]:
+    """A folder that doesn't exist has no games."""
     try:
-        with contextlib.suppress(FileNotFoundError), os.scandir(bytes(folder)) as entries:
-            for entry in entries:
-                # On some disks macOS keeps a file's attributes beside it, as "._name".
-                if entry.name.endswith(suffix) and not entry.name.startswith(b"._"):
-                    with contextlib.suppress(FileNotFoundError):
-                        found.append((entry.name, _status(entry)))
+        names = os.listdir(bytes(folder))
+    except FileNotFoundError:
+        return set()
     except OSError as error:
-        reason = os_reason(error)
-        raise FileError(f"can't read the saved games in {show_path(folder)}: {reason}") from error
-    return found
+        raise _unreadable(folder, error) from error
+    # On some disks macOS keeps a file's attributes beside it, as "._name".
+    suffix = SUFFIX.encode()
+    return {name for name in names if name.endswith(suffix) and not name.startswith(b"._")}
 
 
-def _status(entry: os.DirEntry[bytes]) -> os.stat_result:
-    try:
-        return os.stat(entry)  # on Windows the listing's own can lag behind a file that is open
-    except OSError:
-        return os.lstat(entry)  # a link may lead where we can't follow
+def _statuses(folder: Path, names: set[bytes]) -> Iterator[tuple[bytes, os.stat_result]]:
+    prefix = os.path.join(bytes(folder), b"")
+    for name in names:
+        try:
+            try:
+                yield name, os.stat(prefix + name)
+            except OSError:
+                yield name, os.lstat(prefix + name)  # a link may lead where we can't follow
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise _unreadable(folder, error) from error
+
+
+def _unreadable(folder: Path, error: OSError) -> FileError:
+    return FileError(f"can't read the saved games in {show_path(folder)}: {os_reason(error)}")
 
 
 def saved_games(folder: Path | None = None) -> list[Path]:
     """The game files in a folder, by default the data folder's, the newest file first."""
     folder = folder or games_folder()
-    dated = sorted(((status.st_mtime_ns, name) for name, status in _scan(folder)), reverse=True)
+    found = _statuses(folder, _names(folder))
+    dated = sorted(((status.st_mtime_ns, name) for name, status in found), reverse=True)
     return [folder / os.fsdecode(name) for _, name in dated]

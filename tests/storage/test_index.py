@@ -108,7 +108,21 @@ def test_changes_behind_its_back_are_noticed(put):
     assert latest() == "old"
 
 
-def test_the_library_notices_a_change_inside_any_file(put):
+def test_a_quick_look_asks_only_after_the_latest_and_the_unfinished_games(put, monkeypatch):
+    monkeypatch.setattr(index, "_WATCHED", 3)
+    put("open", 5)
+    won = [put(f"won{number}", 10 + number, finished=True) for number in range(10)]
+    library()
+    asked, statuses = [], index._statuses
+    monkeypatch.setattr(index, "_statuses", lambda *a: asked.extend(a[1]) or statuses(*a))
+    won[0].unlink()
+    assert latest() == "open"
+    assert sorted(asked) == [b"open.fool", b"won7.fool", b"won8.fool", b"won9.fool"]
+    assert len(library()) == 10
+
+
+def test_the_library_notices_a_change_inside_any_file(put, monkeypatch):
+    monkeypatch.setattr(index, "_WATCHED", 0)
     path = put("old", 10, finished=True)
     assert library()[0].over
     path.write_bytes(framed(WON[:4]))
