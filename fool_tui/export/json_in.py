@@ -19,7 +19,6 @@ from fool_tui.storage.recording import Recording, collector_paused
 from fool_tui.storage.records import (
     Count,
     Kind,
-    SeatChange,
     convert,
     pack_change,
     pack_event,
@@ -35,9 +34,12 @@ class _Format(Struct):
     format: Annotated[int, Meta(ge=1)]
 
 
-class _Change(Struct):
+class _Moment(Struct):
     after: Count
     player: str
+
+
+class _Change(_Moment):
     level: str
     kind: Kind = "hand_over"
 
@@ -55,6 +57,7 @@ class _SetupLine(_AnyLine):
     practice: bool | None = None
     hand_overs: list[_Change] | None = None
     seat_changes: list[_Change] | None = None  # the hand-overs too, in their order among the rest
+    resigning: list[_Moment] | None = None
 
 
 class _EventLine(_AnyLine):
@@ -70,7 +73,7 @@ class _EventLine(_AnyLine):
 def read_json_lines(file: "io.BufferedReader[Any]") -> tuple[Recording, Notes]:
     """The game and its notes. Raises a FileError that names the first faulty line."""
     recording, number = None, 0
-    changes: list[SeatChange] = []
+    changes: list[_Moment] = []
     notes: dict[int, str] = {}
     for number, text in _lines(file):
         try:
@@ -153,7 +156,7 @@ def _whole_if_exact(text: str) -> int | float:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def _set_up(record: Record) -> tuple[Recording, _SetupLine, list[SeatChange]]:
+def _set_up(record: Record) -> tuple[Recording, _SetupLine, list[_Moment]]:
     if "format" not in record:
         raise FileError("the first line must be the set-up that 'fool export --format json' writes")
     if (version := convert(record, _Format).format) > FORMAT_VERSION:
@@ -165,21 +168,24 @@ def _set_up(record: Record) -> tuple[Recording, _SetupLine, list[SeatChange]]:
     recording = Recording(pack_header(header))
     if line.practice and not recording.result.practice:
         recording = Recording(pack_header(replace(header, practice=True)))
-    changes = [
-        SeatChange(one.after, _seat(one.player, header.setup.names), one.kind, one.level)
-        for one in line.seat_changes or line.hand_overs or ()
-    ]
+    changes = [*(line.seat_changes or line.hand_overs or ()), *(line.resigning or ())]
+    for change in changes:
+        _seat(change.player, header.setup.names)  # so that a fault is blamed on this line
     return recording, line, sorted(changes, key=lambda one: one.after)
 
 
-def _change_seat(recording: Recording, change: SeatChange) -> None:
-    if change.kind == "took_win":
-        setup = recording.header.setup
-        people = {seat for seat, player in enumerate(setup.players) if not player.bot}
-        if not recording.resigned or people - recording.resigned != {change.seat}:
-            name = setup.names[change.seat]
-            raise FileError(f"{name} can take the win only when the other people have resigned")
-    recording.add(pack_change(change.seat, change.kind, change.level))
+def _change_seat(recording: Recording, change: _Moment) -> None:
+    setup = recording.header.setup
+    seat = _seat(change.player, setup.names)
+    if not isinstance(change, _Change):
+        recording.add({"type": "resigning", "seat": seat})
+        return
+    people = {number for number, player in enumerate(setup.players) if not player.bot}
+    alone = recording.resigned and people - recording.resigned == {seat}
+    if change.kind == "took_win" and not alone:
+        name = setup.names[seat]
+        raise FileError(f"{name} can take the win only when the other people have resigned")
+    recording.add(pack_change(seat, change.kind, change.level))
 
 
 def _check_ending(recording: Recording, line: _AnyLine) -> None:

@@ -47,6 +47,10 @@ def _set_up(recording: Recording) -> Record:
             {"after": after, "player": names[seat], "kind": kind, "level": level}
             for after, seat, kind, level in recording.seat_changes
         ]
+    if pending := sorted(recording.resigning.keys() - recording.resigned):
+        line["resigning"] = [
+            {"after": recording.resigning[seat], "player": names[seat]} for seat in pending
+        ]
     return line
 
 

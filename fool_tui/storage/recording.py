@@ -24,7 +24,6 @@ from fool_tui.storage.frames import (
 from fool_tui.storage.outcome import Outcome, outcome_of
 from fool_tui.storage.records import (
     FOR_GOOD,
-    KINDS,
     MAX_SCORED,
     ResigningRecord,
     SeatChange,
@@ -166,24 +165,23 @@ class Recording:
             )
         history = self.history
         change: Callable[[], None] | None = None
-        match record.get("type"):
+        current = upgrade(record)
+        match current.get("type"):
             case "throw" | "choice":
                 change = partial(history.steps.append, history.preview(unpack_event(record)))
             case "take_back":
                 if (count := convert(record, TakeBackRecord).to) not in range(history.count):
                     raise FileError(f"a take-back to event {quote(count)} of {history.count}")
                 change = partial(self._take_back, count)
-            case "resigning" | "proof" if upgrade(record)["type"] == "resigning":
-                seat = convert(upgrade(record), ResigningRecord).seat
+            case "resigning":
+                seat = convert(current, ResigningRecord).seat
                 change = partial(self.resigning.update, {seat: history.count})
-            case kind if kind in (*KINDS, "proof"):
-                # A proof is LAN play's evidence, and no part of the game itself.
-                if moved := read_change(record, history.count, len(history.setup.players)):
-                    if len(self.seat_changes) >= MAX_SEAT_CHANGES:
-                        raise FileError(
-                            f"seats can change hands {MAX_SEAT_CHANGES:,} times at most"
-                        )
-                    change = partial(self._change_seat, moved)
+            case "proof":
+                pass  # LAN play's evidence, and no part of the game itself
+            case _ if moved := read_change(current, history.count, len(history.setup.players)):
+                if len(self.seat_changes) >= MAX_SEAT_CHANGES:
+                    raise FileError(f"seats can change hands {MAX_SEAT_CHANGES:,} times at most")
+                change = partial(self._change_seat, moved)
             case other:
                 raise FileError(f"unknown record type {quote(other)}")
 
@@ -262,7 +260,7 @@ class Recording:
 
     def _change_seat(self, change: SeatChange) -> None:
         before = self._latest.get(change.seat)
-        # On a LAN, a `resigned` proof straight after a hand-over turns it into a resignation.
+        # In a LAN game of release 1.1, a resignation may follow its hand-over, and replaces it.
         if change.kind == "resigned" and before == change._replace(kind="hand_over"):
             self.seat_changes[:] = [each for each in self.seat_changes if each is not before]
             before = None

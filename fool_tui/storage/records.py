@@ -294,10 +294,6 @@ def pack_change(seat: int, kind: Kind, level: str = DEFAULT_LEVEL) -> Record:
     return record | {"level": level} if kind in FOR_GOOD else record
 
 
-def pack_hand_over(seat: int, level: str) -> Record:
-    return pack_change(seat, "hand_over", level)
-
-
 def read_change(record: Record, after: int, seats: int) -> SeatChange | None:
     """The change that a record of any release makes to a seat, if any. Raises FileError."""
     record = upgrade(record)

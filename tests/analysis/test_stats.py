@@ -16,7 +16,6 @@ from fool_tui.storage.records import (
     Header,
     pack_change,
     pack_event,
-    pack_hand_over,
     pack_header,
     pack_take_back,
 )
@@ -111,9 +110,9 @@ def test_what_is_practice():
 
 def test_what_a_bot_does_in_a_persons_seat_is_not_theirs():
     first, *events = finished_records(1, winner="Ann")
-    ann, bob = result([first, pack_hand_over(0, "casual"), *events]).seats
+    ann, bob = result([first, pack_change(0, "hand_over", "casual"), *events]).seats
     assert (ann.mark, bob.mark, ann.cards, ann.bot) == ("loss", None, b"", None)
-    handed = parse_game(framed([first, pack_hand_over(0, "casual"), *events]))
+    handed = parse_game(framed([first, pack_change(0, "hand_over", "casual"), *events]))
     assert fortune_of(handed).luck[0] == 0
 
 

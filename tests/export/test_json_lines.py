@@ -10,7 +10,7 @@ from fool_tui.export.json_in import MAX_LINE
 from fool_tui.export.json_out import json_lines
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import parse_game, read_game
-from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header, pack_take_back
+from fool_tui.storage.records import Header, pack_change, pack_event, pack_header, pack_take_back
 from tests.support.files import BUNDLED, eventful_records, framed, imported, peak_memory, records_of
 from tests.support.games import random_game
 
@@ -50,7 +50,14 @@ def test_hand_overs_and_odd_names_come_along(dice):
     events = map(pack_event, random_game(setup, 3).events)
     header = pack_header(Header(setup, dice, -(2**63)))
     source = parse_game(
-        framed([header, pack_hand_over(2, "random"), *events, pack_hand_over(2, "casual")])
+        framed(
+            [
+                header,
+                pack_change(2, "hand_over", "random"),
+                *events,
+                pack_change(2, "hand_over", "casual"),
+            ]
+        )
     )
     lines = list(json_lines(source))
     assert imported("\n".join(lines).encode()).records == source.records

@@ -7,9 +7,9 @@ import pytest
 from engine import history as history_module
 from fool_tui.storage import recording as recording_module
 from fool_tui.storage.errors import FileError
-from fool_tui.storage.frames import MARK, MAX_DEPTH, MAX_FILE_BYTES, MAX_RECORD_VALUES
+from fool_tui.storage.frames import MARK, MAX_DEPTH, MAX_FILE_BYTES, MAX_RECORD_VALUES, count_values
 from fool_tui.storage.recording import MAX_SEAT_CHANGES, parse_game, read_game
-from fool_tui.storage.records import pack_hand_over, pack_take_back
+from fool_tui.storage.records import pack_change, pack_take_back
 from tests.support.files import eventful_records, framed, peak_memory, saved
 from tests.support.platforms import needs_posix
 
@@ -110,8 +110,8 @@ def test_a_newer_format_or_newer_rules_say_so():
         ({"type": "throw", "seat": 0}, "'faces' is missing"),
         (pack_take_back(0), "a take-back to event 0 of 0"),
         (pack_take_back(-1), "a take-back to event -1"),
-        (pack_hand_over(4, "casual"), "seat 4 can't go to a bot"),
-        (pack_hand_over(0, "\x1b[2J"), r"a bot of '\x1b[2J'"),
+        (pack_change(4, "hand_over", "casual"), "seat 4 can't go to a bot"),
+        (pack_change(0, "hand_over", "\x1b[2J"), r"a bot of '\x1b[2J'"),
         (RECORDS[0], "unknown record type 'setup'"),
         ({"type": ["throw"]}, "unknown record type"),
         ({"type": "proof", "x": 1.5}, "can't hold 1.5"),
@@ -221,7 +221,7 @@ def nested(levels):
     [
         (lambda n: [nested(n)], MAX_DEPTH),
         (lambda n: [{"type": "proof", "x": [0] * (n - 3)}], MAX_RECORD_VALUES),
-        (lambda n: [pack_hand_over(0, "random")] * n, MAX_SEAT_CHANGES),
+        (lambda n: [pack_change(0, "hand_over", "random")] * n, MAX_SEAT_CHANGES),
     ],
 )
 def test_a_limit_is_reached_but_not_passed(build, limit):
@@ -233,7 +233,7 @@ def test_a_limit_is_reached_but_not_passed(build, limit):
     ("module", "name", "limit", "events"),
     [
         (recording_module, "MAX_RECORDS", 4, 3),
-        (recording_module, "MAX_VALUES", 90, 1),
+        (recording_module, "MAX_VALUES", sum(map(count_values, RECORDS[:2])), 1),
         (history_module, "MAX_EVENTS", 2, 2),
     ],
 )

@@ -13,7 +13,7 @@ from fool_tui.export.json_in import read_json_lines
 from fool_tui.storage.frames import MARK
 from fool_tui.storage.home import bundled_games
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.records import pack_hand_over, pack_header, pack_take_back
+from fool_tui.storage.records import pack_change, pack_header, pack_take_back
 
 BUNDLED = {path.stem: path for path in bundled_games()}
 
@@ -28,7 +28,13 @@ def eventful_records():
     """A short game with every kind of record: 12 events stand, and a choice is among them."""
     first, *events = records_of("a-gift-of-a-win")
     proof = {"type": "proof", "shares": [b"\x00" * 8]}
-    later = [pack_take_back(3), *events[3:8], pack_hand_over(1, "casual"), proof, *events[8:12]]
+    later = [
+        pack_take_back(3),
+        *events[3:8],
+        pack_change(1, "hand_over", "casual"),
+        proof,
+        *events[8:12],
+    ]
     return [first, *events[:5], *later]
 
 

@@ -10,7 +10,7 @@ import pytest
 from engine import Player, Setup
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import parse_game, read_game
-from fool_tui.storage.records import Header, pack_event, pack_hand_over, pack_header
+from fool_tui.storage.records import Header, pack_change, pack_event, pack_header
 from fool_tui.ui.replay import cast
 from fool_tui.ui.replay.cast import cast_lines
 from tests.support.files import BUNDLED, framed
@@ -79,7 +79,9 @@ def test_pawns_walk_at_the_chosen_pace_and_only_changes_are_sent(normal):
 def test_an_unfinished_game_with_odd_names(count):
     setup = Setup([Player("[/"), Player("占い師"), Player("[red]x")])
     records = [pack_header(Header(setup)), *map(pack_event, random_game(setup, 1, count).events)]
-    _, events = filmed(parse_game(framed([*records, pack_hand_over(2, "random")])), "instant")
+    _, events = filmed(
+        parse_game(framed([*records, pack_change(2, "hand_over", "random")])), "instant"
+    )
     first, *_, last = itertools.islice(pictures(events), 1, None)
     assert all(word in last for word in ["[/", "占い師", "[red]x bot", "unfinished"])
     assert ("[red]x bot" in first) == (count == 0)
