@@ -30,6 +30,7 @@ class Recorded(Protocol):
     history: History
     records: list[Record]
     seat_changes: list[SeatChange]
+    resigning: dict[int, int]
     timed_out: set[int]
     checksum: int
 
@@ -162,7 +163,8 @@ def _seat_result(game: Recorded, seat: int) -> SeatResult:
     player, held = game.header.setup.players[seat], holders(game, seat)
     answers = [n for n, event in enumerate(game.history.events, 1) if event.seat == seat]
     changes = [change for change in game.seat_changes if change.seat == seat]
-    resigned_at = next((change.after for change in changes if change.kind == "resigned"), None)
+    resignations = (change.after for change in changes if change.kind == "resigned")
+    resigned_at = game.resigning.get(seat, next(resignations, None))
     for_good = any(change.kind in FOR_GOOD for change in changes)
     standing_in = bool(changes) and changes[-1].kind == "stand_in"
     own = [held[number] in ("person", "bot") for number in answers]

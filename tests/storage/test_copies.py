@@ -7,11 +7,11 @@ import pytest
 
 from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.library.games import find_latest, glance
-from fool_tui.library.summary import counting, summarise
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_change, pack_event, pack_header, pack_take_back
 from tests.support.files import records_of, saved
 from tests.support.games import random_game, setup_of
+from tests.support.lan_network import Network
 
 RELEASED = Path(__file__).parents[1] / "released" / "1.1" / "lan"
 # Bob resigned, and Ann took the win.
@@ -51,13 +51,32 @@ def test_a_proven_copy_counts_and_never_a_longer_rewritten_one(put, order, claim
     assert wins() == {"Ann": 1, "Bob": 0}
 
 
-def test_an_ending_that_rests_on_one_person_gives_way_to_a_proven_one_but_not_to_an_old_copy(put):
-    put(real=PROVEN.records)
-    (real,) = [summarise(path) for path in Path(os.environ["FOOL_HOME"]).glob("games/*")]
-    alone = real._replace(proven=False, events=500)
-    old = real._replace(result=real.result._replace(outcome=None))
-    assert counting([alone, real]) == counting([real, alone]) == [real]
-    assert counting([alone, old]) == counting([old, alone]) == [alone]
+def lan_game(seed, alone_from=None):
+    """Played by real peers. From that event on, Ann has given Bob's seat to a bot."""
+    network = Network(2, seed)
+    ann, bob = network.nodes
+    if alone_from:
+        network.play(lambda: ann.history.count == alone_from)
+        network.kill(bob)
+        network.beat(10)
+        ann.peer.agree_to_hand_over(1)
+        network.settle()
+    network.play()
+    return ann.store.recording
+
+
+def test_an_ending_signed_alone_gives_way_to_the_proven_one_but_not_to_an_old_copy(put):
+    real, rewritten = next(
+        (real, rewritten)
+        for seed in range(60)
+        if (real := lan_game(seed)).winner == "Bob"
+        if (rewritten := lan_game(seed, alone_from=10)).winner == "Ann"
+        if rewritten.history.count > real.history.count
+    )
+    put(rewritten=rewritten.records, old=real.records[:11])
+    assert (wins(), find_latest().game) == ({"Ann": 1, "Bob": 0}, None)
+    put(real=real.records, rewritten=rewritten.records)
+    assert wins() == {"Ann": 0, "Bob": 1}
 
 
 @pytest.mark.parametrize(
@@ -98,6 +117,12 @@ def test_a_lan_game_is_offered_to_those_who_stay_but_not_to_whoever_resigned(put
     assert find_latest().game is None
     put(anns=PROVEN.records[:-1], bobs=BOBS.records[:-1])
     assert find_latest().game.title == "anns"
+
+
+def test_a_resignation_that_still_waits_for_its_throw_ends_the_game_for_that_player(put):
+    announced = next(n for n, record in enumerate(BOBS.records) if "resigns" in record)
+    put(bobs=BOBS.records[: announced + 1])
+    assert (find_latest().game, wins()) == (None, {"Bob": 0})
 
 
 def test_a_copy_from_before_a_resignation_does_not_undo_it(put):
