@@ -79,6 +79,12 @@ def test_a_link_to_a_disk_that_is_gone_fails_the_backup(zipped, tmp_path, name):
         backup.back_up(server_path(), zipped)
 
 
+def test_a_backup_with_games_is_not_replaced_once_their_folder_is_gone(zipped):
+    shutil.rmtree(server_path() / "games")
+    with pytest.raises(FileError, match="games is gone"):
+        backup.back_up(server_path(), zipped)
+
+
 @posix
 def test_a_board_is_backed_up_whatever_its_files_name(zipped):
     (board := server_path() / "boards" / "Ann: a\\b.toml").parent.mkdir()

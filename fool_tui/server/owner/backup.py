@@ -34,8 +34,9 @@ _IN_A_FOLDER = re.compile(rf"({'|'.join(_FOLDERS)})/[^./][^/]*")
 
 def back_up(folder: Path, target: Path) -> int:
     """Return the number of games. Only an earlier backup is replaced, and only by a whole one."""
-    if os.path.lexists(target) and not _is_backup(target):
-        raise SaveError(f"{show_path(target)} exists, and is not a backup; choose another name")
+    for name in _held_by(target) & {DATABASE_NAME, "games"}:
+        if not os.path.lexists(folder / name):
+            raise SaveError(f"{show_path(folder / name)} is gone, so {show_path(target)} is kept")
     if (folder / RESTORING).exists():
         raise FileError("a restore was cut short; run 'fool admin restore FILE' again")
     real = target.resolve()  # a link, as to another disk, stays one
@@ -154,11 +155,13 @@ def _sync(path: Path) -> None:
         sync_file(file.fileno())
 
 
-def _is_backup(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with zipfile.ZipFile(path) as archive:
-            return archive.comment == MARK
-    except (OSError, zipfile.BadZipFile):
-        return False
+def _held_by(earlier: Path) -> set[str]:
+    """The top files and folders in an earlier backup. Raises SaveError for any other file."""
+    if not os.path.lexists(earlier):
+        return set()
+    with contextlib.suppress(OSError, zipfile.BadZipFile):
+        if earlier.is_file():
+            with zipfile.ZipFile(earlier) as archive:
+                if archive.comment == MARK:
+                    return {name.partition("/")[0] for name in archive.namelist()}
+    raise SaveError(f"{show_path(earlier)} exists, and is not a backup; choose another name")
