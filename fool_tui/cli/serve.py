@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from fool_tui.lan.addresses import Address, parse_address
-    from fool_tui.ssh.run import serve
+    from fool_tui.ssh.server import serve
 
     host, port = parse_address(args.listen, DEFAULT_PORT, listening=True)
     asyncio.run(

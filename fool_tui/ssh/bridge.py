@@ -10,7 +10,7 @@ from textual.message import Message
 
 from fool_tui.budget import Budget
 from fool_tui.ui.terminal.decoder import MAX_PASTE, InputDecoder
-from fool_tui.ui.terminal.modes import ENTER, LEAVE
+from fool_tui.ui.terminal.painter import ENTER, LEAVE
 from fool_tui.ui.terminal.textual_private import PaintedApp
 
 RESIZE_EVERY = 0.15  # seconds; a dragged window sends far more sizes than are worth drawing

@@ -18,8 +18,7 @@ from fool_tui.server.limits import LINE_RATE, MAX_BACKLOG
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.server.people.guest import Guest
-from fool_tui.ssh.memory import COLLECTOR
-from fool_tui.ssh.visit import Line
+from fool_tui.ssh.service import Line
 
 _READ_AHEAD = 2**14  # bytes, beyond which the client must wait
 _ESCAPES = re.compile(r"\x1b(\[[0-9;?]*[ -~]|O.)?")
@@ -50,7 +49,6 @@ class LineVisit:
         if not self._stopped:
             self._task = asyncio.create_task(self._dialogue.run())
             await asyncio.wait([self._task])
-            COLLECTOR.closed(self)
             with contextlib.suppress(asyncio.CancelledError):
                 self._task.result()
         return 0

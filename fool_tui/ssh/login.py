@@ -6,10 +6,11 @@ asyncssh refuses whatever is not granted here, so there is no forwarding of any 
 import asyncio
 import logging
 from collections import Counter
+from collections.abc import Collection
+from enum import Enum, auto
 from typing import Any
 
 import asyncssh
-from asyncssh.constants import MSG_IGNORE
 
 from engine.errors import quote
 from engine.setup import MAX_NAME
@@ -17,9 +18,7 @@ from engine.text import clean_text
 from fool_tui.budget import Budget
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES
 from fool_tui.server.people.guest import Guest
-from fool_tui.ssh.key_choice import KeyChoice, Verdict
 from fool_tui.ssh.key_options import KeyOptions
-from fool_tui.ssh.memory import COLLECTOR
 from fool_tui.ssh.service import Service
 from fool_tui.ssh.session import Session
 
@@ -27,6 +26,50 @@ log = logging.getLogger(__name__)
 
 _TIME_TO_GREET = 1.5  # seconds
 _OFFERS = 16  # of one key, which may be in an agent and a file, and come round twice
+
+
+class Verdict(Enum):
+    SIGN = auto()
+    REFUSE = auto()
+    LATER = auto()  # refuse, as a partial success
+
+
+class KeyChoice:
+    """Which of the keys that a client offers should sign.
+
+    A client offers its keys one by one, and never says which is the last. We want the one that has
+    the name or its seats. If there is none, any other will do, but by then the client has moved on.
+    OpenSSH starts again from the top after a "partial success", so it is sent round twice. Another
+    client signs with its first key, and goes on to offer the rest.
+    """
+
+    def __init__(self, wanted: Collection[str], keys_open: bool, goes_round: bool) -> None:
+        """`keys_open` is whether a key can get a guest in, rather than only say who they are."""
+        self._wanted, self._keys_open, self._goes_round = wanted, keys_open, goes_round
+        self._put_off: dict[str, bool] = {}  # whether each key would admit the guest
+        self.signed: list[str] = []
+        self.admitted = False  # by a key that has signed
+        self.settled = False  # no later key would be better
+
+    def offered(self, fingerprint: str, opens: bool) -> Verdict:
+        if self._is_best(fingerprint, opens):
+            return Verdict.SIGN
+        if not self._goes_round:
+            better = not self.signed or fingerprint in self._wanted or (opens and not self.admitted)
+            return Verdict.SIGN if better else Verdict.REFUSE
+        if fingerprint not in self._put_off:
+            self._put_off[fingerprint] = opens
+            return Verdict.LATER
+        best = max(self._put_off, key=lambda key: (self._put_off[key], key in self._wanted))
+        return Verdict.SIGN if fingerprint == best else Verdict.REFUSE
+
+    def has_signed(self, fingerprint: str, opens: bool) -> None:
+        self.signed.append(fingerprint)
+        self.admitted |= opens
+        self.settled = self._goes_round or self._is_best(fingerprint, opens)
+
+    def _is_best(self, fingerprint: str, opens: bool) -> bool:
+        return (opens or not self._keys_open) and (not self._wanted or fingerprint in self._wanted)
 
 
 class Login(asyncssh.SSHServer):
@@ -54,7 +97,6 @@ class Login(asyncssh.SSHServer):
             return
         self._watch(conn)
         self._honour_key_options(conn)
-        _send_no_fillers(conn)
         # asyncssh's own timer ends at the password, and `ssh -N` would then stay for ever.
         self._deadline = loop.call_later(
             self._service.limits.login_timeout, self.drop, "took too long to log in"
@@ -63,7 +105,6 @@ class Login(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         self._deadline.cancel()
         self._service.release(self)
-        COLLECTOR.closed(self)
         if self.session is None and not self._dropped:
             log.info("%s: left without getting in", self.address)
 
@@ -198,14 +239,3 @@ class Login(asyncssh.SSHServer):
         conn.send_userauth_failure = send_userauth_failure
         conn.pause_writing = lambda: setattr(self, "stalled", True)
         conn.resume_writing = lambda: setattr(self, "stalled", False)
-
-
-def _send_no_fillers(conn: Any) -> None:
-    """asyncssh sends an empty packet before each. That guards only CBC, which we don't offer."""
-    send = conn.send_packet
-
-    def send_packet(kind: int, *parts: bytes, **options: Any) -> None:
-        if kind != MSG_IGNORE:
-            send(kind, *parts, **options)
-
-    conn.send_packet = send_packet

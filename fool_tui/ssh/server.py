@@ -1,35 +1,42 @@
-"""The listening socket, its connections, and a clean stop."""
+"""The server as a program: its socket, what it prints and logs, and a clean stop."""
 
 import asyncio
 import contextlib
 import logging
+import signal
 import socket
+import sys
+from pathlib import Path
 
 import asyncssh
 
 from fool_tui.lan.addresses import Address
+from fool_tui.lan.net.interfaces import useful_addresses
 from fool_tui.lan.net.port import Port
-from fool_tui.server.folder import ServerFolder
+from fool_tui.server.folder import ServerFolder, read_secret
 from fool_tui.server.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import take_orders
 from fool_tui.server.owner.orders import Owner
 from fool_tui.ssh.admission import Admission
 from fool_tui.ssh.app import REVIEWS
-from fool_tui.ssh.host_key import host_key
+from fool_tui.ssh.keys_file import KeysFile
+from fool_tui.ssh.load import tune_interpreter
 from fool_tui.ssh.login import Login
 from fool_tui.ssh.service import Service
+from fool_tui.storage.disk import write_whole
+from fool_tui.storage.errors import FileError, show_path
 from fool_tui.table.pace import PACES
 
 log = logging.getLogger(__name__)
 
 # Every client has one of these. ChaCha20, which OpenSSH prefers, costs asyncssh far more a packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
-# asyncssh leaves these old signatures out. Release 1.0 took them, so such a key may hold a seat.
-SIGNATURES = "+ssh-rsa,ssh-dss"
 WINDOW = 2**16  # bytes that a client may send ahead, so piped input stays under the flood limit
 STOPPING = "The server is stopping."
 STOP_SECONDS = 5
+_SPARE = 128  # for the server's own files, and connections that are being turned away
+_MACOS_MOST = 10_240  # macOS may refuse more than this, though it reports no hard limit
 
 
 class Server:
@@ -48,7 +55,6 @@ class Server:
             server_factory=lambda: Login(self._service),
             server_host_keys=[self.host_key],
             encryption_algs=CIPHERS,
-            pubkey_signature_algs=SIGNATURES,
             max_auth_tries=None,  # `Login` limits keys and passwords apart; an agent has many keys
             encoding=None,
             line_editor=False,
@@ -83,3 +89,113 @@ class Server:
         for login in list(self._service.connections):
             login.drop(STOPPING)
         await self.lobby.close()
+
+
+async def serve(
+    address: Address,
+    limits: Limits,
+    speed: str,
+    *,
+    password: str | None,
+    keys: Path | None,
+    anyone: bool,
+) -> None:
+    """Run until a signal comes. With no other way in, there is a password of the server's own."""
+    _log_to_stderr()
+    stop = _stop_on_signals()
+    admission = Admission(password, KeysFile(keys) if keys else None)
+    allow_open_files(limits)
+    with contextlib.closing(ServerFolder()) as folder:
+        ways_in = [f"the keys in {show_path(keys)}"] if keys else []
+        ways_in += ["the password in FOOL_PASSWORD"] if password else []
+        if ways_in or anyone:
+            who = f"Who gets in: {', or '.join(ways_in) or 'anyone'}"
+        else:
+            admission = Admission(folder.password())
+            who = f"Password: {admission.password}"
+        server = Server(folder, admission, limits, speed)
+        tune_interpreter()
+        port = await server.start(address)
+        key = server.host_key
+        try:
+            print(
+                _how_to_join(address.host, port),
+                who,
+                f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})",
+                f"Games are kept in {show_path(folder.games)}. Ctrl-C stops the server.",
+                sep="\n",
+                flush=True,
+            )
+            tables = len(server.lobby.games)
+            log.info("listening on %s; tables in play: %d", Address(address.host, port), tables)
+            await stop.wait()
+        finally:
+            await server.stop()
+    log.info("stopped")
+
+
+def _log_to_stderr() -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.getLogger().addHandler(handler)
+    logging.getLogger("fool_tui").setLevel(logging.INFO)
+
+
+def _stop_on_signals() -> asyncio.Event:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    if sys.platform == "win32":
+        for number in (signal.SIGINT, signal.SIGBREAK):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    else:
+        loop.add_signal_handler(signal.SIGTERM, stop.set)
+        loop.add_signal_handler(signal.SIGINT, stop.set)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under `nohup`
+            loop.add_signal_handler(signal.SIGHUP, stop.set)
+    return stop
+
+
+def _how_to_join(host: str, port: int) -> str:
+    """A command for each address that a friend might use, with its network if there is a choice."""
+    own = useful_addresses(host)
+    commands = [
+        f"ssh -p {port} NAME@{each.host}" + (f"  # {each.network}" if len(own) > 1 else "")
+        for each in own
+    ]
+    return "Friends join with: " + "\n               or: ".join(commands)
+
+
+def host_key(folder: ServerFolder) -> asyncssh.SSHKey:
+    path = folder.path / "host_key"
+    if not path.exists():
+        write_whole(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
+    try:
+        return asyncssh.import_private_key(read_secret(path))
+    except ValueError as error:
+        raise FileError(
+            f"{show_path(path)} holds no usable key; restore it, or delete it for a new one"
+        ) from error
+
+
+def allow_open_files(limits: Limits) -> None:
+    """Raise the limit to what a full server needs, or warn that it can't be."""
+    if sys.platform != "win32":
+        import resource
+
+        # A table has its game file and a lock.
+        needed = limits.max_connections + 2 * limits.max_tables + _SPARE
+        allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if allowed == resource.RLIM_INFINITY:
+            return
+        most = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+        for wanted in (most, min(most, _MACOS_MOST)):
+            if wanted > allowed:
+                with contextlib.suppress(ValueError, OSError):
+                    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                    allowed = wanted
+        if allowed < needed:
+            log.warning(
+                "the system allows %d open files, and a full server needs %d; raise that with "
+                "ulimit -n, or lower --max-connections and --max-tables",
+                allowed,
+                needed,
+            )

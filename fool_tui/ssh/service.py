@@ -1,4 +1,4 @@
-"""What all connections share: the lobby, the limits, and the count of who is here."""
+"""What all connections share, and how a connection, its session and its visit see each other."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -9,7 +9,35 @@ from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.store.sanctions import BANNED
 from fool_tui.ssh.admission import Admission
+from fool_tui.ssh.load import Collector
 from fool_tui.table.tasks import spawn
+
+
+class Line(Protocol):
+    """The session, as a visit sees it."""
+
+    @property
+    def has_terminal(self) -> bool: ...
+
+    def send(self, text: str) -> None: ...
+
+    def backed_up(self) -> bool: ...
+
+    def touched(self) -> None:
+        """The guest has pressed a key or used the mouse."""
+
+    def flooded(self) -> None: ...
+
+
+class Visit(Protocol):
+    async def run(self) -> int:
+        """Return the exit status."""
+
+    def feed(self, data: bytes) -> None: ...
+
+    def eof(self) -> None: ...
+
+    def stop(self) -> None: ...
 
 
 class Client(Protocol):
@@ -32,6 +60,7 @@ class Service:
         self.lobby, self.admission, self.limits, self.speed = lobby, admission, limits, speed
         self.connections: set[Client] = set()
         self.visits: set[asyncio.Task[None]] = set()
+        self.collector = Collector(self.connections)
 
     def admit(self, client: Client) -> str | None:
         """Count the connection in, or say why not. One address can't take every place."""
@@ -48,8 +77,10 @@ class Service:
 
     def release(self, client: Client) -> None:
         self.connections.discard(client)
+        self.collector.collect_later()
 
     def attend(self, visit: Coroutine[Any, Any, None]) -> None:
         task = spawn(visit)
         self.visits.add(task)
         task.add_done_callback(self.visits.discard)
+        task.add_done_callback(lambda _: self.collector.collect_later())

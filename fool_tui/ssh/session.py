@@ -12,10 +12,9 @@ from engine import FoolError, Refusal, SetupError
 from engine.errors import quote
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.words import Request, answer, parse_request
-from fool_tui.ssh.app_visit import AppVisit
+from fool_tui.ssh.app import AppVisit
 from fool_tui.ssh.line_visit import LineVisit
-from fool_tui.ssh.service import Client, Service
-from fool_tui.ssh.visit import Visit
+from fool_tui.ssh.service import Client, Service, Visit
 
 log = logging.getLogger(__name__)
 
@@ -83,6 +82,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def touched(self) -> None:
         self._last_touched = time.monotonic()
+        self._service.collector.collect_later()
 
     def flooded(self) -> None:
         self.end("Disconnected: too much input.")

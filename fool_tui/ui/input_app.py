@@ -23,8 +23,7 @@ from textual.geometry import Offset
 from textual.screen import Screen
 from textual.widget import AwaitMount, Widget
 
-from fool_tui.ui.terminal.held_keys import LONGEST_INTERVAL, HeldKeys, Press
-from fool_tui.ui.terminal.layouts import Layouts
+from fool_tui.ui.terminal.keys import LONGEST_INTERVAL, HeldKeys, Layouts, Press
 from fool_tui.ui.terminal.textual_private import PaintedApp
 
 _QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")

@@ -13,7 +13,6 @@ from textual import constants
 from textual.driver import Driver
 from textual.screen import Screen
 
-import fool_tui.ui.terminal.late_palette  # noqa: F401
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.settings import Settings
 from fool_tui.terminal import shows_unicode

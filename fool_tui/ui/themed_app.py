@@ -90,10 +90,6 @@ class ThemedApp(InputApp):
         """Whether output is backing up, so that animation should drop frames."""
         return False
 
-    def hurried(self) -> contextlib.AbstractContextManager[None]:
-        """What is posted in here goes before the work of other apps in this process."""
-        return contextlib.nullcontext()
-
     def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
         """Draw a frame that may wait while the app is `congested`."""
         draw()

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES, Limits, Throttle, network_of
-from fool_tui.ssh.terminal import Terminal, usable_size
+from fool_tui.ssh.app import Terminal, usable_size
 from tests.support.ssh import (
     PASSWORD,
     Client,
@@ -117,15 +117,15 @@ def test_the_listed_key_may_be_the_last_that_the_limit_allows(tmp_path):
         assert "too many keys offered" in served.log
 
 
-async def test_every_signature_that_1_0_took_still_gets_in(tmp_path):
+async def test_current_signatures_get_in_and_sha_1_does_not(tmp_path):
     rsa = asyncssh.generate_private_key("ssh-rsa")
     keys = dict.fromkeys(["ssh-rsa", "rsa-sha2-256", "rsa-sha2-512"], rsa)
-    for kind in "ssh-dss", "ssh-ed25519", "ssh-ed448", "ecdsa-sha2-nistp256":
+    for kind in "ssh-ed25519", "ssh-ed448", "ecdsa-sha2-nistp256":
         keys[kind] = asyncssh.generate_private_key(kind)
     (tmp_path / "keys").write_bytes(b"".join(key.export_public_key() for key in keys.values()))
     with Served(tmp_path, "--authorized-keys", tmp_path / "keys") as served:
         for kind, key in keys.items():
-            async with asyncssh.connect(
+            connecting = asyncssh.connect(
                 "127.0.0.1",
                 served.port,
                 username=kind,
@@ -134,7 +134,12 @@ async def test_every_signature_that_1_0_took_still_gets_in(tmp_path):
                 known_hosts=None,
                 agent_path=None,
                 config=None,
-            ) as connection:
+            )
+            if kind == "ssh-rsa":
+                with pytest.raises(asyncssh.PermissionDenied):
+                    await connecting
+                continue
+            async with connecting as connection:
                 done = await connection.run("whoami", timeout=PATIENCE)
             assert key.get_fingerprint() in done.stdout
 

@@ -367,9 +367,7 @@ def board_in(client):
 # From the change of a seat on, each round of the loop is as slow as with many guests.
 BUSY = """
 import asyncio, os, time
-from fool_tui.ssh import hurry
 from fool_tui.ui.widgets.picker import Picker
-hurry._LONGEST = 0.09
 turn = Picker.action_turn
 def others(rounds):
     time.sleep(0.1)
@@ -395,8 +393,8 @@ def test_on_a_busy_server_a_click_does_not_overtake_the_one_before(tmp_path, ent
 
 
 def test_nothing_is_kept_of_connections_that_had_no_app(tmp_path, enter):
-    old_at_once = "from fool_tui.ssh import memory; memory._YOUNG = 1"
-    served = enter(Served(tmp_path, "--open", program=fool_after(f"{CENSUS}\n{old_at_once}")))
+    only_ours = "import gc; gc.disable()"
+    served = enter(Served(tmp_path, "--open", program=fool_after(f"{CENSUS}\n{only_ours}")))
     ann = enter(served.client("Ann"))
     ann.wait_for(LOBBY)
     for word in "whoami", "json":
@@ -416,7 +414,6 @@ def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
     wait_until(lambda: "HelpScreen" in served.census())
     bob.send("\x1b")
     ann.process.kill()
-    # Bob is still here, so no full collection can have done this.
     wait_until(lambda: "HelpScreen" not in served.census())
     wait_until(lambda: served.census().count("GuestApp") == 1)
     assert served.census().count("GameScreen") == 1

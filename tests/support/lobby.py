@@ -8,8 +8,7 @@ from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.server.people.guest import Guest
-from fool_tui.ssh.app import GuestApp
-from fool_tui.ssh.terminal import Terminal
+from fool_tui.ssh.app import GuestApp, Terminal
 from fool_tui.table.pace import PACES
 from fool_tui.table.updates import Notice
 from tests.support.waiting import until

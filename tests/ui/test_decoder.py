@@ -8,8 +8,7 @@ from textual import events
 from fool_tui.terminal import allows_unicode
 from fool_tui.ui.terminal import decoder as decoding
 from fool_tui.ui.terminal.decoder import MAX_PASTE, InputDecoder
-from fool_tui.ui.terminal.held_keys import HeldKeys, Press
-from fool_tui.ui.terminal.layouts import Layouts
+from fool_tui.ui.terminal.keys import HeldKeys, Layouts, Press
 
 MALFORMED = [
     "\x1b[99999999999u",

@@ -17,8 +17,7 @@ from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
-from fool_tui.ssh.app import GuestApp
-from fool_tui.ssh.terminal import Terminal
+from fool_tui.ssh.app import GuestApp, Terminal
 from fool_tui.storage.recording import read_game
 from fool_tui.table.pace import PACES
 from fool_tui.ui.base_app import BaseApp

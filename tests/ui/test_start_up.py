@@ -23,8 +23,6 @@ HEAVY = {
     "pygments",
     "shtab",
     "spake2",
-    "textual.command",
-    "textual.widgets._input",
     "zeroconf",
 }
 # Lists the modules at the moment that the screen's words are sent.
@@ -54,7 +52,7 @@ def test_the_first_frame_needs_no_heavy_module(tmp_path, command, words):
     assert ("fool_tui.table.table" in loaded) == ("play" in command)
 
 
-def test_the_palette_loads_when_it_is_first_opened():
+def test_the_palette_opens_in_a_terminal():
     with Terminal([*FOOL, "play"]) as terminal:
         terminal.wait_for("Roll")
         terminal.send(":")

@@ -8,10 +8,8 @@ from pathlib import Path
 
 import pyte
 import pytest
-from textual import events, on
-from textual._styles_cache import StylesCache
 from textual.drivers._writer_thread import WriterThread
-from textual.widgets import OptionList, Static
+from textual.widgets import Input, Static
 
 import fool_tui
 from fool_tui.ssh.bridge import ChannelDriver
@@ -22,14 +20,13 @@ from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.terminal.textual_private import (
     SharedProcessApp,
     XTermParser,
-    forget_closed_apps,
-    handlers,
+    key_name,
 )
 from fool_tui.ui.widgets.guarded_list import GuardedList
-from fool_tui.ui.widgets.page import Page
+from fool_tui.ui.widgets.page import Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
 from tests.support.games import setup_of
-from tests.support.waiting import until
+from tests.support.waiting import soon
 
 
 class Probe(BaseApp, SharedProcessApp):
@@ -78,70 +75,35 @@ async def test_rows_drawn_past_the_compositor_are_what_it_would_draw(look):
     assert all(same for _, same in compared)
 
 
-async def test_a_widget_that_is_shown_while_a_frame_is_due_is_drawn():
-    class Listing(Page):
+@pytest.mark.parametrize("rounds", range(0, 24, 2))
+async def test_an_app_may_close_at_any_moment_of_a_screens_opening(rounds):
+    class Form(Dialog):
         def compose(self):
-            yield Static("Games")
-            (hidden := OptionList()).display = False
-            yield hidden
+            yield sheet("Form", Input())
+
+        def on_mount(self):
+            self.query_one(Input).focus()
 
     async def script(pilot):
-        await app.push_screen(page := Listing())
-        await pilot.pause()
-        options = page.query_one(OptionList).add_option("Ann's game")
-        options.display = True
-        page._dirty_widgets.add(options)
-        page._draw_frame()
-        assert not page._compositor._full_map_invalidated
-        await until(lambda: "Ann's game" in "".join(app.terminal.display))
+        app.push_screen(Form())
+        for _ in range(rounds):
+            await asyncio.sleep(0)
         app.exit()
 
-    await (app := Probe()).visit(script)
+    await soon((app := Probe()).visit(script))
     assert app.failure is None
 
 
-async def test_a_screen_opens_as_textual_would_draw_and_style_it():
+async def test_a_key_counts_as_bound_while_its_action_is_closed():
     async def script(pilot):
         await app.push_screen(game := GameScreen(new_game(setup_of(Ann=1, Bob=1))))
-        await until(lambda: "roll two dice" in "".join(app.terminal.display))
         await pilot.pause()
-        opened = app.cells
-        app.stylesheet.update(game)
-        game._refresh_layout()
-        app._display(game, game._compositor.render_full_update())
-        assert opened == app.cells
-        shown = [each.binding for each in game.active_bindings.values() if each.enabled]
-        ours = app.shown_bindings(app.rival_bindings(game))
-        assert [binding for _, binding in ours] == [b for b in shown if b.show]
+        closed.update(app.bound_keys() - game.active_bindings.keys())
         app.exit()
 
+    closed = set()
     await (app := Probe()).visit(script)
-    assert app.failure is None
-
-
-async def test_remembered_handlers_are_those_that_textual_finds():
-    class Decorated(Static):
-        @on(events.Key)
-        def note(self):
-            return "noted"
-
-    async def script(pilot):
-        await app.push_screen(game := GameScreen(new_game(setup_of(Ann=1, Bob=1))))
-        await game.mount(Decorated(), OptionList())
-        for pump in (app, game, *game.query("*")):
-            for message in (events.Key("a", "a"), events.Idle(), events.Mount(), events.Show()):
-                asked = message.handler_name, message
-                found = list(handlers._search(pump, *asked))
-                assert list(pump._get_dispatch_methods(*asked)) == found
-                counts.append(len(found))
-                message.prevent_default()
-                assert not list(pump._get_dispatch_methods(*asked))
-        app.exit()
-
-    counts = []
-    await (app := Probe()).visit(script)
-    assert app.failure is None
-    assert max(counts) > 1
+    assert "u" in closed
 
 
 async def test_a_list_with_no_room_takes_the_page_keys():
@@ -191,8 +153,7 @@ async def test_apps_of_one_theme_share_their_parsed_rules_and_keep_no_frame():
 def test_the_parser_reads_keys_the_mouse_and_the_cursors_place():
     messages = XTermParser().feed("a\x1b[A\x1b[<0;3;4M\x1b[1;2R")
     assert [type(m).__name__ for m in messages] == ["Key", "Key", "MouseDown", "CursorPosition"]
-    forget_closed_apps()
-    assert StylesCache.get_inner_outer.cache_info().currsize == 0
+    assert key_name("?") == "question_mark"
 
 
 def test_the_terminal_driver_queues_its_output_where_we_look():
@@ -201,9 +162,9 @@ def test_the_terminal_driver_queues_its_output_where_we_look():
     assert not writer._queue.empty()
 
 
-def test_no_other_package_imports_a_private_name():
+def test_no_other_module_imports_a_private_name():
     importers = {
-        path.parent.name
+        path.stem
         for path in Path(fool_tui.__file__).parent.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("textual")

@@ -14,11 +14,10 @@ from fool_tui.ui.board.offers import Offer
 from fool_tui.ui.board.players import PlayersView
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.view import BoardView
-from fool_tui.ui.terminal.textual_private import ThriftyWidget
 from fool_tui.ui.theme.sizes import is_narrow
 
 
-class TableView(ThriftyWidget):
+class TableView(Widget):
     """Widgets under the log or the card are as tall as their `get_content_height` says."""
 
     DEFAULT_CSS = "TableView { height: 1fr; }"

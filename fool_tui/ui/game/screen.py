@@ -1,7 +1,6 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, ClassVar
@@ -103,8 +102,7 @@ class GameScreen(GameCommands):
         return scene.told is None and scene.state is self.place.history.state and self.place.over
 
     def _post(self, update: updates.Update) -> None:
-        with self.app.hurried() if self._is_own(update) else nullcontext():
-            self.call_later(self._take, update)
+        self.call_later(self._take, update)
 
     def _is_own(self, update: updates.Update) -> bool:
         """Whether it is the outcome of a key here, which a busy server shows first."""
@@ -367,7 +365,7 @@ class GameScreen(GameCommands):
             self.update_chances()
 
     def _lay_out(self) -> None:
-        self.lay_out_now(self.view)
+        self._prompt.refresh(layout=True)
 
     def _play(self, urgent: bool = False) -> None:
         self._is_put_off = self._can_wait_for_choice()

@@ -24,6 +24,11 @@ from fool_tui.ui.terminal.cells import (
     laid_over,
 )
 
+# These give a terminal to the app, and give it back: the alternate screen, no cursor, no wrapping,
+# bracketed paste, and the mouse. The kitty keyboard protocol is left off: we need none of it, and
+# terminals handle layouts better without it.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"
+LEAVE = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[m\x1b[?1049l\x1b[?25h"
 _SHORT_GAP = 2  # so few cells cost less to write again than to jump
 _DIFFERENCES = re.compile(rb"[^\0]+(?:\0{1,%d}[^\0]+)*" % _SHORT_GAP)
 _SAME_PEN = re.compile(r"((.)\2*)", re.S)
@@ -96,7 +101,8 @@ class _Frame:
             if cell == TAIL:
                 continue
             place = f"\x1b[{y + 1};{x + 1}H"
-            self.parts += [place] * (not is_placed)
+            if not is_placed:
+                self.parts.append(place)
             if pens[x] != self._pen:
                 self.parts.append(_switch(self._pen, pens[x]))
                 self._pen = pens[x]

@@ -20,7 +20,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from fool_tui.ui.terminal.decoder import InputDecoder
-from fool_tui.ui.terminal.modes import ENTER, LEAVE
+from fool_tui.ui.terminal.painter import ENTER, LEAVE
 from fool_tui.ui.terminal.textual_private import WriterThread
 
 assert sys.platform != "win32"

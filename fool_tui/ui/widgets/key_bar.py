@@ -1,10 +1,9 @@
 """The screen's keys, each of which can also be clicked."""
 
 from rich.segment import Segment
+from textual.binding import ActiveBinding
 from textual.geometry import Region
-from textual.widget import Widget
 
-from fool_tui.ui.terminal.textual_private import Rivals
 from fool_tui.ui.theme.rows import Row, width_of
 from fool_tui.ui.widgets.painted import Painted
 
@@ -19,8 +18,7 @@ class KeyBar(Painted):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rivals: tuple[Widget | None, list[Rivals]] | None = None  # for a focus
-        self._shown: Rivals = []
+        self._shown: list[ActiveBinding] = []
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
@@ -29,17 +27,15 @@ class KeyBar(Painted):
         if not self.is_mounted or self._open_keys() != self._shown:
             super().redraw()
 
-    def _open_keys(self) -> Rivals:
-        screen = self.screen
-        if self._rivals is None or self._rivals[0] is not screen.focused:
-            self._rivals = screen.focused, self.app.rival_bindings(screen)
-        return self.app.shown_bindings(self._rivals[1])
+    def _open_keys(self) -> list[ActiveBinding]:
+        keys = self.screen.active_bindings.values()
+        return [key for key in keys if key.enabled and key.binding.show]
 
     def paint(self, width: int, height: int) -> list[Row]:
         keys: dict[str, Row] = {}
         app, span = self.app, self.look.span
         self._shown = self._open_keys()
-        for node, binding in self._shown:
+        for node, binding, *_ in self._shown:
             action = f"app.{binding.action}" if node is app else binding.action
             key = span(app.get_key_display(binding), "accent")
             keys.setdefault(action, [key, span(f" {binding.description}", "dim")])

@@ -5,11 +5,10 @@ from typing import ClassVar, TypeVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from fool_tui.ui.terminal.textual_private import ThriftyScreen
 from fool_tui.ui.theme.sizes import MIN_HEIGHT, MIN_WIDTH
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -29,7 +28,7 @@ FORM_KEYS = [
 ]
 
 
-class Page(ThriftyScreen[T]):
+class Page(Screen[T]):
     """A screen that fills the terminal, and says so when that is too small."""
 
     app: ThemedApp

@@ -1,20 +1,19 @@
 """The base of the widgets that we draw ourselves."""
 
-from collections.abc import Iterable
 from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
+from textual.widget import Widget
 
-from fool_tui.ui.terminal.textual_private import ThriftyWidget
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, width_of
 from fool_tui.ui.themed_app import ThemedApp
 
 
-class Painted(ThriftyWidget):
+class Painted(Widget):
     """Subclasses give `paint`, and call `redraw`, which sends only the rows that changed."""
 
     app: ThemedApp
@@ -48,16 +47,12 @@ class Painted(ThriftyWidget):
         self._paint(size)
         changed = [y for y, row in enumerate(self._rows) if row != before[y]]
         if changed and region:
-            self._draw(region, changed)
+            rows = {y: self._rows[y] for y in changed}
+            app.draw_rows(self, region, rows, self.look[self.GROUND], fit)
         elif changed:
             self.refresh(
                 *(Region(0, y, self._extent(before[y], self._rows[y]), 1) for y in changed)
             )
-
-    def draw_all(self, region: Region) -> None:
-        if self._painted_for != (region.size, self.look):
-            self._paint(region.size)
-        self._draw(region, range(region.height))
 
     def render_line(self, y: int) -> Strip:
         size, look = self.size, self.look
@@ -79,10 +74,6 @@ class Painted(ThriftyWidget):
                     event.stop()
                     await self.app.run_action(action, self.screen)
                     return
-
-    def _draw(self, region: Region, lines: Iterable[int]) -> None:
-        rows = {y: self._rows[y] for y in lines}
-        self.app.draw_rows(self, region, rows, self.look[self.GROUND], fit)
 
     def _paint(self, size: Size) -> None:
         width, height = size

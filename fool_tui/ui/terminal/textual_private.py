@@ -1,4 +1,7 @@
-"""An app that draws through our painter."""
+"""An app that draws through our painter, and every use of Textual's private names.
+
+docs/architecture.md gives the reason for each, and tests/ui/test_textual_private.py guards it.
+"""
 
 import asyncio
 import os
@@ -7,28 +10,32 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
-from typing import Any
+from typing import Any, ClassVar
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, RenderableType
 from rich.segment import Segment
 from rich.style import Style
 from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._xterm_parser import XTermParser
 from textual.app import App
-from textual.binding import Binding
 from textual.color import Color
-from textual.dom import DOMNode
+from textual.css.model import RuleSet
+from textual.css.query import NoMatches
+from textual.css.stylesheet import Stylesheet
+from textual.drivers._writer_thread import WriterThread
 from textual.geometry import Region
+from textual.keys import _character_to_key as key_name
 from textual.screen import Screen
 from textual.strip import Strip
-from textual.widget import Widget
+from textual.widget import MountError, Widget
+from textual.widgets import Input
 
-from fool_tui.ui.terminal.cells import Cells, blank, cells_of, pens_for
+from fool_tui.ui.terminal.cells import Cells, cells_of, pens_for
 from fool_tui.ui.terminal.flow_control import FlowControl
 from fool_tui.ui.terminal.painter import Painter
-from fool_tui.ui.terminal.textual_private.handlers import remember_handlers
 
-Rivals = list[tuple[DOMNode, Binding]]
+__all__ = ["PaintedApp", "SharedProcessApp", "WriterThread", "XTermParser", "key_name"]
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
@@ -44,9 +51,7 @@ class PaintedApp(App[None]):
     USES_PAINTER = sys.platform != "win32"
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        remember_handlers()
         super().__init__(*args, **kwargs)
-        self._disable_tooltips = True  # we have none, and each screen would get a widget for them
         distant = "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ
         self.line = FlowControl() if distant else None
         self._painter = Painter()
@@ -62,8 +67,8 @@ class PaintedApp(App[None]):
 
     @property
     def is_typing(self) -> bool:
-        """Whether a line to type in has the focus. Importing its class would slow the start."""
-        return hasattr(self.focused, "insert_text_at_cursor")
+        """Whether a line to type in has the focus."""
+        return isinstance(self.focused, Input)
 
     @property
     def output_waits(self) -> bool:
@@ -103,28 +108,6 @@ class PaintedApp(App[None]):
         """Every key that has a binding here, whether or not its action is allowed just now."""
         chain = self.screen._modal_binding_chain + self.screen._binding_chain[-1:]
         return {key for _, bindings in chain for key in bindings.key_to_bindings}
-
-    def rival_bindings(self, screen: Screen[Any]) -> list[Rivals]:
-        """For each key that may be shown, its bindings, first the one that outranks the others."""
-        chain = [(node, keys.key_to_bindings) for node, keys in screen._modal_binding_chain]
-        shown = {key for _, keys in chain for key in keys if any(b.show for b in keys[key])}
-        return [
-            sorted(
-                ((node, binding) for node, keys in chain for binding in keys.get(key, ())),
-                key=lambda rival: not rival[1].priority,
-            )
-            for key in dict.fromkeys(key for _, keys in chain for key in keys if key in shown)
-        ]
-
-    def shown_bindings(self, keys: list[Rivals]) -> Rivals:
-        """Those of `active_bindings` that are to be shown, without checking the many others."""
-        shown = []
-        for rivals in keys:
-            for node, binding in rivals:
-                if (state := self._check_action_state(binding.action, node)) is not False:
-                    shown += [(node, binding)] * bool(state and binding.show)
-                    break
-        return shown
 
     def open_region(self, widget: Widget) -> Region | None:
         """Where the widget's content is, if it is all in view now just as it renders it."""
@@ -166,29 +149,6 @@ class PaintedApp(App[None]):
         widget._styles_cache._cache.clear()
         self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
 
-    def draw_unaided(self, screen: Screen[Any]) -> bool:
-        """Draw a new layout without the compositor, if it has only widgets that draw themselves."""
-        compositor, ground = screen._compositor, screen.styles.background
-        if self.is_headless or self._batch_count or not self.USES_PAINTER or ground.a < 1:
-            return False
-        layout = compositor.visible_widgets
-        widgets = (each for each in layout if each is not screen and not _only_holds(each))
-        regions = {each: _open_region(each, layout) for each in widgets}
-        if not all(hasattr(w, "draw_all") and r == layout[w][0] for w, r in regions.items()):
-            return False
-        self._drawn_layout, self._open_regions = layout, regions
-        self._painter.resize(*compositor.size)
-        paper = pens_for(self.colour_system, Style(bgcolor=ground.rich_color)).blank
-        for x, y, width, height in compositor._dirty_regions:
-            for line in range(y, y + height):
-                self._painter.put(x, line, blank(width, paper))
-        for widget, region in regions.items():
-            if region and any(map(region.overlaps, compositor._dirty_regions)):
-                widget.draw_all(region)  # type: ignore[attr-defined]
-        compositor._dirty_regions.clear()
-        self._send_frame()
-        return True
-
     def _after_last_reply(self, then: Callable[[], None], deadline: float | None = None) -> None:
         """Wait for the terminal's answer to our last probe, which the shell would get as typing."""
         deadline = deadline or time.monotonic() + _LAST_REPLY
@@ -198,13 +158,10 @@ class PaintedApp(App[None]):
         else:
             then()
 
-    def _end_batch(self) -> None:
-        super()._end_batch()
-        if not self._batch_count and self._screen_stack:
-            self.screen._compositor_refresh()  # our screens draw nothing during a batch
-
     def _handle_exception(self, error: Exception) -> None:
         """Keep it for the caller. Textual would print every local variable, secrets among them."""
+        if self._exit and isinstance(error, MountError | NoMatches):
+            return  # an app that is closing mounts nothing, so an opening screen lacks its widgets
         self.failure = self.failure or error
         if self.is_headless:  # where Textual hands it to the test
             super()._handle_exception(error)
@@ -266,11 +223,6 @@ def _open_region(widget: Widget, layout: dict[Widget, tuple[Region, Region]]) ->
     return region.shrink(styles.gutter) if clip.contains_region(region) else None
 
 
-def _only_holds(widget: Widget) -> bool:
-    """Whether it is a container that shows nothing of its own."""
-    return widget.is_container and not (widget.styles.background.a or widget.styles.border)
-
-
 def _pieces(update: object) -> Iterator[tuple[int, int, Strip]]:
     if isinstance(update, LayoutUpdate):
         for y, strips in enumerate(update.strips, update.region.y):
@@ -283,3 +235,42 @@ def _pieces(update: object) -> Iterator[tuple[int, int, Strip]]:
             for end, (x, chop) in zip(update.chop_ends[y], update.chops[y].items(), strict=True):
                 if chop is not None and x < last and end > first:
                     yield x, y, chop
+
+
+class SharedProcessApp(PaintedApp):
+    """One app of many in a process, whose terminal is not the process's own."""
+
+    USES_PAINTER = True
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.line = FlowControl()
+        self.no_color = False  # this process's NO_COLOR says nothing of that terminal
+        # Apps that overlap would leave these swapped for good, and each other alive.
+        self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
+        self.stylesheet = _SharedStylesheet()
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        super()._display(screen, renderable)
+        # The painter has the frame. Textual's copy of it would be a quarter of a guest's memory.
+        for widget in self._drawn_layout if renderable else ():
+            for strip in widget._styles_cache._cache.values():
+                strip._divide_cache.clear()  # which holds the strip itself
+            widget._styles_cache.clear()
+
+
+class _SharedStylesheet(Stylesheet):
+    """Parses each piece of CSS once for each theme, however many apps use it."""
+
+    _parsed: ClassVar[dict[object, list[RuleSet]]] = {}
+
+    def set_variables(self, variables: dict[str, str]) -> None:
+        super().set_variables(variables)
+        self._theme_key = hash(frozenset(variables.items()))
+
+    def _parse_rules(self, css: str, *args: Any, **options: Any) -> list[RuleSet]:
+        key = self._theme_key, css, *args, *options.values()
+        if key not in self._parsed:
+            self._parsed[key] = super()._parse_rules(css, *args, **options)
+        return self._parsed[key]
