@@ -9,6 +9,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Sized
 
+from fool_tui.ui.terminal.textual_private import forget_closed_apps
+
 _HEAVY = 0.45  # of a core; the rest is kept for keys, and for screens that open
 _MEMORY = 1.0  # seconds over which work is averaged
 _EMPTY_TRIP = 0.0002  # seconds for a round of the loop in which nobody else did anything
@@ -85,6 +87,7 @@ class Collector:
         self._timer = None
         if asyncio.get_running_loop().time() < self._last_asked + _SETTLING:
             self.collect_later()  # for what is still closing
+        forget_closed_apps()
         gc.collect()
 
 

@@ -81,7 +81,8 @@ class ReplayScreen(TablePage):
         self._read_notes()
         self._take_stock()
         self.action_seek(self.number)
-        self.call_after_refresh(self._begin_teaching)
+        # Through the app, which at its start holds back frames but not what is to follow them.
+        self.app.call_later(self.call_after_refresh, self._begin_teaching)
         if self.recording.problem:
             self.notify(problem_of(self.recording), severity="warning")
         self._provenance.check(self._show_asides)

@@ -17,6 +17,7 @@ from rich.console import COLOR_SYSTEMS, RenderableType
 from rich.segment import Segment
 from rich.style import Style
 from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.color import Color
@@ -35,7 +36,14 @@ from fool_tui.ui.terminal.cells import Cells, cells_of, pens_for
 from fool_tui.ui.terminal.flow_control import FlowControl
 from fool_tui.ui.terminal.painter import Painter
 
-__all__ = ["PaintedApp", "SharedProcessApp", "WriterThread", "XTermParser", "key_name"]
+__all__ = [
+    "PaintedApp",
+    "SharedProcessApp",
+    "WriterThread",
+    "XTermParser",
+    "forget_closed_apps",
+    "key_name",
+]
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
@@ -274,3 +282,9 @@ class _SharedStylesheet(Stylesheet):
         if key not in self._parsed:
             self._parsed[key] = super()._parse_rules(css, *args, **options)
         return self._parsed[key]
+
+
+def forget_closed_apps() -> None:
+    """These caches are on methods, so they keep the objects that they were called on."""
+    StylesCache.get_inner_outer.cache_clear()
+    XTermParser._parse_extended_key.cache_clear()
