@@ -11,7 +11,7 @@ from fool_tui.library.summary import Summary, counting
 from fool_tui.storage.disk import delete, rename_new
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
-from fool_tui.storage.locks import check_idle, held_elsewhere
+from fool_tui.storage.locked_file import check_idle, held_elsewhere
 from fool_tui.storage.titles import file_name
 
 _MOST_TOLD = 3

@@ -13,8 +13,7 @@ from fool_tui.storage.disk import COARSEST_FILE_TIME
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Record, frame
 from fool_tui.storage.home import SUFFIX, games_folder, is_bundled
-from fool_tui.storage.locked_file import LockedFile
-from fool_tui.storage.locks import lock, release
+from fool_tui.storage.locked_file import LockedFile, lock, release
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_header
 

@@ -1,20 +1,26 @@
-"""A locked, append-only file that detects changes made by other programs."""
+"""An append-only file that notices others' changes. Its lock stops writers, and no reader."""
 
 import contextlib
 import os
+import sys
+import time
 import zlib
 from collections.abc import Iterator
 from io import FileIO
 from pathlib import Path
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from fool_tui.storage.disk import name_taken, sync_file, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
-from fool_tui.storage.locks import lock, release
 
 # File times can be too coarse to show a change, so a file up to this size is always read back.
 # A larger one is read back only when its times have changed, which keeps every event cheap.
 _ALWAYS_READ = 2**17
+# A program that only asks whether a game is being played holds its lock for a moment.
+_TRIES, _PAUSE = 5, 0.01
+
+_ours: WeakKeyDictionary[FileIO, contextlib.ExitStack] = WeakKeyDictionary()
 
 
 class LockedFile:
@@ -118,6 +124,66 @@ class LockedFile:
         release(self._file)
         self._file = file
         return True
+
+
+def lock(file: FileIO, path: Path) -> None:
+    """Be the file's only writer until `release`, or raise FileError."""
+    held = contextlib.ExitStack()
+    for _ in range(_TRIES):
+        try:
+            if sys.platform == "win32":
+                from filelock import FileLock
+
+                # There nobody could read a locked game. The side file goes when it is released.
+                beside = FileLock(f"{os.path.realpath(path)}.lock", 0, thread_local=False)
+                held.enter_context(beside)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, TimeoutError):
+            time.sleep(_PAUSE)
+            continue
+        except (OSError, ImportError):
+            pass  # a disk with no locks still holds a game
+        _ours[file] = held
+        return
+    raise FileError(
+        f"{show_path(path)} is being played in another program; "
+        "quit that one, or watch with 'fool replay'"
+    )
+
+
+def release(file: FileIO) -> None:
+    """Close the file, and give up its lock."""
+    # Everything was synced when it was written, so an error here loses nothing.
+    with contextlib.suppress(OSError), _ours.pop(file, contextlib.ExitStack()):
+        file.close()
+
+
+def check_idle(path: Path) -> None:
+    """Raise FileError if the game is being played, in this program or in another."""
+    # What can't be opened holds no lock that we could see; opening a pipe could block.
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            file = FileIO(path)
+            try:
+                lock(file, path)
+            finally:
+                release(file)
+
+
+def held_elsewhere(path: Path) -> bool:
+    """Whether another program is playing the game. This one may still be closing it."""
+    for file in list(_ours):
+        with contextlib.suppress(OSError, ValueError):
+            if os.path.samestat(os.fstat(file.fileno()), path.stat()):
+                return False
+    try:
+        check_idle(path)
+    except FileError:
+        return True
+    return False
 
 
 def _stamp(status: os.stat_result) -> tuple[int, int, int]:

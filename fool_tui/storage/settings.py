@@ -1,5 +1,6 @@
 """A person's preferences, kept as TOML that they may edit."""
 
+import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -85,7 +86,10 @@ class Settings:
             # Another program, or an editor, may have changed the file since we read it.
             self._text, _ = read_toml(self.path)
         except FileError:
-            _keep_copy(self.path)
+            if os.path.exists(self.path):
+                _keep_copy(self.path)
+            else:
+                self._text = ""
         self.problems.clear()
         self._text = with_values(self._text, self._changes)
         write_whole(self.path, self._text.encode())
@@ -95,7 +99,6 @@ class Settings:
 def _keep_copy(path: Path) -> None:
     """Of a file that we can't understand, and are about to replace."""
     try:
-        if path.is_file():
-            shutil.copyfile(path, path.with_suffix(".toml.bak"))
+        shutil.copyfile(path, path.with_suffix(".toml.bak"))
     except OSError as error:
         raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error

@@ -14,7 +14,7 @@ from fool_tui.library.games import delete_game, rename_game
 from fool_tui.storage import disk
 from fool_tui.storage.errors import FileError, SaveError
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.locks import held_elsewhere
+from fool_tui.storage.locked_file import held_elsewhere
 from fool_tui.storage.paths import shell_word
 from fool_tui.storage.recording import read_game
 from tests.support.files import eventful_records, framed, saved
