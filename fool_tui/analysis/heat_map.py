@@ -34,7 +34,7 @@ def heat_map(board: Board, tally: Tally, ink: Ink) -> Iterator[Text]:
         climb = (up, bottom_right if climbs_right else bottom_left, " ") if row else "   "
         arrival = (" ", top_left if climbs_right else top_right, up) if row < ROWS - 1 else "   "
         lefts, rights = (arrival, climb) if climbs_right else (climb, arrival)
-        indent = " " * (_FACE + 1) * (COLUMNS - len(faces)) * (not climbs_right)
+        indent = "" if climbs_right else " " * (_FACE + 1) * (COLUMNS - len(faces))
         lines = Text(" ").join(labels), Text(along).join(faces), Text(" ").join(figures)
         for left, line, right in zip(lefts, lines, rights, strict=True):
             yield Text.assemble(indent, left, line, right)

@@ -48,8 +48,8 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"fool: {show_path(message)}; see '{self.prog} --help'\n")
 
 
-def build_parser(wanted: Sequence[str] | None = None) -> Parser:
-    """The parser, with the arguments of the `wanted` subcommands, or of all."""
+def build_parser(argv: Sequence[str] | None = None) -> Parser:
+    """Given a command line, only the subcommand that it names is loaded."""
     parser = Parser(
         prog="fool",
         description="Fool's Journey, NotBored's tarot race game. With no command, the menu.",
@@ -58,13 +58,9 @@ def build_parser(wanted: Sequence[str] | None = None) -> Parser:
     parser.add_argument("--version", action="version", version=f"fool {__version__}")
     _module("menu").configure(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    # Only the help and an error list every command, and making their parsers takes a while.
-    is_named = wanted is not None and (not wanted or wanted[0] in COMMANDS)
     for name, job in COMMANDS.items():
-        if is_named and name not in (wanted or ())[:1]:
-            continue
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
-        if wanted is None or name in wanted:
+        if argv is None or name in argv:
             _module(name).configure(command)
     return parser
 
@@ -78,7 +74,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         argv = sys.argv[1:] if argv is None else argv
         args = build_parser(argv).parse_args(argv)
-        if output_closed and args.command in _PRINTING and str(getattr(args, "output", "-")) == "-":
+        to_file = str(getattr(args, "output", "-")) != "-"
+        if output_closed and args.command in _PRINTING and not to_file:
             raise FoolError("can't write to standard output: it is closed")
         if args.command in _FULL_SCREEN and front_end(args) == "app":
             gc.disable()  # which saves a tenth of the start; ui.launch turns it on again

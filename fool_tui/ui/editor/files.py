@@ -19,7 +19,7 @@ from fool_tui.storage.errors import show_path
 from fool_tui.storage.paths import typed_path
 from fool_tui.ui.theme.rows import fit, to_text
 from fool_tui.ui.themed_app import ThemedApp
-from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.dialogs import Confirm, ask_for
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import BACK, Dialog, sheet
 from fool_tui.words.phrases import counted
@@ -58,13 +58,11 @@ class OpenBoard(Dialog[Board]):
         if event.option_index < len(self._boards):
             self.finish(self._boards[event.option_index])
             return
-        found: list[Board] = []
 
-        def read(path: str) -> None:
-            found.append(read_board(typed_path(path)))
+        def read(path: str) -> Board:
+            return read_board(typed_path(path))
 
-        ask = Ask("Open", "The path of a board file:", read)
-        self.app.push_screen(ask, lambda _: self.finish(found[0]) if found else None)
+        ask_for(self.app, "Open", "The path of a board file:", read, self.finish)
 
     def on_button_pressed(self) -> None:
         self.finish(None)
@@ -72,29 +70,26 @@ class OpenBoard(Dialog[Board]):
 
 def ask_to_save(app: ThemedApp, design: Design, saved: Callable[[], None]) -> None:
     """Ask for a name, and again before replacing anything but what was last saved or opened."""
-    wanted: list[tuple[Path, Board]] = []
 
-    def name_it(name: str) -> None:
+    def name_it(name: str) -> tuple[Path, Board]:
         board = replace(design.board, name=name)
-        wanted.append((board_path(board.name), board))
+        return board_path(board.name), board
 
-    def named(name: str | None) -> None:
-        if name is None:
-            return
-        path = wanted[0][0]
+    def check(wanted: tuple[Path, Board]) -> None:
+        path, board = wanted
         if not os.path.lexists(path) or (design.saved and holds_only(path, design.saved)):
-            write(True)
+            write(path, board)
         else:
             question = f"{show_path(path.name)} is in the boards folder already. Replace it?"
-            app.push_screen(Confirm("Replace", question), write)
+            app.push_screen(
+                Confirm("Replace", question), lambda yes: write(*wanted) if yes else None
+            )
 
-    def write(agreed: bool | None) -> None:
-        path, board = wanted[0]
-        if agreed:
-            with app.reporting():
-                write_board(path, board)
-                design.board = design.saved = board
-                saved()
-                app.notify(f"Saved as {show_path(path)}")
+    def write(path: Path, board: Board) -> None:
+        with app.reporting():
+            write_board(path, board)
+            design.board = design.saved = board
+            saved()
+            app.notify(f"Saved as {show_path(path)}")
 
-    app.push_screen(Ask("Save", "The board's name:", name_it, design.own_name), named)
+    ask_for(app, "Save", "The board's name:", name_it, check, design.own_name)

@@ -115,7 +115,7 @@ class TrialView(Painted):
     def paint(self, width: int, height: int) -> list[Row]:
         if not self.tally.games:
             return [[], [self.look.span("Playing some games on this board…", "dim")]]
-        top = int(height > 7)
+        top = 1 if height > 7 else 0
         half = width // 2 - 1
         left, right = (
             self._length(max(half - 1, 1), min(height - top, 18)),
@@ -130,7 +130,7 @@ class TrialView(Painted):
 
     def _length(self, width: int, height: int) -> list[Row]:
         look, tally = self.look, self.tally
-        length = f"{'over ' * bool(tally.stopped)}{tally.mean_turns:,.0f} turns"
+        length = f"{'over ' if tally.stopped else ''}{tally.mean_turns:,.0f} turns"
         note = look.span(f"{tally.games:,} games of {self.players}", "dim")
         if self.stale:
             note = look.span("before the change…")

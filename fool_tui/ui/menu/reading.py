@@ -82,9 +82,10 @@ def _rules(look: Look, board: Board, rules: HouseRules, width: int) -> list[Row]
     rows: list[Row] = []
     for section in rule_sections(board, rules):
         rows += heading(look, section.title)
-        rows += [row for text in section.paragraphs for row in ([], *wrap([Segment(text)], width))][
-            1:
-        ]
+        for number, text in enumerate(section.paragraphs):
+            if number:
+                rows.append([])
+            rows += wrap([Segment(text)], width)
         if section.table:
             rows += [[], *_terms(look, section.table, width)]
     return rows

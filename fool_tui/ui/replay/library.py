@@ -21,7 +21,7 @@ from fool_tui.storage.titles import find_game
 from fool_tui.ui.replay.game_list import COLUMNS, GameList, state_of
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.dialogs import Ask, Confirm, ask_for
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page
 from fool_tui.ui.widgets.text_box import TextBox
@@ -153,17 +153,11 @@ class LibraryScreen(Page[None]):
             self.app.push_screen(Confirm("Delete", question), delete)
 
     def action_open(self) -> None:
-        opened: list[ReplayScreen] = []
-
-        def read(text: str) -> None:
+        def read(text: str) -> ReplayScreen:
             path = find_game(text)
-            opened.append(ReplayScreen(read_game(path), path))
+            return ReplayScreen(read_game(path), path)
 
-        def watch(_: str | None) -> None:
-            if opened:
-                self.app.push_screen(opened[0])
-
-        self.app.push_screen(Ask("Open", "The path of a game file:", read), watch)
+        ask_for(self.app, "Open", "The path of a game file:", read, self.app.push_screen)
 
     def _own_game(self) -> Summary | None:
         game = self._list.game

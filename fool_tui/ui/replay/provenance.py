@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
+from fool_tui.storage.notes import Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import FOR_GOOD
 from fool_tui.storage.story import asides
@@ -52,25 +53,27 @@ class Provenance:
             return "unproven"
         return "verified" if number <= proof.events else ""
 
-    def asides(self, look: Look) -> dict[int, list[Row]]:
-        """Lines for the log, by event."""
+    def asides(self, look: Look, notes: Notes) -> dict[int, list[Row]]:
+        """Lines for the log, by event. A person's note comes last."""
         recording, proof = self._recording, self._proof
-        last, notes = recording.history.count, asides(recording)
+        last, lines = recording.history.count, asides(recording)
         if proof:
             if remark := proof.remark_after(proof.proven_events):
-                notes.append((proof.proven_events, remark))
+                lines.append((proof.proven_events, remark))
             claim, fingerprint = proof.sentences()
-            notes += [(0, claim), (0, fingerprint)]
+            lines += [(0, claim), (0, fingerprint)]
             # One line at the end, which leaves a small log room for the win.
             if proof.problem and last:
-                notes.append((last, claim))
+                lines.append((last, claim))
             elif proof.events:  # not `last`, since more may have come since the check
-                notes.append((proof.events, fingerprint))
+                lines.append((proof.events, fingerprint))
         if recording.problem:
-            notes.append((last, problem_of(recording)))
+            lines.append((last, problem_of(recording)))
         rows: dict[int, list[Row]] = {}
-        for number, text in notes:
+        for number, text in lines:
             rows.setdefault(number, []).append([look.span(text, "accent")])
+        for number, text in notes.items():
+            rows.setdefault(number, []).append([look.span("Note: ", "mystic"), look.span(text)])
         return rows
 
 

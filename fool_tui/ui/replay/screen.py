@@ -25,7 +25,6 @@ from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.replay.coach import Coach, CoachCard, CoachStrip, Taught
 from fool_tui.ui.replay.keys import REPLAY_KEYS
 from fool_tui.ui.replay.marks import KINDS, MISTAKE, NOTE, TURNING_POINT, Marks
-from fool_tui.ui.replay.notes import with_notes
 from fool_tui.ui.replay.provenance import Provenance, bot_tags, problem_of
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.replay.timeline import Timeline
@@ -332,8 +331,7 @@ class ReplayScreen(TablePage):
     def _take_stock(self) -> None:
         self._marks.extend(self.history.steps)
         self._marks.put(NOTE, self._notes)
-        look = self.app.look
-        self.view.story.asides = with_notes(self._provenance.asides(look), self._notes, look)
+        self.view.story.asides = self._provenance.asides(self.app.look, self._notes)
 
     def _begin_teaching(self) -> None:
         self._teaching = True

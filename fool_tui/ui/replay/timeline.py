@@ -62,7 +62,7 @@ class Timeline(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         narrow, span, look = width < FULL_WIDTH, width - self._left - 1, self.look
-        tall = height - 1 - narrow
+        tall = height - (2 if narrow else 1)  # all but the rail, and a narrow screen's heading
         if span < 2 or tall < 1:
             return []
         # Only the cursor is drawn anew on a seek, so its cost doesn't grow with the game.
@@ -74,16 +74,11 @@ class Timeline(Painted):
         x = int(self.number * (span - 1) / max(self.history.count, 1) + 0.5)
         cursor: list[Cell] = [*[("│", "accent")] * tall, ("┃", "button")]
         margins = self._narrow_margins(tall) if narrow else self._gutter(tall)
-        rows = [
-            [
-                *fit(margin, self._left - _LABEL * (y < tall)),
-                *self._label(y) * (y < tall),
-                *from_cells([*cells[:x], mark, *cells[x + 1 :]], look),
-            ]
-            for y, (margin, cells, mark) in enumerate(
-                zip(margins, self._drawn, cursor, strict=True)
-            )
-        ]
+        rows: list[Row] = []
+        for y, (margin, cells, mark) in enumerate(zip(margins, self._drawn, cursor, strict=True)):
+            label = self._label(y) if y < tall else []
+            chart = from_cells([*cells[:x], mark, *cells[x + 1 :]], look)
+            rows.append([*fit(margin, self._left - width_of(label)), *label, *chart])
         return [self._heading(width), *rows] if narrow else rows
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

@@ -1,7 +1,7 @@
 """Small questions."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,10 +12,13 @@ from textual.widgets.option_list import Option
 
 from engine import FoolError
 from fool_tui.ui.theme.rows import to_text
+from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import BACK, Dialog, sheet
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
+
+T = TypeVar("T")
 
 _LONGEST_PATH = 1000
 
@@ -124,3 +127,21 @@ class Ask(Dialog[str]):
             self._problem.update(sentence(error))
         else:
             self.finish(self._box.value)
+
+
+def ask_for(
+    app: ThemedApp,
+    verb: str,
+    question: str,
+    make: Callable[[str], T],
+    then: Callable[[T], object],
+    value: str = "",
+) -> None:
+    """Ask until `make` accepts the line. `then` gets what it made, once the dialog has closed."""
+    made: list[T] = []
+
+    def closed(_: str | None) -> None:
+        if made:
+            then(made[0])
+
+    app.push_screen(Ask(verb, question, lambda text: made.append(make(text)), value), closed)

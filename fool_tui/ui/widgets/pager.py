@@ -9,24 +9,19 @@ from textual.binding import Binding, BindingType
 
 from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.theme.sizes import is_narrow
-from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.widgets.row_list import Scroller
 
 _WIDEST = 96
-_FAR = 10**9
 
 
-class Pager(Painted, can_focus=True):
+class Pager(Scroller):
     """`text` gives all the rows for a width."""
 
-    DEFAULT_CSS = "Pager { height: 1fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", "Scroll", key_display="↑↓"),
-        Binding("down", "move(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("pagedown,space", "page(1)", show=False),
-        Binding("home", f"move(-{_FAR})", show=False),
-        Binding("end", f"move({_FAR})", show=False),
+        Binding("space", "page(1)", show=False),
     ]
+    WHEEL, KEPT = 2, 1
 
     def __init__(self, text: Callable[[int], list[Row]]) -> None:
         super().__init__()
@@ -38,15 +33,6 @@ class Pager(Painted, can_focus=True):
     def action_move(self, count: int) -> None:
         self._top += count
         self.redraw()
-
-    def action_page(self, way: int) -> None:
-        self.action_move(way * max(self.size.height - 1, 1))
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-2)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(2)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.x >= self.size.width - 2:
@@ -74,5 +60,6 @@ class Pager(Painted, can_focus=True):
             return rows
         length = max(height * height // len(self._all), 1)
         start = top * (height - length) // hidden
-        rail = self.look.span("│", "road"), self.look.span("┃", "accent")
-        return [[*fit(row, width - 1), rail[0 <= y - start < length]] for y, row in enumerate(rows)]
+        rail = [self.look.span("│", "road")] * height
+        rail[start : start + length] = [self.look.span("┃", "accent")] * length
+        return [[*fit(row, width - 1), rail[y]] for y, row in enumerate(rows)]

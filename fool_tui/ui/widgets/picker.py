@@ -112,7 +112,8 @@ class Choices(Picker[T]):
         for value, label in self.labels.items():
             chosen = value == self.value
             role = ("button" if self.has_focus else "accent") if chosen else "dim"
-            boxes.append(look.span(f"{' ►'[chosen]} {label}".ljust(self._width), role))
+            mark = "►" if chosen else " "
+            boxes.append(look.span(f"{mark} {label}".ljust(self._width), role))
         if not self._notes_fit(width):
             return [boxes, *wrap([Segment(self._notes[self.value])], width)]
         notes = (look.span(self._notes[v], None if v == self.value else "dim") for v in self.labels)

@@ -18,10 +18,10 @@ T = TypeVar("T")
 _FAR = 10**9
 
 
-class RowList(Painted, Generic[T], can_focus=True):
-    """The cursor stays on its item while others come and go. Subclasses say how an item looks."""
+class Scroller(Painted, can_focus=True):
+    """Moved by the keys and the wheel. Subclasses say what a move does."""
 
-    DEFAULT_CSS = "RowList { height: 1fr; }"
+    DEFAULT_CSS = "Scroller { height: 1fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
@@ -30,6 +30,24 @@ class RowList(Painted, Generic[T], can_focus=True):
         Binding("home", f"move(-{_FAR})", show=False),
         Binding("end", f"move({_FAR})", show=False),
     ]
+    WHEEL = 1  # lines for each notch
+    KEPT = 3  # lines of its height that a page doesn't move
+
+    def action_move(self, count: int) -> None:
+        raise NotImplementedError
+
+    def action_page(self, way: int) -> None:
+        self.action_move(way * max(self.size.height - self.KEPT, 1))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-self.WHEEL)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(self.WHEEL)
+
+
+class RowList(Scroller, Generic[T]):
+    """The cursor stays on its item while others come and go. Subclasses say how an item looks."""
 
     class Picked(Message):
         """The chosen item was clicked."""
@@ -67,15 +85,6 @@ class RowList(Painted, Generic[T], can_focus=True):
         self._cursor = max(0, min(self._cursor + count, len(self.items) - 1))
         self.wanted = self.key(self.items[self._cursor]) if self.items else None
         self.redraw()
-
-    def action_page(self, way: int) -> None:
-        self.action_move(way * max(self.size.height - 3, 1))
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(1)
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         """One click chooses an item, and a click on the chosen item picks it."""
