@@ -75,7 +75,7 @@ def of_result(result: PastGame, account: str, subject: str = "You ") -> Facts:
     note = result.ending
     if change is not None:
         note = f"rating {own[0].rating} ({change:+})"
-    lost = result.by != "abandoned" or any(part.left for part in own)
+    lost = any(part.verb for part in own)
     label = f"{subject}{'won' if won else 'lost'}".capitalize() if lost else "Over"
     names = tuple(part.name for part in result.players)
     facts = Facts(label, names, mine, result.free_will, result.ended, result.rated, note=note)

@@ -37,9 +37,9 @@ class Lobby(Publisher):
 
     def __init__(self, folder: ServerFolder, limits: Limits, pace: Pace) -> None:
         super().__init__()
-        self.presence = presence = Presence()
-        self.guests = presence.guests
         self.store = store = Store(folder.path)
+        self.presence = presence = Presence(store.accounts)
+        self.guests = presence.guests
         self.names = Names(store, limits, self.guests, self.identify)
         self.extras = Extras(folder.path)
         self.archive = Archive(limits.max_games)

@@ -8,7 +8,6 @@ from fool_tui.server.people.guest import Guest
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.tables.ids import short_id
 from fool_tui.storage.outcome import Outcome
-from fool_tui.storage.result import ending
 
 MAX_RESULTS = 500
 
@@ -22,6 +21,7 @@ class GameRow(TypedDict):
     free_will: bool
     ended: int | None
     by: Outcome | None
+    ending: str | None
 
 
 def game_rows(lobby: Lobby, guest: Guest) -> list[GameRow]:
@@ -39,6 +39,7 @@ def game_rows(lobby: Lobby, guest: Guest) -> list[GameRow]:
             free_will=header.setup.rules.move == "either",
             ended=None,
             by=None,
+            ending=None,
         )
     for result in results:
         rows[result.id] = GameRow(
@@ -50,6 +51,7 @@ def game_rows(lobby: Lobby, guest: Guest) -> list[GameRow]:
             free_will=result.free_will,
             ended=result.ended,
             by=result.by,
+            ending=result.ending,
         )
     return sorted(rows.values(), key=lambda row: (row["over"], not row["your_turn"]))
 
@@ -62,8 +64,7 @@ def game_lines(rows: list[GameRow]) -> list[str]:
 def _state(row: GameRow) -> str:
     if row["ended"] is None:
         return "your turn" if row["your_turn"] else "in play"
-    how = ending(row["by"], row["winner"], credited=row["winner"] is not None)
-    return f"{how}, {show_day(row['ended'])}"
+    return f"{row['ending']}, {show_day(row['ended'])}"
 
 
 def standing_row(standing: Standing) -> dict[str, object]:

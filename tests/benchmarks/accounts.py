@@ -37,7 +37,9 @@ async def fill(folder, accounts, results):
                 seated = chance.sample(others, chance.randint(2, 4))
                 if number % 100 == 0:
                     seated[chance.randrange(len(seated))] = ann.name, ann.id
-                parts = tuple(Part(*each, won=each is seated[0]) for each in seated)
+                parts = tuple(
+                    Part(*each, each is seated[0], each is not seated[0]) for each in seated
+                )
                 result = PastGame(f"{number:016x}", now, True, True, "play", seated[0][0], parts)
                 write_result(db, result, frozenset(range(4)))
 

@@ -33,6 +33,19 @@ async def test_all_that_it_holds_is_read(tmp_path):
         assert store.waits.get("g2", 7) == 60
 
 
+def test_its_ladder_is_put_in_order_and_its_losses_stay(tmp_path):
+    folder = shutil.copytree(STORED, tmp_path / "copy")
+    with contextlib.closing(sqlite3.connect(folder / DATABASE_NAME)) as db, db:
+        db.execute("UPDATE standings SET games = 200, rated_games = 200, wins = 120 WHERE wins = 0")
+        db.execute("UPDATE parts SET gave_up = 0")
+    with contextlib.closing(Store(folder)) as store:
+        assert [(row.name, row.wins) for row in store.results.ladder()] == [
+            ("Zoë", 120),
+            ("Ann", 1),
+        ]
+        assert [part.verb for part in store.results.find("g1").players] == ["won", "lost"]
+
+
 def test_once_opened_it_has_the_schema_of_a_new_one(tmp_path):
     def schema(folder):
         Store(folder).close()

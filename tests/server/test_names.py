@@ -96,7 +96,7 @@ async def test_a_code_works_once_and_adds_one_key_and_nothing_else(door):
     ann, family = await door.guest("Ann", "a"), await door.guest("Family", "dad")
     await door.names.set_passphrase(family, SECRET)
     await door.names.redeem(await door.guest("Family", "b"), await door.names.new_code(family))
-    parts = Part("Family", family.account.id, True), Part("Cy", None, False)
+    parts = Part("Family", family.account.id, True, False), Part("Cy", None, False, True)
     await door.store.results.record(PastGame("g", 1, True, False, "play", "Family", parts))
     seat, code = family.identity, await door.names.new_code(ann)
     door.restart()

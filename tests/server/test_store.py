@@ -31,9 +31,9 @@ async def people(store, *names):
     return [await store.accounts.create(name, f"key of {name}", None) for name in names]
 
 
-def result(id, winner, *losers, rated=True, left=()):
+def result(id, winner, *losers, rated=True, stayed=()):
     players = [each for each in (winner, *losers) if each]
-    parts = tuple(Part(p.name, p.id, p is winner, p in left) for p in players)
+    parts = tuple(Part(p.name, p.id, p is winner, p not in (winner, *stayed)) for p in players)
     return PastGame(id, 1, rated, rated, "play", winner and winner.name, parts)
 
 
@@ -83,8 +83,18 @@ async def test_the_ladder_and_a_page(store):
 
 async def test_leaving_a_game_that_nobody_wins_is_still_a_loss(store):
     ann, bob = await people(store, "Ann", "Bob")
-    await store.results.record(result("g", None, ann, bob, left=[bob]))
-    assert [store.results.standing(each).rating for each in (ann, bob)] == [1500, 1447]
+    await store.results.record(result("g", None, ann, bob, stayed=[ann]))
+    assert [row[1:] for row in store.results.ladder()] == [("Bob", 1, 0, 0.5, 1447, 1)]
+
+
+async def test_a_provisional_rating_ranks_below_a_settled_one(store):
+    ann, bob, new, other = await people(store, "Ann", "Bob", "New", "Other")
+    for number in range(10):
+        await store.results.record(result(str(number), *((ann, bob) if number % 2 else (bob, ann))))
+    await store.results.record(result("one", new, other))
+    ladder = store.results.ladder()
+    assert [row.name for row in ladder] == ["Ann", "Bob", "New", "Other"]
+    assert ladder[2].rating > ladder[0].rating
 
 
 def test_a_loss_never_raises_a_rating_and_a_win_never_lowers_one():
@@ -111,16 +121,20 @@ def test_a_new_player_is_as_openskill_has_one():
     assert Skill() == (fresh.mu, fresh.sigma)
 
 
-def test_only_an_even_free_will_game_between_named_people_is_rated():
-    def why(*players, accounts="ab"):
+async def test_only_an_even_free_will_game_between_named_people_is_rated(store):
+    a, b = await people(store, "Ann", "Bob")
+    twin = await store.accounts.create("Twin", "key of Ann", None)
+
+    def why(*players, accounts=(a, b)):
         return why_unrated(Setup(players, rules=HouseRules(move="either")), list(accounts))
 
     ann, bob = Player("Ann"), Player("Bob")
     assert why(ann, bob) is None
-    assert why_unrated(Setup([ann, bob]), "ab") == "Classic is luck"
+    assert why_unrated(Setup([ann, bob]), [a, b]) == "Classic is luck"
     assert "bot" in why(ann, Player("Page", bot="random"))
-    assert "no key" in why(ann, bob, accounts=["a", None])
-    assert "two seats" in why(ann, bob, accounts="aa")
+    assert "no key" in why(ann, bob, accounts=[a, None])
+    assert "two seats" in why(ann, bob, accounts=[a, a])
+    assert "share a key" in why(ann, bob, accounts=[a, twin])
     assert "head start" in why(ann, Player("Bob", start=79))
 
 

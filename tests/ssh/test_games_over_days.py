@@ -58,6 +58,7 @@ async def test_games_that_wait_for_you_come_first_and_a_result_is_new_once(house
     await house.game(bob.guest, ann.guest)
     (own,) = await house.game(ann.guest, bots=1)
     gone, stays = await house.game(ann.guest, bob.guest)
+    await move(gone)
     gone.resign()
     await gone.close()
     await until(lambda: stays.win_offered)
@@ -118,7 +119,7 @@ async def test_a_rated_game_has_no_hints_and_waits_three_days_of_the_servers_tim
     bob.hand_over(0)
     await finish(bob)
     result = await house.result_of(bob)
-    assert (result.rated, result.players[0].left, result.players[0].won) == (True, True, False)
+    assert (result.rated, result.players[0].lost, result.players[0].won) == (True, True, False)
     assert result.players[0].change < 0
 
 
@@ -136,7 +137,8 @@ async def test_the_table_hears_the_new_ratings(house):
 @pytest.mark.parametrize("ending", ["takes the win", "plays on", "resigns too", "is closed"])
 async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, ending):
     ann, bob = await pair(house, rules=FREE_WILL)
-    await move(ann)
+    while not any(event.seat == 1 for event in ann.history.events):
+        await move(ann, bob)
     ann.resign()
     await until(lambda: bob.win_offered)
     if ending == "plays on":
@@ -161,7 +163,10 @@ async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, end
 )
 async def test_the_lobby_and_the_word_games_agree_on_how_a_game_ended(house, by, winner, words):
     ann = await house.visit("Ann")
-    parts = Part("Ann", ann.guest.account.id, False, True), Part("Bob", None, bool(winner))
+    parts = (
+        Part("Ann", ann.guest.account.id, False, True),
+        Part("Bob", None, bool(winner), not winner),
+    )
     await house.lobby.store.results.record(
         PastGame("3f9a61c2", DAY, False, False, by, winner, parts)
     )

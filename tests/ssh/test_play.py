@@ -101,7 +101,7 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
     cy.send("q")
     assert cy.wait_exit() == 0
     assert f"begun by Ann, [red]x at table {read_game(path).header.id[:8]}" in served.log
-    assert f"{winner} won" in served.log
+    assert f"{winner} wins" in served.log
     assert "good luck" not in served.log
     assert "Traceback" not in served.log
 

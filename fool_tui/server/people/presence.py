@@ -4,13 +4,15 @@ from collections import defaultdict
 
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.seats import Claim, proofs_of
+from fool_tui.server.store.accounts import Account, Accounts
 from fool_tui.table.updates import Changed, Notice
 
 
 class Presence:
     """Guests, indexed by proof: a seat code or an identity. Every turn looks one up."""
 
-    def __init__(self) -> None:
+    def __init__(self, accounts: Accounts) -> None:
+        self._accounts = accounts
         self.guests: list[Guest] = []
         self._proofs: dict[Guest, frozenset[str]] = {}
         self._by_proof: dict[str, set[Guest]] = defaultdict(set)
@@ -37,6 +39,10 @@ class Presence:
         """The connections that may sit in this seat."""
         proofs = claim.code, *claim.identities
         return {guest for proof in proofs for guest in self._by_proof.get(proof, ())}
+
+    def owner(self, claim: Claim) -> Account | None:
+        """The account that the seat's result goes to."""
+        return self._accounts.get(claim.account)
 
     def tell(self, claim: Claim, update: Notice | Changed) -> None:
         for guest in self.holders(claim):

@@ -83,7 +83,7 @@ class Results:
         await self._database.write(lambda db: db.executemany(sql, rows))
 
     def ladder(self, limit: int = 100, offset: int = 0) -> list[Standing]:
-        """The rated by rating, and then the rest by wins above their fair share."""
+        """Settled ratings, then provisional ones, then the rest by wins above a fair share."""
         rows = self._database.read(f"{_LADDER} LIMIT ? OFFSET ?", limit, offset)
         return [_standing(rank, *row) for rank, row in enumerate(rows, offset + 1)]
 
@@ -106,6 +106,7 @@ class Results:
             "SELECT accounts.name, count(*), sum(mine.won), sum(theirs.won) FROM parts AS mine "
             "JOIN parts AS theirs ON theirs.result = mine.result AND theirs.account != mine.account"
             " JOIN accounts ON id = theirs.account WHERE mine.account = ? "
+            "AND (mine.won OR mine.lost) AND (theirs.won OR theirs.lost) "
             "GROUP BY theirs.account ORDER BY 2 DESC, 1 LIMIT ?",
             account.id,
             RIVALS_SHOWN,
@@ -126,7 +127,7 @@ class Results:
     def _results(self, numbers: str, *values: object) -> list[PastGame]:
         rows = self._database.read(
             "SELECT id, ended, free_will, rated, ended_by, winner, "
-            "name, account, won, gave_up, rating, change FROM results "
+            "name, account, won, lost, rating, change FROM results "
             f"JOIN parts ON result = number WHERE number IN ({numbers}) ORDER BY number DESC, seat",
             *values,
         )
@@ -134,8 +135,8 @@ class Results:
         for game, seats in itertools.groupby(rows, lambda row: row[:6]):
             id, ended, free_will, rated, by, winner = game
             parts = tuple(
-                Part(name, account, bool(won), bool(left), rating, change)
-                for *_, name, account, won, left, rating, change in seats
+                Part(name, account, bool(won), bool(lost), rating, change)
+                for *_, name, account, won, lost, rating, change in seats
             )
             results.append(PastGame(id, ended, bool(free_will), bool(rated), by, winner, parts))
         return results

@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine import Setup
+from fool_tui.server.store.accounts import Account
 
 if TYPE_CHECKING:
     from openskill.models import PlackettLuce
@@ -25,7 +26,7 @@ class Skill(NamedTuple):
         return round(FIRST_RATING + POINTS_PER_MU * (self.mu - Skill().mu))
 
 
-def why_unrated(setup: Setup, accounts: Sequence[object | None]) -> str | None:
+def why_unrated(setup: Setup, accounts: Sequence[Account | None]) -> str | None:
     """`accounts` has each person's account, or None for one who has no name of their own."""
     if setup.rules.move != "either":
         return "Classic is luck"
@@ -35,18 +36,21 @@ def why_unrated(setup: Setup, accounts: Sequence[object | None]) -> str | None:
         return "a player has no key or passphrase"
     if len(set(accounts)) < len(setup.players):
         return "one person has two seats"
+    keys = [key for account in accounts if account for key in account.fingerprints]
+    if len(set(keys)) < len(keys):
+        return "two of the names share a key"
     if len({player.start for player in setup.players}) > 1:
         return "a player has a head start"
     return None
 
 
-def after_game(skills: Sequence[Skill], winner: int | None, gave_up: set[int]) -> list[Skill]:
-    """Everyone's skill after a game. With no winner, only those who gave up have lost."""
+def after_game(skills: Sequence[Skill], winner: int | None, losers: set[int]) -> list[Skill]:
+    """Everyone's skill after a game. With no winner, only the `losers` change."""
     if winner is not None:
         return _rate(skills, winner)
-    stayed = [skill for seat, skill in enumerate(skills) if seat not in gave_up] or [Skill()]
+    stayed = [skill for seat, skill in enumerate(skills) if seat not in losers] or [Skill()]
     return [
-        _rate([skill, max(stayed)], winner=1)[0] if seat in gave_up else skill
+        _rate([skill, max(stayed)], winner=1)[0] if seat in losers else skill
         for seat, skill in enumerate(skills)
     ]
 

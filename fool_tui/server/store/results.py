@@ -1,14 +1,14 @@
 """Writing results: once for each game id, in one transaction with the totals that it changes."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from fool_tui.server.store.ratings import Skill, after_game
+from fool_tui.server.store.ratings import PROVISIONAL_GAMES, Skill, after_game
 from fool_tui.storage.outcome import Outcome
-from fool_tui.storage.result import ending
+from fool_tui.storage.result import Result, ending
 
-_RATED_FIRST = 1e9  # added to a sort key, so that the rated stand above the unrated
+_TIER = 1e9  # between the sort keys of the unrated, the provisional and the rest
 
 
 class Part(NamedTuple):
@@ -17,9 +17,13 @@ class Part(NamedTuple):
     name: str
     account: str | None
     won: bool
-    left: bool = False  # resigned, or was not there when a bot finished for them
+    lost: bool  # a game that is neither won nor lost doesn't count for the player
     rating: int | None = None
     change: int | None = None
+
+    @property
+    def verb(self) -> str | None:
+        return "won" if self.won else "lost" if self.lost else None
 
 
 class PastGame(NamedTuple):
@@ -34,6 +38,28 @@ class PastGame(NamedTuple):
     @property
     def ending(self) -> str:
         return ending(self.by, self.winner, any(part.won for part in self.players))
+
+
+def past_game(
+    result: Result, accounts: Mapping[int, str], ended: int, rated: bool, gone: Collection[int]
+) -> PastGame | None:
+    """What to keep of a game. One that is closed unfinished is lost by those who are `gone`."""
+    parts = []
+    for number, seat in enumerate(result.seats):
+        walked_out = not result.outcome and number in gone and not seat.backed_out
+        won, lost = seat.mark == "win", seat.mark == "loss" or walked_out
+        parts.append(Part(seat.name, accounts.get(number), won, lost))
+    if not result.outcome and not any(part.lost for part in parts):
+        return None
+    return PastGame(
+        result.id,
+        ended,
+        result.free_will,
+        rated and not any(seat.backed_out for seat in result.seats),
+        result.outcome or "abandoned",
+        result.winner if result.credited or result.outcome == "resignation" else None,
+        tuple(parts),
+    )
 
 
 class _Totals(NamedTuple):
@@ -61,44 +87,25 @@ def write_result(db: sqlite3.Connection, result: PastGame, seen: frozenset[int])
     )
     if not added.rowcount:
         return
-    parts = [part._replace(account=_current_id(db, part.account)) for part in result.players]
-    totals = [_read_totals(db, part.account) for part in parts]
-    accounts = [part.account for part in parts]
-    before = [each.skill for each in totals]
-    after = _rate(parts, before) if result.rated and _all_differ(accounts) else None
-    if not after:
-        db.execute("UPDATE results SET rated = 0 WHERE number = ?", (added.lastrowid,))
-    for seat, part in enumerate(parts):
+    parts = result.players
+    before = [_read_totals(db, part.account) for part in parts]
+    skills = [totals.skill for totals in before]
+    if result.rated:
+        winner = next((seat for seat, part in enumerate(parts) if part.won), None)
+        skills = after_game(skills, winner, {seat for seat, part in enumerate(parts) if part.lost})
+    for seat, (part, totals, skill) in enumerate(zip(parts, before, skills, strict=True)):
+        counts = part.won or part.lost
+        rated = result.rated and counts
+        rating = (*totals.skill, skill.rating, skill.rating - totals.skill.rating)
+        row = added.lastrowid, seat, *part[:4], seat in seen or not part.account
         db.execute(
             "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(added.lastrowid, seat, *part[:4], seat in seen or not part.account),
-                *(_rating_columns(before[seat], after[seat]) if after else [None] * 4),
-            ),
+            (*row, *(rating if rated else [None] * 4)),
         )
-        if part.account and accounts.index(part.account) == seat:
+        if part.account and counts:
+            # Someone with two seats is written twice from the same totals, so has one game more.
             won = any(other.won for other in parts if other.account == part.account)
-            new = totals[seat].after(won, len(parts), after[seat] if after else None)
-            _write_totals(db, part.account, new)
-
-
-def _rate(parts: Sequence[Part], skills: Sequence[Skill]) -> list[Skill]:
-    winner = next((seat for seat, part in enumerate(parts) if part.won), None)
-    return after_game(skills, winner, {seat for seat, part in enumerate(parts) if part.left})
-
-
-def _rating_columns(before: Skill, after: Skill) -> tuple[float, float, int, int]:
-    return *before, after.rating, after.rating - before.rating
-
-
-def _all_differ(accounts: Sequence[str | None]) -> bool:
-    """Two players may have merged their names since the game began."""
-    return None not in accounts and len(set(accounts)) == len(accounts)
-
-
-def _current_id(db: sqlite3.Connection, account: str | None) -> str | None:
-    row = db.execute("SELECT coalesce(merged_into, id) FROM accounts WHERE id = ?", (account,))
-    return next((id for (id,) in row), None)
+            _write_totals(db, part.account, totals.after(won, len(parts), skill if rated else None))
 
 
 def _read_totals(db: sqlite3.Connection, account: str | None) -> _Totals:
@@ -107,7 +114,11 @@ def _read_totals(db: sqlite3.Connection, account: str | None) -> _Totals:
 
 
 def _write_totals(db: sqlite3.Connection, account: str, totals: _Totals) -> None:
-    above_share = totals.wins - totals.fair_share
-    sort_key = _RATED_FIRST + totals.skill.mu if totals.rated_games else above_share
+    if totals.rated_games >= PROVISIONAL_GAMES:
+        sort_key = 2 * _TIER + totals.skill.mu
+    elif totals.rated_games:
+        sort_key = _TIER + totals.skill.mu
+    else:
+        sort_key = totals.wins - totals.fair_share
     row = account, *totals[:4], *totals.skill, sort_key
     db.execute("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)

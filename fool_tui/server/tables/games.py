@@ -25,7 +25,7 @@ from fool_tui.server.people.guest import Guest, account_identity, new_code
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.ratings import why_unrated
-from fool_tui.server.store.results import PastGame
+from fool_tui.server.store.results import PastGame, past_game
 from fool_tui.server.store.store import Store
 from fool_tui.server.tables.archive import Archive
 from fool_tui.server.tables.chores import Chores
@@ -163,7 +163,7 @@ class Games(Publisher):
             self._by_proof.setdefault(proof, set()).add(game)
 
     def _why_unrated(self, setup: Setup, claims: dict[int, Claim]) -> str | None:
-        return why_unrated(setup, [self._store.accounts.get(c.account) for c in claims.values()])
+        return why_unrated(setup, list(map(self._presence.owner, claims.values())))
 
     def _is_abandoned(self, game: HostedGame) -> bool:
         """A slow game is not abandoned while one of its players still logs in."""
@@ -221,15 +221,27 @@ class Games(Publisher):
             self.publish(Changed())
 
     def _end(self, game: HostedGame, stalled: bool = False) -> None:
-        winner = game.table.recording.winner
-        log.info("game %s: %s", game.path.stem, f"{winner} won" if winner else "closed")
+        result = game.table.recording.result
+        log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
         self._games.remove(game)
         for proof in [proof for proof, games in self._by_proof.items() if game in games]:
             self._by_proof[proof].remove(game)
             if not self._by_proof[proof]:
                 del self._by_proof[proof]
-        self._chores.start(self._put_away(game, game.result(stalled), game.at_table))
+        self._chores.start(self._put_away(game, self._past_game(game, stalled), game.at_table))
         self.publish(Changed())
+
+    def _past_game(self, game: HostedGame, stalled: bool) -> PastGame | None:
+        """With `stalled`, the player whom the game waits for has left it."""
+        table, claims = game.table, game.seating.claims
+        owners = {seat: self._presence.owner(claim) for seat, claim in claims.items()}
+        accounts = {seat: account.id for seat, account in owners.items() if account}
+        # Two names may have come to share a key since the game began.
+        rated = game.seating.rated and not self._why_unrated(table.history.setup, claims)
+        gone = claims.keys() - table.people
+        if stalled and game.asked is not None and table.win_offered is None:
+            gone.add(game.asked)
+        return past_game(table.recording.result, accounts, int(game.last_played), rated, gone)
 
     async def _put_away(
         self, game: HostedGame, result: PastGame | None, seen: frozenset[int]
@@ -287,7 +299,7 @@ class Games(Publisher):
 
 
 def _last_news(game: HostedGame, seat: int, result: PastGame | None) -> str:
-    if result and result.by != "abandoned":
-        return f"You {'won' if result.players[seat].won else 'lost'} {game.title(seat)}."
+    if result and (verb := result.players[seat].verb):
+        return f"You {verb} {game.title(seat)}."
     fate = "is over" if game.table.recording.outcome else "was closed"
     return f"{sentence(game.title(seat))} {fate}."

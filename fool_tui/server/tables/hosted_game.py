@@ -10,7 +10,6 @@ from fool_tui.server.limits import RATED_PATIENCE, WARNING_SECONDS
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Seating
-from fool_tui.server.store.results import Part, PastGame
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.actions import Controls
 from fool_tui.table.clock import GRACE, LONG_CLOCK, in_words
@@ -134,32 +133,6 @@ class HostedGame:
         """Tell the players that their lists of games have changed."""
         for claim in self.seating.claims.values():
             self._presence.tell(claim, Changed())
-
-    def result(self, stalled: bool = False) -> PastGame | None:
-        """The result to record. An unfinished game has one only if a player left it.
-
-        With `stalled`, the player whom it waits for counts as having left.
-        """
-        recording = self.table.recording
-        outcome, setup = recording.outcome, recording.header.setup
-        winner = recording.result.winning_seat if recording.result.credited else None
-        parts = []
-        for seat, player in enumerate(setup.players):
-            claim = self.seating.claims.get(seat)
-            left = not player.bot and recording.bot_level(seat) is not None
-            left |= stalled and seat == self.asked and self.table.win_offered is None
-            parts.append(Part(player.name, claim.account if claim else None, seat == winner, left))
-        if not outcome and not any(part.left for part in parts):
-            return None
-        return PastGame(
-            self.id,
-            int(self.last_played),
-            setup.rules.move == "either",
-            self.seating.rated,
-            outcome or "abandoned",
-            None if winner is None else setup.names[winner],
-            tuple(parts),
-        )
 
     async def close(self) -> None:
         for timer in self._warnings.values():

@@ -59,7 +59,7 @@ class HostedRoom(Room):
     def why_unrated(self) -> str | None:
         if len(self.roster.seated) < MIN_PLAYERS:
             return "a rating needs Free will between people"
-        accounts = [claim.account for claim in self.claims().values()]
+        accounts = [self._presence.owner(claim) for claim in self.claims().values()]
         return why_unrated(self.roster.setup(), accounts)
 
     def keep_seat(self, name: str, claim: Claim, accepted: bool = False) -> int:

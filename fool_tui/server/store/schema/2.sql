@@ -4,3 +4,11 @@
 -- rows, so that a changed bit in a name, a passphrase or a key is found.
 CREATE INDEX accounts_copy ON accounts (name, passphrase, merged_into);
 CREATE INDEX keys_copy ON keys (fingerprint);
+
+-- A seat has won, lost or neither. Version 1 took every game that was played out for one or other.
+ALTER TABLE parts RENAME COLUMN gave_up TO lost;
+UPDATE parts SET lost = NOT won
+    WHERE result IN (SELECT number FROM results WHERE ended_by != 'abandoned');
+
+-- Ratings that rest on ten games or more stand above the provisional ones.
+UPDATE standings SET sort_key = 2e9 + mu WHERE rated_games >= 10;
