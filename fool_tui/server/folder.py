@@ -45,6 +45,8 @@ class ServerFolder:
         self.games = self.path / "games"
         self._seats = self.path / "seats"
         self._lock = filelock.FileLock(self.path / "lock", thread_local=False)
+        if not to_restore:
+            check_whole(self.path)
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             if self.path.stat().st_mode & 0o077:
@@ -58,9 +60,6 @@ class ServerFolder:
             raise SaveError(
                 f"can't use {show_path(self.path)} as a private folder: {os_reason(error)}"
             ) from error
-        if (self.path / RESTORING).exists() and not to_restore:
-            self.close()
-            raise FileError("a restore was cut short; run 'fool admin restore FILE' again")
 
     def close(self) -> None:
         self._lock.release()
@@ -117,6 +116,11 @@ class ServerFolder:
 
     def _seats_of(self, game: Path) -> Path:
         return self._seats / f"{game.stem}.json"
+
+
+def check_whole(folder: Path) -> None:
+    if os.path.exists(folder / RESTORING):
+        raise FileError("a restore was cut short; run 'fool admin restore FILE' again")
 
 
 def listing(folder: Path) -> list[Path]:

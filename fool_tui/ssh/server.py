@@ -46,8 +46,8 @@ class Server:
         self.lobby = Lobby(folder, limits, PACES[speed])
         self.host_key = host_key(folder)
         self._service = Service(self.lobby, admission, limits, speed)
-        self._orders = take_orders(folder.path, Owner(self.lobby).obey, Port)
-        self._stack = contextlib.ExitStack()
+        self._orders = take_orders(folder.path, Owner(self.lobby).obey)
+        self._stack = contextlib.AsyncExitStack()
 
     async def start(self, address: Address) -> int:
         """Listen, and return the port."""
@@ -73,13 +73,13 @@ class Server:
         self._port = await Port.open(address, log_in, self._service.limits.max_connections)
         self.lobby.open()
         self._stack.callback(REVIEWS.close)
-        self._stack.enter_context(self._orders)
+        await self._stack.enter_async_context(self._orders)
         return self._port.address.port
 
     async def stop(self) -> None:
         """Give each guest their terminal back, and close the games."""
         self._port.close()
-        self._stack.close()
+        await self._stack.aclose()
         for login in list(self._service.connections):
             login.end(STOPPING)
         with contextlib.suppress(TimeoutError):

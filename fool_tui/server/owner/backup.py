@@ -16,7 +16,7 @@ import zlib
 from pathlib import Path
 
 from engine import Refusal
-from fool_tui.server.folder import RESTORING, FolderInUse, ServerFolder, listing
+from fool_tui.server.folder import RESTORING, FolderInUse, ServerFolder, check_whole, listing
 from fool_tui.server.owner.control import CONTROL_NAME
 from fool_tui.server.store.database import DATABASE_NAME, check, held_still
 from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
@@ -37,8 +37,7 @@ def back_up(folder: Path, target: Path) -> int:
     for name in _held_by(target) & {DATABASE_NAME, "games"}:
         if not os.path.lexists(folder / name):
             raise SaveError(f"{show_path(folder / name)} is gone, so {show_path(target)} is kept")
-    if (folder / RESTORING).exists():
-        raise FileError("a restore was cut short; run 'fool admin restore FILE' again")
+    check_whole(folder)
     real = target.resolve()  # a link, as to another disk, stays one
     try:
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=real.parent) as scratch:

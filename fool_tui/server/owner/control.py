@@ -9,9 +9,9 @@ import contextlib
 import secrets
 import socket
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 import msgspec
 
@@ -33,7 +33,7 @@ class Order(msgspec.Struct):
 
 
 class Reply(msgspec.Struct):
-    lines: list[str]
+    lines: list[str] = []
     rows: list[dict[str, Any]] = []  # the same, for --json
     error: str | None = None
 
@@ -43,54 +43,34 @@ class _Control(msgspec.Struct):
     token: str
 
 
-class Listening(Protocol):
-    def close(self) -> None: ...
+@contextlib.asynccontextmanager
+async def take_orders(
+    folder: Path, obey: Callable[[Order], Awaitable[Reply]]
+) -> AsyncIterator[None]:
+    token = secrets.token_hex(16)
 
-
-Listen = Callable[[list[socket.socket], Callable[[socket.socket], Awaitable[None]]], Listening]
-
-
-@contextlib.contextmanager
-def take_orders(
-    folder: Path, obey: Callable[[Order], Awaitable[Reply]], listen: Listen
-) -> Iterator[None]:
-    """Call it on the event loop. `listen` is to give each caller's socket to a handler."""
-    token, loop = secrets.token_hex(16), asyncio.get_running_loop()
-
-    async def serve(caller: socket.socket) -> None:
-        with caller, contextlib.suppress(OSError, ValueError):
-            async with asyncio.timeout(PATIENCE):
-                given, _, order = (await _read_line(caller)).partition(b" ")
+    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.closing(writer), contextlib.suppress(OSError, ValueError):
+            given, _, order = (await asyncio.wait_for(reader.readline(), PATIENCE)).partition(b" ")
             if secrets.compare_digest(given, token.encode()):
                 try:
                     reply = await obey(msgspec.json.decode(order, type=Order))
                 except msgspec.DecodeError:
-                    reply = Reply(
-                        [], error="the running server doesn't know that order; restart it"
-                    )
+                    reply = Reply(error="the running server doesn't know that order; restart it")
                 except FoolError as error:
-                    reply = Reply([], error=str(error))
-                await loop.sock_sendall(caller, msgspec.json.encode(reply))
+                    reply = Reply(error=str(error))
+                writer.write(msgspec.json.encode(reply))
 
     listener, port = _listen(folder / SOCKET_NAME)
-    listening = listen([listener], serve)
-    try:
-        write_whole(folder / CONTROL_NAME, msgspec.json.encode(_Control(port, token)))
-        yield
-    finally:
-        listening.close()
-        for name in CONTROL_NAME, SOCKET_NAME:
-            with contextlib.suppress(OSError):
-                (folder / name).unlink()
-
-
-async def _read_line(caller: socket.socket) -> bytes:
-    line, loop = b"", asyncio.get_running_loop()
-    while b"\n" not in line and len(line) < MAX_ORDER:
-        if not (more := await loop.sock_recv(caller, MAX_ORDER - len(line))):
-            break
-        line += more
-    return line
+    # A stream refuses a line only once it is beyond its limit.
+    with contextlib.closing(await asyncio.start_server(serve, sock=listener, limit=MAX_ORDER - 1)):
+        try:
+            write_whole(folder / CONTROL_NAME, msgspec.json.encode(_Control(port, token)))
+            yield
+        finally:
+            for name in CONTROL_NAME, SOCKET_NAME:
+                with contextlib.suppress(OSError):
+                    (folder / name).unlink()
 
 
 def send_order(folder: Path, order: Order) -> Reply:
@@ -117,7 +97,6 @@ def _listen(path: Path) -> tuple[socket.socket, int | None]:
             path.unlink(missing_ok=True)
             listener.bind(str(path))
             path.chmod(0o600)
-            listener.listen()
             return listener, None
         except OSError:  # a socket's path can have only about 100 bytes
             listener.close()

@@ -94,7 +94,7 @@ class Names:
             lines[0] += f" Log in as {account.login}."
         owned = (each for key in guest.keys for each in self._accounts.of_key(key))
         if others := [each.name for each in owned if each is not account]:
-            lines.append(f"This key also logs in as {listed(others)}, whose games are apart.")
+            lines.append(f"This key also logs in as {listed(others)}. Each name has its own games.")
         return lines
 
     async def pick(self, guest: Guest, name: str) -> None:
@@ -138,11 +138,11 @@ class Names:
         A name that they came by stays as it is, with its keys, seats and results.
         """
         await self._guesses.turn(guest.address)
-        if not self._accounts.of_code(bare_code(typed)):
+        if not self._accounts.of_code(code := bare_code(typed)):  # counted before any wait
             self._guesses.wrong(guest.address)
             log.warning("%s: wrong one-time code from %s", guest.address, guest.name)
         async with self._lock:
-            if not (target := self._accounts.of_code(bare_code(typed))):
+            if not (target := self._accounts.of_code(code)):
                 raise Refusal("that code is wrong, used or too old; get a new one")
             self._check_ban(guest, target.name)
             source, keys = guest.account, target.keys

@@ -90,7 +90,7 @@ class _Person(Protocol):
 class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._by_id: dict[str, Account] = {}
+        self._by_id: dict[str | None, Account] = {}
         self._by_name: dict[str, Account] = {}
         self._by_form: dict[tuple[int, str], Account] = {}
         self._by_key: dict[str, list[Account]] = defaultdict(list)
@@ -109,18 +109,16 @@ class Accounts:
                 is_free = name_key(login) and self.find(login) in (None, account)
                 account.login = login if is_free else f"id-{account.id[:8]}"
                 self._index_name(account.login, account)
-        self._count = len(self._by_id)
-        for id, *_, merged_into in rows:
-            if merged_into is not None:
-                self._by_id[id] = self._by_id[merged_into]
-                self._by_id[id].former_ids += (id,)
+        self._merged = {id: merged_into for id, *_, merged_into in rows if merged_into}
+        for id, merged_into in self._merged.items():
+            self._by_id[merged_into].former_ids += (id,)
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._by_id)
 
     def get(self, id: str | None) -> Account | None:
         """The account with this id, or the one that it was merged into."""
-        return self._by_id.get(id or "")
+        return self._by_id.get(self._merged.get(id, id))
 
     def find(self, name: str) -> Account | None:
         """The owner of this name, in any letter case or look-alike spelling."""
@@ -153,7 +151,6 @@ class Accounts:
             _write_keys(db, account.id, account.keys)
 
         await self._database.write(insert)
-        self._count += 1
         self._index(account)
         return account
 
