@@ -8,7 +8,7 @@ from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Origin, Series
-from fool_tui.storage.result import Result
+from fool_tui.storage.result import Result, answerers
 
 
 class Summary(NamedTuple):
@@ -33,7 +33,8 @@ class Summary(NamedTuple):
     score: tuple[tuple[str, int], ...] = ()  # of its series, with this game
     proven_events: int = 0
     proven: bool = False  # a LAN game whose every throw had two people's shares
-    own_seat: int | None = None  # in a LAN game, that of whoever recorded this file
+    signed_here: bool = False  # a secret in this data folder signed one of its events
+    own_seat: int | None = None  # in a LAN game
 
     @property
     def over(self) -> bool:
@@ -60,8 +61,8 @@ def counting(games: Iterable[Summary]) -> list[Summary]:
 
 
 def _authority(game: Summary) -> tuple[int, ...]:
-    """Anyone can write a longer ending, but not the others' shares of its dice."""
-    proof = game.proven_events, game.proven and game.over, game.lan
+    """Anyone can write a longer ending, but not with our signatures or our shares of its dice."""
+    proof = game.signed_here, game.proven_events, game.proven and game.over, game.lan
     # Older exports don't say that a throw was taken back, so the practice copy knows more.
     practice = bool(game.result and game.result.practice)
     return *proof, len(game.resigned), game.over, game.events, practice
@@ -82,13 +83,21 @@ def summarise(path: Path) -> Summary:
 def _audited(game: Summary, recording: Recording) -> Summary:
     from fool_tui.lan.log.audit import proof_of  # cryptography would slow every start
     from fool_tui.lan.log.terms import read_terms
+    from fool_tui.lan.net.credentials import seats_held
 
     proof = proof_of(recording)
     if proof.problem:
         return game._replace(damaged=True, problem=proof.problem)
+    terms, events = read_terms(recording), recording.history.events
+    held = seats_held(terms)
     keeper = next((record["keeper"] for record in recording.records if "keeper" in record), b"")
-    own_seat = read_terms(recording).seat_of(keeper)
-    return game._replace(proven_events=proof.proven_events, proven=proof.proven, own_seat=own_seat)
+    signers = {events[n - 1].seat for n, by in answerers(recording).items() if by != "stand_in"}
+    return game._replace(
+        proven_events=proof.proven_events,
+        proven=proof.proven,
+        signed_here=not signers.isdisjoint(held),
+        own_seat=held[0] if len(held) == 1 else terms.seat_of(keeper),
+    )
 
 
 def summary_of(recording: Recording, path: Path) -> Summary:

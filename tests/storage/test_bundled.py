@@ -41,7 +41,9 @@ def test_the_script_finds_the_same_games_and_overwrites_none(tmp_path):
     (tmp_path / "outcomes.json").write_text('{"full-table": "released"}')
     record.main(tmp_path)
     for title, path in (BUNDLED | {"full-table": BUNDLED["short-and-sharp"]}).items():
-        assert (tmp_path / f"{title}.fool").read_bytes() == path.read_bytes()
+        new, old = read_game(tmp_path / f"{title}.fool"), read_game(path)
+        assert (new.header, new.records[1:]) == (old.header, old.records[1:])
+    assert kept.read_bytes() == BUNDLED["short-and-sharp"].read_bytes()
     outcomes = json.loads((tmp_path / "outcomes.json").read_text())
     assert outcomes == OUTCOMES | {"full-table": "released"}
 

@@ -1,12 +1,14 @@
 """Several files of one game: which counts in the records, and which is offered to go on with."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.library.games import find_latest, glance
+from fool_tui.library.summary import counting, summarise
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_change, pack_event, pack_header, pack_take_back
 from tests.support.files import records_of, saved
@@ -77,6 +79,16 @@ def test_an_ending_signed_alone_gives_way_to_the_proven_one_but_not_to_an_old_co
     assert (wins(), find_latest().game) == ({"Ann": 1, "Bob": 0}, None)
     put(real=real.records, rewritten=rewritten.records)
     assert wins() == {"Ann": 0, "Bob": 1}
+
+
+def test_a_game_replayed_under_other_keys_does_not_replace_the_one_that_we_signed(put, home):
+    shutil.copytree(RELEASED / "ann" / "seats", home / "seats")
+    forged = next(game for game in map(lan_game, range(60)) if game.winner == "Bob")
+    assert forged.history.count > PROVEN.history.count
+    put(real=PROVEN.records, forged=forged.records)
+    real, other = (summarise(home / "games" / f"{name}.fool") for name in ("real", "forged"))
+    assert other.proven
+    assert counting([other._replace(id=real.id), real]) == [real]
 
 
 @pytest.mark.parametrize(

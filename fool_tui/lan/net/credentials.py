@@ -108,13 +108,18 @@ def find_credentials(recording: Recording, terms: Terms) -> Credentials:
     keeper = next((each["keeper"] for each in recording.records if _names_keeper(each)), b"")
     if _path(keeper).exists():
         return _load(keeper)
-    held = [stake.key for stake in terms.stakes.values() if _path(stake.key).exists()]
+    held = [terms.stakes[seat].key for seat in seats_held(terms)]
     if len(held) != 1:
         raise LanError(
             f"the secret of this game's seat is not in {show_path(_folder())}; resume where it was "
             "played, or copy that folder here; to look on, use 'fool join --watch' or 'fool replay'"
         )
     return _load(held[0])
+
+
+def seats_held(terms: Terms) -> list[int]:
+    """The seats whose secrets are in this data folder."""
+    return [seat for seat, stake in terms.stakes.items() if os.path.exists(_path(stake.key))]
 
 
 def check_saving(path: Path | None) -> None:
