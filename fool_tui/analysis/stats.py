@@ -6,23 +6,20 @@ The values are plain dictionaries, and are what `fool stats --json` prints.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from engine.cards import ARCANA
 from engine.text import fold_name
 from fool_tui.storage.result import Result
+from fool_tui.words.player_page import LAST_GAMES, Score
 
-LAST_GAMES = 10  # whose wins and losses are listed
 # Working out a game's luck takes a hundred times as long as reading it, so few games get it.
 ANALYSED_EACH = 20
 ANALYSED_IN_ALL = 200
 LONGEST_ANALYSED = 2_000  # events
 
 
-class Score(TypedDict):
-    games: int
-    wins: int
-    losses: int  # the games that the other won, which isn't all the rest at a larger table
+Way = Literal["classic", "free_will"]
 
 
 class QuickestWin(TypedDict):
@@ -57,6 +54,7 @@ class Stats(TypedDict):
     players: dict[str, PlayerStats]  # most wins first
     games: int
     practice: int
+    latest: Way
 
 
 class Fortune(NamedTuple):
@@ -72,9 +70,10 @@ class _Played(NamedTuple):
 
 
 def count(results: Iterable[Result], fortunes: Mapping[str, Fortune] | None = None) -> Stats:
-    """`fortunes` are by game id. Games that began in the same second keep the order given."""
-    games = _oldest_first(results)
-    counting = [game for game in games if _counts(game)]
+    """`fortunes` are by game id. The results come in the order that they were last played."""
+    games = list(results)
+    counting = _counting(games)
+    latest = next(filter(_counts, reversed(games)), None)
     by_person = _by_person(counting)
     # Each person goes by the spelling of their latest game.
     names = {key: game.seats[seat].name for key, (*_, (game, seat)) in by_person.items()}
@@ -86,6 +85,7 @@ def count(results: Iterable[Result], fortunes: Mapping[str, Fortune] | None = No
         players={name: players[name] for name in order},
         games=len(counting),
         practice=sum(game.practice and _has_marks(game) for game in games),
+        latest="free_will" if latest and latest.free_will else "classic",
     )
 
 
@@ -94,13 +94,14 @@ def rank(name: str, tally: Tally) -> tuple[int, int, str]:
     return -tally["wins"], tally["games"], fold_name(name)
 
 
-def _oldest_first(results: Iterable[Result]) -> list[Result]:
-    return sorted(results, key=lambda game: game.started)
+def _counting(results: Iterable[Result]) -> list[Result]:
+    """The games that count, in the order that they began."""
+    return sorted(filter(_counts, results), key=lambda game: game.started)
 
 
 def to_analyse(results: Iterable[Result]) -> list[Result]:
     """The games whose fortunes `count` would use, newest first."""
-    games = [game for game in _oldest_first(results) if _counts(game)]
+    games = _counting(results)
     wanted = {each.game.id for played in _by_person(games).values() for each in _recent(played)}
     return [game for game in reversed(games) if game.id in wanted][:ANALYSED_IN_ALL]
 

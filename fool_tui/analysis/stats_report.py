@@ -7,14 +7,16 @@ from rich.text import Text
 from engine.cards import ARCANA
 from fool_tui.analysis import stats_wording as wording
 from fool_tui.analysis.printing import Ink, bar, column, heading, paragraph
-from fool_tui.analysis.stats import Score, Stats, Tally
-from fool_tui.words.phrases import counted
+from fool_tui.analysis.stats import Stats, Tally
+from fool_tui.words.phrases import counted, luck_in_words
+from fool_tui.words.player_page import Score
 from fool_tui.words.tiles import numeral
 
 _NAME = 16
 _MOST_PAIRS = 15
-_COLUMNS = ("games", "wins", "", "streak", "best", "quickest", "luck", "mistakes", "cards")
-_WIDTHS = (6, 6, 5, 7, 5, 9, 7, 9, 7)
+_MISTAKES = "Mistakes show the share of games that they cost."
+_COLUMNS = ("games", "wins", "", "streak", "quickest", "dice", "mistakes", "cards")
+_WIDTHS = (6, 5, 5, 7, 9, 13, 9, 7)
 
 
 def overview(stats: Stats, ink: Ink) -> Iterator[Text]:
@@ -29,22 +31,21 @@ def overview(stats: Stats, ink: Ink) -> Iterator[Text]:
             for name, tally in players:
                 yield Text(_row(name, _cells(tally, stats["players"][name])))
             yield from _pairs(players, ink)
-    notes = [wording.LUCK, "'fool stats NAME' shows more."] if stats["players"] else []
+    notes = [wording.LUCK, _MISTAKES, "'fool stats NAME' shows more."] if stats["players"] else []
     yield from _notes([*notes, wording.PRACTICE] if stats["practice"] else notes)
 
 
 def one_player(stats: Stats, name: str, ink: Ink) -> Iterator[Text]:
     player = stats["players"][name]
     yield Text(name, "bold")
-    for way, title in wording.WAYS.items():
-        if (tally := player[way])["games"]:
-            yield from heading(title)
-            last = " ".join("W" if won else "L" for won in tally["last_games"])
-            lines = [("Won", wording.won(tally)), ("Last games", last), *wording.facts(tally)]
-            yield from (Text(f"  {label:<14}{words}") for label, words in lines)
-            for number, (rival, score) in enumerate(wording.rivals(tally)):
-                label = "" if number else "Against"
-                yield Text(f"  {label:<14}{column(rival, _NAME)}") + _score(score, ink)
+    for title, page in wording.pages_of(stats, name):
+        yield from heading(title)
+        last = " ".join("W" if won else "L" for won in page.last_games)
+        for label, words in ("Won", page.won), ("Last games", last), *page.facts:
+            yield Text(f"  {label:<14}{words}")
+        for number, (rival, score) in enumerate(page.rivals):
+            label = "" if number else "Against"
+            yield Text(f"  {label:<14}{column(rival, _NAME)}") + _score(score, ink)
     yield from heading("Cards met", wording.cards_met(player))
     for row in range(8):
         line = Text()
@@ -57,16 +58,15 @@ def one_player(stats: Stats, name: str, ink: Ink) -> Iterator[Text]:
 
 
 def _cells(tally: Tally, overall: Tally) -> tuple[str, ...]:
-    quickest = tally["quickest_win"]
+    quickest, luck, mistakes = tally["quickest_win"], tally["luck"], tally["mistakes"]
     return (
         str(tally["games"]),
         str(tally["wins"]),
         f"{tally['wins'] / tally['games']:.0%}",
         str(tally["streak"]),
-        str(tally["best_streak"]),
         f"turn {quickest['turns']}" if quickest else "-",
-        wording.luck(tally),
-        wording.mistakes(tally),
+        "-" if luck is None else luck_in_words(luck),
+        "-" if mistakes is None else f"{mistakes:.0%}",
         f"{len(overall['cards'])}/{len(ARCANA)}",
     )
 
@@ -82,7 +82,7 @@ def _pairs(players: list[tuple[str, Tally]], ink: Ink) -> Iterator[Text]:
     pairs = [
         (name, rival, score)
         for name, tally in players
-        for rival, score in wording.rivals(tally)
+        for rival, score in wording.page_of(name, tally).rivals
         if places.get(rival, len(places)) > places[name] and score["wins"] + score["losses"]
     ]
     yield Text()

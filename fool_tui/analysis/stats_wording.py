@@ -2,21 +2,19 @@
 
 import time
 from collections.abc import Iterator
-from typing import Literal
 
 from engine import FoolError
 from engine.cards import ARCANA
 from engine.errors import quote
 from engine.text import fold_name, look_alike
-from fool_tui.analysis.stats import ANALYSED_EACH, Score, Stats, Tally, rank
-from fool_tui.words.phrases import counted, listed, points
-
-Way = Literal["classic", "free_will"]
+from fool_tui.analysis.stats import ANALYSED_EACH, Stats, Tally, Way, rank
+from fool_tui.words.phrases import counted, listed, luck_in_words
+from fool_tui.words.player_page import PlayerPage
 
 WAYS: dict[Way, str] = {"classic": "Classic", "free_will": "Free will"}
 NO_RECORDS = "No records yet. Finish a game, and they begin."
 PRACTICE = "Practice doesn't count: branches, --start, --seed, and computer dice taken back."
-LUCK = f"Luck and mistakes are in points of winning chance, over the last {ANALYSED_EACH} games."
+LUCK = f"Dice and mistakes are judged over the last {ANALYSED_EACH} games."
 
 
 def standings(stats: Stats, way: Way) -> list[tuple[str, Tally]]:
@@ -35,44 +33,33 @@ def find_player(stats: Stats, typed: str) -> str:
     raise FoolError(f"no finished game counts for {quote(typed.strip())}{known}")
 
 
-def won(tally: Tally) -> str:
-    return f"{tally['wins']:,} of {tally['games']:,} ({tally['wins'] / tally['games']:.0%})"
-
-
-def luck(tally: Tally) -> str:
-    return "-" if tally["luck"] is None else points(tally["luck"])
-
-
-def mistakes(tally: Tally) -> str:
-    return "-" if tally["mistakes"] is None else f"{100 * tally['mistakes']:.1f}"
-
-
-def facts(tally: Tally) -> Iterator[tuple[str, str]]:
-    """Each fact's label and words. One with nothing to say is left out."""
+def page_of(name: str, tally: Tally) -> PlayerPage:
+    """A fact with nothing to say is left out. Of the rivals, people come first, and then bots."""
+    facts = []
     if tally["best_streak"]:
         now = f"{tally['streak']} now, " if tally["streak"] else ""
-        yield "Streak", f"{now}{counted(tally['best_streak'], 'win')} at best"
+        facts.append(("Streak", f"{now}{counted(tally['best_streak'], 'win')} at best"))
     if quickest := tally["quickest_win"]:
         day = time.strftime("%Y-%m-%d", time.localtime(quickest["started"]))
-        yield "Quickest win", f"turn {quickest['turns']}, on {day}"
-    if tally["analysed"]:
-        yield "Luck", f"{luck(tally)} points a game"
-        yield "Mistakes", f"{mistakes(tally)} points a game"
-
-
-def rivals(tally: Tally) -> list[tuple[str, Score]]:
-    """People first, and then each level of bot."""
+        facts.append(("Quickest win", f"turn {quickest['turns']}, on {day}"))
+    if tally["luck"] is not None and tally["mistakes"] is not None:
+        lost = round(100 * tally["mistakes"])
+        cost = f"cost {counted(lost, 'win')} in 100" if lost else "none to speak of"
+        facts += [("Dice", luck_in_words(tally["luck"])), ("Mistakes", cost)]
     bots = ((f"{level} bots", score) for level, score in tally["against_bots"].items())
-    return [*tally["against"].items(), *bots]
+    rivals = [*tally["against"].items(), *bots]
+    return PlayerPage(name, tally["games"], tally["wins"], tally["last_games"], facts, rivals)
+
+
+def pages_of(stats: Stats, name: str) -> list[tuple[str, PlayerPage]]:
+    """A page for each way that this player has played, with its title."""
+    player = stats["players"][name]
+    played = (way for way in WAYS if player[way]["games"])
+    return [(WAYS[way], page_of(name, player[way])) for way in played]
 
 
 def cards_met(tally: Tally) -> str:
     return f"{len(tally['cards'])} of {len(ARCANA)}"
-
-
-def cards_wanted(tally: Tally) -> str:
-    missing = [card.name for card in ARCANA if card.name not in tally["cards"]]
-    return f"Still to meet: {listed(missing)}." if missing else "The whole deck."
 
 
 def left_out(stats: Stats) -> str:
@@ -85,18 +72,16 @@ def overview_prose(stats: Stats) -> Iterator[str]:
         yield NO_RECORDS
     for way, title in WAYS.items():
         for name, tally in standings(stats, way):
-            yield f"{title}: {name} has won {won(tally)}."
+            yield f"{title}: {name} has won {page_of(name, tally).won}."
     if stats["practice"]:
         yield f"{left_out(stats)}. {PRACTICE}"
 
 
 def player_prose(stats: Stats, name: str) -> Iterator[str]:
+    for title, page in pages_of(stats, name):
+        first, *rest = page.prose()
+        yield from (f"{title}: {first}", *rest)
     player = stats["players"][name]
-    for way, title in WAYS.items():
-        if (tally := player[way])["games"]:
-            yield f"{title}: {name} has won {won(tally)}."
-            yield from (f"{label}: {words}." for label, words in facts(tally))
-            for rival, score in rivals(tally):
-                games = counted(score["games"], "game")
-                yield f"Against {rival}: {score['wins']} to {score['losses']} in {games}."
-    yield f"Cards met: {cards_met(player)}. {cards_wanted(player)}"
+    missing = [card.name for card in ARCANA if card.name not in player["cards"]]
+    wanted = f"Still to meet: {listed(missing)}." if missing else "The whole deck."
+    yield f"Cards met: {cards_met(player)}. {wanted}"

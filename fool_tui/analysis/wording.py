@@ -13,7 +13,6 @@ from fool_tui.words.phrases import percent, points
 
 _NOTABLE = 0.005
 _TELLING = 0.05  # a share of the chance of winning that is worth a remark
-_GREAT = 0.4
 EXPLANATION = (
     "Luck is what the dice gave beyond their average; mistakes are what a player's own choices "
     "gave away. Both are estimates, and a point is one chance in a hundred of winning."
@@ -52,13 +51,6 @@ def settled(recording: Recording, review: Review) -> Review:
         mistakes[seat] += review.verdicts[number].mistake
     last = recording.chances_at_end(len(review.chances) - 1) or review.chances[-1]
     return review._replace(chances=(*review.chances[:-1], last), mistakes=tuple(mistakes))
-
-
-def luck_in_words(luck: float) -> str:
-    if abs(luck) < _TELLING:
-        return "even"
-    word = "lucky" if luck > 0 else "unlucky"
-    return f"very {word}" if abs(luck) >= _GREAT else word
 
 
 def moments(history: History, review: Review) -> list[Moment]:

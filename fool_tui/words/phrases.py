@@ -34,6 +34,14 @@ def points(change: float) -> str:
     return f"{100 * change:+z.1f}"
 
 
+def luck_in_words(luck: float) -> str:
+    """What the dice added to a player's chance of winning."""
+    if abs(luck) < 0.05:
+        return "even"
+    word = "lucky" if luck > 0 else "unlucky"
+    return f"very {word}" if abs(luck) >= 0.4 else word
+
+
 def sentence(error: FoolError | str) -> str:
     """An error's line with a capital letter, unless it starts with a path or a quoted value."""
     text = str(error)

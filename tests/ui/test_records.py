@@ -1,4 +1,6 @@
+import os
 import threading
+import time
 
 import pytest
 
@@ -38,11 +40,21 @@ async def test_the_records_show_at_once_and_luck_follows(held_back):
         assert "1 of 1 (100%)" in screen_text(pilot.app)
         await click_on(pilot, "Cy")
         go.set()
-        await until(pilot, "points a game")
+        await until(pilot, "unlucky")
         assert "│ Cy" in screen_text(pilot.app)
         assert "expert bots" in screen_text(pilot.app)
         await pilot.press("right")
         await until(pilot, "No Free will game is finished yet.")
+
+
+@pytest.mark.parametrize(("last", "winner"), [("total", "Ann"), ("either", "Bob")])
+async def test_the_records_open_on_the_mode_that_was_just_played(last, winner):
+    paths = {"total": save_finished(1, winner="Ann")}
+    paths["either"] = save_finished(2, move="either", winner="Bob")
+    os.utime(paths[last], (time.time() + 60,) * 2)
+    async with app_with().run_test(size=SMALL) as pilot:
+        await pilot.press("s")
+        await until(pilot, f"│ {winner}")
 
 
 @pytest.mark.parametrize("size", [SMALL, (160, 48)])

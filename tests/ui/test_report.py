@@ -4,10 +4,11 @@ import pytest
 
 from engine import History, Player, Setup
 from engine.odds import hindsight, review
-from fool_tui.analysis.wording import luck_in_words, review_of
+from fool_tui.analysis.wording import review_of
 from fool_tui.storage.recording import parse_game
 from fool_tui.storage.records import Header, pack_event, pack_header
 from fool_tui.ui.replay.report import ReportScreen
+from fool_tui.words.phrases import luck_in_words
 from tests.support.app import LARGE, SLIM, SMALL, TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.files import framed
 from tests.support.games import random_game, setup_of

@@ -20,7 +20,6 @@ from fool_tui.analysis.choices import Decision, costliest, decision_at
 from fool_tui.analysis.wording import (
     EXPLANATION,
     dice_and_choices,
-    luck_in_words,
     moments,
     review_of,
 )
@@ -33,7 +32,7 @@ from fool_tui.storage.story import asides, last_words, players_line
 from fool_tui.words.colours import colours_of
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import Sentence, narrate
-from fool_tui.words.phrases import listed, percent
+from fool_tui.words.phrases import listed, luck_in_words, percent
 from fool_tui.words.tiles import card_effect, numeral
 
 if TYPE_CHECKING:

@@ -72,7 +72,8 @@ class Deck(Painted):
                     row += [Segment(" "), *part, Segment(" ")]
             rows += drawn
         if spare > 0:
-            more = "↑ " * (self._top > 0) + "↓ " * (self._top + room < len(lines))
+            up, down = self._top > 0, self._top + room < len(lines)
+            more = f"{'↑ ' if up else ''}{'↓ ' if down else ''}"
             rows.append(centre([span(f"{more}more" if more else "", "dim")], width))
         return rows + [centre(row, width) for row in self._caption(ARCANA[self.cursor], width)]
 

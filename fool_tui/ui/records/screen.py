@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fool_tui.analysis.saved_stats import saved_stats
-from fool_tui.analysis.stats import Stats
-from fool_tui.analysis.stats_wording import WAYS, standings
+from fool_tui.analysis.stats import Stats, Way
+from fool_tui.analysis.stats_wording import WAYS
 from fool_tui.library import OnProgress
 from fool_tui.ui.records.collection import CollectionScreen
 from fool_tui.ui.records.view import RecordsView
@@ -54,9 +54,9 @@ class RecordsScreen(Page[None]):
     def action_move(self, count: int) -> None:
         self._view.move(count)
 
-    def action_switch(self, way: str | None = None) -> None:
+    def action_switch(self, way: Way | None = None) -> None:
         view = self._view
-        view.way = next(each for each in WAYS if (each == way if way else each != view.way))
+        view.way = way or next(other for other in WAYS if other != view.way)
         view.redraw()
 
     def action_rivals(self) -> None:
@@ -75,7 +75,7 @@ class RecordsScreen(Page[None]):
     def _show(self, stats: Stats) -> None:
         view = self._view
         if view.stats is None:
-            view.way = next((way for way in WAYS if standings(stats, way)), view.way)
+            view.way = stats["latest"]
         view.stats = stats
         view.redraw()
 
@@ -85,5 +85,6 @@ class RecordsScreen(Page[None]):
 
     def _done(self, found: tuple[Stats, list[str]]) -> None:
         stats, problems = found
-        self._view.status = f"{counted(len(problems), 'damaged file')} left out" * bool(problems)
+        damaged = counted(len(problems), "damaged file")
+        self._view.status = f"{damaged} left out" if problems else ""
         self._show(stats)

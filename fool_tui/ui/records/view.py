@@ -7,7 +7,8 @@ from textual.geometry import Region
 
 from engine.cards import ARCANA
 from fool_tui.analysis import stats_wording as wording
-from fool_tui.analysis.stats import Score, Stats, Tally
+from fool_tui.analysis.stats import Stats, Tally, Way
+from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
 from fool_tui.ui.theme.rows import Row, centre, fit, scrolled, spread, width_of, wrap
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import numeral
@@ -15,7 +16,6 @@ from fool_tui.words.tiles import numeral
 _WIDEST, _TALLEST = 100, 32
 _SIDE_BY_SIDE = 72
 _LIST = 30
-_LABEL = 14
 _IN_A_ROW, _CARD_WIDTH = 11, 7
 
 
@@ -27,7 +27,7 @@ class RecordsView(Painted):
     def __init__(self) -> None:
         super().__init__()
         self.stats: Stats | None = None
-        self.way: wording.Way = "classic"
+        self.way: Way = "classic"
         self.status = ""
         self.rivals_only = False
         self._name_picked = ""
@@ -62,14 +62,14 @@ class RecordsView(Painted):
         overall = self.stats["players"][name]
         if width < _SIDE_BY_SIDE:
             people = self._people(width, min(len(self.players), max(height - 20, 3)) + 1, top=1)
-            met = self._fact("Cards met", [span(wording.cards_met(overall))])
-            figures = self._figures(tally, width - 1, height - len(people) - 4)
+            met = fact_row(self.look, "Cards met", [span(wording.cards_met(overall))])
+            figures = self._figures(name, tally, width - 1, height - len(people) - 4)
             body = [*people, [], *([Segment(" "), *row] for row in (*figures, met))]
             foot = self.status
         else:
             room = height - 10
             people = self._people(_LIST, room, top=2)
-            figures = self._figures(tally, width - _LIST - 4, room - 1)
+            figures = self._figures(name, tally, width - _LIST - 4, room - 1)
             body = [[]] + [
                 [*fit(left or [], _LIST), span(" │ ", "road"), *(right or [])]
                 for left, right, _ in zip_longest(
@@ -110,7 +110,7 @@ class RecordsView(Painted):
     def _people(self, width: int, height: int, top: int) -> list[Row]:
         span, players, cursor = self.look.span, self.players, self.cursor
         self._top = scrolled(self._top, cursor, len(players), height - 1)
-        place = f" {cursor + 1}/{len(players)}" * (len(players) >= height)
+        place = f" {cursor + 1}/{len(players)}" if len(players) >= height else ""
         rows = [spread([span(f" Player{place}", "mystic")], [span("Wins Games ", "mystic")], width)]
         for number, (name, tally) in enumerate(players[self._top :][: height - 1], self._top):
             figures = Segment(f"{tally['wins']:>5}{tally['games']:>6} ")
@@ -119,39 +119,12 @@ class RecordsView(Painted):
             rows.append([span(text, "button" if number == cursor else None)])
         return rows
 
-    def _figures(self, tally: Tally, width: int, height: int) -> list[Row]:
-        span = self.look.span
-        last = [span("W ", "good") if won else span("L ", "dim") for won in tally["last_games"]]
-        rows = [self._fact("Won", [span(wording.won(tally))]), self._fact("Last games", last)]
-        rows += [self._fact(label, [span(words)]) for label, words in wording.facts(tally)]
+    def _figures(self, name: str, tally: Tally, width: int, height: int) -> list[Row]:
+        page = wording.page_of(name, tally)
         if self.rivals_only:
-            rows = []
-        rivals, room = wording.rivals(tally), height - len(rows) - 1
-        shown = rivals if len(rivals) <= room else rivals[: room - 1]
-        rows.append([span("Head to head", "mystic")])
-        rows += [self._score(rival, score, width) for rival, score in shown]
-        if len(shown) < len(rivals):
-            how = "'fool stats NAME'" if self.rivals_only else "press h"
-            rows.append([span(f" and {len(rivals) - len(shown)} more: {how}", "dim")])
-        return rows
-
-    def _fact(self, label: str, words: Row) -> Row:
-        return [self.look.span(f"{label:<{_LABEL}}", "mystic"), *words]
-
-    def _score(self, rival: str, score: Score, width: int) -> Row:
-        """The bar shows the games that each won, and between them those that neither did."""
-        span, length = self.look.span, min(width - _LABEL - 11, 30)
-        won, lost = (length * score[side] // score["games"] for side in ("wins", "losses"))
-        if score["wins"] + score["losses"] == score["games"]:
-            lost = length - won
-        return [
-            *fit([span(f" {rival}")], _LABEL - 1),
-            span(f"{score['wins']:>4} ", "good"),
-            span("━" * won, "good"),
-            span("·" * (length - won - lost), "road"),
-            span("─" * lost, "bad"),
-            span(f" {score['losses']}", "bad"),
-        ]
+            return rival_rows(self.look, page, width, height, "'fool stats NAME'")
+        rows = fact_rows(self.look, page)
+        return rows + rival_rows(self.look, page, width, height - len(rows), "press h")
 
     def _cards(self, tally: Tally, width: int, top: int) -> list[Row]:
         span, left = self.look.span, (width - _IN_A_ROW * _CARD_WIDTH) // 2

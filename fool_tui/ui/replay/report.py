@@ -14,7 +14,7 @@ from textual.widgets.option_list import Option
 from engine import History
 from engine.odds import Review
 from fool_tui.analysis.choices import Decision, costliest
-from fool_tui.analysis.wording import Moment, dice_and_choices, luck_in_words, moments, settled
+from fool_tui.analysis.wording import Moment, dice_and_choices, moments, settled
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.replay.practice import PracticeScreen
 from fool_tui.ui.replay.reviewer import Reviewer
@@ -24,7 +24,7 @@ from fool_tui.ui.widgets.page import QUIT, Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
-from fool_tui.words.phrases import percent
+from fool_tui.words.phrases import luck_in_words, percent
 
 _WIDTH, _NARROW = 72, 54
 _NAME = 18
