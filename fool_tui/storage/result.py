@@ -165,7 +165,7 @@ def _seat_result(game: Recorded, seat: int) -> SeatResult:
     changes = [change for change in game.seat_changes if change.seat == seat]
     resignations = (change.after for change in changes if change.kind == "resigned")
     resigned_at = game.resigning.get(seat, next(resignations, None))
-    for_good = any(change.kind in FOR_GOOD for change in changes)
+    for_good = resigned_at is not None or any(change.kind in FOR_GOOD for change in changes)
     standing_in = bool(changes) and changes[-1].kind == "stand_in"
     own = [held[number] in ("person", "bot") for number in answers]
     finished_by_another = bool(own) and (not own[-1] or 2 * sum(own) < len(own))

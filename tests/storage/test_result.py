@@ -38,6 +38,9 @@ GAMES = {
         [*EVENTS[:9], BOB_RESIGNS, ANN_TAKES_IT], "win", "loss", "Ann wins by resignation"
     ),
     "resigned, and the bot wins": ([*EVENTS[:9], ANN_RESIGNS, *EVENTS[9:]], "loss", None, BOTS),
+    "resigned on a LAN, and the pending throw wins": (
+        [*EVENTS[:-1], {"type": "resigning", "seat": 0}, EVENTS[-1]], "loss", None, BOTS
+    ),
     "both resigned": ([*EVENTS[:9], BOB_RESIGNS, ANN_RESIGNS], "loss", "loss", "abandoned"),
     "backed out": (
         [*EVENTS[:BOBS_FIRST], BOB_RESIGNS, ANN_TAKES_IT],
