@@ -1,12 +1,11 @@
 """What else could have happened at the replay's cursor: a choice's options, or a throw's luck."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Size
-from textual.message import Message
 from textual.widget import Widget
 
 from engine import Step, Throw
@@ -17,6 +16,7 @@ from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
+from fool_tui.ui.widgets.background import in_thread
 from fool_tui.ui.widgets.painted import Painted
 
 if TYPE_CHECKING:
@@ -34,21 +34,17 @@ class Lesson(NamedTuple):
     offers: list[Offer]  # the tiles of this event's choice, or of the one that it leads to
 
 
-@dataclass
-class Taught(Message):
-    lesson: Lesson
-
-
 class Coach:
-    """Works on one event at a time, in a thread. The owner hands each `Taught` to `take`."""
+    """Works on one event at a time, in a thread, and calls `on_taught` after each."""
 
-    def __init__(self, owner: Widget, recording: Recording) -> None:
+    def __init__(self, owner: Widget, recording: Recording, on_taught: Callable[[], None]) -> None:
+        self._on_taught = on_taught
         self._owner, self._recording, self._history = owner, recording, recording.history
         self._lessons: dict[int, Lesson] = {}
         self._busy = False
 
     def lesson(self, number: int) -> Lesson | None:
-        """None if it isn't ready; the owner should ask again after the next `Taught`."""
+        """None if it isn't ready; the owner should ask again after the next `on_taught`."""
         # The neighbours are made ready too, so that a step doesn't show the card and then hide it.
         near = [n for n in (number, number + 1, number - 1) if 0 < n <= self._history.count]
         wanted = next((n for n in near if not self._known(n)), None)
@@ -56,11 +52,7 @@ class Coach:
             self._busy = True
             steps = self._history.steps[wanted - 1 : wanted + 2]
             own = self._recording.is_own(wanted)
-            self._owner.run_worker(
-                lambda: self._owner.post_message(Taught(_lesson(wanted, steps, own))),
-                group="lesson",
-                thread=True,
-            )
+            in_thread(self._owner, lambda: _lesson(wanted, steps, own), self._take, "lesson")
         return self._known(number)
 
     def _known(self, number: int) -> Lesson | None:
@@ -70,8 +62,9 @@ class Coach:
     def forget(self) -> None:
         self._lessons.clear()
 
-    def take(self, taught: Taught) -> None:
-        self._lessons[taught.lesson.number], self._busy = taught.lesson, False
+    def _take(self, lesson: Lesson) -> None:
+        self._lessons[lesson.number], self._busy = lesson, False
+        self._on_taught()
 
 
 def _lesson(number: int, steps: list[Step], own: bool) -> Lesson:

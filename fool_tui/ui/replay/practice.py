@@ -1,16 +1,12 @@
 """Try it again: the board stops before each of a player's mistakes, with the answer hidden."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Callable, Collection
 from typing import ClassVar
 
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
-from textual.message import Message
-from textual.worker import get_current_worker
 
 from engine import History
 from engine.setup import MAX_PLAYERS
@@ -27,6 +23,7 @@ from fool_tui.ui.replay.keys import POINT_KEYS
 from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
+from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES
 from fool_tui.ui.widgets.painted import Painted
@@ -115,10 +112,6 @@ class PracticeScreen(TablePage):
         COMMANDS,
     ]
 
-    @dataclass
-    class Found(Message):
-        mistakes: list[Decision]
-
     def __init__(self, recording: Recording, seats: Collection[int] = (), at: int = 0) -> None:
         super().__init__()
         self._recording = recording.snapshot()  # the game may go on or be taken back meanwhile
@@ -136,7 +129,7 @@ class PracticeScreen(TablePage):
 
     def on_mount(self) -> None:
         self.view.show(self.view.scene)
-        self.run_worker(self._find, thread=True)
+        in_background(self, self._find, lambda _: None, self._found, self.notify)
 
     @property
     def hints_allowed(self) -> bool:
@@ -150,8 +143,8 @@ class PracticeScreen(TablePage):
             return bool(practice and (practice.answered or not practice.current))
         return action != "player" or len(self._seats) > 1
 
-    def on_practice_screen_found(self, message: Found) -> None:
-        self._mistakes = sorted(message.mistakes, key=lambda one: one.number < self._at)
+    def _found(self, mistakes: list[Decision]) -> None:
+        self._mistakes = sorted(mistakes, key=lambda one: one.number < self._at)
         first = [one.seat for one in self._mistakes if one.number == self._at]
         self._seats = seats_to_try(self._mistakes, first or self._preferred)
         if not self._seats:
@@ -180,10 +173,12 @@ class PracticeScreen(TablePage):
         self._seats.append(self._seats.pop(0))
         self._begin()
 
-    def _find(self) -> None:
-        worker = get_current_worker()
-        found = takewhile(lambda _: not worker.is_cancelled, find_mistakes(self._recording))
-        self.post_message(self.Found(list(found)))
+    def _find(self, report: Callable[[None], None]) -> list[Decision]:
+        found = []
+        for mistake in find_mistakes(self._recording):
+            report(None)
+            found.append(mistake)
+        return found
 
     def _begin(self) -> None:
         if self._seats:

@@ -1,6 +1,5 @@
 """What a replay says about its file: damage, what the table did, and which events are proven."""
 
-import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from fool_tui.storage.records import FOR_GOOD
 from fool_tui.storage.story import asides
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row
+from fool_tui.ui.widgets.background import in_thread
 from fool_tui.words.phrases import sentence
 
 if TYPE_CHECKING:
@@ -27,20 +27,18 @@ class Provenance:
         self._checking = self._stale = False
 
     def check(self, on_checked: Callable[[], None]) -> None:
-        async def audit() -> None:
-            while self._stale:
-                self._stale = False
-                proof = await asyncio.to_thread(_proof_of, self._recording.snapshot())
-                if proof.problem and not (self._proof and self._proof.problem):
-                    self._owner.notify(sentence(proof.problem), severity="error")
-                self._proof = proof
-                on_checked()
-            self._checking = False
+        def take(proof: "Proof") -> None:
+            if proof.problem and not (self._proof and self._proof.problem):
+                self._owner.notify(sentence(proof.problem), severity="error")
+            self._proof, self._checking = proof, False
+            on_checked()
+            if self._stale:
+                self.check(on_checked)
 
-        self._stale = self._recording.header.over_lan
-        if self._stale and not self._checking:
-            self._checking = True
-            self._owner.run_worker(audit, group="audit")  # type: ignore[arg-type]
+        self._stale = self._checking
+        if self._recording.header.over_lan and not self._checking:
+            self._checking, frozen = True, self._recording.snapshot()
+            in_thread(self._owner, lambda: _proof_of(frozen), take, "audit")
 
     def remark(self, number: int) -> str:
         """One word for the timeline, about the event at the cursor."""

@@ -22,7 +22,7 @@ from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.page import TablePage
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
-from fool_tui.ui.replay.coach import Coach, CoachCard, CoachStrip, Taught
+from fool_tui.ui.replay.coach import Coach, CoachCard, CoachStrip
 from fool_tui.ui.replay.keys import REPLAY_KEYS
 from fool_tui.ui.replay.marks import KINDS, MISTAKE, NOTE, TURNING_POINT, Marks
 from fool_tui.ui.replay.provenance import Provenance, bot_tags, problem_of
@@ -52,7 +52,7 @@ class ReplayScreen(TablePage):
         self._marks = Marks()
         self._notes = NO_NOTES
         self._reviewer = Reviewer(self, recording, self._judged)
-        self._coach = Coach(self, recording)
+        self._coach = Coach(self, recording, lambda: self._show(self.view.scene))
         self._card, self._strip = CoachCard(scene_at(self.history, self.number)), CoachStrip()
         self._timeline = Timeline(self.history, self._marks, self._reviewer)
         self._dice = DiceView()
@@ -129,10 +129,6 @@ class ReplayScreen(TablePage):
             self.refresh_bindings()
         if self._wanted_jump:
             self.action_jump(*self._wanted_jump)
-
-    def on_taught(self, message: Taught) -> None:
-        self._coach.take(message)
-        self._show(self.view.scene)
 
     def update_chances(self) -> None:
         """The bars read the review, so that they agree with the chart."""

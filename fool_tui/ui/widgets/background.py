@@ -35,3 +35,10 @@ def in_background(
 
     # Not a coroutine, which would warn if it were cancelled before its start.
     owner.run_worker(run, group=group, exclusive=True)  # type: ignore[arg-type]
+
+
+def in_thread(
+    owner: Widget, work: Callable[[], T], on_done: Callable[[T], object], group: str
+) -> None:
+    """The same, for work with no progress to report."""
+    in_background(owner, lambda _: work(), lambda _: None, on_done, owner.notify, group)
