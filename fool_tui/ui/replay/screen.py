@@ -347,6 +347,6 @@ class ReplayScreen(TablePage):
         self.view.show(scene, offers=lesson.offers if lesson else ())
         if scene.told is None and scene.number and isinstance(happenings[-1], TurnBegan):
             # A short log has better use for a line than the next turn's heading.
-            story.show(scene.number, -1 if story.size.height <= _SHORT_LOG else None)
+            story.show(scene.number, -1 if 0 < story.size.height <= _SHORT_LOG else None)
         self._dice.show(scene)
         self.update_chances()
