@@ -8,7 +8,7 @@ from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Origin, Series
-from fool_tui.storage.result import Result, answerers
+from fool_tui.storage.result import Result, answerers_of
 
 
 class Summary(NamedTuple):
@@ -91,7 +91,7 @@ def _audited(game: Summary, recording: Recording) -> Summary:
     terms, events = read_terms(recording), recording.history.events
     held = seats_held(terms)
     keeper = next((record["keeper"] for record in recording.records if "keeper" in record), b"")
-    signers = {events[n - 1].seat for n, by in answerers(recording).items() if by != "stand_in"}
+    signers = {events[n - 1].seat for n, by in answerers_of(recording).items() if by != "stand_in"}
     return game._replace(
         proven_events=proof.proven_events,
         proven=proof.proven,
