@@ -14,7 +14,6 @@ from fool_tui.words.tiles import numeral
 
 _NAME = 16
 _MOST_PAIRS = 15
-_MISTAKES = "Mistakes show the share of games that they cost."
 _COLUMNS = ("games", "wins", "", "streak", "quickest", "dice", "mistakes", "cards")
 _WIDTHS = (6, 5, 5, 7, 9, 13, 9, 7)
 
@@ -31,7 +30,7 @@ def overview(stats: Stats, ink: Ink) -> Iterator[Text]:
             for name, tally in players:
                 yield Text(_row(name, _cells(tally, stats["players"][name])))
             yield from _pairs(players, ink)
-    notes = [wording.LUCK, _MISTAKES, "'fool stats NAME' shows more."] if stats["players"] else []
+    notes = [wording.LUCK, "'fool stats NAME' shows more."] if stats["players"] else []
     yield from _notes([*notes, wording.PRACTICE] if stats["practice"] else notes)
 
 
@@ -66,7 +65,7 @@ def _cells(tally: Tally, overall: Tally) -> tuple[str, ...]:
         str(tally["streak"]),
         f"turn {quickest['turns']}" if quickest else "-",
         "-" if luck is None else luck_in_words(luck),
-        "-" if mistakes is None else f"{mistakes:.0%}",
+        "-" if mistakes is None else wording.mistakes_in_words(mistakes),
         f"{len(overall['cards'])}/{len(ARCANA)}",
     )
 

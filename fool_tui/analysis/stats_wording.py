@@ -15,6 +15,7 @@ WAYS: dict[Way, str] = {"classic": "Classic", "free_will": "Free will"}
 NO_RECORDS = "No records yet. Finish a game, and they begin."
 PRACTICE = "Practice doesn't count: branches, --start, --seed, and computer dice taken back."
 LUCK = f"Dice and mistakes are judged over the last {ANALYSED_EACH} games."
+_MISTAKES = ((0.01, "none"), (0.1, "slight"), (0.4, "costly"))
 
 
 def standings(stats: Stats, way: Way) -> list[tuple[str, Tally]]:
@@ -43,12 +44,16 @@ def page_of(name: str, tally: Tally) -> PlayerPage:
         day = time.strftime("%Y-%m-%d", time.localtime(quickest["started"]))
         facts.append(("Quickest win", f"turn {quickest['turns']}, on {day}"))
     if tally["luck"] is not None and tally["mistakes"] is not None:
-        lost = round(100 * tally["mistakes"])
-        cost = f"cost {counted(lost, 'win')} in 100" if lost else "none to speak of"
-        facts += [("Dice", luck_in_words(tally["luck"])), ("Mistakes", cost)]
+        facts.append(("Dice", luck_in_words(tally["luck"])))
+        facts.append(("Mistakes", mistakes_in_words(tally["mistakes"])))
     bots = ((f"{level} bots", score) for level, score in tally["against_bots"].items())
     rivals = [*tally["against"].items(), *bots]
     return PlayerPage(name, tally["games"], tally["wins"], tally["last_games"], facts, rivals)
+
+
+def mistakes_in_words(cost: float) -> str:
+    """`cost` is the chance of winning that they gave away in an average game."""
+    return next((word for below, word in _MISTAKES if cost < below), "grave")
 
 
 def pages_of(stats: Stats, name: str) -> list[tuple[str, PlayerPage]]:
