@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from engine import Player, Setup
 from tests.support.lan_simulation import NightStorm, Storm, evening
 
 
@@ -27,9 +28,13 @@ def test_a_game_of_the_first_log_version_goes_on_as_well(seed):
 
 @pytest.mark.parametrize("hand_overs", [False, True])
 def test_timeouts_resignations_and_rematches_come_out_alike_for_all(hand_overs):
-    endings = {f"ended by {how}" for how in ("play", "resignation", "abandoned")}
-    wanted, total = {"timeouts", "resignations", "rematches", *endings}, Counter()
-    for seed in range(200):  # twelve, and as many more as it takes to meet the rarer endings
-        if seed < 12 or not total.keys() >= wanted:
-            total += evening(seed, hand_overs, shortest_start=70)
-    assert total.keys() >= wanted
+    total = sum((evening(seed, hand_overs, shortest_start=70) for seed in range(9)), Counter())
+    assert total.keys() >= {"timeouts", "resignations", "rematches", "ended by play"}
+
+
+@pytest.mark.parametrize("hand_overs", [False, True])
+@pytest.mark.parametrize(("ending", "staying"), [("resignation", {0}), ("abandoned", set())])
+def test_so_do_the_early_endings(hand_overs, ending, staying):
+    setup = Setup([Player(name, start=50) for name in ("Ann", "Bob", "Cy")])
+    storms = (NightStorm(seed, hand_overs, setup=setup, staying=staying) for seed in range(3))
+    assert sum(storm.run()[f"ended by {ending}"] for storm in storms)

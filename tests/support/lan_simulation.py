@@ -165,8 +165,9 @@ class Storm(Network):
 class NightStorm(Storm):
     """The same, while clocks run out and people resign, alone and at once."""
 
-    def __init__(self, *arguments, **terms):
-        self._revealed = set()
+    def __init__(self, *arguments, staying=None, **terms):
+        """If the seats that are `staying` are given, all the others soon resign."""
+        self._revealed, self._staying = set(), staying
         super().__init__(*arguments, clock=60, **terms)
         self._quitting = self.rng.choice([0, 0.003, 0.02, 0.1])
 
@@ -199,9 +200,12 @@ class NightStorm(Storm):
         peer, chance = node.peer, self.rng.random()
         if peer and peer.ledger.question and (seat := peer.signer.seat) is not None:
             is_last = node.store.recording.resigned == peer.ledger.terms.stakes.keys() - {seat}
-            if chance < self._quitting:
+            quitting, winning = self._quitting, 0.1
+            if self._staying is not None:
+                quitting, winning = 0 if seat in self._staying else 0.3, 1
+            if chance < quitting:
                 peer.resign()
-            elif is_last and chance < 0.1 and seat not in peer.signer.resigning:
+            elif is_last and chance < winning and seat not in peer.signer.resigning:
                 peer.take_win()
         node.play(timed_out=self.rng.random() < 0.2)
 

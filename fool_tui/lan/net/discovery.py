@@ -2,10 +2,7 @@
 
 import asyncio
 import contextlib
-import logging
 import secrets
-import socket
-import sys
 from collections.abc import AsyncGenerator, Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,20 +15,15 @@ from fool_tui.lan.net.interfaces import OwnAddress, can_multicast, numeric_host,
 from fool_tui.lan.net.wire import WIRE_VERSION
 
 if TYPE_CHECKING:
-    from zeroconf import ServiceInfo, ServiceStateChange, Zeroconf
-    from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
+    from zeroconf import ServiceInfo
 
-SERVICE = "_fools-journey._tcp.local."
+    from fool_tui.lan.net.responder import Responder
+
 MAX_SIGHTINGS = 100
 _MAX_ADDRESSES = 4
-_ASK_MILLISECONDS = 3000
 LOOK_SECONDS = 6
 SURVEY_SECONDS = 2
 _NO_MULTICAST = "the network doesn't allow multicast"
-_IP_MULTICAST_ALL = 49  # Linux's, which the socket module doesn't name
-
-# It warns of every adapter that is down, and with no handler that would land on our screen.
-logging.getLogger("zeroconf").addHandler(logging.NullHandler())
 
 
 class Sighting(NamedTuple):
@@ -55,7 +47,9 @@ def game_tag(game: bytes) -> str:
 class _Network(NamedTuple):
     """What discovery has to work with at one moment."""
 
-    adapters: list[list[str]]  # each one's addresses, with the one to send multicast from first
+    adapters: list[
+        list[OwnAddress]
+    ]  # each one's addresses, with the one to send multicast from first
     problem: str | None
 
 
@@ -110,10 +104,7 @@ class Discovery:
     async def _run(self) -> None:
         """Start again on each new network, since zeroconf keeps to the addresses it began on."""
         while not self._closed:
-            responders = [
-                _Responder(f"{self._id}-{number}", hosts, self._on_service)
-                for number, hosts in enumerate(self._network.adapters)
-            ]
+            responders = self._responders()
             try:
                 network = await self._serve(responders)
             finally:
@@ -125,7 +116,7 @@ class Discovery:
                 self.sightings.clear()
                 self.on_change()
 
-    async def _serve(self, responders: list["_Responder"]) -> _Network:
+    async def _serve(self, responders: list["Responder"]) -> _Network:
         """Do what is wanted until the network has changed, and return the new one."""
         network = self._network
         while network == self._network and not self._closed:
@@ -141,23 +132,27 @@ class Discovery:
                 network = await asyncio.to_thread(_survey, self._host)
         return network
 
-    def _on_service(
-        self, zeroconf: "Zeroconf", name: str, state_change: "ServiceStateChange", **_: object
-    ) -> None:
-        if state_change.name == "Removed":
+    def _responders(self) -> list["Responder"]:
+        if not self._network.adapters:
+            return []
+        from fool_tui.lan.net.responder import Responder
+
+        return [
+            Responder(f"{self._id}-{number}", addresses[:_MAX_ADDRESSES], self._on_service)
+            for number, addresses in enumerate(self._network.adapters)
+        ]
+
+    def _on_service(self, responder: "Responder", name: str, is_there: bool) -> None:
+        if not is_there:
             if self.sightings.pop(name, None):
                 self.on_change()
         elif not name.startswith(self._id) and len(self._looking) < MAX_SIGHTINGS:
-            self._looking.add(task := asyncio.create_task(self._look_at(zeroconf, name)))
+            self._looking.add(task := asyncio.create_task(self._look_at(responder, name)))
             task.add_done_callback(self._looking.discard)
 
-    async def _look_at(self, zeroconf: "Zeroconf", name: str) -> None:
-        from zeroconf import DNSQuestionType, Error
-
-        with contextlib.suppress(Error, OSError, FoolError):
-            info = await zeroconf.async_get_service_info(
-                SERVICE, name, _ASK_MILLISECONDS, DNSQuestionType.QM
-            )
+    async def _look_at(self, responder: "Responder", name: str) -> None:
+        with contextlib.suppress(FoolError):
+            info = await responder.ask_about(name)
             sighting = info and read_sighting(info)
             has_room = name in self.sightings or len(self.sightings) < MAX_SIGHTINGS
             if sighting and has_room and sighting != self.sightings.get(name):
@@ -165,83 +160,18 @@ class Discovery:
                 self.on_change()
 
 
-class _Responder:
-    """mDNS on one adapter."""
-
-    def __init__(self, name: str, hosts: list[str], on_service: Callable[..., None]) -> None:
-        self._name, self._hosts, self._on_service = name, hosts, on_service
-        self._zeroconf: AsyncZeroconf | None = None
-        self._browser: AsyncServiceBrowser | None = None
-        self._announced: tuple[int, Mapping[str, str]] | None = None
-
-    async def update(self, announced: tuple[int, Mapping[str, str]] | None, browse: bool) -> bool:
-        """Announce a port and what it offers, and browse or stop. Returns whether that worked."""
-        if not (announced or browse or self._zeroconf):
-            return True
-        from zeroconf import DNSQuestionType
-        from zeroconf.asyncio import AsyncServiceBrowser
-
-        try:
-            zeroconf = self._zeroconf or await self._open()
-            if browse and not self._browser:
-                # Answers by multicast, since several programs on one machine share the port.
-                self._browser = AsyncServiceBrowser(
-                    zeroconf.zeroconf, SERVICE, [self._on_service], question_type=DNSQuestionType.QM
-                )
-            elif not browse:
-                await self._stop_browsing()
-            if announced and announced != self._announced:
-                self._announced = announced
-                await zeroconf.async_update_service(self._service(*announced))
-        except Exception:  # with an adapter down, it is OSError, RuntimeError or zeroconf's own
-            return False
-        return True
-
-    async def close(self) -> None:
-        with contextlib.suppress(Exception):  # as in `update`
-            await self._stop_browsing()
-            if self._zeroconf:
-                await self._zeroconf.async_close()
-
-    async def _open(self) -> "AsyncZeroconf":
-        from zeroconf.asyncio import AsyncZeroconf
-
-        self._zeroconf = opened = AsyncZeroconf(self._hosts[:1])
-        await opened.zeroconf.async_wait_for_start()
-        if sys.platform == "linux":  # which would pass us the questions asked on every adapter
-            for reader in opened.zeroconf.engine.readers:
-                reader.sock.setsockopt(socket.IPPROTO_IP, _IP_MULTICAST_ALL, 0)
-        return opened
-
-    async def _stop_browsing(self) -> None:
-        if browser := self._browser:
-            self._browser = None
-            await browser.async_cancel()
-
-    def _service(self, port: int, about: Mapping[str, str]) -> "ServiceInfo":
-        from zeroconf import ServiceInfo
-
-        return ServiceInfo(
-            SERVICE,
-            f"{self._name}.{SERVICE}",
-            port=port,
-            properties=dict(about),
-            server=f"fool-{self._name}.local.",
-            parsed_addresses=self._hosts[:_MAX_ADDRESSES],
-        )
-
-
 def _survey(host: str) -> _Network:
     if is_loopback(host):
         return _Network([], "this machine alone can connect")
-    adapters: dict[str, list[str]] = {}
-    for own in own_addresses() if is_everywhere(host) else [OwnAddress(host)]:
-        adapters.setdefault(own.adapter, []).append(own.host)
-    if usable := [hosts for hosts in adapters.values() if can_multicast(hosts[0])]:
+    adapters: dict[str, list[OwnAddress]] = {}
+    for own in own_addresses():
+        if is_everywhere(host) or own.host == host:
+            adapters.setdefault(own.adapter, []).append(own)
+    if usable := [each for each in adapters.values() if can_multicast(each[0].host)]:
         return _Network(usable, None)
     if not adapters:
         return _Network([], "no network is up")
-    only_ipv6 = all(":" in hosts[0] for hosts in adapters.values())
+    only_ipv6 = all(":" in each[0].host for each in adapters.values())
     return _Network([], "it needs an IPv4 address" if only_ipv6 else _NO_MULTICAST)
 
 

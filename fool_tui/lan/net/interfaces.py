@@ -36,6 +36,12 @@ class OwnAddress(NamedTuple):
     host: str
     adapter: str = ""
     reach: Reach = Reach.LAN
+    prefix: int = 0  # the bits that the addresses of its network share
+
+    def is_near(self, host: str) -> bool:
+        """Whether another host is on this address's network."""
+        ip = as_ip(host)
+        return ip is not None and ip in ipaddress.ip_network((self.host, self.prefix), strict=False)
 
     @property
     def network(self) -> str:
@@ -54,7 +60,7 @@ def own_addresses() -> list[OwnAddress]:
             ip = ipaddress.ip_address(each.ip if isinstance(each.ip, str) else each.ip[0])
             if not (ip.is_loopback or ip.is_unspecified or (ip.version == 6 and ip.is_link_local)):
                 name = adapter.nice_name
-                found[str(ip)] = OwnAddress(str(ip), name, _reach(name, ip))
+                found[str(ip)] = OwnAddress(str(ip), name, _reach(name, ip), each.network_prefix)
     usual = _source("0.0.0.0")
     return sorted(
         found.values(),
