@@ -6,12 +6,13 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from fool_tui.jobs import run_job
+from fool_tui.typed import LineEnds
 
 T = TypeVar("T")
 
 # Room for the longest answer, and for a whole chat line of emoji in JSON's escapes.
 MAX_LINE_BYTES = 4096
-# A line that is cut short here is still too long, even without a byte order mark and a CR.
+# A line that is cut short here is still too long, even without a byte order mark.
 _KEPT_BYTES = MAX_LINE_BYTES + 8
 
 
@@ -33,7 +34,7 @@ class Channel:
         self.lines: deque[str] = deque()  # read, and not yet taken
         self.ended = False
         self._read, self._write, self._encoding = read, write, encoding
-        self._partial = b""
+        self._line_ends, self._partial = LineEnds(), b""
         self._reading: asyncio.Task[None] | None = None
         self._output: list[str] = []
 
@@ -70,14 +71,14 @@ class Channel:
             data = await self._read()
         except OSError:  # a terminal that has hung up
             data = b""
-        *whole, rest = (self._partial + data).split(b"\n")
+        *whole, rest = (self._partial + self._line_ends.unify(data)).split(b"\n")
         self._partial = rest[:_KEPT_BYTES]
         if not data:
             self.ended = True
             whole = [rest] if rest else []
         for line in whole:
             text = line[:_KEPT_BYTES].decode(self._encoding, "replace")
-            self.lines.append(text.removeprefix("\ufeff").removesuffix("\r"))
+            self.lines.append(text.removeprefix("\ufeff"))
 
 
 async def with_progress(channel: Channel, work: Callable[[Callable[[str], None]], T]) -> T:

@@ -12,6 +12,7 @@ from fool_tui.table.actions import ACTIONS
 from fool_tui.table.place import Place
 from fool_tui.table.room import RoomPlace
 from fool_tui.table.updates import Notice, Said, Stopped, Update
+from fool_tui.typed import holds_secret
 
 MAX_LINES_AHEAD = 1000
 # These mean "after the answers before me"; other commands may pass answers that are waiting.
@@ -133,7 +134,9 @@ class Dialogue(ABC):
             else:
                 self.answer(line)
         except FoolError as error:
-            self.refuse(str(error))
+            self.refuse(
+                "a passphrase is set in a server's lobby" if holds_secret(line) else str(error)
+            )
 
     def refuse(self, reason: str) -> None:
         self.voice.error(reason)

@@ -13,6 +13,7 @@ from fool_tui.server.people.seats import Seating, unpack_claims
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, too_new
 from fool_tui.storage.home import SUFFIX, data_folder
+from fool_tui.storage.toml_file import decode_text
 
 SEATS_VERSION = 2
 RESTORING = ".restoring"  # a file that is there while a backup's files are moved in
@@ -43,6 +44,7 @@ class ServerFolder:
     def __init__(self, to_restore: bool = False) -> None:
         self.path = server_path()
         self.games = self.path / "games"
+        self.password_path = self.path / "password"
         self._seats = self.path / "seats"
         self._lock = filelock.FileLock(self.path / "lock", thread_local=False)
         if not to_restore:
@@ -65,11 +67,11 @@ class ServerFolder:
         self._lock.release()
 
     def password(self) -> str:
-        """Made once, so that friends can come back after a restart."""
-        path = self.path / "password"
+        """What the file holds now. A new one is made if there is none."""
+        path = self.password_path
         if not path.exists():
             write_whole(path, f"{new_code(3)}\n".encode())
-        password = read_secret(path).decode(errors="replace").strip()
+        password = decode_text(read_secret(path), "replace").strip()
         if not password:
             raise FileError(f"{show_path(path)} is empty; delete it for a new password")
         return password

@@ -23,7 +23,6 @@ _REFUSED = {
     "cert-authority": _NO_CERTIFICATES,
     "principals": _NO_CERTIFICATES,
     "command": "keeps the key for a command, and this server runs none; remove the option",
-    "verify-required": "asks for a PIN, which this server can't check; remove the option",
 }
 _FLAGS = {
     "restrict": {"terminal": False},
@@ -31,6 +30,7 @@ _FLAGS = {
     "pty": {"terminal": True},
     "no-touch-required": {"needs_touch": False},
     "touch-required": {"needs_touch": True},
+    "verify-required": {"needs_pin": True},
     # The server never forwards anything or runs a start-up file, so these change nothing.
     **{
         prefix + name: {}
@@ -52,6 +52,7 @@ class KeyOptions:
     expiry: datetime | None = None
     terminal: bool = True
     needs_touch: bool = True  # for a FIDO key
+    needs_pin: bool = False  # likewise
 
     def expired(self) -> str | None:
         if self.expiry and datetime.now(UTC) > self.expiry:

@@ -1,6 +1,5 @@
 """The file of public keys that may log in, in OpenSSH's `authorized_keys` format."""
 
-import codecs
 import logging
 import re
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import asyncssh
+import webencodings
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
 
 from fool_tui.ssh.key_options import KeyOptions, UnusableKey, is_option, parse_options
@@ -126,8 +126,7 @@ def parse_keys(data: bytes) -> tuple[list[ListedKey], list[str]]:
 
 def _lines(data: bytes) -> Iterator[tuple[int, str]]:
     """The lines that are neither blank nor comments, with their numbers."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and b"AAAA" not in data
-    text = data.decode("utf-16" if wide else "utf-8", errors="replace")
+    text, _ = webencodings.decode(data, webencodings.UTF8)
     for number, raw in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
         # Joining files leaves byte order marks, and half of a UTF-16 line end, before a line.
         line = raw.strip("\0\ufeff \t\r").strip()
@@ -144,12 +143,17 @@ def _read_line(line: str) -> tuple[asyncssh.SSHKey, KeyOptions, str]:
         options, rest = found[1], line[found.end() :]
     if not (fields := _KEY.match(rest)):
         raise UnusableKey(_why_no_key(line))
-    return _read_key(fields[1], fields[2]), parse_options(options), rest[fields.end() :]
+    key, allowed = _read_key(fields[1], fields[2]), parse_options(options)
+    if allowed.needs_pin and not key.algorithm.startswith(b"sk-"):
+        raise UnusableKey("the option verify-required asks for a PIN, which only a FIDO key has")
+    return key, allowed, rest[fields.end() :]
 
 
 def _read_key(kind: str, encoded: str) -> asyncssh.SSHKey:
     if "-cert-" in kind:
         raise UnusableKey("this is a certificate; list the key itself, from its .pub file")
+    if kind == "ssh-dss":
+        raise UnusableKey("DSA is too weak; ask for a new key, from ssh-keygen -t ed25519")
     try:
         key = asyncssh.import_public_key(f"{kind} {encoded}")
     except (ValueError, OverflowError):

@@ -19,10 +19,10 @@ from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.service import Line
+from fool_tui.typed import masked
 
 _READ_AHEAD = 2**14  # bytes, beyond which the client must wait
 _ESCAPES = re.compile(r"\x1b(\[[0-9;?]*[ -~]|O.)?")
-_SECRET = re.compile(r"\s*passphrase ", re.IGNORECASE)
 
 
 class LineVisit:
@@ -57,7 +57,8 @@ class LineVisit:
         self._line.touched()
         if self._editor:
             data, echo = self._editor.feed(data)
-            self._line.send(echo * self._echoes)
+            if self._echoes:
+                self._line.send(echo)
             self._ended |= self._editor.ended
             if self._editor.interrupted:
                 self.stop()
@@ -103,32 +104,27 @@ class _LineEditor:
 
     def __init__(self) -> None:
         self.interrupted = self.ended = False  # by Ctrl-C, and by Ctrl-D
-        self._typed, self._last = "", ""
+        self._typed = ""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     def feed(self, data: bytes) -> tuple[bytes, str]:
         """The lines that are now whole, and what to echo."""
         whole, echo = "", ""
-        for char in _ESCAPES.sub("", self._decoder.decode(data)):
+        for char in _ESCAPES.sub("", self._decoder.decode(data)).replace("\t", " "):
             if char in "\x03\x04":
                 self.interrupted |= char == "\x03"
                 self.ended |= not self._typed
-            elif char == "\r" or (char == "\n" and self._last != "\r"):
+            elif char == "\n":
                 whole, echo, self._typed = f"{whole}{self._typed}\n", f"{echo}\r\n", ""
             elif char in "\b\x7f\x15":
                 keep = 0 if char == "\x15" else max(len(self._typed) - 1, 0)
-                echo += "\b \b" * cell_len(self._shown()[keep:])
+                echo += "\b \b" * cell_len(masked(self._typed)[keep:])
                 self._typed = self._typed[:keep]
             elif not is_control(char) and len(self._typed) <= MAX_LINE_BYTES:
-                echo += "*" if _SECRET.match(self._typed) else char
                 self._typed += char
-            self._last = char
+                echo += masked(self._typed)[-1]
         return whole.encode(), echo
 
     def around(self, text: str) -> str:
         """Output that comes in the middle of a typed line is put above it."""
-        return f"\r\n{text}{self._shown()}" if self._typed else text
-
-    def _shown(self) -> str:
-        secret = _SECRET.match(self._typed)
-        return secret[0].ljust(len(self._typed), "*") if secret else self._typed
+        return f"\r\n{text}{masked(self._typed)}" if self._typed else text

@@ -24,7 +24,7 @@ from fool_tui.ssh.session import Session
 
 log = logging.getLogger(__name__)
 
-_TIME_TO_GREET = 1.5  # seconds
+_TIME_TO_REFUSE = 1.5  # seconds
 _OFFERS = 16  # of one key, which may be in an agent and a file, and come round twice
 
 
@@ -89,18 +89,12 @@ class Login(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._conn = conn
         self.address = (conn.get_extra_info("peername") or "?")[0]
-        loop = asyncio.get_running_loop()
-        if refusal := self._service.admit(self):
-            # A client that is still writing its greeting would see a broken pipe, not the reason.
-            conn.data_received = lambda *_: None  # type: ignore[method-assign]
-            self._deadline = loop.call_later(_TIME_TO_GREET, self.drop, refusal)
-            return
+        self._refusal = self._service.admit(self)
         self._watch(conn)
-        self._honour_key_options(conn)
         # asyncssh's own timer ends at the password, and `ssh -N` would then stay for ever.
-        self._deadline = loop.call_later(
-            self._service.limits.login_timeout, self.drop, "took too long to log in"
-        )
+        wait = _TIME_TO_REFUSE if self._refusal else self._service.limits.login_timeout
+        reason = self._refusal or "took too long to log in"
+        self._deadline = asyncio.get_running_loop().call_later(wait, self.drop, reason)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._deadline.cancel()
@@ -125,6 +119,8 @@ class Login(asyncssh.SSHServer):
 
     def begin_auth(self, username: str) -> bool:
         """Require authentication even on an open server, or the client would offer no key."""
+        if self._refusal:  # not sooner: a client that is still writing would miss the reason
+            self.drop(self._refusal)
         admission = self._service.admission
         self._choice = KeyChoice(
             self._service.lobby.keys_for(username),
@@ -168,7 +164,8 @@ class Login(asyncssh.SSHServer):
         if admission.is_open:
             return True
         await admission.throttle.turn(self.address)
-        if admission.is_password(password):
+        if admission.password and admission.password.matches(password):
+            admission.password.remember(self._choice.signed)
             return True
         log.warning("%s: wrong password for %s", self.address, quote(username))
         self._tries += 1
@@ -179,7 +176,7 @@ class Login(asyncssh.SSHServer):
         return False
 
     def session_requested(self) -> Any:
-        if self.session:
+        if self.session or self._refusal:
             return False
         self.session = Session(self, self._service)
         return self.session
@@ -193,23 +190,13 @@ class Login(asyncssh.SSHServer):
         guest.server = "HOST" if port == 22 else f"-p {port} HOST"
         return guest
 
-    def _honour_key_options(self, conn: Any) -> None:
-        """Answer the questions that asyncssh would put to a keys file that it had read itself."""
-
-        def check_key_permission(permission: str) -> bool:
-            if permission == "pty" and not self._options.terminal:
-                log.warning("%s: no terminal, as the key has restrict or no-pty", self.address)
-                return False
-            return True
-
-        def get_key_option(option: str, default: object = None) -> object:
-            options = self._offer[1] or KeyOptions()
-            return not options.needs_touch if option == "no-touch-required" else default
-
-        conn.check_key_permission, conn.get_key_option = check_key_permission, get_key_option
+    def may_have_terminal(self) -> bool:
+        if not self._options.terminal:
+            log.warning("%s: no terminal, as the key has restrict or no-pty", self.address)
+        return self._options.terminal
 
     def _watch(self, conn: Any) -> None:
-        """Hooks for what asyncssh has no callback for."""
+        """Hooks for what asyncssh has no callback for. docs/architecture.md gives the reasons."""
         receive, validate = conn.data_received, conn.validate_public_key
         fail = conn.send_userauth_failure
 
@@ -227,14 +214,23 @@ class Login(asyncssh.SSHServer):
             if not (sound and signed):
                 return sound
             fingerprint, options = self._offer
-            self._choice.has_signed(fingerprint, opens=options is not None)
+            password = self._service.admission.password
+            opens = options is not None or bool(password and password.remembers(fingerprint))
+            self._choice.has_signed(fingerprint, opens)
             self._options = options or self._options
-            return options is not None and self._choice.settled
+            return opens and self._choice.settled
 
         def send_userauth_failure(partial_success: bool) -> None:
             again, self._again = self._again, False
             fail(partial_success or again)
 
+        def get_key_option(option: str, default: object = None) -> object:
+            """asyncssh checks a FIDO key's signature by these, as if it had read the keys file."""
+            key = self._offer[1] or KeyOptions()
+            known = {"no-touch-required": not key.needs_touch, "verify-required": key.needs_pin}
+            return known.get(option, default)
+
+        conn.get_key_option = get_key_option
         conn.data_received, conn.validate_public_key = data_received, validate_public_key
         conn.send_userauth_failure = send_userauth_failure
         conn.pause_writing = lambda: setattr(self, "stalled", True)

@@ -18,7 +18,7 @@ from fool_tui.server.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import take_orders
 from fool_tui.server.owner.orders import Owner
-from fool_tui.ssh.admission import Admission
+from fool_tui.ssh.admission import Admission, Password
 from fool_tui.ssh.app import REVIEWS
 from fool_tui.ssh.keys_file import KeysFile
 from fool_tui.ssh.load import tune_interpreter
@@ -103,16 +103,11 @@ async def serve(
     """Run until a signal comes. With no other way in, there is a password of the server's own."""
     _log_to_stderr()
     stop = _stop_on_signals()
-    admission = Admission(password, KeysFile(keys) if keys else None)
+    keys_file = KeysFile(keys) if keys else None
     allow_open_files(limits)
     with contextlib.closing(ServerFolder()) as folder:
-        ways_in = [f"the keys in {show_path(keys)}"] if keys else []
-        ways_in += ["the password in FOOL_PASSWORD"] if password else []
-        if ways_in or anyone:
-            who = f"Who gets in: {', or '.join(ways_in) or 'anyone'}"
-        else:
-            admission = Admission(folder.password())
-            who = f"Password: {admission.password}"
+        has_password = password or not (keys or anyone)
+        admission = Admission(Password(folder, password) if has_password else None, keys_file)
         server = Server(folder, admission, limits, speed)
         tune_interpreter()
         port = await server.start(address)
@@ -120,7 +115,7 @@ async def serve(
         try:
             print(
                 _how_to_join(address.host, port),
-                who,
+                _who_gets_in(folder, keys, bool(password), anyone),
                 f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})",
                 f"Games are kept in {show_path(folder.games)}. Ctrl-C stops the server.",
                 sep="\n",
@@ -152,6 +147,20 @@ def _stop_on_signals() -> asyncio.Event:
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under `nohup`
             loop.add_signal_handler(signal.SIGHUP, stop.set)
     return stop
+
+
+def _who_gets_in(folder: ServerFolder, keys: Path | None, password: bool, anyone: bool) -> str:
+    if anyone:
+        return "Who gets in: anyone"
+    ways_in = [f"the keys in {show_path(keys)}"] if keys else []
+    if password:
+        ways_in.append("the password in FOOL_PASSWORD")
+    if ways_in:
+        return f"Who gets in: {', or '.join(ways_in)}"
+    if sys.stdout and sys.stdout.isatty():
+        return f"Password: {folder.password()}"
+    # Anything but a terminal, such as the journal, keeps what it is given.
+    return f"Who gets in: the password in {show_path(folder.password_path)}"
 
 
 def _how_to_join(host: str, port: int) -> str:

@@ -15,20 +15,21 @@ from fool_tui.server.words import Request, answer, parse_request
 from fool_tui.ssh.app import AppVisit
 from fool_tui.ssh.line_visit import LineVisit
 from fool_tui.ssh.service import Client, Service, Visit
+from fool_tui.typed import LineEnds
 
 log = logging.getLogger(__name__)
 
 CRASHED = "Sorry, something went wrong. Your games are saved; connect again to go on."
 LINGER = 5  # seconds for a client to read the last output and disconnect
 MAX_EARLY = 2**12  # bytes that are taken in before the visit has begun
-_LINE_END = re.compile(rb"\r\n?|[\n\x03\x04]")
+_LINE_END = re.compile(rb"[\n\x03\x04]")
 
 
 class Session(asyncssh.SSHServerSession[bytes]):
     def __init__(self, client: Client, service: Service) -> None:
         self._client, self._service, self._lobby = client, service, service.lobby
         self._visit: Visit | None = None
-        self._early = bytearray()
+        self._line_ends, self._early = LineEnds(), bytearray()
         self._news = asyncio.Event()  # set by early input, and by the end
         self._at_eof = False
         self._farewell: str | None = None
@@ -37,6 +38,9 @@ class Session(asyncssh.SSHServerSession[bytes]):
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel = chan
+
+    def pty_requested(self, *terminal: object) -> bool:
+        return self._client.may_have_terminal()
 
     def shell_requested(self) -> bool:
         return True
@@ -49,6 +53,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._service.attend(self._attend())
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
+        data = self._line_ends.unify(data)
         if self._visit:
             self._visit.feed(data)
             return

@@ -7,6 +7,7 @@ from engine import Refusal
 from engine.text import clean_text
 from fool_tui.budget import Budget
 from fool_tui.table.updates import Said
+from fool_tui.typed import holds_secret
 
 MAX_CHAT = 300
 SPEAKING_RATE = (20, 2)  # lines at once, and lines a second
@@ -36,6 +37,8 @@ class Person:
     def says(self, text: object, name: str) -> Said:
         """Check a line that they speak under this name."""
         line = clean_line(text)
+        if line.startswith(("/", "／")) and holds_secret(line):
+            raise Refusal("that was not sent, since chat is no place for a passphrase")
         if not self._chatter.spend():
             raise Refusal("that is too many messages at once; wait a moment")
         return Said(name, line)

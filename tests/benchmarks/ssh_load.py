@@ -8,9 +8,9 @@ arrow, timed to the frame that shows the moved pointer, so an animation's frame 
 A key that shows nothing counts as three seconds. 150 guests first do the same for four minutes.
 
 A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
-second. Memory is resident size, at its highest. CPU per key is all of the server's time, animation
-included, with 100 guests in Classic pairs for a minute.
-It counts the process that reviews finished games.
+second. Full garbage collections are timed inside the server, which chooses when to make them; the
+keys that meet one count like any other. Memory is resident size, at its highest. Memory and CPU
+count the process that reviews finished games.
 """
 
 import asyncio
@@ -108,17 +108,6 @@ async def loaded_server(tables, seconds):
     ]
 
 
-async def cost_of_a_key(label, program=None):
-    with server_with(COMPARED, program=program) as (served, names):
-        guests = await enter_all(served, names, has_lobby=program is None)
-        by_kind, busy = await play(served, guests, COMPARED_FOR)
-        await leave_all(served, guests)
-    keys = [latency for each in by_kind.values() for latency in each]
-    value = f"{busy / len(keys) * 1000:.1f} ms, {busy / COMPARED_FOR:.0%} of a core; {spread(keys)}"
-    return Figure(f"CPU per key with {len(guests)} guests, {label}", value)
-
-
 def measure():
-    yield asyncio.run(cost_of_a_key("today"))
     yield from asyncio.run(loaded_server(SMALLER, SMALLER_FOR))
     yield from asyncio.run(loaded_server(FULL, FULL_FOR))

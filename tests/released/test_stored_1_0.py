@@ -140,7 +140,7 @@ def test_the_server_keeps_its_key_password_games_and_seats(copy):
 
     with contextlib.ExitStack() as stack:
         served = stack.enter_context(Served(folder, "--speed", "instant"))
-        assert f"Password: {password}\n" in served.greeting
+        assert (server / "password").read_text().strip() == password
 
         def visit(name, key=None):
             known_host = "-oStrictHostKeyChecking=yes"

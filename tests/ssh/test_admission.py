@@ -6,6 +6,7 @@ import socket
 import stat
 import subprocess
 import time
+import zipfile
 
 import asyncssh
 import psutil
@@ -41,7 +42,7 @@ def anyone(tmp_path_factory):
 
 def test_by_default_a_password_is_made_and_kept_with_the_host_key(tmp_path):
     with Served(tmp_path) as served:
-        password = re.search(r"Password: (\S+)", served.greeting)[1]
+        password = (served.games.parent / "password").read_text().strip()
         assert f"ssh -p {served.port} NAME@127.0.0.1" in served.greeting
         with served.client("Ann", password="wrong") as ann:
             ann.wait_for(lambda: ann.text.count("password:") == 2)
@@ -55,13 +56,67 @@ def test_by_default_a_password_is_made_and_kept_with_the_host_key(tmp_path):
         served.kill()
         served.start()
         assert fingerprint in served.greeting
-        assert password in served.greeting
+        assert password not in served.greeting
+        assert str(served.games.parent / "password") in served.greeting
+        assert served.word("Bob", "whoami", password=password).returncode == 0
     for name in ("host_key", "password"):
         assert stat.S_IMODE((served.games.parent / name).stat().st_mode) == 0o600
     assert "127.0.0.1: wrong password for 'Ann'" in served.log
     assert "127.0.0.1: Ann came in" in served.log
     assert "Warning" not in served.log
     assert password not in served.log
+
+
+def test_the_password_is_shown_on_a_terminal(home):
+    with Client([*FOOL, "serve", "--listen", "127.0.0.1:0"]) as owner:
+        owner.wait_for("Host key")
+        assert f"Password: {(home / 'server' / 'password').read_text().strip()}" in owner.text
+
+
+def test_a_changed_or_deleted_password_file_counts_at_once(tmp_path):
+    def gets_in(password):
+        return not served.word(
+            "Ann", "whoami", "-oNumberOfPasswordPrompts=1", password=password
+        ).returncode
+
+    hasty = "from fool_tui.server.limits import Throttle; Throttle.LONGEST_WAIT = 0"
+    with Served(tmp_path, program=fool_after(hasty)) as served:
+        path = served.games.parent / "password"
+        first = path.read_text().strip()
+        for encoding in "utf-8-sig", "utf-16":
+            path.write_text(f"café {encoding}\r\n", encoding=encoding)
+            assert (gets_in(first), gets_in(f"café {encoding}")) == (False, True)
+        path.write_text("")
+        assert not gets_in("café utf-16")
+        assert "no password gets in until that is mended" in served.log
+        path.unlink()
+        assert not gets_in("café utf-16")
+        assert gets_in(made := path.read_text().strip())
+        assert made not in served.log
+
+
+def test_a_key_that_gave_the_password_is_not_asked_until_that_changes(tmp_path):
+    def gets_in(name, *options, key):
+        return served.word(name, "whoami", *options, key=key).returncode == 0
+
+    with Served(tmp_path) as served:
+        (path := served.games.parent / "password").write_text(PASSWORD)
+        for name in "Ann", "Bob":
+            assert served.word(name, "whoami", key=name, password=PASSWORD).returncode == 0
+        served.kill()
+        served.start()
+        assert (gets_in("Ann", key="Ann"), gets_in("Eve", key="Eve")) == (True, False)
+        assert gets_in("Ann", f"-i{tmp_path / 'Bob'}", key="Ann")  # by her own key, not the first
+        for text in "another", PASSWORD:
+            path.write_text(text)
+            assert not gets_in("Ann", key="Ann")
+        assert served.word("Ann", "whoami", key="Ann", password=PASSWORD).returncode == 0
+        assert (gets_in("Ann", key="Ann"), gets_in("Bob", key="Bob")) == (True, False)
+        assert served.admin("backup", str(tmp_path / "backup.zip")).returncode == 0
+    with zipfile.ZipFile(tmp_path / "backup.zip") as backup:
+        assert fingerprint(tmp_path / "Ann").encode() in backup.read("remembered_keys")
+    with Served(tmp_path, env={"FOOL_PASSWORD": "changed while it was stopped"}) as served:
+        assert not gets_in("Ann", key="Ann")
 
 
 def test_a_key_is_no_way_round_the_password(tmp_path):

@@ -82,7 +82,8 @@ def test_an_expiry_is_in_local_time_unless_it_ends_in_z(monkeypatch):
         (f'command="backup" {ANN}', ["runs none"]),
         (f"Cert-Authority {ANN}", ["certificates"]),
         (f'principals="ann" {ANN}', ["certificates"]),
-        (f"verify-required {ANN}", ["PIN"]),
+        (f"verify-required {ANN}", ["only a FIDO key"]),
+        (line_of("ssh-dss", *map(MPInt, (23, 11, 4, 8))), ["DSA"]),
         (f'form="10.0.0.1" {ANN}', ["'form' is neither an option"]),
         (f'from="*,!evil.example" {ANN}', ["host names are not looked up"]),
         (f'from="*.de" {ANN}', ["host names are not looked up"]),
@@ -179,9 +180,11 @@ def test_each_edit_takes_effect_at_once_and_none_opens_the_server(tmp_path):
             client.wait_for("Open a new table")
 
 
-class UntouchedToken(asyncssh.SSHKeyPair):
-    """A FIDO key in software, which signs as one does when nobody has touched it."""
+class Token(asyncssh.SSHKeyPair):
+    """A FIDO key in software, whose signatures say whether it was touched and given its PIN."""
 
+    TOUCHED, VERIFIED = 1, 4
+    flags = 0
     KIND = b"sk-ssh-ed25519@openssh.com"
 
     def __init__(self):
@@ -192,20 +195,28 @@ class UntouchedToken(asyncssh.SSHKeyPair):
         super().__init__(self.KIND, self.KIND, [self.KIND], [self.KIND], public, None)
 
     def sign(self, data):
-        flags_and_counter = struct.pack(">BI", 0, 1)
+        flags_and_counter = struct.pack(">BI", self.flags, 1)
         signed = (
             hashlib.sha256(b"ssh:").digest() + flags_and_counter + hashlib.sha256(data).digest()
         )
         return String(self.KIND) + String(self._secret.sign(signed)) + flags_and_counter
 
 
-async def test_a_fido_key_needs_a_touch_unless_its_line_says_not(tmp_path):
-    token, keys = UntouchedToken(), tmp_path / "keys"
+async def test_a_fido_key_needs_the_touch_and_the_pin_that_its_line_asks_for(tmp_path):
+    async def gets_in(options, flags):
+        keys.write_text(f"{options} {token.line}")
+        token.flags = flags
+        how = {"client_keys": [token], "known_hosts": None, "agent_path": None, "config": None}
+        try:
+            async with asyncssh.connect("127.0.0.1", served.port, username="Ann", **how):
+                return True
+        except asyncssh.PermissionDenied:
+            return False
+
+    token, keys = Token(), tmp_path / "keys"
     keys.write_text(token.line)
     with Served(tmp_path, "--authorized-keys", keys) as served:
-        how = {"client_keys": [token], "known_hosts": None, "agent_path": None, "config": None}
-        with pytest.raises(asyncssh.PermissionDenied):
-            await asyncssh.connect("127.0.0.1", served.port, username="Ann", **how)
-        keys.write_text(f"no-touch-required {token.line}")
-        async with asyncssh.connect("127.0.0.1", served.port, username="Ann", **how) as connection:
-            assert connection.get_extra_info("username") == "Ann"
+        assert not await gets_in("", 0)
+        assert await gets_in("no-touch-required", 0)
+        assert not await gets_in("verify-required", Token.TOUCHED)
+        assert await gets_in("Verify-Required", Token.TOUCHED | Token.VERIFIED)

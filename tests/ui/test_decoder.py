@@ -41,6 +41,7 @@ def read(*pieces):
     ("sent", "keys"),
     [
         ("a \r\x03\x7f", ["a", "space", "enter", "ctrl+c", "backspace"]),
+        ("\r\n\n\r\0a\r", ["enter", "enter", "enter", "a", "enter"]),
         ("\x1b[A\x1bOB\x1b[1;2C\x1b[Z\x1b[[A", ["up", "down", "shift+right", "shift+tab", "f1"]),
         ("\x1b\x1b\x03\x1b", ["escape", "escape", "ctrl+c", "escape"]),
         ("\x1bOq\x1bOv\x1bOM\x1bOk", ["1", "6", "enter", "plus"]),

@@ -16,6 +16,7 @@ from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import text_lines
 from fool_tui.table.clock import in_words
 from fool_tui.table.updates import Notice
+from fool_tui.typed import masked
 from fool_tui.words.phrases import counted, listed
 
 _WORDS = {action.word: name for name, action in LOBBY_ACTIONS.items()}
@@ -34,7 +35,9 @@ class PlainLobbyVoice(LobbyVoice):
         if word.isdecimal():
             return Command("go", word)
         if word.lower() not in _WORDS:
-            raise Refusal(f"{quote(word)} is not a command of the lobby; type help for the list")
+            raise Refusal(
+                f"{quote(masked(word))} is not a command of the lobby; type help for the list"
+            )
         return Command(_WORDS[word.lower()], argument.strip())
 
     def id_of(self, typed: str) -> str:

@@ -26,7 +26,7 @@ from fool_tui.storage.home import SUFFIX
 
 MARK = b"Fool's Journey server backup, version 1"
 MAX_BYTES = 16 * 2**30  # once unpacked
-_SINGLES = ("host_key", "password", MOTD_NAME)
+_SINGLES = ("host_key", "password", "remembered_keys", MOTD_NAME)
 _FOLDERS = ("games", "seats", BOARDS_NAME)
 _DATABASE_FILES = tuple(DATABASE_NAME + end for end in ("", "-journal", "-wal", "-shm"))
 _IN_A_FOLDER = re.compile(rf"({'|'.join(_FOLDERS)})/[^./][^/]*")

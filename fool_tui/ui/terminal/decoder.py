@@ -12,6 +12,7 @@ import time
 from textual import constants, events, messages
 from textual.message import Message
 
+from fool_tui.typed import LineEnds
 from fool_tui.ui.terminal.textual_private import XTermParser
 
 MAX_PASTE = 4096  # characters; the rest of a longer paste is dropped
@@ -62,6 +63,7 @@ _WANTED = (
 class InputDecoder:
     def __init__(self, encoding: str = "utf-8") -> None:
         self._decode = codecs.getincrementaldecoder(encoding)("replace").decode
+        self._line_ends = LineEnds(b"\r")
         self._parser = XTermParser()
         self._rest = ""  # the start of a sequence whose end has yet to come
         self._paste: str | None = None
@@ -76,7 +78,7 @@ class InputDecoder:
 
     def feed(self, data: bytes) -> list[Message]:
         """The events that these bytes complete. They all bear the same time."""
-        now, text = time.monotonic(), self._decode(data)
+        now, text = time.monotonic(), self._decode(self._line_ends.unify(data))
         found = self.flush() if self._is_new_key(text, now) else []
         text, at, self._rest = self._rest + text, 0, ""
         while at < len(text):
