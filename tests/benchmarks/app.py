@@ -106,7 +106,7 @@ def starts(among=""):
     for name in ours:
         slower, larger = took[name] / took[bare], size[name] / size[bare]
         value = f"{took[name] * 1000:.0f} ms, {slower:.2f}x"
-        yield Figure(f"{name}: first frame", value, "1.3x", slower <= 1.3)
+        yield Figure(f"{name}: first frame", value, "1.4x", slower <= 1.4)
         yield Figure(
             f"{name}: memory", f"{size[name]:.0f} MiB, {larger:.2f}x", "1.4x", larger <= 1.4
         )

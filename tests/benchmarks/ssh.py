@@ -61,7 +61,7 @@ async def comings_and_goings(wave=50):
     with server_with([Seats()] * (wave // 2)) as (served, names):
         for _ in range(1 + 500 // wave):
             await leave_all(served, await enter_all(served, names))
-            await asyncio.sleep(2)
+            await asyncio.sleep(4)  # for the collection that follows the last guest
             sizes.append(resident(served.process.pid))
         kept = len(served.census())
     value = f"{kept} objects; {sizes[0]:.0f} MiB after a first {wave}, {sizes[-1]:.0f} MiB at last"

@@ -41,7 +41,7 @@ class Guest(asyncssh.SSHClientSession):
         self._wanted = None
         self._arrows = 0
 
-    async def enter(self, served, name, term, has_lobby):
+    async def enter(self, served, name, term):
         self.connection = await asyncssh.connect(
             "127.0.0.1",
             served.port,
@@ -53,15 +53,14 @@ class Guest(asyncssh.SSHClientSession):
             config=None,
             compression_algs=None,
         )
-        seen = self.output(b"Your games" if has_lobby else BOARD)
+        seen = self.output(b"Your games")
         self.channel, _ = await self.connection.create_session(
             lambda: self, term_type=term, term_size=(80, 24), encoding=None
         )
         await asyncio.wait_for(seen, PATIENCE)
-        if has_lobby:
-            seen = self.output(BOARD)
-            self.channel.write(b"\r")
-            await asyncio.wait_for(seen, PATIENCE)
+        seen = self.output(BOARD)
+        self.channel.write(b"\r")
+        await asyncio.wait_for(seen, PATIENCE)
         return self
 
     def data_received(self, data, datatype):
@@ -139,10 +138,10 @@ def server_with(tables, *options, program=None):
                 assert not crashes, crashes[0][:10_000]
 
 
-async def enter_all(served, names, term="xterm-256color", has_lobby=True):
+async def enter_all(served, names, term="xterm-256color"):
     guests = []
     for first in range(0, len(names), 4):
-        batch = (Guest().enter(served, name, term, has_lobby) for name in names[first : first + 4])
+        batch = (Guest().enter(served, name, term) for name in names[first : first + 4])
         guests += await asyncio.gather(*batch)
     return guests
 

@@ -15,6 +15,7 @@ count the process that reviews finished games.
 
 import asyncio
 import gc
+import re
 import statistics
 import threading
 import time
@@ -33,11 +34,19 @@ from tests.benchmarks.ssh_guests import (
     stillness,
     with_children,
 )
+from tests.support.ssh import fool_after
 
-KEY_EVERY, FULL_FOR, COMPARED_FOR = 3, 600, 60  # seconds
+KEY_EVERY, FULL_FOR = 3, 600  # seconds
 FULL = [Seats(2 if table < 75 else 1, ("total", "either")[table % 2]) for table in range(175)]
-COMPARED = [Seats()] * 50
 SMALLER, SMALLER_FOR = FULL[:45] + FULL[75:135], 240  # 150 guests, in the same mix
+# For `fool_after`: logs when each full collection starts and stops, by the clock that we share.
+TIMED = """
+import gc, os, time
+def note(phase, info):
+    if info["generation"] == 2:
+        os.write(2, f"collection {phase} {time.perf_counter()}\\n".encode())
+gc.callbacks.append(note)
+"""
 
 
 async def press_keys(guest, delay, seconds, latencies):
@@ -68,8 +77,26 @@ def watch(served, stop, pauses, sizes):
     while not stop.wait(0.05):
         began = time.perf_counter()
         send_order(served.games.parent, {"word": "bans"})
-        pauses.append(time.perf_counter() - began)
+        pauses.append((began, time.perf_counter()))
         sizes.append(resident(served.process.pid))
+
+
+def pause_figures(log, pauses):
+    """The full collections that fell within the run, and the longest pause that met none."""
+    spans = re.findall(r"(?s)collection start (\S+).*?collection stop (\S+)", log)
+    spans = [(float(start), float(stop)) for start, stop in spans]
+    spans = [(start, stop) for start, stop in spans if pauses[0][0] < start < pauses[-1][1]]
+    full = max((stop - start for start, stop in spans), default=0)
+    other = max(
+        ended - began
+        for began, ended in pauses
+        if not any(start < ended and began < stop for start, stop in spans)
+    )
+    value = f"{len(spans)}, the longest {full * 1000:.0f} ms"
+    return [
+        Figure("Full garbage collections", value, "at least one", bool(spans)),
+        Figure("The longest other pause", f"{other * 1000:.0f} ms", "250 ms", other <= 0.25),
+    ]
 
 
 def spread(latencies):
@@ -80,7 +107,7 @@ def spread(latencies):
 
 async def loaded_server(tables, seconds):
     stop, pauses, sizes = threading.Event(), [], []
-    with server_with(tables) as (served, names):
+    with server_with(tables, program=fool_after(TIMED)) as (served, names):
         guests = await enter_all(served, names[:1])
         first = resident(served.process.pid)
         guests += await enter_all(served, names[1:])
@@ -92,6 +119,7 @@ async def loaded_server(tables, seconds):
             await watching
         helpers = sum(resident(each.pid) for each in with_children(served.process.pid)[1:])
         won = served.log.count(" won\n")
+        paused = pause_figures(served.log, pauses)
         await leave_all(served, guests)
     keys = [latency for each in by_kind.values() for latency in each]
     each = (max(sizes) + helpers - first) / (len(guests) - 1)
@@ -103,7 +131,7 @@ async def loaded_server(tables, seconds):
             for kind, some in by_kind.items()
             if len(some) > 1
         ),
-        Figure("The longest pause", f"{max(pauses) * 1000:.0f} ms", "250 ms", max(pauses) <= 0.25),
+        *paused,
         Figure("Each further guest", f"{each:.2f} MiB", "under 2 MiB", each < 2),
     ]
 

@@ -1,12 +1,16 @@
 """Who gets in, and what they are refused, with the real OpenSSH client."""
 
+import asyncio
+import contextlib
 import re
 import signal
 import socket
 import stat
+import struct
 import subprocess
 import time
 import zipfile
+from unittest import mock
 
 import asyncssh
 import psutil
@@ -14,6 +18,7 @@ import pytest
 
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES, Limits, Throttle, network_of
 from fool_tui.ssh.app import Terminal, usable_size
+from fool_tui.ssh.login import Login
 from tests.support.ssh import (
     PASSWORD,
     Client,
@@ -269,6 +274,27 @@ def test_what_is_not_ssh_takes_no_place(anyone):
     wait_until(lambda: "left without getting in" in anyone.log)
     with anyone.client("Ann") as ann:
         ann.wait_for(LOBBY)
+
+
+def test_a_flood_of_packets_outside_any_session_drops_the_connection(anyone):
+    ignored = struct.pack(">IBBI", 4092, 4, 2, 4082).ljust(4096, b"\0")
+    with (
+        socket.create_connection(("127.0.0.1", anyone.port), PATIENCE) as client,
+        contextlib.suppress(ConnectionError),
+    ):
+        client.sendall(b"SSH-2.0-test\r\n" + ignored * 256)
+        wait_until(lambda: "dropped: too much input" in anyone.log)
+    assert "dropped: too much input" in anyone.log
+
+
+def test_a_socket_that_takes_no_more_is_noticed():
+    assert issubclass(asyncssh.SSHServerConnection, asyncio.Protocol)  # so asyncio calls these
+    connection = mock.Mock(asyncssh.SSHServerConnection)
+    (login := Login(None))._watch(connection)
+    connection.pause_writing()
+    assert login.stalled
+    connection.resume_writing()
+    assert not login.stalled
 
 
 def test_connections_and_time_are_limited(tmp_path):
