@@ -13,8 +13,9 @@ import engine
 from engine import cards, happenings
 from engine.house_rules import HOUSE_RULES
 from fool_tui.cli.entry import COMMANDS, build_parser
-from fool_tui.lines import json_voice, plain_commands
-from fool_tui.server.lobby_place import LOBBY_ACTIONS
+from fool_tui.lines import plain_commands
+from fool_tui.server.commands import LOBBY_COMMANDS
+from fool_tui.table.commands import GAME_COMMANDS, ROOM_COMMANDS, tag_of, word_of
 from tests.support.piped import run_fool
 from tests.support.waiting import PATIENCE
 
@@ -79,15 +80,21 @@ def test_the_commands_page_names_exactly_a_commands_options(command):
 
 def test_the_commands_page_names_every_command_of_the_line_front_ends():
     text = page("commands.md").split("## A server's lobby")[0]
-    assert set(re.findall(r'"do": "(\w+)"', text)) == {"answer", *json_voice.ACTIONS}
+    kinds = [kind for kind in (*GAME_COMMANDS, *ROOM_COMMANDS) if kind.help]
+    assert set(re.findall(r'"do": "(\w+)"', text)) == {"answer", "help", *map(tag_of, kinds)}
     table = text.split("## Plain mode")[1].split("\n## ")[0]
-    assert set(re.findall(r"^\| `(\w+)", table, re.M)) == set(plain_commands.WORDS)
+    assert set(re.findall(r"^\| `(\w+)", table, re.M)) == {
+        "help",
+        *plain_commands.LOOK_UPS,
+        *map(word_of, kinds),
+    }
 
 
 def test_the_commands_page_names_every_command_of_a_servers_lobby():
     text = page("commands.md").split("## A server's lobby")[1].split("\n## ")[0]
-    assert set(re.findall(r'"do": "(\w+)"', text)) == {"help", *LOBBY_ACTIONS}
-    assert all(f"`{action.word}" in text for action in LOBBY_ACTIONS.values())
+    kinds = [kind for kind in LOBBY_COMMANDS if kind.help]
+    assert set(re.findall(r'"do": "(\w+)"', text)) == {"help", *map(tag_of, kinds)}
+    assert all(f"`{word_of(kind)}" in text for kind in kinds)
 
 
 def test_the_plain_transcript_is_real():

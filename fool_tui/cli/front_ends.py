@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from fool_tui.cli import options
 from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
 
 # Each front end is imported when it is chosen, so that none slows another's start.
 if TYPE_CHECKING:
     from fool_tui.lines.voice import Voice
 
 
-async def play_at(place: Place | RoomPlace, args: argparse.Namespace) -> None:
+async def play_at(place: Place[Any], args: argparse.Namespace) -> None:
     """Wait in a room or play a game until it ends or is left, and close the place."""
     if options.front_end(args) == "app":
         from fool_tui.ui.launch import show_place

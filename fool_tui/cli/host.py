@@ -9,6 +9,7 @@ from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT
+from fool_tui.table.commands import AddBot
 from fool_tui.table.roster import Roster
 
 
@@ -73,7 +74,7 @@ async def _host(args: argparse.Namespace) -> None:
         save=args.save,
     )
     for seat in range(seats - args.bots, seats):
-        room.arrange(room.roster.with_bot(seat, args.level))
+        await room.do(AddBot(args.level, seat))
     if args.json:
         address = public_addresses(room.credentials.listen)[0]
         print(json.dumps({"listening": str(address), "code": room.credentials.code}), flush=True)

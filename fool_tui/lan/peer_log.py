@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.log.ledger import Draft, Ledger
@@ -12,9 +12,10 @@ from fool_tui.lan.net.mesh import Mesh
 from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
-from fool_tui.table.actions import Controls
 from fool_tui.table.answers import Answer
 from fool_tui.table.chat import Person
+from fool_tui.table.commands import CommandType, GoOn, Resign
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.log import Elsewhere, Log
 from fool_tui.table.place import Place
 from fool_tui.table.table import Table
@@ -59,19 +60,19 @@ class PeerLog(Log):
         return self.mesh.peer.signer.resigning
 
     def place(
-        self, chat: Iterable[Said], rematch: Callable[[Place, bool], Awaitable[Controls]]
-    ) -> Place:
+        self, chat: Iterable[Said], rematch: Callable[[GamePlace, bool], Awaitable[Place[Any]]]
+    ) -> GamePlace:
         peer = self.mesh.peer
         table = Table(self, shared=True, hints=peer.ledger.terms.hints, chat=chat)
         seats = [] if peer.signer.seat is None else [peer.signer.seat]
-        return Place(table, Person(self.mesh.credentials.name), seats, rematch=rematch)
+        return GamePlace(table, Person(self.mesh.credentials.name), seats, rematch=rematch)
 
-    def refusal(self, action: str) -> str | None:
-        if action not in ("resign", "go_on"):
+    def refusal(self, kind: CommandType) -> str | None:
+        if kind not in (Resign, GoOn):
             return None
         peer = self.mesh.peer
         absent, question = peer.notices.view.absent, peer.ledger.question
-        if action == "go_on":  # it is the player's own program that answers for them
+        if kind is GoOn:  # it is the player's own program that answers for them
             absent &= {question.seat} if question else set()
         if absent:
             return f"first wait for {peer.neighbours.names(absent)}, or agree that a bot plays"

@@ -20,7 +20,7 @@ from fool_tui.lan.room.joining import JoinedRoom, Moved
 from fool_tui.lan.room.rematch import ask_for_rematch
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.game_file import GameFile
-from fool_tui.table.place import Place
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Notice
 
@@ -62,7 +62,7 @@ async def join_game(addresses: Sequence[Address], request: JoinRequest) -> Joine
 
 async def rejoin(
     file: GameFile, listen: Address | None = None, peers: Iterable[Address] = ()
-) -> Place:
+) -> GamePlace:
     """Retake the seat in a saved game, or close the file and raise FoolError."""
     with contextlib.ExitStack() as undo:
         undo.callback(file.close)

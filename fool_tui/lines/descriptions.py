@@ -6,8 +6,8 @@ from engine import Board, HouseRules, Pawn, State
 from engine.outlook import reach
 from engine.refusals import pending
 from engine.standings import standings
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
+from fool_tui.table.clock import in_words
+from fool_tui.table.views import GameView, RoomView
 from fool_tui.words.claims import claim_words
 from fool_tui.words.duels import duel_is_unusual, duel_note
 from fool_tui.words.ending import not_home_yet, threats, winning_throws
@@ -63,27 +63,32 @@ def describe_stakes(state: State) -> list[str]:
     return [re.sub("%$", " percent", line) + "." for line in lines if line]
 
 
-def describe_game(place: Place) -> list[str]:
-    setup = place.history.setup
-    players = []
-    for seat, name in enumerate(setup.names):
-        mine = place.shared and seat in place.seats
-        players.append(
-            f"{name} (you)" if mine else _with_level(name, place.recording.bot_level(seat))
-        )
+def describe_game(view: GameView) -> list[str]:
+    players = [
+        f"{name} (you)"
+        if view.shared and seat in view.seats
+        else _with_level(name, view.recording.bot_level(seat))
+        for seat, name in enumerate(view.names)
+    ]
+    setup = view.history.setup
     return [f"Players: {listed(players)}.", _terms(setup.board, setup.rules)]
 
 
-def describe_room(room: RoomPlace) -> list[str]:
-    lines = [f"{label}: {value}" for label, value in room.invitation]
-    roster = room.roster
+def describe_room(view: RoomView) -> list[str]:
+    lines, roster = [f"{label}: {value}" for label, value in view.about], view.roster
     if not roster.players:
         return [*lines, "Waiting for the table."]
     seated = [_with_level(player.name, player.bot) for player in roster.seated]
     seats = f"{len(seated)} of {len(roster.players)} seats taken: {listed(seated) or 'nobody yet'}."
-    awaited = roster.awaited_names
     lines += [_terms(roster.board, roster.rules), seats]
-    return lines + [f"Waiting for {listed(awaited)}."] * bool(awaited)
+    clock = f"gives {in_words(roster.clock)} for each answer" if roster.clock else "is off"
+    switches = (f"{name} {'on' if getattr(roster, name) else 'off'}" for name in view.switches)
+    lines.append(f"The clock {clock}. Settings: {', '.join(switches)}.")
+    if view.watchers:
+        lines.append(f"Watching: {listed(view.watchers)}.")
+    if roster.awaited:
+        lines.append(f"Waiting for {listed(roster.awaited_names)}.")
+    return lines
 
 
 def _with_level(name: str, level: str | None) -> str:

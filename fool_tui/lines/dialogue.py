@@ -3,27 +3,32 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar
 
-from engine import FoolError
+from engine import FoolError, Refusal
 from engine.text import fold_name
-from fool_tui.lines.voice import Command, Voice
-from fool_tui.table.actions import ACTIONS
+from fool_tui.lines.plain_commands import LookUp, look_up
+from fool_tui.lines.voice import Help, Unreadable, Voice
+from fool_tui.table import commands as c
 from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Notice, Said, Stopped, Update
+from fool_tui.table.updates import Notice, Reply, Said, Stopped, Update
+from fool_tui.table.views import GameView, RoomView
 from fool_tui.typed import holds_secret
 
+V = TypeVar("V", GameView, RoomView)
+
 MAX_LINES_AHEAD = 1000
+_KINDS: list[c.CommandType] = [*dict.fromkeys(c.GAME_COMMANDS + c.ROOM_COMMANDS), LookUp]
 # These mean "after the answers before me"; other commands may pass answers that are waiting.
-_IN_ORDER = ("quit", "save", "take_back", "resign")
+_IN_ORDER = (c.Quit, c.Save, c.TakeBack, c.Resign)
 
 
-class Dialogue(ABC):
-    def __init__(self, place: Place | RoomPlace, voice: Voice) -> None:
-        self.controls = place
-        self.voice = voice
-        self.channel = voice.channel
+class Dialogue(ABC, Generic[V]):
+    def __init__(self, place: Place[V], voice: Voice) -> None:
+        self.place: Place[V] = place
+        self.view: V = place.view()
+        self.voice, self.channel = voice, voice.channel
         self.left = False
         self._updates: deque[Update] = deque()
         self._news = asyncio.Event()
@@ -61,39 +66,37 @@ class Dialogue(ABC):
         """Whether to read lines while nothing is asked, because any line brings a player back."""
         return False
 
-    def waits_its_turn(self, command: Command) -> bool:
+    @abstractmethod
+    def waits_its_turn(self, command: c.Command) -> bool:
         """Whether a command is an answer, which is kept until something is asked."""
-        return False
 
     @abstractmethod
     def open(self) -> None: ...
 
     @abstractmethod
-    def prompt(self) -> None:
-        """Say what is wanted now, unless it has been said."""
+    async def prompt(self) -> None:
+        """Say what is new and what is wanted now, unless it has been said."""
 
     @abstractmethod
-    def answer(self, line: str) -> None: ...
-
-    @abstractmethod
-    def perform(self, command: Command) -> None:
-        """Carry out one of ACTIONS that is open now."""
+    def answer(self, line: str) -> c.Command:
+        """What a line that is no command asks for. Raises Refusal."""
 
     async def run(self) -> None:
         """Raises FoolError if the game stops, or can't be saved."""
-        self.controls.subscribe(self._hear)
+        self.place.subscribe(self._hear)
         try:
-            self.voice.forget()
             self.open()
+            self.place.start()
             while not self.left:
-                # Nothing is awaited from here to `_take_line`, so what is asked is still open.
+                # Nothing waits from here to `_take_line`, so what is asked is still open.
                 self._news.clear()
+                self.view = self.place.view()
                 while self._updates:
                     self.tell(self._updates.popleft())
                 if self.over:
                     break
-                self.prompt()
-                if self._take_line():
+                await self.prompt()
+                if await self._take_line():
                     await asyncio.sleep(0)  # an endless pipe mustn't starve peers and signals
                     await self.channel.flush()
                 elif self.channel.ended and (
@@ -103,40 +106,35 @@ class Dialogue(ABC):
                 else:
                     await self._wait()
         finally:
-            self.controls.unsubscribe(self._hear)
+            self.place.unsubscribe(self._hear)
 
     def tell(self, update: Update) -> None:
-        match update:
-            case Said(name=name, text=text):
-                self.voice.said(name, text)
-            case Notice(text=text):
-                self.voice.notice(text)
-            case Stopped(text=text):
-                raise FoolError(text)
+        if isinstance(update, Stopped):
+            raise FoolError(update.text)
+        if isinstance(update, Said | Notice):
+            self.voice.tell(update)
 
-    def obey(self, command: Command) -> None:
-        # A retry or a vote that is not needed any more does nothing, and is no error.
-        if command.name in ACTIONS and command.name not in ("retry", "hand_over", "come_back"):
-            self.controls.require(command.name)
-        if command.name == "quit":
-            self.left = True
-        elif command.name == "say":
-            self.controls.say(command.argument)
-        elif command.name in ACTIONS:
-            self.perform(command)
-        else:
-            self.voice.look_up(command, self.controls)
+    async def obey(self, command: c.Command) -> None:
+        match command:
+            case Unreadable(reason=reason):
+                raise Refusal(reason)
+            case c.Quit():
+                self.left = True
+            case Help():
+                self.voice.help(self.view, _KINDS)
+            case LookUp():
+                self.channel.send(*look_up(command, self.view))
+            case _ if isinstance(reply := await self.place.do(command), Reply):
+                self.voice.tell(reply)
 
-    def take(self, line: str) -> None:
+    async def take(self, line: str) -> None:
+        command = self.command(line)
         try:
-            if command := self.command(line):
-                self.obey(command)
-            else:
-                self.answer(line)
+            await self.obey(command or self.answer(line))
         except FoolError as error:
-            self.refuse(
-                "a passphrase is set in a server's lobby" if holds_secret(line) else str(error)
-            )
+            is_word = command is None and any(map(str.isalpha, line))
+            reason = f"{error}{self.voice.hint}" if is_word else str(error)
+            self.refuse("a passphrase is set in a server's lobby" if holds_secret(line) else reason)
 
     def refuse(self, reason: str) -> None:
         self.voice.error(reason)
@@ -144,10 +142,10 @@ class Dialogue(ABC):
     def end_of_input(self) -> None:
         self.left = True
 
-    def command(self, line: str) -> Command | None:
+    def command(self, line: str) -> c.Command | None:
         # A player may be called "quit", and must still be open to choice.
         is_name = fold_name(line) in map(fold_name, self.names)
-        return None if is_name else self.voice.command(line)
+        return None if is_name else self.voice.command(line, _KINDS)
 
     @property
     def _live(self) -> bool:
@@ -159,12 +157,12 @@ class Dialogue(ABC):
         # Piped lines wait for a question, so that they mean the same however fast the bots are.
         return self.asking or self.shared or self._live or self.listening
 
-    def _take_line(self) -> bool:
+    async def _take_line(self) -> bool:
         lines = self.channel.lines
         for index, line in enumerate(lines if self._attentive else ()):
             if self._is_due(line, first=index == 0):
                 del lines[index]
-                self.take(line)
+                await self.take(line)
                 return True
         return False
 
@@ -174,7 +172,7 @@ class Dialogue(ABC):
         command = self.command(line)
         if command is None or self.waits_its_turn(command):
             return False
-        return first or command.name not in _IN_ORDER
+        return first or not isinstance(command, _IN_ORDER)
 
     async def _wait(self) -> None:
         channel = self.channel
@@ -197,3 +195,43 @@ class Dialogue(ABC):
     def _hear(self, update: Update) -> None:
         self._updates.append(update)
         self._news.set()
+
+
+class RoomDialogue(Dialogue[RoomView]):
+    def __init__(self, room: Place[RoomView], voice: Voice, heard: Iterable[Said] = ()) -> None:
+        """`heard` is the chat of the game before, which is not told again."""
+        super().__init__(room, voice)
+        self._heard, self._told = set(heard), self.view
+
+    @property
+    def over(self) -> bool:
+        return self.place.game is not None
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [player.name for player in self.view.roster.seated]
+
+    @property
+    def seated(self) -> bool:
+        # A full room is about to begin, and then there is a game to save.
+        waits = self.view.roster.is_full or self.view.roster.series
+        return self.view.keeps_seat or (self.view.seat is not None and not waits)
+
+    def open(self) -> None:
+        self.voice.room(self.view, None)
+        for said in self.view.chat:
+            if said not in self._heard:
+                self.voice.tell(said)
+
+    async def prompt(self) -> None:
+        view = self.view
+        self.voice.room(view, self._told)
+        self._told = view
+        if view.can(c.Start) and view.roster.is_full and not view.roster.awaited:
+            await self.place.do(c.Start())
+
+    def waits_its_turn(self, command: c.Command) -> bool:
+        return isinstance(command, c.Answer | c.Resign)  # they are for the game to come
+
+    def answer(self, line: str) -> c.Command:
+        raise Refusal("the game hasn't begun")

@@ -3,184 +3,133 @@
 from collections.abc import Sequence
 
 from engine import Question, Refusal
-from engine.errors import quote
-from engine.text import fold_name, is_control
+from engine.text import fold_name
 from fool_tui.lines.dialogue import Dialogue
-from fool_tui.lines.voice import WIN_OPTIONS, Command, Voice
+from fool_tui.lines.voice import WIN_OPTIONS, Voice
 from fool_tui.storage.errors import SaveError
+from fool_tui.table import commands as c
 from fool_tui.table.answers import parse_answer
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Appended, Rewound, SaveFailed, Update
+from fool_tui.table.views import GameView
 from fool_tui.words.phrases import listed
 
-_QUIET = ("say", "hand_over", "go_on", "find")
+# A program answers each question that it is sent, so these mustn't bring the question again.
+_QUIET = (c.Say, c.HandOver, c.GoOn, c.Find)
 
 
-class GameDialogue(Dialogue):
-    def __init__(self, place: Place, voice: Voice) -> None:
+class GameDialogue(Dialogue[GameView]):
+    def __init__(self, place: Place[GameView], voice: Voice) -> None:
         super().__init__(place, voice)
-        self.place = place
-        self._prompted = self._offered = False
-        self._answered_at = -1  # how many events there were at the last answer
+        self._told: GameView | None = None
+        self._prompted = False
+        self._answered: int | None = None  # the event that the last answer was for
 
     @property
     def over(self) -> bool:
-        return self.place.over
+        return self.view.over
 
     @property
     def names(self) -> Sequence[str]:
-        return self.place.history.setup.names
+        return self.view.names
 
     @property
     def asking(self) -> bool:
-        return bool(self.place.held or self.place.my_question or self.place.win_offered)
+        return bool(self.view.held or self.view.question or self.view.can(c.PlayOn))
 
     @property
     def seated(self) -> bool:
-        place = self.place
+        view = self.view
         # A last answer is seen onto the disk first, unless it waits for someone who is away.
-        landing = self._answered_at == place.history.count and not place.awaited & place.absent
-        return self.shared and bool(place.seats) and not landing
+        landing = self._answered == view.next_event and not view.awaited & view.absent
+        return view.shared and bool(view.seats) and not landing
 
     @property
     def shared(self) -> bool:
-        return self.place.shared
+        return self.view.shared
 
     @property
     def slow(self) -> bool:
         return self.shared or self.place.pace.beat > 0
 
-    def open(self) -> None:
-        self.voice.begin(self.place)
-        self.place.start()
-
     @property
     def listening(self) -> bool:
-        return self.place.can("come_back")
+        return self.view.can(c.ComeBack)
 
-    def prompt(self) -> None:
+    def open(self) -> None:
+        self.voice.begin(self.view)
+
+    async def prompt(self) -> None:
         # Any line brings a player back. A piped one stays, to answer what is asked next.
-        lines = self.channel.lines
-        if lines and self.place.touch() and self.channel.typed and fold_name(lines[0]) != "quit":
-            lines.popleft()
-        if (offered := self.place.win_offered) != self._offered:
-            self._offered, self._prompted = offered, False
-        if self.shared:
-            self.voice.presence(self.place)
+        if (lines := self.channel.lines) and self.view.any_key_returns:
+            await self.place.do(c.ComeBack())
+            self.view = self.place.view()
+            if self.channel.typed and fold_name(lines[0]) != "quit":
+                lines.popleft()
+        view, told = self.view, self._told
+        self.voice.presence(view, told)
+        if told and view.can(c.PlayOn) != told.can(c.PlayOn):
+            self._prompted = False
         if self.asking and not self._prompted:
-            if self.place.held:
-                self.voice.ask_where_to_save(self.place)
-            elif self.place.win_offered:
-                self.voice.offer_win(self.place)
-            else:
-                self.voice.ask(self.place)
-        self._prompted = self.asking
+            self.voice.ask(view)
+        self._prompted, self._told = self.asking, view
 
     def tell(self, update: Update) -> None:
         match update:
-            case Appended():
-                self.voice.event(self.place, update)
-            case Rewound():
-                self.voice.rewound(self.place, update)
+            case Appended() | Rewound():
+                self.voice.move(self.view, update)
+                self._prompted = False
             case SaveFailed(text=text):
-                self.voice.error(text)
+                self.refuse(text)
             case _:
                 super().tell(update)
-                return
-        self._prompted = False
 
-    def take(self, line: str) -> None:
+    async def take(self, line: str) -> None:
         command = self.command(line)
-        if self.place.held and not command and not self.channel.typed:
+        if self.view.held and not command and not self.channel.typed:
             # These answers were meant for later questions; to use them would be another game.
             self.end_of_input()
-        # A program answers each question it is sent, so chat mustn't bring the question again.
-        if command and command.name == "answer" and self._is_late(command):
-            self.voice.notice(f"That answer for event {command.event} came too late.")
-            return
-        if not command or command.name not in _QUIET or not self.shared:
+        is_quiet = self.shared and isinstance(command, _QUIET)
+        is_late = isinstance(command, c.Answer) and not self.waits_its_turn(command)
+        if not (is_quiet or is_late):
             self._prompted = False
-        super().take(line)
+        await super().take(line)
 
     def refuse(self, reason: str) -> None:
         super().refuse(reason)
         self._prompted = False
 
-    def answer(self, line: str) -> None:
-        try:
-            self._answer(line)
-        except Refusal as error:
-            raise Refusal(f"{error}{self.voice.hint * any(map(str.isalpha, line))}") from error
-
-    def _answer(self, line: str) -> None:
-        place = self.place
-        if place.held:
-            place.retry()
-        elif place.win_offered:
+    def answer(self, line: str) -> c.Command:
+        view = self.view
+        if view.held:
+            return c.Retry()
+        if view.can(c.PlayOn):
             chosen = parse_answer(line or "win", Question(0, "choice", 0, WIN_OPTIONS), False)
-            (place.take_win if chosen == "win" else place.play_on)()
-        elif question := place.my_question:
-            count = place.history.count
-            place.answer(parse_answer(line, question, place.manual_dice))
-            self._answered_at = count
-        elif place.shared:
-            awaited = listed([self.names[seat] for seat in sorted(place.awaited)])
-            raise Refusal(f"nothing is asked of you now; the game waits for {awaited}")
-        else:
-            place.hurry()
+            return c.TakeWin() if chosen == "win" else c.PlayOn()
+        if view.question:
+            return c.Answer(view.next_event, line)
+        if not view.shared:
+            return c.Hurry()
+        awaited = listed([view.names[seat] for seat in sorted(view.awaited)])
+        raise Refusal(f"nothing is asked of you now; the game waits for {awaited}")
 
-    def obey(self, command: Command) -> None:
-        if command.name != "answer":
-            super().obey(command)
-        elif command.event != (wanted := self.place.history.count + 1):
-            raise Refusal(f'"event" must be {wanted}, the "next_event" of the open question')
-        else:
-            self.answer(command.argument)
+    async def obey(self, command: c.Command) -> None:
+        # Any line may have brought the player back, and the disk may have mended by itself.
+        if isinstance(command, c.ComeBack | c.Retry) and not self.view.can(type(command)):
+            return
+        await super().obey(command)
+        if isinstance(command, c.Answer):
+            self._answered = command.event
 
-    def waits_its_turn(self, command: Command) -> bool:
-        return command.name == "answer" and not self._is_late(command)
-
-    def perform(self, command: Command) -> None:
-        match command.name:
-            case "come_back" if self.place.can("come_back"):
-                self.place.come_back()
-            case "go_on" | "take_win" | "play_on":
-                getattr(self.place, command.name)()
-            case "resign":
-                self.place.resign(self._seat_named(command.argument) if command.argument else None)
-            case "take_back":
-                self.place.take_back()
-            case "hand_over":
-                self.place.hand_over(self._seat_named(command.argument))
-            case "find":
-                self.place.find(command.argument)
-            case "retry":
-                self.place.retry()
-            case "save":
-                self._save(command.argument)
+    def waits_its_turn(self, command: c.Command) -> bool:
+        if not isinstance(command, c.Answer):
+            return False
+        return command.event is None or command.event >= self.view.next_event
 
     def end_of_input(self) -> None:
-        if self.place.held:
-            count = self.place.history.count
+        if self.view.held:
             raise SaveError(
-                f"{self.place.held}; the file is sound up to event {count}, "
+                f"{self.view.held}; the file is sound up to event {self.view.history.count}, "
                 "so go on with 'fool resume FILE --save NEW'"
             )
         super().end_of_input()
-
-    def _is_late(self, command: Command) -> bool:
-        return command.event is not None and command.event <= self.place.history.count
-
-    def _save(self, name: str) -> None:
-        if not name or any(map(is_control, name)):
-            raise Refusal(f"saving needs a file name, such as friday, not {quote(name)}")
-        moved = bool(self.place.held)
-        self.voice.saved(self.place.save(name), moved)
-
-    def _seat_named(self, name: str) -> int:
-        if not name and len(self.place.absent) == 1:
-            return min(self.place.absent)
-        for seat, player in enumerate(self.names):
-            if fold_name(player) == fold_name(name):
-                return seat
-        raise Refusal(f"no player is named {quote(name)}; name one of {', '.join(self.names)}")

@@ -1,138 +1,142 @@
 """The line protocol: one JSON object a line, for people who write their own players."""
 
 import json
-from pathlib import Path
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
 
 from engine import Refusal
-from engine.errors import quote
 from engine.refusals import pending
-from fool_tui.export.json_out import event_line
-from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
-from fool_tui.lines.voice import WIN_OPTIONS, Command, Voice
+from fool_tui.export.json_out import event_line, json_lines
+from fool_tui.lines.channel import MAX_LINE_BYTES
+from fool_tui.lines.voice import WIN_OPTIONS, Help, Unreadable, Voice
 from fool_tui.storage.records import pack_setup
-from fool_tui.table.actions import ACTIONS
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Appended, Rewound
+from fool_tui.table.commands import Answer, Command, CommandType, PlayOn, read_command, tag_of
+from fool_tui.table.roster import RosterRecord
+from fool_tui.table.updates import PROTOCOL_VERSION, Appended, Notice, Replay, Reply, Rewound, Said
+from fool_tui.table.views import GameView, RoomView, View
 from fool_tui.words.narrator import story
-
-PROTOCOL_VERSION = 1
-LINE_TOO_LONG = f"a command can have at most {MAX_LINE_BYTES:,} bytes"
-_TOO_LONG = Command("too long")
 
 
 class JsonVoice(Voice):
-    def __init__(self, channel: Channel) -> None:
-        super().__init__(channel)
-        self.forget()
+    is_prose = False
 
-    def forget(self) -> None:
-        self._seated: list[str | None] = []
-        self._absent: list[str] = []
-
-    def command(self, line: str) -> Command | None:
+    def command(self, line: str, kinds: Sequence[CommandType]) -> Command | None:
         if not line.lstrip().startswith("{"):
             return None
         if len(line.encode()) > MAX_LINE_BYTES:
-            return _TOO_LONG
+            return Unreadable(f"a command can have at most {MAX_LINE_BYTES:,} bytes")
         try:
-            message = json.loads(line)
+            return read_command(json.loads(line), [*_listed(kinds), Help])
         except (ValueError, RecursionError):
             return None
-        name = message.get("do")
-        if not isinstance(name, str):
-            return Command("")
-        if name == "answer":
-            event, given = message.get("event"), message.get("with")
-            text = " ".join(map(str, given)) if isinstance(given, list) else str(given or "")
-            return Command(name, text, event if type(event) is int else None)
-        argument = message.get(ACTIONS[name].key) if name in ACTIONS else ""
-        return Command(name, argument if isinstance(argument, str) else "")
+        except Refusal as error:
+            return Unreadable(str(error))
 
-    def look_up(self, command: Command, place: Place | RoomPlace) -> None:
-        if command is _TOO_LONG:
-            raise Refusal(LINE_TOO_LONG)
-        raise Refusal(
-            f'"do" must be one of answer, {", ".join(ACTIONS)}, not {quote(command.name)}'
-        )
+    def help(self, view: View, kinds: Sequence[CommandType]) -> None:
+        keys = {tag_of(kind): kind.__struct_encode_fields__ for kind in _listed(kinds)}
+        self.send(commands={tag: next(iter(names), None) for tag, names in keys.items()})
 
-    def room(self, room: RoomPlace) -> None:
-        seated = [player.name if player else None for player in room.roster.players]
-        if seated != self._seated:
-            self._seated = seated
-            self._send(room=seated)
+    def room(self, view: RoomView, before: RoomView | None) -> None:
+        if not before or _room_line(view) != _room_line(before):
+            self.send(**_room_line(view))
 
-    def begin(self, place: Place) -> None:
-        header, setup = place.recording.header, place.history.setup
+    def begin(self, view: GameView) -> None:
+        header = view.recording.header
         game = {
             "protocol": PROTOCOL_VERSION,
-            **pack_setup(setup),
+            **pack_setup(header.setup),
             "dice": header.dice,
-            "yours": [setup.names[seat] for seat in sorted(place.seats)],
-            "events": place.history.count,
+            "yours": _names(view, view.seats),
+            "events": view.history.count,
         }
         game |= {"clock": header.clock} if header.clock else {}
-        game |= {"score": place.recording.score} if header.series else {}
-        self._send(game=game | ({"file": str(place.path)} if place.path else {}))
+        game |= {"score": view.recording.score} if header.series else {}
+        self.send(game=game | ({"file": str(view.path)} if view.path else {}))
 
-    def event(self, place: Place, update: Appended) -> None:
-        late = {"timed_out": True} if update.number in place.recording.timed_out else {}
-        self._send(**event_line(update.number, update.step) | late, story=story(update.step))
+    def presence(self, view: GameView, before: GameView | None) -> None:
+        if view.absent != (before.absent if before else frozenset()):
+            self.send(absent=_names(view, view.absent))
+        if view.watchers != (before.watchers if before else ()):
+            self.send(watching=view.watchers)
 
-    def rewound(self, place: Place, update: Rewound) -> None:
-        state = place.history.steps[min(update.number, place.history.count)].state
-        self._send(
-            rewound=update.number, tiles=state.tiles, story=[update.text] * bool(update.text)
-        )
-
-    def presence(self, place: Place) -> None:
-        absent = [place.history.setup.names[seat] for seat in sorted(place.absent)]
-        if absent != self._absent:
-            self._absent = absent
-            self._send(absent=absent)
-
-    def ask(self, place: Place) -> None:
-        state = place.history.state
-        question = pending(state)
-        player = state.setup.names[question.seat]
-        why: dict[str, object] = {"card": question.card.name} if question.card else {}
-        why["next_event"] = place.history.count + 1
-        if (seconds := place.time_left) is not None:
-            why["seconds"] = round(seconds, 1)
-        if question.dice:
-            why["for"] = question.kind
-            self._send(ask="roll", player=player, dice=question.dice, tiles=state.tiles, **why)
+    def move(self, view: GameView, update: Appended | Rewound) -> None:
+        if isinstance(update, Rewound):
+            tiles = view.history.steps[min(update.number, view.history.count)].state.tiles
+            self.send(
+                rewound=update.number, tiles=tiles, story=[update.text] if update.text else []
+            )
         else:
-            options = question.options
-            why |= {"faces": question.faces} if question.faces else {}
-            self._send(ask="choice", player=player, options=options, tiles=state.tiles, **why)
+            late = {"timed_out": True} if update.number in view.recording.timed_out else {}
+            self.send(**event_line(update.number, update.step) | late, story=story(update.step))
 
-    def offer_win(self, place: Place) -> None:
-        state, why = place.history.state, {"for": "resignation"}
-        player = state.setup.names[min(place.seats)]
-        self._send(ask="choice", player=player, options=WIN_OPTIONS, tiles=state.tiles, **why)
+    def ask(self, view: GameView) -> None:
+        state = view.history.state
+        if view.held:
+            self.send(ask="save", tiles=state.tiles)
+        elif view.can(PlayOn):
+            offer = {"options": WIN_OPTIONS, "tiles": state.tiles, "for": "resignation"}
+            self.send(ask="choice", player=view.names[min(view.seats)], **offer)
+        else:
+            self.send(**_question_line(view))
 
-    def ask_where_to_save(self, place: Place) -> None:
-        self._send(ask="save", tiles=place.history.state.tiles)
+    def end(self, view: GameView, farewell: Reply | None) -> None:
+        if view.over:
+            tiles = view.history.state.tiles
+            self.send(
+                **view.recording.result.winner_line(), tiles=tiles, score=view.recording.score
+            )
 
-    def said(self, name: str, text: str) -> None:
-        self._send(chat=text, player=name)
-
-    def notice(self, text: str) -> None:
-        self._send(notice=text)
+    def tell(self, news: Said | Notice | Reply) -> None:
+        match news:
+            case Said(name=name, text=text):
+                self.send(chat=text, player=name)
+            case Notice(text=text, your_turn=str(id)):
+                self.send(notice=text, id=id, your_turn=True)
+            case Notice(text=text):
+                self.send(notice=text)
+            case Replay(recording=recording):
+                self.send(replay=list(map(json.loads, json_lines(recording))))
+            case _:
+                self.send(**news.json())
 
     def error(self, text: str) -> None:
-        self._send(error=text)
+        self.send(error=text)
 
-    def saved(self, path: Path, moved: bool) -> None:
-        self._send(saved=str(path), moved=moved)
-
-    def end(self, place: Place) -> None:
-        recording = place.recording
-        if recording.outcome:
-            tiles = place.history.state.tiles
-            self._send(**recording.result.winner_line(), tiles=tiles, score=recording.score)
-
-    def _send(self, **message: object) -> None:
+    def send(self, **message: object) -> None:
         # Escaped down to ASCII, so that it reads the same under any locale.
         self.channel.send(json.dumps(message))
+
+
+def _listed(kinds: Sequence[CommandType]) -> list[CommandType]:
+    return [kind for kind in kinds if kind.help or kind is Answer]
+
+
+def _names(view: GameView, seats: frozenset[int]) -> list[str]:
+    return [view.names[seat] for seat in sorted(seats)]
+
+
+def _room_line(view: RoomView) -> dict[str, Any]:
+    seated = [player.name if player else None for player in view.roster.players]
+    terms = msgspec.to_builtins(RosterRecord.of(view.roster))
+    return {"room": seated, "terms": terms, "seat": view.seat, "watching": view.watchers}
+
+
+def _question_line(view: GameView) -> dict[str, object]:
+    state = view.history.state
+    question = pending(state)
+    line: dict[str, object] = {"ask": "roll" if question.dice else "choice"}
+    line["player"] = view.names[question.seat]
+    if question.dice:
+        line |= {"dice": question.dice, "for": question.kind}
+    else:
+        line["options"] = question.options
+    line |= {"tiles": state.tiles, "next_event": view.next_event}
+    if question.card:
+        line["card"] = question.card.name
+    if question.options and question.faces:
+        line["faces"] = question.faces
+    if (seconds := view.time_left) is not None:
+        line["seconds"] = round(seconds, 1)
+    return line

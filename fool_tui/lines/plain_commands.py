@@ -1,16 +1,17 @@
 """What may be typed in plain mode besides an answer."""
 
-from engine import Refusal, State
+from collections.abc import Sequence
+
+from engine import History, Refusal, State
 from engine import happenings as h
 from engine.board import FIRST_TILE, LAST_TILE
 from engine.errors import quote
 from fool_tui.lines.descriptions import describe_reach, describe_room, describe_tile, whereabouts
-from fool_tui.lines.voice import Command
+from fool_tui.lines.voice import Help
 from fool_tui.storage.toml_file import plain_word
-from fool_tui.table.actions import ACTIONS
 from fool_tui.table.answers import MAX_ANSWER
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
+from fool_tui.table.commands import Command, CommandType, with_argument, word_of
+from fool_tui.table.views import GameView, RoomView, View
 from fool_tui.words.narrator import story
 from fool_tui.words.rules import Section, rule_sections, section_lines
 
@@ -23,34 +24,46 @@ LOOK_UPS = {
     "last": "last: the last round again.",
 }
 _IN_A_ROOM = ("where", "rules")
-WORDS = {word: word for word in (*LOOK_UPS, "help")} | {a.word: name for name, a in ACTIONS.items()}
 _ALIASES = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "u": "undo", "w": "where"}
+_ALIASES |= {"accept": "go", "join": "go", "games": "list", "whoami": "account"}
 
 
-def parse(line: str) -> Command | None:
+class LookUp(Command, frozen=True):
+    """One of LOOK_UPS, which the front end answers from its view."""
+
+    word: str
+    argument: str
+
+
+def parse(line: str, kinds: Sequence[CommandType]) -> Command | None:
     # An input method may type a wide space, and wide letters.
-    typed, argument, *_ = *line.split(maxsplit=1), "", ""
+    typed, argument, *_ = *line.strip().split(maxsplit=1), "", ""
     word = plain_word(typed).removeprefix("/")
     word = _ALIASES.get(word, word)
-    if word not in WORDS or len(line) > MAX_ANSWER:
+    if len(line) > MAX_ANSWER or not word:
         return None
-    return Command(WORDS[word], argument.strip())
+    if word == "help":
+        return Help()
+    if word in LOOK_UPS and LookUp in kinds:
+        return LookUp(word, argument)
+    return next((with_argument(kind, argument) for kind in kinds if word_of(kind) == word), None)
 
 
-def look_up(command: Command, place: Place | RoomPlace) -> list[str]:
-    """The reply to a command that changes nothing."""
-    if command.name == "help":
-        words = _IN_A_ROOM if isinstance(place, RoomPlace) else LOOK_UPS
-        actions = [action.help for name, action in ACTIONS.items() if place.can(name)]
-        return ["Commands:", *(LOOK_UPS[word] for word in words), *actions]
-    if isinstance(place, RoomPlace):
-        if command.name == "where":
-            return describe_room(place)
-        if command.name == "rules":
-            return _rules(rule_sections(place.roster.board, place.roster.rules), command.argument)
+def help_lines(view: View, kinds: Sequence[CommandType]) -> list[str]:
+    words = {GameView: tuple(LOOK_UPS), RoomView: _IN_A_ROOM}.get(type(view), ())
+    commands = (kind.help for kind in kinds if kind.help and view.can(kind))
+    return ["Commands:", *(LOOK_UPS[word] for word in words), *commands]
+
+
+def look_up(command: LookUp, view: GameView | RoomView) -> list[str]:
+    if isinstance(view, RoomView):
+        if command.word == "where":
+            return describe_room(view)
+        if command.word == "rules":
+            return _rules(rule_sections(view.roster.board, view.roster.rules), command.argument)
         raise Refusal("that must wait until the game has begun")
-    state = place.history.state
-    match command.name:
+    state = view.history.state
+    match command.word:
         case "where":
             return whereabouts(state)
         case "ahead":
@@ -58,7 +71,7 @@ def look_up(command: Command, place: Place | RoomPlace) -> list[str]:
         case "tile":
             return [describe_tile(state, _tile(command.argument, state))]
         case "last":
-            return _last_round(place)
+            return _last_round(view.history)
     return _rules(rule_sections(state.setup.board, state.setup.rules), command.argument)
 
 
@@ -70,10 +83,10 @@ def _tile(text: str, state: State) -> int:
     return int(text)
 
 
-def _last_round(place: Place) -> list[str]:
+def _last_round(history: History) -> list[str]:
     lines: list[str] = []
-    turns = len(place.history.setup.players)
-    for step in reversed(place.history.steps):
+    turns = len(history.setup.players)
+    for step in reversed(history.steps):
         turns -= sum(isinstance(happening, h.TurnBegan) for happening in step.happenings)
         if turns < 0:
             break

@@ -16,8 +16,8 @@ from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.home import new_game
-from fool_tui.table.place import Place
 from fool_tui.table.roster import DEFAULT_NAME, with_bots
 from fool_tui.words.phrases import listed, sentence
 from fool_tui.words.rules import rule_sections, section_lines
@@ -25,14 +25,14 @@ from fool_tui.words.rules import rule_sections, section_lines
 T = TypeVar("T")
 
 
-async def choose_game(voice: Voice) -> Place | None:
+async def choose_game(voice: Voice) -> GamePlace | None:
     """The table to play at, or None to leave."""
     channel = voice.channel
     channel.send(
         "Fool's Journey, a tarot race game by NotBored.",
         "For house rules, real dice and network games, see 'fool --help'.",
     )
-    entries: dict[str, tuple[str, Callable[[], Awaitable[Place | None]]]] = {}
+    entries: dict[str, tuple[str, Callable[[], Awaitable[GamePlace | None]]]] = {}
     latest = glance()
     channel.send(*(f"{sentence(problem)}." for problem in (latest.problems if latest else ())))
     if latest and (game := latest.game):
@@ -68,11 +68,11 @@ async def choose_game(voice: Voice) -> Place | None:
     return None
 
 
-async def _continue(path: Path) -> Place:
+async def _continue(path: Path) -> GamePlace:
     return await resume_game(GameFile.open(path))
 
 
-async def _search(voice: Voice) -> Place:
+async def _search(voice: Voice) -> GamePlace:
     game, problems = await with_progress(voice.channel, find_latest)
     voice.channel.send(*(f"{sentence(problem)}." for problem in problems))
     if game is None:
@@ -95,11 +95,11 @@ async def _records(voice: Voice) -> None:
         voice.channel.send(*wording.player_prose(stats, name))
 
 
-async def _quick_game() -> Place:
+async def _quick_game() -> GamePlace:
     return new_game(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL])))
 
 
-async def _new_game(voice: Voice) -> Place | None:
+async def _new_game(voice: Voice) -> GamePlace | None:
     question = f"Who plays here? Type names with commas between, or Enter for {DEFAULT_NAME}."
     if (people := await _ask(voice, question, _people)) is None:
         return None

@@ -1,6 +1,6 @@
 """Prose for screen readers: whole sentences, one a line, with no symbols to spell out."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 from engine import Step
 from engine import happenings as h
@@ -9,7 +9,6 @@ from engine.cards import CARD_AT
 from engine.refusals import pending
 from engine.standings import standings
 from fool_tui.lines import plain_commands
-from fool_tui.lines.channel import Channel
 from fool_tui.lines.descriptions import (
     describe_game,
     describe_room,
@@ -17,15 +16,13 @@ from fool_tui.lines.descriptions import (
     pawn_place,
     whereabouts,
 )
-from fool_tui.lines.voice import Command, Voice
-from fool_tui.storage.errors import show_path
+from fool_tui.lines.voice import Voice
 from fool_tui.storage.paths import shell_word
 from fool_tui.storage.story import score_words
 from fool_tui.table.clock import in_words
-from fool_tui.table.farewell import farewell
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Appended, Rewound
+from fool_tui.table.commands import Command, CommandType, HandOver, PlayOn
+from fool_tui.table.updates import Appended, Farewell, Notice, Reply, Rewound, Said
+from fool_tui.table.views import GameView, RoomView, View
 from fool_tui.words.narrator import tell
 from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.phrases import listed
@@ -36,39 +33,29 @@ from fool_tui.words.tiles import card_effect
 class PlainVoice(Voice):
     hint = ". Type help for the commands"
 
-    def __init__(self, channel: Channel) -> None:
-        super().__init__(channel)
-        self.forget()
+    def command(self, line: str, kinds: Sequence[CommandType]) -> Command | None:
+        return plain_commands.parse(line, kinds)
 
-    def forget(self) -> None:
-        self._room: list[str] = []
-        self._absent: frozenset[int] = frozenset()
-        self._awaited: frozenset[int] = frozenset()
+    def help(self, view: View, kinds: Sequence[CommandType]) -> None:
+        self.channel.send(*plain_commands.help_lines(view, kinds))
 
-    def command(self, line: str) -> Command | None:
-        return plain_commands.parse(line)
-
-    def look_up(self, command: Command, place: Place | RoomPlace) -> None:
-        self.channel.send(*plain_commands.look_up(command, place))
-
-    def room(self, room: RoomPlace) -> None:
-        lines = describe_room(room)
-        self.channel.send(*(line for line in lines if line not in self._room))
-        if not self._room:
-            when = "everyone is here" if room.roster.series else "the seats are full"
+    def room(self, view: RoomView, before: RoomView | None) -> None:
+        told = describe_room(before) if before else []
+        self.channel.send(*(line for line in describe_room(view) if line not in told))
+        if not before:
+            when = "everyone is here" if view.roster.series else "the seats are full"
             self.channel.send(f"The game begins when {when}. Type help for commands.")
-        self._room = lines or self._room
 
-    def begin(self, place: Place) -> None:
-        history, send = place.history, self.channel.send
-        send("Fool's Journey.", *describe_game(place))
-        if place.over:
+    def begin(self, view: GameView) -> None:
+        history, send = view.history, self.channel.send
+        send("Fool's Journey.", *describe_game(view))
+        if view.over:
             return
-        header = place.recording.header
+        header = view.recording.header
         if header.clock:
             send(f"The clock gives {in_words(header.clock)} for each answer.")
         if header.series:
-            send(f"This is game {header.series.number}. Score: {score_words(place.recording)}.")
+            send(f"This is game {header.series.number}. Score: {score_words(view.recording)}.")
         elif not history.count:
             send(
                 f"Race from tile 1 out to {LAST_TILE}, then come back to stop on {HOME_TILE}.",
@@ -80,28 +67,42 @@ class PlainVoice(Voice):
         else:
             self._tell(history.steps[0])
 
-    def event(self, place: Place, update: Appended) -> None:
-        self._tell(update.step)
-
-    def rewound(self, place: Place, update: Rewound) -> None:
-        state = place.history.state
+    def move(self, view: GameView, update: Appended | Rewound) -> None:
+        if isinstance(update, Appended):
+            self._tell(update.step)
+            return
+        state = view.history.state
         back = f"{update.text} The game goes back, to turn {state.turn_number}.".strip()
         self.channel.send(back, *whereabouts(state))
 
-    def presence(self, place: Place) -> None:
-        names, absent = place.history.setup.names, place.absent
-        awaited = place.awaited - place.seats if place.my_question is None else frozenset()
-        for seat in sorted(absent - self._absent) if place.can("hand_over") else ():
-            self.channel.send(f"To let a bot take {names[seat]}'s seat, type: bot {names[seat]}")
-        people = [
-            names[seat] for seat in sorted(awaited) if place.recording.bot_level(seat) is None
-        ]
-        if people and awaited != self._awaited:
-            self.channel.send(f"Waiting for {listed(people)}.")
-        self._absent, self._awaited = absent, awaited
+    def presence(self, view: GameView, before: GameView | None) -> None:
+        names, send = view.names, self.channel.send
+        gone = view.absent - before.absent if before else view.absent
+        for seat in sorted(gone) if view.can(HandOver) else ():
+            send(f"To let a bot take {names[seat]}'s seat, type: bot {names[seat]}")
+        if view.watchers and not before:  # those who come later are announced
+            send(f"Watching: {listed(view.watchers)}.")
+        awaited = _others_awaited(view)
+        people = [names[seat] for seat in sorted(awaited) if not view.recording.bot_level(seat)]
+        if people and (not before or awaited != _others_awaited(before)):
+            send(f"Waiting for {listed(people)}.")
 
-    def ask(self, place: Place) -> None:
-        state, send = place.history.state, self.channel.send
+    def ask(self, view: GameView) -> None:
+        if view.held:
+            elsewhere = "save and a path on another disk to go on there"
+            self.channel.send(f"The game is held. Type {elsewhere}, retry to try again, or quit.")
+        elif view.can(PlayOn):
+            self.channel.send(
+                "Everyone else has resigned.",
+                "1. win: take the win now.",
+                "2. play: play on against the bots.",
+                "Type the number or the word.",
+            )
+        else:
+            self._ask(view)
+
+    def _ask(self, view: GameView) -> None:
+        state, send = view.history.state, self.channel.send
         question = pending(state)
         who = f"{state.setup.names[question.seat]}, {pawn_place(state.pawns[question.seat])}"
         send(*describe_stakes(state))
@@ -111,44 +112,32 @@ class PlainVoice(Voice):
                 outcome = option_outcome(state, option) or "nothing moves"
                 send(f"{number}. {option_label(question, option)}: {outcome}.")
             send(f"Type the number or {'name' if question.about == 'player' else 'the word'}.")
-        elif not place.manual_dice:
+        elif not view.manual_dice:
             send(f"{who}: {prompt(state)}. Press Enter.")
         else:
             faces = "both faces, such as 3 4" if question.dice == 2 else "the face"
             send(f"{who}: {prompt(state)}. Type {faces}.")
 
-    def offer_win(self, place: Place) -> None:
-        self.channel.send(
-            "Everyone else has resigned.",
-            "1. win: take the win now.",
-            "2. play: play on against the bots.",
-            "Type the number or the word.",
-        )
-
-    def ask_where_to_save(self, place: Place) -> None:
-        elsewhere = "save and a path on another disk to go on there"
-        self.channel.send(f"The game is held. Type {elsewhere}, retry to try again, or quit.")
-
-    def said(self, name: str, text: str) -> None:
-        self.channel.send(f"{name} says: {text}")
-
-    def notice(self, text: str) -> None:
-        self.channel.send(text)
+    def tell(self, news: Said | Notice | Reply) -> None:
+        match news:
+            case Said(name=name, text=text):
+                self.channel.send(f"{name} says: {text}")
+            case Notice(text=text):
+                self.channel.send(text)
+            case _:
+                self.channel.send(*news.prose())
 
     def error(self, text: str) -> None:
         self.channel.send(f"Sorry, {text}{'' if text.endswith(('.', '?', '!')) else '.'}")
 
-    def saved(self, path: Path, moved: bool) -> None:
-        what = "The game now saves itself in" if moved else "A copy is saved as"
-        self.channel.send(f"{what} {show_path(path)}")
-
-    def end(self, place: Place) -> None:
-        state, send = place.history.state, self.channel.send
-        names, path = state.setup.names, place.path and shell_word(place.path)
-        if not place.over:
-            send(farewell(place, "--plain"))
+    def end(self, view: GameView, farewell: Reply | None) -> None:
+        state, send = view.history.state, self.channel.send
+        names, path = state.setup.names, view.path and shell_word(view.path)
+        if isinstance(farewell, Farewell):
+            resume = farewell.resume and f"{farewell.resume} --plain"
+            self.tell(Farewell(farewell.notice, resume))
             return
-        recording, turn = place.recording, state.turn_number
+        recording, turn = view.recording, state.turn_number
         if path:
             send(f"For its luck and turning points: fool analyse {path}")
             send(f"To hear it again: fool replay {path} --plain")
@@ -169,3 +158,7 @@ class PlainVoice(Voice):
                 if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
                     text += f" The card says: {card_effect(CARD_AT[happening.tile])}"
                 self.channel.send(*([""] if line.tone == "turn" else []), text)
+
+
+def _others_awaited(view: GameView) -> frozenset[int]:
+    return frozenset() if view.question else view.awaited - view.seats

@@ -2,59 +2,66 @@
 
 import asyncio
 import contextlib
-from typing import cast
+from typing import Any
 
 from engine import FoolError
+from fool_tui.lines.dialogue import RoomDialogue
 from fool_tui.lines.game import GameDialogue
-from fool_tui.lines.room import RoomDialogue
 from fool_tui.lines.voice import Voice
-from fool_tui.table.actions import Controls
+from fool_tui.table.commands import Quit, Rematch
 from fool_tui.table.pace import PACES
 from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Said
+from fool_tui.table.updates import Reply, Said
+from fool_tui.table.views import GameView, RoomView
 
 _PARTING_SECONDS = 2
 
 
-async def visit(start: Controls, voice: Voice, speed: str | None = None, games: int = 1) -> None:
+async def visit(place: Place[Any], voice: Voice, speed: str | None = None, games: int = 1) -> None:
     """Gather and play for so many games, or until the player leaves, and then close the place.
 
     Raises FoolError if a game stops or can't be saved. Cancel it to leave early.
     """
-    heard: list[Said] = []
+    heard: tuple[Said, ...] = ()
     try:
         while True:
-            if isinstance(start, RoomPlace):
-                await RoomDialogue(start, voice, heard).run()
-            if not (place := game_of(start)):
+            if isinstance(place.view(), RoomView):
+                await RoomDialogue(place, voice, heard).run()
+            if not (game := game_of(place)):
                 break
             if speed:
-                place.pace = PACES[speed]
-            await GameDialogue(place, voice).run()
-            voice.end(place)
-            heard = list(place.chat)
-            if not place.over or not (games := games - 1):
+                game.pace = PACES[speed]
+            await GameDialogue(game, voice).run()
+            await _end(game, voice)
+            heard, games = game.view().chat, games - 1
+            if not game.view().over or not games:
                 break
             await voice.channel.flush()
-            start = cast(Controls, await place.rematch())
-            await place.close()
+            following = await game.do(Rematch())
+            assert isinstance(following, Place)
+            place = following
+            await game.close()
         await voice.channel.flush()
     except FoolError:
         await _last_words(voice)
         raise
     except asyncio.CancelledError:
-        if (place := game_of(start)) and not place.over:
-            voice.end(place)
+        if (game := game_of(place)) and not game.view().over:
+            await _end(game, voice)
         await _last_words(voice)
         raise
     finally:
         voice.channel.close()
-        await (game_of(start) or start).close()
+        await (place.game or place).close()
 
 
-def game_of(start: Controls) -> Place | None:
-    return start.game if isinstance(start, RoomPlace) else cast(Place, start)
+def game_of(place: Place[Any]) -> Place[GameView] | None:
+    return place if isinstance(place.view(), GameView) else place.game
+
+
+async def _end(game: Place[GameView], voice: Voice) -> None:
+    farewell = await game.do(Quit())
+    voice.end(game.view(), farewell if isinstance(farewell, Reply) else None)
 
 
 async def _last_words(voice: Voice) -> None:

@@ -1,82 +1,64 @@
 """What differs between the line front ends: how things are said, and how commands are read."""
 
 from abc import ABC, abstractmethod
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from fool_tui.lines.channel import Channel
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Appended, Rewound
+from fool_tui.table.commands import Command, CommandType
+from fool_tui.table.updates import Appended, Notice, Reply, Rewound, Said
+from fool_tui.table.views import GameView, RoomView, View
 
 WIN_OPTIONS = ("win", "play")
 
 
-class Command(NamedTuple):
-    """A command that a line gives. The name is as the JSON protocol spells it."""
+class Help(Command, frozen=True):
+    """A front end answers this itself, from its view."""
 
-    name: str
-    argument: str = ""
-    event: int | None = None  # for "answer", the event that it is meant for
+
+class Unreadable(Command, frozen=True):
+    """A line that was meant as a command. It is refused when its turn comes."""
+
+    reason: str
 
 
 class Voice(ABC):
+    is_prose = True
     hint = ""  # follows the refusal of a word that may have been meant as a command
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
 
     @abstractmethod
-    def forget(self) -> None:
-        """Forget what was told of the last room or game, so that the next is told in full."""
-
-    @abstractmethod
-    def command(self, line: str) -> Command | None:
+    def command(self, line: str, kinds: Sequence[CommandType]) -> Command | None:
         """The command that the line gives, if it is one."""
 
     @abstractmethod
-    def look_up(self, command: Command, place: Place | RoomPlace) -> None:
-        """Carry out a command that changes nothing. Raises Refusal for an unknown one."""
+    def help(self, view: View, kinds: Sequence[CommandType]) -> None: ...
 
     @abstractmethod
-    def room(self, room: RoomPlace) -> None:
-        """Tell whatever is new in the waiting room."""
+    def room(self, view: RoomView, before: RoomView | None) -> None:
+        """Tell whatever is new in a waiting room."""
 
     @abstractmethod
-    def begin(self, place: Place) -> None: ...
+    def begin(self, view: GameView) -> None: ...
 
     @abstractmethod
-    def event(self, place: Place, update: Appended) -> None: ...
+    def presence(self, view: GameView, before: GameView | None) -> None:
+        """Tell whatever is new about who is away, who watches and whom the game waits for."""
 
     @abstractmethod
-    def rewound(self, place: Place, update: Rewound) -> None: ...
+    def move(self, view: GameView, update: Appended | Rewound) -> None: ...
 
     @abstractmethod
-    def presence(self, place: Place) -> None:
-        """Tell whatever is new about who is away and whom the game waits for."""
+    def ask(self, view: GameView) -> None:
+        """Ask the question, or where to save a held game, or whether to take the win."""
 
     @abstractmethod
-    def ask(self, place: Place) -> None: ...
+    def end(self, view: GameView, farewell: Reply | None) -> None:
+        """The last words, whether the game is over or only left."""
 
     @abstractmethod
-    def offer_win(self, place: Place) -> None:
-        """Ask the last person, whose rivals have resigned, to take the win or to play on."""
-
-    @abstractmethod
-    def ask_where_to_save(self, place: Place) -> None: ...
-
-    @abstractmethod
-    def said(self, name: str, text: str) -> None: ...
-
-    @abstractmethod
-    def notice(self, text: str) -> None: ...
+    def tell(self, news: Said | Notice | Reply) -> None: ...
 
     @abstractmethod
     def error(self, text: str) -> None: ...
-
-    @abstractmethod
-    def saved(self, path: Path, moved: bool) -> None: ...
-
-    @abstractmethod
-    def end(self, place: Place) -> None:
-        """The last words, whether the game is won or only left."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from typing import cast
+from typing import Any, cast
 
 from engine import Refusal
 from engine.text import fold_name
@@ -19,8 +19,8 @@ from fool_tui.server.tables.archive import Archive
 from fool_tui.server.tables.games import Games
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.rooms import Rooms
-from fool_tui.table.actions import Controls
 from fool_tui.table.chat import new_chat
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.pace import Pace
 from fool_tui.table.place import Place
 from fool_tui.table.room import Member
@@ -42,11 +42,10 @@ class Lobby(Publisher):
         self.guests = presence.guests
         self.names = Names(store, limits, self.guests, self.identify)
         self.extras = Extras(folder.path)
-        self.archive = Archive(limits.max_games)
+        self.archive = Archive(folder.games, store, limits.max_games)
         self.games = Games(folder, store, self.archive, presence, pace, self._rematch)
         self.rooms = Rooms(self.games, store, presence, self.extras, limits.max_tables)
         self.chat = new_chat()
-        self.version = 0  # grows with each Changed, so that guests can share what they work out
         self._folder = folder
         self._called: dict[Guest, str] = {}  # the name that the others know each guest by
         self._guesses = Throttle()
@@ -75,7 +74,6 @@ class Lobby(Publisher):
         self.store.close()
 
     def publish(self, update: Update) -> None:
-        self.version += isinstance(update, Changed)
         if self._subscribers:  # don't queue updates while nobody listens
             super().publish(update)
 
@@ -133,11 +131,11 @@ class Lobby(Publisher):
         self.rooms.review()
         self.publish(Changed())
 
-    def places(self) -> list[Place | Member]:
+    def places(self) -> list[GamePlace | Member]:
         members = [member for room in self.rooms for member in room.members]
-        return [*members, *(cast(Place, p) for game in self.games for p in game.table.places)]
+        return [*members, *(cast(GamePlace, p) for game in self.games for p in game.table.places)]
 
-    def places_of(self, guest: Guest) -> list[Place | Member]:
+    def places_of(self, guest: Guest) -> list[GamePlace | Member]:
         return [place for place in self.places() if place.person is guest]
 
     def say(self, guest: Guest, text: str) -> None:
@@ -179,12 +177,12 @@ class Lobby(Publisher):
         codes += [code for other in self.guests if other.is_same(guest) for code in other.codes]
         return list(dict.fromkeys(codes))
 
-    async def _rematch(self, game: HostedGame, place: Place, change: bool) -> Controls:
-        guest = cast(Guest, place.person)
-        at_table = [each.person for each in game.table.places]
-        asked = await self.rooms.rematch(guest, place.recording, game.seating, change, at_table)
-        if isinstance(asked, Member) and len(asked.room.members) == 1 and not asked.room.chat:
-            asked.room.chat += game.table.chat
+    async def _rematch(self, game: HostedGame, place: GamePlace, change: bool) -> Place[Any]:
+        table, guest = game.table, cast(Guest, place.person)
+        at_table = [each.person for each in table.places]
+        asked = await self.rooms.rematch(
+            guest, table.recording, game.seating, change, at_table, table.chat
+        )
         if isinstance(asked, Member) and place.claimed:
-            game.table.publish(Notice(f"{asked.name} would like a rematch."))
+            table.publish(Notice(f"{asked.name} would like a rematch."))
         return asked

@@ -1,230 +1,297 @@
-"""One guest's view of the lobby, and all that they can do there, whatever their front end."""
+"""One guest's place in the lobby: what they see there, and what they may do."""
 
 import contextlib
-from typing import get_args
-from weakref import WeakKeyDictionary
+from typing import Any, get_args
 
 from engine import FoolError, HouseRules, Refusal
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL
 from engine.text import look_alike
-from fool_tui.server.listing import Entry, Status
+from fool_tui.server import commands as c
+from fool_tui.server import listing, replies
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.people.guest import Guest, account_identity, new_code
+from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.names import NOT_KEPT
-from fool_tui.server.people.seats import Claim, Seating
-from fool_tui.server.store.accounts import Account
+from fool_tui.server.reports import game_rows
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.store.results import PastGame
-from fool_tui.server.tables.archive import read_for_guest
-from fool_tui.server.tables.hosted_game import HostedGame
-from fool_tui.server.tables.hosted_room import HostedRoom
+from fool_tui.server.tables.archive import Finished, read_for_guest
 from fool_tui.server.tables.ids import find_by_id
+from fool_tui.server.views import Entry, LobbyView, Status
+from fool_tui.storage.disk import read_bytes
+from fool_tui.storage.frames import MAX_FILE_BYTES
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.table.actions import Action
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Changed
+from fool_tui.table.commands import Command, CommandType, Rename, Say
+from fool_tui.table.place import Place, Response
+from fool_tui.table.tasks import listen
+from fool_tui.table.updates import Changed, Done, Notice, Replay, Update, Waiting
 
-# By the name that a JSON command gives under "do". An argument under "id" names a row.
-LOBBY_ACTIONS = {
-    "next": Action("next", "", "next: go to the next game that waits for you."),
-    "go": Action("go", "id", "go 2, or just 2: play, accept, sit down or replay, as fits the row."),
-    "quick": Action("quick", "level", "quick: play a bot. You may give its level: quick expert."),
-    "invite": Action("invite", "player", "invite NAME: invite them to a game of Classic."),
-    "challenge": Action("challenge", "player", "challenge NAME: invite them to rated Free will."),
-    "open": Action("open", "", "open: open a table for friends and bots."),
-    "watch": Action("watch", "id", "watch 2: watch that table without sitting down."),
-    "decline": Action("decline", "id", "decline 2: refuse or withdraw that invitation."),
-    "rematch": Action("rematch", "id", "rematch: offer one after your last game, or: rematch 2."),
-    "list": Action("list", "which", "list: the tables again. 'list all' leaves none out."),
-    "who": Action("who", "", "who: who is here."),
-    "say": Action("say", "text", "say TEXT: chat with everybody in the lobby."),
-    "ladder": Action("ladder", "", "ladder: the best players."),
-    "player": Action("player", "player", "player NAME: their record. With no name, your own."),
-    "account": Action("account", "", "account: your name, and what keeps it."),
-    "code": Action("code", "", "code: get a one-time code for your other computer."),
-    "link": Action("link", "code", "link CODE: use the code that your other computer got."),
-    "remove": Action("remove", "key", "remove KEY: remove the key with that fingerprint."),
-    "passphrase": Action("passphrase", "text", "passphrase TEXT: set one. 'off' removes it."),
-    "name": Action("name", "name", "name NAME: go by another name."),
-    "seat": Action("seat", "code", "seat CODE: get a seat back by its code."),
-    "quit": Action("quit", "", "quit: leave. Your seats are kept."),
+_TABLES_LISTED, _FINISHED_LISTED = 10, 3  # unless all are asked for
+_FINISHED_SHOWN = 500
+_NOT_FOR_THAT_ROW: dict[CommandType, str] = {
+    c.Watch: "that is not a table to watch",
+    c.Decline: "that is not an invitation; to give up a game, go to it and resign",
+    c.OfferRematch: "a rematch follows a finished game of your own",
 }
 
-_NO_REMATCH = "a rematch follows a finished game of your own"
-_shared: WeakKeyDictionary[Lobby, tuple[int, list[Entry], list[Entry]]] = WeakKeyDictionary()
 
+class LobbyPlace(Place[LobbyView]):
+    """It publishes `Waiting` when the guest's own rows change, and `Changed` for the rest.
 
-class LobbyPlace:
-    """Methods raise FoolError. `guest` publishes Changed when their own rows change."""
+    The guest's own notices come wherever they are. The lobby's talk comes as asides.
+    """
+
+    kinds = c.LOBBY_COMMANDS
 
     def __init__(self, lobby: Lobby, guest: Guest) -> None:
+        super().__init__()
         self.lobby, self.guest = lobby, guest
         self._results: dict[str, PastGame] = {}  # new in this visit, and listed until it ends
         self._dismissed: set[str] = set()
 
-    def mine(self) -> list[Entry]:
+    def view(self) -> LobbyView:
+        lobby, guest, mine = self.lobby, self.guest, self._mine()
+        own, proofs = {entry.id for entry in mine}, lobby.presence.proofs(guest)
+        rooms = (room for room in lobby.rooms if room.opener and room.roster.is_public)
+        games = [game for game in lobby.games if game.is_listed]
+        games.sort(key=lambda game: (not game.table.places, -game.last_played))
+        tables = [listing.of_room(room, guest) for room in rooms if room.id not in own]
+        tables += [listing.of_others_game(game) for game in games if game.id not in own]
+        finished = [
+            listing.of_finished(game, is_own=not proofs.isdisjoint(game.proofs))
+            for game in lobby.archive.games[:_FINISHED_SHOWN]
+            if game.id not in own and game.seating.admits(proofs)
+        ]
+        return LobbyView(
+            commands=self._commands(),
+            chat=tuple(lobby.chat),
+            you=guest.name,
+            name_taken=guest.name_taken,
+            seat_code=None if guest.account else guest.code,
+            rating=standing.rating if (standing := self._standing()) else None,
+            ssh_command=guest.ssh_command,
+            greeting=tuple(guest.greeting),
+            message=tuple(lobby.extras.motd()),
+            mine=mine,
+            tables=tables,
+            finished=finished,
+            people=self._people(),
+        )
+
+    def start(self) -> None:
+        listen(self.lobby.subscribe, self._hear_lobby)
+        listen(self.guest.subscribe, self._hear_own)
+        self._hear_own(Changed())
+
+    async def close(self) -> None:
+        """The results that were listed count as seen from now on."""
+        self.lobby.unsubscribe(self._hear_lobby)
+        self.guest.unsubscribe(self._hear_own)
+        if self.guest.account and self._results:
+            with contextlib.suppress(FoolError):
+                await self.lobby.store.results.mark_seen(self.guest.account, self._results)
+
+    def _refusal(self, kind: CommandType) -> str | None:
+        account = self.guest.account
+        if kind not in self.kinds:
+            return "that is not a command of the lobby"
+        if kind is c.Next and not self.lobby.games.waiting_for(self.guest):
+            return "no game is waiting for you"
+        if kind in (c.NewCode, c.RemoveKey) and not account:
+            return NOT_KEPT
+        if kind is Rename and account:
+            return f"you have the name {account.name}; for another, log in under it"
+        return None
+
+    async def _carry_out(self, command: Command) -> Response:
+        lobby, guest, results = self.lobby, self.guest, self.lobby.store.results
+        match command:
+            case c.Next():
+                return lobby.games.waiting_for(guest)[0].place_for(guest)
+            case c.Go() | c.Watch():
+                return await self._go(self._entry(command), sit=isinstance(command, c.Go))
+            case c.Quick(level=level):
+                return await lobby.rooms.quick(guest, level.lower() or DEFAULT_LEVEL)
+            case c.Open():
+                return lobby.rooms.open(guest)
+            case c.InviteToClassic(player=name) | c.Challenge(player=name):
+                rules = HouseRules(move="either" if isinstance(command, c.Challenge) else "total")
+                invited = await lobby.rooms.challenge(guest, name, rules)
+                return Done(
+                    f"{invited} is invited. The game begins when they accept, even if you are away."
+                )
+            case c.Decline():
+                await self._decline(self._entry(command))
+                return self._listing()
+            case c.OfferRematch(id=id):
+                return await self._rematch(self._entry(command).id if id else None)
+            case c.TakeSeat(code=code):
+                game = await lobby.redeem(guest, code)
+                return game.place_for(guest) if game else self._listing()
+            case Say(text=text):
+                lobby.say(guest, text)
+            case c.ListTables(which=which):
+                return self._listing(everything=which.lower() == "all")
+            case c.Who():
+                return replies.WhoReply(self._people())
+            case c.ShowLadder():
+                return replies.LadderReply(results.ladder(), self._standing())
+            case c.WholeLadder():
+                return replies.LadderReply(list(await results.whole_ladder()), None)
+            case c.ShowPlayer(player=name):
+                return self._player(name or guest.name)
+            case c.ListGames():
+                return replies.GamesReply(game_rows(lobby, guest))
+            case c.GetFile(id=id):
+                return await self._file(id)
+            case c.NewCode():
+                code = await lobby.names.new_code(guest)
+                return replies.CodeReply(code, f"{guest.ssh_command} link {code}")
+            case _:
+                return await self._account(command)
+        return None
+
+    async def _account(self, command: Command) -> replies.AccountReply:
+        """Carry out any change to the account, and then describe it."""
+        names, guest = self.lobby.names, self.guest
+        match command:
+            case c.Link(code=code):
+                await names.redeem(guest, code)
+            case c.RemoveKey(key=key):
+                await names.remove_key(guest, key)
+            case c.SetPassphrase(text=text):
+                await names.set_passphrase(guest, None if text.lower() == "off" else text)
+            case c.GivePassphrase(text=text):
+                await names.give_passphrase(guest, text)
+            case Rename(name=name):
+                await names.pick(guest, name)
+        account = guest.account
+        owner = self.lobby.store.accounts.find(guest.asked_name) if guest.name_taken else None
+        return replies.AccountReply(
+            name=guest.name,
+            kept=account is not None,
+            keys=account.keys if account else (),
+            passphrase=bool(account and account.has_passphrase),
+            seat_code=None if account else guest.code,
+            keys_in_use=guest.keys,
+            taken=guest.asked_name if guest.name_taken else None,
+            taken_has_passphrase=bool(owner and owner.has_passphrase),
+            description=names.describe(guest),
+        )
+
+    def _mine(self) -> list[Entry]:
         """The guest's games, invitations and new results, with what waits for them first."""
         lobby, guest = self.lobby, self.guest
-        if guest.account:
+        entries = [listing.of_own_game(game, guest) for game in lobby.games.of(guest)]
+        entries += [listing.of_room(room, guest) for room in lobby.rooms.of(guest)]
+        if account := guest.account:
             with contextlib.suppress(FoolError):  # games go on without the records
-                unseen = lobby.store.results.unseen(guest.account)
-                self._results |= {result.id: result for result in unseen}
-        entries = [
-            Entry(game.id, "your_turn" if game.waits_for(guest) else "waiting", game)
-            for game in lobby.games.of(guest)
-        ]
-        for room in lobby.rooms.of(guest):
-            invited = room.kept_seat(guest) in room.roster.awaited
-            entries.append(Entry(room.id, "invited" if invited else "accepted", room))
-        results = (each for id, each in self._results.items() if id not in self._dismissed)
-        entries += [Entry(result.id, "result", result) for result in results]
-        order = get_args(Status)
-        return sorted(entries, key=lambda entry: order.index(entry.status))
+                self._results |= {each.id: each for each in lobby.store.results.unseen(account)}
+            results = (each for id, each in self._results.items() if id not in self._dismissed)
+            entries += [listing.of_result(result, account.id) for result in results]
+        return sorted(entries, key=lambda entry: get_args(Status).index(entry.status))
 
-    def lists(self) -> tuple[list[Entry], list[Entry], list[Entry]]:
-        """The guest's own rows, the other tables, and the finished games."""
-        lobby, mine = self.lobby, self.mine()
-        if (shared := _shared.get(lobby)) is None or shared[0] != lobby.version:
-            tables = [Entry(room.id, "open", room) for room in lobby.rooms if room.opener]
-            games = sorted(lobby.games, key=lambda game: (not game.table.places, -game.last_played))
-            tables += [Entry(game.id, "playing", game) for game in games]
-            over = [Entry(past.id, "over", past) for past in lobby.archive.games]
-            _shared[lobby] = shared = lobby.version, tables, over
-        own = {entry.id for entry in mine}
-        tables, over = ([entry for entry in each if entry.id not in own] for each in shared[1:])
-        return mine, tables, over
-
-    def find(self, typed: str) -> Entry:
-        """The row with this id, or whose id begins so."""
-        if entry := find_by_id({entry.id: entry for rows in self.lists() for entry in rows}, typed):
-            return entry
-        raise Refusal(f"there is no table {quote(typed)} now")
-
-    def last_game(self) -> Entry:
-        """The latest game that the guest has finished."""
-        account = self.guest.account
-        for result in self.lobby.store.results.of(account, 1) if account else ():
-            return Entry(result.id, "result", result)
-        raise Refusal(_NO_REMATCH)
-
-    def waiting(self) -> list[HostedGame]:
-        """The games in which it is the guest's turn, the longest kept waiting first."""
-        return self.lobby.games.waiting_for(self.guest)
-
-    def people(self) -> list[tuple[Guest, str]]:
-        """Who is here, the guest first, each with what they are doing."""
+    def _people(self) -> list[tuple[str, str]]:
         doing = {
             place.person: "plays" if place.claimed else "watches"
             for game in self.lobby.games
             for place in game.table.places
         } | {member.person: "waits" for room in self.lobby.rooms for member in room.members}
-        others = {g.name: g for g in self.lobby.guests if g.name != self.guest.name}.values()
-        return [(self.guest, "you"), *((guest, doing.get(guest, "")) for guest in others)]
+        others = {guest.name: doing.get(guest, "") for guest in self.lobby.guests}
+        others.pop(self.guest.name, None)
+        return [(self.guest.name, "you"), *others.items()]
 
-    def refusal(self, action: str, entry: Entry | None = None) -> str | None:
-        """Why one of LOBBY_ACTIONS can't be done now, or not to that row."""
-        status, account = entry and entry.status, self.guest.account
-        match action:
-            case "next" if not self.waiting():
-                return "no game is waiting for you"
-            case "watch" if status not in ("open", "playing", "invited"):
-                return "that is not a table to watch"
-            case "decline" if status not in ("invited", "accepted", "result"):
-                return "that is not an invitation; to give up a game, go to it and resign"
-            case "rematch" if not entry or not self._claims_in(entry):
-                return _NO_REMATCH
-            case "code" | "remove" if not account:
-                return NOT_KEPT
-            case "name" if account:
-                return f"you have the name {account.name}; for another, log in under it"
-        return None
-
-    def require(self, action: str, entry: Entry | None = None) -> None:
-        if reason := self.refusal(action, entry):
-            raise Refusal(reason)
-
-    def next(self) -> Place:
-        self.require("next")
-        return self.waiting()[0].place_for(self.guest)
-
-    async def go(self, entry: Entry, sit: bool = True) -> Place | RoomPlace | Recording:
-        """The row may be stale, so this goes to whatever its table has become."""
-        if game := self.lobby.games.find(entry.id):
-            return game.place_for(self.guest)
-        if isinstance(entry.source, HostedRoom):
-            return self.lobby.rooms.enter(entry.source, self.guest, sit)
-        return await self.recording(entry.id)
-
-    async def recording(self, id: str) -> Recording:
-        await self.lobby.archive.loaded.wait()
-        if not (past := self.lobby.archive.find(id)):
-            raise Refusal("the server doesn't have that game's file")
-        return await read_for_guest(read_game, past.path)
-
-    async def quick(self, level: str = "") -> Place:
-        return await self.lobby.rooms.quick(self.guest, level.lower() or DEFAULT_LEVEL)
-
-    def invite(self, name: str, free_will: bool) -> str:
-        """Returns what to tell the guest."""
-        rules = HouseRules(move="either" if free_will else "total")
-        (invited,) = self.lobby.rooms.challenge(self.guest, name, rules).roster.awaited_names
-        return f"{invited} is invited. The game begins when they accept, even if you are away."
-
-    def open(self) -> RoomPlace:
-        return self.lobby.rooms.open(self.guest)
-
-    def decline(self, entry: Entry) -> None:
-        """Refuse or withdraw an invitation, or put a result away."""
-        self.require("decline", entry)
-        if isinstance(entry.source, HostedRoom):
-            self.lobby.rooms.decline(entry.source, self.guest)
-        else:
-            self._dismissed.add(entry.id)
-            self.guest.publish(Changed())
-
-    async def rematch(self, entry: Entry) -> Place | RoomPlace:
-        self.require("rematch", entry)
-        before = await self.recording(entry.id)
-        # Whether there were hints is not kept. Against bots alone they are on, as in a quick game.
-        hints = sum(not player.bot for player in before.header.setup.players) == 1
-        return await self.lobby.rooms.rematch(
-            self.guest, before, Seating(self._claims_in(entry), hints)
-        )
-
-    def account_named(self, name: str = "") -> Account:
-        name = name or self.guest.name
-        if account := self.lobby.store.accounts.find(name):
-            return account
-        if any(look_alike(name, guest.name) for guest in self.lobby.guests):
-            raise Refusal(f"no key or passphrase keeps the name {name}, so it has no record")
-        raise Refusal(f"nobody is named {quote(name)} on this server")
-
-    def standing(self) -> Standing | None:
+    def _standing(self) -> Standing | None:
         with contextlib.suppress(FoolError):
             account = self.guest.account
             return self.lobby.store.results.standing(account) if account else None
         return None
 
-    async def close(self) -> None:
-        """The results that were listed count as seen from now on."""
-        if self.guest.account and self._results:
-            with contextlib.suppress(FoolError):
-                await self.lobby.store.results.mark_seen(self.guest.account, self._results)
+    def _listing(self, everything: bool = False) -> replies.Listing:
+        view = self.view()
+        if everything:
+            return replies.Listing(view, view.tables + view.finished)
+        return replies.Listing(
+            view, view.tables[:_TABLES_LISTED] + view.finished[:_FINISHED_LISTED]
+        )
 
-    def _claims_in(self, entry: Entry) -> dict[int, Claim]:
-        """New claims for a finished game's players with accounts. Empty unless the guest is one."""
-        store, account = self.lobby.store, self.guest.account
-        result = None
-        if account and entry.status in ("result", "over"):
-            with contextlib.suppress(FoolError):
-                result = store.results.find(entry.id)
-        owners = [store.accounts.get(part.account) for part in result.players] if result else []
-        if account not in owners:
-            return {}
-        return {
-            seat: Claim(new_code(), [account_identity(owner)])
-            for seat, owner in enumerate(owners)
-            if owner
-        }
+    def _player(self, name: str) -> replies.PlayerReply:
+        store = self.lobby.store
+        if account := store.accounts.find(name):
+            is_you = account is self.guest.account
+            return replies.PlayerReply(store.results.page(account), account.id, is_you)
+        if any(look_alike(name, guest.name) for guest in self.lobby.guests):
+            raise Refusal(f"no key or passphrase keeps the name {name}, so it has no record")
+        raise Refusal(f"nobody is named {quote(name)} on this server")
+
+    def _entry(self, command: c.RowCommand) -> Entry:
+        """The row that a command names. A guest can name only a row that they are shown."""
+        kind, view = type(command), self.view()
+        if not command.id:
+            raise Refusal(f"say which table. {kind.help}")
+        entries = {entry.id: entry for entry in (*view.finished, *view.tables, *view.mine)}
+        if not (entry := find_by_id(entries, command.id)):
+            raise Refusal(f"there is no table {quote(command.id)} now")
+        if kind in _NOT_FOR_THAT_ROW and kind not in entry.commands:
+            raise Refusal(_NOT_FOR_THAT_ROW[kind])
+        return entry
+
+    async def _go(self, entry: Entry, sit: bool) -> Response:
+        if game := self.lobby.games.find(entry.id):
+            return game.place_for(self.guest)
+        if room := self.lobby.rooms.find(entry.id):
+            return await self.lobby.rooms.enter(room, self.guest, sit)
+        return Replay(await self._recording(await self._finished(entry.id)))
+
+    async def _decline(self, entry: Entry) -> None:
+        if room := self.lobby.rooms.find(entry.id):
+            await self.lobby.rooms.decline(room, self.guest)
+        else:
+            self._dismissed.add(entry.id)
+            self.guest.publish(Changed())
+
+    async def _rematch(self, id: str | None) -> Place[Any]:
+        """With no id, of the game that the guest finished last."""
+        await self.lobby.archive.loaded.wait()
+        proofs = self.lobby.presence.proofs(self.guest)
+        own = (game.id for game in self.lobby.archive.games if not proofs.isdisjoint(game.proofs))
+        if not (id := id or next(own, None)):
+            raise Refusal(_NOT_FOR_THAT_ROW[c.OfferRematch])
+        before = await self._finished(id)
+        return await self.lobby.rooms.rematch(
+            self.guest, await self._recording(before), before.seating
+        )
+
+    async def _finished(self, id: str) -> Finished:
+        await self.lobby.archive.loaded.wait()
+        if not (game := self.lobby.archive.find(id)):
+            raise Refusal("the server doesn't have that game's file")
+        return game
+
+    async def _recording(self, game: Finished) -> Recording:
+        return await read_for_guest(read_game, self.lobby.archive.path_of(game))
+
+    async def _file(self, typed: str) -> replies.FileReply:
+        """The id is only ever compared with those of the games that the guest may see."""
+        lobby = self.lobby
+        await lobby.archive.loaded.wait()
+        proofs = lobby.presence.proofs(self.guest)
+        finished = (game for game in lobby.archive.games if game.seating.admits(proofs))
+        paths = {game.id: lobby.archive.path_of(game) for game in finished}
+        paths |= {game.id: game.path for game in lobby.games if game.seating.admits(proofs)}
+        if not (path := find_by_id(paths, typed)):
+            raise Refusal(f"the server keeps no game {quote(typed)}; the word 'games' lists yours")
+        data = await read_for_guest(lambda path: read_bytes(path, MAX_FILE_BYTES), path)
+        return replies.FileReply(data)
+
+    def _hear_lobby(self, update: Update) -> None:
+        self.publish(update._replace(aside=True) if isinstance(update, Notice) else update)
+
+    def _hear_own(self, update: Update) -> None:
+        games = self.lobby.games
+        if not isinstance(update, Notice):
+            update = Waiting(tuple(game.id for game in games.waiting_for(self.guest)))
+        elif game := update.your_turn and games.find(update.your_turn):
+            is_there = any(place.person is self.guest for place in game.table.places)
+            update = update._replace(aside=is_there)
+        self.publish(update)

@@ -61,7 +61,9 @@ class GuestApp(LobbyApp, SharedProcessApp):
         terminal: Terminal,
         backed_up: Callable[[], bool],
     ) -> None:
-        super().__init__(LobbyPlace(lobby, guest), unicode=terminal.unicode, depth=terminal.depth)
+        super().__init__(
+            LobbyPlace(lobby, guest), guest.settings, unicode=terminal.unicode, depth=terminal.depth
+        )
         self._backed_up = backed_up
 
     @property

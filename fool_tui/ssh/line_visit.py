@@ -11,9 +11,9 @@ from rich.cells import cell_len
 from engine.text import is_control
 from fool_tui.budget import Budget
 from fool_tui.lines.channel import MAX_LINE_BYTES, Channel
-from fool_tui.lines.lobby.dialogue import LobbyDialogue
-from fool_tui.lines.lobby.json_voice import JsonLobbyVoice
-from fool_tui.lines.lobby.plain_voice import PlainLobbyVoice
+from fool_tui.lines.json_voice import JsonVoice
+from fool_tui.lines.lobby import LobbyDialogue
+from fool_tui.lines.plain_voice import PlainVoice
 from fool_tui.server.limits import LINE_RATE, MAX_BACKLOG
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
@@ -41,8 +41,8 @@ class LineVisit:
         self._ended = self._stopped = False
         self._lines = Budget(*LINE_RATE)
         lines = Channel(self._read, self._write, typed=line.has_terminal and not as_json)
-        voice = JsonLobbyVoice if as_json else PlainLobbyVoice
-        self._dialogue = LobbyDialogue(voice(LobbyPlace(lobby, guest), lines))
+        voice = JsonVoice if as_json else PlainVoice
+        self._dialogue = LobbyDialogue(LobbyPlace(lobby, guest), voice(lines))
         self._task: asyncio.Task[None] | None = None
 
     async def run(self) -> int:

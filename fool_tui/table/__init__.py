@@ -1,1 +1,1 @@
-"""Where a game is played. A front end talks to a `Place`, and to nothing behind it."""
+"""Where games are played. A front end gives a `Place` commands, and draws its view."""

@@ -8,6 +8,7 @@ PATIENCE = 60  # seconds before the others may agree to go on
 GRACE = 10  # seconds that a player still has once they have agreed
 # A clock this long is for play over days, so it runs while everyone is away.
 LONG_CLOCK = 3600
+EVENING_CLOCKS = (15, 30, 60, 120, 300)  # those that a form offers
 UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 

@@ -11,31 +11,33 @@ from fool_tui.storage.records import SEEDS, Header, Origin, pack_event
 from fool_tui.storage.titles import rematch_path
 from fool_tui.table.chat import Person
 from fool_tui.table.file_log import FileLog
-from fool_tui.table.place import Place
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.roster import DEFAULT_NAME, Roster
 from fool_tui.table.table import Table
 
 
-def home_place(file: GameFile, save: Path | None = None) -> Place:
+def home_place(file: GameFile, save: Path | None = None) -> GamePlace:
     """The place at a home game. If the player chose a `save` path, rematches go beside it."""
 
-    async def rematch(place: Place, change: bool) -> Place | Roster:
+    async def rematch(place: GamePlace, change: bool) -> GamePlace | Roster:
         if change:
             return Roster.rematch(file.recording)
         return home_place(GameFile.create(rematch_header(file.recording), rematch_path(save)), save)
 
     players = file.recording.header.setup.players
     seats = [seat for seat, player in enumerate(players) if not player.bot]
-    return Place(Table(FileLog(file), shared=False), Person(DEFAULT_NAME), seats, rematch=rematch)
+    return GamePlace(
+        Table(FileLog(file), shared=False), Person(DEFAULT_NAME), seats, rematch=rematch
+    )
 
 
-def begin(header: Header, path: Path | None = None) -> Place:
+def begin(header: Header, path: Path | None = None) -> GamePlace:
     return home_place(GameFile.create(header, path), path)
 
 
 def new_game(
     setup: Setup, *, dice: str = "computer", seed: int | None = None, path: Path | None = None
-) -> Place:
+) -> GamePlace:
     return begin(Header(setup, dice, seed), path)
 
 

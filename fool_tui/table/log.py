@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.answers import Answer
+from fool_tui.table.commands import CommandType, Find
 from fool_tui.table.updates import Publisher, Said, Signal
 
 
@@ -74,9 +75,9 @@ class Log(Publisher, ABC):
     def start(self) -> None:
         """A front end is now there to show events."""
 
-    def refusal(self, action: str) -> str | None:
-        """Why this log can't do one of ACTIONS that the table would allow."""
-        return "only a LAN game has players to find" if action == "find" else None
+    def refusal(self, kind: CommandType) -> str | None:
+        """Why this log can't carry out a command that the table would allow."""
+        return "only a LAN game has players to find" if kind is Find else None
 
     def signal(self, what: Signal) -> None:
         """Tell the tables in other programs, if there are any, what the player here has done."""
@@ -92,5 +93,5 @@ class Log(Publisher, ABC):
         raise NotImplementedError
 
     def find(self, address: str) -> None:
-        """Look for an absent player. It is asked only of a log that allows `find`."""
+        """Look for an absent player. It is asked only of a log that allows `Find`."""
         raise NotImplementedError

@@ -1,14 +1,27 @@
 """Who sits where and what they will play, as a value that every form and waiting room edits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from engine import CLASSIC, Board, FoolError, HouseRules, Player, Refusal, Setup
+from engine.errors import quote
 from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
-from engine.text import check_new_name, look_alike
+from engine.text import check_new_name, fold_name, look_alike
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import Header, Series, unpack_setup
+from fool_tui.storage.records import (
+    BoardRecord,
+    Clock,
+    Header,
+    RulesRecord,
+    Series,
+    pack_rules,
+    unpack_rules,
+    unpack_setup,
+)
 from fool_tui.storage.settings import Settings
 
 DEFAULT_NAME = "Traveller"
@@ -29,7 +42,8 @@ class Roster:
     take_backs: bool = True
     series: Series | None = None
     awaited: frozenset[int] = frozenset()  # seats that are kept for people who aren't here yet
-    private: bool = False  # on a server, whether only the invited may sit down
+    private: bool = False  # on a server, whether the table is for the invited alone
+    watchers: bool = False  # whether others may watch it all the same
 
     @classmethod
     def of(cls, setup: Setup) -> "Roster":
@@ -54,6 +68,16 @@ class Roster:
         return [player for player in self.players if player]
 
     @property
+    def is_public(self) -> bool:
+        """Whether anyone may see the table."""
+        return self.watchers or not self.private
+
+    @property
+    def people(self) -> frozenset[int]:
+        """The seats that are taken, and not by a bot."""
+        return frozenset(seat for seat, one in enumerate(self.players) if one and not one.bot)
+
+    @property
     def awaited_names(self) -> list[str]:
         return [player.name for seat in sorted(self.awaited) if (player := self.players[seat])]
 
@@ -76,8 +100,13 @@ class Roster:
 
     def awaiting_people(self) -> "Roster":
         """With every person's seat kept for them, as when a rematch gathers."""
-        seats = (seat for seat, player in enumerate(self.players) if player and not player.bot)
-        return replace(self, awaited=frozenset(seats))
+        return self.awaiting(self.people)
+
+    def awaiting(self, seats: Iterable[int]) -> "Roster":
+        return replace(self, awaited=self.awaited.union(seats))
+
+    def accepted(self, seat: int) -> "Roster":
+        return replace(self, awaited=self.awaited - {seat})
 
     def seat_in_game(self, seat: int) -> int:
         return sum(map(bool, self.players[:seat]))
@@ -108,32 +137,77 @@ class Roster:
         old = self.players[seat] or Player(name)
         new = replace(old, name=name, pawn=pawn or old.pawn)
         roster = self.with_player(seat, new)
-        if self.series and new.name != old.name:
-            score = {
-                k: wins for k, wins in self.series.score.items() if k not in (old.name, new.name)
-            }
-            score[new.name] = self.series.score.get(old.name, 0)
-            roster = replace(roster, series=Series(self.series.id, self.series.number, score))
-        return roster
+        if not self.series or new.name == old.name:
+            return roster
+        if any(look_alike(new.name, other) for other in self._winners if other != old.name):
+            raise Refusal(f"the name {new.name} has wins in this series; pick another")
+        score = dict(self.series.score)
+        score[new.name] = score.pop(old.name, 0)
+        return replace(roster, series=Series(self.series.id, self.series.number, score))
 
-    def with_newcomer(self, seat: int, name: str) -> "Roster":
-        """Seat a person, with a number after their name if it is taken."""
-        taken = (player.name for player in self.without(seat).seated)
+    def with_newcomer(self, seat: int, name: str, returns: bool = False) -> "Roster":
+        """Seat a person, with a number after their name if it is taken.
+
+        A name with wins in the series is taken too, unless it is its owner who `returns`.
+        """
+        taken = [player.name for player in self.without(seat).seated]
+        taken += [] if returns else self._winners
         return self.with_player(seat, Player(unique_name(name, taken)))
 
-    def with_bot(self, seat: int, level: str | None) -> "Roster":
-        """Seat a bot or change its level. With no level, its seat is open again."""
-        others, old = self.without(seat), self.players[seat]
-        if old and not old.bot:
+    def with_bot(self, seat: int, level: str) -> "Roster":
+        """Seat a bot, or change its level."""
+        taken = [*(player.name for player in self.without(seat).seated), *self._winners]
+        if (old := self.players[seat]) and not old.bot:
             raise Refusal(f"{old.name} sits there")
-        if level is None:
-            return others
-        return self.with_player(seat, replace(old or _bot(others.seated), bot=level))
+        return self.with_player(seat, replace(old or _bot(taken), bot=level))
+
+    @property
+    def _winners(self) -> list[str]:
+        return [name for name, wins in self.series.score.items() if wins] if self.series else []
 
     def _with(self, seat: int, player: Player | None) -> "Roster":
         if seat not in range(len(self.players)):
             raise Refusal("there is no such seat")
         return replace(self, players=(*self.players[:seat], player, *self.players[seat + 1 :]))
+
+
+class RosterRecord(Struct, frozen=True, kw_only=True):
+    """A roster as JSON clients, LAN guests and a server's database get it."""
+
+    players: Annotated[list[Player | None], Meta(max_length=MAX_PLAYERS)]
+    board: BoardRecord
+    rules: RulesRecord
+    hints: bool
+    clock: Clock | None
+    series: Series | None
+    awaited: list[int]
+    private: bool
+    watchers: bool = False
+
+    @staticmethod
+    def of(roster: Roster) -> "RosterRecord":
+        values = {name: getattr(roster, name) for name in RosterRecord.__struct_fields__}
+        values |= {"board": BoardRecord.of(roster.board), "rules": pack_rules(roster.rules)}
+        values |= {"players": list(roster.players), "awaited": sorted(roster.awaited)}
+        return RosterRecord(**values)
+
+    def unpack(self) -> Roster:
+        """Raises FoolError."""
+        values = {name: getattr(self, name) for name in RosterRecord.__struct_fields__}
+        values |= {"board": self.board.unpack(), "rules": unpack_rules(self.rules)}
+        values |= {"players": tuple(self.players), "awaited": frozenset(self.awaited)}
+        roster = Roster(**values)
+        if not roster.awaited <= roster.people or not all(each.pawn for each in roster.seated):
+            raise Refusal("a seat is awaited but empty, or has no pawn")
+        return roster
+
+
+def seat_named(names: Sequence[str | None], typed: str) -> int:
+    for seat, name in enumerate(names):
+        if name and fold_name(name) == fold_name(typed):
+            return seat
+    players = ", ".join(filter(None, names))
+    raise Refusal(f"no player is named {quote(typed)}; name one of {players}")
 
 
 def usual_name(settings: Settings) -> str:
@@ -163,11 +237,10 @@ def with_bots(people: Iterable[Player], levels: Iterable[str]) -> list[Player]:
     """The people, and then a bot of each level."""
     players = list(people)
     for level in levels:
-        players.append(replace(_bot(players), bot=level))
+        players.append(replace(_bot([each.name for each in players]), bot=level))
     return players
 
 
-def _bot(others: Iterable[Player]) -> Player:
-    taken = [player.name for player in others]
+def _bot(taken: list[str]) -> Player:
     free = (name for name in BOT_NAMES if not any(look_alike(name, each) for each in taken))
-    return Player(next(free, BOT_NAMES[0]))
+    return Player(next(free, None) or unique_name(BOT_NAMES[0], taken))

@@ -38,7 +38,7 @@ _WISHES = {"hand_over": "{} would let a bot play for {}", "go_on": "{} would go 
 
 
 class Viewer(Protocol):
-    """What a table needs to know of a `Place`."""
+    """What a table needs to know of a `GamePlace`."""
 
     person: Person
     pace: Pace
@@ -111,6 +111,11 @@ class Table(Publisher):
         return frozenset(seat for place in self.places for seat in place.seats)
 
     @property
+    def watchers(self) -> tuple[str, ...]:
+        guests = (place for place in self.places if not place.claimed and not place.is_owner)
+        return (*(place.person.name for place in guests), *self.log.elsewhere.watchers)
+
+    @property
     def idle(self) -> frozenset[int]:
         """The people whose turns don't wait, because their time has run out twice in a row."""
         return self.people.intersection(s for s, count in self._misses.items() if count >= MISSES)
@@ -150,6 +155,8 @@ class Table(Publisher):
             self._review()
 
     def arrive(self, place: Viewer) -> None:
+        if not place.claimed and not place.is_owner:
+            self.publish(Notice(f"{place.person.name} is watching."))
         self.places.append(place)
         self.wake(place.seats)
 
@@ -162,7 +169,7 @@ class Table(Publisher):
         self._review()
 
     def wake(self, seats: Iterable[int]) -> None:
-        if any([self._misses.pop(seat, 0) for seat in seats]):  # noqa: C419 (it must pop them all)
+        if sum(self._misses.pop(seat, 0) for seat in seats):
             self.log.signal("come_back")
         self._hear(Changed())
 
@@ -249,8 +256,10 @@ class Table(Publisher):
         event = self.history.steps[number].event
         if event and 0 < (misses := self._misses[event.seat]) <= MISSES:
             name = self.history.setup.names[event.seat]
-            more = f" Now {name}'s turns won't wait until they come back." * (misses == MISSES)
-            self.publish(Notice(f"Time ran out, so a bot answered for {name}.{more}"))
+            text = f"Time ran out, so a bot answered for {name}."
+            if misses == MISSES:
+                text += f" Now {name}'s turns won't wait until they come back."
+            self.publish(Notice(text))
 
     def _review(self, after_event: bool = False) -> None:
         """Work out who plays and who is here, keep the clock, and plan the table's own answer."""
@@ -300,7 +309,9 @@ class Table(Publisher):
             await self._run_down(question.seat)
         else:
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(max(pause, _IDLE_PAUSE * (plan.why == "idle"))):
+                async with asyncio.timeout(
+                    max(pause, _IDLE_PAUSE) if plan.why == "idle" else pause
+                ):
                     await self._hurried.wait()
         option = None
         if question.options:  # in a thread, because the first decision may solve the board

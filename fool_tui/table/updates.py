@@ -1,15 +1,21 @@
-"""What a table or a waiting room tells its front ends."""
+"""What a place tells its front end: updates as they happen, and replies to commands."""
 
 import contextvars
 import logging
 from collections import deque
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import msgspec
 
 from engine import Step
+from fool_tui.storage.errors import show_path
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.story import text_lines
 
 log = logging.getLogger(__name__)
 
+PROTOCOL_VERSION = 1  # of the JSON lines
 _MAX_UNHEARD = 50
 
 
@@ -38,6 +44,7 @@ class Notice(NamedTuple):
     text: str
     seat: int | None = None  # if it is for one player alone
     your_turn: str | None = None  # the id of a server's game that now waits for whoever is told
+    aside: bool = False  # whether it needs no attention, like a lobby's comings and goings
 
 
 Signal = Literal["go_on", "come_back"]
@@ -55,8 +62,14 @@ class Changed(NamedTuple):
     """Something to redraw: who is seated, present or awaited, or what may be done."""
 
 
+class Waiting(NamedTuple):
+    """A guest's own rows in the lobby have changed, and these games wait for them."""
+
+    ids: tuple[str, ...]
+
+
 class SaveFailed(NamedTuple):
-    """The game is held until `Place.save` or `Place.retry` works."""
+    """The game is held until `Save` or `Retry` works."""
 
     text: str
 
@@ -73,8 +86,64 @@ class Stopped(NamedTuple):
     text: str
 
 
-Update = Appended | Rewound | Said | Notice | Changed | SaveFailed | Resaved | Stopped | Signalled
+Update = (
+    Appended
+    | Rewound
+    | Said
+    | Notice
+    | Changed
+    | SaveFailed
+    | Resaved
+    | Stopped
+    | Signalled
+    | Waiting
+)
 Subscriber = Callable[[Update], object]
+
+
+class Reply(msgspec.Struct, frozen=True):
+    """What a command gives back to the one who sent it."""
+
+    def prose(self) -> list[str]:
+        raise NotImplementedError
+
+    def json(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(self)
+
+
+class Done(Reply, frozen=True):
+    notice: str
+
+    def prose(self) -> list[str]:
+        return [self.notice]
+
+
+class Saved(Reply, frozen=True):
+    saved: str  # a path
+    moved: bool  # whether the game goes on in that file
+
+    def prose(self) -> list[str]:
+        what = "The game now saves itself in" if self.moved else "A copy is saved as"
+        return [f"{what} {show_path(self.saved)}"]
+
+
+class Farewell(Reply, frozen=True):
+    """The last words to someone who leaves a game unfinished."""
+
+    notice: str
+    resume: str = ""  # the command that goes on with it
+
+    def prose(self) -> list[str]:
+        return [f"{self.notice} To go on: {self.resume}" if self.resume else self.notice]
+
+
+class Replay(Reply, frozen=True):
+    """A finished game. In JSON it is the lines of an export."""
+
+    recording: Recording
+
+    def prose(self) -> list[str]:
+        return list(text_lines(self.recording))
 
 
 class Publisher:

@@ -1,7 +1,7 @@
 """The screens that any screen can open. Each loads when it is first wanted."""
 
 import contextvars
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
@@ -9,13 +9,12 @@ from fool_tui.ui.themed_app import ThemedApp
 
 if TYPE_CHECKING:  # the menu and replays start without the table
     from fool_tui.table.place import Place
-    from fool_tui.table.room import RoomPlace
 
 
-def screen_for(place: "Place | RoomPlace") -> Screen[None]:
-    from fool_tui.table.place import Place
+def screen_for(place: "Place[Any]") -> Screen[None]:
+    from fool_tui.table.views import GameView
 
-    if isinstance(place, Place):
+    if isinstance(place.view(), GameView):
         from fool_tui.ui.game.screen import GameScreen
 
         return GameScreen(place)
@@ -30,7 +29,7 @@ class BaseApp(ThemedApp):
     def on_load(self) -> None:
         self._own_context = contextvars.copy_context()
 
-    def enter(self, place: "Place | RoomPlace", replace: bool = False) -> None:
+    def enter(self, place: "Place[Any]", replace: bool = False) -> None:
         # In the caller's context, the new screen would keep the one before it alive.
         show = self.switch_screen if replace else self.push_screen
         self._own_context.copy().run(show, screen_for(place))

@@ -21,7 +21,6 @@ from fool_tui.ui.base_app import screen_for
 
 if TYPE_CHECKING:  # the menu and replays start without the table
     from fool_tui.table.place import Place
-    from fool_tui.table.room import RoomPlace
 
 _START_UP = 1  # seconds for which garbage is left uncollected
 
@@ -76,7 +75,7 @@ def _own_driver() -> type[Driver]:
         return PosixDriver
 
 
-async def show_place(place: "Place | RoomPlace", speed: str | None) -> None:
+async def show_place(place: "Place[Any]", speed: str | None) -> None:
     await show(lambda: screen_for(place), speed)
 
 

@@ -29,7 +29,6 @@ from fool_tui.words.phrases import sentence
 if TYPE_CHECKING:  # the menu and replays start without the table
     from engine.odds import Review
     from fool_tui.table.place import Place
-    from fool_tui.table.room import RoomPlace
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
@@ -132,7 +131,7 @@ class ThemedApp(InputApp):
         except FoolError as error:
             self.notify(sentence(error), severity="error")
 
-    def enter(self, place: "Place | RoomPlace", replace: bool = False) -> None:
+    def enter(self, place: "Place[Any]", replace: bool = False) -> None:
         """Open the screen for a game or a waiting room, on top of this one or instead of it."""
         raise NotImplementedError
 

@@ -2,7 +2,7 @@
 
 Six `fool --json` processes play whole games on loopback, on one machine and one disk. A throw is
 timed from outside, from the line typed to the last line printed, so it holds two synced writes,
-one after the other. Its inner part runs from the thrower's `Place.answer` until the last of the
+one after the other. Its inner part runs from the thrower's `Answer` until the last of the
 five others has told its front end. Throws are 100 ms apart. Before each, a message of the same
 size goes to an echo process and back; one network trip is half of that.
 
@@ -30,6 +30,7 @@ from tests.benchmarks.figure import Figure, p95
 from tests.support.lan_network import NAMES, Network
 from tests.support.lan_programs import Programs, finish
 from tests.support.lan_tables import Lan
+from tests.support.places import give
 from tests.support.waiting import PATIENCE, until
 
 THROWS = 400
@@ -46,15 +47,16 @@ with socket.create_connection(("127.0.0.1", int(sys.argv[1]))) as line:
 STAMPED = """
 import json, sys, time
 from fool_tui.cli import main
-from fool_tui.table.place import Place
-stamps, answer, publish = {}, Place.answer, Place.publish
-def stamped_answer(table, given=None):
-    stamps[table.history.count + 1] = time.perf_counter()
-    answer(table, given)
+from fool_tui.table.game_place import GamePlace as Place
+stamps, answer, publish = {}, Place.do, Place.publish
+def stamped_answer(place, command):
+    if event := getattr(command, "event", None):
+        stamps[event] = time.perf_counter()
+    return answer(place, command)
 def stamped_publish(table, update):
     stamps.setdefault(getattr(update, "number", 0), time.perf_counter())
     publish(table, update)
-Place.answer, Place.publish = stamped_answer, stamped_publish
+Place.do, Place.publish = stamped_answer, stamped_publish
 main()
 with open(sys.argv[sys.argv.index("--save") + 1] + ".stamps", "w") as file:
     json.dump(stamps, file)
@@ -98,13 +100,13 @@ async def _play(folder, echo):
                 trips.append(_trip(echo))
                 await asyncio.sleep(PAUSE)
                 typed[asked.events + 1] = time.perf_counter()
-                asked.answer()
+                await give(asked)
                 await asyncio.sleep(PAUSE)  # not polling, which would take the peers' cores
                 await _all_reach(everyone, len(typed))
             game = await finish(*everyone)
-        games.append((game.history.count, everyone[0].path))
-        stamps = [json.loads(Path(f"{each.path}.stamps").read_text()) for each in everyone]
-        for number, event in enumerate(game.history.events, 1):
+        games.append((game.view().history.count, everyone[0].view().path))
+        stamps = [json.loads(Path(f"{each.view().path}.stamps").read_text()) for each in everyone]
+        for number, event in enumerate(game.view().history.events, 1):
             if isinstance(event, Throw):
                 times = [each[str(number)] for each in stamps]
                 throws.append(max(times) - times[event.seat])
@@ -158,7 +160,7 @@ async def _catch_up(path):
         started = time.perf_counter()
         room = await lan.join(player, "Sue", watch=True)
         seconds = time.perf_counter() - started
-        assert room.game.history.events == player.history.events
+        assert room.game.view().history.events == player.history.events
         return seconds
 
 

@@ -20,6 +20,7 @@ from tests.benchmarks.ssh_guests import (
     stillness,
     turns_played,
 )
+from tests.support.places import give
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE
 
@@ -78,7 +79,7 @@ async def turn_bytes(server, case):
         assert time.monotonic() < deadline, "the games have stalled"
         for guest in guests:
             if guest.asked and guest.still:
-                guest.answer()
+                await give(guest)
         await asyncio.sleep(0.1)
     await stillness(guests, 1.5)
     # Each turn is shown to both players.

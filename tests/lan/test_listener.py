@@ -22,6 +22,7 @@ from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES, Wire
 from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.lan.room import hosting
 from fool_tui.storage.records import plain
+from fool_tui.table import commands as c
 from tests.support.lan_programs import CODE
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, notices, play
 from tests.support.waiting import as_long_as, soon, until
@@ -47,9 +48,9 @@ async def test_a_wrong_code_is_told_and_takes_no_seat(lan):
     host = await lan.host()
     with pytest.raises(LanError, match=r"can't join 127.0.0.1:\d+: that is not this game's code"):
         await lan.join(host, code="moon-tower-tigger")
-    assert host.roster.players[1] is None
+    assert host.view().roster.players[1] is None
     await lan.join(host, code=" Moon Tower  TIGER")
-    assert host.roster.players[1].name == "Bob"
+    assert host.view().roster.players[1].name == "Bob"
 
 
 async def test_after_a_wrong_try_the_next_must_wait_but_a_seats_key_need_not(lan, monkeypatch):
@@ -71,13 +72,13 @@ async def test_a_relay_reads_nothing_that_a_person_typed(lan, monkeypatch):
         Dialler, "_addresses", lambda self: {relay.address} if self._sought else set()
     )
     guest = await lan.join(relay.address, "Roberto")
-    guest.say("a word in the room")
-    await until(lambda: host.chat)
-    host.arrange(replace(host.roster, board=Board("Attic stairs", {5: 2}, {})))
+    await guest.do(c.Say("a word in the room"))
+    await until(lambda: host.view().chat)
+    host.room.change(replace(host.room.roster, board=Board("Attic stairs", {5: 2}, {})))
     ann, bob = await lan.begin(host, guest)
     await lan.join(relay.address, "Susanna", watch=True)
     relay.cut()  # so that a seat's own handshake is recorded too
-    bob.say("a word in the game")
+    await bob.do(c.Say("a word in the game"))
     await until(lambda: len(ann.chat) == 2)
     await play([ann, bob], to=4)
     assert relay.traffic.count(b"hello") >= 3
@@ -94,7 +95,7 @@ async def test_a_recorded_handshake_cant_be_replayed(lan):
         end = 4 + struct.unpack_from(">I", rest)[0]
         frames, rest = [*frames, rest[:end]], rest[end:]
     assert b"welcome" in await knock(address_of(host), GREETING + frames[0] + frames[2])
-    assert [player.name for player in host.roster.seated] == ["Ann", "Bob"]
+    assert [player.name for player in host.view().roster.seated] == ["Ann", "Bob"]
 
 
 async def test_nothing_in_a_handshake_is_negotiable(lan):
@@ -119,7 +120,7 @@ async def test_a_seat_belongs_to_its_key(lan):
         LanError, match="the game has begun; retake your own seat with 'fool resume'"
     ):
         await lan.join(ann, "Bob")
-    await until(lambda: ann.absent == {1})
+    await until(lambda: ann.view().absent == {1})
 
 
 async def test_a_full_table_and_too_many_spectators_are_told(lan, monkeypatch):
@@ -167,7 +168,7 @@ async def test_joining_waits_for_no_dead_address(lan, monkeypatch):
 
     monkeypatch.setattr(calling, "connect", never_answering)
     guest = lan.keep(await soon(join_game([*dead, address_of(host)], JoinRequest("Bob", CODE))))
-    assert guest.me.name == "Bob"
+    assert guest.view().me.name == "Bob"
 
 
 async def test_a_port_in_use_and_a_closed_one_are_told(lan):
@@ -195,7 +196,7 @@ async def test_a_browser_ssh_a_hang_up_and_silence_take_no_seat(lan):
         ssh = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
         assert await soon(ssh.wait()) == 255
     assert await soon(silent[0][0].read()) == b""
-    assert (host.updates, host.roster.players[1]) == ([], None)
+    assert (host.updates, host.view().roster.players[1]) == ([], None)
     await play(await lan.begin(host, await lan.join(host)), to=2)
     for _, writer in silent:
         writer.close()
@@ -236,9 +237,9 @@ async def test_a_bad_sender_is_dropped_and_named(lan, misdeed, told):
 async def test_a_sender_that_drips_is_dropped(lan):
     ann, _ = await lan.table("Ann", "Bob")
     link = await raw_spectator(ann)
-    await until(lambda: ann.watchers)
+    await until(lambda: ann.view().watchers)
     link._writer.write(b"\0\0\xff\xff")
-    for _ in as_long_as(lambda: ann.watchers):
+    for _ in as_long_as(lambda: ann.view().watchers):
         if not link._writer.is_closing():
             link._writer.write(b"x")
         await asyncio.sleep(0.02)

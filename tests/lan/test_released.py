@@ -181,7 +181,7 @@ async def test_an_old_program_that_answers_is_named_as_the_one_to_upgrade(lan):
 async def test_a_missing_player_who_calls_with_an_old_program_is_named(lan):
     ann, bob = await lan.table("Ann", "Bob")
     await bob.close()
-    await until(lambda: ann.absent)
+    await until(lambda: ann.view().absent)
     await call_as_an_old_program(address_of(ann))
     assert "No link to Bob at 127.0.0.1: that program speaks LAN protocol 1" in notices(ann)
 
@@ -193,9 +193,9 @@ async def test_a_resumed_game_of_release_1_0_can_be_resigned_and_have_a_rematch(
     with ports_of_our_own(home.glob("seats/*.json")):
         places = [lan.keep(await rejoin(GameFile.open(path))) for path in home.glob("games/*")]
     places = [started(place) for place in places]
-    await until(lambda: not any(place.absent for place in places))
+    await until(lambda: not any(place.view().absent for place in places))
     await give_up(*places)
     for place in places:
-        assert audit(read_game(place.path)) == (place.history.count, None)
+        assert audit(read_game(place.view().path)) == (place.view().history.count, None)
     again = [lan.keep(place) for place in await rematch(places)]
-    assert [place.recording.header.lan["protocol"] for place in again] == [2, 2]
+    assert [place.view().recording.header.lan["protocol"] for place in again] == [2, 2]

@@ -10,9 +10,10 @@ from fool_tui.lan.errors import LanError, Unreachable
 from fool_tui.lan.net.discovery import Discovery
 from fool_tui.lan.room import rematch as rematch_room
 from fool_tui.storage.recording import read_game
-from fool_tui.table.room import RoomPlace
+from fool_tui.table import commands as c
 from tests.support.lan_audit import audit
 from tests.support.lan_tables import address_of, heard, notices, play
+from tests.support.places import is_room, name_at
 from tests.support.waiting import until
 from tests.table.conftest import give_up, started
 
@@ -25,38 +26,38 @@ async def finished(lan, *names):
 
 
 async def ask(lan, place, change=False):
-    asked = heard(lan.keep(await place.rematch(change)))
+    asked = heard(lan.keep(await place.do(c.Rematch(change))))
     await place.close()
     return asked
 
 
 async def begun(*asked):
     def games():
-        return [each.game if isinstance(each, RoomPlace) else each for each in asked]
+        return [each.game if is_room(each) else each for each in asked]
 
     await until(lambda: all(games()))
-    assert len({game.recording.header.id for game in games()}) == 1
+    assert len({game.view().recording.header.id for game in games()}) == 1
     return [started(game) for game in games()]
 
 
 def stakes(place):
-    return [each for seat in place.recording.header.lan["seats"] for each in seat.values()]
+    return [each for seat in place.view().recording.header.lan["seats"] for each in seat.values()]
 
 
 async def test_it_keeps_the_address_and_code_and_has_new_dice_and_numbered_files(lan, tmp_path):
     host = await lan.host(save=tmp_path / "x.fool")
     places = await lan.begin(host, await lan.join(host))
-    invitations, seen = [place.invitation for place in places], stakes(places[0])
+    invitations, seen = [place.view().about for place in places], stakes(places[0])
     for number in (2, 3):
         await give_up(*places)
         places = await begun(*[await ask(lan, place) for place in reversed(places)][::-1])
-        assert [place.invitation for place in places] == invitations
-        assert places[0].path == tmp_path / f"x-{number}.fool"
+        assert [place.view().about for place in places] == invitations
+        assert places[0].view().path == tmp_path / f"x-{number}.fool"
         seen += stakes(places[0])
     assert len(set(seen)) == len(seen) == 12
     await play(places, to=4)
-    assert audit(read_game(places[1].path)) == (places[1].history.count, None)
-    assert places[1].recording.score == {"Ann": 2, "Bob": 0}
+    assert audit(read_game(places[1].view().path)) == (places[1].view().history.count, None)
+    assert places[1].view().recording.score == {"Ann": 2, "Bob": 0}
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -68,9 +69,9 @@ async def test_however_people_ask_and_leave_those_who_stay_get_one_game(lan, see
     async def come(place):
         await asyncio.sleep(rng.choice([0, 0, 0.01, 0.05]))
         if place is fickle:
-            room = await place.rematch()
+            room = await place.do(c.Rematch())
             await asyncio.sleep(rng.choice([0, 0.02, 0.2]))
-            if not isinstance(room, RoomPlace) or room.game:
+            if not is_room(room) or room.game:
                 return lan.keep(room)
             left_behind.append(room._attendee.stake.key)
             await room.close()
@@ -88,13 +89,13 @@ async def test_however_people_ask_and_leave_those_who_stay_get_one_game(lan, see
 async def test_who_leaves_just_as_a_game_begins_comes_back_to_watch_and_a_bot_can_go_on(lan):
     host = await lan.host()
     guest = await lan.join(host)
-    host.begin()
+    await host.do(c.Start())
     await guest.close()  # before the news arrives, so no seat secret is kept
     ann, bob = await begun(host, await lan.join(host, watch=True))
-    await until(lambda: ann.absent == {1})
-    ann.hand_over(1)
+    await until(lambda: ann.view().absent == {1})
+    await ann.do(c.HandOver(name_at(ann, 1)))
     await play([ann, bob], to=4)
-    assert (bob.seats, bob.recording.bot_level(1)) == (set(), "casual")
+    assert (bob.seats, bob.view().recording.bot_level(1)) == (set(), "casual")
 
 
 async def test_a_latecomer_at_the_old_address_is_led_to_the_room_and_sits_down(lan):
@@ -105,7 +106,7 @@ async def test_a_latecomer_at_the_old_address_is_led_to_the_room_and_sits_down(l
     await until(lambda: "Bob would like a rematch." in notices(ann))
     cy = await lan.join(ann, "Cy")
     games = await begun(room, await ask(lan, ann), cy)
-    assert games[2].recording.score == {"Bob": 0, "Ann": 1, "Cy": 0}
+    assert games[2].view().recording.score == {"Bob": 0, "Ann": 1, "Cy": 0}
 
 
 @pytest.mark.parametrize("how", ["resume", "join"])
@@ -113,12 +114,12 @@ async def test_a_player_whose_program_has_died_comes_back_to_the_seat_and_the_sc
     ann, bob = await finished(lan, "Ann", "Bob")
     await ann.close()
     address, room = address_of(bob), await ask(lan, bob, change=True)
-    room.arrange(room.roster.with_bot(2, "random"))
+    await room.do(c.AddBot("random", 2))
     back = await (ask(lan, await lan.resume(ann)) if how == "resume" else lan.join(address, "ann"))
-    await until(lambda: not room.roster.awaited)
-    room.begin()
+    await until(lambda: not room.view().roster.awaited)
+    await room.do(c.Start())
     _, ann = await begun(room, back)
-    assert (ann.seats, ann.recording.score) == ({1}, {"Bob": 0, "Ann": 1, "Page": 0})
+    assert (ann.seats, ann.view().recording.score) == ({1}, {"Bob": 0, "Ann": 1, "Page": 0})
 
 
 async def test_the_room_outlives_its_opener_as_it_was_arranged(lan):
@@ -126,24 +127,26 @@ async def test_the_room_outlives_its_opener_as_it_was_arranged(lan):
     first = await ask(lan, ann, change=True)
     await until(lambda: all("would like a rematch" in notices(place) for place in (bob, cy)))
     rooms = [await ask(lan, bob), await ask(lan, cy)]
-    first.arrange(first.roster.with_bot(3, "random"))
-    first.say("good night")
+    await first.do(c.AddBot("random", 3))
+    await first.do(c.Say("good night"))
     await until(lambda: all(room.chat for room in rooms))
     await first.close()
-    opener = await until(lambda: [r for r in rooms if r.is_opener and r.roster.awaited == {2}])
-    opener[0].begin()
+    opener = await until(
+        lambda: [r for r in rooms if r.view().can(c.Start) and r.view().roster.awaited == {2}]
+    )
+    await opener[0].do(c.Start())
     for game in await begun(*rooms):
-        assert game.history.setup.names == ("Bob", "Cy", "Page")
+        assert game.view().history.setup.names == ("Bob", "Cy", "Page")
         assert [said.text for said in game.chat] == ["good night"]
 
 
 async def test_nobody_misses_what_was_said_before_they_asked(lan):
     ann, bob, cy = await finished(lan, "Ann", "Bob", "Cy")
     first = await ask(lan, ann)
-    first.say("one more?")
+    await first.do(c.Say("one more?"))
     await until(lambda: bob.chat and cy.chat)
     second = await ask(lan, bob)
-    second.say("come on, Cy")
+    await second.do(c.Say("come on, Cy"))
     await until(lambda: len(first.chat) == 2)
     for game in await begun(first, second, await ask(lan, cy)):
         assert [said.text for said in game.chat] == ["one more?", "come on, Cy"]
@@ -167,8 +170,8 @@ async def test_the_room_moves_to_a_player_whom_the_others_can_reach(lan, monkeyp
 async def test_who_asks_too_late_watches_and_is_told_why(lan):
     ann, bob = await finished(lan, "Ann", "Bob")
     room = await ask(lan, ann)
-    room.arrange(room.roster.with_bot(2, "random"))
-    room.begin()
+    await room.do(c.AddBot("random", 2))
+    await room.do(c.Start())
     await until(lambda: not bob.table.log.mesh.offers.best)
     _, late = await begun(room, await ask(lan, bob))
     assert (late.seats, notices(late).count("began without you, so you are watching")) == (set(), 1)
@@ -178,11 +181,11 @@ async def test_a_watcher_who_asks_first_waits_for_the_players(lan):
     ann, bob = await lan.table("Ann", "Bob")
     sue = started((await lan.join(ann, "Sue", watch=True)).game)
     await give_up(ann, bob)
-    await until(lambda: sue.over)
-    room = lan.keep(await sue.rematch())
+    await until(lambda: sue.view().over)
+    room = lan.keep(await sue.do(c.Rematch()))
     with pytest.raises(Refusal, match="asked for a rematch already"):
-        await sue.rematch()
-    room.say("again!")
+        await sue.do(c.Rematch())
+    await room.do(c.Say("again!"))
     await until(lambda: ann.chat and room.chat)
     games = await begun(await ask(lan, ann), await ask(lan, bob), room)
     assert games[2].seats == set()
@@ -197,7 +200,7 @@ async def test_every_player_announces_a_game_under_its_openers_name(lan, monkeyp
     await bob.close()
     bob = await lan.resume(bob)
     assert names == ["Ann"] * 3
-    await until(lambda: not (ann.absent or bob.absent))
+    await until(lambda: not (ann.view().absent or bob.view().absent))
     await give_up(ann, bob)
     room = await ask(lan, ann)
     await until(lambda: "Ann would like a rematch." in notices(bob))

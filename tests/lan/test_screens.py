@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from fool_tui.lan.net import discovery
+from fool_tui.table import commands as c
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.menu.screen import MenuScreen
 from fool_tui.ui.room.lan import LanScreen
@@ -37,8 +38,8 @@ async def test_host_esc_and_host_again_on_the_same_port_ten_times(lan):
             fill(app, listen=str(address), code=CODE)
             await pilot.press("enter")
             await until(pilot, "Waiting room")
-            assert address in (ANY_PORT, address_of(app.screen.room))
-            address = address_of(app.screen.room)
+            assert address in (ANY_PORT, address_of(app.screen.place))
+            address = address_of(app.screen.place)
             guest = await lan.join(address)
             await pilot.press("escape", "y")
             await until(pilot, lambda guest=guest: "has closed" in str(guest.updates))
@@ -61,21 +62,21 @@ async def test_join_by_address_play_leave_and_continue_from_the_menu(lan):
         fill(app, code=CODE)
         await pilot.press("enter")
         await until(pilot, lambda: isinstance(app.screen, RoomScreen))
-        host.begin()
+        await host.do(c.Start())
         ann = heard(host.game)
         ann.start()
-        ann.say("[b")
+        await ann.do(c.Say("[b"))
         await until(pilot, "[red]x: [b")
-        answer(ann)
-        await until(pilot, lambda: app.screen.place.history.count == 1)
+        await answer(ann)
+        await until(pilot, lambda: app.screen.place.view().history.count == 1)
         await pilot.press("l")  # after some throws, the few lines under the board don't hold it
         await until(pilot, "[red]x rolls")
         await pilot.press("escape")
 
         app.leave()
-        await until(pilot, lambda: ann.absent and "Continue" in screen_text(app))
+        await until(pilot, lambda: ann.view().absent and "Continue" in screen_text(app))
         await pilot.press("c")
-        await until(pilot, lambda: isinstance(app.screen, GameScreen) and not ann.absent)
+        await until(pilot, lambda: isinstance(app.screen, GameScreen) and not ann.view().absent)
         assert app.screen.place.seats == {1}
         await pilot.press("a")
         await until(pilot, CODE)

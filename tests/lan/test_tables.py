@@ -6,17 +6,20 @@ from dataclasses import replace
 
 import pytest
 
-from engine import Board, HouseRules, Refusal
+from engine import HouseRules, Refusal
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.net.dialler import Dialler
 from fool_tui.lan.play import rejoin
+from fool_tui.storage.boards import find_board
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.recording import read_game
+from fool_tui.table import commands as c
 from fool_tui.table.updates import Appended, Said, Stopped
 from tests.support.lan_audit import audit
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, answer, heard, notices, play
+from tests.support.places import arrange, give, name_at
 from tests.support.waiting import until
 
 
@@ -24,43 +27,46 @@ async def test_the_room_settles_names_pawns_bots_and_rules_and_the_game_is_as_sh
     host = await lan.host("Ann", 5)
     guest = await lan.join(host, "ann")
     await until(lambda: "That name is taken, so you are ann 2" in notices(guest))
-    guest.set_me("ANN", "gem")
-    guest.set_me("Bob", "coin")
-    guest.set_me("[/", "star")
-    await until(lambda: guest.roster.players[1].pawn == "star")
+    await guest.do(c.Rename("ANN", "gem"))
+    await guest.do(c.Rename("Bob", "coin"))
+    await guest.do(c.Rename("[/", "star"))
+    await until(lambda: guest.view().roster.players[1].pawn == "star")
     assert "Two players are named ANN" in notices(guest)
     assert "Ann has the coin" in notices(guest)
     for forbidden in (
-        guest.begin,
-        lambda: guest.arrange(guest.roster.with_bot(2, "random")),
-        lambda: host.arrange(host.roster.with_bot(1, None)),
+        guest.do(c.Start()),
+        guest.do(c.AddBot("random", 2)),
+        host.do(c.AddBot("random", 1)),
     ):
         with pytest.raises(Refusal):
-            forbidden()
-    board = Board("Attic", {5: 2}, {7: "backward"})
-    host.arrange(host.roster.with_bot(3, "random"))
-    host.arrange(replace(host.roster, board=board, rules=HouseRules(ending="exact"), hints=True))
-    guest.say("ready")
+            await forbidden
+    await host.do(c.AddBot("random", 3))
+    await arrange(host, board="cruel", rules=HouseRules(ending="exact"), hints=True)
+    board = find_board("cruel")
+    await guest.do(c.Say("ready"))
     await until(lambda: guest.chat)
     ann, bob = await lan.begin(host, guest)
-    assert bob.history.setup == ann.history.setup
-    assert (bob.history.setup.names, bob.history.setup.board) == (("Ann", "[/", "Page"), board)
-    assert (bob.hints, bob.seats, list(bob.chat)) == (True, {1}, [Said("[/", "ready")])
+    assert bob.view().history.setup == ann.view().history.setup
+    assert (bob.view().history.setup.names, bob.view().history.setup.board) == (
+        ("Ann", "[/", "Page"),
+        board,
+    )
+    assert (bob.view().hints, bob.seats, list(bob.chat)) == (True, {1}, [Said("[/", "ready")])
     with pytest.raises(Refusal, match="taken back"):
-        bob.take_back()
-    with pytest.raises(Refusal, match="faces can't be given"):
-        ann.answer((6, 6))
+        await bob.do(c.TakeBack())
+    with pytest.raises(Refusal, match="the computer throws"):
+        await give(ann, (6, 6))
     await play([ann, bob])
-    assert audit(read_game(bob.path)) == (bob.history.count, None)
+    assert audit(read_game(bob.view().path)) == (bob.view().history.count, None)
 
 
 async def test_no_throw_is_made_before_a_guests_screen_is_there_to_show_it(lan):
     host = await lan.host()
     guest = await lan.join(host)
-    host.begin()
+    await host.do(c.Start())
     ann = heard(host.game)
     ann.start()
-    answer(ann)
+    await answer(ann)
     await until(lambda: "The dice are waiting to hear from Bob" in notices(ann))
     bob = heard(guest.game)
     bob.start()
@@ -70,9 +76,9 @@ async def test_no_throw_is_made_before_a_guests_screen_is_there_to_show_it(lan):
 async def test_a_guest_who_leaves_frees_the_seat_and_a_closed_room_is_told(lan):
     host = await lan.host()
     with pytest.raises(Refusal, match="a game takes two"):
-        host.begin()
+        await host.do(c.Start())
     await (await lan.join(host)).close()
-    await until(lambda: host.roster.players[1] is None)
+    await until(lambda: host.view().roster.players[1] is None)
     guest = await lan.join(host, "Cy")
     await host.close()
     gone = Stopped("the waiting room is gone: Ann has closed the waiting room")
@@ -82,8 +88,8 @@ async def test_a_guest_who_leaves_frees_the_seat_and_a_closed_room_is_told(lan):
 async def test_a_guest_refuses_a_set_up_that_it_wasnt_shown(lan):
     host = await lan.host()
     guest = await lan.join(host)
-    host.room.roster = replace(host.roster, hints=True)
-    host.begin()
+    host.room.roster = replace(host.view().roster, hints=True)
+    await host.do(c.Start())
     await until(
         lambda: Stopped("the set-up isn't the one that the waiting room showed") in guest.updates
     )
@@ -98,23 +104,23 @@ async def test_a_file_in_the_way_is_told_before_anyone_waits(lan, tmp_path):
             await attempt
     with pytest.raises(FileError, match="can't save in"):
         await lan.join(host, save=taken / "game.fool")
-    assert (taken.read_text(), host.roster.players[1]) == ("mine", None)
+    assert (taken.read_text(), host.view().roster.players[1]) == ("mine", None)
 
 
 async def test_a_guest_whose_file_name_is_taken_meanwhile_keeps_the_seat(lan, home, tmp_path):
     path = tmp_path / "friday.fool"
     host = await lan.host(save=path)
     ann, bob = tables = await lan.begin(host, await lan.join(host, save=path))
-    assert ann.path == path
-    assert bob.path.is_relative_to(home)
-    assert f"so the game is kept in {bob.path}" in notices(bob)
+    assert ann.view().path == path
+    assert bob.view().path.is_relative_to(home)
+    assert f"so the game is kept in {bob.view().path}" in notices(bob)
     await play(tables, to=2)
 
 
 @pytest.mark.parametrize("host", ["::1", "localhost"])
 async def test_ipv6_and_names(lan, host):
     room = await lan.host(listen=Address(host, 0))
-    assert "Discovery" in dict(room.invitation)
+    assert "Discovery" in dict(room.view().about)
     await play(await lan.begin(room, await lan.join(Address(host, address_of(room).port))), to=2)
 
 
@@ -122,13 +128,13 @@ async def test_a_spectator_joins_through_any_player_and_outlasts_them(lan):
     ann, bob = tables = await lan.table("Ann", "Bob")
     await play(tables, to=10)
     sue = heard((await lan.join(bob, "Sue", watch=True)).game)
-    assert (read_game(sue.path).history.count, sue.seats) == (10, set())
-    await until(lambda: ann.watchers == ("Sue",))
+    assert (read_game(sue.view().path).history.count, sue.seats) == (10, set())
+    await until(lambda: ann.view().watchers == ("Sue",))
     await bob.close()
-    await until(lambda: sue.absent == {1})
+    await until(lambda: sue.view().absent == {1})
     await sue.close()
     sue = await lan.resume(sue)
-    ann.hand_over(1)
+    await ann.do(c.HandOver(name_at(ann, 1)))
     await play([ann, sue])
 
 
@@ -149,7 +155,7 @@ async def test_a_long_game_is_caught_up_in_batches(lan, monkeypatch):
     tables = await lan.table("Ann", "Bob")
     await play(tables, to=11)
     monkeypatch.setattr("fool_tui.lan.peer.peer.Peer.beat", lambda peer: None)
-    assert (await lan.join(tables[0], "Sue", watch=True)).game.history.count == 11
+    assert (await lan.join(tables[0], "Sue", watch=True)).game.view().history.count == 11
 
 
 @pytest.mark.parametrize("fault", ["cut", "stall"])
@@ -163,34 +169,34 @@ async def test_a_throw_made_as_the_link_fails_counts_once(lan, monkeypatch, faul
     ann, bob = tables = await lan.begin(host, await lan.join(relay.address))
     await until(lambda: not ann.table.log.mesh.peer.signer.missing)
     relay.stalled = True
-    answer(ann)
-    thrown = ann.history.events
+    await answer(ann)
+    thrown = ann.view().history.events
     if fault == "cut":
         relay.cut()
-    await until(lambda: ann.absent and bob.absent)
-    assert (len(thrown), bob.history.count) == (1, 0)
+    await until(lambda: ann.view().absent and bob.view().absent)
+    assert (len(thrown), bob.view().history.count) == (1, 0)
     relay.stalled = False
     relay.cut()
     await play(tables, to=1)
-    assert bob.history.events == thrown
+    assert bob.view().history.events == thrown
     await play(tables, to=6)
 
 
 async def test_a_player_who_answered_waits_for_the_absent_and_finds_them_by_address(lan):
     ann, bob = tables = await lan.table("Ann", "Bob")
     with pytest.raises(Refusal, match="nobody is away"):
-        ann.find("127.0.0.1:9")
+        await ann.do(c.Find("127.0.0.1:9"))
     for table in tables:
         await table.close()
     old = address_of(bob)
     ann = await lan.resume(ann, listen=Address("127.0.0.2", 0))
-    answer(ann)
-    assert (ann.my_question, ann.awaited) == (None, {1})
+    await answer(ann)
+    assert (ann.view().question, ann.view().awaited) == (None, {1})
     bob = await lan.resume(bob, listen=Address("127.0.0.3", 0))
-    ann.find(str(old))
+    await ann.do(c.Find(str(old)))
     await until(lambda: f"Still trying, but can't reach {old}" in notices(ann))
-    ann.find(str(address_of(bob)))
-    await until(lambda: bob.history.count == 1)
+    await ann.do(c.Find(str(address_of(bob))))
+    await until(lambda: bob.view().history.count == 1)
     for table in (ann, bob):
         await table.close()
     await play([await lan.resume(ann), await lan.resume(bob)], to=3)
@@ -217,12 +223,12 @@ async def test_a_finished_game_waits_a_moment_for_one_who_missed_its_end(lan, mo
     ann, bob = tables = await lan.table("Ann", "Bob")
     await play(tables)
     await asyncio.gather(ann.close(), bob.close())
-    bob.path.write_bytes(bob.path.read_bytes()[:-1])
+    bob.view().path.write_bytes(bob.view().path.read_bytes()[:-1])
     bob = await lan.resume(bob)
-    assert bob.history.state.winner is None
+    assert bob.view().history.state.winner is None
     monkeypatch.setattr("fool_tui.lan.net.mesh.LINGER_SECONDS", 60)
     await (await lan.resume(ann)).close()
-    assert read_game(bob.path).history.events == ann.history.events
+    assert read_game(bob.view().path).history.events == ann.view().history.events
 
 
 async def test_a_seat_is_played_in_one_program_at_a_time(lan, tmp_path):
@@ -236,7 +242,7 @@ async def test_what_cant_be_resumed_is_told_and_left_alone(lan, home, tmp_path):
     ann, bob = tables = await lan.table("Ann", "Bob")
     await play(tables, to=2)
     await asyncio.gather(ann.close(), bob.close())
-    records = ann.recording.records
+    records = ann.view().recording.records
     write_game(forged := tmp_path / "forged.fool", [records[0] | {"started": 1}, *records[1:]])
     with pytest.raises(FileError, match="can't be played on: its signature is no player's"):
         await rejoin(GameFile.open(forged))
@@ -259,9 +265,9 @@ async def test_what_cant_be_resumed_is_told_and_left_alone(lan, home, tmp_path):
 async def test_a_line_said_as_the_game_begins_is_heard_once_by_all(lan):
     host = await lan.host()
     guest = await lan.join(host)
-    guest.say("early")
+    await guest.do(c.Say("early"))
     await until(lambda: guest.chat)
-    guest.say("just in time")
+    await guest.do(c.Say("just in time"))
     for table in await lan.begin(host, guest):
         await until(lambda table=table: len(table.chat) > 1)
         assert list(table.chat) == [Said("Bob", "early"), Said("Bob", "just in time")]
@@ -270,7 +276,7 @@ async def test_a_line_said_as_the_game_begins_is_heard_once_by_all(lan):
 async def test_renames_are_announced_both_ways(lan):
     host = await lan.host()
     guest = await lan.join(host)
-    host.set_me("Anna", "")
-    guest.set_me("Rob", "")
+    await host.do(c.Rename("Anna", ""))
+    await guest.do(c.Rename("Rob", ""))
     await until(lambda: "Bob is now called Rob." in notices(host))
     await until(lambda: "Ann is now called Anna." in notices(guest))

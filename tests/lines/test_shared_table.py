@@ -14,13 +14,13 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.records import Header
 from fool_tui.table.chat import Person
 from fool_tui.table.file_log import FileLog
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.log import Elsewhere
-from fool_tui.table.place import Place
-from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
 from fool_tui.table.table import Table
 from fool_tui.table.updates import Changed, Notice, Said, Stopped
 from tests.support.games import setup_of
+from tests.support.places import BareRoom
 from tests.support.waiting import PATIENCE, soon, until
 
 
@@ -53,16 +53,12 @@ class SlowLog(FileLog):
 def far_place(setup=None, seats=(0,)):
     log = SlowLog(setup or setup_of(Ann=1, Bob=1))
     log.set_present(*{0, 1} - set(seats))
-    return Place(Table(log, shared=True), Person("Ann"), seats), log
+    return GamePlace(Table(log, shared=True), Person("Ann"), seats), log
 
 
 def far_room():
-    def launch(room):
-        room.began(lambda member: far_place(room.roster.setup())[0])
-
-    member = Member(Room(Roster((None, None)), launch), Person("Ann"), sit=True)
-    member.invitation = [("Code", "sun-moon")]
-    return member
+    room = BareRoom(Roster((None, None)), lambda r: far_place(r.setup())[0], [("Code", "sun-moon")])
+    return room.come("Ann")
 
 
 class Guest:
@@ -132,7 +128,7 @@ async def test_an_absent_player_is_named_and_their_seat_can_go_to_a_bot():
     await guest.sees("A bot now plays for Bob,")
     guest.type("quit")
     await guest.leaves()
-    assert place.recording.standing_in == {1}
+    assert place.view().recording.standing_in == {1}
 
 
 async def test_a_player_whose_input_ends_leaves_once_the_last_answer_has_landed():
@@ -146,7 +142,7 @@ async def test_a_player_whose_input_ends_leaves_once_the_last_answer_has_landed(
     assert not table.closed
     table.deliver(1, 1)
     await asyncio.wait_for(guest.visit, PATIENCE)
-    assert (table.closed, place.history.state.question.seat) == (True, 1)
+    assert (table.closed, place.view().history.state.question.seat) == (True, 1)
 
 
 async def test_plain_mode_says_who_is_back():
@@ -225,12 +221,12 @@ async def told_at(place, voice):
 
 @pytest.mark.parametrize(
     ("kind", "line"),
-    [(PlainVoice, "1 of 2 seats taken: Ann."), (JsonVoice, '{"room": ["Ann", null]}')],
+    [(PlainVoice, "1 of 2 seats taken: Ann."), (JsonVoice, '{"room": ["Ann", null],')],
 )
 async def test_a_room_is_described_in_full_after_one_like_it_was_left(kind, line):
     voice = kind(None)
     first = await told_at(far_room(), voice)
-    assert line in first
+    assert any(each.startswith(line) for each in first)
     assert await told_at(far_room(), voice) == first
 
 

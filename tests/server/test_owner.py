@@ -131,11 +131,11 @@ def test_after_half_a_restore_no_server_starts_until_it_is_done(zipped, monkeypa
 async def test_a_table_that_begins_during_a_backup_is_in_it(tmp_path, monkeypatch, step):
     house, loop, listing = House(), asyncio.get_running_loop(), backup.listing
     ann, bob = await house.log_in("Ann"), await house.log_in("Bob")
-    room = house.lobby.rooms.challenge(ann, "Bob", FREE_WILL)
-    await until(lambda: house.lobby.store.database.read("SELECT id FROM invitations"))
+    await house.lobby.rooms.challenge(ann, "Bob", FREE_WILL)
+    (room,) = house.lobby.rooms
 
     async def accept():
-        house.lobby.rooms.enter(room, bob)
+        await house.lobby.rooms.enter(room, bob)
         await until(lambda: any(house.folder.games.glob("*.fool")))
 
     def interrupted(folder):
@@ -161,7 +161,7 @@ async def test_a_sanction_set_while_stopped_covers_seat_codes(house, word, where
     if where == "game":
         await house.game(ann, eve)
     else:
-        house.lobby.rooms.challenge(ann, "Eve", FREE_WILL)
+        await house.lobby.rooms.challenge(ann, "Eve", FREE_WILL)
         await until(lambda: house.lobby.store.database.read("SELECT id FROM invitations"))
     await house.lobby.close()
     await obey_while_stopped(house.folder, Order(word, "eve"))

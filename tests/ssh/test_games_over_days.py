@@ -6,6 +6,7 @@ import time
 import pytest
 
 from engine import Player, Refusal, Setup
+from fool_tui.server.commands import Next, Quick
 from fool_tui.server.limits import (
     ABANDONED_SECONDS,
     DAY,
@@ -13,7 +14,6 @@ from fool_tui.server.limits import (
     UNPLAYED_SECONDS,
     show_day,
 )
-from fool_tui.server.listing import facts_of
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.reports import game_lines, game_rows
 from fool_tui.server.store.database import DatabaseError
@@ -21,8 +21,10 @@ from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.tables import hosted_game
 from fool_tui.storage.records import Header
 from fool_tui.table import clock
+from fool_tui.table import commands as c
 from fool_tui.table.updates import Notice
 from tests.support.lobby import FREE_WILL, finish, heard, move, texts
+from tests.support.places import name_at
 from tests.support.waiting import until
 
 
@@ -59,39 +61,39 @@ async def test_games_that_wait_for_you_come_first_and_a_result_is_new_once(house
     (own,) = await house.game(ann.guest, bots=1)
     gone, stays = await house.game(ann.guest, bob.guest)
     await move(gone)
-    gone.resign()
+    await gone.do(c.Resign())
     await gone.close()
-    await until(lambda: stays.win_offered)
+    await until(lambda: stays.view().can(c.PlayOn))
     told = heard(ann.guest)
-    stays.take_win()
+    await stays.do(c.TakeWin())
     await until(lambda: "You lost your game with Bob." in texts(told))
-    rows = [facts_of(entry, ann.guest) for entry in ann.mine()]
+    rows = ann.view().mine
     assert [(row.label, row.who) for row in rows] == [
         ("Your turn", "Page"),
         ("You lost", "Bob"),
         ("Waiting", "Bob"),
     ]
-    assert ann.next().table is own.table
-    assert "result" not in [entry.status for entry in bob.mine()]
+    assert (await ann.do(Next())).table is own.table
+    assert "result" not in [entry.status for entry in bob.view().mine]
     await ann.close()
-    assert "result" not in [entry.status for entry in (await house.visit("Ann")).mine()]
+    assert "result" not in [entry.status for entry in (await house.visit("Ann")).view().mine]
 
 
 async def test_someone_who_is_logged_in_is_warned_before_a_bot_takes_their_seat(house, monkeypatch):
     ann, bob = await pair(house)
     await ann.close()
     told = heard(ann.person)
-    bob.hand_over(0)
+    await bob.do(c.HandOver(name_at(bob, 0)))
     assert texts(told) == [
         "A bot takes your seat in your game with Bob unless you come in 1 minute."
     ]
     assert not bob.table.log.busy
     await house.view(ann.person).close()  # she came, so that warning is void
     monkeypatch.setattr(hosted_game, "WARNING_SECONDS", 0)
-    bob.hand_over(0)
-    await until(lambda: bob.recording.standing_in)
+    await bob.do(c.HandOver(name_at(bob, 0)))
+    await until(lambda: bob.view().recording.standing_in)
     assert texts(told)[-1] == "A bot plays for you in your game with Bob for now."
-    assert house.view(ann.person).touch()
+    assert house.view(ann.person).view().any_key_returns
 
 
 async def test_someone_in_the_lobby_is_told_before_and_after_the_others_go_on(house, monkeypatch):
@@ -100,23 +102,23 @@ async def test_someone_in_the_lobby_is_told_before_and_after_the_others_go_on(ho
     await ann.close()
     told = heard(ann.person)
     wait_out(house.hosted, 61)
-    bob.go_on()
-    await until(lambda: bob.history.count)
+    await bob.do(c.GoOn())
+    await until(lambda: bob.view().history.count)
     assert texts(told)[0].startswith("The others want to go on in your game with Bob.")
     assert texts(told)[1] == "Time ran out in your game with Bob, so a bot answered for you."
 
 
 async def test_a_rated_game_has_no_hints_and_waits_three_days_of_the_servers_time(house):
     _, bob = await pair(house, rules=FREE_WILL, hints=True)
-    assert not bob.hints
+    assert not bob.view().hints
     wait_out(house.hosted, RATED_PATIENCE - 2 * 3600)
     await house.restart()
     bob = house.view(await house.log_in("Bob"))
-    for refused in (bob.go_on, lambda: bob.hand_over(0)):
+    for refused in c.GoOn(), c.HandOver("Ann"):
         with pytest.raises(Refusal, match="Ann has 3 days to answer; try again in 2 hours"):
-            refused()
+            await bob.do(refused)
     wait_out(house.hosted, RATED_PATIENCE)
-    bob.hand_over(0)
+    await bob.do(c.HandOver(name_at(bob, 0)))
     await finish(bob)
     result = await house.result_of(bob)
     assert (result.rated, result.players[0].lost, result.players[0].won) == (True, True, False)
@@ -127,9 +129,9 @@ async def test_the_table_hears_the_new_ratings(house):
     ann, bob = await pair(house, rules=FREE_WILL)
     told = heard(bob)
     await move(ann)
-    ann.resign()
-    await until(lambda: bob.win_offered)
-    bob.take_win()
+    await ann.do(c.Resign())
+    await until(lambda: bob.view().can(c.PlayOn))
+    await bob.do(c.TakeWin())
     await house.result_of(bob)
     assert texts(told)[-1] == "Ratings: Ann 1447 (-53), Bob 1553 (+53)."
 
@@ -137,17 +139,17 @@ async def test_the_table_hears_the_new_ratings(house):
 @pytest.mark.parametrize("ending", ["takes the win", "plays on", "resigns too", "is closed"])
 async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, ending):
     ann, bob = await pair(house, rules=FREE_WILL)
-    while not any(event.seat == 1 for event in ann.history.events):
+    while not any(event.seat == 1 for event in ann.view().history.events):
         await move(ann, bob)
-    ann.resign()
-    await until(lambda: bob.win_offered)
+    await ann.do(c.Resign())
+    await until(lambda: bob.view().can(c.PlayOn))
     if ending == "plays on":
-        bob.play_on()
+        await bob.do(c.PlayOn())
         await finish(bob)
     elif ending == "is closed":
         await house.lobby.close_table(house.hosted)
     else:
-        (bob.resign if ending == "resigns too" else bob.take_win)()
+        await bob.do(c.Resign() if ending == "resigns too" else c.TakeWin())
     result = await house.result_of(bob)
     assert (result.players[0].change < 0, result.players[0].won) == (True, False)
 
@@ -170,7 +172,7 @@ async def test_the_lobby_and_the_word_games_agree_on_how_a_game_ended(house, by,
     await house.lobby.store.results.record(
         PastGame("3f9a61c2", DAY, False, False, by, winner, parts)
     )
-    assert facts_of(ann.last_game(), ann.guest).note == words
+    assert ann.view().mine[0].note == words
     assert game_lines(game_rows(house.lobby, ann.guest)) == [
         f"3f9a61c2  Ann, Bob: {words}, {show_day(DAY)}."
     ]
@@ -194,7 +196,7 @@ async def test_a_result_that_cannot_be_written_is_kept_for_the_next_start(house,
     monkeypatch.setattr(house.lobby.store.results, "record", full)
     await finish(*views)
     await house.restart()
-    assert (await house.result_of(views[0])).winner == views[0].recording.winner
+    assert (await house.result_of(views[0])).winner == views[0].view().recording.winner
     assert house.lobby.store.results.ladder()[0].games == 1
 
 
@@ -233,20 +235,20 @@ async def test_the_limit_on_tables_spares_a_game_whose_player_still_logs_in(hous
         await house.lobby.leave(view.person)
     wait_out(house.hosted, 2 * ABANDONED_SECONDS)
     with pytest.raises(Refusal, match="every table"):
-        house.gather(house.guest("Cy"))
+        await house.gather(house.guest("Cy"))
     for view in views:
         view.person.account.last_seen -= ABANDONED_SECONDS + 1
-    house.gather(house.guest("Di"))
+    await house.gather(house.guest("Di"))
     assert len(house.lobby.games) == 0
 
 
 async def test_a_bot_game_that_was_never_played_soon_makes_way(house):
     await house.restart(max_tables=1)
     ann = await house.visit("Ann")
-    await ann.quick()
+    await ann.do(Quick())
     await house.lobby.leave(ann.guest)
     wait_out(house.hosted, UNPLAYED_SECONDS + 1)
-    assert (await (await house.visit("Bob")).quick("expert")).history.setup.players[
+    assert (await (await house.visit("Bob")).do(Quick("expert"))).view().history.setup.players[
         1
     ].bot == "expert"
 

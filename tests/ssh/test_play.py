@@ -118,7 +118,8 @@ def test_on_an_open_server_a_seat_comes_back_by_its_code_and_not_by_its_name(tmp
     code = re.search(rb"seat code is (\w{4}-\w{4})", ann.output)[1].decode()
     ann.process.kill()
     ann = enter(served.client("Ann"))
-    ann.wait_for("Ann away")
+    ann.wait_for(LOBBY)
+    assert "Your games" not in ann.text
     ann.send("s")
     ann.wait_for("Type the seat code")
     ann.send(f"{code}\r")
@@ -331,7 +332,6 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     ann.send(ESC)
     ann.wait_for(MY_TURN)
     ann.send(ESC)
-    ann.click("Leave (y)")
     ann.wait_for("Your game")
     check_palette()
     ann.send("n")

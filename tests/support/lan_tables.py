@@ -6,10 +6,12 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.net import connection, dialler, listener, mesh
 from fool_tui.lan.play import JoinRequest, host_game, join_game, rejoin
 from fool_tui.storage.game_file import GameFile
-from fool_tui.table.place import Place
+from fool_tui.table import commands as c
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Notice
 from tests.support.lan_programs import CODE
+from tests.support.places import give
 from tests.support.waiting import as_long_as, soon, until
 
 ANY_PORT = Address("127.0.0.1", 0)
@@ -39,7 +41,7 @@ def notices(place):
 def address_of(place):
     return (
         place.table.log.mesh.credentials.listen
-        if isinstance(place, Place)
+        if isinstance(place, GamePlace)
         else place.credentials.listen
     )
 
@@ -70,12 +72,12 @@ class Lan:
         return heard(self.keep(await join_game([address], JoinRequest(name, code, **more))))
 
     async def begin(self, *rooms):
-        rooms[0].begin()
+        await rooms[0].do(c.Start())
         await until(lambda: all(room.game for room in rooms))
         tables = [heard(room.game) for room in rooms]
         for table in tables:
             table.start()
-        await until(lambda: not any(table.absent for table in tables))
+        await until(lambda: not any(table.view().absent for table in tables))
         return tables
 
     async def table(self, *names):
@@ -83,13 +85,13 @@ class Lan:
         return await self.begin(host, *[await self.join(host, name) for name in names[1:]])
 
     async def resume(self, table, **more):
-        table = heard(self.keep(await rejoin(GameFile.open(table.path), **more)))
+        table = heard(self.keep(await rejoin(GameFile.open(table.view().path), **more)))
         table.start()
         return table
 
 
-def answer(table):
-    table.answer(next(iter(table.my_question.options), None))
+async def answer(table):
+    await give(table, next(iter(table.view().question.options), None))
 
 
 async def play(tables, to=None):
@@ -97,18 +99,22 @@ async def play(tables, to=None):
 
     def done(table):
         return (
-            to is not None and table.history.count >= to
-        ) or table.history.state.winner is not None
+            to is not None and table.view().history.count >= to
+        ) or table.view().history.state.winner is not None
 
     for _ in as_long_as(lambda: not all(map(done, tables))):
         for table in tables:
-            if table.my_question and not done(table):
-                answer(table)
+            if table.view().question and not done(table):
+                await answer(table)
         await until(
-            lambda: all(map(done, tables)) or any(t.my_question and not done(t) for t in tables)
+            lambda: all(map(done, tables)) or any(t.view().question and not done(t) for t in tables)
         )
     # A bot may have played on, and its event may still be on its way to some of them.
-    await until(lambda: all(table.history.events == tables[0].history.events for table in tables))
+    await until(
+        lambda: all(
+            table.view().history.events == tables[0].view().history.events for table in tables
+        )
+    )
 
 
 class Relay:

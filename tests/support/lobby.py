@@ -1,7 +1,5 @@
 """A server's lobby in this process, on real files and with no network."""
 
-from dataclasses import replace
-
 from engine import HouseRules
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits
@@ -9,8 +7,10 @@ from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.app import GuestApp, Terminal
+from fool_tui.table import commands as c
 from fool_tui.table.pace import PACES
 from fool_tui.table.updates import Notice
+from tests.support.places import arrange, give
 from tests.support.waiting import until
 
 FREE_WILL = HouseRules(move="either")
@@ -58,16 +58,14 @@ class House:
     def app(self, guest, term="xterm-direct"):
         return GuestApp(self.lobby, guest, Terminal.of(term, {}), lambda: False)
 
-    def gather(self, opener, *others):
+    async def gather(self, opener, *others):
         first = self.lobby.rooms.open(opener)
-        return [first, *(self.lobby.rooms.enter(first.room, guest) for guest in others)]
+        return [first, *[await self.lobby.rooms.enter(first.room, guest) for guest in others]]
 
-    async def game(self, *guests, bots=0, **terms):
-        rooms = self.gather(*guests)
-        for seat in range(bots):
-            rooms[0].arrange(rooms[0].roster.with_bot(5 - seat, "casual"))
-        rooms[0].arrange(replace(rooms[0].roster, **terms))
-        rooms[0].begin()
+    async def game(self, *guests, **terms):
+        rooms = await self.gather(*guests)
+        await arrange(rooms[0], **terms)
+        await rooms[0].do(c.Start())
         await until(lambda: rooms[0].game)
         return [room.game for room in rooms]
 
@@ -77,7 +75,7 @@ class House:
     async def result_of(self, place):
         """Once the game has been put away."""
         await until(lambda: place.table.log.file.path not in self.folder.games_in_play())
-        return self.lobby.store.results.find(place.recording.header.id)
+        return self.lobby.store.results.find(place.view().recording.header.id)
 
 
 def heard(publisher):
@@ -92,12 +90,12 @@ def texts(updates):
 
 async def move(*views):
     """Let whoever is asked answer, and say whether the game goes on."""
-    history = views[0].history
-    await until(lambda: any(v.my_question for v in views) or not history.state.question)
+    history = views[0].view().history
+    await until(lambda: any(v.view().question for v in views) or not history.state.question)
     count = history.count
     for view in views:
-        if question := view.my_question:
-            view.answer(question.options[0] if question.options else None)
+        if question := view.view().question:
+            await give(view, question.options[0] if question.options else None)
     await until(lambda: history.count > count or not history.state.question)
     return history.state.question is not None
 

@@ -17,11 +17,12 @@ from fool_tui.server.people.guest import Guest
 from fool_tui.storage.boards import find_board
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
+from fool_tui.table import commands as c
 from fool_tui.table.home import begin, home_place
 from fool_tui.table.pace import PACES
-from fool_tui.table.room import RoomPlace
 from fool_tui.table.roster import Roster
 from tests.support.lan_tables import Lan, answer, heard, play, quicken
+from tests.support.places import arrange, is_room
 from tests.support.waiting import until
 
 QUICK = {"board": "quick", "rules": HouseRules(ending="stop")}
@@ -39,12 +40,18 @@ def on_disk(place):
 async def rematch(places):
     """Everyone asks at once. Returns the new places, in the same order."""
     unique = list(dict.fromkeys(places))
-    asked = await asyncio.gather(*(place.rematch() for place in unique))
+    asked = await asyncio.gather(*(place.do(c.Rematch()) for place in unique))
     for place in unique:
         await place.close()
-    await until(lambda: all(each.game for each in asked if isinstance(each, RoomPlace)))
-    begun = [started(each.game if isinstance(each, RoomPlace) else each) for each in asked]
+    await until(lambda: all(each.game for each in asked if is_room(each)))
+    begun = [started(each.game if is_room(each) else each) for each in asked]
     return [begun[unique.index(place)] for place in places]
+
+
+def planned_answers():
+    """The tasks in which a table will answer by itself. With none, its game stands still."""
+    tasks = (task for task in asyncio.all_tasks() if not task.cancelling())
+    return [task for task in tasks if task.get_coro().__qualname__ == "Table._carry_out"]
 
 
 def wait_out(places, seconds):
@@ -61,16 +68,18 @@ def time_out(place):
 
 async def give_up(winner, *others):
     """The quickest way to a game's end."""
-    while not any(event.seat in others[0].seats for event in winner.history.events):
-        await play([winner, *others], to=winner.history.count + 1)  # or it is only backing out
+    while not any(event.seat in others[0].seats for event in winner.view().history.events):
+        await play(
+            [winner, *others], to=winner.view().history.count + 1
+        )  # or it is only backing out
     for place in others:
-        place.resign()
-    while not winner.win_offered:
-        await until(lambda: winner.win_offered or winner.my_question)
-        if winner.my_question:  # on a LAN a resignation waits for this
-            answer(winner)
-    winner.take_win()
-    await until(lambda: all(place.over for place in (winner, *others)))
+        await place.do(c.Resign())
+    while not winner.view().can(c.PlayOn):
+        await until(lambda: winner.view().can(c.PlayOn) or winner.view().question)
+        if winner.view().question:  # on a LAN a resignation waits for this
+            await answer(winner)
+    await winner.do(c.TakeWin())
+    await until(lambda: all(place.view().over for place in (winner, *others)))
 
 
 def arranged(roster, bots=0, board="classic", **terms):
@@ -117,7 +126,7 @@ class Home(Venue):
         return self.keep([started(begin(arranged(roster, **terms).header()))] * len(names))
 
     async def come_back(self, place):
-        return self.keep([started(home_place(GameFile.open(place.path)))])[0]
+        return self.keep([started(home_place(GameFile.open(place.view().path)))])[0]
 
 
 class Peers(Venue):
@@ -129,14 +138,14 @@ class Peers(Venue):
     async def open(self, *names, **terms):
         host = await self._lan.host(names[0], len(names) + terms.get("bots", 0))
         rooms = [host, *[await self._lan.join(host, name) for name in names[1:]]]
-        host.arrange(arranged(host.roster, **terms))
+        await arrange(host, **terms)
         return await self._lan.begin(*rooms)
 
     async def watch(self, place, name):
         return started((await self._lan.join(place, name, watch=True)).game)
 
     async def come_back(self, place):
-        return started(self._lan.keep(await rejoin(GameFile.open(place.path))))
+        return started(self._lan.keep(await rejoin(GameFile.open(place.view().path))))
 
     async def close(self):
         await asyncio.gather(super().close(), self._lan.__aexit__())
@@ -154,19 +163,21 @@ class Server(Venue):
     async def open(self, *names, **terms):
         opener, *others = map(self._guest, names)
         rooms = [self._lobby.rooms.open(opener)]
-        rooms += [self._lobby.rooms.enter(rooms[0].room, guest, sit=True) for guest in others]
-        rooms[0].arrange(arranged(rooms[0].roster, **terms))
-        rooms[0].begin()
+        rooms += [await self._lobby.rooms.enter(rooms[0].room, guest, sit=True) for guest in others]
+        await arrange(rooms[0], **terms)
+        await rooms[0].do(c.Start())
         await until(lambda: rooms[0].game)
         return [started(room.game) for room in rooms]
 
     async def watch(self, place, name):
         return started(
-            self._lobby.games.find(place.recording.header.id).place_for(self._guest(name))
+            self._lobby.games.find(place.view().recording.header.id).place_for(self._guest(name))
         )
 
     async def come_back(self, place):
-        return started(self._lobby.games.find(place.recording.header.id).place_for(place.person))
+        return started(
+            self._lobby.games.find(place.view().recording.header.id).place_for(place.person)
+        )
 
     async def close(self):
         await self._lobby.close()

@@ -1,12 +1,11 @@
 """Votes and rematches where each person has a terminal of their own: on a LAN and on a server."""
 
-from dataclasses import replace
-
 from engine import HouseRules
 from fool_tui.storage.boards import find_board
 from fool_tui.table import clock
-from fool_tui.table.room import RoomPlace
+from fool_tui.table import commands as c
 from tests.support.lan_tables import answer, heard, notices, play
+from tests.support.places import arrange, is_room, name_at
 from tests.support.waiting import until
 from tests.table.conftest import QUICK, give_up, on_disk, rematch, started, time_out, wait_out
 
@@ -15,51 +14,52 @@ async def test_a_player_whose_line_drops_has_not_agreed_to_go_on(shared, monkeyp
     monkeypatch.setattr(clock, "GRACE", 0)
     ann, bob, cy = places = await shared.open("Ann", "Bob", "Cy")
     wait_out(places, 60)
-    bob.go_on()
+    await bob.do(c.GoOn())
     await until(lambda: "Bob would go on without Ann; Cy must agree." in notices(ann))
     await cy.close()
-    await until(lambda: ann.absent == bob.absent == {2})
+    await until(lambda: ann.view().absent == bob.view().absent == {2})
     cy = await shared.come_back(cy)
-    await until(lambda: not (ann.absent or bob.absent or cy.absent))
+    await until(lambda: not (ann.view().absent or bob.view().absent or cy.view().absent))
     wait_out([ann, bob, cy], 60)
-    cy.go_on()
+    await cy.do(c.GoOn())
     await until(lambda: "Cy would go on without Ann; Bob must agree." in notices(ann))
-    assert (ann.time_left, ann.history.count) == (None, 0)
-    bob.go_on()
+    assert (ann.view().time_left, ann.view().history.count) == (None, 0)
+    await bob.do(c.GoOn())
     await until(lambda: on_disk(cy).timed_out == {1})
 
 
 async def go_idle(ann, *others):
     """Let Ann's time run out twice, while the others play."""
-    while 0 not in others[0].idle:
-        count = ann.history.count
-        await until(lambda: any(place.my_question for place in (ann, *others)))
-        if ann.my_question:
+    while 0 not in others[0].view().idle:
+        count = ann.view().history.count
+        await until(lambda: any(place.view().question for place in (ann, *others)))
+        if ann.view().question:
             time_out(ann)
         else:
-            answer(next(place for place in others if place.my_question))
-        await until(lambda count=count: min(p.history.count for p in (ann, *others)) > count)
+            await answer(next(place for place in others if place.view().question))
+        await until(lambda count=count: min(p.view().history.count for p in (ann, *others)) > count)
 
 
 async def test_every_table_knows_at_once_that_a_player_is_back(shared):
     ann, bob = await shared.open("Ann", "Bob", clock=600)
     await go_idle(ann, bob)
-    assert ann.touch()
-    await until(lambda: not bob.idle)
+    assert ann.view().any_key_returns
+    await ann.do(c.ComeBack())
+    await until(lambda: not bob.view().idle)
 
 
 async def test_a_hand_over_does_not_wait_for_someone_who_has_wandered_off(shared):
     ann, bob, cy = await shared.open("Ann", "Bob", "Cy", clock=600)
     await go_idle(ann, bob, cy)
     await cy.close()
-    await until(lambda: ann.absent == bob.absent == {2})
-    bob.hand_over(2)
+    await until(lambda: ann.view().absent == bob.view().absent == {2})
+    await bob.do(c.HandOver(name_at(bob, 2)))
     await until(lambda: on_disk(bob).bot_level(2))
 
 
 async def test_someone_may_resign_out_of_turn_and_leave_at_once(shared):
     ann, bob, cy = await shared.open("Ann", "Bob", "Cy", **QUICK)
-    bob.resign()
+    await bob.do(c.Resign())
     await until(lambda: "Bob" in notices(ann) and "resign" in notices(ann))
     await bob.close()
     await play([ann, cy], to=6)
@@ -69,29 +69,29 @@ async def test_someone_may_resign_out_of_turn_and_leave_at_once(shared):
 async def test_someone_whose_seat_went_to_a_bot_is_back_in_the_rematch(shared):
     ann, bob = await shared.open("Ann", "Bob", **QUICK)
     await ann.close()
-    await until(lambda: bob.absent)
-    bob.hand_over(0)
+    await until(lambda: bob.view().absent)
+    await bob.do(c.HandOver(name_at(bob, 0)))
     await play([bob], to=2)
     ann = await shared.come_back(ann)
     await play([bob])
-    await until(lambda: ann.over)
+    await until(lambda: ann.view().over)
     ann, bob = shared.keep(await rematch([ann, bob]))
-    assert (ann.seats, bob.seats, ann.recording.score["Ann"]) == ({1}, {0}, 0)
+    assert (ann.seats, bob.seats, ann.view().recording.score["Ann"]) == ({1}, {0}, 0)
 
 
 async def test_the_rematch_goes_on_when_the_first_opener_has_gone(shared):
     ann, bob, cy = await shared.open("Ann", "Bob", "Cy")
     await give_up(bob, ann, cy)
     await ann.close()
-    (first,) = shared.keep([await bob.rematch()])
+    (first,) = shared.keep([await bob.do(c.Rematch())])
     await until(lambda: "Bob would like a rematch." in notices(cy))
-    (second,) = shared.keep([await cy.rematch()])
-    await until(lambda: first.roster.awaited == {2})
+    (second,) = shared.keep([await cy.do(c.Rematch())])
+    await until(lambda: first.view().roster.awaited == {2})
     assert first.game is None
-    first.begin()
+    await first.do(c.Start())
     await until(lambda: first.game and second.game)
     games = shared.keep([started(first.game), started(second.game)])
-    assert second.game.recording.score == {"Bob": 1, "Cy": 0}
+    assert second.game.view().recording.score == {"Bob": 1, "Cy": 0}
     await play(games, to=2)
 
 
@@ -99,25 +99,27 @@ async def test_between_games_a_watcher_sits_down_and_the_game_changes(shared):
     ann, bob, cy = await shared.open("Ann", "Bob", "Cy")
     sue = await shared.watch(ann, "Sue")
     await give_up(bob, ann, cy)
-    room = heard(await ann.rematch(change=True))
+    room = heard(await ann.do(c.Rematch(change=True)))
     for place in (bob, cy, sue):
         await until(lambda place=place: "Ann would like a rematch." in notices(place))
-    second, watching = await bob.rematch(), await sue.rematch()
+    second, watching = await bob.do(c.Rematch()), await sue.do(c.Rematch())
     shared.keep([room, second, watching])
-    assert isinstance(watching, RoomPlace)
-    watching.sit()
-    second.set_me("Robert", "")
+    assert is_room(watching)
+    await watching.do(c.Sit())
+    await second.do(c.Rename("Robert", ""))
     for news in ("Sue has sat down.", "Bob is now called Robert."):
         await until(lambda news=news: news in notices(room))
     terms = {"board": find_board("quick"), "rules": HouseRules(move="either"), "clock": 600}
-    room.arrange(replace(room.roster.without(1).with_bot(1, "expert"), **terms))  # Cy is late
-    room.begin()
+    await room.do(c.Free("Cy"))  # who is late
+    await room.do(c.AddBot("expert", 1))
+    await arrange(room, **terms | {"board": "quick"})
+    await room.do(c.Start())
     await until(lambda: room.game and second.game and watching.game)
     for game in shared.keep([room.game, second.game, watching.game]):
-        header = game.recording.header
-        assert game.recording.score == {"Robert": 1, "Page": 0, "Ann": 0, "Sue": 0}
+        header = game.view().recording.header
+        assert game.view().recording.score == {"Robert": 1, "Page": 0, "Ann": 0, "Sue": 0}
         assert (header.setup.board, header.setup.rules, header.clock) == tuple(terms.values())
     assert watching.game.seats == {3}
-    (late,) = shared.keep([await cy.rematch()])
-    late = await until(lambda: getattr(late, "game", late))
-    assert (shared.keep([late])[0].seats, late.recording.header.id) == (set(), header.id)
+    (late,) = shared.keep([await cy.do(c.Rematch())])
+    late = await until(lambda: late.game if is_room(late) else late)
+    assert (shared.keep([late])[0].seats, late.view().recording.header.id) == (set(), header.id)

@@ -1,7 +1,7 @@
 import shutil
 
 from fool_tui.storage.recording import read_game
-from fool_tui.table.farewell import farewell
+from fool_tui.table.commands import Quit
 from fool_tui.table.home import new_game
 from tests.support.games import setup_of
 from tests.support.platforms import needs_posix
@@ -9,11 +9,11 @@ from tests.support.platforms import needs_posix
 
 async def test_it_names_the_file_that_really_holds_the_game(tmp_path):
     place = new_game(setup_of(Ann=1, Bob=1), path=tmp_path / "x.fool")
-    place.path.write_bytes(b"junk")
-    news, command = farewell(place).split("To go on")
+    place.view().path.write_bytes(b"junk")
+    news, command = (await place.do(Quit())).prose()[0].split("To go on")
     assert "x.fool was changed by another program" in news
     assert str(tmp_path / "x-recovered.fool") in command
-    assert read_game(tmp_path / "x-recovered.fool").records == place.recording.records
+    assert read_game(tmp_path / "x-recovered.fool").records == place.view().recording.records
     await place.close()
 
 
@@ -22,5 +22,9 @@ async def test_it_never_calls_a_lost_game_saved(home):
     place = new_game(setup_of(Ann=1, Bob=1))
     shutil.rmtree(home)
     home.write_text("in the way")
-    assert farewell(place).startswith("The game is not saved: the game's file was deleted")
+    assert (
+        (await place.do(Quit()))
+        .prose()[0]
+        .startswith("The game is not saved: the game's file was deleted")
+    )
     await place.close()

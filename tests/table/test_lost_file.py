@@ -25,8 +25,8 @@ async def test_the_next_event_is_in_a_file_when_it_is_shown(venue, spoil):
         lambda update: isinstance(update, Appended) and stored.append(on_disk(ann).history.count)
     )
     spoil(ann.table.log.file.path)
-    await until(lambda: ann.my_question)
-    answer(ann)
+    await until(lambda: ann.view().question)
+    await answer(ann)
     await until(lambda: stored)
     assert stored == [1]
     assert "has been saved" in notices(ann)

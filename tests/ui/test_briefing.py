@@ -59,7 +59,7 @@ async def test_my_own_move_is_still_told_after_five_bots_have_moved():
     async with app.run_test(size=TMUX) as pilot:
         await pilot.press("1", "2")
         await says(pilot, "Ann, roll", "You went from 26 to 32 (Chariot).")
-        assert place.history.count > 5
+        assert place.view().history.count > 5
 
 
 async def test_chat_and_presence_work_nothing_out_again(monkeypatch):

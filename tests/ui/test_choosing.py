@@ -29,7 +29,7 @@ async def test_the_tiles_on_offer_show_their_digits_and_a_click_moves(size):
             assert str(digit) in lines[y - 1][x : x + 4]
         await pilot.click(offset=board.region.offset + board.offset_of(15))
         await until(pilot, "Bob, roll")
-        assert place.history.events[-1] == Choice(0, "both")
+        assert place.view().history.events[-1] == Choice(0, "both")
         assert lit_tiles(app) == {}
 
 
@@ -41,7 +41,7 @@ async def test_the_form_opens_on_the_choice_of_game_and_a_turn_takes_two_keys():
         assert "Move the total of both dice" in screen_text(app)
         await pilot.press("right", "enter")
         await until(pilot, "Traveller, roll")
-        history = app.screen.place.history
+        history = app.screen.place.view().history
         await pilot.press("space", "1")
         assert history.events[1] == Choice(0, "low")
 
@@ -53,23 +53,23 @@ async def test_a_digit_during_the_tumble_stops_the_dice_and_marks_its_option(con
     async with app.run_test(size=TMUX) as pilot:
         await until(pilot, "Ann, roll")
         # With no pause between them, so that the dice can't have settled.
-        app.screen.action_roll()
-        app.screen.action_digit(2)
+        await app.screen.action_roll()
+        await app.screen.action_digit(2)
         await until(pilot, "Press 2 again")
         assert "►by 5 to 45" in screen_text(app)
         await pilot.press("space")
-        assert place.history.count == 1
+        assert place.view().history.count == 1
         await pilot.press(confirm)
-        assert place.history.events[1] == Choice(0, "high")
+        assert place.view().history.events[1] == Choice(0, "high")
 
 
 async def test_enter_takes_the_tile_that_is_pointed_at_and_no_other():
     app, place = game_app(FREE_WILL, dice="manual")
     async with app.run_test(size=TMUX) as pilot:
         await pilot.press("2", "6", "enter", "right", "right", "enter")
-        assert place.history.count == 1
+        assert place.view().history.count == 1
         await pilot.press("right", "enter")
-        assert place.history.events[1] == Choice(0, "low")
+        assert place.view().history.events[1] == Choice(0, "low")
 
 
 async def test_a_click_on_a_tile_with_two_rivals_picks_neither():
@@ -81,4 +81,4 @@ async def test_a_click_on_a_tile_with_two_rivals_picks_neither():
         await pilot.click(offset=board.offset_of(30))
         await until(pilot, "press 1 or 2")
         await click_on(pilot, " 60 ─")
-        await until(pilot, lambda: place.history.events[1:] == [Choice(0, "Di")])
+        await until(pilot, lambda: place.view().history.events[1:] == [Choice(0, "Di")])

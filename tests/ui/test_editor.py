@@ -77,7 +77,7 @@ async def test_the_mouse_alone_edits_saves_and_plays(home):
         await click_on(pilot, "p Play")
         await click_on(pilot, "Start the journey")
         await until(pilot, lambda: isinstance(pilot.app.screen, GameScreen))
-        assert pilot.app.screen.place.history.setup.board == wanted
+        assert pilot.app.screen.place.view().history.setup.board == wanted
 
 
 async def test_the_figures_follow_the_board_and_the_seats_and_then_all_is_still():
@@ -212,7 +212,7 @@ async def test_a_key_tries_the_board_under_free_will():
         await pilot.press("p")
         await click_on(pilot, "Start the journey")
         await until(pilot, lambda: isinstance(pilot.app.screen, GameScreen))
-        assert pilot.app.screen.place.history.setup.rules.move == "either"
+        assert pilot.app.screen.place.view().history.setup.rules.move == "either"
         await pilot.press("escape")
         await until(pilot, "Length")
         await pilot.press("r")

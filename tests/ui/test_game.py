@@ -12,6 +12,7 @@ from fool_tui.ui.menu.screen import MenuScreen
 from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, until
 from tests.support.files import room_for
 from tests.support.games import setup_of
+from tests.support.places import give
 
 
 def tile_offset(app, tile):
@@ -23,7 +24,10 @@ async def asked_or_over(pilot):
     screen = pilot.app.screen
 
     def asked():
-        return screen.place.my_question and screen.view.scene.state is screen.place.history.state
+        return (
+            screen.place.view().question
+            and screen.view.scene.state is screen.place.view().history.state
+        )
 
     await until(pilot, lambda: screen.is_over or asked())
     return not screen.is_over
@@ -47,7 +51,7 @@ async def test_enter_alone_starts_a_game_and_space_plays_it_to_a_win():
         await until(pilot, "Traveller, roll two dice")
         table = app.screen.place
         async for _ in questions(pilot):
-            await pilot.press("1" if table.my_question.options else "space")
+            await pilot.press("1" if table.view().question.options else "space")
         winner = read_game(saved_games()[0]).winner
         assert winner in ("Traveller", "Page")
         await until(pilot, f"{winner} wins!")
@@ -60,11 +64,11 @@ async def test_a_whole_game_by_mouse_alone_then_a_rematch():
         await until(pilot, "Ann, roll")
         async for _ in questions(pilot):
             await pilot.pause()
-            await click_on(pilot, "▌  1 " if table.my_question.options else "Space", into=3)
+            await click_on(pilot, "▌  1 " if table.view().question.options else "Space", into=3)
         await click_on(pilot, "r  Rematch")
         await until(pilot, "Game 2:")
-        first, *rest = table.history.setup.players
-        assert app.screen.place.history.setup.players == (*rest, first)
+        first, *rest = table.view().history.setup.players
+        assert app.screen.place.view().history.setup.players == (*rest, first)
         assert sorted(bool(read_game(path).winner) for path in saved_games()) == [False, True]
 
 
@@ -79,11 +83,11 @@ async def test_a_choice_says_what_each_option_does_and_leaves_the_board_whole():
         board = " ".join(line[:56] for line in text.splitlines()[1:16:2])
         assert all(f"{tile:>2}" in board for tile in range(1, 87))
         await pilot.press("6")
-        assert table.history.count == 1
+        assert table.view().history.count == 1
         await pilot.press("h")
         await until(pilot, "Cy ≈")
         await pilot.press("2")
-        assert table.history.state.tiles["Ann"] == 60
+        assert table.view().history.state.tiles["Ann"] == 60
 
 
 @pytest.mark.parametrize("keys", ["34", "3,4", "3 4", "3+4"])
@@ -91,7 +95,7 @@ async def test_real_dice_are_typed_in_any_ordinary_form(keys):
     app, table = game_app(setup_of(Ann=20, Bob=1), dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press(*keys)
-        assert table.history.events == [Throw(0, (3, 4))]
+        assert table.view().history.events == [Throw(0, (3, 4))]
 
 
 async def test_a_face_of_seven_is_named_and_the_throw_starts_again():
@@ -101,7 +105,7 @@ async def test_a_face_of_seven_is_named_and_the_throw_starts_again():
         await until(pilot, "A die shows 1 to 6, not 7.")
         await click_on(pilot, " 2 ", line="type what you threw")
         await click_on(pilot, " 6 ", line="type what you threw")
-        assert table.history.events == [Throw(0, (2, 6))]
+        assert table.view().history.events == [Throw(0, (2, 6))]
 
 
 async def test_a_duel_shows_both_dice_and_continue_goes_on_in_the_middle_of_it():
@@ -122,11 +126,11 @@ async def test_undo_takes_back_my_throw_and_the_bots_after_it():
     app, table = game_app(Setup([Player("Ann"), Player("Page", bot="casual")]), dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("1", "1")
-        await until(pilot, lambda: table.history.count > 1 and table.my_question)
-        mine = sum(event.seat == 0 for event in table.history.events)
+        await until(pilot, lambda: table.view().history.count > 1 and table.view().question)
+        mine = sum(event.seat == 0 for event in table.view().history.events)
         await pilot.press(*"u" * mine)
         await until(pilot, "Turn 1: Ann")
-        assert read_game(table.path).history.count == 0
+        assert read_game(table.view().path).history.count == 0
         assert "rolls" not in screen_text(app)
 
 
@@ -175,12 +179,12 @@ async def test_a_key_skips_the_animation_and_answers_nothing():
     app, table = game_app(setup_of(Ann=1, Bob=1), speed="slow")
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Ann, roll")
-        table.answer()
-        assert read_game(table.path).history.count == 1
+        await give(table)
+        assert read_game(table.view().path).history.count == 1
         await until(pilot, lambda: app.screen.view.scene.told is not None)
-        app.screen.action_roll()
-        assert app.screen.view.scene.state is table.history.state
-        assert table.history.count == 1
+        await app.screen.action_roll()
+        assert app.screen.view.scene.state is table.view().history.state
+        assert table.view().history.count == 1
 
 
 async def test_the_log_scrolls_back_to_the_first_turn_and_forward_again():
@@ -202,7 +206,7 @@ async def test_looking_back_leaves_the_game_as_it_was():
         await until(pilot, "Event 2/2")
         await pilot.press("home", "escape")
         await until(pilot, "Ann, roll")
-        assert table.history.state.tiles == {"Ann": 3, "Bob": 27}
+        assert table.view().history.state.tiles == {"Ann": 3, "Bob": 27}
 
 
 async def test_a_copy_gets_its_name_and_never_overwrites(home):
@@ -213,18 +217,18 @@ async def test_a_copy_gets_its_name_and_never_overwrites(home):
             await until(pilot, "A name for the library")
             await pilot.press(*"[b]", "enter")
         await until(pilot, "exists")
-    assert read_game(home / "games" / "[b].fool").header == table.recording.header
-    assert find_latest().game.path == table.path
+    assert read_game(home / "games" / "[b].fool").header == table.view().recording.header
+    assert find_latest().game.path == table.view().path
 
 
 async def test_a_failed_save_holds_the_game_until_it_is_saved_elsewhere(tmp_path):
     app, table = game_app(setup_of(Ann=1, Bob=1), dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("1", "1")
-        with room_for(table.recording.size):
+        with room_for(table.view().recording.size):
             await pilot.press("2", "2")
             await until(pilot, "nothing is lost")
-        assert table.history.count == 1
+        assert table.view().history.count == 1
         app.screen.query_one("TextBox").value = str(tmp_path / "elsewhere")
         await pilot.press("enter")
         await until(pilot, lambda: isinstance(app.screen, GameScreen))
@@ -275,7 +279,7 @@ async def test_the_palette_runs_the_screens_commands():
         await pilot.press(*"undo")
         await until(pilot, lambda: "Chances" not in screen_text(app))
         await click_on(pilot, "Take back the last")
-        await until(pilot, lambda: table.history.count == 0)
+        await until(pilot, lambda: table.view().history.count == 0)
         await pilot.press("?")
         await until(pilot, "Throw the dice, or skip")
         await pilot.press("r")
@@ -286,7 +290,7 @@ async def test_undo_first_clears_a_half_typed_throw():
     app, table = game_app(setup_of(Ann=1, Bob=20), dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press(*"113u12")
-        assert table.history.events == [Throw(0, (1, 1)), Throw(1, (1, 2))]
+        assert table.view().history.events == [Throw(0, (1, 1)), Throw(1, (1, 2))]
 
 
 async def test_nobody_plays_behind_the_notice_but_quitting_works():
@@ -294,8 +298,8 @@ async def test_nobody_plays_behind_the_notice_but_quitting_works():
     async with app.run_test(size=(60, 19)) as pilot:
         await until(pilot, "Needs 40x20")
         await pilot.press("space", "q")
-    assert table.history.count == 0
-    assert app.farewell.endswith(f"fool resume {table.path}")
+    assert table.view().history.count == 0
+    assert app.farewell.endswith(f"fool resume {table.view().path}")
 
 
 async def test_the_win_shows_all_its_keys_and_comes_back_after_the_analysis():
@@ -317,7 +321,7 @@ async def test_news_stays_in_view_until_a_key_is_pressed():
         table.publish(Notice("Cy has gone."))
         await until(pilot, "Cy has gone.")
         for _ in range(4):
-            table.answer((1, 1))
+            await give(table, (1, 1))
         await until(pilot, "Turn 5: Ann")
         assert "Cy has gone." in screen_text(app)
         await pilot.press("left")

@@ -9,7 +9,8 @@ from engine import Player, Throw
 from engine.setup import PAWNS
 from fool_tui.lan.log.audit import proof_of
 from fool_tui.library.index import saved_games
-from fool_tui.table import place as place_module
+from fool_tui.lines.visit import game_of
+from fool_tui.table import commands as c
 from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster
 from fool_tui.ui.base_app import screen_for
@@ -22,6 +23,7 @@ from tests.support import waiting
 from tests.support.app import TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.games import setup_of
 from tests.support.lan_tables import answer, notices, play
+from tests.support.places import name_at
 from tests.table.conftest import Peers, Server, started
 
 
@@ -110,9 +112,9 @@ async def test_the_game_can_be_changed_first_and_esc_goes_back_to_the_result():
         await until(pilot, "45 seconds")
         await pilot.press("right", "enter")
         await until(pilot, "Game 2: Bob 0, Ann 1")
-        header = app.screen.place.recording.header
+        header = app.screen.place.view().recording.header
         assert (header.setup.rules.move, header.clock, header.dice) == ("either", 45, "manual")
-        assert header.series.id == place.recording.header.id
+        assert header.series.id == place.view().recording.header.id
         assert sum(isinstance(screen, GameScreen) for screen in app.screen_stack) == 1
 
 
@@ -148,7 +150,7 @@ def test_a_long_clock_seldom_wakes_its_screen(left, face, wait):
 
 
 async def test_a_key_just_too_late_answers_nothing_and_a_half_typed_throw_is_dropped(monkeypatch):
-    monkeypatch.setattr(place_module, "_TOO_LATE", 1000)
+    monkeypatch.setattr("fool_tui.table.views._TOO_LATE", 1000)
     app, place = at_home(setup_of(Ann=1, Bob=1), clock=400)
     async with app.run_test(size=TMUX, notifications=True) as pilot:
         await pilot.press("6")
@@ -156,22 +158,22 @@ async def test_a_key_just_too_late_answers_nothing_and_a_half_typed_throw_is_dro
         await until(pilot, "Bob, roll")
         await pilot.press("6", "6")
         await until(pilot, "that key did nothing")
-        monkeypatch.setattr(place_module, "_TOO_LATE", 0)
+        monkeypatch.setattr("fool_tui.table.views._TOO_LATE", 0)
         await pilot.press("2", "2")
-        assert place.history.events == [Throw(0, (1, 1)), Throw(1, (2, 2))]
+        assert place.view().history.events == [Throw(0, (1, 1)), Throw(1, (2, 2))]
 
 
 async def test_any_key_takes_the_seat_back_from_a_stand_in_and_does_nothing_else(server):
     ann, bob, cy = await server.open("Ann", "Bob", "Cy")
     await cy.close()
-    ann.hand_over(2)
-    bob.hand_over(2)
-    await waiting.until(lambda: ann.recording.standing_in)
+    await ann.do(c.HandOver(name_at(ann, 2)))
+    await bob.do(c.HandOver(name_at(bob, 2)))
+    await waiting.until(lambda: ann.view().recording.standing_in)
     app = app_at(await server.come_back(cy))
     async with app.run_test(size=TMUX) as pilot:
         await until(pilot, "A bot is playing for you.")
         await pilot.press("l")
-        await until(pilot, lambda: not ann.recording.standing_in)
+        await until(pilot, lambda: not ann.view().recording.standing_in)
         assert isinstance(app.screen, GameScreen)
 
 
@@ -192,11 +194,13 @@ async def test_the_others_go_on_past_a_staller_only_after_a_minute(shared):
     ann, bob = await shared.open("Ann", "Bob")
     app = app_at(bob)
     async with app.run_test(size=TMUX, notifications=True) as pilot:
-        await click_on(pilot, "Go on without them, after 1 minute")
+        await until(pilot, "Waiting for Ann")
+        assert "Go on without them" not in screen_text(app)
+        await pilot.press("n")
         await until(pilot, "Ann has 1 minute to answer; try again in")
         wait_out(ann, 61)
-        wait_out(bob, 61)
-        await pilot.press("n")
+        wait_out(bob, 59.9)
+        await click_on(pilot, "Go on without them")
         await until(pilot, lambda: "The others want to go on" in notices(ann))
         app.clear_notifications()
         await until(pilot, "!0:")
@@ -208,16 +212,19 @@ async def test_resigning_asks_first_and_the_last_player_may_take_the_win():
         await pilot.press("x", "2")
         await until(pilot, "A bot takes Bob's seat for good")
         await pilot.press("enter")
-        assert not place.recording.resigned
+        assert not place.view().recording.resigned
         await pilot.press("x", "2", "y")
         await until(pilot, "Everyone else has resigned.")
         await pilot.press("1", "1", "space")
-        assert place.history.count == 0
+        assert place.view().history.count == 0
         await pilot.press("p")
         await until(pilot, "Ann, roll")
         await click_on(pilot, "Take the win")
         await until(pilot, "Ann wins by resignation (too early to count)")
-        assert (place.recording.outcome, place.recording.winner) == ("resignation", "Ann")
+        assert (place.view().recording.outcome, place.view().recording.winner) == (
+            "resignation",
+            "Ann",
+        )
         assert "Score: Ann 0, Bob 0" in screen_text(app)
     assert app.farewell == ""
 
@@ -250,7 +257,7 @@ async def test_a_take_back_says_what_it_undid_or_why_it_cant(take_backs, told):
     async with app.run_test(size=TMUX, notifications=True) as pilot:
         await pilot.press("1", "1", "u")
         await until(pilot, told)
-        assert place.history.count == (not take_backs)
+        assert place.view().history.count == (not take_backs)
 
 
 async def test_friends_who_ask_for_a_rematch_together_never_see_the_room(shared, monkeypatch):
@@ -262,9 +269,9 @@ async def test_friends_who_ask_for_a_rematch_together_never_see_the_room(shared,
         await click_on(pilot, "Rematch")
         await until(pilot, "Waiting for Bob…")
         assert app.screen.place is ann
-        following = await bob.rematch()
+        following = await bob.do(c.Rematch())
         await until(pilot, "Game 2: Bob")
-        shared.keep([await waiting.until(lambda: getattr(following, "game", following))])
+        shared.keep([await waiting.until(lambda: game_of(following))])
 
 
 async def test_asking_for_a_rematch_again_opens_the_room_at_once(server, monkeypatch):
@@ -282,7 +289,7 @@ async def test_asking_for_a_rematch_again_opens_the_room_at_once(server, monkeyp
 async def test_a_network_rematch_keeps_the_chat_and_begins_when_all_have_come(shared):
     ann, bob = await shared.open("Ann", "Bob", board="quick")
     await play([ann, bob])
-    bob.say("good game")
+    await bob.do(c.Say("good game"))
     await waiting.until(lambda: ann.chat)
     app = app_at(ann)
     async with app.run_test(size=TMUX) as pilot:
@@ -290,13 +297,13 @@ async def test_a_network_rematch_keeps_the_chat_and_begins_when_all_have_come(sh
         await until(pilot, "Waiting for Bob.")
         assert "Bob: good game" in screen_text(app)
         await pilot.press(*"be ")
-        following = await bob.rematch()
+        following = await bob.do(c.Rematch())
         await until(pilot, "Game 2: Bob")
         await pilot.press(*"quick", "enter")  # a line that the game cut in on is not taken for keys
         await until(pilot, "Ann: be quick")
-        game = await waiting.until(lambda: getattr(following, "game", following))
-        answer(started(*shared.keep([game])))
-        await until(pilot, lambda: app.screen.place.history.count == 1)
+        game = await waiting.until(lambda: game_of(following))
+        await answer(started(*shared.keep([game])))
+        await until(pilot, lambda: app.screen.place.view().history.count == 1)
 
 
 @pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
@@ -305,7 +312,7 @@ async def test_a_lan_game_ends_with_what_is_proven(monkeypatch, size):
     try:
         ann, bob = await venue.open("Ann", "Bob", board="quick")
         await play([ann, bob])
-        app, proof = app_at(ann), proof_of(bob.recording)
+        app, proof = app_at(ann), proof_of(bob.view().recording)
         async with app.run_test(size=size) as pilot:
             await until(pilot, "Dice and signatures verified.")
             assert proof.game_id in screen_text(app)

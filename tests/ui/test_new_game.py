@@ -20,7 +20,7 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
         await pilot.press("down", "right", "down", "right", "down", "right")
         await pilot.press("enter")
         await until(pilot, "Zoë, roll two dice")
-        setup = app.screen.place.history.setup
+        setup = app.screen.place.view().history.setup
         assert setup.names == ("Zoë", "Page", "Player 3", "Knight", "Queen", "King")
         assert [p.bot for p in setup.players] == [
             None,
@@ -36,7 +36,7 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
     async with app.run_test(size=SMALL) as pilot:
         await click_on(pilot, "Start the journey")
         await until(pilot, "type what you threw")
-        header = app.screen.place.recording.header
+        header = app.screen.place.view().recording.header
         assert (header.setup, header.clock, header.take_backs) == (setup, 15, False)
 
 
@@ -79,7 +79,7 @@ async def test_an_unwritable_data_folder_asks_for_another_place(home, tmp_path):
         app.screen.query_one("TextBox").value = str(tmp_path / "here")
         await pilot.press("enter")
         await until(pilot, "Traveller, roll")
-        assert app.screen.place.path == tmp_path / "here.fool"
+        assert app.screen.place.view().path == tmp_path / "here.fool"
 
 
 async def test_settings_take_effect_at_once_and_persist():

@@ -138,7 +138,7 @@ async def test_playing_on_starts_a_new_game_and_leaves_the_file():
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("p")
         await until(pilot, lambda: hasattr(app.screen, "place"))
-        assert read_game(app.screen.place.path).history.events[:30] == history.events[:30]
+        assert read_game(app.screen.place.view().path).history.events[:30] == history.events[:30]
         await pilot.press("escape")
         await until(pilot, "Event 30/")
     assert COMEBACK.read_bytes() == before

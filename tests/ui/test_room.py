@@ -6,21 +6,17 @@ import pytest
 
 from fool_tui.storage.records import Series
 from fool_tui.storage.settings import Settings
-from fool_tui.table.chat import Person
-from fool_tui.table.room import Member, Room
+from fool_tui.table import commands as c
 from fool_tui.table.roster import Roster
 from fool_tui.ui.room.lan import HostScreen
 from fool_tui.ui.room.screen import RoomScreen
 from tests.support.app import SLIM, TINY, TMUX, app_with, click_on, screen_text, until
 from tests.support.games import setup_of
+from tests.support.places import BareRoom
 
 
 def room_of(seats):
-    return Room(Roster((None,) * seats), launch=lambda room: None)
-
-
-def come(room, name, sit=True, kept=None):
-    return Member(room, Person(name), sit, kept)
+    return BareRoom(Roster((None,) * seats))
 
 
 def app_in(member):
@@ -30,11 +26,11 @@ def app_in(member):
 @pytest.mark.parametrize("focus", ["#say", "#seat-2 Picker"])
 async def test_a_chat_line_never_starts_the_game_as_the_last_seat_fills(focus):
     room = room_of(2)
-    app = app_in(come(room, "Ann"))
+    app = app_in(room.come("Ann"))
     async with app.run_test(size=TMUX) as pilot:
         await until(pilot, "Wait for a friend")
         app.screen.set_focus(app.screen.query(focus).first())
-        come(room, "Bob")
+        room.come("Bob")
         await until(pilot, "The seats are full")
         await pilot.press(*"hi", "enter")
         await until(pilot, "Ann: hi")
@@ -43,9 +39,9 @@ async def test_a_chat_line_never_starts_the_game_as_the_last_seat_fills(focus):
 
 async def test_esc_asks_before_it_leaves_other_people():
     room = room_of(2)
-    app = app_in(ann := come(room, "Ann"))
+    app = app_in(ann := room.come("Ann"))
     async with app.run_test(size=TMUX) as pilot:
-        come(room, "Bob")
+        room.come("Bob")
         await pilot.press("escape")
         await until(pilot, "Bob came to play with you")
         await pilot.press("escape")
@@ -57,11 +53,11 @@ async def test_esc_asks_before_it_leaves_other_people():
 
 async def test_arrivals_and_renames_are_announced_and_my_name_is_remembered():
     room = room_of(3)
-    app = app_in(come(room, "Ann"))
+    app = app_in(room.come("Ann"))
     async with app.run_test(size=TMUX) as pilot:
-        bob = come(room, "Bob")
+        bob = room.come("Bob")
         await until(pilot, "Bob has joined.")
-        bob.set_me("Robert", "")
+        await bob.do(c.Rename("Robert", ""))
         await until(pilot, "Bob is now called Robert.")
         await click_on(pilot, "Ann", line="Seat 1")
         await pilot.press("end", "e", "enter")
@@ -73,22 +69,22 @@ async def test_arrivals_and_renames_are_announced_and_my_name_is_remembered():
 
 async def test_a_watcher_is_told_why_and_sits_down_when_a_seat_opens():
     room = room_of(2)
-    _, bob = come(room, "Ann"), come(room, "Bob")
-    app = app_in(cy := come(room, "Cy", sit=False))
+    _, bob = room.come("Ann"), room.come("Bob")
+    app = app_in(cy := room.come("Cy", sit=False))
     async with app.run_test(size=TMUX) as pilot:
         await until(pilot, "You are watching: every seat is taken.")
         assert "Sit down" not in screen_text(app)
         bob.leave()
         await click_on(pilot, "Sit down")
-        await until(pilot, lambda: cy.my_seat == 1)
+        await until(pilot, lambda: cy.view().seat == 1)
         await pilot.press(*"hi", "enter")
         await until(pilot, "Cy: hi")
 
 
 async def test_the_opener_frees_a_kept_seat_and_sets_a_clock():
     roster = replace(Roster.of(setup_of(Ann=1, Bob=1)), series=Series("a" * 16, 2, {"Bob": 1}))
-    room = Room(roster.awaiting_people(), launch=lambda room: None)
-    app = app_in(come(room, "Ann", kept=0))
+    room = BareRoom(roster.awaiting_people())
+    app = app_in(room.come("Ann"))
     async with app.run_test(size=TMUX) as pilot:
         await until(pilot, "Bob isn't here yet")
         assert "Score Ann 0, Bob 1" in screen_text(app)
@@ -102,8 +98,8 @@ async def test_the_opener_frees_a_kept_seat_and_sets_a_clock():
 
 @pytest.mark.parametrize("size", [TMUX, SLIM, TINY], ids=["tmux", "slim", "tiny"])
 async def test_the_address_the_choice_of_game_and_the_chat_are_all_in_view(size):
-    ann = come(room_of(6), "Ann")
-    ann.invitation = [("Address", "192.0.2.1:7766"), ("or", "192.0.2.2:7766"), ("Code", "a-b-c")]
+    about = [("Address", "192.0.2.1:7766"), ("or", "192.0.2.2:7766"), ("Code", "a-b-c")]
+    ann = BareRoom(Roster(), about=about).come("Ann")
     app = app_in(ann)
     async with app.run_test(size=size) as pilot:
         await pilot.press(*"hi", "enter")

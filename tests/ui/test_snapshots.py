@@ -11,15 +11,14 @@ from engine import Player, Setup
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Series
 from fool_tui.storage.titles import find_game
-from fool_tui.table.chat import Person
 from fool_tui.table.home import begin
-from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
 from fool_tui.ui.base_app import screen_for
 from fool_tui.ui.replay.library import LibraryScreen
 from fool_tui.ui.replay.screen import ReplayScreen
 from tests.support.app import LARGE, SLIM, SMALL, TINY, TMUX, app_with, game_app, until
 from tests.support.games import setup_of
+from tests.support.places import BareRoom
 
 SIZES = pytest.mark.parametrize("size", [SMALL, LARGE], ids=["small", "large"])
 
@@ -45,8 +44,8 @@ def rematch():
 
 
 def room():
-    ann = Member(Room(REMATCH.awaiting_people(), lambda room: None), Person("Ann"), True, 0)
-    ann.invitation = [("Address", "192.0.2.1:7766"), ("Code", "moon-tower-tiger")]
+    about = [("Address", "192.0.2.1:7766"), ("Code", "moon-tower-tiger")]
+    ann = BareRoom(REMATCH.awaiting_people(), about=about).come("Ann")
     return app_with(lambda: screen_for(ann))
 
 

@@ -26,6 +26,7 @@ from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
 from tests.support.games import setup_of
+from tests.support.places import give
 from tests.support.waiting import soon
 
 
@@ -60,8 +61,8 @@ async def test_rows_drawn_past_the_compositor_are_what_it_would_draw(look):
             if turn == 5:
                 app.notify("A toast, which nothing may be drawn over", timeout=600)
             await pilot.pause()
-            question = table.my_question
-            table.answer(question.options[0] if question.options else None)
+            question = table.view().question
+            await give(table, question.options[0] if question.options else None)
             await pilot.pause()
             await pilot.pause()
             direct, shortcut = app.cells, all(map(app.open_region, game.query(Painted)))

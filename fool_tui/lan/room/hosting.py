@@ -1,7 +1,7 @@
 """The opener's waiting room. Once the game has begun, the opener is a peer like any other."""
 
 import asyncio
-from collections import deque
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -28,8 +28,10 @@ from fool_tui.storage.frames import Record
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import convert, pack_header
 from fool_tui.table.chat import Person, new_chat
+from fool_tui.table.commands import ROOM_COMMANDS, Sit, read_command
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
+from fool_tui.table.tasks import spawn
 from fool_tui.table.updates import Changed, Notice, Said, Update
 from fool_tui.words.phrases import sentence
 
@@ -42,16 +44,47 @@ class Joiner(NamedTuple):
     budget: Budget
 
 
+class LanRoom(Room[str]):
+    """A seat is kept for a name, so that someone who crashed need only join again."""
+
+    def __init__(self, roster: Roster, chat: Iterable[Said], launch: Callable[[], None]) -> None:
+        super().__init__(roster, chat)
+        self.kept = {
+            seat: player.name for seat in roster.awaited if (player := roster.players[seat])
+        }
+        self.invitation: list[tuple[str, str]] = []
+        self._launch = launch
+
+    def launch(self) -> None:
+        self._launch()
+
+    def claim_of(self, person: Person) -> str:
+        return person.name
+
+    def holds(self, person: Person, claim: str) -> bool:
+        return False
+
+    def kept_seat(self, person: Person) -> int | None:
+        awaited = ((seat, self.roster.players[seat]) for seat in self.roster.awaited)
+        return next(
+            (s for s, p in awaited if p and fold_name(p.name) == fold_name(person.name)), None
+        )
+
+    def about(self) -> list[tuple[str, str]]:
+        return self.invitation
+
+
 class HostRoom(Member):
     """The opener's place in the room. It also lets the others in, and speaks for them."""
 
     game_id: bytes | None = None
+    room: LanRoom
 
-    def __init__(self, attendee: Attendee, roster: Roster, chat: deque[Said] | None = None) -> None:
+    def __init__(self, attendee: Attendee, roster: Roster, chat: Iterable[Said] = ()) -> None:
         self.credentials, self._attendee = attendee.credentials, attendee
-        room, name = Room(roster, self._launch), self.credentials.name
-        room.chat = room.chat if chat is None else chat
-        super().__init__(room, Person(name), sit=True, kept=_kept_seat(roster, name))
+        super().__init__(
+            LanRoom(roster, chat, self._launch), Person(attendee.credentials.name), True
+        )
         self._joiners: dict[Connection, Joiner] = {}
         self._said_here = new_chat()
         self._discovery = Discovery(attendee.listener.address.host, self._announce)
@@ -78,24 +111,23 @@ class HostRoom(Member):
         keys = [self.credentials.me.key, *(each.caller.key for each in self._joiners.values())]
         if caller.key in keys:
             raise AnotherGame(ANOTHER_GAME)
-        caller.check_series(self.roster.series)
+        caller.check_series(self.room.roster.series)
         if self._has_seat_for(caller):
             return
         if caller.commitment and not caller.rematch:
             raise NoSeat("the table is full; you can look on with --watch")
-        if sum(member.me is None for member in self.room.members) >= MAX_WATCHERS:
+        if sum(member.seat is None for member in self.room.members) >= MAX_WATCHERS:
             raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
 
     def welcome(self, connection: Connection, caller: Caller) -> None:
         sit = self._has_seat_for(caller)
-        kept = _kept_seat(self.roster, caller.name) if sit else None
         if caller.rematch and caller.rematch.waits:
             self.room.eager = False
-        member = Member(self.room, Person(caller.name, HEARING_RATE), sit, kept)
+        member = Member(self.room, Person(caller.name, HEARING_RATE), sit)
         self._joiners[connection] = Joiner(member, caller, Budget(*HEARING_RATE))
         connection.serve(self)
         self._forward(connection, Changed())
-        for said in self._said_here if self.roster.series else ():
+        for said in self._said_here if self.room.roster.series else ():
             self._forward(connection, said)
         member.subscribe(partial(self._forward, connection))
         if caller.commitment and not sit:
@@ -108,15 +140,14 @@ class HostRoom(Member):
         if not joiner.budget.spend():
             connection.hang_up("you sent too much at once")
             return
+        spawn(self._obey(connection, joiner, message))
+
+    async def _obey(self, connection: Connection, joiner: Joiner, message: Record) -> None:
         try:
-            if message["type"] == "say":
-                joiner.member.say(convert(message.get("text"), str))
-            elif message["type"] == "me":
-                joiner.member.set_me(*(convert(message.get(key), str) for key in ("name", "pawn")))
-            elif message["type"] == "sit":
+            if isinstance(command := read_command(message, ROOM_COMMANDS), Sit):
                 caller = replace(joiner.caller, commitment=convert(message.get("commitment"), Hash))
-                joiner.member.sit()
                 self._joiners[connection] = joiner._replace(caller=caller)
+            await joiner.member.do(command)
         except FoolError as error:
             self._forward(connection, Notice(f"{sentence(error)}."))
             self._forward(connection, Changed())
@@ -126,8 +157,8 @@ class HostRoom(Member):
             joiner.member.leave()
 
     def _has_seat_for(self, caller: Caller) -> bool:
-        is_awaited = _kept_seat(self.roster, caller.name) is not None
-        return bool(caller.commitment) and (is_awaited or not self.roster.is_full)
+        is_awaited = self.room.kept_seat(Person(caller.name)) is not None
+        return bool(caller.commitment) and (is_awaited or not self.room.roster.is_full)
 
     def _forward(self, connection: Connection, update: Update) -> None:
         match self._joiners.get(connection), update:
@@ -136,9 +167,10 @@ class HostRoom(Member):
             case Joiner(), Notice(text=text):
                 connection.send({"type": "notice", "text": text})
             case Joiner(member=member), Changed():
-                connection.send(pack_room(self.roster, member.my_seat, self.my_seat or 0))
+                connection.send(pack_room(member.view(), self.name))
 
-    def _launch(self, room: Room) -> None:
+    def _launch(self) -> None:
+        room = self.room
         attendee, roster, seats = self._attendee, room.roster, room.seats()
         stakes = {seats[self]: attendee.stake}
         for member, caller, _ in self._joiners.values():
@@ -160,16 +192,12 @@ class HostRoom(Member):
         credentials, discovery = self.credentials, self._discovery
         credentials.name = credentials.opener = self.name
         if credentials.announce:
-            free = self.roster.players.count(None)
+            free = self.room.roster.players.count(None)
             discovery.announce(credentials.listen.port, self.name, free=free)
-        discovery.follow_network(not self.roster.is_full or bool(self.roster.awaited))
-        self.invitation = invitation(credentials.listen, credentials.code)
+        discovery.follow_network(not self.room.roster.is_full or bool(self.room.roster.awaited))
+        self.room.invitation = invitation(credentials.listen, credentials.code)
         if credentials.announce and discovery.problem:
-            self.invitation.append(("Discovery", f"off, as {discovery.problem}; type the address"))
+            self.room.invitation.append(
+                ("Discovery", f"off, as {discovery.problem}; type the address")
+            )
         self.publish(Changed())
-
-
-def _kept_seat(roster: Roster, name: str) -> int | None:
-    """The seat that is kept for this name, so that someone who crashed need only join again."""
-    awaited = ((seat, roster.players[seat]) for seat in roster.awaited)
-    return next((s for s, p in awaited if p and fold_name(p.name) == fold_name(name)), None)

@@ -3,7 +3,9 @@
 import asyncio
 from collections import deque
 
-from engine import FoolError, Player
+from msgspec.structs import replace
+
+from engine import FoolError
 from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.lan.addresses import Address, check_shared
@@ -22,10 +24,13 @@ from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import convert
-from fool_tui.table.chat import Person, clean_line, watcher_label
-from fool_tui.table.room import RoomPlace
+from fool_tui.storage.records import convert, plain
+from fool_tui.table.chat import Person, clean_line, new_chat, watcher_label
+from fool_tui.table.commands import ROOM_COMMANDS, Command, CommandType, Quit, Say, Sit
+from fool_tui.table.place import Place
+from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Changed, Notice, Said, Stopped
+from fool_tui.table.views import RoomView
 
 _LONGEST_LABEL = len(watcher_label("")) + MAX_NAME
 
@@ -38,18 +43,18 @@ class Moved(LanError):
         self.address = address
 
 
-class JoinedRoom(RoomPlace):
+class JoinedRoom(Place[RoomView]):
+    kinds = ROOM_COMMANDS
+
     def __init__(
         self, attendee: Attendee, connection: Connection, sit: bool, chat: deque[Said] | None
     ) -> None:
         super().__init__()
         self._attendee, self._credentials = attendee, attendee.credentials
         self._connection, self._wants_seat = connection, sit
-        self.invitation = [
-            ("Address", str(connection.listens_at)),
-            ("Code", self._credentials.code),
-        ]
-        self.chat = self.chat if chat is None else chat
+        self._about = ("Address", str(connection.listens_at)), ("Code", self._credentials.code)
+        self._view = RoomView(commands={}, roster=Roster(()))
+        self.chat = new_chat() if chat is None else chat
         self.problem: str | None = None  # why we are no longer in it
         self._person = Person(self._credentials.name)
         self._answered = asyncio.Event()
@@ -86,18 +91,23 @@ class JoinedRoom(RoomPlace):
             raise
         return room
 
-    def sit(self) -> None:
-        super().sit()
-        self._connection.send({"type": "sit", "commitment": self._attendee.stake.commitment})
+    def view(self) -> RoomView:
+        return replace(self._view, commands=self._commands(), about=self._about, chat=(*self.chat,))
 
-    def set_me(self, name: str, pawn: str) -> None:
-        self.require("name")
-        self._connection.send({"type": "me", "name": Player(name, pawn=pawn).name, "pawn": pawn})
+    def _refusal(self, kind: CommandType) -> str | None:
+        if kind is Quit:
+            return None
+        if kind not in self.kinds:
+            return "that must wait until the game has begun"
+        return "the game has begun" if self.game else self._view.refusal(kind)
 
-    def say(self, text: str) -> None:
-        self.require("say")
-        self._unsaid.append(line := self._person.says(text, "").text)
-        self._connection.send({"type": "say", "text": line})
+    async def _carry_out(self, command: Command) -> None:
+        message = {"type": "command", **plain(command)}
+        if isinstance(command, Say):
+            self._unsaid.append(self._person.says(command.text, "").text)
+        elif isinstance(command, Sit):
+            message["commitment"] = self._attendee.stake.commitment
+        self._connection.send(message)
 
     async def close(self) -> None:
         self.problem = self.problem or "you have left"
@@ -112,8 +122,8 @@ class JoinedRoom(RoomPlace):
         try:
             match message["type"]:
                 case "room":
-                    self.roster, self.my_seat, opener = read_room(message)
-                    self._credentials.opener = opener
+                    self._view = read_room(message)
+                    self._credentials.opener = clean_text(message.get("opener"), "a name", MAX_NAME)
                     self._answered.set()
                     self.publish(Changed())
                 case "said":
@@ -144,14 +154,14 @@ class JoinedRoom(RoomPlace):
             self.publish(Stopped(problem))
 
     def _begin(self, recording: Recording) -> None:
-        terms, header, shown = read_terms(recording), recording.header, self.roster
+        terms, header, shown = read_terms(recording), recording.header, self._view.roster
         seat = terms.seat_of(self._credentials.me.key)
-        if (self._attendee.stake if self.me else None) != (
+        if (self._attendee.stake if self._view.me else None) != (
             None if seat is None else terms.stakes[seat]
         ):
             raise Breach("the game doesn't give us the seat that the waiting room did")
-        if self.me:
-            self._credentials.name = self.me.name
+        if self._view.me:
+            self._credentials.name = self._view.me.name
         if seat is None and not shown.players:
             if self._wants_seat:
                 self._for_the_game.append("This game began without you, so you are watching it.")

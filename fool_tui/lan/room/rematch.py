@@ -3,6 +3,9 @@
 import asyncio
 import contextlib
 from dataclasses import replace
+from typing import Any
+
+import msgspec
 
 from engine import FoolError, Refusal
 from fool_tui.lan.addresses import Address
@@ -15,20 +18,23 @@ from fool_tui.lan.peer_log import PeerLog
 from fool_tui.lan.room.attendee import Attendee
 from fool_tui.lan.room.hosting import HostRoom
 from fool_tui.lan.room.joining import JoinedRoom
-from fool_tui.table.actions import Controls
 from fool_tui.table.chat import new_chat
-from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
+from fool_tui.table.commands import ROOM_COMMANDS, Command, CommandType, Quit, Say
+from fool_tui.table.game_place import GamePlace
+from fool_tui.table.place import Place, Response
 from fool_tui.table.roster import Roster
 from fool_tui.table.tasks import spawn
 from fool_tui.table.updates import Changed, Said, Stopped, Update
+from fool_tui.table.views import RoomView
 
 # A room that has just closed turns people away, until the news of that arrives.
 _TRIES = 10
 _RETRY_SECONDS = 0.3
 
 
-async def ask_for_rematch(attendee: Attendee, log: PeerLog, place: Place, change: bool) -> Controls:
+async def ask_for_rematch(
+    attendee: Attendee, log: PeerLog, place: GamePlace, change: bool
+) -> Place[Any]:
     if log.mesh.offers.on_change:
         raise Refusal("you have asked for a rematch already")
     attendee = attendee.for_rematch()
@@ -42,22 +48,26 @@ async def ask_for_rematch(attendee: Attendee, log: PeerLog, place: Place, change
     return room.game or room
 
 
-class RematchRoom(RoomPlace):
+class RematchRoom(Place[RoomView]):
     """A proxy for the rematch's current room, which is our own or another player's.
 
     The last game's links stay up until the next begins, since that is how people find the room.
     """
 
-    def __init__(self, attendee: Attendee, log: PeerLog, place: Place, change: bool) -> None:
+    kinds = ROOM_COMMANDS
+
+    def __init__(self, attendee: Attendee, log: PeerLog, place: GamePlace, change: bool) -> None:
         super().__init__()
         self._attendee, self._log, self._offers = attendee, log, log.mesh.offers
         self._seat = log.mesh.peer.ledger.terms.seat_of(log.mesh.credentials.me.key)
         self._person = place.person
-        self._same = replace(Roster.rematch(place.recording).awaiting_people(), hints=place.hints)
-        series = place.recording.next_in_series()
+        self._same = replace(
+            Roster.rematch(place.table.recording).awaiting_people(), hints=place.table.hints
+        )
+        series = place.table.recording.next_in_series()
         self._next = NextGame(series.id, series.number, change and self._seat is not None)
-        self.roster, self.chat = self._same, new_chat(place.chat)
-        self.invitation = place.invitation
+        self._view = RoomView(commands={}, roster=self._same, about=place.view().about)
+        self.chat = new_chat(place.chat)
         self.settled = asyncio.Event()
         self._room: HostRoom | JoinedRoom | None = None
         self._rank = 0
@@ -69,32 +79,20 @@ class RematchRoom(RoomPlace):
         log.mesh.review()
         self._gathering = spawn(self._gather())
 
-    def refusal(self, action: str) -> str | None:
-        if self._room and not self.game:
-            return self._room.refusal(action)
-        if self.game or action in ("quit", "say"):
-            return super().refusal(action)
-        return "the waiting room isn't open yet"
+    def view(self) -> RoomView:
+        return msgspec.structs.replace(self._view, commands=self._commands(), chat=(*self.chat,))
 
-    def say(self, text: str) -> None:
-        self.require("say")
+    def _refusal(self, kind: CommandType) -> str | None:
+        if self._room:
+            return self._room.view().refusal(kind)
+        return None if kind in (Quit, Say) else "the waiting room isn't open yet"
+
+    async def _carry_out(self, command: Command) -> Response:
         is_alone = isinstance(self._room, HostRoom) and len(self._room.room.members) == 1
-        if self._room and not is_alone:
-            self._room.say(text)
-        else:  # the others are still at the old table
-            self._log.say(self._person.says(text, ""))
-
-    def set_me(self, name: str, pawn: str) -> None:
-        self._open_for("name").set_me(name, pawn)
-
-    def sit(self) -> None:
-        self._open_for("sit").sit()
-
-    def arrange(self, roster: Roster) -> None:
-        self._open_for("add_bot").arrange(roster)
-
-    def begin(self) -> None:
-        self._open_for("start").begin()
+        if isinstance(command, Say) and (is_alone or not self._room):
+            self._log.say(self._person.says(command.text, ""))  # the others are at the old table
+            return None
+        return await self._room.do(command) if self._room else None
 
     async def close(self) -> None:
         if not self.game and not self._closed:
@@ -103,11 +101,6 @@ class RematchRoom(RoomPlace):
             await asyncio.wait([self._gathering])
             await self._leave_room()
             await self._leave_last_game()
-
-    def _open_for(self, action: str) -> RoomPlace:
-        self.require(action)
-        assert self._room
-        return self._room
 
     async def _gather(self) -> None:
         failures = 0
@@ -154,7 +147,7 @@ class RematchRoom(RoomPlace):
         await self._leave_room()
         if self._seat is not None:
             self._offers.tell(None)
-        sits = self._seat is not None or self.my_seat is not None
+        sits = self._seat is not None or self._view.seat is not None
         self._enter(
             await JoinedRoom.enter(
                 self._attendee, await connect(address), sits, self.chat, self._next
@@ -163,8 +156,9 @@ class RematchRoom(RoomPlace):
 
     def _host(self) -> None:
         """Open our own room, with the roster of the last room if there was one."""
-        roster = self.roster.awaiting_people()
+        roster = self._view.roster.awaiting_people()
         room = HostRoom(self._attendee, roster, self.chat)
+        room.room.chat = self.chat
         room.room.eager = not self._next.waits and roster == self._same
         self._enter(room)
         room.room.begin_if_ready()
@@ -176,7 +170,7 @@ class RematchRoom(RoomPlace):
 
     async def _leave_room(self) -> None:
         if room := self._room:
-            self._room, self.is_opener = None, False
+            self._room = None
             room.unsubscribe(self._hear)
             if self._seat is not None:
                 self._offers.tell(None)
@@ -194,12 +188,11 @@ class RematchRoom(RoomPlace):
         if isinstance(update, Stopped):
             self._news.set()
             return
-        self.roster = room.roster if room.roster.players else self.roster
-        self.my_seat, self.is_opener = room.my_seat, room.is_opener
-        self.invitation = room.invitation
-        if self.me:
-            self._attendee.credentials.name = self.me.name
+        self._view = view if (view := room.view()).roster.players else self._view
+        if me := self._view.me:
+            self._attendee.credentials.name = me.name
         if room.game:
+            assert isinstance(room.game, GamePlace)
             self._sit_at(room.game)
         elif isinstance(room, HostRoom):
             # A room that is in use outranks one that a returning player has only just opened.
@@ -207,7 +200,7 @@ class RematchRoom(RoomPlace):
             self._offers.tell(self._rank)
         self.publish(update)
 
-    def _sit_at(self, game: Place) -> None:
+    def _sit_at(self, game: GamePlace) -> None:
         self.game, log = game, game.table.log
         assert isinstance(log, PeerLog)
         log.closing_before = self._gathering
@@ -218,7 +211,7 @@ class RematchRoom(RoomPlace):
 
     def _hear_last_game(self, update: Update) -> None:
         """Pass on chat from the last game, where those who haven't asked yet still are."""
-        if isinstance(update, Said) and self.game:
+        if isinstance(update, Said) and isinstance(self.game, GamePlace):
             self.game.table.log.publish(update)
         elif isinstance(update, Said):
             self.chat.append(update)

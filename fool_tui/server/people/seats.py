@@ -6,7 +6,6 @@ import msgspec
 
 from engine.text import fold_name
 from fool_tui.server.people.guest import Guest, account_id, account_identity, new_code
-from fool_tui.storage.frames import Record
 
 IDENTITIES_KEPT = 8
 
@@ -57,6 +56,17 @@ class Seating(msgspec.Struct):
     hints: bool = False
     rated: bool = False
     after: str | None = None  # for a rematch, the id of the game before
+    private: bool = False
+    watchers: bool = False  # whether others may watch a private table all the same
+    address: str = ""  # the network of whoever opened it
+
+    @property
+    def is_public(self) -> bool:
+        return self.watchers or not self.private
+
+    def admits(self, proofs: Set[str]) -> bool:
+        """Whether someone may see the game, now or once it is over."""
+        return self.is_public or any(claim.fits(proofs) for claim in self.claims.values())
 
     def proofs(self) -> frozenset[str]:
         """Every code and identity that gives one of the seats."""
@@ -69,20 +79,13 @@ def proofs_of(guest: Guest) -> frozenset[str]:
     return frozenset((*guest.codes, *guest.identities))
 
 
-def pack_claims(claims: dict[int, Claim]) -> list[Record]:
-    return [
-        {"seat": seat, "code": claim.code, "identities": claim.identities}
-        for seat, claim in claims.items()
-    ]
-
-
 def unpack_claims(seats: object) -> dict[int, Claim]:
     """Read claims as releases 1.0 and 1.1 listed them. Raises ValueError."""
-    listed = msgspec.convert(seats, list[_ListedClaim])
+    listed = msgspec.convert(seats, list[ListedClaim])
     return {each.seat: Claim(each.code, each.identities) for each in listed}
 
 
-class _ListedClaim(msgspec.Struct):
+class ListedClaim(msgspec.Struct):
     seat: int
     code: str
     identities: list[str]

@@ -1,14 +1,25 @@
-"""The games that are over, kept for replay."""
+"""The games that are over, kept for replays and rematches.
+
+A game between people is never deleted. Games against bots make way, their own player's first.
+"""
 
 import asyncio
+import contextlib
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
+
 from engine import FoolError, Refusal
-from fool_tui.library.summary import Summary, summarise
+from fool_tui.server.people.guest import account_identity, new_code
+from fool_tui.server.people.seats import Claim, Seating
+from fool_tui.server.store.store import Store
 from fool_tui.storage.errors import os_reason, show_path
+from fool_tui.storage.recording import Recording, read_game
 from fool_tui.table.tasks import in_thread
 
 T = TypeVar("T")
@@ -24,36 +35,118 @@ async def read_for_guest(read: Callable[[Path], T], path: Path) -> T:
         raise Refusal("the server can't read that game any more") from None
 
 
+class Finished(msgspec.Struct, dict=True, eq=False):
+    id: str
+    file: str  # its name in the server's folder of games
+    ended: int
+    players: tuple[str, ...]
+    people: int  # how many of them were no bots
+    free_will: bool
+    turns: int
+    ending: str
+    winner: str | None
+    seating: Seating
+
+    @classmethod
+    def of(cls, recording: Recording, path: Path, ended: float, seating: Seating) -> "Finished":
+        result = recording.result
+        return cls(
+            result.id,
+            path.name,
+            int(ended),
+            recording.header.setup.names,
+            sum(not seat.bot for seat in result.seats),
+            result.free_will,
+            result.turns,
+            result.ending if result.outcome else "closed",
+            result.winner if result.credited else None,
+            seating,
+        )
+
+    @cached_property
+    def proofs(self) -> frozenset[str]:
+        return self.seating.proofs()
+
+    @cached_property
+    def payer(self) -> str:
+        """Whom a game against bots is charged to: an account, or else an address."""
+        accounts = (claim.account for claim in self.seating.claims.values())
+        return next(filter(None, accounts), self.seating.address)
+
+
 class Archive:
-    """Newest first. Beyond the limit, the oldest are deleted."""
-
-    def __init__(self, limit: int) -> None:
-        self.games: list[Summary] = []
+    def __init__(self, folder: Path, store: Store, limit: int) -> None:
+        """`limit` is the number of games against bots that are kept."""
+        self.games: list[Finished] = []  # newest first
         self.loaded = asyncio.Event()  # set once the games of earlier runs are in
-        self._limit = limit
+        self._folder, self._store, self._limit = folder, store, limit
 
-    async def load(self, paths: Iterable[Path]) -> None:
-        """Take in earlier games, newest first. One that can't be read is left as it is."""
-        for path in paths:
-            if (game := await in_thread(summarise, path)).readable:
-                self.games.append(game)
-            else:
-                log.error("%s: %s", show_path(path), game.problem)
-        self._trim()
-        self.loaded.set()
+    def path_of(self, game: Finished) -> Path:
+        return self._folder / game.file
 
-    def find(self, id: str) -> Summary | None:
+    def find(self, id: str) -> Finished | None:
         return next((game for game in self.games if game.id == id), None)
 
-    def add(self, game: Summary) -> None:
-        self.games.insert(0, game)
-        self._trim()
+    async def load(self, paths: Iterable[Path]) -> None:
+        """Take in the games of earlier runs. One that can't be read is left as it is."""
+        try:
+            rows = await self._store.database.read_many("SELECT game FROM archive")
+            known = {
+                g.file: g for g in (msgspec.json.decode(row, type=Finished) for (row,) in rows)
+            }
+            earlier = [known.get(path.name) or await self._take_in(path) for path in paths]
+            self.games += sorted(filter(None, earlier), key=lambda game: -game.ended)
+            self._trim(None)
+        except (FoolError, msgspec.DecodeError) as error:  # so nobody sees a private game
+            log.error("finished games are left out: %s", error)
+        self.loaded.set()
 
-    def _trim(self) -> None:
-        while len(self.games) > self._limit:
-            path = self.games.pop().path
-            try:
-                path.unlink(missing_ok=True)
-                log.info("game %s: deleted, as the oldest of too many", path.stem)
-            except OSError as error:
-                log.error("can't delete %s: %s", show_path(path), os_reason(error))
+    def add(self, game: Finished) -> None:
+        """List a game at once. It must then be kept."""
+        self.games.insert(0, game)
+        self._trim(game.payer)
+
+    async def keep(self, game: Finished) -> None:
+        """Raises FoolError."""
+        row = game.file, msgspec.json.encode(game).decode()
+        sql = "INSERT OR REPLACE INTO archive VALUES (?, ?)"
+        await self._store.database.write(lambda db: db.execute(sql, row))
+
+    async def _take_in(self, path: Path) -> Finished | None:
+        """A game that an earlier release put away. Its result says whose seats they were."""
+        try:
+            recording = await in_thread(read_game, path)
+        except FoolError as error:
+            log.error("%s", error)
+            return None
+        result, accounts = self._store.results.find(recording.header.id), self._store.accounts
+        owners = [accounts.get(part.account) for part in result.players] if result else []
+        claims = {s: Claim(new_code(), [account_identity(o)]) for s, o in enumerate(owners) if o}
+        ended = result.ended if result else recording.header.started
+        game = Finished.of(recording, path, ended, Seating(claims))
+        game.seating.hints = game.people == 1  # as in a quick game
+        with contextlib.suppress(FoolError):  # it is read again at the next start
+            await self.keep(game)
+        return game
+
+    def _trim(self, payer: str | None) -> None:
+        """The payer's own games go first, and then those of whoever has the most."""
+        spare = [game for game in reversed(self.games) if game.people < 2]
+        counts = Counter(game.payer for game in spare)
+        while len(spare) > self._limit:
+            own = [game for game in spare if game.payer == payer][:-1]
+            game = own[0] if own else max(spare, key=lambda game: counts[game.payer])
+            spare.remove(game)
+            counts[game.payer] -= 1
+            self._delete(game)
+
+    def _delete(self, game: Finished) -> None:
+        self.games.remove(game)
+        try:
+            self.path_of(game).unlink(missing_ok=True)
+        except OSError as error:
+            log.error("can't delete %s: %s", show_path(self.path_of(game)), os_reason(error))
+            return
+        log.info("game %s: deleted, as there are too many against bots", Path(game.file).stem)
+        sql = "DELETE FROM archive WHERE file = ?"
+        self._store.database.write_soon(lambda db: db.execute(sql, (game.file,)))

@@ -13,7 +13,6 @@ from functools import partial
 from pathlib import Path
 
 from engine import FoolError, Refusal, Setup
-from fool_tui.library.summary import summarise
 from fool_tui.server.folder import DamagedSeats, ServerFolder
 from fool_tui.server.limits import (
     ABANDONED_SECONDS,
@@ -27,7 +26,7 @@ from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.ratings import why_unrated
 from fool_tui.server.store.results import PastGame, past_game
 from fool_tui.server.store.store import Store
-from fool_tui.server.tables.archive import Archive
+from fool_tui.server.tables.archive import Archive, Finished
 from fool_tui.server.tables.chores import Chores
 from fool_tui.server.tables.hosted_game import HostedGame, Rematch
 from fool_tui.server.tables.ids import short_id
@@ -151,12 +150,12 @@ class Games(Publisher):
             game.table.log.publish(Stopped(reason))
             await self._chores.finish()
 
-    def make_room(self) -> None:
-        """End the game that has been abandoned longest, or raise Refusal."""
+    def end_abandoned(self) -> bool:
+        """End the game that has been abandoned longest, and say whether there was one."""
         oldest = max(filter(self._is_abandoned, self._games), key=lambda g: g.waited, default=None)
-        if oldest is None:
-            raise Refusal("every table of this server is in use; join one, or try later")
-        self._end(oldest, stalled=oldest.seating.rated)
+        if oldest:
+            self.end(oldest, stalled=oldest.seating.rated)
+        return oldest is not None
 
     def _index(self, game: HostedGame) -> None:
         for proof in game.seating.proofs() if game in self._games else ():
@@ -170,7 +169,7 @@ class Games(Publisher):
         claims = game.seating.claims.values()
         if game.table.places or any(map(self._presence.holders, claims)):
             return False
-        if len(claims) == 1 and not game.table.history.count:
+        if game.against_bots and not game.table.history.count:
             return game.waited > UNPLAYED_SECONDS
         accounts = filter(None, (self._store.accounts.get(claim.account) for claim in claims))
         unseen = time.time() - max((account.last_seen for account in accounts), default=0)
@@ -216,11 +215,11 @@ class Games(Publisher):
         elif game not in self._games:
             return
         elif game.table.stopped or not game.table.question:
-            self._end(game)
+            self.end(game)
         elif not isinstance(update, Said | Appended):
             self.publish(Changed())
 
-    def _end(self, game: HostedGame, stalled: bool = False) -> None:
+    def end(self, game: HostedGame, stalled: bool = False) -> None:
         result = game.table.recording.result
         log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
         self._games.remove(game)
@@ -228,7 +227,10 @@ class Games(Publisher):
             self._by_proof[proof].remove(game)
             if not self._by_proof[proof]:
                 del self._by_proof[proof]
-        self._chores.start(self._put_away(game, self._past_game(game, stalled), game.at_table))
+        finished = Finished.of(game.table.recording, game.path, game.last_played, game.seating)
+        self._archive.add(finished)
+        past = self._past_game(game, stalled)
+        self._chores.start(self._put_away(game, finished, past, game.at_table))
         self.publish(Changed())
 
     def _past_game(self, game: HostedGame, stalled: bool) -> PastGame | None:
@@ -244,18 +246,16 @@ class Games(Publisher):
         return past_game(table.recording.result, accounts, int(game.last_played), rated, gone)
 
     async def _put_away(
-        self, game: HostedGame, result: PastGame | None, seen: frozenset[int]
+        self, game: HostedGame, finished: Finished, result: PastGame | None, seen: frozenset[int]
     ) -> None:
         await game.close()
-        archiving = self._chores.start(self._add_to_archive(game))
-        while result and not await self._record(result, seen):
+        while not await self._record(finished, result, seen):
             if self._closing.is_set():
                 return  # the seats file stays, so the next start tries again
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), RETRY_SECONDS)
         if result and result.rated:
             self._tell_ratings(game)
-        await archiving
         await in_thread(self._folder.drop_seating, game.seats_path)
         for seat in game.seating.claims:
             game.tell_elsewhere(seat, _last_news(game, seat, result))
@@ -269,12 +269,11 @@ class Games(Publisher):
             if news := ", ".join(f"{p.name} {p.rating} ({p.change:+})" for p in parts):
                 game.table.publish(Notice(f"Ratings: {news}."))
 
-    async def _add_to_archive(self, game: HostedGame) -> None:
-        self._archive.add(await in_thread(summarise, game.path))
-
-    async def _record(self, result: PastGame, seen: frozenset[int]) -> bool:
+    async def _record(self, game: Finished, result: PastGame | None, seen: frozenset[int]) -> bool:
         try:
-            await self._store.results.record(result, seen)
+            await self._archive.keep(game)
+            if result:
+                await self._store.results.record(result, seen)
         except FoolError:  # it is in the log
             return False
         return True

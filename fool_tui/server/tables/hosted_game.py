@@ -5,22 +5,25 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from engine import Refusal
 from fool_tui.server.limits import RATED_PATIENCE, WARNING_SECONDS
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Seating
+from fool_tui.server.tables.hosted_room import PRIVATE
 from fool_tui.storage.game_file import GameFile
-from fool_tui.table.actions import Controls
 from fool_tui.table.clock import GRACE, LONG_CLOCK, in_words
 from fool_tui.table.file_log import FileLog
+from fool_tui.table.game_place import GamePlace
 from fool_tui.table.place import Place
 from fool_tui.table.table import MISSES, Table
 from fool_tui.table.tasks import later, listen
 from fool_tui.table.updates import Appended, Changed, Notice, Update
 from fool_tui.words.phrases import listed, sentence
 
-Rematch = Callable[["HostedGame", Place, bool], Awaitable[Controls]]
+Rematch = Callable[["HostedGame", GamePlace, bool], Awaitable[Place[Any]]]
 
 
 class _Log(FileLog):
@@ -82,6 +85,15 @@ class HostedGame:
     def at_table(self) -> frozenset[int]:
         return frozenset(seat for place in self.table.places for seat in place.claimed)
 
+    @property
+    def against_bots(self) -> bool:
+        return len(self.seating.claims) == 1
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether other guests are shown it. Nobody wants to watch a game that stands still."""
+        return self.seating.is_public and bool(self.table.places or not self.against_bots)
+
     def claimed_by(self, guest: Guest) -> frozenset[int]:
         proofs = self._presence.proofs(guest)
         return frozenset(seat for seat, claim in self.seating.claims.items() if claim.fits(proofs))
@@ -99,12 +111,12 @@ class HostedGame:
         names = self.table.history.setup.names
         return f"your game with {listed([*names[:seat], *names[seat + 1 :]])}"
 
-    def place_for(self, guest: Guest) -> Place:
+    def place_for(self, guest: Guest) -> GamePlace:
         """Seat a guest at once, so that they don't seem absent while their screen loads."""
+        if not self.seating.admits(self._presence.proofs(guest)):
+            raise Refusal(PRIVATE)
         claimed = self.claimed_by(guest)
-        place = Place(self.table, guest, claimed, is_owner=False, rematch=self._rematch)
-        if not claimed and self.table.history.count:
-            self.table.publish(Notice(f"{guest.name} is watching."))
+        place = GamePlace(self.table, guest, claimed, is_owner=False, rematch=self._rematch)
         place.start()
         if not claimed:
             place.publish(Notice("This game has begun and you have no seat, so you are watching."))

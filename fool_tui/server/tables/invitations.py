@@ -2,88 +2,85 @@
 
 import json
 import logging
+import sqlite3
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from engine import FoolError, HouseRules, Player
-from fool_tui.server.people.seats import pack_claims, unpack_claims
+import msgspec
+
+from engine import FoolError
+from fool_tui.server.people.seats import Claim, ListedClaim
 from fool_tui.server.store.database import Database
-from fool_tui.server.tables.hosted_room import HostedRoom
-from fool_tui.storage.frames import Record
-from fool_tui.storage.records import (
-    need,
-    optional,
-    pack_board,
-    plain,
-    unpack_board,
-    unpack_series,
-)
-from fool_tui.table.roster import Roster
+from fool_tui.server.tables.hosted_room import HostedRoom, Venue
+from fool_tui.storage.records import convert
+from fool_tui.table.roster import Roster, RosterRecord
 
 log = logging.getLogger(__name__)
+
+
+class _RoomRecord(msgspec.Struct):
+    """The keys that are stored beside those of the `RosterRecord`."""
+
+    host: str
+    opened: int
+    after: str | None
+    seats: list[ListedClaim]
+    address: str = ""
 
 
 class Invitations:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._saved: dict[str, str] = {}
+        self._stored: dict[str, str] = {}
 
-    def load(self, new_room: Callable[[Roster, str], HostedRoom]) -> Iterator[HostedRoom]:
+    def load(self, venue: Venue) -> Iterator[HostedRoom]:
         for id, text in self._database.read("SELECT id, room FROM invitations"):
             try:
-                room = _unpack(json.loads(text), new_room)
-            except (FoolError, ValueError, TypeError) as error:
+                values = json.loads(text)
+                stored, roster = (
+                    convert(values, _RoomRecord),
+                    convert(values, RosterRecord).unpack(),
+                )
+            except (FoolError, ValueError) as error:
                 log.error("the invitation %s is left out: %s", id, error)
                 continue
-            room.id, self._saved[id] = id, text
+            room = HostedRoom(venue, roster, stored.host, stored.address)
+            room.id, room.opened, room.after = id, stored.opened, stored.after
+            room.kept = {each.seat: Claim(each.code, each.identities) for each in stored.seats}
+            room.eager, self._stored[id] = bool(roster.awaited), text
             yield room
 
-    def keep(self, room: HostedRoom) -> None:
-        if (text := json.dumps(_pack(room))) != self._saved.get(room.id):
-            self._saved[room.id] = text
-            sql = "INSERT OR REPLACE INTO invitations VALUES (?, ?)"
-            self._database.write_soon(lambda db: db.execute(sql, (room.id, text)))
+    async def store(self, id: str, text: str | None) -> None:
+        """Keep a room's `packed` text, or with None drop it. Raises FoolError."""
+        if text or id in self._stored:
+            try:
+                await self._database.write(self._change(id, text))
+            except FoolError:
+                self._stored[id] = ""  # unknown, so that whatever comes next is written
+                raise
 
-    def drop(self, room: HostedRoom) -> None:
-        if self._saved.pop(room.id, None):
-            sql = "DELETE FROM invitations WHERE id = ?"
-            self._database.write_soon(lambda db: db.execute(sql, (room.id,)))
+    def follow(self, id: str, text: str | None) -> None:
+        """Store a change that nobody asked for, such as a lapse. A failure is only logged."""
+        if text != self._stored.get(id):
+            self._database.write_soon(self._change(id, text))
+
+    def _change(self, id: str, text: str | None) -> Callable[[sqlite3.Connection], object]:
+        if text is None:
+            self._stored.pop(id, None)
+            return lambda db: db.execute("DELETE FROM invitations WHERE id = ?", (id,))
+        self._stored[id] = text
+        return lambda db: db.execute("INSERT OR REPLACE INTO invitations VALUES (?, ?)", (id, text))
 
 
-def _pack(room: HostedRoom) -> Record:
+def packed(room: HostedRoom, roster: Roster, kept: dict[int, Claim]) -> str:
     """A seat that isn't kept lasts only while its person is in the room."""
-    roster = room.roster
     players = [
-        vars(player) if player and (player.bot or seat in room.kept) else None
-        for seat, player in enumerate(roster.players)
+        None if s in roster.people - kept.keys() else p for s, p in enumerate(roster.players)
     ]
-    return {
-        "host": room.host,
-        "opened": room.opened,
-        "after": room.after,
-        "seats": pack_claims(room.kept),
-        "awaited": sorted(room.kept if room.needs_presence else roster.awaited),
-        "players": players,
-        "board": pack_board(roster.board),
-        "rules": roster.rules.as_mapping(),
-        "hints": roster.hints,
-        "clock": roster.clock,
-        "private": roster.private,
-        "series": plain(roster.series),
-    }
-
-
-def _unpack(record: Record, new_room: Callable[[Roster, str], HostedRoom]) -> HostedRoom:
-    roster = Roster(
-        tuple(player and Player(**player) for player in need(record, "players", list)),
-        unpack_board(need(record, "board", dict)),
-        HouseRules.from_mapping(need(record, "rules", dict)),
-        hints=need(record, "hints", bool),
-        clock=optional(record, "clock", int),
-        series=unpack_series(optional(record, "series", dict)),
-        awaited=frozenset(need(record, "awaited", list)),
-        private=need(record, "private", bool),
-    )
-    room = new_room(roster, need(record, "host", str))
-    room.opened, room.after = need(record, "opened", int), optional(record, "after", str)
-    room.kept, room.eager = unpack_claims(need(record, "seats", list)), bool(roster.awaited)
-    return room
+    awaited = frozenset(kept) if room.needs_presence else roster.awaited
+    record = RosterRecord.of(replace(roster, players=tuple(players), awaited=awaited))
+    seats = [
+        ListedClaim(seat, claim.code, claim.identities) for seat, claim in sorted(kept.items())
+    ]
+    rest = _RoomRecord(room.host, room.opened, room.after, seats, room.address)
+    return json.dumps(msgspec.to_builtins(record) | msgspec.to_builtins(rest))

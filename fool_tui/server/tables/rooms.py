@@ -4,8 +4,6 @@ import asyncio
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import reduce
-from typing import cast
 
 from engine import Board, FoolError, HouseRules, Refusal
 from engine.setup import MAX_NAME
@@ -18,24 +16,23 @@ from fool_tui.server.limits import (
     MAX_SEATS,
     network_of,
 )
-from fool_tui.server.people.guest import MUTED, Guest, account_identity, new_code
+from fool_tui.server.people.guest import Guest, account_identity, new_code
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.extras import Extras
 from fool_tui.server.store.store import Store
 from fool_tui.server.tables.chores import Chores
 from fool_tui.server.tables.games import Games
-from fool_tui.server.tables.hosted_room import HostedMember, HostedRoom, guest_of
-from fool_tui.server.tables.invitations import Invitations
+from fool_tui.server.tables.hosted_room import PRIVATE, HostedRoom, as_guest
+from fool_tui.server.tables.invitations import Invitations, packed
 from fool_tui.storage.boards import shipped_boards
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import Header
 from fool_tui.table.chat import Person
-from fool_tui.table.place import Place
-from fool_tui.table.room import Room
+from fool_tui.table.game_place import GamePlace
+from fool_tui.table.room import Member
 from fool_tui.table.roster import Roster
 from fool_tui.table.tasks import listen
-from fool_tui.table.updates import Changed, Notice, Publisher, Stopped
+from fool_tui.table.updates import Changed, Notice, Publisher, Said, Stopped
 from fool_tui.words.phrases import sentence
 from fool_tui.words.rules import MOVE_NAMES
 
@@ -49,7 +46,7 @@ class Rooms(Publisher):
         self, games: Games, store: Store, presence: Presence, extras: Extras, max_tables: int
     ) -> None:
         super().__init__()
-        self._games, self._store, self._presence = games, store, presence
+        self._games, self._store, self.presence = games, store, presence
         self._extras, self._max_tables = extras, max_tables
         self._shipped = list(shipped_boards().values())
         self._rooms: list[HostedRoom] = []
@@ -64,84 +61,116 @@ class Rooms(Publisher):
     def __len__(self) -> int:
         return len(self._rooms)
 
+    def find(self, id: str) -> HostedRoom | None:
+        return next((room for room in self._rooms if room.id == id), None)
+
     def of(self, guest: Guest) -> list[HostedRoom]:
         """The rooms in which a seat is kept for the guest."""
         return [room for room in self._rooms if room.kept and room.kept_seat(guest) is not None]
 
     def restore(self) -> None:
-        for room in self._invitations.load(self._new_room):
+        for room in self._invitations.load(self):
             # The server may have died just after the game began.
             if self._games.find(room.id) or self._store.results.find(room.id):
-                self._invitations.drop(room)
+                self._invitations.follow(room.id, None)
             else:
                 self._add(room)
-        self.review()
 
     async def close(self) -> None:
         await self._chores.finish()
 
-    def open(self, guest: Guest) -> HostedMember:
-        self._check_new_table(guest)
-        room = self._new_room(Roster(), guest.name)
-        member = HostedMember(self, room, guest, sit=True)
+    def open(self, guest: Guest) -> Member:
+        member = Member(room := self._new_room(Roster(), guest), guest, sit=True)
         self._add(room)
         return member
 
-    def enter(self, room: HostedRoom, guest: Guest, sit: bool = True) -> HostedMember:
-        """To sit in a kept seat is to accept it, which may begin the game."""
+    async def enter(self, room: HostedRoom, guest: Guest, sit: bool = True) -> Member | GamePlace:
+        """Go to the room, or to the game that it has become. To sit in a kept seat accepts it."""
+        kept = room.kept_seat(guest) if sit and not room.seat_refusal(guest) else None
+        begins = room.eager and room.roster.awaited == {kept}  # then its file is the record
+        if kept is not None and kept in room.roster.awaited and not begins:
+            await room.save(room.roster.accepted(kept))
+        if room in self._launches:
+            await asyncio.shield(self._launches[room])
+        if game := self._games.find(room.id):
+            return game.place_for(guest)
         if room not in self._rooms:
             raise Refusal("that table is no longer open")
-        member = HostedMember(self, room, guest, sit)
+        if not room.admits(guest):
+            raise Refusal(PRIVATE)
+        member = Member(room, guest, sit)
         room.begin_if_ready()
         return member
 
-    async def quick(self, guest: Guest, level: str) -> Place:
+    async def quick(self, guest: Guest, level: str) -> GamePlace:
         roster = Roster().with_newcomer(0, guest.name).with_bot(1, level)
-        self._check_new_table(guest)
-        game = await self._games.create(roster.header(), Seating({0: Claim.of(guest)}, hints=True))
-        self._games.host(game)
+        self._make_way(guest)
+        seating = Seating({0: Claim.of(guest)}, hints=True, address=network_of(guest.address))
+        self._games.host(game := await self._games.create(roster.header(), seating))
         return game.place_for(guest)
 
-    def challenge(self, guest: Guest, name: str, rules: HouseRules) -> HostedRoom:
-        """Invite one person to a private game. They throw first, since accepting begins it."""
+    async def challenge(self, guest: Guest, name: str, rules: HouseRules) -> str:
+        """Invite one person to a private game, and return their name as it is spelt.
+
+        They throw first, since accepting begins it.
+        """
         name, claim = self._invitee(guest, name)
         if any(r.host == guest.name and name in r.roster.awaited_names for r in self.of(guest)):
             raise Refusal(f"{name} has an invitation from you already")
-        self._check_new_table(guest)
-        room = self._new_room(Roster(rules=rules, private=True), guest.name)
-        seat = room.keep_seat(name, claim)
-        room.keep_seat(guest.name, Claim.of(guest), accepted=True)
-        room.eager = True
+        roster = Roster(rules=rules, private=True).with_newcomer(0, name).awaiting([0])
+        room = self._new_room(roster.with_newcomer(1, guest.name), guest)
+        room.kept, room.eager = {0: claim, 1: Claim.of(guest)}, True
+        await room.save(room.roster)
         self._add(room)
-        self._tell_invited(room, seat, guest)
-        return room
+        self._tell_invited(room, 0, guest)
+        return name
 
-    def invite(self, room: HostedRoom, guest: Guest, name: str) -> None:
+    async def invite(self, room: HostedRoom, guest: Guest, name: str) -> None:
         name, claim = self._invitee(guest, name)
-        if any(look_alike(name, player.name) for player in room.roster.seated if not player.bot):
-            raise Refusal(f"{name} has a seat here already")
-        room.roster.open_seat()
-        proofs = self._presence.proofs(guest)
-        room.kept |= {seat: claim for seat, claim in room.claims().items() if claim.fits(proofs)}
-        self._tell_invited(room, room.keep_seat(name, claim), guest)
+
+        def invited() -> tuple[int, Roster, dict[int, Claim]]:
+            if any(look_alike(name, one.name) for one in room.roster.seated if not one.bot):
+                raise Refusal(f"{name} has a seat here already")
+            if room.beginning:
+                raise Refusal("that game is beginning")
+            seat = room.roster.open_seat()
+            roster = room.roster.with_newcomer(seat, name, returns=claim.account is not None)
+            own = {s: each for s, each in room.claims().items() if room.holds(guest, each)}
+            return seat, roster.awaiting([seat]), room.kept | own | {seat: claim}
+
+        await self.save(room, *invited()[1:])
+        seat, roster, room.kept = invited()  # afresh, since people may have come meanwhile
+        room.change(roster)
+        self._tell_invited(room, seat, guest)
         room.ask_again()
         room.tell(Notice(f"{name} is invited. The seat is kept, even if you leave."))
 
-    def decline(self, room: HostedRoom, guest: Guest) -> None:
+    async def decline(self, room: HostedRoom, guest: Guest) -> None:
         """Give up a kept seat. The table closes if nobody else had accepted."""
-        if room not in self._rooms or room.beginning or (seat := room.kept_seat(guest)) is None:
-            raise Refusal("no seat is kept for you at that table")
-        if member := room.member_in(seat):
-            member.my_seat = None
-        verb = "withdrawn" if guest.name == room.host else "declined"
+
+        def kept_seat() -> int:
+            if room not in self._rooms or room.beginning or (seat := room.kept_seat(guest)) is None:
+                raise Refusal("no seat is kept for you at that table")
+            return seat
+
+        def is_deserted(seat: int) -> bool:
+            seated = {member.seat for member in room.seats()}
+            return (seated | room.kept.keys()) - room.roster.awaited <= {seat}
+
+        seat = kept_seat()
+        await self.save(room, room.roster.without(seat), {} if is_deserted(seat) else room.kept)
+        seat = kept_seat()
+        closes, verb = is_deserted(seat), "withdrawn" if guest.name == room.host else "declined"
         news = f"{guest.name} has {verb} the {'rematch' if room.roster.series else 'invitation'}."
+        if member := room.member_in(seat):
+            member.seat = None
         for other in room.kept.keys() - {seat}:
             room.tell_elsewhere(other, news)
         room.tell(Notice(news))
-        self._presence.tell(room.kept.pop(seat), Changed())
+        self.presence.tell(room.kept.pop(seat), Changed())
         room.eager = False
         room.change(room.roster.without(seat))
-        if not room.opener and room.kept.keys() <= room.roster.awaited:
+        if closes:
             self.shut(room, _DESERTED)
 
     async def rematch(
@@ -150,38 +179,40 @@ class Rooms(Publisher):
         before: Recording,
         seating: Seating,
         change: bool = False,
-        told: Collection[Person] = (),
-    ) -> HostedMember | Place:
+        at_table: Collection[Person] = (),
+        chat: Collection[Said] = (),
+    ) -> Member | GamePlace:
         """Whoever asks first opens the room, and the rest join it or the game that it became.
 
-        The people in `told` know of the offer already, and get no notice.
+        Those who are still `at_table` know of the offer already, and get no notice.
         """
-        id, proofs = before.header.id, self._presence.proofs(guest)
+        id, proofs = before.header.id, self.presence.proofs(guest)
         played = any(claim.fits(proofs) for claim in seating.claims.values())
         room = next((room for room in self._rooms if room.after == id), None)
-        if room and room.beginning:
-            await asyncio.shield(self._launches[room])
         if game := next((game for game in self._games if game.seating.after == id), None):
             return game.place_for(guest)
-        if room in self._rooms:
+        if room:
             room.eager &= not (change and played)
-            return self.enter(room, guest, sit=played)
+            return await self.enter(room, guest, sit=played)
         if not played:
             raise Refusal("only the players can ask for a rematch")
-        self._check_new_table(guest)
-        if len(seating.claims) > 1 and not told:  # an offer from the lobby
+        if len(seating.claims) > 1 and not at_table:
             self._count_invitation(guest)
-        roster = replace(Roster.rematch(before).awaiting_people(), hints=seating.hints)
-        # In a rematch the first seat moves to the end.
-        kept = {(seat - 1) % len(roster.seated): c for seat, c in seating.claims.items()}
-        # Nobody could accept a seat that has no claim, so it is open, and the opener starts.
-        unclaimed = roster.awaited - kept.keys()
-        room = self._new_room(reduce(Roster.without, unclaimed, roster), guest.name)
-        room.kept, room.after, room.eager = kept, id, not change and not unclaimed
-        member = HostedMember(self, room, guest, sit=True)
-        self._add(room)
+        roster = replace(Roster.rematch(before), hints=seating.hints)
+        roster = replace(roster, private=seating.private, watchers=seating.watchers)
+        room = self._new_room(roster, guest)
+        room.chat += chat
+        room.keep_for_rematch({s: c for s, c in seating.claims.items() if self._can_accept(c)})
+        room.after, room.eager = id, room.eager and not change
+        member = Member(room, guest, sit=True)
+        self._add(room)  # before it is stored, so that those who ask at once find it
+        try:
+            await room.save(room.roster)
+        except FoolError as error:
+            self.shut(room, str(error))
+            raise
         for seat in room.roster.awaited:
-            room.tell_elsewhere(seat, f"{guest.name} would like a rematch.", but=told)
+            room.tell_elsewhere(seat, f"{guest.name} would like a rematch.", but=at_table)
         room.begin_if_ready()
         return member
 
@@ -198,46 +229,85 @@ class Rooms(Publisher):
     def boards(self) -> list[Board]:
         return [*self._shipped, *self._extras.boards()]
 
-    def seat_refusal(self, room: HostedRoom, guest: Guest) -> str | None:
-        proofs = self._presence.proofs(guest)
-        if (kept := room.kept_seat(guest)) is not None and kept not in room.roster.awaited:
-            return None
-        if kept is None:
-            if any(guest.is_same(guest_of(m)) or guest_of(m).code in proofs for m in room.seats()):
-                return "you sit at this table on another connection"
-            if room.roster.private:
-                return "this table is for the invited only"
-            if any(claim.fits(proofs) for claim in room.unseated):
-                return "the opener has freed your seat"
-            if room.roster.is_full:
-                return "every seat is taken"
-        return self._seats_refusal(guest)
-
     def check_name(self, guest: Guest, name: str) -> None:
+        guest.check_voice()
         self._store.accounts.check_free(name, guest)
 
-    def _seats_refusal(self, guest: Guest) -> str | None:
-        accepted = (r for r in self.of(guest) if r.kept_seat(guest) not in r.roster.awaited)
-        if len(self._games.of(guest)) + len(list(accepted)) >= MAX_SEATS:
+    def seats_refusal(self, guest: Guest) -> str | None:
+        accepted = [r for r in self.of(guest) if r.kept_seat(guest) not in r.roster.awaited]
+        if len(self._games.of(guest)) + len(accepted) >= MAX_SEATS:
             return f"you have seats at {MAX_SEATS} tables; finish one of them first"
         return None
 
-    def _check_new_table(self, guest: Guest) -> None:
-        if reason := self._seats_refusal(guest):
+    async def save(self, room: HostedRoom, roster: Roster, kept: dict[int, Claim]) -> None:
+        await self._invitations.store(room.id, self._to_store(room, roster, kept))
+
+    def launch(self, room: HostedRoom) -> None:
+        roster = room.roster
+        seating = Seating(
+            {roster.seat_in_game(seat): claim for seat, claim in room.claims().items()},
+            roster.hints,
+            after=room.after,
+            private=roster.private,
+            watchers=roster.watchers,
+            address=room.address,
+        )
+        self._launches[room] = self._chores.start(self._launch(room, seating))
+
+    async def _launch(self, room: HostedRoom, seating: Seating) -> None:
+        try:
+            game = await self._games.create(replace(room.roster.header(), id=room.id), seating)
+        except FoolError as error:
+            room.failed(f"{sentence(error)}.")
+        else:
+            game.table.chat += room.chat
+            if room in self._rooms:
+                self._remove(room)
+            room.began(lambda member: game.place_for(as_guest(member.person)))
+            self._games.host(game)
+            game.tell_begun()
+        finally:
+            del self._launches[room]
+
+    def _new_room(self, roster: Roster, guest: Guest) -> HostedRoom:
+        self._make_way(guest)
+        return HostedRoom(self, roster, guest.name, network_of(guest.address))
+
+    def _make_way(self, guest: Guest) -> None:
+        """Find room for one more table, or raise Refusal.
+
+        Tables that are left behind are charged to the address that opened them. Its guests with no
+        account share a smaller limit, at which their oldest game against bots makes way.
+        """
+        if reason := self.seats_refusal(guest):
             raise Refusal(reason)
-        if len(self._games) + len(self._rooms) >= self._max_tables:
-            self._games.make_room()
+        address = network_of(guest.address)
+        left = [g for g in self._games if g.seating.address == address and not g.table.places]
+        unowned = [g for g in left if not any(c.account for c in g.seating.claims.values())]
+        if not guest.account and len(unowned) >= min(MAX_SEATS, max(self._max_tables // 4, 1)):
+            if not (spare := [game for game in unowned if game.against_bots]):
+                raise Refusal("too many games wait for guests at your address; finish one first")
+            self._games.end(max(spare, key=lambda game: game.waited))
+        elif len(self._games) + len(self._rooms) >= self._max_tables:
+            if not self._games.end_abandoned():
+                raise Refusal("every table of this server is in use; join one, or try later")
+        else:
+            offers = sum(room.address == address and not room.members for room in self._rooms)
+            if 2 * (len(left) + offers) >= self._max_tables:
+                raise Refusal(
+                    "half of this server's tables wait for your address; finish one first"
+                )
 
     def _invitee(self, guest: Guest, name: str) -> tuple[str, Claim]:
         """The owner of a name, or else whoever is here under it."""
         name = clean_text(name, "a player's name", MAX_NAME)
         if account := self._store.accounts.find(name):
             name, claim = account.name, Claim(new_code(), [account_identity(account)])
-        elif other := next((g for g in self._presence.guests if look_alike(g.name, name)), None):
+        elif other := next((g for g in self.presence.guests if look_alike(g.name, name)), None):
             name, claim = other.name, Claim.of(other)
         else:
             raise Refusal(f"nobody is named {name} on this server; they must log in once first")
-        if claim.fits(self._presence.proofs(guest)):
+        if claim.fits(self.presence.proofs(guest)):
             raise Refusal("that is you; name someone else")
         if sum(room.host == guest.name for room in self.of(guest)) >= MAX_INVITATIONS:
             raise Refusal(f"you have {MAX_INVITATIONS} invitations out; withdraw one first")
@@ -248,8 +318,7 @@ class Rooms(Publisher):
 
     def _count_invitation(self, guest: Guest) -> None:
         """Each sends a notice to somebody, so it is limited as chat is."""
-        if guest.muted:
-            raise Refusal(MUTED)
+        guest.check_voice()
         who = guest.account.id if guest.account else network_of(guest.address)
         if not self._inviting.setdefault(who, Budget(*INVITING_RATE)).spend():
             raise Refusal("that is too many invitations at once; wait a minute")
@@ -258,8 +327,15 @@ class Rooms(Publisher):
         game = MOVE_NAMES[room.roster.rules.move]
         room.tell_elsewhere(seat, f"{guest.name} invites you to a game of {game}.")
 
-    def _new_room(self, roster: Roster, host: str) -> HostedRoom:
-        return HostedRoom(roster, host, self._presence, self._begin)
+    def _can_accept(self, claim: Claim) -> bool:
+        return bool(claim.account or self.presence.holders(claim))
+
+    def _to_store(self, room: HostedRoom, roster: Roster, kept: dict[int, Claim]) -> str | None:
+        """A room outlasts its members while it keeps seats for two, and one of them can come."""
+        kept = {seat: claim for seat, claim in kept.items() if seat in roster.people}
+        lasts = len(kept) > 1 and any(map(self._can_accept, kept.values()))
+        is_fresh = time.time() < room.opened + INVITATION_SECONDS
+        return packed(room, roster, kept) if lasts and is_fresh else None
 
     def _add(self, room: HostedRoom) -> None:
         self._rooms.append(room)
@@ -268,41 +344,17 @@ class Rooms(Publisher):
 
     def _remove(self, room: HostedRoom) -> None:
         self._rooms.remove(room)
-        self._invitations.drop(room)
+        self._invitations.follow(room.id, None)
         for claim in room.kept.values():
-            self._presence.tell(claim, Changed())
+            self.presence.tell(claim, Changed())
         self.publish(Changed())
 
     def _review(self, room: HostedRoom) -> None:
         if room not in self._rooms:
             return
-        claims = room.kept.values()
-        lasts = len(claims) > 1 and any(c.account or self._presence.holders(c) for c in claims)
-        lasts &= time.time() < room.opened + INVITATION_SECONDS
-        if room.opener or room.beginning or lasts:
-            (self._invitations.keep if lasts else self._invitations.drop)(room)
+        text = self._to_store(room, room.roster, room.kept)
+        if room.opener or room.beginning or text:
+            self._invitations.follow(room.id, text)
             self.publish(Changed())
         else:
             self.shut(room, _DESERTED)
-
-    def _begin(self, begun: Room) -> None:
-        room = cast(HostedRoom, begun)
-        claims = {room.roster.seat_in_game(seat): claim for seat, claim in room.claims().items()}
-        seating = Seating(claims, room.roster.hints, after=room.after)
-        header = replace(room.roster.header(), id=room.id)
-        self._launches[room] = self._chores.start(self._launch(room, header, seating))
-
-    async def _launch(self, room: HostedRoom, header: Header, seating: Seating) -> None:
-        try:
-            game = await self._games.create(header, seating)
-        except FoolError as error:
-            room.failed(f"{sentence(error)}.")
-        else:
-            game.table.chat += room.chat
-            if room in self._rooms:
-                self._remove(room)
-            room.began(lambda member: game.place_for(guest_of(member)))
-            self._games.host(game)
-            game.tell_begun()
-        finally:
-            del self._launches[room]

@@ -1,11 +1,12 @@
 """What Space and the digits do. None of them answers a question that hasn't been on screen."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from engine import Refusal
 from engine.refusals import SIDES
-from fool_tui.table.answers import Answer
+from fool_tui.table.commands import Answer, Command, Hurry
 from fool_tui.table.place import Place
+from fool_tui.table.views import GameView
 
 
 class Answering:
@@ -15,58 +16,60 @@ class Answering:
     """
 
     def __init__(
-        self, place: Place, catch_up: Callable[[], bool], answer: Callable[[Answer], None]
+        self,
+        place: Place[GameView],
+        catch_up: Callable[[], bool],
+        answer: Callable[[Command], Awaitable[object]],
     ) -> None:
         self._place, self._catch_up, self._answer = place, catch_up, answer
         self.faces: tuple[int, ...] = ()  # of real dice, as far as they are typed
         self._early = (0, 0)  # a digit that came before its options, and after which event they do
 
-    @property
-    def early_digit(self) -> int:
+    def early_digit(self, game: GameView) -> int:
         """The option that was asked for while the dice still tumbled, or 0."""
-        (digit, number), question = self._early, self._place.my_question
-        fits = question and number == self._place.history.count and digit <= len(question.options)
+        (digit, number), question = self._early, game.question
+        fits = question and number == game.history.count and digit <= len(question.options)
         return digit if fits else 0
 
     def forget(self) -> None:
         self.faces, self._early = (), (0, 0)
 
-    def roll(self) -> None:
-        question = self._place.my_question
-        if self._catch_up() or question is None:
-            self._place.hurry()
-        elif question.dice and not self._place.manual_dice:
-            self._give(None)
+    async def roll(self) -> None:
+        game = self._place.view()
+        if self._catch_up() or game.question is None:
+            await self._place.do(Hurry())
+        elif game.question.dice and not game.manual_dice:
+            await self._give(Answer(game.next_event))
 
-    def digit(self, digit: int, too_soon: bool = False) -> None:
+    async def digit(self, digit: int, too_soon: bool = False) -> None:
         """`too_soon` is for a key that arrived before the question on screen was drawn."""
-        place = self._place
-        unseen, question = self._catch_up() or too_soon, place.my_question
+        game = self._place.view()
+        unseen, question = self._catch_up() or too_soon, game.question
         if question is None:
             # Over a LAN, our own throw may still be on its way.
-            self._early = digit, place.history.count + 1
-            pending = place.history.state.question
-            if not (pending and pending.seat in place.seats):
+            self._early = digit, game.next_event
+            pending = game.history.state.question
+            if not (pending and pending.seat in game.seats):
                 self.forget()
-                place.hurry()
+                await self._place.do(Hurry())
         elif not question.options:
-            if place.manual_dice:
-                self._type_face(digit, question.dice)
+            if game.manual_dice and self._type_face(digit) == question.dice:
+                await self._give(Answer(game.next_event, self.faces))
         elif unseen:
-            self._early = digit, place.history.count
+            self._early = digit, game.history.count
         elif 1 <= digit <= len(question.options):
-            self._give(question.options[digit - 1])
+            await self._give(Answer(game.next_event, question.options[digit - 1]))
         else:
             raise Refusal(f"there is no option {digit}; press 1 to {len(question.options)}.")
 
-    def _type_face(self, face: int, dice: int) -> None:
+    def _type_face(self, face: int) -> int:
+        """Returns how many have been typed."""
         if not 1 <= face <= SIDES:
             self.faces = ()
             raise Refusal(f"a die shows 1 to {SIDES}, not {face}.")
         self.faces = (*self.faces, face)
-        if len(self.faces) == dice:
-            self._give(self.faces)
+        return len(self.faces)
 
-    def _give(self, answer: Answer) -> None:
+    async def _give(self, answer: Answer) -> None:
         self.forget()
-        self._answer(answer)
+        await self._answer(answer)

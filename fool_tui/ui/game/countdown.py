@@ -3,7 +3,7 @@
 from math import ceil
 
 from fool_tui.table.clock import GRACE
-from fool_tui.table.place import Place
+from fool_tui.table.views import GameView
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row
 
@@ -11,16 +11,16 @@ _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 CLOCK_WIDTH = 6
 
 
-def is_urgent(place: Place) -> bool:
+def is_urgent(game: GameView) -> bool:
     """Whether the last quarter has come, or the few seconds left after the others voted."""
-    left, limit = place.time_left, place.recording.header.clock
+    left, limit = game.time_left, game.recording.header.clock
     return left is not None and left <= (limit / 4 if limit else GRACE)
 
 
-def clock_row(look: Look, place: Place, cramped: bool) -> Row:
-    if (left := place.time_left) is None:
+def clock_row(look: Look, game: GameView, cramped: bool) -> Row:
+    if (left := game.time_left) is None:
         return []
-    mark, role = ("!", "backward") if is_urgent(place) else (" ", "plain")
+    mark, role = ("!", "backward") if is_urgent(game) else (" ", "plain")
     return [look.span(f"{mark}{clock_face(left)}{' ' * (not cramped)}", role)]
 
 

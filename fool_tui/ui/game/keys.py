@@ -24,7 +24,9 @@ GAME_KEYS: list[BindingType] = [
     Binding("h", "hint", "Hint", tooltip="Show your chances after each option"),
     # With priority it takes effect before the next key is routed, however fast that comes.
     Binding("t", "say", "Chat", priority=True, tooltip="Say something to the table"),
-    Binding("w", "take_win", "Take the win", tooltip="End the game, as the others have resigned"),
+    Binding(
+        "w", "do('take_win')", "Take the win", tooltip="End the game, as the others have resigned"
+    ),
     Binding(
         "left", "point(-1, 0)", "Tiles", key_display="←→", tooltip="Point at a tile to read it"
     ),
@@ -44,11 +46,11 @@ GAME_KEYS: list[BindingType] = [
     RULES,
     Binding("c", "chances", "Chances", False, tooltip="Show or hide winning chances"),
     Binding("s", "save", "Save as", False, tooltip="Copy the game to a name of your choice"),
-    Binding("n", "go_on", "Go on", False, tooltip="Agree to go on after a minute's wait"),
+    Binding("n", "do('go_on')", "Go on", False, tooltip="Agree to go on after a minute's wait"),
     Binding("b", "hand_over", "Bot", False, tooltip="Let a bot play for someone who is away"),
-    Binding("k", "come_back", "Come back", False, tooltip="Take your seat back from the bot"),
+    Binding("k", "do('come_back')", "Come back", False, tooltip="Take your seat back from the bot"),
     Binding("x", "resign", "Resign", False, tooltip="Give your seat to a bot for good, as a loss"),
-    Binding("p", "play_on", "Play on", False, tooltip="Play on against the bots"),
+    Binding("p", "do('play_on')", "Play on", False, tooltip="Play on against the bots"),
     Binding("a", "find", "Address", False, tooltip="See your address, or type a player's"),
     *SCROLL_KEYS,
     replace(SETTINGS, show=False),

@@ -11,7 +11,7 @@ from engine import Question, State
 from engine.cards import CARD_AT
 from engine.refusals import SIDES
 from engine.rules import steps_of
-from fool_tui.table.place import Place
+from fool_tui.table.views import GameView
 from fool_tui.ui.board.dice import desk_height, small_dice
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.board.scene import Scene
@@ -34,6 +34,7 @@ _MOST_LINES = 6  # at 80x23, more would hide part of the board
 
 
 class Situation(NamedTuple):
+    game: GameView
     scene: Scene
     question: Question | None = None  # the scene's, if it is for this terminal to answer now
     briefing: Briefing = Briefing()
@@ -46,10 +47,9 @@ class PromptView(Painted):
     DEFAULT_CSS = "PromptView { height: auto; }"
     GROUND = "panel"
 
-    def __init__(self, place: Place, scene: Scene, lay_out: Callable[[], None]) -> None:
+    def __init__(self, situation: Situation, lay_out: Callable[[], None]) -> None:
         super().__init__()
-        self.place, self._lay_out = place, lay_out
-        self._now = Situation(scene)
+        self._now, self._lay_out = situation, lay_out
         self._lines: list[Line] = []
         self._lines_for: object = None
         self._laid_out = (0, 0)  # the width that the layout gave, and the height that it got
@@ -72,12 +72,12 @@ class PromptView(Painted):
         self.redraw()
         if self._ticker:
             self._ticker.stop()
-        left = self.place.time_left if self._is_timed else None
+        left = self._now.game.time_left if self._is_timed else None
         self._ticker = self.set_timer(next_change(left), self._tick) if left else None
 
     @property
     def _is_timed(self) -> bool:
-        return self._now.scene.told is None and self.place.time_left is not None
+        return self._now.scene.told is None and self._now.game.time_left is not None
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         self._laid_out = width, self._height(width)
@@ -94,12 +94,14 @@ class PromptView(Painted):
             for y, line in enumerate([*lines, *[[]] * (height - len(lines))])
         ]
         first, dice = int(not lines[0]), self._dice()
-        clock = clock_row(self.look, self.place, is_narrow(self.app.size)) if self._is_timed else []
+        clock = (
+            clock_row(self.look, self._now.game, is_narrow(self.app.size)) if self._is_timed else []
+        )
         if dice and width_of(rows[first]) + width_of([*dice, *clock]) + 1 < width:
             clock = [*dice, Segment(" " * bool(clock)), *clock]
         if clock:
             rows[first] = spread(rows[first], clock, width)
-        if state.question and not (question and (question.options or self.place.manual_dice)):
+        if state.question and not (question and (question.options or self._now.game.manual_dice)):
             self.hot_spots.append((self.size.region, "roll"))
         return rows
 
@@ -126,22 +128,23 @@ class PromptView(Painted):
         return []
 
     def _all_lines(self, width: int) -> list[Line]:
-        look, (scene, question, briefing, *_) = self.look, self._now
+        look, (game, scene, question, briefing, *_) = self.look, self._now
         state = scene.state
         if scene.told is not None:
             moving = [self._who(state.turn, width), look.span(" is on the move…", "dim")]
-            return [[Phrase(moving)], *way_back(look, self.place, width)]
+            return [[Phrase(moving)], *way_back(look, game, width)]
         if not question:
-            lines = standing_lines(look, self.place, state, self._beside_clock(width))
+            home = "Lobby" if self.app.guest else "Menu"
+            lines = standing_lines(look, game, state, self._beside_clock(width), home)
             return lines + self._alerts(width)
         ask = Phrase([self._who(question.seat, width), Segment(f", {briefing.ask}")])
         if question.options:
             return self._choice(state, question, ask, width)
         lines = self._throw(question, ask, self._beside_clock(width)) + self._alerts(width)
-        lines += way_back(look, self.place, width)
+        lines += way_back(look, game, width)
         # Chat shows in the log, so the recap leaves that a line.
         lines += self._recap(width, max(self._most_lines - 1 - len(lines), 2))
-        extras = (briefing.note or audience(self.place), "dim"), (self._in_reach(width), "mystic")
+        extras = (briefing.note or audience(game), "dim"), (self._in_reach(width), "mystic")
         for words, role in extras:
             if words and len(lines) < min(self._usual_height, 4):
                 lines.append([Phrase([look.span(words, role)])])
@@ -162,7 +165,7 @@ class PromptView(Painted):
 
     def _throw(self, question: Question, ask: Phrase, width: int) -> list[Line]:
         look = self.look
-        if not self.place.manual_dice:
+        if not self._now.game.manual_dice:
             verb = "Roll" if question.kind == "roll" else "Throw"
             return flow([ask, key(look, "Space", verb, "roll")], width)
         faces = [

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.timer import Timer
 
 from engine import State
+from fool_tui.table import commands as c
 from fool_tui.table import updates
-from fool_tui.table.actions import ACTIONS
-from fool_tui.table.answers import Answer
 from fool_tui.table.chat import MAX_CHAT
-from fool_tui.table.farewell import farewell
 from fool_tui.table.place import Place
+from fool_tui.table.views import GameView
 from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.chances import Hinted, request_hint
 from fool_tui.ui.board.dice import DiceView
@@ -23,10 +23,9 @@ from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.scene import Die, Scene
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.board.view import BoardView
-from fool_tui.ui.game import dialogs
 from fool_tui.ui.game.answering import Answering
 from fool_tui.ui.game.briefing import Briefing, brief
-from fool_tui.ui.game.commands import GameCommands
+from fool_tui.ui.game.commands import KINDS, GameCommands
 from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView, Situation
 from fool_tui.ui.game.standing import made_choices, seat_tags
@@ -46,12 +45,11 @@ class GameScreen(GameCommands):
     BINDINGS: ClassVar[list[BindingType]] = GAME_KEYS
     DEFAULT_CSS = "GameScreen #say { dock: bottom; layer: notice; width: 100%; }"
 
-    def __init__(self, place: Place) -> None:
-        super().__init__()
-        self.place = place
+    def __init__(self, place: Place[GameView]) -> None:
+        super().__init__(place)
         self._animator = Animator(self, self._show)
         self._answering = Answering(place, self._skip, self._answer)
-        self._dice = DiceView(place.history.setup.rules)
+        self._dice = DiceView(self.game.history.setup.rules)
         self._keys = KeyBar()
         self._say: Input | None = None  # made when it is first wanted
         self._briefing = Briefing()
@@ -60,26 +58,27 @@ class GameScreen(GameCommands):
         self._hints: Mapping[str, float] = {}
         self._rung_for: State | None = None  # the last position to ring the bell
         self._celebrated = self._is_put_off = False
+        self._patience: Timer | None = None  # until the others can go on without a player
 
     def compose(self) -> ComposeResult:
-        history = self.place.history
-        self._prompt = PromptView(self.place, Scene(history.state), self._lay_out)
+        history = self.game.history
+        self._prompt = PromptView(Situation(self.game, Scene(history.state)), self._lay_out)
         self.view = TableView(history, history.count, [self._prompt], [self._dice])
         self.view.board.followers.append(self._mark_option)
-        if series := self.place.recording.header.series:
+        if series := self.game.recording.header.series:
             self.view.players.series = series.number, series.score
         yield self.view
         yield self._keys
 
     async def on_mount(self) -> None:
         self.place.subscribe(self._post)
-        for said in self.place.chat:
+        for said in self.place.view().chat:
             self._add_aside(said)
         self.place.pace = self.app.pace
         self._catch_up()
         self.place.start()
         draft, self.app.chat_draft = self.app.chat_draft, ""
-        if draft and self.place.can("say"):
+        if draft and self.game.can(c.Say):
             await self.action_say(draft)
 
     def on_screen_resume(self) -> None:
@@ -88,18 +87,20 @@ class GameScreen(GameCommands):
 
     async def on_unmount(self) -> None:
         self.place.unsubscribe(self._post)
-        self.app.farewell = farewell(self.place) if self.place.path and not self.place.over else ""
+        farewell = await self.do(c.Quit())
+        words = farewell.prose() if isinstance(farewell, updates.Reply) else []
+        self.app.farewell = " ".join(words) if self.game.path else ""
         await self.place.close()
 
     @property
     def hints_allowed(self) -> bool:
-        return self.place.hints
+        return self.game.hints
 
     @property
     def is_over(self) -> bool:
         """Whether the game has ended, and the screen has got that far."""
         scene = self.view.scene
-        return scene.told is None and scene.state is self.place.history.state and self.place.over
+        return scene.told is None and scene.state is self.game.history.state and self.game.over
 
     def _post(self, update: updates.Update) -> None:
         self.call_later(self._take, update)
@@ -107,15 +108,16 @@ class GameScreen(GameCommands):
     def _is_own(self, update: updates.Update) -> bool:
         """Whether it is the outcome of a key here, which a busy server shows first."""
         event = update.step.event if isinstance(update, updates.Appended) else None
-        return event is not None and event.seat in self.place.seats
+        return event is not None and event.seat in self.game.seats
 
     def _take(self, update: updates.Update) -> None:
-        history = self.place.history
+        self.game = self.place.view()
+        history = self.game.history
         if self._is_put_off and not isinstance(update, updates.Appended):
             self._play()  # the choice may never come, as when the seat's person is back
         match update:
             case updates.Appended():
-                if update.number in self.place.recording.timed_out:
+                if update.number in self.game.recording.timed_out:
                     self._answering.forget()  # a half-typed throw was for that question
                 # A burst of events is shown once, when its last arrives.
                 if update.number == history.count:
@@ -128,7 +130,7 @@ class GameScreen(GameCommands):
                     self._add_aside(updates.Notice(update.text))
             case updates.SaveFailed():
                 self._show_again()
-                dialogs.save(self, self.place)
+                self.action_save()
             case updates.Said():
                 self._add_aside(update)
             case updates.Notice():
@@ -142,28 +144,28 @@ class GameScreen(GameCommands):
             case _:
                 self._show_again()
 
-    def on_key(self, event: events.Key) -> None:
+    async def on_key(self, event: events.Key) -> None:
         self.view.story.mark_read()
-        if self._wake() and event.key != "q":
+        if await self._wake() and event.key != "q":
             event.stop()  # a key to come back by may be any key, so it means nothing else
             return
         if event.key.isdecimal():
             self._digit_at = event.time
         action = EXPLAINED_KEYS.get(event.key)
-        if action and self.focused is None and (reason := self.place.refusal(action)):
+        if action and self.focused is None and (reason := self.game.refusal(KINDS[action])):
             self.notify(sentence(reason), severity="warning")
         # The keys that answer skip for themselves, as they need to know that they did.
         if self.focused is None and event.key not in ANSWER_KEYS and self._skip():
-            self.place.hurry()
+            await self.do(c.Hurry())
 
     def takes_held_key(self, key: str) -> bool:
         """A lone player may hold Space or Enter, since it throws nobody else's dice."""
-        return not key.isdigit() and len(self.place.seats) <= 1
+        return not key.isdigit() and len(self.game.seats) <= 1
 
     def takes_second_click(self, action: str) -> bool:
         if action.startswith("digit"):
             return bool(self._answering.faces)  # the second of two real dice
-        question = self.place.my_question
+        question = self.game.question
         choosing = bool(question and question.options)
         return action != "roll" or (self.takes_held_key("space") and not choosing)
 
@@ -172,35 +174,35 @@ class GameScreen(GameCommands):
             self._hints = message.chances
             self._show_again()
 
-    def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
+    async def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
         if self.view.board.offers:
-            self.action_digit(message.digit)
+            await self.action_digit(message.digit)
 
     def on_log_view_picked(self, message: LogView.Picked) -> None:
         self.action_look_back(message.number)
 
-    def on_input_submitted(self, event: "Input.Submitted") -> None:
+    async def on_input_submitted(self, event: "Input.Submitted") -> None:
         with self.app.reporting():
             if event.value.strip():
-                self.place.say(event.value)
+                await self.do(c.Say(event.value))
             self._close_chat()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        place = self.place
+        game = self.game
         match action:
-            case "take_back" if not place.history.count and not self._answering.faces:
+            case "take_back" if not game.history.count and not self._answering.faces:
                 return False
-            case _ if action in ACTIONS:
-                return self.focused is None and place.can(action)
-            case "hint":
-                question = place.my_question
-                return place.hints and bool(question and question.options and self._briefing.ask)
-            case "chances":
-                return place.hints and not self.is_over
             case "rematch":
-                return self.is_over and place.can(action)
+                return self.is_over and game.can(c.Rematch)
+            case _ if kind := KINDS.get(str(parameters[0]) if action == "do" else action):
+                return self.focused is None and game.can(kind)
+            case "hint":
+                question = game.question
+                return game.hints and bool(question and question.options and self._briefing.ask)
+            case "chances":
+                return game.hints and not self.is_over
             case "practise":
-                return self.is_over and made_choices(place)
+                return self.is_over and made_choices(game)
             case "report" | "menu":
                 return self.is_over
             case "celebrate":
@@ -211,33 +213,33 @@ class GameScreen(GameCommands):
                 return not self.view.is_covered
         return True
 
-    def action_roll(self) -> None:
+    async def action_roll(self) -> None:
         if self.is_over:
             self.action_celebrate()
-        elif self.place.held:
+        elif self.game.held:
             self.action_save()
-        elif not self._wake() and not self._is_too_late():
+        elif not await self._wake() and not self._is_too_late():
             with self.app.reporting():
-                self._answering.roll()
+                await self._answering.roll()
 
-    def action_enter(self) -> None:
+    async def action_enter(self) -> None:
         """As Space, but it also takes an option that is marked."""
         if digit := self._marked:
-            self.action_digit(digit)
+            await self.action_digit(digit)
         else:
-            self.action_roll()
+            await self.action_roll()
 
-    def action_digit(self, digit: int) -> None:
+    async def action_digit(self, digit: int) -> None:
         waited, self._digit_at = self._digit_at < self._briefed_at, inf
         if self._is_too_late():
             return
         # A busy server leaves out the tumble, during which this key would have come.
         too_soon = bool(waited and self.app.pace.stride and self.app.congested())
-        count = self.place.history.count
+        count = self.game.history.count
         with self.app.reporting():
-            self._answering.digit(digit, too_soon)
+            await self._answering.digit(digit, too_soon)
         # An answer that is being saved needs no frame of its own: its event brings one.
-        if count == self.place.history.count and self.place.my_question:
+        if count == self.game.history.count and self.game.question:
             self._show_again()
 
     def action_clear_faces(self) -> None:
@@ -245,20 +247,20 @@ class GameScreen(GameCommands):
         self._show_again()
 
     def action_hint(self) -> None:
-        request_hint(self, self.place.history.state)
+        request_hint(self, self.game.history.state)
 
-    def action_take_back(self) -> None:
+    async def action_take_back(self) -> None:
         if self._answering.faces:  # a die that is only half typed goes first
             self.action_clear_faces()
             return
         with self.app.reporting():
-            self.place.take_back()
+            await self.do(c.TakeBack())
             self._catch_up()
 
     async def action_say(self, draft: str = "") -> None:
         from fool_tui.ui.widgets.text_box import TextBox
 
-        self._wake()
+        await self._wake()
         if self._say is None:
             self._say = TextBox(limit=MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
             self._say.select_on_focus = False
@@ -269,15 +271,15 @@ class GameScreen(GameCommands):
 
     def action_look_back(self, number: int | None = None) -> None:
         """By default a finished game is replayed from its start, and any other from here."""
-        here = 0 if self.is_over else self.place.history.count
-        dialogs.look_back(self, self.place, here if number is None else number)
+        here = 0 if self.is_over else self.game.history.count
+        self.look_back(here if number is None else number)
 
     def action_celebrate(self) -> None:
         from fool_tui.ui.game.victory import VictoryView
 
         if self.is_over and not self.view.is_covered:
             self.view.board.point(None)
-            self.view.cover_board(VictoryView(self.place.recording.snapshot(), self.app.pace.beat))
+            self.view.cover_board(VictoryView(self.game.recording.snapshot(), self.app.pace.beat))
             self._keys.redraw()
 
     def action_uncover(self) -> None:
@@ -295,39 +297,41 @@ class GameScreen(GameCommands):
         """The digit of the option that is pointed at, or that was pressed too soon."""
         board = self.view.board
         pointed = (offer.digit for offer in board.offers if offer.tile == board.pointed)
-        return next(pointed, self._answering.early_digit if self._briefing.ask else 0)
+        return next(pointed, self._answering.early_digit(self.game) if self._briefing.ask else 0)
 
-    def _wake(self) -> bool:
+    async def _wake(self) -> bool:
         """Take the seat back from a bot, and say whether there was need."""
-        with self.app.reporting():
-            return self.place.touch()
-        return False
+        self.game = self.place.view()
+        if returns := self.game.any_key_returns:
+            await self.action_do("come_back")
+        return returns
 
     def _is_too_late(self) -> bool:
         """Whether this key was meant for a question that the clock has closed.
 
         The log says so, because a toast would cover the question that is open now.
         """
-        if late := self.place.just_timed_out:
+        if late := self.game.just_timed_out:
             self._skip()
-            if self.place.my_question:
+            if self.game.question:
                 self._add_aside(_TOO_LATE)
         return late
 
-    def _answer(self, answer: Answer) -> None:
+    async def _answer(self, answer: c.Command) -> None:
         self.view.board.point(None, alone=self.app.congested())
         self.view.story.bottom = self.view.story.unread = None
-        self.place.answer(answer)
+        await self.do(answer)
 
     def _skip(self) -> bool:
         """End the animation, even one that has yet to begin, and say whether there was one."""
-        coming = self.app.pace.stride and self.view.scene.state is not self.place.history.state
+        coming = self.app.pace.stride and self.view.scene.state is not self.game.history.state
         if behind := bool(self._animator.busy or coming):
             self._catch_up()
         return behind
 
     def _catch_up(self) -> None:
-        self.view.story.history = history = self.place.history
+        self.game = self.place.view()
+        self.view.story.history = history = self.game.history
         self._animator.jump(history, history.count)
 
     def _close_chat(self) -> None:
@@ -345,24 +349,37 @@ class GameScreen(GameCommands):
         self._show(self.view.scene)
 
     def _show(self, scene: Scene) -> None:
-        place, settled = self.place, scene.told is None
-        present = settled and scene.state is place.history.state
-        question = place.my_question if present else None
-        self._brief(scene.state if present and not place.over else None, mine=question is not None)
-        self.view.players.tags, self.view.players.ended = seat_tags(place), present and place.over
-        if series := place.recording.header.series:  # this game counts once its end is shown
-            score = place.recording.score if present else series.score
+        settled = scene.told is None
+        if settled:
+            self.game = self.place.view()
+        game = self.game
+        present = settled and scene.state is game.history.state
+        question = game.question if present else None
+        self._brief(scene.state if present and not game.over else None, mine=question is not None)
+        self.view.players.tags, self.view.players.ended = seat_tags(game), present and game.over
+        if series := game.recording.header.series:  # this game counts once its end is shown
+            score = game.recording.score if present else series.score
             self.view.players.series = series.number, score
         self.view.show(scene, self._briefing.reach, self._briefing.offers)
         if question and (faces := self._answering.faces):
             scene = scene._replace(dice=(Die(question.seat, faces[0]), Die(question.seat, 0)))
         self._dice.show(scene)
-        marks = self._marked, self._answering.early_digit
-        self._prompt.show(Situation(scene, question, self._briefing, self._hints, *marks))
+        marks = self._marked, self._answering.early_digit(self.game)
+        self._prompt.show(Situation(game, scene, question, self._briefing, self._hints, *marks))
         if settled:
             self._announce(scene.state, mine=question is not None)
             self._keys.redraw()
             self.update_chances()
+            self._wait_out_patience()
+
+    def _wait_out_patience(self) -> None:
+        """Going on without a player is offered once it can be done."""
+        if self._patience:
+            self._patience.stop()
+        at = self.game.go_on_at
+        self._patience = (
+            self.set_timer(max(at - monotonic(), 0.1), self._show_again) if at else None
+        )
 
     def _lay_out(self) -> None:
         self._prompt.refresh(layout=True)
@@ -370,32 +387,32 @@ class GameScreen(GameCommands):
     def _play(self, urgent: bool = False) -> None:
         self._is_put_off = self._can_wait_for_choice()
         if not self._is_put_off:
-            history = self.place.history
+            history = self.game.history
             self._animator.play(history, history.count, self.app.pace, urgent)
 
     def _can_wait_for_choice(self) -> bool:
         """A busy server shows a bot's throw together with the choice that follows it."""
-        place, step = self.place, self.place.history.steps[-1]
-        question = place.table.open_question
+        game, step = self.game, self.game.history.steps[-1]
+        question = None if game.held or game.win_offered is not None else step.state.question
         if not (question and question.options and step.event and step.event.seat == question.seat):
             return False
-        return question.seat not in place.table.people and self.app.congested()
+        return game.recording.bot_level(question.seat) is not None and self.app.congested()
 
     def _mark_option(self) -> None:
-        self._prompt.mark(self._marked, self._answering.early_digit)
+        self._prompt.mark(self._marked, self._answering.early_digit(self.game))
 
     def _brief(self, state: State | None, mine: bool) -> None:
         with_reach = self.app.settings.reach
         if state is not self._briefed[0] or (mine, with_reach) != self._briefed[1:]:
             self._briefed, self._hints = (state, mine, with_reach), {}
             self._briefed_at = monotonic()
-            self._briefing = brief(self.place.history, mine, with_reach) if state else Briefing()
+            self._briefing = brief(self.game.history, mine, with_reach) if state else Briefing()
 
     def _announce(self, state: State, mine: bool) -> None:
         over = self.is_over
         if over != self._celebrated:
             self._celebrated = over
             (self.action_celebrate if over else self.action_uncover)()
-        if mine and state is not self._rung_for and self.place.shared and self.app.settings.bell:
+        if mine and state is not self._rung_for and self.game.shared and self.app.settings.bell:
             self._rung_for = state
             self.app.bell()

@@ -1,8 +1,8 @@
 """The prompt's lines while this terminal has nothing to answer: who is awaited, or the result."""
 
 from engine import Choice, State
-from fool_tui.table.clock import in_words
-from fool_tui.table.place import Place
+from fool_tui.table import commands as c
+from fool_tui.table.views import GameView
 from fool_tui.ui.board.score import score_row
 from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import shorten
@@ -12,90 +12,95 @@ from fool_tui.words.phrases import listed
 _NAME = 16
 
 
-def standing_lines(look: Look, place: Place, state: State, width: int) -> list[Line]:
+def standing_lines(look: Look, game: GameView, state: State, width: int, home: str) -> list[Line]:
+    """`home` names the screen that leaving leads to."""
+
     def says(text: str, role: str) -> list[Line]:
         return flow([Phrase([look.span(text, role)])] if text else [], width)
 
-    def keys(*offered: tuple[str, str, str]) -> list[Line]:
-        return flow([key(look, *each) for each in offered if place.can(each[2])], width)
+    def keys(*offered: tuple[str, str, c.CommandType, str]) -> list[Line]:
+        open_now = (
+            (name, label, action) for name, label, kind, action in offered if game.can(kind)
+        )
+        return flow([key(look, *each) for each in open_now], width)
 
-    if place.over or state.question is None:
-        return _ending(look, place, width)
-    if place.stopped:
-        return says(place.stopped, "bad")
-    if place.held:
+    if game.over or state.question is None:
+        return _ending(look, game, width, home)
+    if game.stopped:
+        return says(game.stopped, "bad")
+    if game.held:
         retry = key(look, "Space", "Try again, or save elsewhere", "roll")
         return says("The game can't be saved, so it is held.", "bad") + flow([retry], width)
-    if place.win_offered:
+    if game.can(c.PlayOn):
         return says("Everyone else has resigned.", "good") + keys(
-            ("w", "Take the win", "take_win"), ("p", "Play on", "play_on")
+            ("w", "Take the win", c.TakeWin, "do('take_win')"),
+            ("p", "Play on", c.PlayOn, "do('play_on')"),
         )
-    if lines := way_back(look, place, width):
+    if lines := way_back(look, game, width):
         return lines
     names = [shorten(name, _NAME) for name in state.setup.names]
-    if away := sorted(place.awaited & place.absent):
+    if away := sorted(game.awaited & game.absent):
         waiting = f"Waiting for {listed([names[seat] for seat in away])} to come back"
         return says(waiting, "bad") + keys(
-            ("b", "Let a bot take over", "hand_over"), ("a", "New address", "find")
+            ("b", "Let a bot take over", c.HandOver, "hand_over"),
+            ("a", "New address", c.Find, "find"),
         )
     seat, verb = state.question.seat, "choose" if state.question.options else "throw"
-    if (last := place.table.win_offered) is not None:
+    if (last := game.win_offered) is not None:
         seat, verb = last, "take the win or play on"
     row = [look.span("Waiting for ", "dim"), look.span(names[seat], name_role(state.setup, seat))]
     lines = flow([Phrase([*row, look.span(f" to {verb}…", "dim")])], width)
-    # Always on show, since a timer to bring it up would wake an idle table.
-    if seat not in place.seats and place.time_left is None and place.can("go_on"):
-        words = f"Go on without them, after {in_words(place.table.patience)}"
-        lines += flow([quiet_key(look, "n", words, "go_on")], width)
-    return [*lines, *says(audience(place), "dim")[:1]]
+    if seat not in game.seats and game.time_left is None and game.can(c.GoOn):
+        lines += flow([quiet_key(look, "n", "Go on without them", "do('go_on')")], width)
+    return [*lines, *says(audience(game), "dim")[:1]]
 
 
-def way_back(look: Look, place: Place, width: int) -> list[Line]:
+def way_back(look: Look, game: GameView, width: int) -> list[Line]:
     """How to take back the seats here that a bot is playing, if there are any."""
-    if not place.can("come_back"):
+    if not game.can(c.ComeBack):
         return []
-    seats = sorted(place.claimed & (place.recording.standing_in | place.idle))
-    names = listed([shorten(place.history.setup.names[seat], _NAME) for seat in seats])
-    who, name = ("you", "Any key") if len(place.claimed) == 1 else (names, "k")
+    seats = sorted(game.claimed & (game.recording.standing_in | game.idle))
+    names = listed([shorten(game.history.setup.names[seat], _NAME) for seat in seats])
+    who, name = ("you", "Any key") if len(game.claimed) == 1 else (names, "k")
     told = Phrase([look.span(f"A bot is playing for {who}.", "bad")])
-    return flow([told, key(look, name, "Come back", "come_back")], width)
+    return flow([told, key(look, name, "Come back", "do('come_back')")], width)
 
 
-def audience(place: Place) -> str:
-    if place.shared and not place.seats:
-        if place.claimed & place.recording.resigned:
+def audience(game: GameView) -> str:
+    if game.shared and not game.seats:
+        if game.claimed & game.recording.resigned:
             return "You have resigned, and are watching."
-        if place.claimed:
+        if game.claimed:
             return "A bot has your seat for this game."
         return "You are watching this game."
-    return f"Watching: {', '.join(place.watchers)}" if place.watchers else ""
+    return f"Watching: {', '.join(game.watchers)}" if game.watchers else ""
 
 
-def seat_tags(place: Place) -> dict[int, str]:
+def seat_tags(game: GameView) -> dict[int, str]:
     """The word beside each player who isn't simply here."""
-    recording, seats = place.recording, range(len(place.history.state.pawns))
+    recording, seats = game.recording, range(len(game.history.state.pawns))
     tags = {seat: "bot" for seat in seats if recording.bot_level(seat)}
-    tags |= dict.fromkeys(place.absent | place.idle | recording.standing_in, "away")
+    tags |= dict.fromkeys(game.absent | game.idle | recording.standing_in, "away")
     return tags | dict.fromkeys(recording.resigned, "resigned")
 
 
-def made_choices(place: Place) -> bool:
+def made_choices(game: GameView) -> bool:
     """Whether there can be anything to try again."""
-    return any(isinstance(e, Choice) and e.seat in place.claimed for e in place.history.events)
+    return any(isinstance(e, Choice) and e.seat in game.claimed for e in game.history.events)
 
 
-def _ending(look: Look, place: Place, width: int) -> list[Line]:
-    recording, again = place.recording, place.can("rematch")
-    plays = bool(place.claimed) or not place.shared
-    offered = [
-        *[("r", "Rematch" if plays else "Next game", "rematch")] * again,
-        *[("e", "Change the game", "rematch(True)")] * (again and plays),
-        *[("y", "Try it again", "practise")] * made_choices(place),
-    ]
+def _ending(look: Look, game: GameView, width: int, home: str) -> list[Line]:
+    recording, again = game.recording, game.can(c.Rematch)
+    plays = bool(game.claimed) or not game.shared
+    offered = [("r", "Rematch" if plays else "Next game", "rematch")] if again else []
+    if again and plays:
+        offered.append(("e", "Change the game", "rematch(True)"))
+    if made_choices(game):
+        offered.append(("y", "Try it again", "practise"))
     lesser = [
         ("a", "Analysis", "report"),
         ("v", "Replay", "look_back"),
-        ("m", "Menu" if place.is_owner else "Lobby", "menu"),
+        ("m", home, "menu"),
     ]
     series = recording.header.series
     label = f"After game {series.number}:" if series else "Score:"

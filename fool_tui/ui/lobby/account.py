@@ -1,7 +1,6 @@
 """Your name, and what keeps it. A guest whose name belongs to someone else starts here."""
 
-from collections.abc import Awaitable, Callable
-from functools import partial
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,11 +9,14 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from engine import Refusal
+from fool_tui.server import commands as c
 from fool_tui.server.limits import CODE_SECONDS, show_day
-from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.passphrases import check_length
+from fool_tui.server.replies import AccountReply, CodeReply
+from fool_tui.server.views import LobbyView
 from fool_tui.table.clock import in_words
+from fool_tui.table.commands import Command, Rename
+from fool_tui.table.place import Place
 from fool_tui.ui.lobby.sections import Offer, Sections
 from fool_tui.ui.theme.rows import Row
 from fool_tui.ui.themed_app import ThemedApp
@@ -25,15 +27,15 @@ from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, sheet
 _USE_CODE = Offer("", "Use a one-time code", "that your other computer was given", "link")
 
 
-def ask_seat_code(app: ThemedApp, place: LobbyPlace) -> None:
+def ask_seat_code(app: ThemedApp, place: Place[LobbyView]) -> None:
     found = []
 
     async def redeem(typed: str) -> None:
-        found.append(await place.lobby.redeem(place.guest, typed))
+        found.append(await place.do(c.TakeSeat(typed)))
 
     def go(_typed: str | None) -> None:
-        if found and found[0]:
-            app.enter(found[0].place_for(place.guest))
+        if found and isinstance(found[0], Place):
+            app.enter(found[0])
 
     question = "Type the seat code that you were shown, such as abcd-2345."
     app.push_screen(Ask("Take seat", question, redeem), go)
@@ -58,12 +60,11 @@ class AccountScreen(Page[None]):
         HELP,
     ]
 
-    def __init__(self, place: LobbyPlace) -> None:
+    def __init__(self, place: Place[LobbyView], account: AccountReply) -> None:
         super().__init__()
-        self._guest, self._names = place.guest, place.lobby.names
-        self._accounts = place.lobby.store.accounts
+        self._place, self._account = place, account
         self._about, self._offers = Static(markup=False), Offers()
-        self._was_taken = place.guest.name_taken
+        self._was_taken = account.taken is not None
 
     def compose(self) -> ComposeResult:
         title = "That name is taken" if self._was_taken else "Your account"
@@ -71,8 +72,8 @@ class AccountScreen(Page[None]):
         yield KeyBar()
 
     def on_screen_resume(self) -> None:
-        if self._was_taken and not self._guest.name_taken:
-            self.notify(f"You are {self._guest.name}.")
+        if self._was_taken and not self._account.taken:
+            self.notify(f"You are {self._account.name}.")
             self.action_back()
         else:
             self._show()
@@ -85,72 +86,75 @@ class AccountScreen(Page[None]):
         await self.action_choose()
 
     def action_name(self) -> None:
-        self._ask("Rename", "What name will you go by?", self._names.pick)
+        self._ask("Rename", "What name will you go by?", Rename)
 
     def action_link(self) -> None:
         question = "On the computer that has your name, press a in the lobby to get a code."
-        self._ask("Use code", question, self._names.redeem)
+        self._ask("Use code", question, c.Link)
 
     def action_give_passphrase(self) -> None:
-        question = f"The passphrase of {self._guest.asked_name}:"
-        self._ask("Log in", question, self._names.give_passphrase, secret=True)
+        question = f"The passphrase of {self._account.taken}:"
+        self._ask("Log in", question, c.GivePassphrase, secret=True)
 
     def action_passphrase(self) -> None:
         question = "With a passphrase, your name is yours from any computer. Type one:"
 
-        async def check(guest: Guest, again: str, first: str) -> None:
-            if again != first:
-                raise Refusal("the two differ; type it again, or press Esc")
-            await self._names.set_passphrase(guest, first)
-            self.notify("The passphrase is set.")
-
         def repeat(first: str | None) -> None:
+            async def check(again: str) -> None:
+                if again != first:
+                    raise Refusal("the two differ; type it again, or press Esc")
+                await self._do(c.SetPassphrase(again))
+                self.notify("The passphrase is set.")
+
             if first is not None:
-                self._ask("Set", "Type it once more:", partial(check, first=first), secret=True)
+                self.app.push_screen(Ask("Set", "Type it once more:", check, secret=True))
 
         self.app.push_screen(Ask("Go on", question, check_length, secret=True), repeat)
 
     def action_no_passphrase(self) -> None:
         question = "Remove the passphrase? Then only your keys keep your name."
-        self._confirm(question, partial(self._names.set_passphrase, self._guest, None))
+        self._confirm(question, c.SetPassphrase("off"))
 
     def action_remove(self, fingerprint: str) -> None:
         question = f"Remove the key {fingerprint}? It will no longer give your name or seats."
-        self._confirm(question, partial(self._names.remove_key, self._guest, fingerprint))
+        self._confirm(question, c.RemoveKey(fingerprint))
 
     async def action_code(self) -> None:
         with self.app.reporting():
-            code = await self._names.new_code(self._guest)
-            self._about.update(
-                f"Your code is {code}. It works once, within {in_words(CODE_SECONDS)}. "
-                f"On the other computer, run:\n\n{self._guest.ssh_command} link {code}"
-            )
+            if isinstance(reply := await self._place.do(c.NewCode()), CodeReply):
+                self._about.update(
+                    f"Your code is {reply.code}. It works once, within {in_words(CODE_SECONDS)}. "
+                    f"On the other computer, run:\n\n{reply.command}"
+                )
+
+    async def _do(self, command: Command) -> None:
+        if isinstance(reply := await self._place.do(command), AccountReply):
+            self._account = reply
 
     def _ask(
-        self, verb: str, question: str, use: Callable[[Guest, str], object], secret: bool = False
+        self, verb: str, question: str, kind: Callable[[str], Command], secret: bool = False
     ) -> None:
-        self.app.push_screen(Ask(verb, question, partial(use, self._guest), secret=secret))
+        self.app.push_screen(Ask(verb, question, lambda text: self._do(kind(text)), secret=secret))
 
-    def _confirm(self, question: str, remove: Callable[[], Awaitable[None]]) -> None:
+    def _confirm(self, question: str, remove: Command) -> None:
         async def answered(yes: bool | None) -> None:
             if yes:
                 with self.app.reporting():
-                    await remove()
+                    await self._do(remove)
                 self._show()
 
         self.app.push_screen(Confirm("Remove", question), answered)
 
     def _show(self) -> None:
-        self._about.update(self._names.describe(self._guest)[0])
-        items = self._for_an_owner() if self._guest.account else self._for_a_visitor()
+        self._about.update(self._account.description[0])
+        items = self._for_an_owner() if self._account.kept else self._for_a_visitor()
         self._offers.styles.height = min(len(items), 9) + 2
         self._offers.show(items)
 
     def _for_a_visitor(self) -> list[Offer | str]:
-        guest, owner = self._guest, self._accounts.find(self._guest.asked_name)
-        note = "your key will keep it" if guest.keys else "for this visit"
+        note = "your key will keep it" if self._account.keys_in_use else "for this visit"
         items: list[Offer | str] = [Offer("", "Pick another name", note, "name")]
-        if guest.name_taken and owner and owner.has_passphrase:
+        if self._account.taken_has_passphrase:
             items.append(
                 Offer("", "Give its passphrase", "if the name is yours", "give_passphrase")
             )
@@ -160,20 +164,21 @@ class AccountScreen(Page[None]):
         return [Offer("", "Set a passphrase", "to keep this name", "passphrase"), *items]
 
     def _for_an_owner(self) -> list[Offer | str]:
-        guest, account = self._guest, self._guest.account
-        assert account
-        verb = "Change the" if account.has_passphrase else "Set a"
+        account = self._account
+        verb = "Change the" if account.passphrase else "Set a"
         items: list[Offer | str] = [
             Offer("", "Add another computer", "get a one-time code for it", "code"),
             _USE_CODE,
             Offer("", f"{verb} passphrase", "to log in with no key", "passphrase"),
         ]
-        if account.has_passphrase:
+        if account.passphrase:
             items.append(Offer("", "Remove the passphrase", "", "no_passphrase"))
         items += ["", "Keys"] if account.keys else []
         for key in account.keys:
             used = (
-                "in use now" if key.fingerprint in guest.keys else f"used {show_day(key.last_used)}"
+                "in use now"
+                if key.fingerprint in account.keys_in_use
+                else f"used {show_day(key.last_used)}"
             )
             action = f"remove({key.fingerprint!r})"
             items.append(Offer("", f"{key.fingerprint[:22]}…", f"{used}; Enter removes it", action))

@@ -6,9 +6,12 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.commands import Go
+from fool_tui.server.views import LobbyView
+from fool_tui.storage.settings import Settings
 from fool_tui.table.place import Place
-from fool_tui.table.updates import Notice, Update
+from fool_tui.table.updates import Notice, Update, Waiting
+from fool_tui.table.views import GameView
 from fool_tui.ui.base_app import BaseApp
 from fool_tui.ui.lobby.screen import LobbyScreen
 from fool_tui.ui.theme.palettes import Depth
@@ -24,24 +27,26 @@ class LobbyApp(BaseApp):
         Binding("ctrl+n", "next_game", show=False, priority=True, system=True),
     ]
 
-    def __init__(self, place: LobbyPlace, *, unicode: bool, depth: Depth) -> None:
-        super().__init__(place.guest.settings, unicode=unicode, depth=depth, guest=True)
+    def __init__(
+        self, place: Place[LobbyView], settings: Settings, *, unicode: bool, depth: Depth
+    ) -> None:
+        super().__init__(settings, unicode=unicode, depth=depth, guest=True)
         self._place = place
-        self._waiting: list[str] = []  # the ids of the games in which it is the guest's turn
+        self._waiting: tuple[str, ...] = ()  # the ids of the games in which it is the guest's turn
         self._notices: deque[Notice] = deque(maxlen=3)  # a burst of them is shown as one
-        self._is_due = False
+        self._is_due = self._was_offered = False
 
     def on_mount(self) -> None:
         self.push_screen(LobbyScreen(self._place))
-        self._place.guest.subscribe(self._hear)
-        self._catch_up()
+        self._place.subscribe(self._hear)
+        self._place.start()
 
     async def on_unmount(self) -> None:
-        self._place.guest.unsubscribe(self._hear)
+        self._place.unsubscribe(self._hear)
         await self._place.close()
 
     def ssh_command(self) -> str:
-        return self._place.guest.ssh_command
+        return self._place.view().ssh_command
 
     def leave_all(self) -> None:
         while len(self.screen_stack) > 2:
@@ -50,10 +55,10 @@ class LobbyApp(BaseApp):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "next_game" or any(id != _game_on(self.screen) for id in self._waiting)
 
-    def action_next_game(self) -> None:
+    async def action_next_game(self) -> None:
         """The games take turns, unless the one that is open waits behind another screen."""
-        waiting, stack = self._place.waiting(), self.screen_stack
-        ids, open_game = [game.id for game in waiting], len(stack) > 2 and _game_on(stack[2])
+        ids, stack = self._waiting, self.screen_stack
+        open_game = _game_on(stack[2]) if len(stack) > 2 else None
         if not any(id != _game_on(self.screen) for id in ids):
             return
         self.clear_notifications()
@@ -61,24 +66,25 @@ class LobbyApp(BaseApp):
         while len(self.screen_stack) > 3:
             self.pop_screen()
         if not is_hidden:
-            game = waiting[(ids.index(open_game) + 1) % len(ids) if open_game in ids else 0]
-            self.enter(game.place_for(self._place.guest), replace=len(stack) > 2)
+            id = ids[(ids.index(open_game) + 1) % len(ids) if open_game in ids else 0]
+            with self.reporting():
+                if isinstance(place := await self._place.do(Go(id)), Place):
+                    self.enter(place, replace=len(stack) > 2)
 
     def _hear(self, update: Update) -> None:
-        if isinstance(update, Notice) and not self._is_in_sight(update.your_turn):
+        if isinstance(update, Waiting):
+            self._waiting = update.ids
+        elif isinstance(update, Notice) and (not update.aside or self._is_hidden(update.your_turn)):
             self._notices.append(update)
+        else:
+            return
         if not self._is_due:
             self._is_due = True
             self.call_later(self._catch_up)
 
-    def _is_in_sight(self, id: str | None) -> bool:
-        """Whether that game is on the screen, or its screen is about to open."""
-        if id is None:
-            return False
-        if id in map(_game_on, self.screen_stack):
-            return id == _game_on(self.screen)
-        game = self._place.lobby.games.find(id)
-        return bool(game and any(place.person is self._place.guest for place in game.table.places))
+    def _is_hidden(self, id: str | None) -> bool:
+        """Whether that game is open, but beneath another screen."""
+        return id is not None and id in map(_game_on, self.screen_stack[:-1])
 
     def _show(self, notices: list[Notice]) -> None:
         text = " ".join(dict.fromkeys(notice.text for notice in notices))
@@ -92,18 +98,18 @@ class LobbyApp(BaseApp):
     def _catch_up(self) -> None:
         """The guest has news, or their own games, name or settings have changed."""
         self._is_due, offered = False, self.check_action("next_game", ())
-        self._waiting = [game.id for game in self._place.waiting()]
         if self._wanted_look() is not self.look:
             self.apply_look()
         if isinstance(self.screen, LobbyScreen) and self.screen.is_mounted:
             self.screen.show_own()
-        elif offered != self.check_action("next_game", ()):
+        elif offered != self._was_offered:
             self.screen.refresh_bindings()
+        self._was_offered = offered
         if self._notices:
             self._show(list(self._notices))
             self._notices.clear()
 
 
 def _game_on(screen: Screen[Any]) -> str | None:
-    place = getattr(screen, "place", None)
-    return place.recording.header.id if isinstance(place, Place) else None
+    game = getattr(screen, "game", None)
+    return game.recording.header.id if isinstance(game, GameView) else None

@@ -5,7 +5,10 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.binding import BindingType
 
-from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.commands import Challenge, InviteToClassic
+from fool_tui.server.views import LobbyView
+from fool_tui.table.place import Place
+from fool_tui.table.updates import Reply
 from fool_tui.ui.menu.reading import Reading, heading
 from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.dialogs import Ask
@@ -16,7 +19,7 @@ from fool_tui.ui.widgets.picker import Choices
 class InviteDialog(Ask):
     BINDINGS: ClassVar[list[BindingType]] = [*FORM_KEYS, ("enter", "send", "Invite"), BACK]
 
-    def __init__(self, place: LobbyPlace, name: str = "") -> None:
+    def __init__(self, place: Place[LobbyView], name: str = "") -> None:
         super().__init__("Invite", "Whom? They need not be here now.", self._invite, name)
         self._place = place
         labels = {False: "Classic", True: "Free will"}
@@ -27,8 +30,10 @@ class InviteDialog(Ask):
     async def action_send(self) -> None:
         await self.on_input_submitted()
 
-    def _invite(self, name: str) -> None:
-        self.notify(self._place.invite(name, self._free_will.value), timeout=8)
+    async def _invite(self, name: str) -> None:
+        kind = Challenge if self._free_will.value else InviteToClassic
+        if isinstance(reply := await self._place.do(kind(name)), Reply):
+            self.notify(" ".join(reply.prose()), timeout=8)
 
 
 class MessageScreen(Reading):

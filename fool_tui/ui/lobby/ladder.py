@@ -6,9 +6,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.commands import ShowPlayer
+from fool_tui.server.replies import LadderReply, PlayerReply
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES
+from fool_tui.server.views import LobbyView
+from fool_tui.table.place import Place
 from fool_tui.ui.lobby.dialogs import InviteDialog
 from fool_tui.ui.lobby.player import PlayerScreen, rating_text
 from fool_tui.ui.theme.rows import Row, spread
@@ -66,13 +69,13 @@ class LadderScreen(Page[None]):
         HELP,
     ]
 
-    def __init__(self, place: LobbyPlace) -> None:
-        """Raises FoolError if the records can't be read."""
+    def __init__(self, place: Place[LobbyView], ladder: LadderReply) -> None:
         super().__init__()
-        self._place, self._standings = place, place.lobby.store.results.ladder()
-        if (own := place.standing()) and own not in self._standings:
-            self._standings.append(own)
-        self._ladder = Ladder(place.guest.name, {guest.name for guest in place.lobby.guests})
+        self._place, self._standings, lobby = place, list(ladder.standings), place.view()
+        if ladder.own and ladder.own not in self._standings:
+            self._standings.append(ladder.own)
+        self._you = lobby.you
+        self._ladder = Ladder(lobby.you, {name for name, _ in lobby.people})
 
     def compose(self) -> ComposeResult:
         yield Vertical(sheet("The ladder", self._ladder).add_class("tall"), classes="centred")
@@ -84,14 +87,15 @@ class LadderScreen(Page[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self._standings) or action not in ("page", "invite")
 
-    def action_page(self) -> None:
+    async def action_page(self) -> None:
         if (chosen := self._ladder.chosen) and self.app.screen is self:
             with self.app.reporting():
-                self.app.push_screen(PlayerScreen(self._place, chosen.name))
+                if isinstance(page := await self._place.do(ShowPlayer(chosen.name)), PlayerReply):
+                    self.app.push_screen(PlayerScreen(self._place, page))
 
-    def on_row_list_picked(self) -> None:
-        self.action_page()
+    async def on_row_list_picked(self) -> None:
+        await self.action_page()
 
     def action_invite(self) -> None:
         name = chosen.name if (chosen := self._ladder.chosen) else ""
-        self.app.push_screen(InviteDialog(self._place, name * (name != self._place.guest.name)))
+        self.app.push_screen(InviteDialog(self._place, "" if name == self._you else name))

@@ -1,9 +1,8 @@
 """What stands around the lobby's list: the heading, the chat and the people."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.server.store.ladder import Standing
+from fool_tui.server.views import LobbyView
 from fool_tui.table.updates import Notice, Said
 from fool_tui.ui.lobby.sections import title_row
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
@@ -20,14 +19,12 @@ class Heading(Painted):
     DEFAULT_CSS = "Heading { height: 1; }"
     GROUND = "panel"
 
-    def __init__(self, place: LobbyPlace) -> None:
+    def __init__(self, lobby: LobbyView) -> None:
         super().__init__()
-        self._place = place
-        self._standing: Standing | None = None
-        self.message: list[str] = []
+        self._lobby = lobby
 
-    def update(self, width: int) -> None:
-        self._standing, self.message = self._place.standing(), self._place.lobby.extras.motd()
+    def update(self, lobby: LobbyView, width: int) -> None:
+        self._lobby = lobby
         self.styles.height = 1 + len(self._message_rows(width))
         self.redraw()
 
@@ -36,20 +33,20 @@ class Heading(Painted):
         return len(self._wrapped(width)) > _MESSAGE_ROWS
 
     def paint(self, width: int, height: int) -> list[Row]:
-        span, guest, standing = self.look.span, self._place.guest, self._standing
+        span, lobby = self.look.span, self._lobby
         title = [span(f" {ARCANA_MARK} Fool's Journey", "accent")]
         about: Row = []
-        if not guest.account:
-            about = [span("  seat code ", "dim"), span(guest.code, "mystic")]
-        elif standing and standing.rating is not None:
-            about = [span("  rating ", "dim"), span(str(standing.rating), "mystic")]
-        name = span(shorten(guest.name, max(width - width_of(about) - 20, 8)))
+        if lobby.seat_code:
+            about = [span("  seat code ", "dim"), span(lobby.seat_code, "mystic")]
+        elif lobby.rating is not None:
+            about = [span("  rating ", "dim"), span(str(lobby.rating), "mystic")]
+        name = span(shorten(lobby.you, max(width - width_of(about) - 20, 8)))
         if width_of([*title, name, *about]) >= width - 1:
             title = [span(f" {ARCANA_MARK}", "accent")]
         return [spread(title, [name, *about, span(" ")], width), *self._message_rows(width)]
 
     def _wrapped(self, width: int) -> list[Row]:
-        lines = ([self.look.span(line, "mystic")] for line in self.message if line)
+        lines = ([self.look.span(line, "mystic")] for line in self._lobby.message if line)
         return [[self.look.span(" "), *row] for line in lines for row in wrap(line, width - 2)]
 
     def _message_rows(self, width: int) -> list[Row]:
@@ -75,13 +72,12 @@ class Talk(ChatView):
 
 
 class People(Painted):
-    def __init__(self, place: LobbyPlace) -> None:
-        super().__init__()
-        self._place = place
+    people: Sequence[tuple[str, str]] = ()
 
     def paint(self, width: int, height: int) -> list[Row]:
-        people, span, height = self._place.people(), self.look.span, height - 1
+        people, span, height = self.people, self.look.span, height - 1
         shown = people if len(people) <= height else people[: height - 1]
-        rows = [spread([span(g.name)], [span(f" {doing}", "dim")], width) for g, doing in shown]
-        rows += [[span(f"and {len(people) - len(shown)} more", "dim")]] * (shown is not people)
+        rows = [spread([span(name)], [span(f" {doing}", "dim")], width) for name, doing in shown]
+        if shown is not people:
+            rows.append([span(f"and {len(people) - len(shown)} more", "dim")])
         return [title_row(self.look, "Here", width), *rows]

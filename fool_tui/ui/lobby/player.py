@@ -8,8 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
 from fool_tui.server.listing import of_result
-from fool_tui.server.lobby_place import LobbyPlace
+from fool_tui.server.replies import PlayerReply
 from fool_tui.server.store import ladder
+from fool_tui.server.views import LobbyView
+from fool_tui.table.place import Place
 from fool_tui.ui.lobby.dialogs import InviteDialog
 from fool_tui.ui.lobby.sections import title_row
 from fool_tui.ui.theme.rows import Row, fit, spread, wrap
@@ -98,18 +100,17 @@ class PlayerScreen(Page[None]):
         HELP,
     ]
 
-    def __init__(self, place: LobbyPlace, name: str) -> None:
-        """Raises FoolError if there is no such player."""
+    def __init__(self, place: Place[LobbyView], player: PlayerReply) -> None:
         super().__init__()
-        self._place, self._player = place, place.account_named(name)
-        self._record = Record(place.lobby.store.results.page(self._player), self._player.id)
+        self._place, self._player = place, player
+        self._record = Record(player.page, player.account)
 
     def compose(self) -> ComposeResult:
         yield Vertical(sheet("Record", self._record).add_class("tall"), classes="centred")
         yield KeyBar()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "invite" or self._player is not self._place.guest.account
+        return action != "invite" or not self._player.is_you
 
     def action_invite(self) -> None:
-        self.app.push_screen(InviteDialog(self._place, self._player.name))
+        self.app.push_screen(InviteDialog(self._place, self._player.page.standing.name))

@@ -11,12 +11,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
-from fool_tui.server.lobby_place import LOBBY_ACTIONS, LobbyPlace
-from fool_tui.storage.recording import Recording
+from fool_tui.server import commands as c
+from fool_tui.server.replies import AccountReply, LadderReply
+from fool_tui.server.views import LobbyView
 from fool_tui.table.chat import MAX_CHAT
+from fool_tui.table.commands import Command, Say
 from fool_tui.table.place import Place
-from fool_tui.table.room import RoomPlace
-from fool_tui.table.updates import Changed, Notice, Said, Update
+from fool_tui.table.updates import Changed, Notice, Replay, Said, Update
 from fool_tui.ui.lobby.account import AccountScreen, ask_seat_code
 from fool_tui.ui.lobby.dialogs import InviteDialog, MessageScreen
 from fool_tui.ui.lobby.ladder import LadderScreen
@@ -84,11 +85,11 @@ class LobbyScreen(Page[None]):
         COMMANDS,
     ]
 
-    def __init__(self, place: LobbyPlace) -> None:
+    def __init__(self, place: Place[LobbyView]) -> None:
         super().__init__()
-        self._lobby, self._place = place.lobby, place
-        self._heading, self._tables, self._people = Heading(place), Tables(place), People(place)
-        welcome = [f"Welcome, {place.guest.name}.", *place.guest.greeting]
+        self._place, self._lobby = place, place.view()
+        self._heading, self._tables, self._people = Heading(self._lobby), Tables(), People()
+        welcome = [f"Welcome, {self._lobby.you}.", *self._lobby.greeting]
         self._talk = Talk([*self._lobby.chat, *map(Notice, welcome)])
         self._box = TextBox(limit=MAX_CHAT, placeholder="Press t to chat")
         self._timer: asyncio.TimerHandle | None = None
@@ -100,18 +101,18 @@ class LobbyScreen(Page[None]):
         yield Horizontal(Vertical(self._talk, self._box, id="talk"), self._people, id="lower")
         yield KeyBar()
 
-    def on_mount(self) -> None:
-        if self._place.guest.name_taken:
-            self.action_account()
+    async def on_mount(self) -> None:
+        if self._lobby.name_taken:
+            await self.action_account()
 
     def on_screen_resume(self) -> None:
-        self._lobby.subscribe(self._hear)
-        self._talk.catch_up(self._lobby.chat)
+        self._place.subscribe(self._hear)
         self.show_own(from_the_top=True)
+        self._talk.catch_up(self._lobby.chat)
 
     def on_screen_suspend(self) -> None:
         """A hidden lobby hears nothing, and so costs nothing."""
-        self._lobby.unsubscribe(self._hear)
+        self._place.unsubscribe(self._hear)
         if self._timer:
             self._timer.cancel()
             self._timer = None
@@ -120,13 +121,13 @@ class LobbyScreen(Page[None]):
         self.on_screen_suspend()
 
     def on_resize(self, event: events.Resize) -> None:
-        self._heading.update(event.size.width)
+        self._heading.update(self._lobby, event.size.width)
 
     def show_own(self, from_the_top: bool = False) -> None:
         """What concerns this guest is drawn at once."""
-        self._heading.update(self.app.size.width)
         self._stale = True
         self._redraw(from_the_top)
+        self._heading.update(self._lobby, self.app.size.width)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         typing, entry = self.focused is self._box, self._tables.entry
@@ -138,43 +139,39 @@ class LobbyScreen(Page[None]):
             return bool(entry and parameters == (_REFUSALS.get(entry.status),))
         if action == "watch":
             return bool(entry and entry.status in ("open", "invited"))
-        if action == "message":
-            return bool(self._heading.message)
-        return action not in LOBBY_ACTIONS or self._place.refusal(action, entry) is None
+        if action == "rematch":
+            return bool(entry and c.OfferRematch in entry.commands)
+        return action != "message" or bool(self._lobby.message)
 
-    async def action_go(self, _verb: str = "", sit: bool = True) -> None:
-        chosen = self._tables.chosen
-        if isinstance(chosen, Offer):
+    async def action_go(self, _verb: str = "") -> None:
+        if isinstance(chosen := self._tables.chosen, Offer):
             await self.run_action(chosen.action)
-        elif (entry := self._tables.entry) and self._on_top:
-            with self.app.reporting():
-                self._open(await self._place.go(entry, sit))
+        else:
+            await self._do_to_row(c.Go)
 
     async def on_row_list_picked(self) -> None:
         await self.action_go()
 
     async def action_watch(self) -> None:
-        await self.action_go(sit=False)
+        await self._do_to_row(c.Watch)
 
-    def action_decline(self, _verb: str) -> None:
-        if entry := self._tables.entry:
-            with self.app.reporting():
-                self._place.decline(entry)
+    async def action_decline(self, _verb: str) -> None:
+        await self._do_to_row(c.Decline)
 
     async def action_rematch(self) -> None:
-        if (entry := self._tables.entry) and self._on_top:
-            with self.app.reporting():
-                self._open(await self._place.rematch(entry))
+        await self._do_to_row(c.OfferRematch)
 
     async def action_quick(self) -> None:
-        if self._on_top:
-            with self.app.reporting():
-                self._open(await self._place.quick())
+        await self._do(c.Quick())
 
-    def action_open(self) -> None:
-        if self._on_top:
-            with self.app.reporting():
-                self._open(self._place.open())
+    async def action_open(self) -> None:
+        await self._do(c.Open())
+
+    async def action_ladder(self) -> None:
+        await self._do(c.ShowLadder())
+
+    async def action_account(self) -> None:
+        await self._do(c.ShowAccount())
 
     def action_invite(self) -> None:
         self.app.push_screen(InviteDialog(self._place))
@@ -182,16 +179,8 @@ class LobbyScreen(Page[None]):
     def action_seat(self) -> None:
         ask_seat_code(self.app, self._place)
 
-    def action_ladder(self) -> None:
-        if self._on_top:
-            with self.app.reporting():
-                self.app.push_screen(LadderScreen(self._place))
-
-    def action_account(self) -> None:
-        self.app.push_screen(AccountScreen(self._place))
-
     def action_message(self) -> None:
-        self.app.push_screen(MessageScreen(self._heading.message))
+        self.app.push_screen(MessageScreen(list(self._lobby.message)))
 
     def action_say(self) -> None:
         self.set_focus(self._box)
@@ -199,31 +188,43 @@ class LobbyScreen(Page[None]):
     def action_hush(self) -> None:
         self.set_focus(self._tables)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
         with self.app.reporting():
             if event.value.strip():
-                self._lobby.say(self._place.guest, event.value)
+                await self._place.do(Say(event.value))
             self._box.clear()
             self._talk.redraw()
             self.action_hush()
 
-    @property
-    def _on_top(self) -> bool:
-        """A second key can arrive ahead of the screen that the first one opened."""
-        return self.app.screen is self
+    async def _do_to_row(self, kind: type[c.RowCommand]) -> None:
+        if entry := self._tables.entry:
+            await self._do(kind(entry.id))
 
-    def _open(self, what: Place | RoomPlace | Recording) -> None:
-        if isinstance(what, Recording):
-            self.app.push_screen(ReplayScreen(what))
-        else:
-            self.app.enter(what)
+    async def _do(self, command: Command) -> None:
+        """Give a command, and open the screen for what it brings."""
+        if self.app.screen is not self:  # a second key came ahead of the screen that one opened
+            return
+        with self.app.reporting():
+            match await self._place.do(command):
+                case Place() as place:
+                    self.app.enter(place)
+                case Replay(recording=recording):
+                    self.app.push_screen(ReplayScreen(recording))
+                case LadderReply() as ladder:
+                    self.app.push_screen(LadderScreen(self._place, ladder))
+                case AccountReply() as account:
+                    self.app.push_screen(AccountScreen(self._place, account))
 
     def _hear(self, update: Update) -> None:
-        if isinstance(update, Said | Notice):
-            self._talk.note(update)
-        self._stale |= isinstance(update, Changed)
+        match update:
+            case Said() | Notice(aside=True, your_turn=None):
+                self._talk.note(update)
+            case Changed():
+                self._stale = True
+            case _:  # the guest's own news, which the app shows
+                return
         if not self._timer:
-            wait = _GATHER_NEWS + _MORE_PER_GUEST * len(self._lobby.guests) * random.uniform(0.5, 1)
+            wait = _GATHER_NEWS + _MORE_PER_GUEST * len(self._lobby.people) * random.uniform(0.5, 1)
             self._timer = asyncio.get_running_loop().call_later(wait, self.call_later, self._redraw)
 
     def _redraw(self, from_the_top: bool = False) -> None:
@@ -231,6 +232,8 @@ class LobbyScreen(Page[None]):
             self._timer.cancel()
         stale, self._stale, self._timer = self._stale, False, None
         if stale:
-            self._tables.update(from_the_top)
+            self._lobby = self._place.view()
+            self._tables.update(self._lobby, from_the_top)
+            self._people.people = self._lobby.people
             self._people.redraw()
         self._talk.redraw()

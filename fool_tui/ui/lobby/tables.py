@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 
+from engine import State
 from engine.standings import FULL_JOURNEY, progress
-from fool_tui.server.listing import Entry, Facts, facts_of
-from fool_tui.server.lobby_place import LobbyPlace
-from fool_tui.server.tables.hosted_game import HostedGame
+from fool_tui.server.views import Entry, LobbyView
 from fool_tui.ui.lobby.sections import Offer, Sections
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.theme.look import name_role
@@ -25,17 +24,13 @@ _SHORT_UNITS = {"day": "d", "hour": "h", "minute": "min"}
 
 
 class Tables(Sections[Entry]):
-    def __init__(self, place: LobbyPlace) -> None:
-        super().__init__()
-        self._place = place
-
     @property
     def entry(self) -> Entry | None:
         return chosen if isinstance(chosen := self.chosen, Entry) else None
 
-    def update(self, from_the_top: bool = False) -> None:
+    def update(self, lobby: LobbyView, from_the_top: bool = False) -> None:
         """`from_the_top` puts the cursor on the first row, if that waits for the guest."""
-        mine, tables, over = self._place.lists()
+        mine, tables, over = lobby.mine, lobby.tables, lobby.finished
         items: list[Item] = []
         sections: dict[str, Sequence[Item]] = {
             "Your games": mine,
@@ -53,33 +48,33 @@ class Tables(Sections[Entry]):
         return item.id if isinstance(item, Entry) else item
 
     def item_row(self, item: Entry, width: int) -> Row:
-        span, facts = self.look.span, facts_of(item, self._place.guest)
+        span = self.look.span
         role = _ROLES.get(item.status, "dim")
         if item.status == "result":
-            role = "good" if facts.label == "You won" else "mystic"
-        left = [span("  "), *fit([span(facts.label, role)], 11), span(facts.who)]
-        game = item.source if isinstance(item.source, HostedGame) and facts.mine else None
+            role = "good" if item.label == "You won" else "mystic"
+        left = [span("  "), *fit([span(item.label, role)], 11), span(item.who)]
         if width < _ROOMY:
-            note = f"turn {facts.turn}" if game else facts.note
+            note = f"turn {item.turn}" if item.position else item.note
             return spread(left, [span(f" {note} " if len(note) < width // 3 else "", "dim")], width)
-        middle = [span(facts.note, "dim")]
-        if game:
-            middle = [*self._road(game, _MIDDLE - 9), span(f" turn {facts.turn}", "dim")]
-        kind = span(f" {facts.game:<11}", "mystic" if facts.rated else "dim")
-        age = span(f"{_short(facts.age):>7} ", "dim")
+        middle = [span(item.note, "dim")]
+        if item.position:
+            middle = [
+                *self._road(item.position, item.mine, _MIDDLE - 9),
+                span(f" turn {item.turn}", "dim"),
+            ]
+        kind = span(f" {item.game:<11}", "mystic" if item.rated else "dim")
+        age = span(f"{_short(item.age):>7} ", "dim")
         return spread(left, [kind, *fit(middle, _MIDDLE), age], width)
 
     def about(self, item: Item | None) -> Row:
         if not isinstance(item, Entry):
             return []
-        facts = facts_of(item, self._place.guest)
-        if (details := _details(facts)) == facts.game and self.size.width >= _ROOMY:
+        if (details := _details(item)) == item.game and self.size.width >= _ROOMY:
             return []  # the row says that already
         return [self.look.span(f"  {details}", "dim")]
 
-    def _road(self, game: HostedGame, width: int) -> Row:
+    def _road(self, state: State, mine: frozenset[int], width: int) -> Row:
         """The race in small. Where pawns meet, the guest's own is on top."""
-        state, mine = game.table.history.state, game.seats_of(self._place.guest)
         cells: list[Cell] = [("·", "road")] * width
         for seat in sorted(range(len(state.pawns)), key=mine.__contains__):
             at = min(progress(state.pawns[seat]) * width // FULL_JOURNEY, width - 1)
@@ -87,9 +82,9 @@ class Tables(Sections[Entry]):
         return from_cells(cells, self.look)
 
 
-def _details(facts: Facts) -> str:
-    game = "Free will, rated" if facts.rated else facts.game
-    return " · ".join(filter(None, (game, facts.note, *facts.extras)))
+def _details(item: Entry) -> str:
+    game = "Free will, rated" if item.rated else item.game
+    return " · ".join(filter(None, (game, item.note, *item.extras)))
 
 
 def _short(age: tuple[int, str] | None) -> str:

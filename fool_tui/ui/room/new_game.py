@@ -10,13 +10,16 @@ from textual.widgets import Button, Static
 
 from engine import Board, FoolError, Player, Setup
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS
+from fool_tui.storage.boards import known_boards
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.records import CLOCKS, Header, pack_setup, unpack_setup
 from fool_tui.storage.settings import Settings
 from fool_tui.storage.titles import named_path
+from fool_tui.table.clock import EVENING_CLOCKS
 from fool_tui.table.home import begin
 from fool_tui.table.place import Place
 from fool_tui.table.roster import BOT_NAMES, Roster, usual_name, with_bots
+from fool_tui.table.views import GameView
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.key_bar import KeyBar
@@ -29,7 +32,7 @@ _DICE = {
 }
 
 
-class NewGameScreen(Page[Place | None]):
+class NewGameScreen(Page[Place[GameView] | None]):
     """Gives way to the game. The form for a `rematch` hands the game to the screen beneath."""
 
     AUTO_FOCUS = "#move"
@@ -51,7 +54,9 @@ class NewGameScreen(Page[Place | None]):
         roster = self._rematch or _last_roster(self.app.settings)
         rules = replace(roster.rules, move=self._move or roster.rules.move)
         self._roster = replace(roster, board=self._board or roster.board, rules=rules)
-        self._form = RosterForm(self._roster, shared=False)
+        self._form = RosterForm(
+            self._roster, known_boards().values(), EVENING_CLOCKS, ["take_backs"], shared=False
+        )
         self._dice = self._form.options.add("Dice", _DICE, roster.dice)
         buttons = Button("Start the journey", id="start"), Button("Back", id="back")
         form = sheet(
@@ -119,7 +124,7 @@ class NewGameScreen(Page[Place | None]):
         self._form.show(roster, mine=range(MAX_PLAYERS), arranging=True)
 
     def _start_elsewhere(self, header: Header, error: SaveError) -> None:
-        made: list[Place] = []
+        made: list[Place[GameView]] = []
 
         def create(name: str) -> None:
             made.append(begin(header, named_path(name)))
@@ -127,9 +132,9 @@ class NewGameScreen(Page[Place | None]):
         ask = Ask("Save elsewhere", f"{sentence(error)}.\n\nA path to record the game in:", create)
         self.app.push_screen(ask, lambda _: self._begin(made[0]) if made else None)
 
-    def _begin(self, place: Place) -> None:
-        last = pack_setup(place.history.setup)
-        header = place.recording.header
+    def _begin(self, place: Place[GameView]) -> None:
+        header = place.view().recording.header
+        last = pack_setup(header.setup)
         last |= {"dice": header.dice, "clock": header.clock or 0, "take_backs": header.take_backs}
         # TOML has no null.
         last["players"] = [{k: v for k, v in p.items() if v is not None} for p in last["players"]]

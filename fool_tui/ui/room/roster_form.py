@@ -1,6 +1,6 @@
 """The seats, the board and the rules, as the new-game form and the waiting rooms show them."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,6 @@ from textual.widgets import Label
 from engine import Board, HouseRules, Player
 from engine.house_rules import HOUSE_RULES
 from engine.setup import BOT_LEVELS, MAX_NAME, MAX_PLAYERS, PAWNS
-from fool_tui.storage.boards import known_boards
 from fool_tui.table.clock import in_words
 from fool_tui.table.roster import Roster
 from fool_tui.ui.room.options_grid import OptionsGrid
@@ -36,11 +35,20 @@ _TAKE_BACKS = {
     False: ("off", "Nothing can be taken back, so no throw is made twice."),
 }
 _PRIVATE = {
-    False: ("anyone", "Anyone in the lobby may sit down."),
-    True: ("the invited", "Only those whom you invite may sit down. Others may watch."),
+    False: ("anyone", "Anyone in the lobby may sit down or watch."),
+    True: ("the invited", "The table is for those whom you invite, and nobody else sees it."),
 }
-_EVENING_CLOCKS = (15, 30, 60, 120, 300)  # seconds
-_SERVER_CLOCKS = (3600, 86_400, 3 * 86_400)
+_WATCHERS = {
+    False: ("no", "Nobody else can watch a table for the invited."),
+    True: ("yes", "Anyone may watch, even if only the invited may sit down."),
+}
+# By the roster's field.
+_SWITCHES = {
+    "hints": ("Hints", _HINTS),
+    "take_backs": ("Undo", _TAKE_BACKS),
+    "private": ("Open to", _PRIVATE),
+    "watchers": ("Watchers", _WATCHERS),
+}
 
 
 class SeatRow(HorizontalGroup):
@@ -76,7 +84,8 @@ class SeatRow(HorizontalGroup):
         awaited = self.seat in roster.awaited
         # In a waiting room people come and go by themselves, but a seat may be freed.
         kinds = [each for each in _KINDS if not shared or (each == "person") == (kind == "person")]
-        kinds += ["open"] * (can_free and kind == "person")
+        if can_free and kind == "person":
+            kinds.append("open")
         labels = _KINDS | {"person": "kept" if awaited else "you" if shared and mine else "person"}
         self.kind.show(kind, {each: labels[each] for each in kinds})
         self.kind.disabled = not arranging or len(kinds) == 1
@@ -84,11 +93,13 @@ class SeatRow(HorizontalGroup):
         self._occupant.display = not self.box.display
         narrow = is_narrow(self.app.size)
         vacant = "waiting…" if narrow else "waiting for a player…"
-        row = [look.span(vacant * (shared and not (roster.series or roster.private)), "dim")]
+        is_expected = shared and not (roster.series or roster.private)
+        row = [look.span(vacant if is_expected else "", "dim")]
         if player:
             colour = colours_of(roster.players)[self.seat]
             row = [look.token(player, colour), look.span(f" {player.name}", f"name{colour}")]
-            row.append(look.span(" isn't here yet" * (awaited and not narrow), "dim"))
+            if awaited and not narrow:
+                row.append(look.span(" isn't here yet", "dim"))
             self.pawn.show(player.pawn, {p: _PAWNS[p] for p in roster.free_pawns(self.seat)})
             if not self._shown or player.name != self._shown.name:  # or it may be half typed
                 self.box.value = player.name
@@ -97,7 +108,7 @@ class SeatRow(HorizontalGroup):
 
 
 class RosterForm(VerticalGroup):
-    """A `shared` form belongs to a waiting room. A server's has that server's `boards`."""
+    """A `shared` form belongs to a waiting room."""
 
     @dataclass
     class KindChanged(Message):
@@ -110,17 +121,22 @@ class RosterForm(VerticalGroup):
     class GameChanged(Message):
         """`with_game` has the new board and rules."""
 
-    def __init__(self, roster: Roster, *, shared: bool, boards: list[Board] | None = None) -> None:
+    def __init__(
+        self,
+        roster: Roster,
+        boards: Iterable[Board],
+        clocks: Iterable[int],
+        switches: Iterable[str],
+        *,
+        shared: bool,
+    ) -> None:
         super().__init__()
         self.rows = [SeatRow(seat) for seat in range(MAX_PLAYERS)]
         self._shared = shared
         self._move = Choices(MOVE_NAMES, roster.rules.move, "move", HOUSE_RULES["move"], width=12)
         self.options = OptionsGrid()
-        on_server = boards is not None
-        boards = [*(boards or known_boards().values()), roster.board]
-        self._board = self.options.add(
-            "Board", {board: (board.name, _about(board)) for board in boards}, roster.board
-        )
+        notes = {board: (board.name, _about(board)) for board in (*boards, roster.board)}
+        self._board = self.options.add("Board", notes, roster.board)
         self._rules: dict[str, Picker[str]] = {"move": self._move}
         self._rules |= {
             name: self.options.add(
@@ -131,17 +147,10 @@ class RosterForm(VerticalGroup):
             for name, values in HOUSE_RULES.items()
             if name != "move"
         }
-        # The roster's other fields, by name.
-        self._switches: dict[str, Picker[Any]] = {}
-        clocks = (*_EVENING_CLOCKS, *_SERVER_CLOCKS * on_server)
         self._clock = self.options.add("Clock", _clocks(*clocks, roster.clock), roster.clock)
-        self._switches["clock"] = self._clock
-        if shared:
-            self._switches["hints"] = self.options.add("Hints", _HINTS, roster.hints)
-        else:
-            self._switches["take_backs"] = self.options.add("Undo", _TAKE_BACKS, roster.take_backs)
-        if on_server:
-            self._switches["private"] = self.options.add("Open to", _PRIVATE, roster.private)
+        self._switches: dict[str, Picker[Any]] = {"clock": self._clock} | {
+            name: self.options.add(*_SWITCHES[name], getattr(roster, name)) for name in switches
+        }
 
     def compose(self) -> ComposeResult:
         yield field("Game", self._move).add_class("game")
@@ -154,12 +163,14 @@ class RosterForm(VerticalGroup):
         mine: Container[int | None],
         arranging: bool,
         freeable: Container[int] = (),
+        boards: Iterable[Board] = (),
     ) -> None:
         for row in self.rows:
             row.display = row.seat < len(roster.players)
             if row.display:
                 row.show(roster, row.seat in mine, arranging, self._shared, row.seat in freeable)
-        self._board.show(roster.board, self._board.labels | {roster.board: roster.board.name})
+        labels = {board: board.name for board in (*boards, roster.board)}
+        self._board.show(roster.board, self._board.labels | labels)
         if roster.clock and roster.clock not in self._clock.labels:
             self._clock.labels[roster.clock] = in_words(roster.clock)
         for name, picker in self._rules.items():

@@ -10,10 +10,13 @@ from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.widgets import Button, Input
 
 from engine.setup import MIN_PLAYERS
+from fool_tui.table import commands as c
 from fool_tui.table.chat import MAX_CHAT
-from fool_tui.table.room import RoomPlace
+from fool_tui.table.place import Place
 from fool_tui.table.roster import DEFAULT_NAME
+from fool_tui.table.terms import settings_of
 from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
+from fool_tui.table.views import RoomView
 from fool_tui.ui.board.score import score_row
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.theme.rows import Row, wrap
@@ -39,21 +42,22 @@ class RoomScreen(Page[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [*FORM_KEYS, BACK]
 
-    def __init__(self, room: RoomPlace) -> None:
+    def __init__(self, place: Place[RoomView]) -> None:
         super().__init__()
-        self.room = room
+        self.place, self.room = place, place.view()
         self._post = partial(self.call_later, self._take)
         self._playing = self._leaving = False
         self._status = Lines()
         self._invitation = Lines()
-        self._chat = ChatView(room.chat)
+        self._chat = ChatView()
         self._say = TextBox(limit=MAX_CHAT, placeholder="Say something", id="say")
         self._start = Button("Start now", id="start")
         self._sit = Button("Sit down", id="sit")
         self._invite = Button("Invite", id="invite")
 
     def compose(self) -> ComposeResult:
-        self._form = RosterForm(self.room.roster, shared=True, boards=self.room.boards)
+        room = self.room
+        self._form = RosterForm(room.roster, room.boards, room.clocks, room.switches, shared=True)
         leave = Button("Leave", id="leave")
         buttons = Horizontal(self._sit, self._invite, self._start, leave, classes="buttons")
         foot = HorizontalGroup(self._say, buttons)
@@ -64,7 +68,9 @@ class RoomScreen(Page[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.room.subscribe(self._post)
+        for said in self.place.view().chat:
+            self._chat.add(said)
+        self.place.subscribe(self._post)
         self._post(Changed())
         if self.room.me and not self.room.roster.series:
             self._remember(self.room.me.name)
@@ -76,9 +82,9 @@ class RoomScreen(Page[None]):
         self._show()
 
     async def on_unmount(self) -> None:
-        self.room.unsubscribe(self._post)
+        self.place.unsubscribe(self._post)
         if not self._playing:
-            await (self.room.game or self.room).close()
+            await (self.place.game or self.place).close()
 
     def _take(self, update: Update) -> None:
         if isinstance(update, Said | Notice):
@@ -91,55 +97,61 @@ class RoomScreen(Page[None]):
         else:
             self._show()
 
-    def on_roster_form_kind_changed(self, event: RosterForm.KindChanged) -> None:
-        roster, seat = self.room.roster, event.row.seat
-        with self.app.reporting():
-            if self.room.may_free(seat) and event.row.level is None:
-                self.room.free(seat)
-            else:
-                self.room.arrange(roster.with_bot(seat, event.row.level))
-        self._show()
+    async def on_roster_form_kind_changed(self, event: RosterForm.KindChanged) -> None:
+        row = event.row
+        if row.level:
+            await self._do(c.AddBot(row.level, row.seat))
+        elif player := self.room.roster.players[row.seat]:
+            await self._do(c.Free(player.name))
 
-    def on_roster_form_pawn_changed(self) -> None:
-        self._set_me()
+    async def on_roster_form_pawn_changed(self) -> None:
+        await self._set_me()
 
-    def on_roster_form_game_changed(self) -> None:
-        with self.app.reporting():
-            self.room.arrange(self._form.with_game(self.room.roster))
-        self._show()
+    async def on_roster_form_game_changed(self) -> None:
+        roster, switches = self.room.roster, self.room.switches
+        wanted, now = (
+            settings_of(each, switches) for each in (self._form.with_game(roster), roster)
+        )
+        await self._do(*(c.Set(setting) for setting in wanted if setting not in now))
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.input is not self._say:
-            self._set_me()
-        elif event.value.strip():
-            with self.app.reporting():
-                self.room.say(event.value)
-                event.input.clear()
+            await self._set_me()
+        elif event.value.strip() and await self._do(c.Say(event.value)):
+            event.input.clear()
 
-    def on_input_blurred(self, event: Input.Blurred) -> None:
+    async def on_input_blurred(self, event: Input.Blurred) -> None:
         if event.input is not self._say:
-            self._set_me()
+            await self._set_me()
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button is self._start:
+            await self._do(c.Start())
+        elif event.button is self._sit:
+            await self._do(c.Sit())
+        elif event.button is self._invite:
+            question = "Whom? A seat is kept for them, whether they are here or not."
+            self.app.push_screen(
+                Ask("Invite", question, lambda name: self.place.do(c.Invite(name)))
+            )
+        else:
+            self.action_back()
+
+    async def _do(self, *commands: c.Command) -> bool:
+        """Returns whether they were carried out."""
+        is_done = False
         with self.app.reporting():
-            if event.button is self._start:
-                self.room.begin()
-            elif event.button is self._sit:
-                self.room.sit()
-            elif event.button is self._invite:
-                question = "Whom? A seat is kept for them, whether they are here or not."
-                self.app.push_screen(Ask("Invite", question, self.room.invite))
-            else:
-                self.action_back()
+            for command in commands:
+                await self.place.do(command)
+            is_done = True
+        self._show()
+        return is_done
 
     def action_back(self) -> None:
         """Leaving may close the room on other people, so then it asks."""
         room = self.room
-        others = [
-            player.name
-            for seat, player in enumerate(room.roster.players)
-            if player and not player.bot and seat not in {room.my_seat, *room.roster.awaited}
-        ]
+        seats = sorted(room.roster.people - room.roster.awaited - {room.seat})
+        others = [player.name for seat in seats if (player := room.roster.players[seat])]
         if not (others and room.me) or room.keeps_seat:
             super().action_back()
         elif self.app.screen is self:
@@ -151,13 +163,12 @@ class RoomScreen(Page[None]):
             self._leaving = True
             self._show()
 
-    def _set_me(self) -> None:
-        if (me := self.room.me) and self.room.can("name"):
-            row = self._form.rows[self.room.my_seat or 0]
-            if (row.box.value, row.pawn.value) != (me.name, me.pawn):
-                with self.app.reporting():
-                    self.room.set_me(row.box.value, row.pawn.value)
-                    self._remember(row.box.value)
+    async def _set_me(self) -> None:
+        if (me := self.room.me) and self.room.can(c.Rename):
+            row = self._form.rows[self.room.seat or 0]
+            name, pawn = row.box.value, row.pawn.value
+            if (name, pawn) != (me.name, me.pawn) and await self._do(c.Rename(name, pawn)):
+                self._remember(name)
 
     def _remember(self, name: str) -> None:
         """A guest's name is their login's, so only this machine's owner has one kept."""
@@ -165,19 +176,21 @@ class RoomScreen(Page[None]):
             self.app.change_settings(name=name)
 
     def _show(self) -> None:
-        room, look = self.room, self.app.look
+        before, room = self.room, self.place.view()
+        self.room = room
+        look, is_opener = self.app.look, room.can(c.Start)
         if self._leaving:
             if self.app.screen is self:
                 self.app.leave()
             return
-        if room.game:
+        if game := self.place.game:
             if not self._playing and self.app.screen is self:
                 self._playing = True
                 # The rest of a half-typed line would otherwise reach the game as keys, such as q.
                 self.app.chat_draft = self._say.value
-                self.app.enter(room.game, replace=True)
+                self.app.enter(game, replace=True)
             return
-        told = [[look.span(f"{k:>9} ", "dim"), look.span(v, "accent")] for k, v in room.invitation]
+        told = [[look.span(f"{k:>9} ", "dim"), look.span(v, "accent")] for k, v in room.about]
         width = min(self.app.size.width - 4, 74)
         if series := room.roster.series:
             told.append(score_row(look, "    Score", room.roster.players, series.score, width))
@@ -190,13 +203,14 @@ class RoomScreen(Page[None]):
         self.set_class(spare < _ROOMY_FORM, "-crowded")
         self.set_class(spare < _ROOMY_FORM - 1, "-packed")
         focused = self.focused
-        freeable = list(filter(room.may_free, range(len(room.roster.players))))
-        self._form.show(room.roster, [room.my_seat], room.is_opener, freeable)
-        self._invite.display = room.can("invite") and not room.roster.is_full
-        self._start.display = room.is_opener
-        self._sit.display = room.can("sit")
+        self._form.show(room.roster, [room.seat], is_opener, room.freeable, room.boards)
+        self._invite.display = room.can(c.Invite) and not room.roster.is_full
+        self._start.display = is_opener
+        self._sit.display = room.can(c.Sit)
         # Textual would pass the focus on, perhaps to Start, where a chat line's Enter would land.
-        if focused and (focused.disabled or not focused.display):
+        # An arrow that was meant for an open seat mustn't unseat someone who has just come.
+        taken = [self._form.rows[seat].kind for seat in room.roster.people - before.roster.people]
+        if focused and (focused.disabled or not focused.display or focused in taken):
             self.set_focus(self._say)
 
     def _standing(self) -> Row:
@@ -204,15 +218,17 @@ class RoomScreen(Page[None]):
         room, roster = self.room, self.room.roster
         awaited = roster.awaited_names
         if room.me is None:
-            why = f": {reason}" if (reason := room.refusal("sit")) else ", and a seat is open"
+            why = f": {reason}" if (reason := room.refusal(c.Sit)) else ", and a seat is open"
             words = f"You are watching{why}."
         elif awaited:
             words = f"Waiting for {listed(awaited)}."
             if room.keeps_seat:
                 words += " If you leave, your seat is kept."
-            elif room.is_opener and len(roster.seated) - len(awaited) >= MIN_PLAYERS:
+            elif room.can(c.Start) and len(roster.seated) - len(awaited) >= MIN_PLAYERS:
                 words += " You can start without them."
-        elif not room.is_opener:
+        elif room.refusal(c.Say):
+            words = "The game is beginning."
+        elif not room.can(c.Start):
             words = "The game begins when the one who opened the table starts it."
         elif roster.is_full:
             words = "The seats are full. Start when everyone is ready."
@@ -220,4 +236,6 @@ class RoomScreen(Page[None]):
             words = "Wait for a friend, or put a bot in an open seat."
         else:
             words = "Start when everyone is here."
+        if room.watchers and room.me:
+            words += f" Watching: {listed(room.watchers)}."
         return [self.app.look.span(words, "mystic")]

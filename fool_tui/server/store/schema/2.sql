@@ -12,3 +12,9 @@ UPDATE parts SET lost = NOT won
 
 -- Ratings that rest on ten games or more stand above the provisional ones.
 UPDATE standings SET sort_key = 2e9 + mu WHERE rated_games >= 10;
+
+-- A finished game by the name of its file, as JSON: its row in the lobby, and who may see it.
+CREATE TABLE archive (
+    file TEXT PRIMARY KEY,
+    game TEXT NOT NULL
+);

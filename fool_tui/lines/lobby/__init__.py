@@ -1,1 +1,0 @@
-"""A server's lobby, in prose and in JSON."""

@@ -1,0 +1,147 @@
+"""What the lobby's commands give back, each with its prose and its JSON."""
+
+from typing import Any
+
+from fool_tui.server.limits import CODE_SECONDS
+from fool_tui.server.listing import of_result
+from fool_tui.server.reports import GameRow, game_lines, ladder_lines, standing_row
+from fool_tui.server.store.accounts import Key
+from fool_tui.server.store.ladder import Page, Standing
+from fool_tui.server.views import Entry, LobbyView
+from fool_tui.table.clock import in_words
+from fool_tui.table.updates import PROTOCOL_VERSION, Reply
+from fool_tui.words.phrases import counted, listed
+
+_LATEST = 5  # games on a player's page
+
+
+class Listing(Reply, frozen=True):
+    """In prose its rows are numbered, from 1."""
+
+    view: LobbyView
+    others: list[Entry]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.view.mine, *self.others]
+
+    @property
+    def left_out(self) -> int:
+        return len(self.view.tables) + len(self.view.finished) - len(self.others)
+
+    def prose(self) -> list[str]:
+        lines = [f"{number}. {entry.prose()}" for number, entry in enumerate(self.entries, 1)]
+        if self.others:
+            lines.insert(len(self.view.mine), "Other tables:")
+        if self.view.mine:
+            lines.insert(0, "Your games:")
+        if self.left_out:
+            lines.append(f"For {self.left_out} more, type: list all")
+        number = "a number to go there, " if self.entries else ""
+        return [*lines, f"This is the lobby. Type {number}quick to play a bot, or help."]
+
+    def json(self) -> dict[str, Any]:
+        lobby = {
+            "protocol": PROTOCOL_VERSION,
+            "you": self.view.you,
+            "message": [*self.view.greeting, *self.view.message],
+            "tables": [entry.json() for entry in self.entries],
+            "left_out": self.left_out,
+        }
+        return {"lobby": lobby}
+
+
+class WhoReply(Reply, frozen=True):
+    people: list[tuple[str, str]]
+
+    def prose(self) -> list[str]:
+        people = [f"{name} ({doing})" if doing else name for name, doing in self.people]
+        return [f"Here: {listed(people)}."]
+
+    def json(self) -> dict[str, Any]:
+        return {"who": [{"name": name, "doing": doing or None} for name, doing in self.people]}
+
+
+class LadderReply(Reply, frozen=True):
+    standings: list[Standing]
+    own: Standing | None
+
+    def prose(self) -> list[str]:
+        return ladder_lines(self.standings, self.own)
+
+    def json(self) -> dict[str, Any]:
+        return {"ladder": list(map(standing_row, self.standings))}
+
+
+class PlayerReply(Reply, frozen=True):
+    page: Page
+    account: str
+    is_you: bool
+
+    def prose(self) -> list[str]:
+        page, who = self.page, self.page.standing.name
+        if not page.standing.games:
+            return [f"{who} has not finished a game yet."]
+        rivals = [
+            f"Against {name}: {counted(games, 'game')}; {who} won {wins}, and {name} {losses}."
+            for name, games, wins, losses in page.rivals
+        ]
+        latest = [of_result(game, self.account, "").prose() for game in page.recent[:_LATEST]]
+        return [
+            f"Number {ladder_lines([page.standing], None)[0]}",
+            *rivals,
+            "Latest games:",
+            *latest,
+        ]
+
+    def json(self) -> dict[str, Any]:
+        against = {
+            name: {"games": games, "wins": wins, "losses": losses}
+            for name, games, wins, losses in self.page.rivals
+        }
+        latest = [
+            {"id": game.id, "players": [p.name for p in game.players], "winner": game.winner}
+            for game in self.page.recent
+        ]
+        return {"record": standing_row(self.page.standing) | {"against": against, "latest": latest}}
+
+
+class AccountReply(Reply, frozen=True, kw_only=True):
+    name: str
+    kept: bool
+    keys: tuple[Key, ...]
+    passphrase: bool
+    seat_code: str | None
+    keys_in_use: tuple[str, ...]
+    taken: str | None  # the name that was asked for, if it is someone else's
+    taken_has_passphrase: bool
+    description: list[str]
+
+    def prose(self) -> list[str]:
+        return self.description
+
+    def json(self) -> dict[str, Any]:
+        about = {key: getattr(self, key) for key in ("name", "kept", "passphrase", "seat_code")}
+        return {"account": about | {"keys": [key.fingerprint for key in self.keys]}}
+
+
+class CodeReply(Reply, frozen=True):
+    code: str
+    command: str  # what uses it
+
+    def prose(self) -> list[str]:
+        return [f"Within {in_words(CODE_SECONDS)}, run this on the other computer:", self.command]
+
+    def json(self) -> dict[str, Any]:
+        return {"code": self.code, "seconds": CODE_SECONDS}
+
+
+class GamesReply(Reply, frozen=True):
+    games: list[GameRow]
+
+    def prose(self) -> list[str]:
+        return game_lines(self.games)
+
+
+class FileReply(Reply, frozen=True):
+    data: bytes
