@@ -15,7 +15,7 @@ from fool_tui.server.views import LobbyView
 from fool_tui.table.commands import Command, Quit
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Notice, Reply, Said, Update, Waiting
-from fool_tui.typed import holds_secret
+from fool_tui.typed import masked
 
 MAX_STRAY_LINES = 200  # in a row from a pipe, such as answers that a game left over
 
@@ -71,7 +71,7 @@ class LobbyDialogue:
         if not typed or typed.isdecimal():
             command = Go(typed) if typed else ListTables()
         if command is None:
-            word = "that" if holds_secret(line) else quote(typed.split()[0])
+            word = quote(masked(typed.split()[0]))
             raise Refusal(f"{word} is not a command of the lobby; type help for the list")
         if isinstance(command, RowCommand) and self._listed:
             ids = {str(number): entry.id for number, entry in enumerate(self._listed.entries, 1)}
