@@ -75,23 +75,6 @@ def _in_plain_words(message: str) -> str:
     return show_path(f"{repr(key) if key else 'it'} {fault}"[:160])
 
 
-def need(record: object, key: str, kind: type[T]) -> T:
-    """A record's value of exactly this type, or a FileError."""
-    if not isinstance(record, dict):
-        raise FileError(f"expected a map with {key!r}, found {quote(record)}")
-    if key not in record:
-        raise FileError(f"{key!r} is missing")
-    value = record[key]
-    if type(value) is not kind:
-        words = _TYPE_WORDS | {"list": "a list", "dict": "a map", "bytes": "bytes"}
-        raise FileError(f"{key!r} must be {words[kind.__name__]}, not {quote(value)}")
-    return value
-
-
-def optional(record: Record, key: str, kind: type[T]) -> T | None:
-    return None if record.get(key) is None else need(record, key, kind)
-
-
 class Origin(Struct, frozen=True):
     """The game that a branch was taken from, and the event after which it was."""
 
@@ -107,9 +90,10 @@ class Series(Struct, frozen=True):
     score: Annotated[dict[str, Count], Meta(max_length=MAX_SCORED)]  # by name, before this game
 
     def __post_init__(self) -> None:
-        for name, wins in self.score.items():
-            if Player(name).name != name or wins >= self.number:
-                raise FileError(f"in game {self.number}, {quote(name)} can't have {wins} wins")
+        score = {Player(name).name: wins for name, wins in self.score.items()}
+        if any(wins >= self.number for wins in score.values()):
+            raise FileError(f"the score before game {self.number} can't be {quote(score)}")
+        msgspec.structs.force_setattr(self, "score", score)
 
 
 class BoardRecord(Struct, frozen=True):
@@ -241,19 +225,6 @@ def pack_setup(setup: Setup) -> Record:
 
 def unpack_setup(record: Record) -> Setup:
     return convert(record, SetupRecord).unpack()
-
-
-def pack_board(board: Board) -> Record:
-    record: Record = plain(BoardRecord.of(board))
-    return record
-
-
-def unpack_board(record: Record) -> Board:
-    return convert(record, BoardRecord).unpack()
-
-
-def unpack_series(record: Record | None) -> Series | None:
-    return None if record is None else convert(record, Series)
 
 
 def pack_header(header: Header) -> Record:

@@ -58,3 +58,8 @@ def test_a_seat_change_of_1_1_means_what_its_own_record_does(old, kind):
 def test_a_rule_that_is_not_stated_is_played_as_it_was_then():
     rules = unpack_rules({})
     assert (rules.ending, rules.death, rules.move) == ("bounce", "override", "total")
+
+
+def test_a_score_keeps_its_names_when_an_editor_decomposes_their_accents():
+    text = (STORED / "game.jsonl").read_text("utf-8").replace("\\u00eb", "e\u0308")
+    assert imported(text.encode()).score == {"Ann": 1, "Zoë": 1, "Cy": 0}

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -45,7 +46,11 @@ def test_the_script_finds_the_same_games_and_overwrites_none(tmp_path):
         assert (new.header, new.records[1:]) == (old.header, old.records[1:])
     assert kept.read_bytes() == BUNDLED["short-and-sharp"].read_bytes()
     outcomes = json.loads((tmp_path / "outcomes.json").read_text())
-    assert outcomes == OUTCOMES | {"full-table": "released"}
+    assert outcomes.pop("full-table") == "released"
+    assert outcomes.keys() == OUTCOMES.keys() - {"full-table"}
+    for title, outcome in outcomes.items():  # today's set-up states more, so its bytes differ
+        checksum = zlib.crc32((tmp_path / f"{title}.fool").read_bytes())
+        assert outcome == OUTCOMES[title] | {"file_crc32": checksum}
 
 
 def test_a_wheel_built_from_the_sdist_finds_them_inside_the_package(tmp_path):
