@@ -10,7 +10,7 @@ from fool_tui.server.store.ladder import Page, Standing
 from fool_tui.server.views import Entry, LobbyView
 from fool_tui.table.clock import in_words
 from fool_tui.table.updates import PROTOCOL_VERSION, Reply
-from fool_tui.words.phrases import counted, listed
+from fool_tui.words.phrases import listed
 
 _LATEST = 5  # games on a player's page
 
@@ -82,23 +82,11 @@ class PlayerReply(Reply, frozen=True):
         page, who = self.page, self.page.standing.name
         if not page.standing.games:
             return [f"{who} has not finished a game yet."]
-        rivals = [
-            f"Against {name}: {counted(games, 'game')}; {who} won {wins}, and {name} {losses}."
-            for name, games, wins, losses in page.rivals
-        ]
         latest = [of_result(game, self.account, "").prose() for game in page.recent[:_LATEST]]
-        return [
-            f"Number {ladder_lines([page.standing], None)[0]}",
-            *rivals,
-            "Latest games:",
-            *latest,
-        ]
+        return [*page.player.prose(), "Latest games:", *latest]
 
     def json(self) -> dict[str, Any]:
-        against = {
-            name: {"games": games, "wins": wins, "losses": losses}
-            for name, games, wins, losses in self.page.rivals
-        }
+        against = dict(self.page.player.rivals)
         latest = [
             {"id": game.id, "players": [p.name for p in game.players], "winner": game.winner}
             for game in self.page.recent

@@ -7,7 +7,7 @@ from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.tables.ids import short_id
-from fool_tui.storage.outcome import Outcome
+from fool_tui.storage.result import Outcome
 
 MAX_RESULTS = 500
 
@@ -81,5 +81,5 @@ def ladder_lines(ladder: list[Standing], own: Standing | None) -> list[str]:
 def _standing_line(standing: Standing) -> str:
     rank, name, games, wins, fair_share, rating, _ = standing
     rated = "unrated" if rating is None else f"rated {rating}"
-    rated += " (provisional)" if standing.provisional else ""
+    rated += " but still new" if standing.provisional else ""
     return f"{rank}. {name}, {rated}: won {wins} of {games}; a fair share is {fair_share:.1f}."

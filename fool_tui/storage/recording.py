@@ -21,7 +21,6 @@ from fool_tui.storage.frames import (
     frame_end,
     unframe,
 )
-from fool_tui.storage.outcome import Outcome, outcome_of
 from fool_tui.storage.records import (
     FOR_GOOD,
     MAX_SCORED,
@@ -35,7 +34,7 @@ from fool_tui.storage.records import (
     unpack_header,
 )
 from fool_tui.storage.released import upgrade
-from fool_tui.storage.result import Answerer, Result, answerers_of, result_of
+from fool_tui.storage.result import Answerer, Outcome, Result, answerers_of, outcome_of, result_of
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000

@@ -6,6 +6,7 @@
 import os
 import re
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
 
@@ -209,6 +210,15 @@ class _ChangeRecord(Struct):
     level: str | None = None
 
 
+_CHANGES = {
+    "hand_over": "A {level} bot takes over from {name}.",
+    "resigned": "{name} resigns, and a bot takes the seat.",
+    "stand_in": "A bot now plays for {name}, who can take the seat back.",
+    "returned": "{name} takes the seat back.",
+    "took_win": "{name} takes the win, as the others have resigned.",
+}
+
+
 class SeatChange(NamedTuple):
     """What became of a person's seat just after the event numbered `after`."""
 
@@ -216,6 +226,9 @@ class SeatChange(NamedTuple):
     seat: int
     kind: Kind
     level: str = DEFAULT_LEVEL  # of the bot that plays it from then on
+
+    def words(self, names: Sequence[str]) -> str:
+        return _CHANGES[self.kind].format(name=names[self.seat], level=self.level)
 
 
 def pack_setup(setup: Setup) -> Record:

@@ -9,17 +9,17 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
-from engine import History
+from engine import History, State
 from engine.board import FIRST_TILE
 from engine.cards import CARD_AT, WORLD
 from engine.happenings import Happening, TileActed, Won
 from fool_tui.storage.frames import Record
-from fool_tui.storage.outcome import Outcome
 from fool_tui.storage.records import FOR_GOOD, Header, SeatChange
 from fool_tui.words.phrases import sentence
 
 # A stand-in is any bot in a person's seat, for a while or for good.
 Answerer = Literal["person", "clock", "stand_in", "bot"]
+Outcome = Literal["play", "resignation", "abandoned"]
 Mark = Literal["win", "loss"]
 
 
@@ -109,6 +109,20 @@ def ending(outcome: Outcome | None, winner: str | None, credited: bool) -> str:
         case "play" if credited:
             return f"{winner} wins"
     return f"a bot wins in {winner or 'a player'}'s seat"
+
+
+def outcome_of(state: State, count: int, latest: dict[int, SeatChange]) -> Outcome | None:
+    """`latest` is the change that holds for each seat now, after `count` events."""
+    if state.winner is not None:
+        return "play"
+    # Release 1.0 knew nothing of a win that was taken, and may have played on.
+    if any(change.kind == "took_win" and change.after == count for change in latest.values()):
+        return "resignation"
+    kinds = {seat: change.kind for seat, change in latest.items()}
+    people = (seat for seat, player in enumerate(state.setup.players) if not player.bot)
+    if "resigned" in kinds.values() and all(kinds.get(seat) in FOR_GOOD for seat in people):
+        return "abandoned"
+    return None
 
 
 def result_of(game: Recorded) -> Result:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine import Setup
 from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
-from fool_tui.storage.outcome import change_words
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
 from fool_tui.words.phrases import counted
@@ -72,7 +71,7 @@ def event_story(
         yield line.text(names)
     yield from comments
     changes = (change for change in recording.seat_changes if change.after == number)
-    yield from (change_words(change, names) for change in changes)
+    yield from (change.words(names) for change in changes)
 
 
 def asides(recording: Recording) -> list[tuple[int, str]]:
@@ -81,7 +80,7 @@ def asides(recording: Recording) -> list[tuple[int, str]]:
     names = header.setup.names
     said = [(0, sentence) for sentence in _circumstances(recording)]
     said += [(number, _timeout_words(recording, number)) for number in recording.timed_out]
-    said += [(change.after, change_words(change, names)) for change in recording.seat_changes]
+    said += [(change.after, change.words(names)) for change in recording.seat_changes]
     if header.origin and 0 < header.origin.event <= last:
         said.append((header.origin.event, "Here this branch leaves the game that it came from."))
     if outcome and not recording.result.credited:

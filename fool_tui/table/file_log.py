@@ -10,7 +10,6 @@ from engine.refusals import pending
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.outcome import change_words
 from fool_tui.storage.records import Kind, pack_change, pack_event, pack_take_back
 from fool_tui.table.answers import Answer
 from fool_tui.table.chance import chance_for, throw
@@ -114,7 +113,7 @@ class FileLog(Log):
             return Rewound(history.count, undone)
         if record["type"] in ("throw", "choice"):
             return Appended(history.count, history.steps[-1])
-        return Notice(change_words(self.file.recording.seat_changes[-1], history.setup.names))
+        return Notice(self.file.recording.seat_changes[-1].words(history.setup.names))
 
     def _undone(self, count: int) -> str:
         first, *later = self._history.events[count:]

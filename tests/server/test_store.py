@@ -73,7 +73,16 @@ async def test_the_ladder_and_a_page(store):
     ]
     page = store.results.page(cy)
     assert page.standing == store.results.ladder(1, offset=2)[0]
-    assert page.rivals == [("Ann", 2, 1, 1), ("Bob", 1, 1, 0), ("Di", 1, 1, 0)]
+    assert page.player.last_games == [True, False]
+    assert list(page.player.prose()) == [
+        "Cy has won 1 of 2 (50%).",
+        "Ladder: number 3.",
+        "Rating: none yet.",
+        "Fair share: 0.8 wins.",
+        "Against Ann: 1 to 1 in 2 games.",
+        "Against Bob: 1 to 0 in 1 game.",
+        "Against Di: 1 to 0 in 1 game.",
+    ]
     assert [game.id for game in page.recent] == ["3", "2"]
     assert store.results.standing(new).rank == 0
     assert [game.id for game in store.results.unseen(bob)] == ["2", "1"]

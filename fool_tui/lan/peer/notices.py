@@ -7,7 +7,6 @@ from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.log.seats import Resignation
 from fool_tui.lan.peer.neighbours import Link, Neighbours
 from fool_tui.lan.peer.signer import Signer
-from fool_tui.storage.outcome import change_words
 from fool_tui.table.chat import watcher_label
 from fool_tui.table.updates import Changed, Notice, Subscriber
 
@@ -90,7 +89,7 @@ class Notices:
             )
         for change in changes:
             if change.kind != "hand_over":
-                self._tell(Notice(change_words(change, self._ledger.terms.names)))
+                self._tell(Notice(change.words(self._ledger.terms.names)))
 
     def left_behind(self, signers: Sequence[int], seats: Sequence[int], events: int) -> None:
         names = self._neighbours.names

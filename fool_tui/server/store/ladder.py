@@ -8,6 +8,8 @@ from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.database import Database
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES, Skill
 from fool_tui.server.store.results import Part, PastGame, write_result
+from fool_tui.words.phrases import counted
+from fool_tui.words.player_page import LAST_GAMES, PlayerPage, Score
 
 RIVALS_SHOWN, GAMES_SHOWN, RATINGS_SHOWN = 20, 20, 60
 _STANDINGS = (
@@ -32,19 +34,20 @@ class Standing(NamedTuple):
     def provisional(self) -> bool:
         return 0 < self.rated_games < PROVISIONAL_GAMES
 
-
-class Rival(NamedTuple):
-    """Games shared with another player. `wins` are ours, and `losses` are those that they won."""
-
-    name: str
-    games: int
-    wins: int
-    losses: int
+    @property
+    def facts(self) -> list[tuple[str, str]]:
+        rating = f"{self.rating} after {counted(self.rated_games, 'game')}"
+        if self.rating is None:
+            rating = "none yet"
+        elif self.provisional:
+            rating = f"{self.rating}, still new"
+        share = f"{self.fair_share:.1f} wins"
+        return [("Ladder", f"number {self.rank}"), ("Rating", rating), ("Fair share", share)]
 
 
 class Page(NamedTuple):
     standing: Standing
-    rivals: list[Rival]  # the most played first
+    player: PlayerPage
     recent: list[PastGame]  # the latest first
     ratings: list[int]  # after each of the latest rated games, in order
 
@@ -117,12 +120,14 @@ class Results:
             account.id,
             RATINGS_SHOWN,
         )
-        return Page(
-            self.standing(account),
-            [Rival(*row) for row in rivals],
-            self.of(account),
-            [rating for (rating,) in reversed(ratings)],
+        standing, recent = self.standing(account), self.of(account)
+        own = ([p for p in game.players if p.account == account.id and p.verb] for game in recent)
+        last = [any(part.won for part in parts) for parts in own if parts][:LAST_GAMES]
+        scores = [(name, Score(games=g, wins=w, losses=lost)) for name, g, w, lost in rivals]
+        player = PlayerPage(
+            standing.name, standing.games, standing.wins, last[::-1], standing.facts, scores
         )
+        return Page(standing, player, recent, [rating for (rating,) in reversed(ratings)])
 
     def _results(self, numbers: str, *values: object) -> list[PastGame]:
         rows = self._database.read(

@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES, Skill, after_game
-from fool_tui.storage.outcome import Outcome
-from fool_tui.storage.result import Result, ending
+from fool_tui.storage.result import Outcome, Result, ending
 
 _TIER = 1e9  # between the sort keys of the unrated, the provisional and the rest
 

@@ -1,5 +1,6 @@
-"""The ladder: the rated by rating, and then the rest by wins above their fair share."""
+"""The ladder, and a player's page."""
 
+from itertools import zip_longest
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -7,19 +8,23 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
 from fool_tui.server.commands import ShowPlayer
+from fool_tui.server.listing import of_result
 from fool_tui.server.replies import LadderReply, PlayerReply
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES
 from fool_tui.server.views import LobbyView
 from fool_tui.table.place import Place
 from fool_tui.ui.lobby.dialogs import InviteDialog
-from fool_tui.ui.lobby.player import PlayerScreen, rating_text
-from fool_tui.ui.theme.rows import Row, spread
+from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
+from fool_tui.ui.theme.rows import Row, fit, spread
 from fool_tui.ui.widgets.key_bar import KeyBar
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, sheet
+from fool_tui.ui.widgets.painted import Painted
 from fool_tui.ui.widgets.row_list import RowList
 
 _ROOMY = 56  # columns, from which the fair share is shown
+_SIDE_BY_SIDE = 64
+_LEVELS = "▁▂▃▄▅▆▇█"
 
 
 class Ladder(RowList[Standing]):
@@ -31,8 +36,8 @@ class Ladder(RowList[Standing]):
         return item.name
 
     def heading(self, width: int) -> Row:
-        share = f"{'Fair share':>12}" * (width >= _ROOMY)
-        right = self.look.span(f"{'Rating':>7}{'Games':>6}{'Wins':>5}{share} ", "dim")
+        share = f"{'Fair share':>12}" if width >= _ROOMY else ""
+        right = self.look.span(f"{'Rating':>9}{'Games':>6}{'Wins':>5}{share} ", "dim")
         return spread([self.look.span("     Player", "dim")], [right], width)
 
     def row(self, item: Standing, width: int) -> Row:
@@ -40,10 +45,15 @@ class Ladder(RowList[Standing]):
         left = [
             span(f"{item.rank or '':>3}  ", "accent" if 0 < item.rank <= 3 else "dim"),
             span(item.name, "accent" if is_own else None),
-            span(" here" * (item.name in self._here and not is_own), "good"),
+            span(" here" if item.name in self._here and not is_own else "", "good"),
         ]
-        right = [span(f"{rating_text(item):>7}", "mystic"), span(f"{item.games:>6}{item.wins:>5}")]
-        right.append(span(f"{item.fair_share:>12.1f}" * (width >= _ROOMY) + " ", "dim"))
+        share = f"{item.fair_share:>12.1f}" if width >= _ROOMY else ""
+        right = [
+            span("new " if item.provisional else "", "dim"),
+            span(f"{item.rating or '':>4}", "mystic"),
+            span(f"{item.games:>6}{item.wins:>5}"),
+            span(f"{share} ", "dim"),
+        ]
         return spread(left, right, width)
 
     def about(self, item: Standing | None) -> Row:
@@ -52,10 +62,74 @@ class Ladder(RowList[Standing]):
         elif item.rating is None:
             text = "Only Free will between people is rated."
         elif item.provisional:
-            text = f"? marks a rating from under {PROVISIONAL_GAMES} games."
+            text = f"New ratings rank last, for {PROVISIONAL_GAMES} games."
         else:
             text = "A fair share is the wins that luck alone would bring."
         return [self.look.span(f" {text}", "dim")]
+
+
+class Record(Painted):
+    DEFAULT_CSS = "Record { height: 1fr; }"
+
+    def __init__(self, reply: PlayerReply) -> None:
+        super().__init__()
+        self._page, self._account = reply.page, reply.account
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        look, player = self.look, self._page.player
+        name = [look.span(player.name, "accent")]
+        if not player.games:
+            return [name, [look.span("No finished game yet.", "dim")]]
+        top = [name, *fact_rows(look, player), *self._trend(width), []]
+        room, more = height - len(top), "see plain mode"
+        if width < _SIDE_BY_SIDE:
+            return [*top, *rival_rows(look, player, width, room // 2, more), *self._recent(width)]
+        half = (width - 4) // 2
+        rivals = rival_rows(look, player, half, room, more)
+        pairs = zip_longest(rivals, self._recent(half), fillvalue=Row())
+        return top + [[*fit(left, half + 4), *right] for left, right in pairs]
+
+    def _trend(self, width: int) -> list[Row]:
+        ratings = self._page.ratings[-max(width - 16, 1) :]
+        if len(ratings) < 2 or not self.look.unicode:
+            return []
+        low, rise = min(ratings), max(ratings) - min(ratings) or 1
+        curve = "".join(_LEVELS[(each - low) * (len(_LEVELS) - 1) // rise] for each in ratings)
+        return [fact_row(self.look, "Trend", [self.look.span(curve)])]
+
+    def _recent(self, width: int) -> list[Row]:
+        span, rows = self.look.span, [[self.look.span("Latest games", "mystic")]]
+        for result in self._page.recent:
+            facts = of_result(result, self._account, subject="")
+            change = result.players[min(facts.mine)].change
+            left = [span(f"{facts.label:<5}", "good" if facts.label == "Won" else "dim")]
+            right = span(f" {facts.game if change is None else format(change, '+')}", "dim")
+            rows.append(spread([*left, span(facts.who)], [right], width))
+        return rows
+
+
+class PlayerScreen(Page[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "invite", "Invite", priority=True, tooltip="Invite this player to a game"),
+        BACK,
+        QUIT,
+        HELP,
+    ]
+
+    def __init__(self, place: Place[LobbyView], player: PlayerReply) -> None:
+        super().__init__()
+        self._place, self._player = place, player
+        self._record = Record(player)
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(sheet("Record", self._record).add_class("tall"), classes="centred")
+        yield KeyBar()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "invite" or not self._player.is_you
+
+    def action_invite(self) -> None:
+        self.app.push_screen(InviteDialog(self._place, self._player.page.standing.name))
 
 
 class LadderScreen(Page[None]):
