@@ -62,7 +62,7 @@ class Ladder(RowList[Standing]):
         elif item.rating is None:
             text = "Only Free will between people is rated."
         elif item.provisional:
-            text = f"New ratings rank last, for {PROVISIONAL_GAMES} games."
+            text = f"New ratings rank lower, for {PROVISIONAL_GAMES} games."
         else:
             text = "A fair share is the wins that luck alone would bring."
         return [self.look.span(f" {text}", "dim")]
