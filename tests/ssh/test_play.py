@@ -142,7 +142,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
     code = re.search(r"seat code is (\w{4}-\w{4})", bob.text)[1]
     ann.process.kill()
     bob.wait_for("Waiting for Ann to come back")
-    ann = visit("Ann", "ann").to_the_table()
+    ann = enter(served.client("Ann", key="ann")).to_the_table()  # her key is remembered
     bob.wait_for("Ann to throw")
     ann.wait_for(MY_TURN)
     ann.send(" ")
@@ -171,7 +171,7 @@ def test_a_seat_comes_back_to_its_owner_alone_even_after_kill_9(tmp_path, enter)
         bob.wait_for(outcome)
         bob.send(ESC * (typed == "aaaa-aaaa"))
         bob.wait_for(lambda: "Type the seat code" not in bob.text)
-    visit("Ann", "ann").to_the_table()
+    enter(served.client("Ann", key="ann")).to_the_table()
     bob.wait_for("Ann is back")
     assert code not in served.log
 

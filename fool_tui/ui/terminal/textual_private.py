@@ -183,7 +183,7 @@ class PaintedApp(App[None]):
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         painted = isinstance(renderable, LayoutUpdate | ChopsUpdate)
-        if not painted or self.is_headless or self._batch_count or not self.USES_PAINTER:
+        if not painted or self.is_headless or not self.USES_PAINTER:
             super()._display(screen, renderable)
             return
         if isinstance(renderable, LayoutUpdate):
@@ -204,7 +204,8 @@ class PaintedApp(App[None]):
             self._held = None
         if self._driver is None or not self._running or self._closed or self._leaving:
             return
-        if self.output_waits or (self.line and not self.line.clear):
+        # Textual drops what is drawn in a batch, as a first screen is, and then shows it in pieces.
+        if self._batch_count or self.output_waits or (self.line and not self.line.clear):
             self._held = asyncio.get_running_loop().call_later(_LOOK_AGAIN, self._send_frame)
             return
         frame = self._painter.changes()
