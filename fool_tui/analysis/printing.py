@@ -8,6 +8,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
+from fool_tui.terminal import shows_unicode
+
 WIDTH = 79
 
 
@@ -59,3 +61,7 @@ def bar(ink: Ink, fraction: float, width: int) -> str:
 def step_of(fraction: float, steps: int) -> int:
     """Which of so many equal bands from 0 to 1 holds this."""
     return min(int(fraction * steps), steps - 1)
+
+
+def own_ink() -> Ink:
+    return UNICODE if shows_unicode() else ASCII

@@ -1,4 +1,4 @@
-"""The `fool` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+"""The `fool` command. Each subcommand has `configure_NAME(parser)` and `run_NAME(args)`."""
 
 from fool_tui.cli.entry import main
 

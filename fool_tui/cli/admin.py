@@ -38,7 +38,7 @@ WORDS = {
 }
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure_admin(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool admin who"
     words = parser.add_subparsers(dest="word", metavar="WORD", required=True)
     for name, (job, takes, example, _) in WORDS.items():
@@ -62,7 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
                 kinds.add_argument(f"--{kind}", **settings, help=f"it is {meaning}")
 
 
-def run(args: argparse.Namespace) -> int:
+def run_admin(args: argparse.Namespace) -> int:
     folder = server_path()
     if args.word == "restore":
         aside = restore(args.file)

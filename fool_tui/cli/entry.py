@@ -1,42 +1,51 @@
-"""Parse the command line, run a subcommand, and turn errors into one line and a status."""
+"""The parser and its completion; running a subcommand, whose error is one line and a status."""
 
 import argparse
 import gc
 import importlib
-import keyword
 import sys
 from collections.abc import Sequence
-from types import ModuleType
 from typing import Any, NoReturn
 
 from engine import FoolError, SetupError
+from engine.house_rules import HOUSE_RULES
+from engine.setup import BOT_LEVELS
 from fool_tui import __version__
-from fool_tui.cli.options import front_end
+from fool_tui.cli import options
 from fool_tui.cli.streams import complain, drop_output, prepare_streams
 from fool_tui.storage.errors import os_reason, show_path
 
-# Each name is a module of this package, loaded only when it is the one that runs.
+# Each command's module, which is loaded only when it is wanted, and its job.
 COMMANDS = {
-    "play": "play a game on this terminal",
-    "resume": "go on with a saved game",
-    "rematch": "play the next game after a finished one, with the same people",
-    "replay": "scrub through a game, or browse the saved and bundled ones",
-    "verify": "check game files against the rules, and a LAN game's dice and signatures",
-    "export": "write a game as a story, JSON Lines, an asciinema recording or a web page",
-    "import": "turn exported JSON Lines back into a game file",
-    "analyse": "show a game's winning chances, luck and mistakes",
-    "stats": "show the players' records: wins, rivals, streaks, luck and cards met",
-    "simulate": "play many games between bots, and report their statistics",
-    "host": "open a game for players on your network",
-    "join": "take a seat in a LAN game, or watch it",
-    "serve": "run an SSH server for friends to play on",
-    "admin": "look after that server: see who is on, ban, back up",
-    "rules": "print the rules as played",
-    "completion": "print a script that teaches your shell to complete these commands",
+    "play": ("games", "play a game on this terminal"),
+    "resume": ("games", "go on with a saved game"),
+    "rematch": ("games", "play the next game after a finished one, with the same people"),
+    "replay": ("front_ends", "scrub through a game, or browse the saved and bundled ones"),
+    "verify": ("files", "check game files against the rules, and a LAN game's dice and signatures"),
+    "export": (
+        "files",
+        "write a game as a story, JSON Lines, an asciinema recording or a web page",
+    ),
+    "import": ("files", "turn exported JSON Lines back into a game file"),
+    "analyse": ("reports", "show a game's winning chances, luck and mistakes"),
+    "stats": ("reports", "show the players' records: wins, rivals, streaks, luck and cards met"),
+    "simulate": ("reports", "play many games between bots, and report their statistics"),
+    "host": ("host", "open a game for players on your network"),
+    "join": ("join", "take a seat in a LAN game, or watch it"),
+    "serve": ("serve", "run an SSH server for friends to play on"),
+    "admin": ("admin", "look after that server: see who is on, ban, back up"),
+    "rules": ("reports", "print the rules as played"),
+    "completion": ("entry", "print a script that teaches your shell to complete these commands"),
 }
 # These only print, so they fail if standard output is closed. The others still run.
 _PRINTING = ("export", "analyse", "simulate", "stats", "rules", "completion")
 _FULL_SCREEN = (None, "play", "resume", "rematch", "replay", "host", "join")
+# Options that take lists, so that the parser itself can't be given their choices.
+_SUGGESTIONS = {
+    "rule": [f"{name}={value}" for name, values in HOUSE_RULES.items() for value in values],
+    "level": BOT_LEVELS,
+    "strategy": BOT_LEVELS,
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -56,12 +65,16 @@ def build_parser(argv: Sequence[str] | None = None) -> Parser:
         epilog="example: fool play --players Ann,Bob --bots 1",
     )
     parser.add_argument("--version", action="version", version=f"fool {__version__}")
-    _module("menu").configure(parser)
+    options.add_speed(parser)
+    # A name of its own, since a subcommand's default would undo `fool --plain play`.
+    parser.add_argument(
+        "--plain", action="store_true", dest="plain_menu", help="the menu in lines of prose"
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, job in COMMANDS.items():
+    for name, (module, job) in COMMANDS.items():
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
         if argv is None or name in argv:
-            _module(name).configure(command)
+            _load(module, f"configure_{name}")(command)
     return parser
 
 
@@ -77,9 +90,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         to_file = str(getattr(args, "output", "-")) != "-"
         if output_closed and args.command in _PRINTING and not to_file:
             raise FoolError("can't write to standard output: it is closed")
-        if args.command in _FULL_SCREEN and front_end(args) == "app":
+        if args.command in _FULL_SCREEN and options.front_end(args) == "app":
             gc.disable()  # which saves a tenth of the start; ui.launch turns it on again
-        status = _module(args.command or "menu").run(args)
+        module = COMMANDS[args.command][0] if args.command else "front_ends"
+        status = _load(module, f"run_{args.command or 'menu'}")(args)
         sys.stdout.flush()
     except FoolError as error:
         complain(error)
@@ -97,6 +111,31 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _module(command: str) -> ModuleType:
-    name = f"{command}_" if keyword.iskeyword(command) else command
-    return importlib.import_module(f"fool_tui.cli.{name}")
+def _load(module: str, function: str) -> Any:
+    return getattr(importlib.import_module(f"fool_tui.cli.{module}"), function)
+
+
+def configure_completion(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = 'example: eval "$(fool completion bash)"'
+    parser.add_argument("shell", type=options.word, choices=["bash", "zsh"], help="your shell")
+
+
+def run_completion(args: argparse.Namespace) -> int:
+    import shtab
+
+    parser = build_parser()
+    _suggest(parser, shtab.FILE)
+    # shtab's way of writing "one or more" makes zsh complete only the first of them.
+    print(shtab.complete(parser, args.shell).replace('"(*):', '"*:'))
+    return 0
+
+
+def _suggest(parser: argparse.ArgumentParser, files: object) -> None:
+    for action in parser._actions:  # argparse has no public way to list them
+        if isinstance(action, argparse._SubParsersAction):
+            for command in action.choices.values():
+                _suggest(command, files)
+        elif action.metavar == "FILE" or action.type is options.file_path:
+            vars(action)["complete"] = files
+        elif action.dest in _SUGGESTIONS:
+            action.choices = _SUGGESTIONS[action.dest]

@@ -1,4 +1,4 @@
-"""Run the app, the plain or the JSON front end, as the command line says."""
+"""The menu, a replay or a game, in the front end that the command line asks for."""
 
 import argparse
 import asyncio
@@ -6,15 +6,20 @@ import signal
 from collections.abc import Coroutine
 from typing import TYPE_CHECKING, Any
 
+from engine import SetupError
+from engine.history import MAX_EVENTS
 from fool_tui.cli import options
-from fool_tui.table.place import Place
+from fool_tui.storage.recording import read_game
+from fool_tui.storage.titles import find_game
+from fool_tui.words.phrases import counted
 
 # Each front end is imported when it is chosen, so that none slows another's start.
 if TYPE_CHECKING:
     from fool_tui.lines.voice import Voice
+    from fool_tui.table.place import Place
 
 
-async def play_at(place: Place[Any], args: argparse.Namespace) -> None:
+async def play_at(place: "Place[Any]", args: argparse.Namespace) -> None:
     """Wait in a room or play a game until it ends or is left, and close the place."""
     if options.front_end(args) == "app":
         from fool_tui.ui.launch import show_place
@@ -28,8 +33,12 @@ async def play_at(place: Place[Any], args: argparse.Namespace) -> None:
         )
 
 
-async def plain_menu(args: argparse.Namespace) -> None:
-    """Bare `fool`, where there is no terminal to draw on."""
+def run_menu(args: argparse.Namespace) -> int:
+    if options.front_end(args) == "app":
+        from fool_tui.ui.launch import show
+
+        asyncio.run(show(None, options.speed_from(args)))
+        return 0
     from fool_tui.lines.plain_menu import choose_game
     from fool_tui.lines.visit import visit
 
@@ -37,7 +46,8 @@ async def plain_menu(args: argparse.Namespace) -> None:
         if place := await choose_game(voice):
             await visit(place, voice, options.speed_from(args))
 
-    await _until_signalled(choose_and_play(_voice(args)))
+    asyncio.run(_until_signalled(choose_and_play(_voice(args))))
+    return 0
 
 
 def _voice(args: argparse.Namespace) -> "Voice":
@@ -76,3 +86,35 @@ async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
     finally:  # ours would fail once the loop has closed
         for number, handler in replaced.items():
             signal.signal(number, handler)
+
+
+def configure_replay(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool replay back-from-death --at 30"
+    options.add_game(parser, "list the saved and bundled games")
+    parser.add_argument(
+        "--at",
+        type=options.number_in(range(MAX_EVENTS + 1)),
+        metavar="N",
+        help="begin just after event N; 0 is the start",
+    )
+    options.add_front_ends(parser, json=False)
+
+
+def run_replay(args: argparse.Namespace) -> int:
+    if args.file is None and args.at is not None:
+        raise SetupError("--at needs a game: fool replay FILE --at N")
+    path = None if args.file is None else find_game(args.file)
+    if path and args.at and args.at > (count := read_game(path).history.count):
+        raise SetupError(f"--at {args.at} is past the end: the game has {counted(count, 'event')}")
+    if options.front_end(args) != "app":
+        from fool_tui.lines.replay import browse, step_through
+        from fool_tui.lines.stdio import stdio_channel
+
+        channel = stdio_channel()
+        asyncio.run(step_through(channel, path, args.at or 0) if path else browse(channel))
+        return 0
+    from fool_tui.ui.launch import show_library, show_replay
+
+    speed = options.speed_from(args)
+    asyncio.run(show_replay(path, args.at or 0, speed) if path else show_library(speed))
+    return 0

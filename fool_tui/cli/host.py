@@ -13,7 +13,7 @@ from fool_tui.table.commands import AddBot
 from fool_tui.table.roster import Roster
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure_host(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool host --name Ann --seats 4 --bots 1"
     lan_options.add_name(parser)
     parser.add_argument(
@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_front_ends(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run_host(args: argparse.Namespace) -> int:
     asyncio.run(_host(args))
     return 0
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fool_tui.lan.room.joining import JoinedRoom
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure_join(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool join 192.168.1.5 --name Bob --code moon-tower-tiger"
     parser.add_argument(
         "address",
@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_front_ends(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run_join(args: argparse.Namespace) -> int:
     asyncio.run(_join(args))
     return 0
 

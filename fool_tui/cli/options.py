@@ -131,3 +131,14 @@ def front_end(args: argparse.Namespace) -> str:
     dumb = os.environ.get("TERM") in ("dumb", "unknown")
     plain = getattr(args, "plain", False) or getattr(args, "plain_menu", False)
     return "app" if terminal and not dumb and not plain else "plain"
+
+
+def add_game(parser: argparse.ArgumentParser, default: str = "") -> None:
+    """With a `default`, which says what happens without one, the game may be left out."""
+    meaning = "a game file, or a game's title"
+    if default:
+        parser.add_argument(
+            "file", nargs="?", metavar="FILE", help=f"{meaning} (default: {default})"
+        )
+    else:
+        parser.add_argument("file", metavar="FILE", help=meaning)

@@ -19,7 +19,7 @@ _LIMITS = {
 }
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure_serve(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Unless told otherwise, the server makes a password and prints it; FOOL_PASSWORD sets one. "
         "example: fool serve --listen 0.0.0.0:2222 --authorized-keys friends.pub"
@@ -49,7 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def run(args: argparse.Namespace) -> int:
+def run_serve(args: argparse.Namespace) -> int:
     from fool_tui.lan.addresses import Address, parse_address
     from fool_tui.ssh.server import serve
 

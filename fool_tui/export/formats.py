@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.errors import quote
 from engine.text import is_control
 from fool_tui.export.json_out import json_lines
+from fool_tui.library.summary import audit
 from fool_tui.storage.disk import name_taken, read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import MAGIC
@@ -87,11 +88,8 @@ def notes_sent(notes: Notes) -> str:
 
 def failure_of(recording: Recording) -> str | None:
     """A warning for whoever exports a game that fails `fool verify`."""
-    if recording.header.over_lan:
-        from fool_tui.lan.log.audit import proof_of
-
-        if problem := proof_of(recording).problem:
-            return f"this game fails 'fool verify', so don't trust the export: {problem}"
+    if (proof := audit(recording)) and proof.problem:
+        return f"this game fails 'fool verify', so don't trust the export: {proof.problem}"
     return f"{recording.problem}; exported the sound part" if recording.damaged else None
 
 

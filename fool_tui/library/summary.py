@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Origin, Series
 from fool_tui.storage.result import Result, answerers_of
+
+if TYPE_CHECKING:
+    from fool_tui.lan.log.audit import Proof
 
 
 class Summary(NamedTuple):
@@ -76,16 +79,23 @@ def summarise(path: Path) -> Summary:
         problem = str(error).removeprefix(f"{show_path(path)}: ")
         title, bundled = show_path(path.stem), is_bundled(path)
         return Summary(path, title, modified(path), bundled=bundled, problem=problem)
-    game = summary_of(recording, path)
-    return _audited(game, recording) if game.lan else game
+    game, proof = summary_of(recording, path), audit(recording)
+    return _audited(game, recording, proof) if proof else game
 
 
-def _audited(game: Summary, recording: Recording) -> Summary:
+def audit(recording: Recording) -> "Proof | None":
+    """What a LAN game's records prove. Any other game has no proof."""
+    if not recording.header.over_lan:
+        return None
     from fool_tui.lan.log.audit import proof_of  # cryptography would slow every start
+
+    return proof_of(recording)
+
+
+def _audited(game: Summary, recording: Recording, proof: "Proof") -> Summary:
     from fool_tui.lan.log.terms import read_terms
     from fool_tui.lan.net.credentials import seats_held
 
-    proof = proof_of(recording)
     if proof.problem:
         return game._replace(damaged=True, problem=proof.problem)
     terms, events = read_terms(recording), recording.history.events

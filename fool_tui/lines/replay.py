@@ -3,7 +3,6 @@
 import time
 from bisect import bisect_left
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine import FoolError, Refusal
 from engine.errors import quote
@@ -19,7 +18,7 @@ from fool_tui.export.formats import (
 )
 from fool_tui.library.games import library
 from fool_tui.library.related import Listed, grouped, none_related, parting, relatives
-from fool_tui.library.summary import summarise, summary_of
+from fool_tui.library.summary import audit, summarise, summary_of
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
 from fool_tui.storage.errors import FileError, show_path
@@ -29,9 +28,6 @@ from fool_tui.storage.recording import read_game
 from fool_tui.storage.story import event_story, introduction, last_words, tiles_line
 from fool_tui.table.home import branch
 from fool_tui.words.phrases import counted, sentence
-
-if TYPE_CHECKING:
-    from fool_tui.lan.log.audit import Proof
 
 HELP = (
     "Enter, or next: the next event. 'next 5' tells five.",
@@ -69,7 +65,7 @@ class ReplayCursor:
         self.recording = read_game(path)
         self.path, self.at = path, min(at, self.recording.history.count)
         self.steps = self.recording.history.steps
-        self._proof = self._check()
+        self._proof = audit(self.recording)
         self._read_notes()
 
     @property
@@ -90,7 +86,7 @@ class ReplayCursor:
         checksum = self.recording.checksum
         self.recording.follow(self.path)
         if self.recording.checksum != checksum:
-            self._proof = self._check()
+            self._proof = audit(self.recording)
         self._read_notes()
         self.at = min(self.at, self.last)
         match word:
@@ -237,13 +233,6 @@ class ReplayCursor:
             return []
         lines = [tiles_line(self.recording, self.at), last_words(self.recording)]
         return [*lines, *(self._proof.sentences() if self._proof else []), *self._problem()]
-
-    def _check(self) -> "Proof | None":
-        if not self.recording.header.over_lan:
-            return None
-        from fool_tui.lan.log.audit import proof_of
-
-        return proof_of(self.recording)
 
     def _problem(self) -> list[str]:
         problem = self.recording.problem

@@ -5,9 +5,8 @@ from rich.cells import cell_len
 
 from engine import History, Player, Setup
 from engine.odds import review
-from fool_tui.analysis import progress
 from fool_tui.analysis.wording import dice_and_choices
-from fool_tui.cli import main
+from fool_tui.cli import main, streams
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.records import Header, pack_event
 from fool_tui.words.phrases import percent, points
@@ -103,7 +102,7 @@ def test_only_a_choice_has_options(save, capsys):
 
 
 def test_a_slow_analysis_shows_progress_on_standard_error(save, capsys, monkeypatch):
-    monkeypatch.setattr(progress, "_EVERY_IN_A_LOG", 0)
+    monkeypatch.setattr(streams, "_EVERY_IN_A_LOG", 0)
     assert main(["analyse", save(BLUNDER), "--json"]) == 0
     out, err = capsys.readouterr()
     assert err.startswith("1 of 3 events, ")

@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from fool_tui.analysis import progress
 from fool_tui.cli import main, streams
 from fool_tui.storage.titles import find_game
 from tests.support.terminal import FOOL
@@ -90,7 +89,7 @@ def break_standard_error(monkeypatch):
 
 
 def test_work_goes_on_when_nobody_reads_its_progress(break_standard_error, monkeypatch, tmp_path):
-    monkeypatch.setattr(progress, "_EVERY_IN_A_LOG", 0)
+    monkeypatch.setattr(streams, "_EVERY_IN_A_LOG", 0)
     break_standard_error()
     assert main(["export", GAME, "-o", str(tmp_path / "game.html")]) == 0
     assert "Page wins in turn" in (tmp_path / "game.html").read_text(encoding="utf-8")

@@ -1,0 +1,206 @@
+"""`fool play`, `resume` and `rematch`: a game on this terminal."""
+
+import argparse
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+
+from engine import Player, Setup, SetupError
+from engine.board import FIRST_TILE, LAST_TILE
+from engine.errors import quote
+from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
+from engine.text import check_new_name, fold_name
+from fool_tui.cli import lan_options, options
+from fool_tui.cli.front_ends import play_at
+from fool_tui.cli.streams import StatusLine, complain
+from fool_tui.lan.addresses import parse_address
+from fool_tui.lan.resuming import resume_game
+from fool_tui.library.games import find_latest, latest_finished
+from fool_tui.storage.errors import FileError, SaveError, show_path
+from fool_tui.storage.game_file import GameFile, write_game
+from fool_tui.storage.home import is_bundled
+from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.records import Header
+from fool_tui.storage.titles import find_game, save_path
+from fool_tui.table.home import begin, rematch_header
+from fool_tui.table.roster import DEFAULT_NAME, with_bots
+
+
+def configure_play(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool play --players Ann,Bob --bots 1 --rule ending=exact"
+    parser.add_argument(
+        "--players",
+        metavar="NAME,NAME",
+        help='the people at this terminal, in seat order; "" for none (default: you and one bot)',
+    )
+    parser.add_argument(
+        "--bots",
+        type=options.number_in(range(MAX_PLAYERS + 1)),
+        metavar="N",
+        help="bots in the seats after the people's",
+    )
+    parser.add_argument(
+        "--level",
+        metavar="LEVEL[,LEVEL]",
+        help=f"for all bots, or one for each: {', '.join(BOT_LEVELS)} (default: {DEFAULT_LEVEL})",
+    )
+    parser.add_argument(
+        "--dice",
+        type=options.word,
+        choices=["computer", "manual"],
+        default="computer",
+        help="manual: throw real dice, and type the faces",
+    )
+    options.add_seed(parser, "the same seed and choices give the same game")
+    parser.add_argument(
+        "--start",
+        action="append",
+        default=[],
+        metavar="NAME=TILE,...",
+        help=f"start tiles, for a handicap or to try a position; {LAST_TILE} starts homeward",
+    )
+    parser.add_argument("--no-undo", action="store_true", help="allow no take-backs")
+    options.add_clock(parser)
+    options.add_games(parser)
+    options.add_board_and_rules(parser)
+    options.add_save(parser)
+    options.add_front_ends(parser)
+
+
+def run_play(args: argparse.Namespace) -> int:
+    players = _placed(_players(args), args.start)
+    setup = Setup(players, options.board_from(args), options.rules_from(args))
+    header = Header(setup, args.dice, args.seed, clock=args.clock, take_backs=not args.no_undo)
+    place = begin(header, args.save)
+    asyncio.run(play_at(place, args))
+    return 0
+
+
+def _players(args: argparse.Namespace) -> list[Player]:
+    names = [DEFAULT_NAME] if args.players is None else options.split_list(args.players)
+    levels = options.split_list(options.word(args.level or DEFAULT_LEVEL))
+    bots = args.bots
+    if bots is None:
+        bots = len(levels) if args.level or args.players is None else 0
+    if len(levels) not in (1, bots):
+        raise SetupError(
+            f"--level names {len(levels)} levels for {bots} bots; give one, or one each"
+        )
+    if len(names) + bots < MIN_PLAYERS:
+        raise SetupError(
+            f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names) + bots}; "
+            "name more with --players, or add --bots"
+        )
+    for seat, name in enumerate(names):
+        check_new_name(Player(name).name, names[:seat])
+    return with_bots(map(Player, names), levels * bots if len(levels) == 1 else levels)
+
+
+def _placed(players: list[Player], starts: list[str]) -> list[Player]:
+    seats = {fold_name(player.name): seat for seat, player in enumerate(players)}
+    for item in (item for text in starts for item in options.split_list(text)):
+        name, equals, tile = item.rpartition("=")
+        if not equals or not tile.strip().isdecimal() or len(tile) > 9:
+            raise SetupError(
+                f"--start needs NAME=TILE, with a tile from {FIRST_TILE} to {LAST_TILE}, "
+                f"not {quote(item)}"
+            )
+        if (seat := seats.get(fold_name(name))) is None:
+            names = ", ".join(player.name for player in players)
+            raise SetupError(f"--start names {quote(name.strip())}, but the players are {names}")
+        players[seat] = replace(players[seat], start=int(tile))
+    return players
+
+
+def configure_resume(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool resume friday.fool --plain"
+    options.add_game(parser, "the latest unfinished game")
+    parser.add_argument(
+        "--save",
+        type=save_path,
+        metavar="FILE",
+        help="go on in this new file, and leave the old one as it is; never overwrites",
+    )
+    lan_options.add_listen(parser, "in a LAN game, where you were before")
+    parser.add_argument(
+        "--peer",
+        action="append",
+        default=[],
+        metavar="HOST:PORT",
+        help="in a LAN game, another player's new address; may be repeated",
+    )
+    options.add_games(parser)
+    options.add_front_ends(parser)
+
+
+def run_resume(args: argparse.Namespace) -> int:
+    path = _last_unfinished() if args.file is None else find_game(args.file)
+    recording = read_game(path)
+    listen, peers = lan_options.listen_from(args), [parse_address(text) for text in args.peer]
+    if (listen or peers) and not recording.header.over_lan:
+        raise SetupError(f"--listen and --peer are for LAN games, and {show_path(path)} is not one")
+    file = _open(path, recording, args.save)
+    if recording.problem:
+        complain(f"{show_path(path)}: {recording.problem}; going on from there")
+
+    async def play_on() -> None:
+        await play_at(await resume_game(file, listen, peers), args)
+
+    asyncio.run(play_on())
+    return 0
+
+
+def _last_unfinished() -> Path:
+    with StatusLine() as status:
+        game, problems = find_latest(status.say, only_free=False)
+    for problem in problems:
+        complain(problem)
+    if game is None:
+        raise FileError(
+            "there is no unfinished game to resume; name a file, or start with 'fool play'"
+        )
+    return game.path
+
+
+def _open(path: Path, recording: Recording, new: Path | None) -> GameFile:
+    if new is not None:
+        write_game(new, recording.records)
+        return GameFile.open(new)
+    if recording.damaged:
+        raise FileError(
+            f"{show_path(path)}: {recording.problem}; "
+            "add '--save NEW' to go on with the sound part in a new file"
+        )
+    if is_bundled(path):
+        return GameFile.read_only(path)
+    try:
+        return GameFile.open(path)
+    except SaveError as error:
+        if recording.outcome is not None:
+            return GameFile.read_only(path)
+        raise SaveError(f"{error}; add '--save NEW' to go on in a new file") from error
+
+
+def configure_rematch(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool rematch friday --save saturday.fool"
+    options.add_game(parser, "the latest game that was finished at home")
+    options.add_save(parser)
+    options.add_front_ends(parser)
+
+
+def run_rematch(args: argparse.Namespace) -> int:
+    path = _last_finished() if args.file is None else find_game(args.file)
+    recording = read_game(path)
+    if recording.header.over_lan:
+        raise FileError(f"{show_path(path)} is a LAN game; ask for its rematch after 'fool resume'")
+    if recording.outcome is None:
+        raise FileError(f"{show_path(path)} is not finished; go on with 'fool resume'")
+    asyncio.run(play_at(begin(rematch_header(recording), args.save), args))
+    return 0
+
+
+def _last_finished() -> Path:
+    with StatusLine() as status:
+        if game := latest_finished(status.say):
+            return game.path
+    raise FileError("no game has been finished at home; name a file, or start with 'fool play'")
