@@ -7,7 +7,7 @@
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from engine import History, State
 from engine.board import FIRST_TILE
@@ -61,11 +61,6 @@ class Result(NamedTuple):
     outcome: Outcome | None
     winning_seat: int | None  # whoever played it
     seats: tuple[SeatResult, ...]
-
-    @classmethod
-    def from_list(cls, values: list[Any]) -> "Result":
-        values[-1] = tuple(map(SeatResult._make, values[-1]))
-        return cls._make(values)
 
     @property
     def winner(self) -> str | None:
