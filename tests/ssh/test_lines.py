@@ -130,7 +130,7 @@ def test_a_notice_of_another_game_reaches_a_program_in_the_middle_of_one(served,
 
 @pytest.mark.parametrize(
     ("module", "step"),
-    [("games", "Games._end"), ("folder", "ServerFolder.drop_seating")],
+    [("tables.games", "Games.end"), ("folder", "ServerFolder.drop_seating")],
     ids=["before the result", "after the result"],
 )
 def test_kill_9_at_the_winning_throw_counts_the_game_once(tmp_path, enter, module, step):

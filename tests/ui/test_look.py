@@ -63,7 +63,8 @@ def test_all_text_has_enough_contrast_on_our_own_background(theme, depth):
 
 def our_glyphs():
     sources = Path(fool_tui.ui.__file__).parent.rglob("*.py")
-    sources = [path for path in sources if path.name != "layouts.py"]  # keys read, never drawn
+    # Other layouts' keys are read, and never drawn.
+    sources = [path for path in sources if not path.match("terminal/keys.py")]
     return {char for path in sources for char in path.read_text() if not char.isascii()}
 
 
