@@ -26,7 +26,7 @@ def saved_stats(
             case [kept, stats, problems] if kept == fingerprint:
                 return stats, problems
         games = list(index.summaries())[::-1]
-        paths = {game.result: game.path for game in counting(games) if game.result}
+        paths = {result: game.path for game in counting(games) if (result := game.result_here)}
         wanted = to_analyse(paths)
         fortunes = {g.id: Fortune(*kept) for g in wanted if (kept := index.recall(_key(g)))}
         missing = [game for game in wanted if game.id not in fortunes]

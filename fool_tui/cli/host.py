@@ -57,7 +57,7 @@ def run_host(args: argparse.Namespace) -> int:
 
 
 async def _host(args: argparse.Namespace) -> None:
-    from fool_tui.lan.net.invitation import public_addresses
+    from fool_tui.lan.net.interfaces import useful_addresses
     from fool_tui.lan.play import host_game
 
     seats = args.seats or min(MIN_PLAYERS + args.bots, MAX_PLAYERS)
@@ -76,6 +76,7 @@ async def _host(args: argparse.Namespace) -> None:
     for seat in range(seats - args.bots, seats):
         await room.do(AddBot(args.level, seat))
     if args.json:
-        address = public_addresses(room.credentials.listen)[0]
+        listen = room.credentials.listen
+        address = listen._replace(host=useful_addresses(listen.host)[0].host)
         print(json.dumps({"listening": str(address), "code": room.credentials.code}), flush=True)
     await play_at(room, args)

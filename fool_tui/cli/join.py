@@ -13,7 +13,7 @@ from fool_tui.lan.errors import LanError
 
 if TYPE_CHECKING:
     from fool_tui.lan.play import JoinRequest
-    from fool_tui.lan.room.joining import JoinedRoom
+    from fool_tui.lan.room.guest import Guest
 
 
 def configure_join(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +59,7 @@ async def _join(args: argparse.Namespace) -> None:
     await play_at(room.game or room, args)
 
 
-async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "JoinedRoom":
+async def _join_announced(request: "JoinRequest", args: argparse.Namespace) -> "Guest":
     """Try the code on each announced game. A failed try doesn't reveal the code."""
     from fool_tui.lan.net.discovery import announced_games
     from fool_tui.lan.net.interfaces import permission_advice

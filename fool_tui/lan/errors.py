@@ -11,10 +11,6 @@ class Unreachable(LanError):
     """No connection could be made."""
 
 
-class AnotherGame(LanError):
-    """The program at that address doesn't have the game that was asked for."""
-
-
 class NoSeat(LanError):
     """The game can only be watched."""
 

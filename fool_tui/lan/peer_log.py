@@ -1,13 +1,12 @@
 """The log of a LAN game: shared dice, and signed records that every peer keeps."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from random import Random
-from typing import Any, Literal
+from typing import Literal
 
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.log.ledger import Draft, Ledger
-from fool_tui.lan.net.invitation import invitation
+from fool_tui.lan.net.interfaces import invitation
 from fool_tui.lan.net.mesh import Mesh
 from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
@@ -15,9 +14,8 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.table.answers import Answer
 from fool_tui.table.chat import Person
 from fool_tui.table.commands import CommandType, GoOn, Resign
-from fool_tui.table.game_place import GamePlace
+from fool_tui.table.game_place import GamePlace, NextGame
 from fool_tui.table.log import Elsewhere, Log
-from fool_tui.table.place import Place
 from fool_tui.table.table import Table
 from fool_tui.table.updates import Notice, Resaved, Rewound, Said, Signal, Stopped, Update
 
@@ -28,10 +26,10 @@ class PeerLog(Log):
     def __init__(self, file: GameFile, mesh: Mesh) -> None:
         super().__init__(file)
         self.mesh = mesh
-        self.closing_before: asyncio.Task[None] | None = None  # the last game of its series
         self._holders = 1
         self._has_moved = False
-        mesh.tell, mesh.on_progress = self._tell, self._follow_branch
+        mesh.on_progress = self._follow_branch
+        mesh.hearers.append(self._tell)
         mesh.peer.is_ready = False
         mesh.peer.retry()  # nobody has heard of a write that failed before now
         if mesh.peer.stopped and mesh.peer.ledger.question:
@@ -59,9 +57,7 @@ class PeerLog(Log):
     def resigning(self) -> frozenset[int]:
         return self.mesh.peer.signer.resigning
 
-    def place(
-        self, chat: Iterable[Said], rematch: Callable[[GamePlace, bool], Awaitable[Place[Any]]]
-    ) -> GamePlace:
+    def place(self, chat: Iterable[Said], rematch: NextGame) -> GamePlace:
         peer = self.mesh.peer
         table = Table(self, shared=True, hints=peer.ledger.terms.hints, chat=chat)
         seats = [] if peer.signer.seat is None else [peer.signer.seat]
@@ -126,8 +122,6 @@ class PeerLog(Log):
         if self._holders:
             return
         try:
-            if self.closing_before:
-                await asyncio.wait([self.closing_before])
             await self.mesh.close()
         finally:
             self.file.close()

@@ -14,10 +14,10 @@ from fool_tui.lan.net.credentials import Credentials, check_saving, find_credent
 from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.mesh import Mesh
 from fool_tui.lan.peer_log import PeerLog
-from fool_tui.lan.room.attendee import Attendee
-from fool_tui.lan.room.hosting import HostRoom
-from fool_tui.lan.room.joining import JoinedRoom, Moved
-from fool_tui.lan.room.rematch import ask_for_rematch
+from fool_tui.lan.room.guest import Attendee, Guest
+from fool_tui.lan.room.hosting import Opener
+from fool_tui.lan.room.joining import join
+from fool_tui.lan.room.rematch import next_game
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.game_place import GamePlace
@@ -43,21 +43,30 @@ async def host_game(
     code: str | None = None,
     announce: bool = True,
     save: Path | None = None,
-) -> HostRoom:
+) -> Opener:
     """Open a room. With no `listen`, use every interface, and any port if the usual is taken."""
     code = new_code() if code is None else clean_code(code)
     credentials = Credentials(Player(name).name, code, announce=announce)
     check_saving(save)
     choices = [listen] if listen else [Address("", DEFAULT_PORT), Address("", 0)]
-    return HostRoom(await _attend(credentials, choices, save), roster)
+    return Opener(await _attend(credentials, choices, save), roster)
 
 
-async def join_game(addresses: Sequence[Address], request: JoinRequest) -> JoinedRoom:
+async def join_game(addresses: Sequence[Address], request: JoinRequest) -> Guest:
     """Enter at the first address that answers. If the game is under way, `game` is set."""
-    try:
-        return await _join(addresses, request)
-    except Moved as moved:  # a rematch gathers at whoever asked for it
-        return await _join([moved.address], request)
+    name, code = Player(request.name).name, clean_code(request.code or "")
+    check_saving(request.save)
+    connection = await connect_to_any(addresses)
+    with contextlib.ExitStack() as undo:
+        undo.callback(connection.abort)
+        credentials = Credentials.for_a_room(name, code)
+        undo.callback(credentials.leave)
+        # A game that is reached on this machine alone is not opened to the network.
+        near = connection.near_host
+        where = request.listen or Address(near if is_loopback(near) else "", 0)
+        attendee = await _attend(credentials, [where], request.save)
+        undo.pop_all()
+    return await join(attendee, connection, sits=not request.watch)
 
 
 async def rejoin(
@@ -87,23 +96,7 @@ async def _attend(
     listener = Listener(credentials.code)
     await listener.open(*choices)
     credentials.listen = listener.address
-    return Attendee(credentials, listener, ask_for_rematch, save)
-
-
-async def _join(addresses: Sequence[Address], request: JoinRequest) -> JoinedRoom:
-    name, code, watch, listen, save = request
-    credentials = Credentials(Player(name).name, clean_code(code or ""))
-    check_saving(save)
-    connection = await connect_to_any(addresses)
-    # A game that is reached on this machine alone is not opened to the network.
-    near = connection.near_host
-    try:
-        where = listen or Address(near if is_loopback(near) else "", 0)
-        attendee = await _attend(credentials, [where], save)
-    except BaseException:
-        connection.abort()
-        raise
-    return await JoinedRoom.enter(attendee, connection, sit=not watch)
+    return Attendee(credentials, listener, next_game, save)
 
 
 def _proven(file: GameFile) -> Ledger:

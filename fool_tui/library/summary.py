@@ -1,14 +1,17 @@
 """What a list of games shows of each, and which of a game's copies counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.text import fold_name
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Origin, Series
 from fool_tui.storage.result import Result, answerers_of
+from fool_tui.table.roster import DEFAULT_NAME, numbered, unique_name
 
 if TYPE_CHECKING:
     from fool_tui.lan.log.audit import Proof
@@ -38,6 +41,7 @@ class Summary(NamedTuple):
     proven: bool = False  # a LAN game whose every throw had two people's shares
     signed_here: bool = False  # a secret in this data folder signed one of its events
     own_seat: int | None = None  # in a LAN game
+    names_here: tuple[str, ...] = ()  # what the records call a LAN game's players
 
     @property
     def over(self) -> bool:
@@ -47,6 +51,13 @@ class Summary(NamedTuple):
     @property
     def ending(self) -> str:
         return self.result.ending if self.result else "unreadable"
+
+    @property
+    def result_here(self) -> Result | None:
+        if not (self.result and self.names_here):
+            return self.result
+        named = zip(self.result.seats, self.names_here, strict=True)
+        return self.result._replace(seats=tuple(seat._replace(name=name) for seat, name in named))
 
     @property
     def resigned(self) -> set[int]:
@@ -100,14 +111,33 @@ def _audited(game: Summary, recording: Recording, proof: "Proof") -> Summary:
         return game._replace(damaged=True, problem=proof.problem)
     terms, events = read_terms(recording), recording.history.events
     held = seats_held(terms)
-    keeper = next((record["keeper"] for record in recording.records if "keeper" in record), b"")
+    keeper = next((record for record in recording.records if "keeper" in record), {})
+    keepers_seat = terms.seat_of(keeper.get("keeper", b""))
+    own_seat = held[0] if len(held) == 1 else keepers_seat
+    own_name = str(keeper.get("name", DEFAULT_NAME)) if own_seat == keepers_seat else DEFAULT_NAME
     signers = {events[n - 1].seat for n, by in answerers_of(recording).items() if by != "stand_in"}
     return game._replace(
         proven_events=proof.proven_events,
         proven=proof.proven,
         signed_here=not signers.isdisjoint(held),
-        own_seat=held[0] if len(held) == 1 else terms.seat_of(keeper),
+        own_seat=own_seat,
+        names_here=_names_here(terms.names, own_seat, own_name),
     )
+
+
+def _names_here(names: Sequence[str], own_seat: int | None, own_name: str) -> tuple[str, ...]:
+    """Two people may come under one name, and then a table numbers the second.
+
+    On this machine that name is its own person's, as the default name is, so here the number goes
+    to the other.
+    """
+    here, ours = list(names), {fold_name(own_name), fold_name(DEFAULT_NAME)}
+    if own_seat is not None and names[own_seat] in islice(numbered(own_name), len(names)):
+        here[own_seat] = own_name
+    for seat, name in enumerate(names):
+        if seat != own_seat and fold_name(name) in ours:
+            here[seat] = unique_name(name, here)
+    return tuple(here)
 
 
 def summary_of(recording: Recording, path: Path) -> Summary:

@@ -21,6 +21,7 @@ from fool_tui.lan.net.handshake import Caller, Calling
 from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES, Wire
 from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.lan.room import hosting
+from fool_tui.lan.room.messages import Do, Enter
 from fool_tui.storage.records import plain
 from fool_tui.table import commands as c
 from tests.support.lan_programs import CODE
@@ -40,7 +41,7 @@ async def knock(address, data):
 async def raw_spectator(place):
     """An admitted connection that reads nothing, and sends what it is told to."""
     me, link = Identity(), await connect(address_of(place))
-    await soon(introduce(link, me, Caller(me.key, "Zed", 0), CODE))
+    await soon(introduce(link, me, Caller("Zed", 0), CODE))
     return link
 
 
@@ -100,7 +101,7 @@ async def test_a_recorded_handshake_cant_be_replayed(lan):
 
 async def test_nothing_in_a_handshake_is_negotiable(lan):
     me = Identity()
-    hello = plain(Calling(me, Caller(me.key, "Zed", 0), CODE).hello) | {"can": ["no encryption"]}
+    hello = plain(Calling(me, Caller("Zed", 0), CODE, None).hello) | {"can": ["no encryption"]}
     reply = await knock(address_of(await lan.host()), Wire().pack(hello))
     assert (b"bye" in reply, b"welcome" in reply) == (True, False)
 
@@ -115,7 +116,7 @@ async def test_a_seat_belongs_to_its_key(lan):
     ]:
         me.key = key
         with pytest.raises(LanError, match=told):
-            await introduce(await connect(address_of(ann)), me, Caller(key, "Bob", 0, game), None)
+            await introduce(await connect(address_of(ann)), me, Caller("Bob", 0), None, game)
     with pytest.raises(
         LanError, match="the game has begun; retake your own seat with 'fool resume'"
     ):
@@ -131,7 +132,7 @@ async def test_a_full_table_and_too_many_spectators_are_told(lan, monkeypatch):
     with pytest.raises(LanError, match="the table is full"):
         await lan.join(host, "Cy")
     with pytest.raises(LanError, match="waiting room; join at its opener's address"):
-        await lan.join(rooms[1]._credentials.listen, "Cy")
+        await lan.join(rooms[1].credentials.listen, "Cy")
     for _ in range(2):
         with pytest.raises(LanError, match="limit of 1 spectators"):
             await lan.join(host, "Zed", watch=True)
@@ -206,7 +207,7 @@ async def test_a_handshake_that_dawdles_is_dropped(lan, monkeypatch):
     monkeypatch.setattr(listener, "STEP_SECONDS", 0.1)
     address, me = address_of(await lan.host()), Identity()
     assert await knock(address, b"") == await knock(address, GREETING + b"\0\0") == b""
-    hello = Calling(me, Caller(me.key, "Zed", 0), CODE).hello  # before the listener's clock starts
+    hello = Calling(me, Caller("Zed", 0), CODE, None).hello  # before the listener's clock starts
     link = await connect(address)
     link.send(hello)
     await soon(link.receive())
@@ -265,8 +266,9 @@ async def test_a_peer_that_stops_reading_holds_up_nobody_and_its_queue_is_bounde
 async def test_a_flood_in_the_waiting_room_drops_only_its_sender(lan):
     host = await lan.host()
     guest, link = await lan.join(host), await raw_spectator(host)
-    for _ in range(500):
-        link.send({"type": "say", "text": "spam"})
+    link.send(Enter("Zed", bytes(32), sits=False))
+    for number in range(500):
+        link.send(Do(number, {"do": "say", "text": "spam"}))
     await until(lambda: "Zed (watching) has left" in notices(guest))
     assert len(guest.chat) < 100
     link.abort()

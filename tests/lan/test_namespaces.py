@@ -102,7 +102,7 @@ async def test_three_hosts_find_a_game_and_finish_it_through_loss_and_a_partitio
     for number in (1, 2, 3):
         bridge.drop(number, 3)
     game = await finish(*everyone)
-    assert audit(game) == (game.view().history.count, None)
+    assert audit(game) == (game.history.count, None)
 
 
 async def test_on_another_day_players_with_new_addresses_find_each_other(bridge, programs):

@@ -8,7 +8,6 @@ from fool_tui.storage.recording import read_game
 from tests.support.lan_audit import audit
 from tests.support.lan_programs import CODE, LOOPBACK, finish
 from tests.support.piped import run_fool
-from tests.support.places import give
 from tests.support.platforms import WINDOWS, needs_posix
 from tests.support.terminal import FOOL
 from tests.support.waiting import as_long_as, read_line, until
@@ -20,7 +19,7 @@ async def reach_a_throw_of(thrower, everyone):
         asked = await until(lambda: next((each for each in everyone if each.question), None))
         if asked is thrower and asked.question["ask"] == "roll":
             return
-        await give(asked)
+        asked.answer()
     raise AssertionError("the throw never came")
 
 
@@ -37,11 +36,11 @@ async def test_two_people_a_bot_and_a_spectator_play_a_whole_game(programs, home
 
     assert game.header.setup.rules.ending == "stop"
     assert {line["player"] for line in bob.lines if "ask" in line} == {"Bob"}
-    paths = [each.view().path for each in (ann, bob, sue)]
+    paths = [each.path for each in (ann, bob, sue)]
     reports = [
         json.loads(line) for line in run_fool("verify", "--json", *paths).stdout.splitlines()
     ]
-    assert [(r["ok"], r["events"]) for r in reports] == [(True, game.view().history.count)] * 3
+    assert [(r["ok"], r["events"]) for r in reports] == [(True, game.history.count)] * 3
     exports = [
         run_fool("export", path, "--format", "json").stdout.splitlines()[1:] for path in paths
     ]
@@ -65,25 +64,25 @@ async def test_the_game_outlives_its_opener_and_a_thrower_killed_in_mid_throw(pr
     await bob.misses()
 
     await reach_a_throw_of(cy, (ann, bob, cy))
-    await give(cy)
+    cy.answer()
     await cy.kill()
     shown = [line for each in (ann, bob, cy) for line in each.lines if "faces" in line]
     game = await finish(ann, bob, await programs.resume("Cy"))
     for line in shown:
-        assert list(game.view().history.events[line["event"] - 1].faces) == line["faces"]
-    assert audit(game) == (game.view().history.count, None)
+        assert list(game.history.events[line["event"] - 1].faces) == line["faces"]
+    assert audit(game) == (game.history.count, None)
 
 
 async def test_those_who_remain_hand_over_and_the_one_who_returns_watches(programs):
     ann, bob, cy = everyone = await programs.table("Ann", "Bob", "Cy", stop_at=0)
     await reach_a_throw_of(bob, everyone)
     await ann.kill()
-    kept = ann.view().path.read_bytes()
+    kept = ann.path.read_bytes()
     for each in (bob, cy):
         await each.misses("Ann")
     bob.do("hand_over", player="Ann")
     await cy.sees("notice", lambda text: "Bob agrees" in text)
-    assert not read_game(cy.view().path).hand_overs
+    assert not read_game(cy.path).hand_overs
     cy.do("hand_over", player="Ann")
     await bob.sees("notice", lambda text: "a bot now plays for Ann" in text)
 
@@ -95,9 +94,9 @@ async def test_those_who_remain_hand_over_and_the_one_who_returns_watches(progra
     game = await finish(bob, cy)
     assert await ann.exits() == (0, "")
     assert ann.last("winner") == game.winner
-    assert ann.view().path.read_bytes() == kept
+    assert ann.path.read_bytes() == kept
     assert [hand_over.seat for hand_over in game.hand_overs] == [0]
-    assert audit(game) == (game.view().history.count, None)
+    assert audit(game) == (game.history.count, None)
 
 
 @needs_posix("signals")

@@ -5,15 +5,17 @@ from random import Random
 
 import pytest
 
-from engine import Refusal
+from engine import Board, Refusal
 from fool_tui.lan.errors import LanError, Unreachable
+from fool_tui.lan.net import dialler
 from fool_tui.lan.net.discovery import Discovery
-from fool_tui.lan.room import rematch as rematch_room
+from fool_tui.lan.net.mesh import Begin
+from fool_tui.storage.boards import board_path, write_board
 from fool_tui.storage.recording import read_game
 from fool_tui.table import commands as c
 from tests.support.lan_audit import audit
 from tests.support.lan_tables import address_of, heard, notices, play
-from tests.support.places import is_room, name_at
+from tests.support.places import is_room
 from tests.support.waiting import until
 from tests.table.conftest import give_up, started
 
@@ -64,7 +66,7 @@ async def test_it_keeps_the_address_and_code_and_has_new_dice_and_numbered_files
 async def test_however_people_ask_and_leave_those_who_stay_get_one_game(lan, seed):
     rng = Random(seed)
     places = await finished(lan, "Ann", "Bob", "Cy", "Dee")
-    fickle, left_behind = rng.choice(places), []
+    fickle = rng.choice(places)
 
     async def come(place):
         await asyncio.sleep(rng.choice([0, 0, 0.01, 0.05]))
@@ -73,29 +75,54 @@ async def test_however_people_ask_and_leave_those_who_stay_get_one_game(lan, see
             await asyncio.sleep(rng.choice([0, 0.02, 0.2]))
             if not is_room(room) or room.game:
                 return lan.keep(room)
-            left_behind.append(room._attendee.stake.key)
             await room.close()
         return await ask(lan, place)
 
     games = await begun(*await asyncio.gather(*map(come, places)))
-    seats, keys = [{3}, {0}, {1}, {2}], stakes(games[0])
-    if any(key in keys for key in left_behind):  # it began as they left: see the next test
-        seats[places.index(fickle)] = set()
-    assert [game.seats for game in games] == seats
-    if all(seats):
-        await play(games, to=2)
+    assert [game.seats for game in games] == [{3}, {0}, {1}, {2}]
+    await play(games, to=2)
 
 
-async def test_who_leaves_just_as_a_game_begins_comes_back_to_watch_and_a_bot_can_go_on(lan):
-    host = await lan.host()
-    guest = await lan.join(host)
-    await host.do(c.Start())
-    await guest.close()  # before the news arrives, so no seat secret is kept
-    ann, bob = await begun(host, await lan.join(host, watch=True))
-    await until(lambda: ann.view().absent == {1})
-    await ann.do(c.HandOver(name_at(ann, 1)))
-    await play([ann, bob], to=4)
-    assert (bob.seats, bob.view().recording.bot_level(1)) == (set(), "casual")
+async def test_a_player_whose_links_drop_as_it_begins_gets_their_seat(lan):
+    ann, bob, cy = await finished(lan, "Ann", "Bob", "Cy")
+    links = cy.table.log.mesh._connections
+    rooms = [await ask(lan, ann, change=True), await ask(lan, bob), await ask(lan, cy)]
+    await until(lambda: not rooms[0].view().roster.awaited)
+    for link in links:
+        link.abort()
+    await rooms[0].do(c.Start())
+    games = await begun(*rooms)
+    assert [game.seats for game in games] == [{2}, {0}, {1}]
+    await play(games, to=4)
+
+
+async def test_a_player_who_quits_as_it_begins_gets_their_seat_by_joining_again(lan):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    links, address = bob.table.log.mesh._connections, address_of(ann)
+    first, second = await ask(lan, ann, change=True), await ask(lan, bob)
+    await until(lambda: not first.view().roster.awaited)
+    for link in links:
+        link.abort()
+    closing = asyncio.create_task(second.close())
+    await first.do(c.Start())
+    await closing
+    games = await begun(first, await lan.join(address, "Bob"))
+    assert [game.seats for game in games] == [{1}, {0}]
+    await play(games, to=4)
+
+
+async def test_the_first_seat_runs_the_room_unasked_and_the_opener_brings_a_board(lan, monkeypatch):
+    ann, bob, cy = await finished(lan, "Ann", "Bob", "Cy")
+    write_board(path := board_path("Attic"), attic := Board("Attic", {5: 2}, {}))
+    rooms = [await ask(lan, bob, change=True)]
+    path.unlink()  # so that only Bob's program has it
+    rooms.append(await ask(lan, cy))
+    assert ann.table.log.mesh.rematch._room.roster == rooms[1].view().roster
+    await rooms[0].do(c.Set("board=attic"))
+    await rooms[0].do(c.Start())
+    for game in await begun(*rooms):
+        assert game.view().history.setup.board == attic
+        assert game.view().names == ("Bob", "Cy")
 
 
 async def test_a_latecomer_at_the_old_address_is_led_to_the_room_and_sits_down(lan):
@@ -152,19 +179,48 @@ async def test_nobody_misses_what_was_said_before_they_asked(lan):
         assert [said.text for said in game.chat] == ["one more?", "come on, Cy"]
 
 
-async def test_the_room_moves_to_a_player_whom_the_others_can_reach(lan, monkeypatch):
-    ann, bob = await finished(lan, "Ann", "Bob")
-    connect, walled = rematch_room.connect, address_of(bob)
+@pytest.mark.parametrize("reachable", range(3))
+async def test_it_needs_only_one_player_whom_the_others_can_reach(lan, monkeypatch, reachable):
+    places = await finished(lan, "Ann", "Bob", "Cy")
+    connect, open_address = dialler.connect, address_of(places[reachable])
 
-    async def through_a_firewall(address):
-        if address == walled:
+    async def through_firewalls(address):
+        if address != open_address:
             raise Unreachable("it doesn't answer")
         return await connect(address)
 
-    monkeypatch.setattr(rematch_room, "connect", through_a_firewall)
+    monkeypatch.setattr(dialler, "connect", through_firewalls)
+    for place in places:
+        for link in place.table.log.mesh._connections:
+            link.abort()
+    for _ in range(2):  # the first seat is another's each time
+        places = await begun(*[await ask(lan, place) for place in places])
+        await until(lambda places=places: not any(place.view().absent for place in places))
+        assert sorted(len(place.table.log.mesh._connections) for place in places) == [1, 1, 2]
+        await give_up(*places)
+
+
+async def test_a_room_that_stays_silent_is_told(lan, monkeypatch):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    monkeypatch.setattr(ann.table.log.mesh.rematch, "_runner", None)
+    monkeypatch.setattr(ann.table.log.mesh.rematch, "review", lambda: None)
+    monkeypatch.setattr("fool_tui.lan.room.rematch._OPENING_SECONDS", 0)
     room = await ask(lan, bob)
-    await until(lambda: "Bob would like a rematch." in notices(ann))
-    await play(await begun(room, await ask(lan, ann)), to=2)
+    await until(lambda: "The waiting room doesn't answer" in notices(room))
+
+
+async def test_only_a_player_can_begin_it_and_nobody_can_post_as_another(lan):
+    ann, bob = await lan.table("Ann", "Bob")
+    sue = started((await lan.join(ann, "Sue", watch=True)).game)
+    await give_up(ann, bob)
+    room, mesh = await ask(lan, bob), sue.table.log.mesh
+    begin = Begin(ann.view().recording.records[0], "Sue", False)
+    mesh.rematch.post(mesh.credentials.me, None, begin)
+    mesh.credentials.me.key = ann.table.log.mesh.credentials.me.key
+    mesh.rematch.post(mesh.credentials.me, None, begin)
+    await until(lambda: "a post with a false signature" in notices(ann))
+    games = await begun(room, await ask(lan, ann))
+    assert games[0].view().recording.header.series.number == 2
 
 
 async def test_who_asks_too_late_watches_and_is_told_why(lan):
@@ -172,7 +228,7 @@ async def test_who_asks_too_late_watches_and_is_told_why(lan):
     room = await ask(lan, ann)
     await room.do(c.AddBot("random", 2))
     await room.do(c.Start())
-    await until(lambda: not bob.table.log.mesh.offers.best)
+    await until(lambda: bob.table.log.mesh.rematch.begun)
     _, late = await begun(room, await ask(lan, bob))
     assert (late.seats, notices(late).count("began without you, so you are watching")) == (set(), 1)
 
@@ -205,4 +261,4 @@ async def test_every_player_announces_a_game_under_its_openers_name(lan, monkeyp
     room = await ask(lan, ann)
     await until(lambda: "Ann would like a rematch." in notices(bob))
     await begun(room, await ask(lan, bob))
-    assert names == ["Ann"] * 5
+    assert set(names) == {"Ann"}

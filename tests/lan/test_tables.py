@@ -2,11 +2,11 @@
 
 import asyncio
 import shutil
-from dataclasses import replace
 
 import pytest
 
 from engine import HouseRules, Refusal
+from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.net.dialler import Dialler
@@ -21,18 +21,19 @@ from tests.support.lan_audit import audit
 from tests.support.lan_tables import ANY_PORT, Relay, address_of, answer, heard, notices, play
 from tests.support.places import arrange, give, name_at
 from tests.support.waiting import until
+from tests.table.conftest import give_up, started
 
 
 async def test_the_room_settles_names_pawns_bots_and_rules_and_the_game_is_as_shown(lan):
     host = await lan.host("Ann", 5)
     guest = await lan.join(host, "ann")
     await until(lambda: "That name is taken, so you are ann 2" in notices(guest))
-    await guest.do(c.Rename("ANN", "gem"))
-    await guest.do(c.Rename("Bob", "coin"))
+    with pytest.raises(Refusal, match="players are named ANN"):
+        await guest.do(c.Rename("ANN", "gem"))
+    with pytest.raises(Refusal, match="Ann has the coin"):
+        await guest.do(c.Rename("Bob", "coin"))
     await guest.do(c.Rename("[/", "star"))
-    await until(lambda: guest.view().roster.players[1].pawn == "star")
-    assert "Two players are named ANN" in notices(guest)
-    assert "Ann has the coin" in notices(guest)
+    assert (guest.view().roster, guest.view().me.pawn) == (host.view().roster, "star")
     for forbidden in (
         guest.do(c.Start()),
         guest.do(c.AddBot("random", 2)),
@@ -85,15 +86,87 @@ async def test_a_guest_who_leaves_frees_the_seat_and_a_closed_room_is_told(lan):
     await until(lambda: gone in guest.updates)
 
 
-async def test_a_guest_refuses_a_set_up_that_it_wasnt_shown(lan):
+async def through_a_relay(lan, monkeypatch, seats=2):
+    """Ann, a relay, and Bob, who has no other way to her, as through a tunnel."""
+    host = await lan.host(seats=seats)
+    relay = lan.keep(await Relay(address_of(host)).open())
+    monkeypatch.setattr(
+        Dialler, "_addresses", lambda self: {relay.address} if self._sought else set()
+    )
+    return host, relay, await lan.join(relay.address)
+
+
+@pytest.mark.parametrize("fault", ["cut", "stall"])
+async def test_a_guest_whose_line_fails_as_the_game_begins_gets_their_seat(lan, monkeypatch, fault):
+    host, relay, guest = await through_a_relay(lan, monkeypatch)
+    relay.stalled = True
+    await host.do(c.Set("hints=on"))
+    await host.do(c.Start())
+    if fault == "cut":
+        relay.cut()
+    await until(lambda: "The link to the waiting room is down" in notices(guest))
+    relay.stalled = False
+    relay.cut()
+    bob = started(await until(lambda: guest.game))
+    assert (bob.seats, "changed as the game began" in notices(bob)) == ({1}, True)
+    await play([started(host.game), bob], to=4)
+
+
+async def test_a_guest_who_quits_as_the_game_begins_gets_their_seat_by_joining_again(lan, home):
     host = await lan.host()
     guest = await lan.join(host)
-    host.room.roster = replace(host.view().roster, hints=True)
+    guest._connection.abort()  # so that the news never arrives
     await host.do(c.Start())
-    await until(
-        lambda: Stopped("the set-up isn't the one that the waiting room showed") in guest.updates
-    )
-    assert guest.game is None
+    await guest.close()
+    with pytest.raises(LanError, match="the game has begun"):
+        await lan.join(host, "Cy")
+    bob = started((await lan.join(host, "bob")).game)
+    assert bob.seats == {1}
+    await play([started(host.game), bob], to=4)
+    await bob.close()
+    with pytest.raises(LanError, match="retake your own seat with 'fool resume'"):
+        await lan.join(host)
+    assert (await lan.resume(bob)).seats == {1}
+
+
+async def test_a_guest_whose_line_drops_in_the_room_comes_back_and_misses_no_chat(lan, monkeypatch):
+    host, relay, guest = await through_a_relay(lan, monkeypatch)
+    await host.do(c.Say("before"))
+    await until(lambda: guest.chat)
+    relay.stalled = True
+    await host.do(c.Say("meanwhile"))
+    await until(lambda: "is down" in notices(guest))
+    relay.stalled = False
+    relay.cut()
+    await until(lambda: len(guest.chat) == 2)
+    assert ([said.text for said in guest.chat], guest.view().seat) == (["before", "meanwhile"], 1)
+
+
+async def test_a_guest_is_told_when_the_opener_stays_out_of_reach(lan, monkeypatch):
+    _, relay, guest = await through_a_relay(lan, monkeypatch)
+    await relay.close()
+    (stopped,) = await until(lambda: [each for each in guest.updates if isinstance(each, Stopped)])
+    assert "join again under the same name to take your seat" in stopped.text
+
+
+@pytest.mark.parametrize(
+    ("opener", "joiner"), [("Traveller",) * 2, ("Ann",) * 2, ("Traveller", "Bob")]
+)
+async def test_nobodys_records_give_them_the_win_of_a_namesake(
+    lan, monkeypatch, tmp_path, opener, joiner
+):
+    host = await lan.host(opener)
+    guest = await lan.join(host, joiner)
+    await give_up(*(tables := await lan.begin(host, guest)))
+    records = []
+    for number, table in enumerate(tables):
+        (folder := tmp_path / str(number) / "games").mkdir(parents=True)
+        shutil.copy(table.view().path, folder)
+        monkeypatch.setenv("FOOL_HOME", str(folder.parent))
+        players = saved_stats()[0]["players"]
+        records.append({name: tally["wins"] for name, tally in players.items()})
+    assert records[0][opener] == 1
+    assert records[1] == {f"{opener} 2": 1, joiner: 0}
 
 
 async def test_a_file_in_the_way_is_told_before_anyone_waits(lan, tmp_path):
@@ -160,13 +233,8 @@ async def test_a_long_game_is_caught_up_in_batches(lan, monkeypatch):
 
 @pytest.mark.parametrize("fault", ["cut", "stall"])
 async def test_a_throw_made_as_the_link_fails_counts_once(lan, monkeypatch, fault):
-    host = await lan.host()
-    relay = lan.keep(await Relay(address_of(host)).open())
-    # As through a tunnel, the relay is the only way.
-    monkeypatch.setattr(
-        Dialler, "_addresses", lambda self: {relay.address} if self._sought else set()
-    )
-    ann, bob = tables = await lan.begin(host, await lan.join(relay.address))
+    host, relay, guest = await through_a_relay(lan, monkeypatch)
+    ann, bob = tables = await lan.begin(host, guest)
     await until(lambda: not ann.table.log.mesh.peer.signer.missing)
     relay.stalled = True
     await answer(ann)
@@ -267,8 +335,11 @@ async def test_a_line_said_as_the_game_begins_is_heard_once_by_all(lan):
     guest = await lan.join(host)
     await guest.do(c.Say("early"))
     await until(lambda: guest.chat)
-    await guest.do(c.Say("just in time"))
-    for table in await lan.begin(host, guest):
+    saying = asyncio.create_task(guest.do(c.Say("just in time")))
+    await asyncio.sleep(0)  # it is sent, and the opener has yet to read it
+    tables = await lan.begin(host, guest)
+    await saying
+    for table in tables:
         await until(lambda table=table: len(table.chat) > 1)
         assert list(table.chat) == [Said("Bob", "early"), Said("Bob", "just in time")]
 

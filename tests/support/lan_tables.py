@@ -5,6 +5,7 @@ import asyncio
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.net import connection, dialler, listener, mesh
 from fool_tui.lan.play import JoinRequest, host_game, join_game, rejoin
+from fool_tui.lan.room import joining
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table import commands as c
 from fool_tui.table.game_place import GamePlace
@@ -24,6 +25,7 @@ def quicken(monkeypatch):
     monkeypatch.setattr(mesh, "LINGER_SECONDS", 0.1)
     monkeypatch.setattr(dialler, "RETRY_SECONDS", 0.05)
     monkeypatch.setattr(dialler, "_COURTESY_SECONDS", 0.05)
+    monkeypatch.setattr(joining, "REDIAL_SECONDS", 0.05)
     monkeypatch.setattr(listener, "WRONG_CODE_SECONDS", 0.05)
 
 
@@ -77,7 +79,9 @@ class Lan:
         tables = [heard(room.game) for room in rooms]
         for table in tables:
             table.start()
-        await until(lambda: not any(table.view().absent for table in tables))
+        await until(
+            lambda: not any(table.table.log.mesh.peer.neighbours.absent for table in tables)
+        )
         return tables
 
     async def table(self, *names):

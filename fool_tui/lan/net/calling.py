@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from engine import FoolError
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.errors import LanError, Unreachable
+from fool_tui.lan.errors import LanError, NoSeat, Unreachable
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import WRONG_CODE, Admit, Caller, Calling, Welcome
@@ -62,12 +62,13 @@ async def introduce(
     me: Identity,
     caller: Caller,
     code: str | None,
+    game: bytes | None = None,
     vet: Callable[[bytes], None] = lambda key: None,
 ) -> None:
     """Shake hands, or close. `vet` sees the other's key before anything is proved to it."""
     try:
         async with asyncio.timeout(2 * STEP_SECONDS + (QUEUE_SECONDS if code else 0)):
-            end = Calling(me, caller, code)
+            end = Calling(me, caller, code, game)
             connection.send(end.hello)
             welcome = await connection.expect(Welcome)
             connection.wire.seal(*end.read_welcome(welcome))
@@ -83,7 +84,7 @@ async def introduce(
         if isinstance(error, Garbled) and code:  # the two ends have made different keys
             raise LanError(f"{where}: {WRONG_CODE}") from error
         if isinstance(error, FoolError):
-            kind = type(error) if isinstance(error, LanError) else LanError
+            kind = NoSeat if isinstance(error, NoSeat) else LanError
             raise kind(f"{where}: {error}") from error
         raise
 

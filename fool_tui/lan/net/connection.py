@@ -10,25 +10,28 @@ from msgspec import Struct
 from engine import FoolError
 from fool_tui.budget import Budget
 from fool_tui.lan.addresses import Address, as_ip
-from fool_tui.lan.errors import Breach, LanError
+from fool_tui.lan.errors import Breach, LanError, NoSeat
 from fool_tui.lan.net.wire import MAX_REASON, Bye, Ping, Wire
-from fool_tui.storage.errors import FileError
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import convert
 
 M = TypeVar("M", bound=Struct)
 
 BEAT_SECONDS = 1.0
-GAME_PATIENCE = 5  # beats without a whole message
-ROOM_PATIENCE = 15  # longer, since there a lost link costs the seat
+PATIENCE = 5  # beats without a whole message
 MAX_UNSENT_BYTES = 2**20
 MESSAGE_RATE = (1000, 200)
 _READ_BYTES = 2**14
 _PARTING_SECONDS = 1.0
 
 
+class _Closed(LanError):
+    pass
+
+
 class Owner(Protocol):
-    def on_message(self, connection: "Connection", message: Record) -> None: ...
+    def on_message(self, connection: "Connection", message: Record, /) -> None:
+        """Raise FoolError to drop the link, and blame its other end."""
 
     def on_closed(self, connection: "Connection") -> None: ...
 
@@ -41,9 +44,10 @@ class Connection:
         self.listens_at: Address | None = None
         self.far_host, self.near_host = _host(writer, "peername"), _host(writer, "sockname")
         self.owner: Owner | None = None
-        self.patience = ROOM_PATIENCE
+        self.patience = PATIENCE
         self.ending: str | None = None  # why it is closed or closing
         self.breach: str | None = None  # the same, if the other end is at fault
+        self.was_told_why = False  # whether the other end hung up, and didn't just vanish
         self._reader, self._writer = reader, writer
         self._budget = Budget(*MESSAGE_RATE)
         self._silent_beats = 0
@@ -66,13 +70,13 @@ class Connection:
             except OSError:
                 data = b""
             if not data:
-                raise LanError("the connection was closed")
+                raise _Closed("the connection was closed")
             self.wire.feed(data)
             if len(data) == _READ_BYTES:
                 await asyncio.sleep(0)  # reading buffered data never yields, so yield here
         return message
 
-    def serve(self, owner: Owner | None) -> None:
+    def serve(self, owner: Owner) -> None:
         """Pass each message to the owner from now on."""
         self.owner = owner
         if self._task is None:
@@ -94,7 +98,7 @@ class Connection:
 
     async def turn_away(self, error: FoolError) -> None:
         """Hang up on a caller who was refused during the handshake."""
-        self._part(Bye.of(error))
+        self._part(Bye(str(error)[:MAX_REASON], isinstance(error, NoSeat)))
         with contextlib.suppress(OSError):
             await self._reader.read(_READ_BYTES)
         self.abort()
@@ -122,12 +126,12 @@ class Connection:
         try:
             while True:
                 self._take(await self.receive())
-        except (Breach, FileError) as error:  # the second is a message of the wrong shape
+        except _Closed:
+            pass
+        except FoolError as error:
             if self.ending is None:
                 self.breach = str(error)
                 self.hang_up(str(error))
-        except LanError:
-            pass
         finally:
             self.abort()
             if self.owner:
@@ -138,8 +142,9 @@ class Connection:
         if not self._budget.spend():
             raise Breach("it sent a flood of messages")
         if message["type"] == "bye":
+            self.was_told_why = True
             self.ending = self.ending or str(convert(message, Bye).error)
-            raise LanError(self.ending)
+            raise _Closed(self.ending)
         if self.owner and self.ending is None and message["type"] != "ping":
             self.owner.on_message(self, message)
 

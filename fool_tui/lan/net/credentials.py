@@ -5,18 +5,19 @@ import os
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 
 from engine import FoolError
 from engine.setup import MAX_NAME
-from engine.text import clean_text
+from engine.text import clean_text, fold_name
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.log.keys import Identity
-from fool_tui.lan.log.terms import Terms
-from fool_tui.lan.net.codes import clean_code
+from fool_tui.lan.log.keys import Identity, digest
+from fool_tui.lan.log.terms import Terms, read_terms
+from fool_tui.lan.net.codes import clean_code, password
 from fool_tui.storage.disk import name_taken, read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.frames import Record
@@ -43,6 +44,7 @@ class _Stored(_Version):
     announce: bool
     addresses: dict[int, list[str]]
     opener: str = ""
+    game: str = ""
 
 
 @dataclass
@@ -56,7 +58,29 @@ class Credentials:
     announce: bool = False
     book: dict[int, list[Address]] = field(default_factory=dict)  # the likeliest first
     opener: str = ""  # every player announces the game under this name
+    game: str = ""  # in hex; empty until there is a file for it
     _lock: BaseFileLock | None = None
+    _waiting: Path | None = None  # where the secret is kept until then
+
+    @classmethod
+    def for_a_room(cls, name: str, code: str, listen: Address = Address("", 0)) -> Self:  # noqa: B008
+        """The secret is on disk before the room hears of it, and serves until it has a game.
+
+        So whoever misses the start of their game gets their seat by joining again. No share of such
+        a secret has been revealed, so it is as good as new in any other room.
+        """
+        path = _folder() / f"waiting-{digest('waiting', fold_name(name), password(code)).hex()}"
+        made = cls(name, code, listen=listen)
+        with contextlib.suppress(FoolError):
+            if not _path((kept := Identity(read_bytes(path, _MAX_BYTES))).key).exists():
+                made.me = kept
+        try:
+            made.occupy()
+        except LanError:  # another program here is waiting under this name
+            return cls(name, code, listen=listen)
+        write_whole(path, made.me.secret)
+        made._waiting = path
+        return made
 
     def note(self, seat: int, address: Address, proven: bool) -> bool:
         """Remember where a seat's player listens, and say whether that was news."""
@@ -73,7 +97,15 @@ class Credentials:
         book = {seat: list(map(str, known)) for seat, known in self.book.items()}
         secret, listen = self.me.secret.hex(), str(self.listen)
         stored = _Stored(
-            _VERSION, secret, self.name, self.code, listen, self.announce, book, self.opener
+            _VERSION,
+            secret,
+            self.name,
+            self.code,
+            listen,
+            self.announce,
+            book,
+            self.opener,
+            self.game,
         )
         write_whole(_path(self.me.key), msgspec.json.format(msgspec.json.encode(stored)))
 
@@ -94,27 +126,34 @@ class Credentials:
 
     def start_file(self, recording: Recording, path: Path | None) -> GameFile:
         """Save the secret and create the game file. The file names the secret that is its own."""
+        self.game = read_terms(recording).game.hex()
         self.save()
         if not self._lock:
             self.occupy()
         first, *rest = recording.records  # signatures cover the first exactly as it came
         path = path or new_game_path(recording.header)
-        write_game(path, [first, {"type": "proof", "keeper": self.me.key}, *rest])
+        write_game(
+            path, [first, {"type": "proof", "keeper": self.me.key, "name": self.name}, *rest]
+        )
+        if self._waiting:
+            with contextlib.suppress(OSError):
+                self._waiting.unlink()
         return GameFile.open(path)
 
 
 def find_credentials(recording: Recording, terms: Terms) -> Credentials:
     """Load the secret that the file names or, for a friend's copy, the game's only one here."""
     keeper = next((each["keeper"] for each in recording.records if _names_keeper(each)), b"")
-    if _path(keeper).exists():
-        return _load(keeper)
     held = [terms.stakes[seat].key for seat in seats_held(terms)]
-    if len(held) != 1:
+    keys = [keeper] if _path(keeper).exists() else held
+    # A secret serves one game, since its shares are known in that one.
+    if len(keys) != 1 or (found := _load(keys[0])).game not in ("", terms.game.hex()):
         raise LanError(
             f"the secret of this game's seat is not in {show_path(_folder())}; resume where it was "
             "played, or copy that folder here; to look on, use 'fool join --watch' or 'fool replay'"
         )
-    return _load(held[0])
+    found.game = terms.game.hex()
+    return found
 
 
 def seats_held(terms: Terms) -> list[int]:
@@ -162,6 +201,7 @@ def _load(key: bytes) -> Credentials:
             stored.announce,
             {seat: list(map(parse_address, known)) for seat, known in stored.addresses.items()},
             clean_text(stored.opener or stored.name, "the name", MAX_NAME),
+            stored.game,
         )
         if seat.me.key != key:
             raise FileError("it is another seat's")

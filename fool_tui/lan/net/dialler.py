@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain, repeat
 
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.errors import AnotherGame, LanError, OtherVersion
+from fool_tui.lan.errors import LanError, OtherVersion
 from fool_tui.lan.log.terms import Terms
 from fool_tui.lan.net.calling import connect, introduce
 from fool_tui.lan.net.connection import Connection
@@ -25,12 +25,10 @@ class Dialler:
         credentials: Credentials,
         terms: Terms,
         on_link: Callable[[Connection], None],
-        on_other_game: Callable[[Address], None],
         on_other_version: Callable[[str, OtherVersion], None],
     ) -> None:
         self._on_other_version = on_other_version
         self._credentials, self._terms, self._on_link = credentials, terms, on_link
-        self._on_other_game = on_other_game
         self._mine = terms.seat_of(credentials.me.key)
         self._sought: set[int] = set()
         self._claimed: dict[int, Connection] = {}
@@ -88,18 +86,14 @@ class Dialler:
 
     async def _dial(self, address: Address) -> bool:
         credentials, connection = self._credentials, None
-        caller = Caller(
-            credentials.me.key, credentials.name, credentials.listen.port, self._terms.game
-        )
+        me, caller = credentials.me, Caller(credentials.name, credentials.listen.port)
         try:
             connection = await connect(address)
             code = credentials.code if self._mine is None else None
             await introduce(
-                connection, credentials.me, caller, code, lambda _: self._claim(connection)
+                connection, me, caller, code, self._terms.game, lambda _: self._claim(connection)
             )
         except LanError as error:
-            if isinstance(error, AnotherGame):
-                self._on_other_game(address)
             if isinstance(error.__cause__, OtherVersion):
                 self._on_other_version(address.host, error.__cause__)
             if on_failure := self._leads.get(address):

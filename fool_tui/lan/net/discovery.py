@@ -37,7 +37,7 @@ class Sighting(NamedTuple):
     @property
     def title(self) -> str:
         seats = {0: "full", 1: "1 seat free"}.get(self.free, f"{self.free} seats free")
-        return f"{self.name}'s game, {'under way' if self.game else seats}"
+        return f"{self.name}'s game, {'under way' if self.game and not self.free else seats}"
 
 
 def game_tag(game: bytes) -> str:
@@ -76,8 +76,10 @@ class Discovery:
 
     def announce(self, port: int, name: str, game: bytes | None = None, free: int = 0) -> None:
         about = {"v": str(WIRE_VERSION), "name": name, "free": str(free)}
-        self._announced = (port, about | ({"game": game_tag(game)} if game else {}))
-        self._wake()
+        announced = (port, about | ({"game": game_tag(game)} if game else {}))
+        if announced != self._announced:
+            self._announced = announced
+            self._wake()
 
     def browse(self, on: bool = True) -> None:
         if on != self._browsing:
@@ -192,7 +194,7 @@ def games_among(sightings: Mapping[str, Sighting]) -> list[Sighting]:
     games: dict[str, Sighting] = {}
     for name, sighting in sorted(sightings.items()):  # a program's likeliest adapter is first
         games.setdefault(sighting.game or name.partition("-")[0], sighting)
-    return sorted(games.values(), key=lambda each: (bool(each.game), not each.free, each))
+    return sorted(games.values(), key=lambda each: (not each.free, bool(each.game), each))
 
 
 async def announced_games(listen: Address | None) -> AsyncGenerator[Sighting, None]:

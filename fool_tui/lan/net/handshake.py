@@ -13,11 +13,11 @@ from msgspec import Meta, Struct
 from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.lan.addresses import PORTS
-from fool_tui.lan.errors import Breach, LanError
+from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.keys import Hash, Identity, Signature, digest, signed_by
 from fool_tui.lan.net.codes import password
 from fool_tui.lan.peer.messages import Name
-from fool_tui.storage.records import Series, plain
+from fool_tui.storage.records import plain
 
 ANOTHER_GAME = "another game is played here"
 WRONG_CODE = "that is not this game's code; ask a player for it again"
@@ -41,31 +41,12 @@ class Welcome(Struct, tag="welcome", frozen=True, forbid_unknown_fields=True):
     signature: Signature
 
 
-class NextGame(Struct, frozen=True):
-    """The rematch that a player of the last game is looking for."""
-
-    series: str
-    number: int
-    waits: bool  # whether they ask that it doesn't begin by itself
-
-
 class Caller(Struct, frozen=True):
     """What a caller says about themselves."""
 
-    key: Hash
     name: Name
     port: Annotated[int, Meta(ge=0, le=PORTS[-1])]  # where they listen; 0 if nowhere
-    game: Hash | None = None  # the game that they have already
-    commitment: Hash | None = None  # only from one who wants a seat
-    rematch: NextGame | None = None
-
-    def check_series(self, series: Series | None) -> None:
-        """Raise LanError if they look for a rematch, and this is not it or a later one."""
-        wanted = self.rematch
-        if wanted and not (
-            series and series.id == wanted.series and series.number >= wanted.number
-        ):
-            raise LanError("the rematch is not here")
+    sits: bool = False  # whether they would rather be refused than watch
 
 
 class Introduction(Struct, tag="introduction", frozen=True):
@@ -112,10 +93,10 @@ class _End:
 
 
 class Calling(_End):
-    def __init__(self, me: Identity, caller: Caller, code: str | None) -> None:
+    def __init__(self, me: Identity, caller: Caller, code: str | None, game: bytes | None) -> None:
         super().__init__(me, code, calling=True)
         self._caller = caller
-        self.hello = Hello(self._opening, caller.game)
+        self.hello = Hello(self._opening, game)
 
     def read_welcome(self, welcome: Welcome) -> tuple[bytes, bytes]:
         """The keys that seal the wire."""
@@ -136,9 +117,6 @@ class Answering(_End):
         self.welcome = Welcome(self._opening, self._signature("answerer"))
 
     def read_introduction(self, message: Introduction) -> Caller:
-        caller, hello = message.caller, self._hello
-        self._check_signature(caller.key, "caller", message.signature)
-        if (caller.key, caller.game) != (hello.opening.key, hello.game):
-            raise Breach("it doesn't hold the key that it claims")
-        clean_text(caller.name, "a name", MAX_NAME)
-        return caller
+        self._check_signature(self._hello.opening.key, "caller", message.signature)
+        clean_text(message.caller.name, "a name", MAX_NAME)
+        return message.caller

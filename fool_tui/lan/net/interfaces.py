@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import ifaddr
 
-from fool_tui.lan.addresses import IP, as_ip, is_everywhere
+from fool_tui.lan.addresses import IP, Address, as_ip, is_everywhere
 
 _MDNS = ("224.0.0.251", 5353)
 # No system says what an adapter is for, so its name must do. A wrong guess changes only the order.
@@ -93,6 +93,15 @@ def useful_addresses(listening: str) -> list[OwnAddress]:
         if wanted and each.reach < Reach.CABLE:
             useful.append(each)
     return useful or own[:1] or [OwnAddress("::1" if ":" in listening else "127.0.0.1")]
+
+
+def invitation(listen: Address, code: str) -> list[tuple[str, str]]:
+    """What to tell a friend who wants to join."""
+    addresses = [
+        str(Address(each.host, listen.port)) + (" (VPN)" if each.reach is Reach.VPN else "")
+        for each in useful_addresses(listen.host)
+    ]
+    return [("Address", " or ".join(addresses)), ("Code", code)]
 
 
 def numeric_host(host: str) -> str:

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from engine import FoolError
 from fool_tui.lan.addresses import Address, is_everywhere
-from fool_tui.lan.errors import AnotherGame, LanError, OtherVersion
+from fool_tui.lan.errors import LanError, OtherVersion
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import Credentials
 from fool_tui.lan.net.handshake import ANOTHER_GAME, Admit, Answering, Caller, Hello, Introduction
@@ -31,10 +31,11 @@ class Acceptor(Protocol):
     def knows(self, key: bytes) -> bool:
         """Whether this key needs no code."""
 
-    def vet(self, caller: Caller) -> None:
+    def vet(self, key: bytes, caller: Caller) -> None:
         """Raise LanError to refuse a caller, who has proved the code or a key by now."""
 
-    def welcome(self, connection: Connection, caller: Caller) -> None: ...
+    def welcome(self, connection: Connection, is_new: bool) -> None:
+        """One who `is_new` has no game yet."""
 
 
 class Listener:
@@ -110,7 +111,7 @@ class Listener:
         by_code = hello.opening.pake is not None
         is_known = hello.game and self._acceptor_for(hello).knows(hello.opening.key)
         if not (is_known or by_code):
-            raise AnotherGame(ANOTHER_GAME)
+            raise LanError(ANOTHER_GAME)
         async with self._turn(connection) if by_code else contextlib.nullcontext():
             me = self._acceptor_for(hello).credentials.me
             end = Answering(me, hello, self._code)
@@ -121,11 +122,13 @@ class Listener:
         acceptor = self._acceptor_for(hello)  # a room may have become a game meanwhile
         if acceptor.credentials.me is not me:
             raise LanError("a waiting room has just opened or closed there; try again")
-        acceptor.vet(caller)
+        if hello.opening.key == me.key:
+            raise LanError(ANOTHER_GAME)
+        acceptor.vet(hello.opening.key, caller)
         connection.send(Admit())
-        connection.key, connection.name = caller.key, caller.name
+        connection.key, connection.name = hello.opening.key, caller.name
         connection.listens_at = Address(connection.far_host, caller.port) if caller.port else None
-        acceptor.welcome(connection, caller)
+        acceptor.welcome(connection, is_new=hello.game is None)
 
     def _acceptor_for(self, hello: Hello) -> Acceptor:
         if not self.acceptors:
@@ -133,7 +136,7 @@ class Listener:
         for acceptor in reversed(self.acceptors):
             if hello.game in (None, acceptor.game_id):
                 return acceptor
-        raise AnotherGame(ANOTHER_GAME)
+        raise LanError(ANOTHER_GAME)
 
     @contextlib.asynccontextmanager
     async def _turn(self, connection: Connection) -> AsyncIterator[None]:

@@ -3,25 +3,60 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
+from typing import Protocol
+
+from msgspec import Struct
 
 from fool_tui.lan.addresses import Address, can_share, is_loopback
-from fool_tui.lan.errors import AnotherGame, LanError, NoSeat, OtherVersion
+from fool_tui.lan.errors import LanError, NoSeat, OtherVersion
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.net.connection import BEAT_SECONDS, GAME_PATIENCE, Connection
+from fool_tui.lan.log.terms import read_terms
+from fool_tui.lan.net.connection import BEAT_SECONDS, PATIENCE, Connection
 from fool_tui.lan.net.credentials import Credentials
 from fool_tui.lan.net.dialler import Dialler
 from fool_tui.lan.net.discovery import Discovery, game_tag
-from fool_tui.lan.net.handshake import ANOTHER_GAME, Caller
+from fool_tui.lan.net.handshake import Caller
 from fool_tui.lan.net.listener import Listener
-from fool_tui.lan.net.offers import Offer, Offers
-from fool_tui.lan.peer.messages import MAX_CARD_ADDRESSES, MAX_WATCHERS
+from fool_tui.lan.peer.messages import MAX_CARD_ADDRESSES, MAX_WATCHERS, Name, Post
 from fool_tui.lan.peer.peer import Peer
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
-from fool_tui.table.updates import Subscriber
+from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import convert
+from fool_tui.table.updates import Subscriber, Update
 
 # How long a finished game waits for a player whose link broke at the last throw.
 LINGER_SECONDS = 3
+
+
+class Begin(Struct, tag="begin"):
+    """A game, for someone who doesn't have it yet."""
+
+    setup: Record  # its first record, exactly as it came
+    opener: Name
+    announce: bool  # whether its players may announce it
+    gathering: bool = False  # whether it is over, and its rematch is gathering
+
+    def has_seat_for(self, key: bytes) -> bool:
+        return read_terms(Recording(self.setup)).seat_of(key) is not None
+
+
+class Rematch(Protocol):
+    """What gathers the next game over this one's links."""
+
+    @property
+    def is_on(self) -> bool: ...
+
+    @property
+    def is_wanted_here(self) -> bool: ...
+
+    def hear(self, connection: Connection, post: Post) -> None: ...
+
+    def link_up(self, connection: Connection) -> None: ...
+
+    def review(self) -> None: ...
+
+    def beat(self) -> None: ...
 
 
 class Mesh:
@@ -35,60 +70,57 @@ class Mesh:
     ) -> None:
         """In a `new` game, nobody is called absent in the instant before their first word."""
         self.credentials = credentials
-        self.tell: Subscriber = lambda update: None
+        self.hearers: list[Subscriber] = []
+        self.rematch: Rematch | None = None
+        self.last_game: asyncio.Task[None] | None = None  # which closes the game before this one
         self.peer = self._new_peer(ledger)
         self.peer.notices.expects_all = new
         self.on_progress: Callable[[], None] = lambda: None  # after the peer has had news
         self._listener, self._terms = listener, ledger.terms
         self.game_id: bytes | None = ledger.terms.game
         self._connections: list[Connection] = []
-        self.offers = Offers(self._terms, self._connections)
-        self._dialler = Dialler(
-            credentials, self._terms, self.adopt, self.offers.note_other_game, self._tell_of_version
-        )
+        self._dialler = Dialler(credentials, self._terms, self.adopt, self._tell_of_version)
         self._served: set[int] = set()  # seats known to have the end of the game
         self._progressed = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
-        self._closed = False
+        self.is_closing = self._closed = False
         self._discovery = discovery or Discovery(listener.address.host)
         self._discovery.on_change = self._follow_sightings
         listener.acceptors.append(self)
         listener.on_other_version = self._tell_of_version
-        if credentials.announce and self.peer.signer.seat is not None:
-            self._discovery.announce(listener.address.port, credentials.opener, self._terms.game)
+        self.announce(free=0)
         self.review()
 
-    def setup_message(self) -> Record:
-        record = self.peer.ledger.store.recording.records[0]
-        return {"type": "begin", "setup": record, "announce": self.credentials.announce}
+    def announce(self, free: int) -> None:
+        """Tell the network of this game, and how many seats are free in its rematch."""
+        credentials = self.credentials
+        if credentials.announce and self.knows(credentials.me.key):
+            port = self._listener.address.port
+            self._discovery.announce(port, credentials.opener, self._terms.game, free)
 
     def knows(self, key: bytes) -> bool:
         return self._terms.seat_of(key) is not None
 
-    def vet(self, caller: Caller) -> None:
-        if caller.key == self.credentials.me.key:
-            raise AnotherGame(ANOTHER_GAME)
-        header = self.peer.ledger.store.recording.header
-        caller.check_series(header.series)
-        if self._room_for(caller):
+    def vet(self, key: bytes, caller: Caller) -> None:
+        if self.knows(key):
             return
-        if caller.commitment and not caller.rematch:  # one who is late for a rematch may watch
-            if not self.peer.ledger.question:
-                raise LanError("that game is over; join again once a player asks for a rematch")
+        if caller.sits and self.peer.ledger.question:
             raise NoSeat(
                 "the table is full, and the game has begun; retake your own seat with "
                 "'fool resume', or look on with --watch"
             )
-        keys = {each.key for each in self._connections if self._terms.seat_of(each.key) is None}
-        if not self.knows(caller.key) and len(keys - {caller.key}) >= MAX_WATCHERS:
+        if caller.sits and not self._is_gathering:
+            raise LanError("that game is over; join again once a player asks for a rematch")
+        watchers = {each.key for each in self._connections if not self.knows(each.key)}
+        if len(watchers - {key}) >= MAX_WATCHERS:
             raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
 
-    def welcome(self, connection: Connection, caller: Caller) -> None:
-        if offer := self._room_for(caller):
-            _send_on(connection, offer.address)
-            return
-        if caller.game is None:
-            connection.send(self.setup_message())
+    def welcome(self, connection: Connection, is_new: bool) -> None:
+        if is_new:
+            setup, credentials = self.peer.ledger.store.recording.records[0], self.credentials
+            connection.send(
+                Begin(setup, credentials.opener, credentials.announce, self._is_gathering)
+            )
         self.adopt(connection)
 
     def adopt(self, connection: Connection) -> None:
@@ -96,7 +128,7 @@ class Mesh:
             if (old.key, old.dialled) == (connection.key, connection.dialled):
                 old.abort()
         self._connections.append(connection)
-        connection.patience = GAME_PATIENCE
+        connection.patience = PATIENCE
         connection.serve(self)
         seat, address = self._terms.seat_of(connection.key), connection.listens_at
         if (
@@ -107,13 +139,15 @@ class Mesh:
             self.save_credentials()
         self._tell_own_address(connection)
         self.peer.link_up(connection)
-        self.offers.link_up(connection)
+        if self.rematch:
+            self.rematch.link_up(connection)
         self.review()
 
     def on_message(self, connection: Connection, message: Record) -> None:
-        if message["type"] == "rematch":
-            self.offers.hear(connection, message)
-        elif message["type"] not in ("say", "me", "sit"):  # late ones from the waiting room
+        if message["type"] == "post":
+            if self.rematch:
+                self.rematch.hear(connection, convert(message, Post))
+        elif message["type"] not in ("enter", "do"):  # late ones, for the waiting room
             self.peer.receive(connection, message)
         if message["type"] == "card":
             self._learn_addresses(connection)
@@ -121,7 +155,6 @@ class Mesh:
 
     def on_closed(self, connection: Connection) -> None:
         self._connections.remove(connection)
-        self.offers.link_down(connection)
         if self._closed:
             return
         if connection.breach:
@@ -129,7 +162,7 @@ class Mesh:
         self.peer.link_down(connection)
         self.review()
 
-    def look_at(self, address: Address, on_failure: Callable[[str], None]) -> None:
+    def look_at(self, address: Address, on_failure: Callable[[str], None] | None = None) -> None:
         self._dialler.follow(address, on_failure)
 
     def start_afresh(self, ledger: Ledger) -> None:
@@ -146,7 +179,10 @@ class Mesh:
             await self._progressed.wait()
 
     async def close(self) -> None:
-        peer = self.peer
+        peer, self.is_closing = self.peer, True
+        self._progressed.set()
+        if self.last_game:
+            await asyncio.wait([self.last_game])
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(LINGER_SECONDS):
                 await self.until(self._may_leave)
@@ -170,27 +206,25 @@ class Mesh:
         peer = self.peer
         if not peer.ledger.question:
             self._served |= peer.neighbours.level
-            for seat in sorted(self.offers.wishes):
-                peer.notices.once(f"{self._terms.names[seat]} would like a rematch.")
-        linked = {self._terms.seat_of(each.key) for each in self._connections}
-        sought = peer.neighbours.others - linked - self._served
-        if self.offers.on_change:  # a rematch is for those whose seats went to bots, too
-            sought = (
-                frozenset(self._terms.stakes)
-                - linked
-                - {self._terms.seat_of(self.credentials.me.key)}
-            )
+        sought = peer.neighbours.others - self._served
+        if self.rematch:
+            self.rematch.review()
+            if self.rematch.is_wanted_here:  # it is for those whose seats went to bots, too
+                sought = frozenset(self._terms.stakes)
+        keys = (self.credentials.me.key, *(each.key for each in self._connections))
+        sought -= {self._terms.seat_of(key) for key in keys}
         self._dialler.seek(sought)
         if self.credentials.announce:
             self._discovery.browse(bool(sought))
             self._discovery.follow_network(bool(sought))
-        if self._connections and not self._timer:
+        if (self._connections or self._is_gathering) and not self._timer:
             self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
         self._progressed.set()
 
     def save_credentials(self) -> None:
-        with contextlib.suppress(SaveError):  # the secret is on disk; addresses can be typed
-            self.credentials.save()
+        if self.credentials.game:  # or else there is no file to resume
+            with contextlib.suppress(SaveError):  # the secret is on disk; addresses can be typed
+                self.credentials.save()
 
     def _may_leave(self) -> bool:
         """False while a player lacks the game's end, or my resignation is about to be logged."""
@@ -201,19 +235,22 @@ class Mesh:
             return True
         return self.peer.neighbours.others <= self._served
 
-    def _room_for(self, caller: Caller) -> Offer | None:
-        """Where to send a newcomer, if this game is over and the next is gathering."""
-        is_new = caller.game is None and not caller.rematch
-        return self.offers.best if is_new and not self.peer.ledger.question else None
+    @property
+    def _is_gathering(self) -> bool:
+        return bool(self.rematch and self.rematch.is_on and not self.peer.ledger.question)
 
     def _new_peer(self, ledger: Ledger) -> Peer:
-        return Peer(
-            self.credentials.me, self.credentials.name, ledger, lambda update: self.tell(update)
-        )
+        return Peer(self.credentials.me, self.credentials.name, ledger, self._tell)
+
+    def _tell(self, update: Update) -> None:
+        for hearer in self.hearers:
+            hearer(update)
 
     def _beat(self) -> None:
         self._timer = None
         self.peer.beat()
+        if self.rematch:
+            self.rematch.beat()
         self.review()
 
     def _tell_own_address(self, connection: Connection) -> None:
@@ -248,11 +285,3 @@ class Mesh:
             if seat in self.peer.neighbours.absent and any(host == each.host for each in known):
                 name = self._terms.names[seat]
                 self.peer.notices.once(f"No link to {name} at {host}: {error}.")
-
-
-def _send_on(connection: Connection, address: Address) -> None:
-    if is_loopback(address.host) and not is_loopback(connection.near_host):
-        address = address._replace(host=connection.near_host)  # the room is on this machine
-    connection.send({"type": "moved", "address": address})
-    connection.hang_up(f"the next game is gathering at {address}")
-    connection.serve(None)

@@ -1,7 +1,6 @@
 """A link's bytes: a greeting, then one frame for each message. No socket is in here."""
 
 import struct
-from typing import Literal
 
 import msgpack
 from cryptography.exceptions import InvalidTag
@@ -9,7 +8,7 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from msgspec import Struct, to_builtins
 
 from engine.text import is_control
-from fool_tui.lan.errors import AnotherGame, Breach, LanError, NoSeat, OtherVersion
+from fool_tui.lan.errors import Breach, LanError, NoSeat, OtherVersion
 from fool_tui.storage.frames import Record
 
 WIRE_VERSION = 2
@@ -34,18 +33,11 @@ class Bye(Struct, tag="bye"):
     """A refusal, or the last message."""
 
     reason: str
-    cause: Literal["another game", "no seat"] | None = None
-
-    @classmethod
-    def of(cls, error: Exception) -> "Bye":
-        reason = str(error)[:MAX_REASON]
-        if isinstance(error, AnotherGame):
-            return cls(reason, "another game")
-        return cls(reason, "no seat" if isinstance(error, NoSeat) else None)
+    no_seat: bool = False  # whether the caller could watch instead
 
     @property
     def error(self) -> LanError:
-        kind = {"another game": AnotherGame, "no seat": NoSeat, None: LanError}[self.cause]
+        kind = NoSeat if self.no_seat else LanError
         return kind(printable(self.reason) or "no reason was given")
 
 
@@ -68,7 +60,7 @@ class Wire:
         self._sending, self._reading = ChaCha20Poly1305(sending), ChaCha20Poly1305(reading)
 
     def pack(self, message: object) -> bytes:
-        body: bytes = msgpack.packb(to_builtins(message, builtin_types=(bytes,)))
+        body = pack_message(message)
         if self._sending:
             body = self._sending.encrypt(_nonce(self._sent), body, None)
             self._sent += 1
@@ -98,7 +90,7 @@ class Wire:
             except InvalidTag:
                 raise Garbled("a message was changed on its way") from None
             self._read += 1
-        return _unpack(body)
+        return unpack_message(body)
 
     def _read_greeting(self) -> bool:
         start = bytes(self._buffer[: len(GREETING)])
@@ -121,7 +113,11 @@ def _nonce(number: int) -> bytes:
     return number.to_bytes(12, "big")
 
 
-def _unpack(body: bytes) -> Record:
+def pack_message(message: object) -> bytes:
+    return bytes(msgpack.packb(to_builtins(message, builtin_types=(bytes,))))
+
+
+def unpack_message(body: bytes) -> Record:
     try:
         message = msgpack.unpackb(body, max_ext_len=0)
     except (ValueError, TypeError, msgpack.UnpackException) as error:

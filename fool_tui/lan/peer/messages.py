@@ -105,4 +105,13 @@ class SignalMessage(Signed, tag="signal", frozen=True):
     serial: Serial
 
 
+class Post(Signed, tag="post", frozen=True):
+    """A message to or from a rematch's waiting room, which everyone passes on."""
+
+    sender: Hash
+    to: Hash | None
+    body: Annotated[bytes, Meta(max_length=2**15)]
+    nonce: Annotated[bytes, Meta(max_length=8)]
+
+
 PeerMessage = Have | Entries | Resign | Evidence | PresenceCard | ChatLine | Missed | SignalMessage

@@ -14,6 +14,7 @@ from fool_tui.lan.peer.messages import (
     Entries,
     Have,
     PeerMessage,
+    Post,
     PresenceCard,
 )
 from fool_tui.lan.peer.presence import Presence
@@ -28,7 +29,7 @@ class Link(Protocol):
     key: bytes
     name: str
 
-    def send(self, message: PeerMessage) -> None: ...
+    def send(self, message: PeerMessage | Post) -> None: ...
 
     def allow(self, messages: int) -> None:
         """Let the other end send this many more messages before the rate limit applies."""
@@ -90,6 +91,7 @@ class Neighbours:
         self.presence = Presence(me, ledger.terms, serial, clock)
         self.addresses: tuple[Address, ...] = ()  # where the others may find me
         self._ledger, self._signer = ledger, signer
+        self._own_seat = ledger.terms.seat_of(me.key)
         self.recount()
 
     def __iter__(self) -> Iterator[Neighbour]:
@@ -119,6 +121,10 @@ class Neighbours:
         parted = {each.seat for each in self.by_link.values() if each.apart}
         self.present = self.presence.reach(self.linked, self.others - parted)
         self.absent = self.others - self.present
+        # All who began the game and are still linked, though a bot may have their seat.
+        people = frozenset(self._ledger.terms.stakes) - parted
+        own = people.intersection([self._own_seat])
+        self.linked_people = own | self.presence.reach(self._links(), people - own)
         names = {self._name_of(each) for each in self if each.seat not in seated}
         self._own_watchers = tuple(sorted(names)[:MAX_WATCHERS])
         for seat in self.present:
@@ -159,9 +165,9 @@ class Neighbours:
                 each.link.send(message)
 
     def send_card(self) -> None:
-        if (seat := self._signer.seat) is None:
+        if (seat := self._own_seat) is None:
             return
-        links, signer = tuple(sorted(self.linked)), self._signer
+        links, signer = self._links(), self._signer
         card = PresenceCard(
             seat, 0, links, self.addresses, self._own_watchers, signer.gives_up, signer.vote()
         )
@@ -170,6 +176,9 @@ class Neighbours:
 
     def names(self, seats: Iterable[int]) -> str:
         return listed([self._ledger.terms.names[seat] for seat in sorted(seats)])
+
+    def _links(self) -> tuple[int, ...]:
+        return tuple(sorted({each.seat for each in self if each.seat is not None}))
 
     def _name_of(self, neighbour: Neighbour) -> str:
         return neighbour.link.name if neighbour.seat is None else self.names([neighbour.seat])

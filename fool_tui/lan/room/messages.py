@@ -1,25 +1,83 @@
-"""The message in which the opener shows a waiting room to someone who has joined it."""
+"""What a waiting room and the people in it say to each other."""
 
+from typing import Any
+
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fool_tui.lan.errors import Breach
+from fool_tui.lan.log.keys import Hash
+from fool_tui.lan.net.mesh import Begin
+from fool_tui.lan.net.wire import printable
+from fool_tui.lan.peer.messages import Name
 from fool_tui.storage.frames import Record
-from fool_tui.storage.records import convert, plain
+from fool_tui.storage.records import BoardRecord, Count, convert, plain
 from fool_tui.table.roster import RosterRecord
 from fool_tui.table.views import RoomView
 
 
-def pack_room(view: RoomView, opener: str) -> Record:
-    """Chat has messages of its own, and the guest knows best how they reached the room."""
-    sent = plain(replace(view, roster=RosterRecord.of(view.roster), chat=(), about=()))
-    return {"type": "room", "view": sent, "opener": opener}
+class Enter(Struct, tag="enter"):
+    """It may be repeated at any time, and is answered with the view."""
+
+    name: Name
+    commitment: Hash
+    sits: bool
+    waits: bool = False  # whether they ask that a rematch doesn't begin by itself
+    returns: bool = False  # whether they have played in this series, under this name
+    roster: RosterRecord | None = None  # as they last saw it, for a program that takes over
 
 
-def read_room(message: Record) -> RoomView:
-    """Raises FoolError."""
-    sent = convert(message.get("view"), Record)
-    roster = convert(sent.get("roster"), RosterRecord).unpack()
-    view = convert(sent | {"roster": roster}, RoomView)
-    if view.seat not in {None, *roster.people}:
-        raise Breach("a seat is not at the table")
-    return view
+class Do(Struct, tag="do"):
+    number: Count
+    command: Record
+    board: BoardRecord | None = None  # the one that it sets, which only the sender may have
+
+
+class Leave(Struct, tag="leave"):
+    pass
+
+
+class Shown(Struct, tag="shown"):
+    """A view, without its chat and the parts that each program knows best for itself."""
+
+    roster: RosterRecord
+    rest: Record
+
+    @classmethod
+    def of(cls, view: RoomView) -> "Shown":
+        rest = plain(replace(view, roster=None, chat=(), about=(), boards=(), switches=()))
+        return cls(RosterRecord.of(view.roster), rest)
+
+    def unpack(self) -> RoomView:
+        """Raises FoolError."""
+        roster = self.roster.unpack()
+        view = convert(self.rest | {"roster": roster, "chat": (), "boards": ()}, RoomView)
+        if view.seat not in {None, *roster.people}:
+            raise Breach("a seat is not at the table")
+        commands = {tag: why and printable(why) for tag, why in view.commands.items()}
+        return replace(view, commands=commands, watchers=tuple(map(printable, view.watchers)))
+
+
+class Answered(Struct, tag="answered"):
+    number: Count
+    refusal: str | None = None
+    reply: str | None = None
+
+
+class Told(Struct, tag="told"):
+    text: str
+
+
+class Chatted(Struct, tag="chatted"):
+    number: Count  # so that a line which is sent again is shown once
+    name: str
+    text: str
+
+
+RoomMessage = Enter | Do | Leave | Shown | Answered | Told | Chatted | Begin
+
+
+def read_message(record: Record) -> RoomMessage:
+    kinds: Any = RoomMessage
+    message: RoomMessage = convert(record, kinds)
+    return message

@@ -1,218 +1,306 @@
-"""The waiting room of a rematch, which may be anyone's and may move while people wait in it."""
+"""A rematch's waiting room, over the links of the game before.
+
+The program of the first seat that is still linked runs the room, whether or not its player has
+asked. Everything said to or by the room is signed and passed on by all, so one reachable player is
+enough. Each guest enters again at every beat, which mends a loss and follows the room if it moves.
+"""
 
 import asyncio
 import contextlib
+import secrets
+from collections import deque
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
 import msgspec
 
 from engine import FoolError, Refusal
-from fool_tui.lan.addresses import Address
-from fool_tui.lan.errors import Unreachable
-from fool_tui.lan.net.calling import connect
-from fool_tui.lan.net.credentials import check_saving
-from fool_tui.lan.net.handshake import NextGame
-from fool_tui.lan.net.offers import Offer
+from fool_tui.budget import Budget
+from fool_tui.lan.errors import Breach
+from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.log.ledger import Draft, Ledger
+from fool_tui.lan.net.connection import PATIENCE, Connection
+from fool_tui.lan.net.credentials import Credentials, check_saving
+from fool_tui.lan.net.interfaces import invitation
+from fool_tui.lan.net.mesh import Begin, Mesh
+from fool_tui.lan.net.wire import pack_message, printable, unpack_message
+from fool_tui.lan.peer.messages import Post
 from fool_tui.lan.peer_log import PeerLog
-from fool_tui.lan.room.attendee import Attendee
-from fool_tui.lan.room.hosting import HostRoom
-from fool_tui.lan.room.joining import JoinedRoom
-from fool_tui.table.chat import new_chat
-from fool_tui.table.commands import ROOM_COMMANDS, Command, CommandType, Quit, Say
-from fool_tui.table.game_place import GamePlace
+from fool_tui.lan.room.guest import NO_ANSWER, Attendee, Guest
+from fool_tui.lan.room.messages import Do, Enter, Leave, RoomMessage, read_message
+from fool_tui.lan.room.room import LanRoom
+from fool_tui.storage.frames import Record
+from fool_tui.storage.titles import rematch_path
+from fool_tui.table import commands as c
+from fool_tui.table.chat import Person
+from fool_tui.table.game_place import GamePlace, NextGame
 from fool_tui.table.place import Place, Response
 from fool_tui.table.roster import Roster
 from fool_tui.table.tasks import spawn
-from fool_tui.table.updates import Changed, Said, Stopped, Update
-from fool_tui.table.views import RoomView
+from fool_tui.table.updates import Notice, Said, Update
+from fool_tui.words.phrases import sentence
 
-# A room that has just closed turns people away, until the news of that arrives.
-_TRIES = 10
-_RETRY_SECONDS = 0.3
-
-
-async def ask_for_rematch(
-    attendee: Attendee, log: PeerLog, place: GamePlace, change: bool
-) -> Place[Any]:
-    if log.mesh.offers.on_change:
-        raise Refusal("you have asked for a rematch already")
-    attendee = attendee.for_rematch()
-    check_saving(attendee.save)
-    room = RematchRoom(attendee, log, place, change)
-    try:
-        await room.settled.wait()
-    except BaseException:
-        await (room.game or room).close()
-        raise
-    return room.game or room
+_POST_RATE = (300, 80)  # for the room, and for all its guests together
+_REMEMBERED = 1000
+_OPENING_SECONDS = 2  # how long one who asks waits for the room, before they are shown any
 
 
-class RematchRoom(Place[RoomView]):
-    """A proxy for the rematch's current room, which is our own or another player's.
+def next_game(attendee: Attendee, log: PeerLog) -> NextGame:
+    """Have a game serve its rematch, and return the way to ask for that."""
+    gathering = Gathering(log.mesh)
 
-    The last game's links stay up until the next begins, since that is how people find the room.
-    """
-
-    kinds = ROOM_COMMANDS
-
-    def __init__(self, attendee: Attendee, log: PeerLog, place: GamePlace, change: bool) -> None:
-        super().__init__()
-        self._attendee, self._log, self._offers = attendee, log, log.mesh.offers
-        self._seat = log.mesh.peer.ledger.terms.seat_of(log.mesh.credentials.me.key)
-        self._person = place.person
-        self._same = replace(
-            Roster.rematch(place.table.recording).awaiting_people(), hints=place.table.hints
+    async def ask(place: GamePlace, change: bool) -> Place[Any]:
+        if gathering.guest:
+            raise Refusal("you have asked for a rematch already")
+        old, terms = attendee.credentials, log.mesh.peer.ledger.terms
+        seat, first = terms.seat_of(old.me.key), attendee.first_save or attendee.save
+        check_saving(save := rematch_path(first))
+        again = replace(
+            attendee,
+            credentials=Credentials.for_a_room(old.name, old.code, old.listen),
+            save=save,
+            first_save=first,
+            played_as=attendee.played_as if seat is None else terms.names[seat],
         )
-        series = place.table.recording.next_in_series()
-        self._next = NextGame(series.id, series.number, change and self._seat is not None)
-        self._view = RoomView(commands={}, roster=self._same, about=place.view().about)
-        self.chat = new_chat(place.chat)
-        self.settled = asyncio.Event()
-        self._room: HostRoom | JoinedRoom | None = None
-        self._rank = 0
-        self._news = asyncio.Event()
-        self._closed = False
         log.keep()
-        log.subscribe(self._hear_last_game)
-        self._offers.on_change = self._news.set
-        log.mesh.review()
-        self._gathering = spawn(self._gather())
+        guest = Returner(again, gathering, seat is not None, log.close, place, change)
+        try:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(guest.settled.wait(), _OPENING_SECONDS)
+            if guest.problem:
+                raise Refusal(guest.problem)
+        except BaseException:
+            await (guest.game or guest).close()
+            raise
+        return guest.game or guest
 
-    def view(self) -> RoomView:
-        return msgspec.structs.replace(self._view, commands=self._commands(), chat=(*self.chat,))
+    return ask
 
-    def _refusal(self, kind: CommandType) -> str | None:
+
+def join_gathering(attendee: Attendee, begin: Begin, connection: Connection, sits: bool) -> Guest:
+    """A newcomer watches the finished game, with no file, and so has links for its rematch."""
+    own = attendee.credentials
+    watcher = Credentials(own.name, own.code, own.me, own.listen, begin.announce)
+    mesh = Mesh(watcher, Ledger(Draft(begin.setup)), attendee.listener, None)
+    guest = Returner(attendee, Gathering(mesh), sits, mesh.close)
+    mesh.adopt(connection)
+    return guest
+
+
+class Gathering:
+    """One program's part in a rematch: it passes posts on, and may run the room."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self.mesh = mesh
+        self.guest: Returner | None = None  # set while the person here wants the rematch
+        self.begun: tuple[Post, Begin] | None = None
+        self._terms = mesh.peer.ledger.terms
+        self._room: LanRoom | None = None
+        self._runner: bytes | None = None  # the key of the seat whose program runs the room
+        self._silence: dict[bytes, int] = {}  # the beats since each guest last entered
+        self._seen: deque[bytes] = deque(maxlen=_REMEMBERED)
+        self._budgets = {True: Budget(*_POST_RATE), False: Budget(*_POST_RATE)}
+        mesh.rematch = self
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.guest or self._silence)
+
+    @property
+    def is_wanted_here(self) -> bool:
+        return self.guest is not None
+
+    @property
+    def same_again(self) -> Roster:
+        roster = Roster.rematch(self.mesh.peer.ledger.store.recording)
+        return replace(roster.awaiting_people(), hints=self._terms.hints)
+
+    def hear(self, connection: Connection, post: Post) -> None:
+        if post.signature in self._seen:
+            return
+        if not post.is_by(post.sender, self._terms.game):
+            raise Breach("a post with a false signature")
+        if self._budgets[self.mesh.knows(post.sender)].spend():
+            self._spread(post, but=connection)
+
+    def link_up(self, connection: Connection) -> None:
+        if self.begun:
+            connection.send(self.begun[0])
+
+    def review(self) -> None:
+        """Follow the room, if another seat is now the first that is linked."""
+        seats = self.mesh.peer.neighbours.linked_people
+        runner = self._terms.stakes[min(seats)].key if seats else None
+        if runner != self._runner:
+            self._runner, self._room = runner, None
+            if self.guest:
+                self.guest.knock()
+
+    def beat(self) -> None:
+        for key in list(self._silence):
+            self._silence[key] += 1
+            if self._silence[key] > PATIENCE:
+                self._to_room(key, Leave())
+        if self.guest:
+            self.guest.beat()
+
+    def post(self, me: Identity, to: bytes | None, message: RoomMessage) -> None:
+        """With no `to`, a guest's post is for the room, and the room's for everyone."""
+        post = Post(me.key, to, pack_message(message), secrets.token_bytes(8))
+        self._spread(post.signed(me, self._terms.game))
+
+    def _spread(self, post: Post, but: Connection | None = None) -> None:
+        self._seen.append(post.signature)
+        for neighbour in self.mesh.peer.neighbours:
+            if neighbour.link is not but:
+                neighbour.link.send(post)
+        with contextlib.suppress(FoolError):  # its signer's fault, and not the link's
+            self._deliver(post, read_message(unpack_message(post.body)))
+
+    def _deliver(self, post: Post, message: RoomMessage) -> None:
+        guest = self.guest
+        if self.begun:
+            return
+        if isinstance(message, Enter | Do | Leave):
+            self._to_room(post.sender, message)
+        elif isinstance(message, Begin) and self.mesh.knows(post.sender):
+            self.begun = post, message
+            if guest:
+                guest.knock()
+        elif guest and (post.sender, post.to) == (self._runner, guest.credentials.me.key):
+            guest.take(message)
+
+    def _to_room(self, key: bytes, message: Enter | Do | Leave) -> None:
+        peer = self.mesh.peer
+        if isinstance(message, Leave):
+            self._silence.pop(key, None)
+        elif isinstance(message, Enter):
+            self._silence[key] = 0
+        if peer.ledger.question:
+            return
+        if isinstance(message, Enter):
+            if message.returns and not (self.guest and key == self.guest.credentials.me.key):
+                peer.notices.once(f"{printable(message.name)} would like a rematch.")
+            if self._runner == self.mesh.credentials.me.key:
+                self._open_room(key, message)
         if self._room:
-            return self._room.view().refusal(kind)
-        return None if kind in (Quit, Say) else "the waiting room isn't open yet"
+            self._room.hear(key, message)
+        if not self._silence:
+            self._room = None
 
-    async def _carry_out(self, command: Command) -> Response:
-        is_alone = isinstance(self._room, HostRoom) and len(self._room.room.members) == 1
-        if isinstance(command, Say) and (is_alone or not self._room):
-            self._log.say(self._person.says(command.text, ""))  # the others are at the old table
-            return None
-        return await self._room.do(command) if self._room else None
+    def _open_room(self, key: bytes, enter: Enter) -> None:
+        """Open it as the guest last saw it, unless the one here has been arranged itself."""
+        room, same = self._room, self.same_again
+        if room and (key in room.visitors or room.roster.awaiting_people() != same):
+            return
+        roster = enter.roster.unpack().awaiting_people() if enter.roster else same
+        if not room or roster != same:
+            self._room = LanRoom(roster, self._from_room, self._launch)
+            self._room.eager = roster == same
+
+    def _from_room(self, key: bytes, message: RoomMessage) -> None:
+        self.post(self.mesh.credentials.me, key, message)
+
+    def _launch(self, setup: Record, opener: str) -> None:
+        begin = Begin(setup, opener, self.mesh.credentials.announce)
+        if self.guest:
+            self.guest.go_on_to(begin)  # first, so that a full disk here stops it for everyone
+        self.post(self.mesh.credentials.me, None, begin)
+
+
+class Returner(Guest):
+    """A guest in a rematch's room. Chat is the last game's, where the others may still be."""
+
+    def __init__(
+        self,
+        attendee: Attendee,
+        gathering: Gathering,
+        sits: bool,
+        leave_last_game: Callable[[], Awaitable[None]],
+        place: GamePlace | None = None,
+        waits: bool = False,
+    ) -> None:
+        super().__init__(attendee, sits, place.chat if place else ())
+        self.about = tuple(invitation(self.credentials.listen, self.credentials.code))
+        self._gathering, self._last, self._waits = gathering, gathering.mesh, waits and sits
+        self._leave_last_game = leave_last_game
+        self._person = place.person if place else Person(self.credentials.name)
+        self._silent_beats = 0
+        if place:
+            self._view = msgspec.structs.replace(self._view, roster=gathering.same_again)
+        self._last.hearers.append(self._hear_last_game)
+        gathering.guest = self
+        self._last.review()
+        self.knock()
+
+    def send(self, message: RoomMessage) -> None:
+        self._gathering.post(self.credentials.me, None, message)
+
+    def take(self, message: RoomMessage) -> None:
+        self._silent_beats = 0
+        super().take(message)
+        roster = self._view.roster
+        self._last.announce(roster.players.count(None) + len(roster.awaited))
+
+    def knock(self) -> None:
+        """Enter the room or, if its game has begun, that."""
+        if self.game or self.problem:
+            return
+        if not self._gathering.begun:
+            self.enter(self._waits)
+            return
+        try:
+            self.go_on_to(self._gathering.begun[1])
+        except FoolError as error:
+            self.stop(str(error))
+
+    def beat(self) -> None:
+        self._silent_beats += 1
+        if self._silent_beats == PATIENCE and not self.game:
+            self.publish(Notice(f"{sentence(NO_ANSWER)}. Still trying."))
+            if not self.settled.is_set() and not self._view.roster.players:
+                self.stop(NO_ANSWER)
+        self.knock()
+
+    def go_on_to(self, begin: Begin) -> None:
+        """Make the new game's links, at the addresses at which the last one's were."""
+        mesh, last = self.begin(begin), self._last
+        names, old_names = mesh.peer.ledger.terms.names, last.peer.ledger.terms.names
+        for seat, addresses in last.credentials.book.items():
+            if old_names[seat] in names:
+                self.credentials.book[names.index(old_names[seat])] = addresses[:]
+            else:  # they may have taken another name
+                for address in addresses:
+                    mesh.look_at(address)
+        mesh.save_credentials()
+        mesh.review()
+        mesh.last_game = spawn(self._part(mesh))
 
     async def close(self) -> None:
-        if not self.game and not self._closed:
-            self._closed = True
-            self._gathering.cancel()
-            await asyncio.wait([self._gathering])
-            await self._leave_room()
-            await self._leave_last_game()
+        if not self.game and self._gathering.guest is self:
+            self.problem = self.problem or "you have left"
+            self.send(Leave())
+            self.credentials.leave()
+            await self._part()
 
-    async def _gather(self) -> None:
-        failures = 0
-        while not self.game:
-            self._news.clear()
-            try:
-                await self._find_room()
-            except FoolError as error:
-                if (failures := failures + 1) == _TRIES:
-                    self.publish(Stopped(str(error)))
-                    self.settled.set()
-                    return
-                await asyncio.sleep(_RETRY_SECONDS)
-            else:
-                failures = 0
-                self.settled.set()
-                await self._news.wait()
+    async def _carry_out(self, command: c.Command) -> Response:
+        if not isinstance(command, c.Say):
+            return await super()._carry_out(command)
+        self._last.peer.say(self._person.says(command.text, "").text)
+        return None
+
+    async def _part(self, mesh: Mesh | None = None) -> None:
+        """The old links stay until everyone is in the new game, since they carry its set-up."""
+        if mesh:
+            await mesh.until(lambda: mesh.is_closing or not mesh.peer.neighbours.absent)
+        self._gathering.guest = None
+        self._last.hearers.remove(self._hear_last_game)
         await self._leave_last_game()
 
-    async def _find_room(self) -> None:
-        if isinstance(self._room, JoinedRoom):
-            if not self._room.problem:
-                return
-            await self._leave_room()
-        while self._offers.moved_on:
-            with contextlib.suppress(FoolError):
-                await self._join(self._offers.moved_on.pop())
-                return
-        if (offer := self._offers.best) and self._yields_to(offer):
-            try:
-                await self._join(offer.address)
-            except Unreachable:
-                if self._seat is None:
-                    raise
-                # We are linked, so its owner can reach us: a firewall or a tunnel works one way.
-                self._rank = offer.rank + 2 - offer.rank % 2
-        if self._seat is not None and not self._room:
-            self._host()
-
-    def _yields_to(self, offer: Offer) -> bool:
-        return not self._room or offer.claim > (self._rank, -(self._seat or 0))
-
-    async def _join(self, address: Address) -> None:
-        await self._leave_room()
-        if self._seat is not None:
-            self._offers.tell(None)
-        sits = self._seat is not None or self._view.seat is not None
-        self._enter(
-            await JoinedRoom.enter(
-                self._attendee, await connect(address), sits, self.chat, self._next
-            )
-        )
-
-    def _host(self) -> None:
-        """Open our own room, with the roster of the last room if there was one."""
-        roster = self._view.roster.awaiting_people()
-        room = HostRoom(self._attendee, roster, self.chat)
-        room.room.chat = self.chat
-        room.room.eager = not self._next.waits and roster == self._same
-        self._enter(room)
-        room.room.begin_if_ready()
-
-    def _enter(self, room: HostRoom | JoinedRoom) -> None:
-        self._room = room
-        room.subscribe(self._hear)
-        self._hear(Changed())
-
-    async def _leave_room(self) -> None:
-        if room := self._room:
-            self._room = None
-            room.unsubscribe(self._hear)
-            if self._seat is not None:
-                self._offers.tell(None)
-            await (room.game or room).close()
-
-    async def _leave_last_game(self) -> None:
-        self._log.unsubscribe(self._hear_last_game)
-        if not self.game:  # once it has begun, the offer leads latecomers to the game
-            self._offers.withdraw()
-        await self._log.close()
-
-    def _hear(self, update: Update) -> None:
-        if not (room := self._room) or self.game or self._closed:
-            return
-        if isinstance(update, Stopped):
-            self._news.set()
-            return
-        self._view = view if (view := room.view()).roster.players else self._view
-        if me := self._view.me:
-            self._attendee.credentials.name = me.name
-        if room.game:
-            assert isinstance(room.game, GamePlace)
-            self._sit_at(room.game)
-        elif isinstance(room, HostRoom):
-            # A room that is in use outranks one that a returning player has only just opened.
-            self._rank |= len(room.room.members) > 1 or not room.room.eager
-            self._offers.tell(self._rank)
-        self.publish(update)
-
-    def _sit_at(self, game: GamePlace) -> None:
-        self.game, log = game, game.table.log
-        assert isinstance(log, PeerLog)
-        log.closing_before = self._gathering
-        while self._unheard:
-            log.publish(self._unheard.popleft())
-        self.settled.set()
-        self._news.set()
-
     def _hear_last_game(self, update: Update) -> None:
-        """Pass on chat from the last game, where those who haven't asked yet still are."""
-        if isinstance(update, Said) and isinstance(self.game, GamePlace):
-            self.game.table.log.publish(update)
-        elif isinstance(update, Said):
-            self.chat.append(update)
-            self.publish(update)
+        if isinstance(update, Said):
+            if isinstance(self.game, GamePlace):
+                self.game.table.log.publish(update)
+            else:
+                self.hear(update)
