@@ -48,6 +48,13 @@ def address_of(place):
     )
 
 
+def _has_heard_from_all(table):
+    neighbours = table.table.log.mesh.peer.neighbours
+    return not neighbours.absent and all(
+        neighbours.presence.cards[s].serial for s in neighbours.others
+    )
+
+
 class Lan:
     """Closes all that it has opened."""
 
@@ -79,9 +86,7 @@ class Lan:
         tables = [heard(room.game) for room in rooms]
         for table in tables:
             table.start()
-        await until(
-            lambda: not any(table.table.log.mesh.peer.neighbours.absent for table in tables)
-        )
+        await until(lambda: all(map(_has_heard_from_all, tables)))
         return tables
 
     async def table(self, *names):
