@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 async def play_at(place: "Place[Any]", args: argparse.Namespace) -> None:
     """Wait in a room or play a game until it ends or is left, and close the place."""
     if options.front_end(args) == "app":
-        from fool_tui.ui.launch import show_place
+        from fool_tui.ui.app import screen_for
+        from fool_tui.ui.launch import show
 
-        await show_place(place, options.speed_from(args))
+        await show(lambda: screen_for(place), options.speed_from(args))
     else:
         from fool_tui.lines.visit import visit
 
@@ -43,7 +44,7 @@ def run_menu(args: argparse.Namespace) -> int:
     from fool_tui.lines.visit import visit
 
     async def choose_and_play(voice: "Voice") -> None:
-        if place := await choose_game(voice):
+        if place := await choose_game(voice.channel):
             await visit(place, voice, options.speed_from(args))
 
     asyncio.run(_until_signalled(choose_and_play(_voice(args))))
@@ -104,17 +105,24 @@ def run_replay(args: argparse.Namespace) -> int:
     if args.file is None and args.at is not None:
         raise SetupError("--at needs a game: fool replay FILE --at N")
     path = None if args.file is None else find_game(args.file)
-    if path and args.at and args.at > (count := read_game(path).history.count):
-        raise SetupError(f"--at {args.at} is past the end: the game has {counted(count, 'event')}")
+    at = args.at or 0
+    if path and at and at > (count := read_game(path).history.count):
+        raise SetupError(f"--at {at} is past the end: the game has {counted(count, 'event')}")
     if options.front_end(args) != "app":
         from fool_tui.lines.replay import browse, step_through
         from fool_tui.lines.stdio import stdio_channel
 
         channel = stdio_channel()
-        asyncio.run(step_through(channel, path, args.at or 0) if path else browse(channel))
+        asyncio.run(step_through(channel, path, at) if path else browse(channel))
         return 0
-    from fool_tui.ui.launch import show_library, show_replay
+    from fool_tui.ui.launch import show
+    from fool_tui.ui.replay.screen import ReplayScreen
 
-    speed = options.speed_from(args)
-    asyncio.run(show_replay(path, args.at or 0, speed) if path else show_library(speed))
+    if path:
+        recording = read_game(path)
+        asyncio.run(show(lambda: ReplayScreen(recording, path, at), options.speed_from(args)))
+    else:
+        from fool_tui.ui.replay.library import LibraryScreen
+
+        asyncio.run(show(LibraryScreen, options.speed_from(args)))
     return 0

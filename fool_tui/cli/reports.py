@@ -45,7 +45,6 @@ def configure_analyse(parser: argparse.ArgumentParser) -> None:
 
 
 def run_analyse(args: argparse.Namespace) -> int:
-
     path = find_game(args.file)
     recording = read_game(path)
     with Progress(recording.history.count, "events") as progress:
@@ -112,7 +111,6 @@ def configure_simulate(parser: argparse.ArgumentParser) -> None:
 
 
 def run_simulate(args: argparse.Namespace) -> int:
-
     plan = Plan(
         _strategies(args.strategy, args.players),
         SystemRandom().randrange(10**9) if args.seed is None else args.seed,

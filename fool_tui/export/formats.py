@@ -18,7 +18,7 @@ from fool_tui.storage.notes import Notes
 from fool_tui.storage.paths import typed_path
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import text_lines
-from fool_tui.words.phrases import counted
+from fool_tui.words.phrases import counted, sentence
 
 FORMATS = ("text", "json", "cast", "html")
 _BY_ENDING = {
@@ -80,6 +80,16 @@ def export_lines(
         yield page_text(recording, notes, progress)
     else:
         yield from (json_lines if form == "json" else text_lines)(recording, notes)
+
+
+def export_news(path: Path, recording: Recording, notes: Notes) -> list[str]:
+    """What a replay says once it has written an export."""
+    said = [f"Wrote {show_path(path)}."]
+    if notes:
+        said.append(f"{notes_sent(notes)}; 'fool export --no-notes' leaves them out.")
+    if failure := failure_of(recording):
+        said.append(f"{sentence(failure)}.")
+    return said
 
 
 def notes_sent(notes: Notes) -> str:

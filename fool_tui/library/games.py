@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from fool_tui.library import OnProgress
 from fool_tui.library.index import Index, use_index
-from fool_tui.library.summary import Summary, counting
+from fool_tui.library.summary import Summary, counting, summarise
 from fool_tui.storage.disk import delete, rename_new
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.home import is_bundled
+from fool_tui.storage.home import bundled_games, is_bundled
 from fool_tui.storage.locked_file import check_idle, held_elsewhere
 from fool_tui.storage.titles import file_name
 
@@ -42,6 +42,10 @@ def library(
         return games
 
     return use_index(read, progress)
+
+
+def bundled() -> list[Summary]:
+    return [summarise(path) for path in bundled_games()]
 
 
 def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -> Latest:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fool_tui.library import OnProgress
-from fool_tui.library.games import library
-from fool_tui.library.summary import Summary, summarise
-from fool_tui.storage.home import bundled_games
+from fool_tui.library.games import bundled, library
+from fool_tui.library.summary import Summary
 from fool_tui.storage.story import score_line
 
 
@@ -60,7 +59,7 @@ def grouped(games: Sequence[Summary]) -> list[Listed]:
 
 def relatives(game: Summary, progress: OnProgress | None = None) -> list[Listed]:
     """The game's whole group, from the saved and bundled games. It need not be one of those."""
-    known = [*library(progress), *map(summarise, bundled_games())]
+    known = [*library(progress), *bundled()]
     return next(groups([game, *(other for other in known if other.id != game.id)]))
 
 

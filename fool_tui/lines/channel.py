@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from engine import FoolError
 from fool_tui.jobs import run_job
 from fool_tui.typed import LineEnds
 
@@ -60,6 +61,21 @@ class Channel:
         while not self.lines and not self.ended:
             await self.listen()
         return self.lines.popleft() if self.lines else None
+
+    def sorry(self, error: object) -> None:
+        text = str(error)
+        self.send(f"Sorry, {text}{'' if text.endswith(('.', '?', '!')) else '.'}")
+
+    async def ask(self, question: str, parse: Callable[[str], T]) -> T | None:
+        """Ask in prose until `parse` raises no FoolError. None is the end of input."""
+        while True:
+            self.send(question)
+            if (line := await self.next_line()) is None:
+                return None
+            try:
+                return parse(line)
+            except FoolError as error:
+                self.sorry(error)
 
     def close(self) -> None:
         if self._reading:

@@ -2,17 +2,17 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TypeVar
 
 from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name
+from fool_tui.analysis import stats_wording as wording
+from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.lan.resuming import resume_game
 from fool_tui.library.games import find_latest, glance
-from fool_tui.lines.channel import with_progress
+from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.replay import browse
-from fool_tui.lines.voice import Voice
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
@@ -22,12 +22,9 @@ from fool_tui.table.roster import DEFAULT_NAME, with_bots
 from fool_tui.words.phrases import listed, sentence
 from fool_tui.words.rules import rule_sections, section_lines
 
-T = TypeVar("T")
 
-
-async def choose_game(voice: Voice) -> GamePlace | None:
+async def choose_game(channel: Channel) -> GamePlace | None:
     """The table to play at, or None to leave."""
-    channel = voice.channel
     channel.send(
         "Fool's Journey, a tarot race game by NotBored.",
         "For house rules, real dice and network games, see 'fool --help'.",
@@ -39,12 +36,12 @@ async def choose_game(voice: Voice) -> GamePlace | None:
         label = f"Continue: {listed(game.players)}, in turn {game.turns}."
         entries["continue"] = (label, lambda: _continue(game.path))
     entries["play"] = ("Play: you and one bot.", _quick_game)
-    entries["new"] = ("New game: choose who plays.", lambda: _new_game(voice))
+    entries["new"] = ("New game: choose who plays.", lambda: _new_game(channel))
     entries["replays"] = ("Replays.", lambda: browse(channel))
-    entries["rules"] = ("Rules.", lambda: _rules(voice))
-    entries["records"] = ("Records.", lambda: _records(voice))
+    entries["rules"] = ("Rules.", lambda: _rules(channel))
+    entries["records"] = ("Records.", lambda: _records(channel))
     if latest is None:  # too many games are new to the index for the menu to wait
-        entries["continue"] = ("Continue: look for an unfinished game.", lambda: _search(voice))
+        entries["continue"] = ("Continue: look for an unfinished game.", lambda: _search(channel))
     words = [*entries, "quit"]
     spellings = {"": words[0], "q": "quit"} | {str(n): word for n, word in enumerate(words, 1)}
     while not channel.ended or channel.lines:
@@ -63,7 +60,7 @@ async def choose_game(voice: Voice) -> GamePlace | None:
             if place := await entries[word][1]():
                 return place
         except FoolError as error:
-            voice.error(str(error))
+            channel.sorry(error)
     await channel.flush()
     return None
 
@@ -72,36 +69,33 @@ async def _continue(path: Path) -> GamePlace:
     return await resume_game(GameFile.open(path))
 
 
-async def _search(voice: Voice) -> GamePlace:
-    game, problems = await with_progress(voice.channel, find_latest)
-    voice.channel.send(*(f"{sentence(problem)}." for problem in problems))
+async def _search(channel: Channel) -> GamePlace:
+    game, problems = await with_progress(channel, find_latest)
+    channel.send(*(f"{sentence(problem)}." for problem in problems))
     if game is None:
         raise Refusal("there is no unfinished game")
     return await _continue(game.path)
 
 
-async def _records(voice: Voice) -> None:
-    from fool_tui.analysis import stats_wording as wording
-    from fool_tui.analysis.saved_stats import saved_stats
-
-    stats, _ = await with_progress(voice.channel, saved_stats)
-    voice.channel.send(*wording.overview_prose(stats))
+async def _records(channel: Channel) -> None:
+    stats, _ = await with_progress(channel, saved_stats)
+    channel.send(*wording.overview_prose(stats))
     question = "Type a name for more about that player, or press Enter to go back."
     while stats["players"] and (
-        name := await _ask(
-            voice, question, lambda line: line.strip() and wording.find_player(stats, line)
+        name := await channel.ask(
+            question, lambda line: line.strip() and wording.find_player(stats, line)
         )
     ):
-        voice.channel.send(*wording.player_prose(stats, name))
+        channel.send(*wording.player_prose(stats, name))
 
 
 async def _quick_game() -> GamePlace:
     return new_game(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL])))
 
 
-async def _new_game(voice: Voice) -> GamePlace | None:
+async def _new_game(channel: Channel) -> GamePlace | None:
     question = f"Who plays here? Type names with commas between, or Enter for {DEFAULT_NAME}."
-    if (people := await _ask(voice, question, _people)) is None:
+    if (people := await channel.ask(question, _people)) is None:
         return None
     allowed = range(max(MIN_PLAYERS - len(people), 0), MAX_PLAYERS - len(people) + 1)
 
@@ -111,7 +105,7 @@ async def _new_game(voice: Voice) -> GamePlace | None:
         return int(text)
 
     question = f"How many bots? Type {allowed[0]} to {allowed[-1]}, or Enter for {allowed[0]}."
-    bots = await _ask(voice, question, count) if allowed[-1] else 0
+    bots = await channel.ask(question, count) if allowed[-1] else 0
     if bots is None:
         return None
     return new_game(Setup(with_bots(people, [DEFAULT_LEVEL] * bots)))
@@ -126,17 +120,6 @@ def _people(line: str) -> list[Player]:
     return people
 
 
-async def _ask(voice: Voice, question: str, parse: Callable[[str], T]) -> T | None:
-    while True:
-        voice.channel.send(question)
-        if (line := await voice.channel.next_line()) is None:
-            return None
-        try:
-            return parse(line)
-        except FoolError as error:
-            voice.error(str(error))
-
-
-async def _rules(voice: Voice) -> None:
+async def _rules(channel: Channel) -> None:
     for section in rule_sections(CLASSIC, HouseRules()):
-        voice.channel.send(*section_lines(section), "")
+        channel.send(*section_lines(section), "")

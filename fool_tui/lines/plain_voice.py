@@ -128,7 +128,7 @@ class PlainVoice(Voice):
                 self.channel.send(*news.prose())
 
     def error(self, text: str) -> None:
-        self.channel.send(f"Sorry, {text}{'' if text.endswith(('.', '?', '!')) else '.'}")
+        self.channel.sorry(text)
 
     def end(self, view: GameView, farewell: Reply | None) -> None:
         state, send = view.history.state, self.channel.send

@@ -10,19 +10,17 @@ from engine.text import fold_name
 from fool_tui.analysis.choices import find_mistakes
 from fool_tui.export.formats import (
     export_lines,
+    export_news,
     export_target,
-    failure_of,
     format_of,
-    notes_sent,
     write_lines,
 )
-from fool_tui.library.games import library
+from fool_tui.library.games import bundled, library
 from fool_tui.library.related import Listed, grouped, none_related, parting, relatives
-from fool_tui.library.summary import audit, summarise, summary_of
+from fool_tui.library.summary import audit, summary_of
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.home import bundled_games
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.story import event_story, introduction, last_words, tiles_line
@@ -190,12 +188,7 @@ class ReplayCursor:
         if (form := format_of(path)) == "cast":
             raise Refusal("a cast is made by 'fool export'; here, end the name in .html or .txt")
         write_lines(path, export_lines(form, self.recording, self._notes))
-        said = [f"Wrote {show_path(path)}."]
-        if self._notes:
-            said.append(f"{notes_sent(self._notes)}; 'fool export --no-notes' leaves them out.")
-        if failure := failure_of(self.recording):
-            said.append(f"{sentence(failure)}.")
-        return said
+        return export_news(path, self.recording, self._notes)
 
     def _branch(self) -> list[str]:
         if self.steps[self.at].state.winner is not None:
@@ -256,7 +249,7 @@ async def step_through(channel: Channel, path: Path, at: int = 0) -> None:
             else:
                 channel.send(*reading.obey(word, argument.strip()))
         except FoolError as error:
-            channel.send(f"Sorry, {error}.")
+            channel.sorry(error)
     if reading.at < reading.last:
         channel.send(*reading.obey("rest", ""))
     await channel.flush()
@@ -268,22 +261,22 @@ async def browse(channel: Channel) -> None:
         listed = await with_progress(channel, library)
     except FileError as error:
         listed = []
-        channel.send(f"Sorry, {error}.")
-    entries = grouped([*listed, *map(summarise, bundled_games())])
+        channel.sorry(error)
+    entries = grouped([*listed, *bundled()])
     channel.send(*(f"{number}. {_row(entry)}" for number, entry in enumerate(entries, 1)))
     games = {str(number): entry.game.path for number, entry in enumerate(entries, 1)}
     titles = {fold_name(path.stem): path for path in reversed(games.values())}
-    while True:
-        channel.send("Type a game's number to step through it, or quit.")
-        line = await channel.next_line()
-        if line is None or _ALIASES.get(typed := fold_name(line), typed) == "quit":
+
+    def pick(line: str) -> Path | None:
+        if _ALIASES.get(typed := fold_name(line), typed) == "quit":
             return None
-        try:
-            if not (picked := games.get(typed) or titles.get(typed.replace("/", "-"))):
-                raise Refusal(f"{quote(typed)} is not in the list")
-            return await step_through(channel, picked)
-        except FoolError as error:
-            channel.send(f"Sorry, {error}.")
+        if not (path := games.get(typed) or titles.get(typed.replace("/", "-"))):
+            raise Refusal(f"{quote(typed)} is not in the list")
+        read_game(path)  # so that a file that can't be read is refused here
+        return path
+
+    if path := await channel.ask("Type a game's number to step through it, or quit.", pick):
+        await step_through(channel, path)
 
 
 def _row(entry: Listed) -> str:

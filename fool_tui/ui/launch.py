@@ -6,21 +6,15 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual import constants
 from textual.driver import Driver
 from textual.screen import Screen
 
-from fool_tui.storage.recording import read_game
 from fool_tui.storage.settings import Settings
 from fool_tui.terminal import shows_unicode
 from fool_tui.ui.app import FoolApp
-from fool_tui.ui.base_app import screen_for
-
-if TYPE_CHECKING:  # the menu and replays start without the table
-    from fool_tui.table.place import Place
 
 _START_UP = 1  # seconds for which garbage is left uncollected
 
@@ -28,7 +22,13 @@ _START_UP = 1  # seconds for which garbage is left uncollected
 class _TerminalApp(FoolApp):
     def get_driver_class(self) -> type[Driver]:
         """Ours, unless TEXTUAL_DRIVER names another."""
-        return super().get_driver_class() if constants.DRIVER else _own_driver()
+        if constants.DRIVER:
+            return super().get_driver_class()
+        if sys.platform == "win32":
+            from fool_tui.ui.terminal.windows_driver import ConsoleDriver as OwnDriver
+        else:
+            from fool_tui.ui.terminal.posix_driver import PosixDriver as OwnDriver
+        return OwnDriver
 
 
 async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
@@ -62,31 +62,3 @@ def _collect_from_now() -> None:
     """What was loaded at the start stays to the end, so the collector need never scan it."""
     gc.freeze()
     gc.enable()
-
-
-def _own_driver() -> type[Driver]:
-    if sys.platform == "win32":
-        from fool_tui.ui.terminal.windows_driver import ConsoleDriver
-
-        return ConsoleDriver
-    else:  # noqa: RET505, since mypy skips another platform's code only in a branch
-        from fool_tui.ui.terminal.posix_driver import PosixDriver
-
-        return PosixDriver
-
-
-async def show_place(place: "Place[Any]", speed: str | None) -> None:
-    await show(lambda: screen_for(place), speed)
-
-
-async def show_replay(path: Path, at: int, speed: str | None) -> None:
-    from fool_tui.ui.replay.screen import ReplayScreen
-
-    recording = read_game(path)
-    await show(lambda: ReplayScreen(recording, path, at), speed)
-
-
-async def show_library(speed: str | None) -> None:
-    from fool_tui.ui.replay.library import LibraryScreen
-
-    await show(LibraryScreen, speed)

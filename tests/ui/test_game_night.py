@@ -13,7 +13,7 @@ from fool_tui.lines.visit import game_of
 from fool_tui.table import commands as c
 from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster
-from fool_tui.ui.base_app import screen_for
+from fool_tui.ui.app import screen_for
 from fool_tui.ui.game import commands
 from fool_tui.ui.game.countdown import clock_face, next_change
 from fool_tui.ui.game.prompt import PromptView

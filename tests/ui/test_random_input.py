@@ -20,7 +20,7 @@ from fool_tui.server.people.guest import Guest
 from fool_tui.ssh.app import GuestApp, Terminal
 from fool_tui.storage.recording import read_game
 from fool_tui.table.pace import PACES
-from fool_tui.ui.base_app import BaseApp
+from fool_tui.ui.app import BaseApp
 from fool_tui.ui.menu.screen import ENTRIES
 from tests.support.app import SMALL, app_with, game_app, screen_text, until
 from tests.support.games import setup_of

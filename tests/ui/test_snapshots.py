@@ -13,7 +13,7 @@ from fool_tui.storage.records import Series
 from fool_tui.storage.titles import find_game
 from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster
-from fool_tui.ui.base_app import screen_for
+from fool_tui.ui.app import screen_for
 from fool_tui.ui.replay.library import LibraryScreen
 from fool_tui.ui.replay.screen import ReplayScreen
 from tests.support.app import LARGE, SLIM, SMALL, TINY, TMUX, app_with, game_app, until

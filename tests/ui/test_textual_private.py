@@ -15,7 +15,7 @@ import fool_tui
 from fool_tui.ssh.bridge import ChannelDriver
 from fool_tui.storage.settings import Settings
 from fool_tui.table.home import new_game
-from fool_tui.ui.base_app import BaseApp
+from fool_tui.ui.app import BaseApp
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.terminal.textual_private import (
     SharedProcessApp,

@@ -1,8 +1,10 @@
 """The board editor."""
 
 import asyncio
+import os
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import ClassVar
 
 from textual import work
@@ -16,13 +18,15 @@ from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.analysis.batch import Plan
 from fool_tui.analysis.editing import Design, Mark, mark_on
 from fool_tui.analysis.simulation import simulate
+from fool_tui.storage.boards import board_path, holds_only, known_boards, read_board, write_board
+from fool_tui.storage.errors import show_path
+from fool_tui.storage.paths import typed_path
 from fool_tui.ui.board.view import BoardView
-from fool_tui.ui.editor.files import OpenBoard, ask_to_save
 from fool_tui.ui.editor.panels import MarksView, TileView, TrialView
 from fool_tui.ui.room.new_game import NewGameScreen
-from fool_tui.ui.widgets.dialogs import Confirm
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, Page
+from fool_tui.ui.widgets.dialogs import Choose, ask_for, confirm
+from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, KeyBar, Page
+from fool_tui.words.phrases import counted
 from fool_tui.words.rules import MOVE_NAMES
 
 TRIAL_GAMES = 4_000
@@ -34,6 +38,11 @@ _SETTLE = 0.2  # seconds without an edit before a trial begins
 
 def _hidden(key: str, action: str, label: str, tooltip: str, shown_as: str = "") -> Binding:
     return Binding(key, action, label, False, shown_as or None, tooltip=tooltip)
+
+
+def _about(board: Board) -> str:
+    footsteps, arrows = len(board.footsteps), len(board.arrows)
+    return f"{board.name}: {counted(footsteps, 'footstep')}, {counted(arrows, 'arrow')}"
 
 
 class EditorScreen(Page[None]):
@@ -157,18 +166,37 @@ class EditorScreen(Page[None]):
         self._show()
 
     def action_save(self) -> None:
-        ask_to_save(self.app, self.design, self._changed)
+        """Ask for a name, and again before replacing anything but what was last saved or opened."""
+        design = self.design
+
+        def name_it(name: str) -> tuple[Path, Board]:
+            board = replace(design.board, name=name)
+            return board_path(board.name), board
+
+        def check(wanted: tuple[Path, Board]) -> None:
+            path, board = wanted
+            if not os.path.lexists(path) or (design.saved and holds_only(path, design.saved)):
+                self._write(path, board)
+            else:
+                question = f"{show_path(path.name)} is in the boards folder already. Replace it?"
+                confirm(self.app, "Replace", question, lambda: self._write(path, board))
+
+        ask_for(self.app, "Save", "The board's name:", name_it, check, design.own_name)
 
     def action_open(self) -> None:
-        def opened(board: Board) -> None:
-            self.design.open(board)
-            self._changed()
+        boards = [*known_boards().values(), Board("My board")]
+        names = [*map(_about, boards[:-1]), "An empty board", "A file…"]
 
-        def picked(board: Board | None) -> None:
-            if board:
-                self._unless_losing(self.design.unsaved, lambda: opened(board))
+        def read(path: str) -> Board:
+            return read_board(typed_path(path))
 
-        self.app.push_screen(OpenBoard(), picked)
+        def picked(index: int | None) -> None:
+            if index == len(boards):
+                ask_for(self.app, "Open", "The path of a board file:", read, self._open)
+            elif index is not None:
+                self._open(boards[index])
+
+        self.app.push_screen(Choose("Open", "Which board?", dict(enumerate(names))), picked)
 
     def action_play(self) -> None:
         self.app.push_screen(NewGameScreen(self.design.board, move=self.rules.move))
@@ -180,10 +208,24 @@ class EditorScreen(Page[None]):
         leave = self.app.exit if for_good else self.app.leave
         self._unless_losing(self.design.unsaved and not self._kept, leave)
 
+    def _write(self, path: Path, board: Board) -> None:
+        with self.app.reporting():
+            write_board(path, board)
+            self.design.board = self.design.saved = board
+            self._changed()
+            self.notify(f"Saved as {show_path(path)}")
+
+    def _open(self, board: Board) -> None:
+        def go_on() -> None:
+            self.design.open(board)
+            self._changed()
+
+        self._unless_losing(self.design.unsaved, go_on)
+
     def _unless_losing(self, at_risk: bool, go_on: Callable[[], None]) -> None:
         if at_risk:
-            ask = Confirm("Discard", f"{self.design.board.name} has changes that aren't saved.")
-            self.app.push_screen(ask, lambda agreed: go_on() if agreed else None)
+            question = f"{self.design.board.name} has changes that aren't saved."
+            confirm(self.app, "Discard", question, go_on)
         else:
             go_on()
 

@@ -30,7 +30,7 @@ from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView, Situation
 from fool_tui.ui.game.standing import made_choices, seat_tags
 from fool_tui.ui.widgets.chat import chat_row
-from fool_tui.ui.widgets.key_bar import KeyBar
+from fool_tui.ui.widgets.page import KeyBar
 from fool_tui.words.phrases import sentence
 
 if TYPE_CHECKING:  # the game starts without it

@@ -21,8 +21,7 @@ from fool_tui.ui.lobby.sections import Offer, Sections
 from fool_tui.ui.theme.rows import Row
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, sheet
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page, sheet
 
 _USE_CODE = Offer("", "Use a one-time code", "that your other computer was given", "link")
 

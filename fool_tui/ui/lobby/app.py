@@ -12,7 +12,7 @@ from fool_tui.storage.settings import Settings
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Notice, Update, Waiting
 from fool_tui.table.views import GameView
-from fool_tui.ui.base_app import BaseApp
+from fool_tui.ui.app import BaseApp
 from fool_tui.ui.lobby.screen import LobbyScreen
 from fool_tui.ui.theme.palettes import Depth
 

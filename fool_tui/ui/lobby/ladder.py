@@ -17,8 +17,7 @@ from fool_tui.table.place import Place
 from fool_tui.ui.lobby.dialogs import InviteDialog
 from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
 from fool_tui.ui.theme.rows import Row, fit, spread
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, sheet
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page, sheet
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.ui.widgets.row_list import RowList
 

@@ -25,8 +25,7 @@ from fool_tui.ui.lobby.panels import Heading, People, Talk
 from fool_tui.ui.lobby.sections import Offer
 from fool_tui.ui.lobby.tables import Tables
 from fool_tui.ui.replay.screen import ReplayScreen
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, RULES, SETTINGS, Page
+from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, RULES, SETTINGS, KeyBar, Page
 from fool_tui.ui.widgets.text_box import TextBox
 
 # Others' news is drawn after a wait that grows with the crowd, and that differs for each guest,

@@ -18,8 +18,7 @@ from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, picture
 from fool_tui.ui.theme.rows import Row, centre, fit, to_text
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.guarded_list import GuardedList
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import COMMANDS, HELP, Page
+from fool_tui.ui.widgets.page import COMMANDS, HELP, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import sentence
 from fool_tui.words.tiles import numeral

@@ -13,8 +13,7 @@ from fool_tui.analysis.stats_wording import cards_met
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import Row, centre, scrolled, spread, wrap
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import counted
 from fool_tui.words.tiles import card_effect, numeral, short_name

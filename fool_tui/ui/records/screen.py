@@ -12,8 +12,7 @@ from fool_tui.library import OnProgress
 from fool_tui.ui.records.collection import CollectionScreen
 from fool_tui.ui.records.view import RecordsView
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
 from fool_tui.words.phrases import counted
 
 

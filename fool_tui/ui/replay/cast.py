@@ -18,7 +18,7 @@ from fool_tui.ui.board.animation import Frame, frames
 from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
-from fool_tui.ui.replay.provenance import Provenance, bot_tags
+from fool_tui.ui.replay.provenance import bot_tags, log_asides
 from fool_tui.ui.terminal.cells import pens_for
 from fool_tui.ui.terminal.painter import Painter
 from fool_tui.ui.theme.look import name_role
@@ -80,7 +80,7 @@ class Studio(ThemedApp):
         self.recording = recording
         self.table = TableView(recording.history, 0)
         self.notes = notes
-        self.table.story.asides = Provenance(self.table, recording).asides(self.look, notes)
+        self.table.story.asides = log_asides(self.look, recording, notes)
         self.table.story.asides_in_turn = True
         self.caption = Caption(recording)
         self.dice = DiceView()

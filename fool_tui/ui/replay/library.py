@@ -1,6 +1,6 @@
 """Saved and bundled games."""
 
-from pathlib import Path
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,20 +10,17 @@ from textual.widgets import Label
 
 from engine.text import fold_name
 from fool_tui.lan.resuming import resume_game
-from fool_tui.library import OnProgress
-from fool_tui.library.games import delete_game, library, rename_game
+from fool_tui.library.games import bundled, delete_game, library, rename_game
 from fool_tui.library.related import Listed, grouped
-from fool_tui.library.summary import Summary, summarise
+from fool_tui.library.summary import Summary
 from fool_tui.storage.game_file import GameFile
-from fool_tui.storage.home import bundled_games
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.titles import find_game
 from fool_tui.ui.replay.game_list import COLUMNS, GameList, state_of
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.dialogs import Ask, Confirm, ask_for
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page
+from fool_tui.ui.widgets.dialogs import Ask, ask_for, confirm
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.text_box import TextBox
 
 _LONGEST_FILTER = 200
@@ -63,29 +60,22 @@ class LibraryScreen(Page[None]):
         yield KeyBar()
 
     def on_screen_resume(self) -> None:
-        found: dict[Path, Summary] = {}  # the thread fills it, so rows appear as they are read
-
-        def read(progress: OnProgress) -> list[Summary]:
-            found.update((path, summarise(path)) for path in bundled_games())
-            bundled = list(found.values())
-            return library(progress, lambda game: found.update({game.path: game})) + bundled
+        found = bundled()  # the thread adds to it, so rows appear as they are read
 
         def so_far(status: str) -> None:
-            self._take(list(found.values()), status)
+            self._games = found[:]
+            self._filter.placeholder = status
+            self._show()
 
         def failed(problem: str) -> None:
-            so_far("")
+            so_far(_FILTER_HINT)
             self.notify(problem, severity="error", timeout=10)
 
-        in_background(self, read, so_far, self._take, failed)
+        read = partial(library, found=found.append)
+        in_background(self, read, so_far, lambda _: so_far(_FILTER_HINT), failed)
 
     def on_screen_suspend(self) -> None:
         self.workers.cancel_node(self)
-
-    def _take(self, games: list[Summary], status: str = "") -> None:
-        self._games = games
-        self._filter.placeholder = status or _FILTER_HINT
-        self._show()
 
     def on_input_changed(self) -> None:
         self._show()
@@ -143,14 +133,13 @@ class LibraryScreen(Page[None]):
     def action_delete(self) -> None:
         if game := self._own_game():
 
-            def delete(yes: bool | None) -> None:
+            def delete() -> None:
                 with self.app.reporting():
-                    if yes:
-                        delete_game(game.path)
-                        self.on_screen_resume()
+                    delete_game(game.path)
+                    self.on_screen_resume()
 
             question = f"Delete {game.title} for good?\n{', '.join(game.players)}: {state_of(game)}"
-            self.app.push_screen(Confirm("Delete", question), delete)
+            confirm(self.app, "Delete", question, delete)
 
     def action_open(self) -> None:
         def read(text: str) -> ReplayScreen:

@@ -12,8 +12,7 @@ from engine import History
 from engine.text import fold_name
 from fool_tui.ui.board.log import LogView
 from fool_tui.ui.theme.rows import Row
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, Page
+from fool_tui.ui.widgets.page import BACK, KeyBar, Page
 from fool_tui.ui.widgets.picker import Picker
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.narrator import Sentence

@@ -1,6 +1,7 @@
 """The moments of a game that are worth jumping to."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 
 from engine import Step
@@ -26,18 +27,7 @@ class Marks:
     """Event numbers in rising order, for each of KINDS and for the end of each turn."""
 
     def __init__(self) -> None:
-        self.numbers: dict[str, list[int]] = {kind: [] for kind in (*KINDS, "turn")}
-        self.changes = 0  # so that a drawing can tell that it is out of date
-        self._leaders: list[int | None] = []  # after each step
-
-    def forget(self) -> None:
-        for numbers in self.numbers.values():
-            numbers.clear()
-        self._leaders.clear()
-
-    def put(self, kind: str, numbers: Iterable[int]) -> None:
-        self.numbers[kind] = sorted(numbers)
-        self.changes += 1
+        self.numbers: dict[str, list[int]] = defaultdict(list)
 
     def among(self, first: int, stop: int) -> str | None:
         """The first of KINDS that marks an event from `first` up to `stop`."""
@@ -46,17 +36,18 @@ class Marks:
                 return kind
         return None
 
-    def extend(self, steps: list[Step]) -> None:
-        """Take in the steps that haven't been seen."""
-        for number in range(len(self._leaders), len(steps)):
-            for kind in set(_kinds(steps[number])):
+    def read(self, steps: list[Step]) -> None:
+        """Begin afresh with the marks that the steps themselves show."""
+        self.numbers.clear()
+        leader = None
+        for number, step in enumerate(steps):
+            for kind in set(_kinds(step)):
                 self.numbers[kind].append(number)
-            before = self._leaders[-1] if self._leaders else None
-            far = [progress(pawn) for pawn in steps[number].state.pawns]
-            leader = far.index(max(far)) if far.count(max(far)) == 1 else before
-            if before is not None and leader != before:
-                self.numbers["change of lead"].append(number)
-            self._leaders.append(leader)
+            far = [progress(pawn) for pawn in step.state.pawns]
+            if far.count(max(far)) == 1:
+                before, leader = leader, far.index(max(far))
+                if before not in (None, leader):
+                    self.numbers["change of lead"].append(number)
 
     def next(self, kinds: Iterable[str], number: int, way: int) -> int | None:
         found = []

@@ -24,8 +24,7 @@ from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES
+from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES, KeyBar
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.prompts import prompt
 

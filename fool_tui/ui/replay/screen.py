@@ -1,8 +1,9 @@
 """A game as a film: scrub, play, jump to the good parts, or take over."""
 
 from bisect import bisect_left
+from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -12,6 +13,7 @@ from textual.timer import Timer
 from engine import Refusal
 from engine.errors import quote
 from engine.happenings import TurnBegan
+from fool_tui.library.summary import audit
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.notes import NO_NOTES, read_notes, write_note
 from fool_tui.storage.recording import Recording, read_game
@@ -24,11 +26,18 @@ from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.replay.coach import Coach, CoachCard, CoachStrip
 from fool_tui.ui.replay.keys import REPLAY_KEYS
+from fool_tui.ui.replay.log import LogScreen
 from fool_tui.ui.replay.marks import KINDS, MISTAKE, NOTE, TURNING_POINT, Marks
-from fool_tui.ui.replay.provenance import Provenance, bot_tags, problem_of
+from fool_tui.ui.replay.provenance import bot_tags, log_asides, problem_of, proof_word
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.replay.timeline import Timeline
-from fool_tui.ui.widgets.key_bar import KeyBar
+from fool_tui.ui.widgets.background import in_thread
+from fool_tui.ui.widgets.dialogs import Ask
+from fool_tui.ui.widgets.page import KeyBar
+from fool_tui.words.phrases import sentence
+
+if TYPE_CHECKING:
+    from fool_tui.lan.log.audit import Proof
 
 _POLL = 0.25  # seconds between looks at a file that may still be growing
 _QUICKEST = 0.05  # seconds an event
@@ -60,7 +69,7 @@ class ReplayScreen(TablePage):
         self._player: Timer | None = None
         self._wanted_jump: tuple[str, int] | None = None  # to make once the review has got there
         self._teaching = False  # not until the first picture is drawn, which it would delay
-        self._provenance = Provenance(self, recording)
+        self._proof: Proof | None = None
         self._live = False  # whether the file has been seen to grow, and may grow on
 
     def compose(self) -> ComposeResult:
@@ -77,14 +86,12 @@ class ReplayScreen(TablePage):
         self._timeline.speed = self.app.speed or self.app.settings.speed
         self._timeline.shows_chances = self.hints_allowed and self.app.settings.chances
         self.view.story.asides_in_turn = True
-        self._read_notes()
         self._take_stock()
         self.action_seek(self.number)
         # Through the app, which at its start holds back frames but not what is to follow them.
         self.app.call_later(self.call_after_refresh, self._begin_teaching)
         if self.recording.problem:
             self.notify(problem_of(self.recording), severity="warning")
-        self._provenance.check(self._show_asides)
         if self._path and not self.recording.outcome:
             self._follower = self.set_interval(_POLL, self._follow)
 
@@ -116,14 +123,16 @@ class ReplayScreen(TablePage):
     def on_log_view_picked(self, message: LogView.Picked) -> None:
         self.action_seek(message.number)
 
-    def _show_asides(self) -> None:
-        self._take_stock()
+    def _proved(self, proof: "Proof | None") -> None:
+        if proof and proof.problem and not (self._proof and self._proof.problem):
+            self.notify(sentence(proof.problem), severity="error")
+        self._proof = proof
+        self.view.story.asides = log_asides(self.app.look, self.recording, self._notes, proof)
         self._show(self.view.scene)
 
     def _judged(self) -> None:
         reviewer = self._reviewer
-        self._marks.put(MISTAKE, reviewer.mistakes)
-        self._marks.put(TURNING_POINT, reviewer.review.turning_points if reviewer.review else ())
+        self._mark_review()
         self.update_chances()
         if reviewer.review:
             self.refresh_bindings()
@@ -134,7 +143,7 @@ class ReplayScreen(TablePage):
         """The bars read the review, so that they agree with the chart."""
         timeline, reviewer, number = self._timeline, self._reviewer, self.view.scene.number
         self.view.show_chances(reviewer.chances(number) if self.chances_shown else None)
-        remark = self._provenance.remark(number)
+        remark = proof_word(self._proof, number)
         if self._live and remark in ("", "verified"):
             remark = "live"
         elif reviewer.verdicts and not reviewer.review and not remark:
@@ -184,8 +193,6 @@ class ReplayScreen(TablePage):
         self.action_seek(number)
 
     def action_go_to(self) -> None:
-        from fool_tui.ui.widgets.dialogs import Ask
-
         last = self.history.state.turn_number
 
         def go(text: str) -> None:
@@ -213,8 +220,6 @@ class ReplayScreen(TablePage):
         self._timeline.redraw()
 
     def action_log(self) -> None:
-        from fool_tui.ui.replay.log import LogScreen
-
         self.action_seek(self.number)
         log = LogScreen(self.history, self.number, self.view.story.asides)
         self.app.push_screen(log, self.action_seek)
@@ -234,8 +239,6 @@ class ReplayScreen(TablePage):
         self.app.push_screen(PracticeScreen(self.recording, at=self.number))
 
     def action_note(self) -> None:
-        from fool_tui.ui.widgets.dialogs import Ask
-
         self.action_seek(self.number)
         # A followed game may move on, or be taken back, while the note is typed.
         recording, number = self.recording.snapshot(), self.number
@@ -243,8 +246,8 @@ class ReplayScreen(TablePage):
 
         def keep(text: str) -> None:
             write_note(recording, number, text)
-            self._read_notes()
-            self._show_asides()
+            self._take_stock()
+            self._show(self.view.scene)
 
         removal = "; leave it empty to remove it" if old else ""
         self.app.push_screen(Ask("Save note", f"Your note at event {number}{removal}:", keep, old))
@@ -257,7 +260,7 @@ class ReplayScreen(TablePage):
         share(self.app, self.recording, self._notes, title, self.number)
 
     def action_related(self, known: bool) -> None:
-        from fool_tui.ui.replay.related import choose_relative
+        from fool_tui.ui.replay.game_list import choose_relative
 
         def watch(path: Path, at: int) -> None:
             with self.app.reporting():
@@ -300,14 +303,10 @@ class ReplayScreen(TablePage):
         if (recording.size, recording.problem) == before and steps[-1] is last:
             return
         grown = self.history.count >= count and steps[count] is last
-        if not grown:
-            self._marks.forget()
-            self._read_notes()
         self._coach.forget()
         if self._reviewer.started:
             self._reviewer.start()
         self._live = not recording.outcome
-        self._provenance.check(self._show_asides)
         self._take_stock()
         if self.number >= min(count, self.history.count) and not self._timeline.playing:
             self.number = self.history.count
@@ -319,15 +318,23 @@ class ReplayScreen(TablePage):
         if recording.outcome:
             self._follower.stop()
 
-    def _read_notes(self) -> None:
+    def _take_stock(self) -> None:
+        """Read the notes and marks, and check a LAN game, as the game now stands."""
+        recording = self.recording
         if not self.app.guest:  # the data folder is the owner's
             with self.app.reporting():
-                self._notes = read_notes(self.recording)
+                self._notes = read_notes(recording)
+        self._marks.read(self.history.steps)
+        self._marks.numbers[NOTE] = sorted(self._notes)
+        self._mark_review()
+        self.view.story.asides = log_asides(self.app.look, recording, self._notes, self._proof)
+        if recording.header.over_lan:
+            in_thread(self, partial(audit, recording.snapshot()), self._proved, "audit")
 
-    def _take_stock(self) -> None:
-        self._marks.extend(self.history.steps)
-        self._marks.put(NOTE, self._notes)
-        self.view.story.asides = self._provenance.asides(self.app.look, self._notes)
+    def _mark_review(self) -> None:
+        review = self._reviewer.review
+        self._marks.numbers[MISTAKE] = self._reviewer.mistakes[:]
+        self._marks.numbers[TURNING_POINT] = sorted(review.turning_points) if review else []
 
     def _begin_teaching(self) -> None:
         self._teaching = True

@@ -1,4 +1,8 @@
-"""A replay's controls, its chart and its timeline, which share one cursor."""
+"""A replay's controls, its chart and its timeline, which share one cursor.
+
+The chart is in bars, since a cell has one colour and lines that cross would smear. Each player has
+a lane. With more players than rows there is one, whose bars take the colour of whoever leads.
+"""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +15,6 @@ from textual.message import Message
 
 from engine import History
 from engine.standings import FULL_JOURNEY, progress
-from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.replay.marks import KINDS, Marks
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
@@ -25,6 +28,10 @@ _GUTTER = 25  # the words and buttons, left of the chart; a narrow screen has th
 _LABEL = 2  # a lane's pawn
 _PLAY_BUTTON = 4  # all that a narrow screen keeps of the buttons
 _BUTTONS = ("|‹", "seek(0)"), ("‹", "step(-1)"), ("►", "play"), ("›", "step(1)"), ("›|", "end")
+_BLOCKS, _ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " __..--=#"
+_EIGHTHS = len(_BLOCKS) - 1
+
+Bar = tuple[int, float] | None  # a seat and a share from 0 to 1; None where nothing is known yet
 
 
 class Timeline(Painted):
@@ -45,8 +52,6 @@ class Timeline(Painted):
         self.remark = ""
         self.shows_chances = False  # in place of how far each pawn has come
         self._reviewer = reviewer
-        self._drawn: list[list[Cell]] = []
-        self._drawn_for: object = None
         self._lanes = False
         self._labels: dict[int, int] = {}  # the seat whose lane ends on each row
 
@@ -65,17 +70,12 @@ class Timeline(Painted):
         tall = height - (2 if narrow else 1)  # all but the rail, and a narrow screen's heading
         if span < 2 or tall < 1:
             return []
-        # Only the cursor is drawn anew on a seek, so its cost doesn't grow with the game.
-        judged = len(self._reviewer.verdicts) if self.shows_chances else None
-        key = (span, tall, look, id(self.history.steps[-1]), judged, self.marks.changes)
-        if key != self._drawn_for:
-            self._drawn_for = key
-            self._drawn = [*self._chart(span, tall), self._rail(span)]
+        drawn = [*self._chart(span, tall), self._rail(span)]
         x = int(self.number * (span - 1) / max(self.history.count, 1) + 0.5)
         cursor: list[Cell] = [*[("│", "accent")] * tall, ("┃", "button")]
         margins = self._narrow_margins(tall) if narrow else self._gutter(tall)
         rows: list[Row] = []
-        for y, (margin, cells, mark) in enumerate(zip(margins, self._drawn, cursor, strict=True)):
+        for y, (margin, cells, mark) in enumerate(zip(margins, drawn, cursor, strict=True)):
             label = self._label(y) if y < tall else []
             chart = from_cells([*cells[:x], mark, *cells[x + 1 :]], look)
             rows.append([*fit(margin, self._left - width_of(label)), *label, *chart])
@@ -206,3 +206,26 @@ class Timeline(Painted):
     def _button(self, label: str, action: str) -> Segment:
         label = "║" if action == "play" and self.playing else label
         return self.look.span(label.center(3), "button" if action == "play" else "accent")
+
+
+def lane(
+    bars: Sequence[Bar], colours: Sequence[int], height: int, unicode: bool
+) -> list[list[Cell]]:
+    """Rows from the top. A bar is never empty or quite full, so that lanes stay apart."""
+    blocks = _BLOCKS if unicode else _ASCII_BLOCKS
+    rows: list[list[Cell]] = [[(" ", None)] * len(bars) for _ in range(height)]
+    for x, bar in enumerate(bars):
+        if bar:
+            eighths = 1 + round(min(bar[1], 1) * (_EIGHTHS * height - 2))
+            for y, row in enumerate(reversed(rows)):
+                block = blocks[max(0, min(eighths - _EIGHTHS * y, _EIGHTHS))]
+                row[x] = block, f"name{colours[bar[0]]}"
+    return rows
+
+
+def leads(columns: Sequence[Sequence[float]]) -> list[tuple[int, float] | None]:
+    """For each column, the seat in front and how far it is ahead of the second."""
+    return [
+        (values.index(max(values)), max(values) - sorted(values)[-2]) if values else None
+        for values in columns
+    ]

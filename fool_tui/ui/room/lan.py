@@ -17,8 +17,7 @@ from fool_tui.table.roster import Roster, usual_name
 from fool_tui.ui.room.lan_join import JoinScreen
 from fool_tui.ui.theme.rows import to_text
 from fool_tui.ui.widgets.guarded_list import GuardedList
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, KeyBar, Page, sheet
 from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence

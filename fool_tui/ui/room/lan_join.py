@@ -22,8 +22,7 @@ from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.table.roster import DEFAULT_NAME
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
 from fool_tui.ui.widgets.guarded_list import GuardedList
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, KeyBar, Page, sheet
 from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence

@@ -22,8 +22,7 @@ from fool_tui.table.roster import BOT_NAMES, Roster, usual_name, with_bots
 from fool_tui.table.views import GameView
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.widgets.dialogs import Ask
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, KeyBar, Page, sheet
 from fool_tui.words.phrases import sentence
 
 _DICE = {

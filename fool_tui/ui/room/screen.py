@@ -22,8 +22,7 @@ from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, KeyBar, Page, sheet
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import listed, sentence

@@ -56,7 +56,11 @@ class Confirm(Dialog[bool]):
 class Choose(Dialog[int]):
     """One of a few named things, by its digit, or with the arrows and Enter."""
 
-    DEFAULT_CSS = "Choose OptionList { height: auto; padding: 0; }"
+    DEFAULT_CSS = """
+    Choose OptionList {
+        height: auto; max-height: 12; padding: 0; text-wrap: nowrap; text-overflow: ellipsis;
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(digit), f"pick({digit - 1})", show=False) for digit in range(1, 10)),
         BACK,
@@ -127,6 +131,10 @@ class Ask(Dialog[str]):
             self._problem.update(sentence(error))
         else:
             self.finish(self._box.value)
+
+
+def confirm(app: ThemedApp, verb: str, question: str, then: Callable[[], None]) -> None:
+    app.push_screen(Confirm(verb, question), lambda yes: then() if yes else None)
 
 
 def ask_for(

@@ -1,17 +1,20 @@
-"""What all screens share."""
+"""What all screens share: their frame, their usual keys, and the bar that shows the keys."""
 
 from typing import ClassVar, TypeVar
 
+from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
+from textual.geometry import Region
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from fool_tui.ui.theme.rows import Row, width_of
 from fool_tui.ui.theme.sizes import MIN_HEIGHT, MIN_WIDTH
 from fool_tui.ui.themed_app import ThemedApp
-from fool_tui.ui.widgets.key_bar import KeyBar
+from fool_tui.ui.widgets.painted import Painted
 
 T = TypeVar("T")
 
@@ -26,6 +29,8 @@ FORM_KEYS = [
     Binding("down", "app.focus_next", show=False),
     Binding("tab", "app.focus_next", "Next"),
 ]
+# These lead out, to help and to every command, so other keys give way to them.
+_ALWAYS = ("back", "uncover", "app.help", "app.command_palette")
 
 
 class Page(Screen[T]):
@@ -77,3 +82,32 @@ def sheet(title: str, *children: Widget) -> VerticalGroup:
     frame = VerticalGroup(*children, classes="sheet")
     frame.border_title = title
     return frame
+
+
+class KeyBar(Painted):
+    """Textual's Footer mounts a widget for each key whenever they change; this is one row."""
+
+    DEFAULT_CSS = "KeyBar { dock: bottom; height: 1; }"
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        keys: dict[str, Row] = {}
+        app, span = self.app, self.look.span
+        for node, binding, enabled, _ in self.screen.active_bindings.values():
+            if not (enabled and binding.show):
+                continue
+            action = f"app.{binding.action}" if node is app else binding.action
+            key = span(app.get_key_display(binding), "accent")
+            keys.setdefault(action, [key, span(f" {binding.description}", "dim")])
+        needed = sum(width_of(row) + 2 for row in keys.values()) - 1
+        for action in reversed([action for action in keys if action not in _ALWAYS]):
+            if needed > width:
+                needed -= width_of(keys.pop(action)) + 2
+        row = [Segment(" ")]
+        for action in sorted(keys, key=lambda action: (action == "app.quit", action in _ALWAYS)):
+            label = keys[action]
+            self.hot_spots.append((Region(width_of(row), 0, width_of(label), 1), action))
+            row += [*label, Segment("  ")]
+        return [row[:-1]]

@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from fool_tui.ui.theme.look import Look
-from fool_tui.ui.theme.rows import Row, fit, width_of
+from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.themed_app import ThemedApp
 
 
@@ -50,9 +50,7 @@ class Painted(Widget):
             rows = {y: self._rows[y] for y in changed}
             app.draw_rows(self, region, rows, self.look[self.GROUND], fit)
         elif changed:
-            self.refresh(
-                *(Region(0, y, self._extent(before[y], self._rows[y]), 1) for y in changed)
-            )
+            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
         size, look = self.size, self.look
@@ -81,17 +79,6 @@ class Painted(Widget):
         rows = self.paint(width, height)[:height] if width and height else []
         self._rows = rows + [[]] * (height - len(rows))
         self._painted_for = (size, self.look)
-
-    def _extent(self, old: Row, new: Row) -> int:
-        """How far along a row the change reaches. Textual always writes from the left edge."""
-        old_width, new_width = width_of(old), width_of(new)
-        extent = max(old_width, new_width)
-        if old_width == new_width:
-            for was, now in zip(reversed(old), reversed(new), strict=False):
-                if was != now:
-                    break
-                extent -= now.cell_length
-        return max(1, min(extent, self.size.width))
 
 
 class Lines(Painted):
