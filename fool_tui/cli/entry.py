@@ -18,6 +18,7 @@ from fool_tui.storage.errors import os_reason, show_path
 # Each command's module, which is loaded only when it is wanted, and its job.
 COMMANDS = {
     "play": ("games", "play a game on this terminal"),
+    "party": ("games", "play on this screen with friends who join from their phones"),
     "resume": ("games", "go on with a saved game"),
     "rematch": ("games", "play the next game after a finished one, with the same people"),
     "replay": ("front_ends", "scrub through a game, or browse the saved and bundled ones"),
@@ -39,7 +40,7 @@ COMMANDS = {
 }
 # These only print, so they fail if standard output is closed. The others still run.
 _PRINTING = ("export", "analyse", "simulate", "stats", "rules", "completion")
-_FULL_SCREEN = (None, "play", "resume", "rematch", "replay", "host", "join")
+_FULL_SCREEN = (None, "play", "party", "resume", "rematch", "replay", "host", "join")
 # Options that take lists, so that the parser itself can't be given their choices.
 _SUGGESTIONS = {
     "rule": [f"{name}={value}" for name, values in HOUSE_RULES.items() for value in values],

@@ -1,4 +1,4 @@
-"""`fool play`, `resume` and `rematch`: a game on this terminal."""
+"""`fool play`, `party`, `resume` and `rematch`: a game on this terminal."""
 
 import argparse
 import asyncio
@@ -13,25 +13,30 @@ from engine.text import check_new_name, fold_name
 from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.cli.streams import StatusLine, complain
-from fool_tui.lan.addresses import parse_address
-from fool_tui.lan.resuming import resume_game
+from fool_tui.lan.addresses import WEB_PORT, parse_address
 from fool_tui.library.games import find_latest, latest_finished
+from fool_tui.resuming import resume_game
 from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
-from fool_tui.storage.home import is_bundled
+from fool_tui.storage.home import is_bundled, party_path
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header
+from fool_tui.storage.settings import Settings
 from fool_tui.storage.titles import find_game, save_path
-from fool_tui.table.home import begin, rematch_header
-from fool_tui.table.roster import DEFAULT_NAME, with_bots
+from fool_tui.table.home import begin
+from fool_tui.table.roster import DEFAULT_NAME, Roster, usual_name, with_bots
 
 
 def configure_play(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool play --players Ann,Bob --bots 1 --rule ending=exact"
+    _add_game(parser, "you and one bot")
+
+
+def _add_game(parser: argparse.ArgumentParser, by_default: str) -> None:
     parser.add_argument(
         "--players",
         metavar="NAME,NAME",
-        help='the people at this terminal, in seat order; "" for none (default: you and one bot)',
+        help=f'the people at this terminal, in seat order; "" for none (default: {by_default})',
     )
     parser.add_argument(
         "--bots",
@@ -68,7 +73,16 @@ def configure_play(parser: argparse.ArgumentParser) -> None:
 
 
 def run_play(args: argparse.Namespace) -> int:
-    players = _placed(_players(args), args.start)
+    players = _players(args, args.players)
+    if len(players) < MIN_PLAYERS:
+        raise SetupError(
+            f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(players)}; "
+            "name more with --players, or add --bots"
+        )
+    names, starts = [player.name for player in players], _starts(args)
+    for name in starts.keys() - map(fold_name, names):
+        raise SetupError(f"--start names {quote(name)}, but the players are {', '.join(names)}")
+    players = [replace(p, start=starts.get(fold_name(p.name), p.start)) for p in players]
     setup = Setup(players, options.board_from(args), options.rules_from(args))
     header = Header(setup, args.dice, args.seed, clock=args.clock, take_backs=not args.no_undo)
     place = begin(header, args.save)
@@ -76,40 +90,69 @@ def run_play(args: argparse.Namespace) -> int:
     return 0
 
 
-def _players(args: argparse.Namespace) -> list[Player]:
-    names = [DEFAULT_NAME] if args.players is None else options.split_list(args.players)
+def configure_party(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool party --seats 4 --players Ann --rule move=either"
+    parser.add_argument(
+        "--seats",
+        type=options.number_in(range(MIN_PLAYERS, MAX_PLAYERS + 1)),
+        metavar="N",
+        help="seats in all (default: 6 in the app, and otherwise the fewest that seat a phone)",
+    )
+    lan_options.add_listen(parser, f"port {WEB_PORT} on every interface")
+    lan_options.add_public_url(parser)
+    _add_game(parser, "none")
+
+
+def run_party(args: argparse.Namespace) -> int:
+    from fool_tui.web.party import Party
+
+    players = _players(args, args.players or "")
+    fewest = max(len(players) + 1, MIN_PLAYERS)
+    seats = args.seats or (MAX_PLAYERS if options.front_end(args) == "app" else fewest)
+    if fewest > min(seats, MAX_PLAYERS):
+        raise SetupError(f"{len(players)} players here leave no seat for a phone; see --seats")
+    roster = Roster((None,) * seats, options.board_from(args), options.rules_from(args), hints=True)
+    roster = replace(roster, dice=args.dice, seed=args.seed, clock=args.clock)
+    for seat, player in enumerate(players):
+        roster = roster.with_player(seat + seats - len(players) if player.bot else seat, player)
+    host, listen = usual_name(Settings.load()), lan_options.listen_from(args, WEB_PORT)
+    starts = _starts(args)
+
+    async def host_party() -> None:
+        room = await Party.open(host, roster, listen, args.public_url, args.save, starts)
+        await play_at(room, args)
+
+    asyncio.run(host_party())
+    return 0
+
+
+def _players(args: argparse.Namespace, people: str | None) -> list[Player]:
+    names = [DEFAULT_NAME] if people is None else options.split_list(people)
     levels = options.split_list(options.word(args.level or DEFAULT_LEVEL))
     bots = args.bots
     if bots is None:
-        bots = len(levels) if args.level or args.players is None else 0
+        bots = len(levels) if args.level or people is None else 0
     if len(levels) not in (1, bots):
         raise SetupError(
             f"--level names {len(levels)} levels for {bots} bots; give one, or one each"
-        )
-    if len(names) + bots < MIN_PLAYERS:
-        raise SetupError(
-            f"a game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names) + bots}; "
-            "name more with --players, or add --bots"
         )
     for seat, name in enumerate(names):
         check_new_name(Player(name).name, names[:seat])
     return with_bots(map(Player, names), levels * bots if len(levels) == 1 else levels)
 
 
-def _placed(players: list[Player], starts: list[str]) -> list[Player]:
-    seats = {fold_name(player.name): seat for seat, player in enumerate(players)}
-    for item in (item for text in starts for item in options.split_list(text)):
-        name, equals, tile = item.rpartition("=")
-        if not equals or not tile.strip().isdecimal() or len(tile) > 9:
+def _starts(args: argparse.Namespace) -> dict[str, int]:
+    """Start tiles, by folded name."""
+    starts = {}
+    for item in (item for text in args.start for item in options.split_list(text)):
+        name, _, tile = (part.strip() for part in item.rpartition("="))
+        if not name or not tile.isdecimal() or len(tile) > 9:
             raise SetupError(
                 f"--start needs NAME=TILE, with a tile from {FIRST_TILE} to {LAST_TILE}, "
                 f"not {quote(item)}"
             )
-        if (seat := seats.get(fold_name(name))) is None:
-            names = ", ".join(player.name for player in players)
-            raise SetupError(f"--start names {quote(name.strip())}, but the players are {names}")
-        players[seat] = replace(players[seat], start=int(tile))
-    return players
+        starts[fold_name(name)] = Player(name, start=int(tile)).start
+    return starts
 
 
 def configure_resume(parser: argparse.ArgumentParser) -> None:
@@ -121,7 +164,7 @@ def configure_resume(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="go on in this new file, and leave the old one as it is; never overwrites",
     )
-    lan_options.add_listen(parser, "in a LAN game, where you were before")
+    lan_options.add_listen(parser, "in a LAN game or a party, where you were before")
     parser.add_argument(
         "--peer",
         action="append",
@@ -137,7 +180,8 @@ def run_resume(args: argparse.Namespace) -> int:
     path = _last_unfinished() if args.file is None else find_game(args.file)
     recording = read_game(path)
     listen, peers = lan_options.listen_from(args), [parse_address(text) for text in args.peer]
-    if (listen or peers) and not recording.header.over_lan:
+    is_party = party_path(recording.header.id).exists()
+    if (peers or (listen and not is_party)) and not recording.header.over_lan:
         raise SetupError(f"--listen and --peer are for LAN games, and {show_path(path)} is not one")
     file = _open(path, recording, args.save)
     if recording.problem:
@@ -195,7 +239,7 @@ def run_rematch(args: argparse.Namespace) -> int:
         raise FileError(f"{show_path(path)} is a LAN game; ask for its rematch after 'fool resume'")
     if recording.outcome is None:
         raise FileError(f"{show_path(path)} is not finished; go on with 'fool resume'")
-    asyncio.run(play_at(begin(rematch_header(recording), args.save), args))
+    asyncio.run(play_at(begin(Roster.rematch(recording).header(), args.save), args))
     return 0
 
 

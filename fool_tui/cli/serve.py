@@ -4,14 +4,15 @@ import argparse
 import asyncio
 import os
 
-from fool_tui.cli import options
+from engine import SetupError
+from fool_tui.cli import lan_options, options
 from fool_tui.server.limits import Limits
 
 DEFAULT_PORT = 2222
 _LIMITS = {
     "max_connections": ("N", "connections at once; one address gets half of them"),
     "max_tables": ("N", "tables that are gathering players or in play"),
-    "max_games": ("N", "finished games to keep; the oldest are deleted"),
+    "max_games": ("N", "finished games against bots to keep; no other is deleted"),
     "idle_timeout": ("SECONDS", "disconnect a guest who presses no key for so long"),
     "login_timeout": ("SECONDS", "the time that a connection has to log in"),
     "max_accounts": ("N", "names to keep; later guests play unrated"),
@@ -38,6 +39,10 @@ def configure_serve(parser: argparse.ArgumentParser) -> None:
         help="let in the holders of these public keys",
     )
     who.add_argument("--open", action="store_true", help="let in anyone")
+    parser.add_argument(
+        "--web", metavar="HOST:PORT", help="also serve the page, so that a link seats browsers"
+    )
+    lan_options.add_public_url(parser)
     options.add_speed(parser)
     for name, (metavar, meaning) in _LIMITS.items():
         parser.add_argument(
@@ -50,10 +55,12 @@ def configure_serve(parser: argparse.ArgumentParser) -> None:
 
 
 def run_serve(args: argparse.Namespace) -> int:
-    from fool_tui.lan.addresses import Address, parse_address
+    from fool_tui.lan.addresses import WEB_PORT, Address, parse_address
     from fool_tui.ssh.server import serve
 
     host, port = parse_address(args.listen, DEFAULT_PORT, listening=True)
+    if args.public_url and not args.web:
+        raise SetupError("--public-url is the address of the page; add --web HOST:PORT")
     asyncio.run(
         serve(
             Address(host or "0.0.0.0", port),
@@ -62,6 +69,8 @@ def run_serve(args: argparse.Namespace) -> int:
             password=None if args.open else os.environ.get("FOOL_PASSWORD") or None,
             keys=args.authorized_keys and args.authorized_keys.absolute(),
             anyone=args.open,
+            web=args.web and parse_address(args.web, WEB_PORT, listening=True),
+            public_url=args.public_url,
         )
     )
     return 0

@@ -9,6 +9,7 @@ from engine.errors import quote
 from fool_tui.lan.errors import Breach
 
 DEFAULT_PORT = 7822  # 78 cards, 22 Arcana
+WEB_PORT = 7823
 PORTS = range(2**16)
 _NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?")
 MAX_ADDRESS = 300

@@ -12,7 +12,7 @@ from fool_tui.lines.plain_commands import LookUp, look_up
 from fool_tui.lines.voice import Help, Unreadable, Voice
 from fool_tui.table import commands as c
 from fool_tui.table.place import Place
-from fool_tui.table.updates import Notice, Reply, Said, Stopped, Update
+from fool_tui.table.updates import Notice, Reply, Said, Shared, Stopped, Update
 from fool_tui.table.views import GameView, RoomView
 from fool_tui.typed import holds_secret
 
@@ -85,6 +85,8 @@ class Dialogue(ABC, Generic[V]):
         """Raises FoolError if the game stops, or can't be saved."""
         self.place.subscribe(self._hear)
         try:
+            if self.view.links:
+                self.voice.tell(Shared(self.view.links[0]))
             self.open()
             self.place.start()
             while not self.left:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
@@ -9,27 +10,27 @@ from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name
 from fool_tui.analysis import stats_wording as wording
 from fool_tui.analysis.saved_stats import saved_stats
-from fool_tui.lan.resuming import resume_game
 from fool_tui.library.games import find_latest, glance
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.replay import browse
+from fool_tui.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
-from fool_tui.table.game_place import GamePlace
 from fool_tui.table.home import new_game
+from fool_tui.table.place import Place
 from fool_tui.table.roster import DEFAULT_NAME, with_bots
 from fool_tui.words.phrases import listed, sentence
 from fool_tui.words.rules import rule_sections, section_lines
 
 
-async def choose_game(channel: Channel) -> GamePlace | None:
+async def choose_game(channel: Channel) -> Place[Any] | None:
     """The table to play at, or None to leave."""
     channel.send(
         "Fool's Journey, a tarot race game by NotBored.",
         "For house rules, real dice and network games, see 'fool --help'.",
     )
-    entries: dict[str, tuple[str, Callable[[], Awaitable[GamePlace | None]]]] = {}
+    entries: dict[str, tuple[str, Callable[[], Awaitable[Place[Any] | None]]]] = {}
     latest = glance()
     channel.send(*(f"{sentence(problem)}." for problem in (latest.problems if latest else ())))
     if latest and (game := latest.game):
@@ -65,11 +66,11 @@ async def choose_game(channel: Channel) -> GamePlace | None:
     return None
 
 
-async def _continue(path: Path) -> GamePlace:
+async def _continue(path: Path) -> Place[Any]:
     return await resume_game(GameFile.open(path))
 
 
-async def _search(channel: Channel) -> GamePlace:
+async def _search(channel: Channel) -> Place[Any]:
     game, problems = await with_progress(channel, find_latest)
     channel.send(*(f"{sentence(problem)}." for problem in problems))
     if game is None:
@@ -89,11 +90,11 @@ async def _records(channel: Channel) -> None:
         channel.send(*wording.player_prose(stats, name))
 
 
-async def _quick_game() -> GamePlace:
+async def _quick_game() -> Place[Any]:
     return new_game(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL])))
 
 
-async def _new_game(channel: Channel) -> GamePlace | None:
+async def _new_game(channel: Channel) -> Place[Any] | None:
     question = f"Who plays here? Type names with commas between, or Enter for {DEFAULT_NAME}."
     if (people := await channel.ask(question, _people)) is None:
         return None

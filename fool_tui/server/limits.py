@@ -6,6 +6,7 @@ import time
 from typing import NamedTuple
 
 MAX_COLUMNS, MAX_LINES = 400, 120
+BROWSERS_PER_CONNECTION = 8  # a browser guest costs a small part of what an SSH guest does
 MAX_TRIES = 6  # passwords on one connection
 MAX_KEYS_OFFERED = 32
 MAX_SEATS = 20  # unfinished games for one guest

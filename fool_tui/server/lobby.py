@@ -82,7 +82,8 @@ class Lobby(Publisher):
         if not guest.account:
             guest.name = self.names.free_name(guest)
         self.recognise(guest)
-        if len(self.guests) < _CROWD and not any(map(guest.is_same, self.guests)):
+        is_news = not guest.link and len(self.guests) < _CROWD
+        if is_news and not any(map(guest.is_same, self.guests)):
             self.publish(Notice(f"{guest.name} has come in."))
         self.presence.add(guest)
         self._called[guest] = guest.name

@@ -197,7 +197,7 @@ class LobbyPlace(Place[LobbyView]):
             for game in self.lobby.games
             for place in game.table.places
         } | {member.person: "waits" for room in self.lobby.rooms for member in room.members}
-        others = {guest.name: doing.get(guest, "") for guest in self.lobby.guests}
+        others = {guest.name: doing.get(guest, "") for guest in self.lobby.guests if not guest.link}
         others.pop(self.guest.name, None)
         return [(self.guest.name, "you"), *others.items()]
 

@@ -14,7 +14,12 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.net.interfaces import useful_addresses
 from fool_tui.lan.net.port import Port
 from fool_tui.server.folder import ServerFolder, read_secret
-from fool_tui.server.limits import KEEPALIVE_SECONDS, KEEPALIVES_MISSED, Limits
+from fool_tui.server.limits import (
+    BROWSERS_PER_CONNECTION,
+    KEEPALIVE_SECONDS,
+    KEEPALIVES_MISSED,
+    Limits,
+)
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import take_orders
 from fool_tui.server.owner.orders import Owner
@@ -76,6 +81,18 @@ class Server:
         await self._stack.enter_async_context(self._orders)
         return self._port.address.port
 
+    async def serve_page(self, address: Address, public_url: str | None) -> str:
+        """Let browsers in too, and return where."""
+        from fool_tui.web.guests import BrowserGuests
+        from fool_tui.web.site import Site
+
+        most = BROWSERS_PER_CONNECTION * self._service.limits.max_connections
+        site = Site(BrowserGuests(self.lobby), public_url, most)
+        await site.open(address)
+        self._stack.push_async_callback(site.close)
+        self.lobby.presence.links = site.links
+        return str(site.address)
+
     async def stop(self) -> None:
         """Give each guest their terminal back, and close the games."""
         self._port.close()
@@ -99,12 +116,14 @@ async def serve(
     password: str | None,
     keys: Path | None,
     anyone: bool,
+    web: Address | None = None,
+    public_url: str | None = None,
 ) -> None:
     """Run until a signal comes. With no other way in, there is a password of the server's own."""
     _log_to_stderr()
     stop = _stop_on_signals()
     keys_file = KeysFile(keys) if keys else None
-    allow_open_files(limits)
+    allow_open_files(limits, BROWSERS_PER_CONNECTION * limits.max_connections if web else 0)
     with contextlib.closing(ServerFolder()) as folder:
         has_password = password or not (keys or anyone)
         admission = Admission(Password(folder, password) if has_password else None, keys_file)
@@ -113,8 +132,12 @@ async def serve(
         port = await server.start(address)
         key = server.host_key
         try:
+            ways_in = [_how_to_join(address.host, port)]
+            if web:
+                at = await server.serve_page(web, public_url)
+                ways_in.append(f"Browsers join by a table's link, served on {at}")
             print(
-                _how_to_join(address.host, port),
+                *ways_in,
                 _who_gets_in(folder, keys, bool(password), anyone),
                 f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})",
                 f"Games are kept in {show_path(folder.games)}. Ctrl-C stops the server.",
@@ -185,13 +208,13 @@ def host_key(folder: ServerFolder) -> asyncssh.SSHKey:
         ) from error
 
 
-def allow_open_files(limits: Limits) -> None:
+def allow_open_files(limits: Limits, browsers: int = 0) -> None:
     """Raise the limit to what a full server needs, or warn that it can't be."""
     if sys.platform != "win32":
         import resource
 
         # A table has its game file and a lock.
-        needed = limits.max_connections + 2 * limits.max_tables + _SPARE
+        needed = limits.max_connections + browsers + 2 * limits.max_tables + _SPARE
         allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if allowed == resource.RLIM_INFINITY:
             return

@@ -27,6 +27,11 @@ def boards_folder() -> Path:
     return data_folder() / "boards"
 
 
+def party_path(game: str) -> Path:
+    """Where the link and the phones' seats of the party with this game's id are kept."""
+    return data_folder() / "parties" / f"{game}.json"
+
+
 def bundled_games() -> list[Path]:
     return sorted(_BUNDLED.glob(f"*{SUFFIX}"))
 

@@ -133,13 +133,33 @@ class Set(Command, frozen=True):
     setting: str = ""
 
 
+class Share(Command, frozen=True):
+    help = "share: get a link that seats browsers here. 'share new' replaces it."
+    which: str = ""
+
+    @property
+    def renews(self) -> bool:
+        return self.which.lower() == "new"
+
+
 CommandType = type[Command]
 
 GAME_COMMANDS: tuple[CommandType, ...] = (
     *(Answer, TakeBack, Say, HandOver, GoOn, ComeBack, Resign, TakeWin, PlayOn, Find),
-    *(Save, Retry, Hurry, Rematch, Quit),
+    *(Save, Retry, Hurry, Rematch, Share, Quit),
 )
-ROOM_COMMANDS: tuple[CommandType, ...] = (Say, Rename, Sit, AddBot, Start, Free, Invite, Set, Quit)
+ROOM_COMMANDS: tuple[CommandType, ...] = (
+    Say,
+    Rename,
+    Sit,
+    AddBot,
+    Start,
+    Free,
+    Invite,
+    Set,
+    Share,
+    Quit,
+)
 
 
 def tag_of(kind: CommandType) -> str:

@@ -27,6 +27,7 @@ from fool_tui.table.updates import (
     Said,
     Saved,
     SaveFailed,
+    Shared,
     Update,
 )
 from fool_tui.table.views import GameView
@@ -45,6 +46,8 @@ class GamePlace(Place[GameView]):
     """
 
     kinds = c.GAME_COMMANDS
+    # Gives the table's links, after replacing them if it is told to.
+    share: Callable[[bool], tuple[str, ...]] | None = None
 
     def __init__(
         self,
@@ -78,6 +81,7 @@ class GamePlace(Place[GameView]):
         return GameView(
             commands=self._commands(),
             chat=tuple(self.chat),
+            links=self.share(False) if self.share else (),
             recording=table.recording,
             claimed=self.claimed,
             seats=self.seats,
@@ -95,6 +99,7 @@ class GamePlace(Place[GameView]):
             path=table.log.file.path if self.is_owner else None,
             held=self._held,
             stopped=table.stopped,
+            is_followed=table.is_followed,
             deadline=now + (clock.left or 0) if is_timed else None,
             allowed=clock.allowed,
             go_on_at=now + go_on_in if go_on_in and clock.running else None,
@@ -141,6 +146,8 @@ class GamePlace(Place[GameView]):
                 return None if table.shared else "there is no chat at this table"
             case c.Save | c.Retry if not self.is_owner:
                 return "the server keeps this game"
+            case c.Share:
+                return None if self.share else "you have no link to this table"
             case c.Retry:
                 return None if self._held else "the game is saved already"
             case c.Rematch:
@@ -215,6 +222,8 @@ class GamePlace(Place[GameView]):
                 table.hurry()
             case c.Rematch(change=change) if self._rematch:
                 return await self._rematch(self, change)
+            case c.Share() if self.share:
+                return Shared(self.share(command.renews)[0])
             case c.Quit() if table.question:
                 return self._farewell()
         return None

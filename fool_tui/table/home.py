@@ -1,13 +1,12 @@
 """Games at one keyboard."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from engine import Setup
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import SEEDS, Header, Origin, pack_event
+from fool_tui.storage.records import Header, Origin, pack_event
 from fool_tui.storage.titles import rematch_path
 from fool_tui.table.chat import Person
 from fool_tui.table.file_log import FileLog
@@ -22,7 +21,9 @@ def home_place(file: GameFile, save: Path | None = None) -> GamePlace:
     async def rematch(place: GamePlace, change: bool) -> GamePlace | Roster:
         if change:
             return Roster.rematch(file.recording)
-        return home_place(GameFile.create(rematch_header(file.recording), rematch_path(save)), save)
+        return home_place(
+            GameFile.create(Roster.rematch(file.recording).header(), rematch_path(save)), save
+        )
 
     players = file.recording.header.setup.players
     seats = [seat for seat, player in enumerate(players) if not player.bot]
@@ -39,13 +40,6 @@ def new_game(
     setup: Setup, *, dice: str = "computer", seed: int | None = None, path: Path | None = None
 ) -> GamePlace:
     return begin(Header(setup, dice, seed), path)
-
-
-def rematch_header(recording: Recording) -> Header:
-    """A seeded series takes the next seed, so that it can be repeated but doesn't repeat itself."""
-    seed = recording.header.seed
-    seed = None if seed is None else (seed + 1) % SEEDS.stop
-    return replace(Roster.rematch(recording).header(), seed=seed)
 
 
 def branch(recording: Recording, number: int) -> GameFile:

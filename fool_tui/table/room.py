@@ -18,11 +18,16 @@ from fool_tui.table.clock import EVENING_CLOCKS
 from fool_tui.table.place import Place, Response
 from fool_tui.table.roster import Roster, seat_named
 from fool_tui.table.terms import choices, with_setting
-from fool_tui.table.updates import Changed, Done, Notice, Publisher, Said, Update
+from fool_tui.table.updates import Changed, Done, Notice, Publisher, Said, Shared, Update
 from fool_tui.table.views import GameView, RoomView
 from fool_tui.words.phrases import listed
 
 C = TypeVar("C")  # a claim: what shows that a kept seat is someone's
+
+_ONLY_SOME: dict[c.CommandType, str] = {
+    c.Invite: "only a server takes invitations by name",
+    c.Share: "browsers can join only a party, or a server that was started with --web",
+}
 
 
 class Room(Publisher, ABC, Generic[C]):
@@ -30,7 +35,6 @@ class Room(Publisher, ABC, Generic[C]):
 
     clocks: tuple[int, ...] = EVENING_CLOCKS  # those that a form offers
     switches: tuple[str, ...] = ("hints",)  # the roster's fields that can be set on or off
-    outlasts_leaving = False  # whether it stays open for those with kept seats when all have left
 
     def __init__(self, roster: Roster, chat: Iterable[Said] = ()) -> None:
         super().__init__()
@@ -56,6 +60,22 @@ class Room(Publisher, ABC, Generic[C]):
         """Whether someone who leaves is awaited again, so that it won't begin without them."""
         return True
 
+    @property
+    def outlasts_leaving(self) -> bool:
+        """Whether it stays open for those with kept seats when all have left."""
+        return False
+
+    def keeps_seat_of(self, person: Person) -> bool:
+        """Whether a newcomer's seat is kept. Between games, a dropped line costs no seat."""
+        return self.roster.series is not None
+
+    def links(self) -> tuple[str, ...]:
+        return ()
+
+    async def share(self, person: Person, renew: bool) -> tuple[str, ...]:
+        """The links, made or replaced. It is asked only of a room that allows `Share`."""
+        raise NotImplementedError
+
     def about(self) -> list[tuple[str, str]]:
         return []
 
@@ -64,7 +84,7 @@ class Room(Publisher, ABC, Generic[C]):
 
     def refusal(self, kind: c.CommandType) -> str | None:
         """Why this room can't carry out a command that its member may give."""
-        return "only a server takes invitations by name" if kind is c.Invite else None
+        return _ONLY_SOME.get(kind)
 
     async def invite(self, person: Person, name: str) -> None:
         """It is asked only of a room that allows `Invite`."""
@@ -75,6 +95,10 @@ class Room(Publisher, ABC, Generic[C]):
 
     def check_name(self, person: Person, name: str) -> None:
         """Raise Refusal if the person may not go by this name."""
+
+    def is_invited(self, person: Person) -> bool:
+        """Whether they may sit at a private table, though no seat is kept for them."""
+        return False
 
     def owns(self, person: Person, name: str) -> bool:
         """Whether the person is known to be the one who played under this name before."""
@@ -121,7 +145,7 @@ class Room(Publisher, ABC, Generic[C]):
     def seat_refusal(self, person: Person) -> str | None:
         if self.kept_seat(person) is not None:
             return None
-        if self.roster.private:
+        if self.roster.private and not self.is_invited(person):
             return "this table is for the invited only"
         if any(self.holds(person, claim) for claim in self.unseated):
             return "the opener has freed your seat"
@@ -201,7 +225,7 @@ class Member(Place[RoomView]):
             raise Refusal(reason)
         roster = self._take_seat() if sit and not reason else room.roster
         # A watcher hears only what is said while the players know of them.
-        self._chat = new_chat(room.chat if self.seat is not None else ())
+        self._chat = new_chat(room.chat if self.seat is not None or not room.members else ())
         room.members.append(self)
         room.change(roster)
         room.tell(Notice(f"{self.name} has joined."), but=self)
@@ -211,19 +235,23 @@ class Member(Place[RoomView]):
     @property
     def name(self) -> str:
         me = None if self.seat is None else self.room.roster.players[self.seat]
-        return me.name if me else watcher_label(self.person.name)
+        if me or self is self.room.opener:
+            return me.name if me else self.person.name
+        return watcher_label(self.person.name)
 
     def view(self) -> RoomView:
         room, arranges = self.room, self is self.room.opener
         taken = frozenset(seat for seat, player in enumerate(room.roster.players) if player)
+        watching = (m for m in room.members if m.seat is None and m is not room.opener)
         return RoomView(
             commands=self._commands(),
             chat=tuple(self._chat),
+            links=room.links() if arranges else (),
             roster=room.roster,
             seat=self.seat,
-            keeps_seat=self.seat in room.kept and len(room.kept) > 1 and room.outlasts_leaving,
+            keeps_seat=self.seat in room.kept and room.outlasts_leaving,
             freeable=taken - {self.seat} if arranges else frozenset(),
-            watchers=tuple(member.person.name for member in room.members if member.seat is None),
+            watchers=tuple(member.person.name for member in watching),
             about=tuple(room.about()),
             boards=tuple(self._boards.values()) if arranges else (),
             clocks=room.clocks,
@@ -268,7 +296,9 @@ class Member(Place[RoomView]):
                 return "you have a seat already"
             case c.Sit:
                 return room.seat_refusal(self.person)
-            case c.AddBot | c.Free | c.Invite | c.Set | c.Start if self is not room.opener:
+            case c.AddBot | c.Free | c.Invite | c.Set | c.Start | c.Share if (
+                self is not room.opener
+            ):
                 return room.refusal(kind) or "that is for the one who opened the table"
         return room.refusal(kind)
 
@@ -299,6 +329,8 @@ class Member(Place[RoomView]):
             case c.Set(setting=setting):
                 await self._arrange(lambda _: with_setting(self.view(), setting))
                 return Done(f"That is set: {setting}.")
+            case c.Share():
+                return Shared((await room.share(self.person, command.renews))[0])
             case c.Start():
                 room.begin()
         return None
@@ -316,14 +348,14 @@ class Member(Place[RoomView]):
         roster = room.roster.with_newcomer(seat, name, returns=room.owns(self.person, name))
         if (me := roster.players[seat]) and me.name != name:
             self.publish(Notice(f"That name is taken, so you are {me.name}."))
-        if roster.series:  # between games, a dropped line costs no seat
+        if room.keeps_seat_of(self.person):
             room.kept[seat] = room.claim_of(self.person)
         return roster
 
     async def _edit(self, edit: Callable[[Roster], Roster]) -> None:
         """The edit is made afresh once it is stored, since people may come and go meanwhile."""
         await self.room.save(edit(self.room.roster))
-        self._require(c.Rename)
+        self._require(c.Say)  # which is closed once the game begins
         self.room.change(edit(self.room.roster))
 
     async def _rename(self, name: str, pawn: str) -> None:

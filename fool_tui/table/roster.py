@@ -13,6 +13,7 @@ from engine.setup import MAX_NAME, MAX_PLAYERS, PAWNS
 from engine.text import check_new_name, fold_name, look_alike
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import (
+    SEEDS,
     BoardRecord,
     Clock,
     Header,
@@ -40,6 +41,7 @@ class Roster:
     dice: str = "computer"
     clock: int | None = None  # seconds for each answer
     take_backs: bool = True
+    seed: int | None = None
     series: Series | None = None
     awaited: frozenset[int] = frozenset()  # seats that are kept for people who aren't here yet
     private: bool = False  # on a server, whether the table is for the invited alone
@@ -52,7 +54,10 @@ class Roster:
 
     @classmethod
     def rematch(cls, recording: Recording) -> "Roster":
-        """The same game again, with the first seat moved to the end."""
+        """The same game again, with the first seat moved to the end.
+
+        A seeded series takes the next seed, so that it can be repeated but doesn't repeat itself.
+        """
         header = recording.header
         first, *rest = header.setup.players
         return replace(
@@ -60,6 +65,7 @@ class Roster:
             dice="manual" if header.dice == "manual" else "computer",
             clock=header.clock,
             take_backs=header.take_backs,
+            seed=None if header.seed is None else (header.seed + 1) % SEEDS.stop,
             series=recording.next_in_series(),
         )
 
@@ -93,6 +99,7 @@ class Roster:
         return Header(
             self.setup(),
             self.dice,
+            self.seed,
             clock=self.clock,
             take_backs=self.take_backs,
             series=self.series,

@@ -73,6 +73,7 @@ class Table(Publisher):
         self.absence_patience: float = 0  # and before they may give an absent one's seat away
         self.held: str | None = None  # why the last record could not be saved
         self.stopped: str | None = None  # why nothing more will happen, though nobody has won
+        self.is_followed = False  # by a rematch that did not wait for anyone
         self.people: frozenset[int] = frozenset()  # the seats that no bot has
         self.absent: frozenset[int] = frozenset()
         self._running = self._plays_on = False

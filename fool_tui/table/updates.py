@@ -127,6 +127,13 @@ class Saved(Reply, frozen=True):
         return [f"{what} {show_path(self.saved)}"]
 
 
+class Shared(Reply, frozen=True):
+    link: str
+
+    def prose(self) -> list[str]:
+        return [f"Link: {self.link}"]
+
+
 class Farewell(Reply, frozen=True):
     """The last words to someone who leaves a game unfinished."""
 

@@ -20,6 +20,7 @@ _TOO_LATE = 1.5  # seconds after a timeout in which a key is taken to have come 
 class View(msgspec.Struct, frozen=True, kw_only=True):
     commands: dict[str, str | None]  # by tag: why each is closed, or None if it is open
     chat: tuple[Said, ...] = ()
+    links: tuple[str, ...] = ()  # that seat browsers here, for whoever may share them
 
     def refusal(self, kind: CommandType) -> str | None:
         return self.commands.get(tag_of(kind), "that can't be done here")
@@ -65,6 +66,7 @@ class GameView(View, frozen=True, kw_only=True):
     path: Path | None  # where the game is kept, if that is on this person's machine
     held: str | None  # why the game can't be saved, if it is for this person to mend that
     stopped: str | None  # why nothing more will happen, though nobody has won
+    is_followed: bool  # whether its rematch has begun without waiting, so `Rematch` leads there
     deadline: float | None  # when a bot answers for the player who is asked
     allowed: float | None  # the seconds that the clock gave for this answer
     go_on_at: float | None  # when this person may agree to go on without that player

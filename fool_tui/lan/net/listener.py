@@ -8,7 +8,7 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from engine import FoolError
-from fool_tui.lan.addresses import Address, is_everywhere
+from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError, OtherVersion
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import Credentials
@@ -55,17 +55,7 @@ class Listener:
 
     async def open(self, *choices: Address) -> None:
         """Listen at the first of these that works."""
-        for address in choices:
-            try:
-                # A game on every IPv6 address takes IPv4 too, since that is what is announced.
-                host = "" if address.host == "::" else address.host
-                self._port = await Port.open(Address(host, address.port), self._accept)
-                break
-            except LanError:
-                if address is choices[-1]:
-                    raise
-        host, port = self._port.address
-        self.address = Address("" if is_everywhere(host) else host, port)
+        self._port, self.address = await Port.open_any(choices, self._accept)
 
     async def leave(self, acceptor: Acceptor | None = None) -> None:
         """Stop serving one room or game, and close the port if no other is behind it."""

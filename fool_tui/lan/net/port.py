@@ -9,10 +9,10 @@ import contextlib
 import errno
 import logging
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Self
 
-from fool_tui.lan.addresses import Address
+from fool_tui.lan.addresses import Address, is_everywhere
 from fool_tui.lan.errors import LanError
 from fool_tui.storage.errors import os_reason
 
@@ -43,6 +43,20 @@ class Port:
             return cls(await _bind(address, backlog), handler)
         except (OSError, UnicodeError) as error:
             raise LanError(_why_not(address, error)) from error
+
+    @classmethod
+    async def open_any(cls, choices: Sequence[Address], handler: Handler) -> tuple[Self, Address]:
+        """Listen at the first of these that works. Its host is empty for every interface."""
+        for host, number in choices:
+            try:
+                # Every IPv6 address takes IPv4 too, since that is what friends are told.
+                port = await cls.open(Address("" if host == "::" else host, number), handler)
+                break
+            except LanError:
+                if (host, number) == choices[-1]:
+                    raise
+        host, number = port.address
+        return port, Address("" if is_everywhere(host) else host, number)
 
     @property
     def address(self) -> Address:

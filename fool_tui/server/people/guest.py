@@ -77,6 +77,7 @@ class Guest(Person, Publisher):
         self.name_taken = False  # whether someone else owns `asked_name`
         self.account: Account | None = None
         self.codes = [new_code()]  # seat codes, which are all that a guest with no key has
+        self.link: str | None = None  # that a browser came by; such a guest has no lobby
         self.settings = GuestSettings()
         self.greeting: list[str] = []  # to show once, on arrival
         self.is_muted: Callable[[Guest], bool] = lambda guest: False

@@ -72,7 +72,8 @@ class Names:
 
     def free_name(self, guest: Guest) -> str:
         """The guest's name, with a number if someone else owns it or is here under it."""
-        others = [other.name for other in self._guests if not other.is_same(guest)]
+        in_lobby = () if guest.link else (other for other in self._guests if not other.link)
+        others = [other.name for other in in_lobby if not other.is_same(guest)]
         unowned = (name for name in numbered(guest.name) if not self._accounts.find(name))
         return next(name for name in unowned if not any(look_alike(name, o) for o in others))
 

@@ -1,6 +1,7 @@
 """Who is logged in, and how to reach the person who has a seat."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.seats import Claim, proofs_of
@@ -14,6 +15,8 @@ class Presence:
     def __init__(self, accounts: Accounts) -> None:
         self._accounts = accounts
         self.guests: list[Guest] = []
+        # The addresses at which a link's token seats browsers, on a server that serves the page.
+        self.links: Callable[[str], tuple[str, ...]] | None = None
         self._proofs: dict[Guest, frozenset[str]] = {}
         self._by_proof: dict[str, set[Guest]] = defaultdict(set)
 
@@ -43,6 +46,12 @@ class Presence:
     def owner(self, claim: Claim) -> Account | None:
         """The account that the seat's result goes to."""
         return self._accounts.get(claim.account)
+
+    def revoke(self, link: str, claims: Iterable[Claim]) -> None:
+        """Send away the browsers that came by a link, but for those with these seats."""
+        seated = {guest for claim in claims for guest in self.holders(claim)}
+        for guest in self._by_proof.get(link, set()) - seated:
+            guest.disconnect("The link has been replaced.")
 
     def tell(self, claim: Claim, update: Notice | Changed) -> None:
         for guest in self.holders(claim):

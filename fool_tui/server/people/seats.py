@@ -8,6 +8,7 @@ from engine.text import fold_name
 from fool_tui.server.people.guest import Guest, account_id, account_identity, new_code
 
 IDENTITIES_KEPT = 8
+BROWSER = "browser "  # begins the code of a browser's seat
 
 
 class Claim(msgspec.Struct, eq=False):
@@ -26,6 +27,11 @@ class Claim(msgspec.Struct, eq=False):
     def account(self) -> str | None:
         """The id of the account that the seat's result goes to."""
         return next(filter(None, map(account_id, self.identities)), None)
+
+    @property
+    def lasts(self) -> bool:
+        """Whether its person will have it at their next visit, with nothing to type."""
+        return bool(self.account) or self.code.startswith(BROWSER)
 
     def fits(self, proofs: Set[str]) -> bool:
         return self.code in proofs or not proofs.isdisjoint(self.identities)
@@ -58,6 +64,7 @@ class Seating(msgspec.Struct):
     after: str | None = None  # for a rematch, the id of the game before
     private: bool = False
     watchers: bool = False  # whether others may watch a private table all the same
+    link: str | None = None  # the token that seats browsers
     address: str = ""  # the network of whoever opened it
 
     @property
@@ -66,7 +73,12 @@ class Seating(msgspec.Struct):
 
     def admits(self, proofs: Set[str]) -> bool:
         """Whether someone may see the game, now or once it is over."""
-        return self.is_public or any(claim.fits(proofs) for claim in self.claims.values())
+        is_invited = self.link is not None and self.link in proofs
+        return (
+            self.is_public
+            or is_invited
+            or any(claim.fits(proofs) for claim in self.claims.values())
+        )
 
     def proofs(self) -> frozenset[str]:
         """Every code and identity that gives one of the seats."""
@@ -76,7 +88,7 @@ class Seating(msgspec.Struct):
 
 
 def proofs_of(guest: Guest) -> frozenset[str]:
-    return frozenset((*guest.codes, *guest.identities))
+    return frozenset(filter(None, (*guest.codes, *guest.identities, guest.link)))
 
 
 def unpack_claims(seats: object) -> dict[int, Claim]:

@@ -26,7 +26,7 @@ from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.ratings import why_unrated
 from fool_tui.server.store.results import PastGame, past_game
 from fool_tui.server.store.store import Store
-from fool_tui.server.tables.archive import Archive, Finished
+from fool_tui.server.tables.archive import Archive, Finished, read_for_guest
 from fool_tui.server.tables.chores import Chores
 from fool_tui.server.tables.hosted_game import HostedGame, Rematch
 from fool_tui.server.tables.ids import short_id
@@ -66,7 +66,7 @@ class Games(Publisher):
         self._folder, self._store, self._archive = folder, store, archive
         self._presence, self._pace = presence, pace
         self._new: Callable[[GameFile, Seating], HostedGame] = partial(
-            HostedGame, presence=presence, rematch=rematch
+            HostedGame, presence=presence, rematch=rematch, save_seating=self.save_seating
         )
         self._games: list[HostedGame] = []
         self._by_proof: dict[str, set[HostedGame]] = {}  # an index, since every event looks in it
@@ -129,6 +129,14 @@ class Games(Publisher):
         names = ", ".join(header.setup.names)
         log.info("game %s: begun by %s at table %s", path.stem, names, short_id(header.id))
         return game
+
+    async def revisit(self, game: Finished) -> HostedGame:
+        """A table at which to see a game's end again, and to ask for its rematch."""
+        file = await read_for_guest(GameFile.read_only, self._archive.path_of(game))
+        file.close()
+        if not file.recording.outcome:
+            raise Refusal("that table was closed")
+        return self._new(file, game.seating)
 
     def host(self, game: HostedGame) -> None:
         self._games.append(game)

@@ -1,6 +1,7 @@
 """A game in play on the server: a table, its seats, and news for players who are elsewhere."""
 
 import asyncio
+import secrets
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -39,7 +40,12 @@ class _Log(FileLog):
 
 class HostedGame:
     def __init__(
-        self, file: GameFile, seating: Seating, presence: Presence, rematch: Rematch
+        self,
+        file: GameFile,
+        seating: Seating,
+        presence: Presence,
+        rematch: Rematch,
+        save_seating: Callable[["HostedGame"], None],
     ) -> None:
         self.id, self.seating = file.recording.header.id, seating
         self.seats_path = file.path  # the game file that the seats file is named after
@@ -49,6 +55,7 @@ class HostedGame:
             table.patience = table.absence_patience = RATED_PATIENCE
         self.last_played = time.time()
         self._presence, self._rematch = presence, partial(rematch, self)
+        self._save_seating = save_seating
         self._asked, self._asked_at = (table.history.count, self.asked), time.monotonic()
         self._is_urged = False  # whether the others have agreed to go on
         self._warnings: dict[int, asyncio.TimerHandle] = {}
@@ -117,12 +124,14 @@ class HostedGame:
             raise Refusal(PRIVATE)
         claimed = self.claimed_by(guest)
         place = GamePlace(self.table, guest, claimed, is_owner=False, rematch=self._rematch)
+        if claimed and self.seating.link and self._presence.links and not guest.link:
+            place.share = self._share
         place.start()
         if not claimed:
             place.publish(Notice("This game has begun and you have no seat, so you are watching."))
         elif self.seating.rated:
             place.publish(Notice("This game is rated."))
-        for seat in () if guest.account else place.seats:
+        for seat in () if guest.account or guest.link else place.seats:
             code = self.seating.claims[seat].code
             place.publish(Notice(f"Your seat code is {code}, should the line drop."))
         return place
@@ -150,6 +159,15 @@ class HostedGame:
         for timer in self._warnings.values():
             timer.cancel()
         await self.table.close()
+
+    def _share(self, renew: bool) -> tuple[str, ...]:
+        if not (self.seating.link and self._presence.links):
+            return ()
+        if renew and self.table.question:
+            self._presence.revoke(self.seating.link, self.seating.claims.values())
+            self.seating.link = secrets.token_urlsafe(16)
+            self._save_seating(self)
+        return self._presence.links(self.seating.link)
 
     def _hear(self, update: Update) -> None:
         table = self.table

@@ -4,21 +4,22 @@ A seat that was accepted stays its person's when they leave, so a game can begin
 """
 
 import os
+import secrets
 import time
 from collections.abc import Iterable
 from typing import Protocol, cast
 
-from engine import Board
+from engine import Board, FoolError
 from engine.setup import MIN_PLAYERS
 from fool_tui.server.limits import DAY
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.presence import Presence
-from fool_tui.server.people.seats import Claim
+from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.ratings import why_unrated
 from fool_tui.table.chat import Person
 from fool_tui.table.clock import EVENING_CLOCKS, LONG_CLOCK
-from fool_tui.table.commands import CommandType
-from fool_tui.table.room import Room
+from fool_tui.table.commands import CommandType, Share
+from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Changed, Stopped
 
@@ -47,7 +48,6 @@ class Venue(Protocol):
 class HostedRoom(Room[Claim]):
     clocks = (*EVENING_CLOCKS, LONG_CLOCK, DAY, 3 * DAY)
     switches = ("hints", "private", "watchers")
-    outlasts_leaving = True
 
     def __init__(self, venue: Venue, roster: Roster, host: str, address: str) -> None:
         super().__init__(roster)
@@ -55,11 +55,60 @@ class HostedRoom(Room[Claim]):
         self.host, self.address = host, address  # of whoever opened it
         self.opened = int(time.time())
         self.after: str | None = None  # for a rematch, the id of the game before
+        self.link: str | None = None
         self._venue, self._presence = venue, venue.presence
 
     @property
     def needs_presence(self) -> bool:
         return self.roster.clock is not None and self.roster.clock < LONG_CLOCK
+
+    @property
+    def outlasts_leaving(self) -> bool:
+        return len(self.kept) > 1 or self.link is not None
+
+    @property
+    def opener(self) -> Member | None:
+        """A browser is the opener only while nobody else sits here."""
+        seated = (member for member in self.members if member.seat is not None)
+        return min(seated, key=lambda member: bool(as_guest(member.person).link), default=None)
+
+    def seating(self) -> Seating:
+        roster = self.roster
+        return Seating(
+            {roster.seat_in_game(seat): claim for seat, claim in self.claims().items()},
+            roster.hints,
+            after=self.after,
+            private=roster.private,
+            watchers=roster.watchers,
+            link=self.link,
+            address=self.address,
+        )
+
+    def keeps_seat_of(self, person: Person) -> bool:
+        return super().keeps_seat_of(person) or as_guest(person).link is not None
+
+    def links(self) -> tuple[str, ...]:
+        return self._presence.links(self.link) if self.link and self._presence.links else ()
+
+    async def share(self, person: Person, renew: bool) -> tuple[str, ...]:
+        """The table then waits for the link's friends, even if its opener leaves."""
+        if renew or not self.link:
+            before, self.link = (self.link, dict(self.kept)), secrets.token_urlsafe(16)
+            self.kept |= {
+                s: claim for s, claim in self.claims().items() if self.holds(person, claim)
+            }
+            try:
+                await self.save(self.roster)
+            except FoolError:
+                self.link, self.kept = before
+                raise
+            if before[0]:
+                self._presence.revoke(before[0], self.kept.values())
+            self.change(self.roster)
+        return self.links()
+
+    def is_invited(self, person: Person) -> bool:
+        return self.link is not None and as_guest(person).link == self.link
 
     def launch(self) -> None:
         self._venue.launch(self)
@@ -77,7 +126,7 @@ class HostedRoom(Room[Claim]):
         return self._venue.boards()
 
     def refusal(self, kind: CommandType) -> str | None:
-        return None
+        return super().refusal(kind) if kind is Share and not self._presence.links else None
 
     async def invite(self, person: Person, name: str) -> None:
         await self._venue.invite(self, as_guest(person), name)
@@ -111,7 +160,9 @@ class HostedRoom(Room[Claim]):
 
     def admits(self, person: Person) -> bool:
         """Whether the person may be here, if only to watch."""
-        return self.roster.is_public or self.kept_seat(person) is not None
+        return (
+            self.roster.is_public or self.is_invited(person) or self.kept_seat(person) is not None
+        )
 
     def why_unrated(self) -> str | None:
         if len(self.roster.seated) < MIN_PLAYERS:

@@ -26,6 +26,7 @@ class _RoomRecord(msgspec.Struct):
     after: str | None
     seats: list[ListedClaim]
     address: str = ""
+    link: str | None = None
 
 
 class Invitations:
@@ -46,6 +47,7 @@ class Invitations:
                 continue
             room = HostedRoom(venue, roster, stored.host, stored.address)
             room.id, room.opened, room.after = id, stored.opened, stored.after
+            room.link = stored.link
             room.kept = {each.seat: Claim(each.code, each.identities) for each in stored.seats}
             room.eager, self._stored[id] = bool(roster.awaited), text
             yield room
@@ -82,5 +84,5 @@ def packed(room: HostedRoom, roster: Roster, kept: dict[int, Claim]) -> str:
     seats = [
         ListedClaim(seat, claim.code, claim.identities) for seat, claim in sorted(kept.items())
     ]
-    rest = _RoomRecord(room.host, room.opened, room.after, seats, room.address)
+    rest = _RoomRecord(room.host, room.opened, room.after, seats, room.address, room.link)
     return json.dumps(msgspec.to_builtins(record) | msgspec.to_builtins(rest))

@@ -99,6 +99,8 @@ class Rooms(Publisher):
         if not room.admits(guest):
             raise Refusal(PRIVATE)
         member = Member(room, guest, sit)
+        for seat in room.kept if guest.link and sit and kept is None else ():
+            room.tell_elsewhere(seat, f"{member.name} has come to your table by its link.")
         room.begin_if_ready()
         return member
 
@@ -203,7 +205,7 @@ class Rooms(Publisher):
         room = self._new_room(roster, guest)
         room.chat += chat
         room.keep_for_rematch({s: c for s, c in seating.claims.items() if self._can_accept(c)})
-        room.after, room.eager = id, room.eager and not change
+        room.after, room.link, room.eager = id, seating.link, room.eager and not change
         member = Member(room, guest, sit=True)
         self._add(room)  # before it is stored, so that those who ask at once find it
         try:
@@ -243,16 +245,7 @@ class Rooms(Publisher):
         await self._invitations.store(room.id, self._to_store(room, roster, kept))
 
     def launch(self, room: HostedRoom) -> None:
-        roster = room.roster
-        seating = Seating(
-            {roster.seat_in_game(seat): claim for seat, claim in room.claims().items()},
-            roster.hints,
-            after=room.after,
-            private=roster.private,
-            watchers=roster.watchers,
-            address=room.address,
-        )
-        self._launches[room] = self._chores.start(self._launch(room, seating))
+        self._launches[room] = self._chores.start(self._launch(room, room.seating()))
 
     async def _launch(self, room: HostedRoom, seating: Seating) -> None:
         try:
@@ -301,9 +294,10 @@ class Rooms(Publisher):
     def _invitee(self, guest: Guest, name: str) -> tuple[str, Claim]:
         """The owner of a name, or else whoever is here under it."""
         name = clean_text(name, "a player's name", MAX_NAME)
+        in_lobby = (other for other in self.presence.guests if not other.link)
         if account := self._store.accounts.find(name):
             name, claim = account.name, Claim(new_code(), [account_identity(account)])
-        elif other := next((g for g in self.presence.guests if look_alike(g.name, name)), None):
+        elif other := next((g for g in in_lobby if look_alike(g.name, name)), None):
             name, claim = other.name, Claim.of(other)
         else:
             raise Refusal(f"nobody is named {name} on this server; they must log in once first")
@@ -328,12 +322,12 @@ class Rooms(Publisher):
         room.tell_elsewhere(seat, f"{guest.name} invites you to a game of {game}.")
 
     def _can_accept(self, claim: Claim) -> bool:
-        return bool(claim.account or self.presence.holders(claim))
+        return claim.lasts or bool(self.presence.holders(claim))
 
     def _to_store(self, room: HostedRoom, roster: Roster, kept: dict[int, Claim]) -> str | None:
-        """A room outlasts its members while it keeps seats for two, and one of them can come."""
+        """A room outlasts its members while it has a link or two kept seats, and one can come."""
         kept = {seat: claim for seat, claim in kept.items() if seat in roster.people}
-        lasts = len(kept) > 1 and any(map(self._can_accept, kept.values()))
+        lasts = (len(kept) > 1 or bool(room.link)) and any(map(self._can_accept, kept.values()))
         is_fresh = time.time() < room.opened + INVITATION_SECONDS
         return packed(room, roster, kept) if lasts and is_fresh else None
 

@@ -92,6 +92,11 @@ class GameCommands(TablePage):
             )
             self.app.push_screen(Ask("Save elsewhere", question, go_on))
 
+    def action_share(self) -> None:
+        from fool_tui.ui.room.share import ShareScreen
+
+        self.app.push_screen(ShareScreen(self.place))
+
     def action_log(self) -> None:
         from fool_tui.ui.replay.log import LogScreen
 

@@ -27,6 +27,7 @@ GAME_KEYS: list[BindingType] = [
     Binding(
         "w", "do('take_win')", "Take the win", tooltip="End the game, as the others have resigned"
     ),
+    Binding("i", "share", "Link", tooltip="Show the code that lets a phone join"),
     Binding(
         "left", "point(-1, 0)", "Tiles", key_display="←→", tooltip="Point at a tile to read it"
     ),

@@ -413,6 +413,8 @@ class GameScreen(GameCommands):
         if over != self._celebrated:
             self._celebrated = over
             (self.action_celebrate if over else self.action_uncover)()
+        if over and self.game.is_followed and not self._rematch:
+            self.action_rematch()
         if mine and state is not self._rung_for and self.game.shared and self.app.settings.bell:
             self._rung_for = state
             self.app.bell()

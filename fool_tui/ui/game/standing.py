@@ -67,7 +67,7 @@ def way_back(look: Look, game: GameView, width: int) -> list[Line]:
 
 
 def audience(game: GameView) -> str:
-    if game.shared and not game.seats:
+    if game.shared and not game.seats and (game.claimed or not game.links):
         if game.claimed & game.recording.resigned:
             return "You have resigned, and are watching."
         if game.claimed:
@@ -91,7 +91,7 @@ def made_choices(game: GameView) -> bool:
 
 def _ending(look: Look, game: GameView, width: int, home: str) -> list[Line]:
     recording, again = game.recording, game.can(c.Rematch)
-    plays = bool(game.claimed) or not game.shared
+    plays = bool(game.claimed or game.links) or not game.shared
     offered = [("r", "Rematch" if plays else "Next game", "rematch")] if again else []
     if again and plays:
         offered.append(("e", "Change the game", "rematch(True)"))

@@ -27,6 +27,7 @@ from fool_tui.words.tiles import numeral
 ENTRIES = [
     ("c", "Continue", "", "resume"),
     ("n", "New game", "two to six people or bots", "open('room.new_game:NewGameScreen')"),
+    ("p", "Party", "friends join with their phones", "party"),
     ("l", "LAN game", "with friends, each at a terminal", "open('room.lan:LanScreen')"),
     ("v", "Replays", "saved games, and some to watch", "open('replay.library:LibraryScreen')"),
     ("s", "Records", "wins, rivals and cards met", "open('records.screen:RecordsScreen')"),
@@ -44,7 +45,7 @@ _TITLE = (
     "╵  ╰─╯╰─╯╰─╴ ╰─╯   ╰─╯╰─╯╰─╯╵╰╴╵╰╯╰─╴ ╵ ",
 )
 _PLAIN_TITLE = ("", "F O O L ' S   J O U R N E Y", "")
-_MENU = 10  # lines for the entries and the keys
+_MENU = 11  # lines for the entries and the keys
 _THREE_CARDS = 57  # columns
 
 
@@ -157,7 +158,7 @@ class MenuScreen(Page[None]):
             await self.run_action(option.id or "")
 
     async def action_resume(self) -> None:
-        from fool_tui.lan.resuming import resume_game
+        from fool_tui.resuming import resume_game
         from fool_tui.storage.game_file import GameFile
 
         if self._game:
@@ -165,6 +166,14 @@ class MenuScreen(Page[None]):
                 self.app.enter(await resume_game(GameFile.open(self._game.path)))
                 return
             self.on_screen_resume()  # another program has taken or removed it meanwhile
+
+    async def action_party(self) -> None:
+        from fool_tui.table.roster import Roster, usual_name
+        from fool_tui.web.party import Party
+
+        if self.app.screen is self:
+            with self.app.reporting():
+                self.app.enter(await Party.open(usual_name(self.app.settings), Roster(hints=True)))
 
     def action_open(self, name: str) -> None:
         self.app.push_screen(resolve_name(f"fool_tui.ui.{name}")())

@@ -9,10 +9,10 @@ from textual.containers import HorizontalGroup
 from textual.widgets import Label
 
 from engine.text import fold_name
-from fool_tui.lan.resuming import resume_game
 from fool_tui.library.games import bundled, delete_game, library, rename_game
 from fool_tui.library.related import Listed, grouped
 from fool_tui.library.summary import Summary
+from fool_tui.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.titles import find_game

@@ -52,13 +52,16 @@ class RoomScreen(Page[None]):
         self._say = TextBox(limit=MAX_CHAT, placeholder="Say something", id="say")
         self._start = Button("Start now", id="start")
         self._sit = Button("Sit down", id="sit")
+        self._share = Button("Link", id="share")
         self._invite = Button("Invite", id="invite")
 
     def compose(self) -> ComposeResult:
         room = self.room
         self._form = RosterForm(room.roster, room.boards, room.clocks, room.switches, shared=True)
         leave = Button("Leave", id="leave")
-        buttons = Horizontal(self._sit, self._invite, self._start, leave, classes="buttons")
+        buttons = Horizontal(
+            self._sit, self._share, self._invite, self._start, leave, classes="buttons"
+        )
         foot = HorizontalGroup(self._say, buttons)
         series = self.room.roster.series
         title = f"Waiting room: game {series.number}" if series else "Waiting room"
@@ -73,6 +76,8 @@ class RoomScreen(Page[None]):
         self._post(Changed())
         if self.room.me and not self.room.roster.series:
             self._remember(self.room.me.name)
+        if self.room.links and not self.room.roster.series:
+            self._show_link()
 
     def on_screen_resume(self) -> None:
         self._show()
@@ -128,6 +133,9 @@ class RoomScreen(Page[None]):
             await self._do(c.Start())
         elif event.button is self._sit:
             await self._do(c.Sit())
+        elif event.button is self._share:
+            if await self._do(c.Share()):
+                self._show_link()
         elif event.button is self._invite:
             question = "Whom? A seat is kept for them, whether they are here or not."
             self.app.push_screen(
@@ -135,6 +143,11 @@ class RoomScreen(Page[None]):
             )
         else:
             self.action_back()
+
+    def _show_link(self) -> None:
+        from fool_tui.ui.room.share import ShareScreen
+
+        self.app.push_screen(ShareScreen(self.place))
 
     async def _do(self, *commands: c.Command) -> bool:
         """Returns whether they were carried out."""
@@ -151,7 +164,7 @@ class RoomScreen(Page[None]):
         room = self.room
         seats = sorted(room.roster.people - room.roster.awaited - {room.seat})
         others = [player.name for seat in seats if (player := room.roster.players[seat])]
-        if not (others and room.me) or room.keeps_seat:
+        if not (others and (room.me or room.can(c.Start))) or room.keeps_seat:
             super().action_back()
         elif self.app.screen is self:
             question = f"{listed(others)} came to play with you. Leave the table?"
@@ -204,6 +217,7 @@ class RoomScreen(Page[None]):
         focused = self.focused
         self._form.show(room.roster, [room.seat], is_opener, room.freeable, room.boards)
         self._invite.display = room.can(c.Invite) and not room.roster.is_full
+        self._share.display = room.can(c.Share)
         self._start.display = is_opener
         self._sit.display = room.can(c.Sit)
         # Textual would pass the focus on, perhaps to Start, where a chat line's Enter would land.
@@ -216,7 +230,7 @@ class RoomScreen(Page[None]):
         """What the room is waiting for, or why this person only watches."""
         room, roster = self.room, self.room.roster
         awaited = roster.awaited_names
-        if room.me is None:
+        if room.me is None and not room.can(c.Start):
             why = f": {reason}" if (reason := room.refusal(c.Sit)) else ", and a seat is open"
             words = f"You are watching{why}."
         elif awaited:
@@ -235,6 +249,6 @@ class RoomScreen(Page[None]):
             words = "Wait for a friend, or put a bot in an open seat."
         else:
             words = "Start when everyone is here."
-        if room.watchers and room.me:
+        if room.watchers and (room.me or room.can(c.Start)):
             words += f" Watching: {listed(room.watchers)}."
         return [self.app.look.span(words, "mystic")]

@@ -1,0 +1,57 @@
+"""A browser's side of the WebSocket, without the browser."""
+
+import secrets
+
+import aiohttp
+
+from tests.support.waiting import soon
+
+
+class Phone:
+    """`room` and `game` are the latest views, and `heard` is every other message."""
+
+    def __init__(self, link, name=None, **options):
+        self.base, _, self.token = link.partition("#")
+        self.name, self.secret, self._options = name, secrets.token_hex(16), options
+        self.room = self.game = self._session = None
+        self.heard = []
+
+    async def connect(self, **hello):
+        await self.drop()
+        self._session, self.room, self.game = aiohttp.ClientSession(), None, None
+        self.socket = await self._session.ws_connect(f"{self.base}socket", **self._options)
+        await self.send(**{"link": self.token, "secret": self.secret, "name": self.name} | hello)
+        await self.take()
+        return self
+
+    async def drop(self):
+        if self._session:
+            await self._session.close()
+
+    async def send(self, **message):
+        await self.socket.send_json(message)
+
+    async def take(self):
+        message = await soon(self.socket.receive_json())
+        if "room" in message or "game" in message:
+            self.room, self.game = message.get("room"), message.get("game")
+        else:
+            self.heard.append(message)
+        return message
+
+    async def until(self, condition):
+        while not condition():
+            await self.take()
+
+    async def next(self, key):
+        while key not in (message := await self.take()):
+            pass
+        return message[key]
+
+    async def settle(self):
+        """Take in all that the server has to say so far."""
+        await self.send(do="ping")
+        await self.next("pong")
+
+    def can(self, tag):
+        return tag in (self.game or self.room)["can"]

@@ -1,0 +1,38 @@
+import pytest
+
+from tests.support.phones import Phone
+from tests.support.waiting import as_long_as
+
+
+@pytest.fixture
+async def phone():
+    made = []
+
+    async def connect(link, name=None, **options):
+        made.append(Phone(link, name, **options))
+        return await made[-1].connect()
+
+    yield connect
+    for each in made:
+        await each.drop()
+
+
+async def move(table, phones):
+    """Let whichever phone is asked answer. `table` is any place at the same game."""
+    game = table.view()
+    for each in phones:
+        await each.settle()
+        if each.game and each.can("answer") and game.next_event == table.view().next_event:
+            option = next(iter(game.history.state.question.options), None)
+            await each.send(do="answer", event=game.next_event, **{"with": option})
+            await each.settle()
+            return
+
+
+async def play_out(table, phones, at_keyboard=None):
+    for _ in as_long_as(lambda: not table.view().over):
+        if at_keyboard and table.view().question:
+            await at_keyboard(table)
+        await move(table, phones)
+    for each in phones:
+        await each.until(lambda each=each: each.can("rematch"))
