@@ -23,7 +23,7 @@ from fool_tui.table.views import GameView
 from fool_tui.web.scenes import game_scene, room_scene
 
 MAX_MESSAGE = 4096  # bytes
-MESSAGE_RATE = (40, 10)  # at once, and a second
+MESSAGE_RATE = (200, 50)  # at once, and a second
 MAX_UNSENT = 500  # messages, beyond which a page counts as gone
 HELLO_SECONDS = 600  # for typing a name
 MAX_WATCHERS = 20  # browsers at one table, beyond those that have seats

@@ -5,6 +5,12 @@ from tests.support.waiting import as_long_as
 
 
 @pytest.fixture
+def tireless(monkeypatch):
+    """For phones that ask after a whole game as fast as they can."""
+    monkeypatch.setattr("fool_tui.web.session.MESSAGE_RATE", (10**6, 50))
+
+
+@pytest.fixture
 async def phone():
     made = []
 

@@ -61,7 +61,9 @@ async def test_a_server_without_the_page_says_how_to_get_it(house):
         await room.do(c.Share())
 
 
-async def test_a_friend_who_never_logged_in_plays_a_private_series_over_restarts(web, phone):
+async def test_a_friend_who_never_logged_in_plays_a_private_series_over_restarts(
+    web, phone, tireless
+):
     room, link = await web.table(private=True, rules=FREE_WILL)
     await room.close()
     await web.restart()

@@ -50,7 +50,7 @@ async def begin(room, *phones):
 
 
 async def test_phones_a_keyboard_and_a_bot_play_a_series_that_no_sleeping_phone_holds_up(
-    party, phone
+    party, phone, tireless
 ):
     room, link = await party(QUICK.with_newcomer(0, "Kay").with_bot(5, "casual"))
     ann, bob = await phone(link, "Ann"), await phone(link, "ann")
@@ -71,7 +71,7 @@ async def test_phones_a_keyboard_and_a_bot_play_a_series_that_no_sleeping_phone_
     assert "ann 2" in await ann.next("page")
 
 
-async def test_a_seat_outlasts_a_locked_phone_and_the_hosts_restart(party, phone):
+async def test_a_seat_outlasts_a_locked_phone_and_the_hosts_restart(party, phone, tireless):
     room, link = await party()
     ann, bob = await phone(link, "Ann"), await phone(link, "Bob")
     await ann.drop()
@@ -179,7 +179,7 @@ async def test_a_flood_is_told_its_limit_and_cut_off(party, phone):
     pest = await phone(link, "Pest")
     for _ in range(2 * session.MESSAGE_RATE[0]):
         await pest.send(do="ping")
-    assert "10 messages a second" in await pest.next("error")
+    assert "50 messages a second" in await pest.next("error")
     assert (await soon(pest.socket.receive())).type is aiohttp.WSMsgType.CLOSE
 
 
