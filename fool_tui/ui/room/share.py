@@ -17,8 +17,7 @@ from fool_tui.table.updates import Reply
 from fool_tui.table.views import GameView, RoomView
 from fool_tui.ui.theme.rows import Row, fit, width_of, wrap
 from fool_tui.ui.widgets.dialogs import Choose
-from fool_tui.ui.widgets.key_bar import KeyBar
-from fool_tui.ui.widgets.page import QUIT, Page
+from fool_tui.ui.widgets.page import QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
 from fool_tui.words.rules import MOVE_NAMES
