@@ -200,13 +200,25 @@ async def test_it_needs_only_one_player_whom_the_others_can_reach(lan, monkeypat
         await give_up(*places)
 
 
-async def test_a_room_that_stays_silent_is_told(lan, monkeypatch):
+async def test_who_is_left_behind_is_told_how_to_find_the_others(lan):
     ann, bob = await finished(lan, "Ann", "Bob")
-    monkeypatch.setattr(ann.table.log.mesh.rematch, "_runner", None)
-    monkeypatch.setattr(ann.table.log.mesh.rematch, "review", lambda: None)
-    monkeypatch.setattr("fool_tui.lan.room.rematch._OPENING_SECONDS", 0)
-    room = await ask(lan, bob)
-    await until(lambda: "The waiting room doesn't answer" in notices(room))
+    await bob.close()
+    room = await ask(lan, ann)
+    await room.do(c.AddBot())
+    await room.do(c.Start())
+    await until(lambda: not ann.table.log._holders)
+    late = await ask(lan, await lan.resume(bob))
+    await until(lambda: "if they have begun without you, join at their address" in notices(late))
+
+
+async def test_a_namesake_who_leaves_and_joins_again_gets_their_own_seat(lan):
+    ann, other = await finished(lan, "Ann", "Ann")
+    address, room = address_of(ann), await ask(lan, other, change=True)
+    first = await ask(lan, ann)
+    await until(lambda: not first.view().roster.awaited)
+    await room.close()
+    await until(lambda: first.view().roster.awaited)
+    assert (await lan.join(address, "Ann")).view().me.name == "Ann 2"
 
 
 async def test_only_a_player_can_begin_it_and_nobody_can_post_as_another(lan):

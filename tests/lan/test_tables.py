@@ -115,12 +115,13 @@ async def test_a_guest_whose_line_fails_as_the_game_begins_gets_their_seat(lan, 
 async def test_a_guest_who_quits_as_the_game_begins_gets_their_seat_by_joining_again(lan, home):
     host = await lan.host()
     guest = await lan.join(host)
+    await guest.do(c.Rename("Rob"))
     guest._connection.abort()  # so that the news never arrives
     await host.do(c.Start())
     await guest.close()
     with pytest.raises(LanError, match="the game has begun"):
         await lan.join(host, "Cy")
-    bob = started((await lan.join(host, "bob")).game)
+    bob = started((await lan.join(host, "rob")).game)
     assert bob.seats == {1}
     await play([started(host.game), bob], to=4)
     await bob.close()

@@ -60,7 +60,7 @@ class Credentials:
     opener: str = ""  # every player announces the game under this name
     game: str = ""  # in hex; empty until there is a file for it
     _lock: BaseFileLock | None = None
-    _waiting: Path | None = None  # where the secret is kept until then
+    _waiting: list[Path] = field(default_factory=list)  # where the secret is kept until then
 
     @classmethod
     def for_a_room(cls, name: str, code: str, listen: Address = Address("", 0)) -> Self:  # noqa: B008
@@ -69,18 +69,29 @@ class Credentials:
         So whoever misses the start of their game gets their seat by joining again. No share of such
         a secret has been revealed, so it is as good as new in any other room.
         """
-        path = _folder() / f"waiting-{digest('waiting', fold_name(name), password(code)).hex()}"
         made = cls(name, code, listen=listen)
         with contextlib.suppress(FoolError):
-            if not _path((kept := Identity(read_bytes(path, _MAX_BYTES))).key).exists():
+            kept = Identity(read_bytes(made._waiting_path, _MAX_BYTES))
+            if not _path(kept.key).exists():
                 made.me = kept
         try:
             made.occupy()
         except LanError:  # another program here is waiting under this name
             return cls(name, code, listen=listen)
-        write_whole(path, made.me.secret)
-        made._waiting = path
+        made.wait_as(name)
         return made
+
+    def wait_as(self, name: str) -> None:
+        """Take a name, and keep the secret for whoever joins under it."""
+        self.name = name
+        if self._lock:  # without it, another program here could take the secret too
+            write_whole(self._waiting_path, self.me.secret)
+            self._waiting.append(self._waiting_path)
+
+    @property
+    def _waiting_path(self) -> Path:
+        tag = digest("waiting", fold_name(self.name), password(self.code))
+        return _folder() / f"waiting-{tag.hex()}"
 
     def note(self, seat: int, address: Address, proven: bool) -> bool:
         """Remember where a seat's player listens, and say whether that was news."""
@@ -135,9 +146,9 @@ class Credentials:
         write_game(
             path, [first, {"type": "proof", "keeper": self.me.key, "name": self.name}, *rest]
         )
-        if self._waiting:
+        while self._waiting:
             with contextlib.suppress(OSError):
-                self._waiting.unlink()
+                self._waiting.pop().unlink()
         return GameFile.open(path)
 
 

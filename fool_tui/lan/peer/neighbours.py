@@ -3,24 +3,23 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from fool_tui.budget import Clock
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.setup import MAX_PLAYERS
+from fool_tui.budget import Budget, Clock
 from fool_tui.lan.addresses import Address
+from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.log.terms import Terms
 from fool_tui.lan.log.trail import Trail
-from fool_tui.lan.peer.messages import (
-    MAX_ENTRIES,
-    MAX_WATCHERS,
-    Entries,
-    Have,
-    PeerMessage,
-    Post,
-    PresenceCard,
-)
-from fool_tui.lan.peer.presence import Presence
+from fool_tui.lan.peer.messages import MAX_ENTRIES, MAX_WATCHERS, Entries, Have, PresenceCard
 from fool_tui.lan.peer.signer import Signer
 from fool_tui.lan.peer.talk import KEPT_LINES
 from fool_tui.words.phrases import listed
+
+_CARD_RATE = (60, 10)
 
 
 class Link(Protocol):
@@ -29,7 +28,7 @@ class Link(Protocol):
     key: bytes
     name: str
 
-    def send(self, message: PeerMessage | Post) -> None: ...
+    def send(self, message: Struct) -> None: ...
 
     def allow(self, messages: int) -> None:
         """Let the other end send this many more messages before the rate limit applies."""
@@ -81,6 +80,55 @@ class Neighbour:
     def tell(self, have: Have) -> None:
         self.told = have
         self.link.send(have)
+
+
+class Presence:
+    """Each player signs a card about themselves, and all pass it on."""
+
+    def __init__(self, me: Identity, terms: Terms, serial: int, clock: Clock) -> None:
+        """`serial` should be above those of this seat's earlier runs, as the time is."""
+        self.cards = [PresenceCard(seat) for seat in range(MAX_PLAYERS)]  # blank until one comes
+        self._me, self._terms, self._serial = me, terms, serial
+        self._budgets = {seat: Budget(*_CARD_RATE, clock) for seat in terms.stakes}
+
+    def write(self, card: PresenceCard) -> PresenceCard | None:
+        """My card, numbered and signed, unless it says nothing new."""
+        last = self.cards[card.seat]
+        if last.serial and last == replace(card, serial=self._serial, signature=last.signature):
+            return None
+        self._serial += 1
+        card = replace(card, serial=self._serial).signed(self._me, self._terms.game)
+        self.cards[card.seat] = card
+        return card
+
+    def read(self, card: PresenceCard) -> bool:
+        """Keep a card, and say whether it was news."""
+        if (seat := card.seat) not in self._budgets:
+            raise Breach("a card for a seat with no person")
+        if card.serial <= self.cards[seat].serial:
+            return False
+        key = self._terms.stakes[seat].key
+        if not card.is_by(key, self._terms.game):
+            raise Breach(f"a card that {self._terms.names[seat]} didn't sign")
+        card.check()
+        if key == self._me.key:  # from an earlier run, whose clock was ahead
+            self._serial = max(self._serial, card.serial)
+            return False
+        # Spent after the signature check, so that forgeries can't use up a player's allowance.
+        if not self._budgets[seat].spend():
+            return False
+        self.cards[seat] = card
+        return True
+
+    def reach(self, neighbours: Iterable[int], within: frozenset[int]) -> frozenset[int]:
+        """The seats that these neighbours lead to, themselves included."""
+        reached: frozenset[int] = frozenset()
+        front = within.intersection(neighbours)
+        while front:
+            reached |= front
+            links = (link for seat in front for link in self.cards[seat].links)
+            front = within.intersection(links) - reached
+        return reached
 
 
 class Neighbours:
@@ -159,7 +207,7 @@ class Neighbours:
         card = self.presence.cards[neighbour.seat]
         return seat == neighbour.seat or seat in card.links
 
-    def send(self, message: PeerMessage, but: Neighbour | None = None) -> None:
+    def send(self, message: Struct, but: Neighbour | None = None) -> None:
         for each in self:
             if each is not but:
                 each.link.send(message)

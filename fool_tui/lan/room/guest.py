@@ -160,7 +160,7 @@ class Guest(Place[RoomView]):
         if answer.refusal:
             raise Refusal(printable(answer.refusal))
         if isinstance(command, c.Rename) and was and (me := self._view.me) and me.name != was.name:
-            self.credentials.name = me.name
+            self.credentials.wait_as(me.name)
         return Done(printable(answer.reply)) if answer.reply else None
 
     async def _ask(self, message: Do) -> Answered | None:

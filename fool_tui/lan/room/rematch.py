@@ -39,11 +39,13 @@ from fool_tui.table.place import Place, Response
 from fool_tui.table.roster import Roster
 from fool_tui.table.tasks import spawn
 from fool_tui.table.updates import Notice, Said, Update
-from fool_tui.words.phrases import sentence
 
 _POST_RATE = (300, 80)  # for the room, and for all its guests together
 _REMEMBERED = 1000
 _OPENING_SECONDS = 2  # how long one who asks waits for the room, before they are shown any
+_STILL_TRYING = (
+    "Nobody else answers. Still trying; if they have begun without you, join at their address."
+)
 
 
 def next_game(attendee: Attendee, log: PeerLog) -> NextGame:
@@ -100,7 +102,7 @@ class Gathering:
         self._runner: bytes | None = None  # the key of the seat whose program runs the room
         self._silence: dict[bytes, int] = {}  # the beats since each guest last entered
         self._seen: deque[bytes] = deque(maxlen=_REMEMBERED)
-        self._budgets = {True: Budget(*_POST_RATE), False: Budget(*_POST_RATE)}
+        self._rooms_budget, self._guests_budget = Budget(*_POST_RATE), Budget(*_POST_RATE)
         mesh.rematch = self
 
     @property
@@ -121,7 +123,8 @@ class Gathering:
             return
         if not post.is_by(post.sender, self._terms.game):
             raise Breach("a post with a false signature")
-        if self._budgets[self.mesh.knows(post.sender)].spend():
+        budget = self._rooms_budget if self.mesh.knows(post.sender) else self._guests_budget
+        if budget.spend():
             self._spread(post, but=connection)
 
     def link_up(self, connection: Connection) -> None:
@@ -238,7 +241,8 @@ class Returner(Guest):
         self._gathering.post(self.credentials.me, None, message)
 
     def take(self, message: RoomMessage) -> None:
-        self._silent_beats = 0
+        if self._last.peer.neighbours.by_link:  # a room of our own always answers
+            self._silent_beats = 0
         super().take(message)
         roster = self._view.roster
         self._last.announce(roster.players.count(None) + len(roster.awaited))
@@ -258,7 +262,7 @@ class Returner(Guest):
     def beat(self) -> None:
         self._silent_beats += 1
         if self._silent_beats == PATIENCE and not self.game:
-            self.publish(Notice(f"{sentence(NO_ANSWER)}. Still trying."))
+            self.publish(Notice(_STILL_TRYING))
             if not self.settled.is_set() and not self._view.roster.players:
                 self.stop(NO_ANSWER)
         self.knock()

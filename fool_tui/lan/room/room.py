@@ -38,6 +38,7 @@ class LanRoom(Room[str]):
         self.visitors: dict[bytes, _Visitor] = {}
         self.lines_said = 0
         self._returning: set[str] = set()
+        self._seated_as: dict[bytes, str] = {}  # by key, for those who have left a kept seat
 
     def hear(self, key: bytes, message: RoomMessage) -> None:
         """Raises FoolError for a message that no honest program sends."""
@@ -53,6 +54,8 @@ class LanRoom(Room[str]):
                 spawn(visitor.obey(message))
             case Leave() if visitor:
                 del self.visitors[key]
+                if visitor.seat in self.kept:
+                    self._seated_as[key] = visitor.name
                 visitor.leave()
 
     def launch(self) -> None:
@@ -84,7 +87,8 @@ class LanRoom(Room[str]):
         super().tell(update, but)
 
     def _admit(self, key: bytes, enter: Enter) -> None:
-        person = Person(clean_text(enter.name, "a name", MAX_NAME), HEARING_RATE)
+        name = self._seated_as.pop(key, None) or clean_text(enter.name, "a name", MAX_NAME)
+        person = Person(name, HEARING_RATE)
         if enter.returns:
             self._returning.add(person.name)
         if enter.waits:
