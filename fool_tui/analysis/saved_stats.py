@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
 from fool_tui.library import OnProgress
-from fool_tui.library.index import Index, use_index
+from fool_tui.library.index import open_index
 from fool_tui.library.summary import counting
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.recording import Recording, read_game
@@ -19,8 +19,7 @@ def saved_stats(
 
     If some games' luck has yet to be worked out, `early` is first given the records without it.
     """
-
-    def work(index: Index) -> tuple[Stats, list[str]]:
+    with open_index(progress) as index:
         fingerprint = index.fingerprint()
         match index.recall("stats"):
             case [kept, stats, problems] if kept == fingerprint:
@@ -41,8 +40,6 @@ def saved_stats(
         stats = count(paths, fortunes)
         index.remember("stats", [fingerprint, stats, problems])
         return stats, problems
-
-    return use_index(work, progress)
 
 
 def fortune_of(recording: Recording) -> Fortune:

@@ -1,21 +1,28 @@
-"""The records in words, for the printed report, the plain menu and the app alike."""
+"""The records in words, for the plain menu and the app, and as the table of `fool stats`."""
 
 import time
 from collections.abc import Iterator
+
+from rich.text import Text
 
 from engine import FoolError
 from engine.cards import ARCANA
 from engine.errors import quote
 from engine.text import fold_name, look_alike
+from fool_tui.analysis.printing import Ink, bar, column, heading, paragraph
 from fool_tui.analysis.stats import ANALYSED_EACH, Stats, Tally, Way, rank
 from fool_tui.words.phrases import counted, listed, luck_in_words
-from fool_tui.words.player_page import PlayerPage
+from fool_tui.words.player_page import PlayerPage, Score
 
 WAYS: dict[Way, str] = {"classic": "Classic", "free_will": "Free will"}
 NO_RECORDS = "No records yet. Finish a game, and they begin."
 PRACTICE = "Practice doesn't count: branches, --start, --seed, and computer dice taken back."
 LUCK = f"Dice and mistakes are judged over the last {ANALYSED_EACH} games."
 _MISTAKES = ((0.01, "none"), (0.1, "slight"), (0.4, "costly"))
+_NAME = 16
+_MOST_PAIRS = 15
+_COLUMNS = ("games", "wins", "", "streak", "quickest", "dice", "mistakes", "cards")
+_WIDTHS = (6, 5, 5, 7, 9, 13, 9, 7)
 
 
 def standings(stats: Stats, way: Way) -> list[tuple[str, Tally]]:
@@ -56,13 +63,6 @@ def mistakes_in_words(cost: float) -> str:
     return next((word for below, word in _MISTAKES if cost < below), "grave")
 
 
-def pages_of(stats: Stats, name: str) -> list[tuple[str, PlayerPage]]:
-    """A page for each way that this player has played, with its title."""
-    player = stats["players"][name]
-    played = (way for way in WAYS if player[way]["games"])
-    return [(WAYS[way], page_of(name, player[way])) for way in played]
-
-
 def cards_met(tally: Tally) -> str:
     return f"{len(tally['cards'])} of {len(ARCANA)}"
 
@@ -83,10 +83,75 @@ def overview_prose(stats: Stats) -> Iterator[str]:
 
 
 def player_prose(stats: Stats, name: str) -> Iterator[str]:
-    for title, page in pages_of(stats, name):
-        first, *rest = page.prose()
-        yield from (f"{title}: {first}", *rest)
     player = stats["players"][name]
+    for way, title in WAYS.items():
+        if player[way]["games"]:
+            page = page_of(name, player[way])
+            first, *rest = page.prose()
+            last = ", ".join("won" if won else "lost" for won in page.last_games)
+            yield from (f"{title}: {first}", f"Last games: {last}.", *rest)
     missing = [card.name for card in ARCANA if card.name not in player["cards"]]
     wanted = f"Still to meet: {listed(missing)}." if missing else "The whole deck."
     yield f"Cards met: {cards_met(player)}. {wanted}"
+
+
+def overview(stats: Stats, ink: Ink) -> Iterator[Text]:
+    if not stats["players"]:
+        yield Text(NO_RECORDS)
+    else:
+        yield Text.assemble(("Records", "bold"), (f"  {left_out(stats)}", "dim"))
+    for way, title in WAYS.items():
+        if players := standings(stats, way):
+            yield from heading(title)
+            yield Text(_row("", _COLUMNS), "dim")
+            for name, tally in players:
+                yield Text(_row(name, _cells(tally, stats["players"][name])))
+            yield from _pairs(players, ink)
+    notes = [LUCK, "'fool stats NAME' shows more."] if stats["players"] else []
+    notes += [PRACTICE] if stats["practice"] else []
+    if notes:
+        yield Text()
+        yield from paragraph(" ".join(notes), style="dim")
+
+
+def _cells(tally: Tally, overall: Tally) -> tuple[str, ...]:
+    quickest, luck, mistakes = tally["quickest_win"], tally["luck"], tally["mistakes"]
+    return (
+        str(tally["games"]),
+        str(tally["wins"]),
+        f"{tally['wins'] / tally['games']:.0%}",
+        str(tally["streak"]),
+        f"turn {quickest['turns']}" if quickest else "-",
+        "-" if luck is None else luck_in_words(luck),
+        "-" if mistakes is None else mistakes_in_words(mistakes),
+        f"{len(overall['cards'])}/{len(ARCANA)}",
+    )
+
+
+def _row(name: str, cells: tuple[str, ...]) -> str:
+    rest = (cell.rjust(width) for cell, width in zip(cells, _WIDTHS, strict=True))
+    return f"  {column(name, _NAME)}{''.join(rest)}"
+
+
+def _pairs(players: list[tuple[str, Tally]], ink: Ink) -> Iterator[Text]:
+    """Each pair that has a score, the most games first."""
+    places = {name: place for place, (name, _) in enumerate(players)}
+    pairs = [
+        (name, rival, score)
+        for name, tally in players
+        for rival, score in page_of(name, tally).rivals
+        if places.get(rival, len(places)) > places[name] and score["wins"] + score["losses"]
+    ]
+    yield Text()
+    for name, rival, score in sorted(pairs, key=lambda pair: -pair[2]["games"])[:_MOST_PAIRS]:
+        yield Text(f"  {column(name, _NAME)} v {column(rival, _NAME)}") + _score(score, ink)
+
+
+def _score(score: Score, ink: Ink) -> Text:
+    wins, losses = score["wins"], score["losses"]
+    share = bar(ink._replace(bar=ink.bar[-1]), wins / (wins + losses or 1), 12)
+    return Text.assemble(
+        f"{wins:>5} - {losses:<5}",
+        (share.replace(" ", ink.shades[0]), "cyan"),
+        (f"  {counted(score['games'], 'game')}", "dim"),
+    )

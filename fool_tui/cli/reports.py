@@ -16,8 +16,7 @@ from fool_tui.analysis.review_report import event_table, review_json, summary
 from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.analysis.simulation import cores, simulate
 from fool_tui.analysis.simulation_report import simulation_json, simulation_text
-from fool_tui.analysis.stats_report import one_player, overview
-from fool_tui.analysis.stats_wording import find_player
+from fool_tui.analysis.stats_wording import find_player, overview, player_prose
 from fool_tui.analysis.tally import Tally
 from fool_tui.analysis.wording import review_of
 from fool_tui.cli import options
@@ -81,7 +80,10 @@ def run_stats(args: argparse.Namespace) -> int:
         print(json.dumps({**stats, "players": {name: stats["players"][name]}} if name else stats))
         return 0
 
-    show(one_player(stats, name, own_ink()) if name else overview(stats, own_ink()))
+    if name:
+        show(line for sentence in player_prose(stats, name) for line in paragraph(sentence))
+    else:
+        show(overview(stats, own_ink()))
     return 0
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fool_tui.library import OnProgress
-from fool_tui.library.index import Index, use_index
+from fool_tui.library.index import open_index
 from fool_tui.library.summary import Summary, counting, summarise
 from fool_tui.storage.disk import delete, rename_new
 from fool_tui.storage.errors import FileError, show_path
@@ -33,15 +33,12 @@ def library(
     progress: OnProgress | None = None, found: Callable[[Summary], None] = lambda _: None
 ) -> list[Summary]:
     """The saved games, last played first. `found` is given each as soon as it is known."""
-
-    def read(index: Index) -> list[Summary]:
-        games = []
+    games = []
+    with open_index(progress) as index:
         for game in index.summaries():
             games.append(game)
             found(game)
-        return games
-
-    return use_index(read, progress)
+    return games
 
 
 def bundled() -> list[Summary]:
@@ -54,8 +51,7 @@ def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -
     Without `only_free`, a game that another program holds may be the answer, so that opening it
     says so. Peers may share a data folder, so a LAN game's file that is in use still comes last.
     """
-
-    def search(index: Index) -> Latest:
+    with open_index(progress, quick=True) as index:
         unreadable, in_use = [], None
         for game, copies in index.with_copies(over=False):
             if not game.readable:
@@ -72,8 +68,6 @@ def find_latest(progress: OnProgress | None = None, *, only_free: bool = True) -
             )
         return Latest(None if only_free else in_use, _problems(unreadable))
 
-    return use_index(search, progress, quick=True)
-
 
 def _is_settled(game: Summary, best: Summary) -> bool:
     """Whether the copy that counts leaves nothing to play in this one."""
@@ -84,13 +78,10 @@ def _is_settled(game: Summary, best: Summary) -> bool:
 
 def latest_finished(progress: OnProgress | None = None) -> Summary | None:
     """The game at home that came to an end last. Raises FileError if the folder can't be read."""
-
-    def search(index: Index) -> Summary | None:
+    with open_index(progress, quick=True) as index:
         finished = index.with_copies(over=True)
         counted = (best for _, copies in finished for best in counting(copies))
         return next((game for game in counted if game.over and not game.lan), None)
-
-    return use_index(search, progress, quick=True)
 
 
 def glance() -> Latest | None:

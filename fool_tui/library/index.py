@@ -10,9 +10,9 @@ import os
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
@@ -25,8 +25,6 @@ from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.home import SUFFIX, data_folder, games_folder
 from fool_tui.storage.records import plain
 from fool_tui.storage.result import Result, SeatResult
-
-T = TypeVar("T")
 
 _MAX_BYTES = 2**30
 _WATCHED = 100  # the latest games, which even a quick look checks
@@ -50,16 +48,15 @@ class _Contents(Struct):
     derived: dict[str, Any] = {}
 
 
-def use_index(
-    work: Callable[["Index"], T], progress: OnProgress | None = None, quick: bool = False
-) -> T:
-    """Run `work` on an up-to-date index. Raises FileError if the folder can't be read.
+@contextlib.contextmanager
+def open_index(progress: OnProgress | None = None, quick: bool = False) -> Iterator["Index"]:
+    """An up-to-date index. Raises FileError if the folder can't be read.
 
     A `quick` look takes it that the older finished games are unchanged, if they are still there.
     """
     index = Index(progress or (lambda _: None), quick)
     try:
-        return work(index)
+        yield index
     finally:
         index.save()  # also when `progress` stops the work, so that none of it is lost
 

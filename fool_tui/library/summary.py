@@ -26,7 +26,6 @@ class Summary(NamedTuple):
     players: tuple[str, ...] = ()
     turns: int = 0
     events: int = 0
-    winner: str | None = None
     lan: bool = False
     bundled: bool = False
     problem: str | None = None
@@ -89,7 +88,7 @@ def summarise(path: Path) -> Summary:
     except FileError as error:
         problem = str(error).removeprefix(f"{show_path(path)}: ")
         title, bundled = show_path(path.stem), is_bundled(path)
-        return Summary(path, title, modified(path), bundled=bundled, problem=problem)
+        return Summary(path, title, _modified(path), bundled=bundled, problem=problem)
     game, proof = summary_of(recording, path), audit(recording)
     return _audited(game, recording, proof) if proof else game
 
@@ -149,7 +148,6 @@ def summary_of(recording: Recording, path: Path) -> Summary:
         header.setup.names,
         history.state.turn_number,
         history.count,
-        recording.winner,
         header.over_lan,
         is_bundled(path),
         recording.problem,
@@ -163,7 +161,7 @@ def summary_of(recording: Recording, path: Path) -> Summary:
     )
 
 
-def modified(path: Path) -> int:
+def _modified(path: Path) -> int:
     try:
         return max(int(path.stat().st_mtime), 0)
     except (OSError, ValueError):

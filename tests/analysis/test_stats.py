@@ -179,8 +179,8 @@ def test_the_command_counts_the_data_folder(fool, home):
     assert err.startswith("fool: left out junk: the set-up is damaged")
     assert list(json.loads(fool(" bOB", "--json")[1])["players"]) == ["Bob"]
     assert "Ann              v Bob                 2 - 1" in fool()[1]
-    assert "Last games    W L W" in fool("ann")[1]
-    assert "Dice          lucky\n" in fool("ann")[1]
+    assert "Last games: won, lost, won." in fool("ann")[1]
+    assert "Dice: lucky.\n" in fool("ann")[1]
     status, _, err = fool("Zed")
     assert (status, "there are records for Ann, Bob" in err) == (1, True)
 

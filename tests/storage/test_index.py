@@ -88,7 +88,7 @@ def test_a_rematch_follows_the_game_that_really_ended_last(put, calls):
 
 def test_a_bots_win_in_a_persons_seat_is_listed_as_a_bots(put, home):
     own = summarise(put("own", 10, finished=True))
-    away = pack_change(own.players.index(own.winner), "stand_in")
+    away = pack_change(own.players.index(own.result.winner), "stand_in")
     saved(home / "games" / "away.fool", [*WON[:-1], away, WON[-1]])
     assert [game.result.credited for game in library()] == [False, True]
 

@@ -29,10 +29,14 @@ def path(home):
 
 def test_a_summary_tells_of_the_game(path):
     game = summarise(BUNDLED["short-and-sharp"])
-    assert (game.title, game.players, game.winner) == ("short-and-sharp", ("Ann", "Page"), "Page")
+    assert (game.title, game.players, game.result.winner) == (
+        "short-and-sharp",
+        ("Ann", "Page"),
+        "Page",
+    )
     assert (game.turns, game.events, game.started) == (20, 22, 1_798_113_600)
     assert (game.bundled, game.lan, game.readable, game.problem) == (True, False, True, None)
-    assert (summarise(path).winner, summarise(path).bundled) == (None, False)
+    assert (summarise(path).result.winner, summarise(path).bundled) == (None, False)
     assert summarise(saved(path, [RECORDS[0] | {"lan": {}}])).lan
 
 

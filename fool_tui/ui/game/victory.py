@@ -16,7 +16,7 @@ from engine.standings import progress, standings
 from fool_tui.analysis.wording import dice_and_choices, turning_point
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.log import sentence_row
-from fool_tui.ui.replay.timeline import lane, leads
+from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.theme.rows import Cell, Row, centre, fit, from_cells, shorten, width_of, wrap
 from fool_tui.ui.widgets.flow import Phrase, flow, lay
 from fool_tui.ui.widgets.painted import Painted

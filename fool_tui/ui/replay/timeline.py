@@ -1,8 +1,4 @@
-"""A replay's controls, its chart and its timeline, which share one cursor.
-
-The chart is in bars, since a cell has one colour and lines that cross would smear. Each player has
-a lane. With more players than rows there is one, whose bars take the colour of whoever leads.
-"""
+"""A replay's controls, its chart and its timeline, which share one cursor."""
 
 import math
 from collections.abc import Sequence
@@ -15,6 +11,7 @@ from textual.message import Message
 
 from engine import History
 from engine.standings import FULL_JOURNEY, progress
+from fool_tui.ui.replay.chart import lane, leads
 from fool_tui.ui.replay.marks import KINDS, Marks
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
@@ -28,10 +25,6 @@ _GUTTER = 25  # the words and buttons, left of the chart; a narrow screen has th
 _LABEL = 2  # a lane's pawn
 _PLAY_BUTTON = 4  # all that a narrow screen keeps of the buttons
 _BUTTONS = ("|‹", "seek(0)"), ("‹", "step(-1)"), ("►", "play"), ("›", "step(1)"), ("›|", "end")
-_BLOCKS, _ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " __..--=#"
-_EIGHTHS = len(_BLOCKS) - 1
-
-Bar = tuple[int, float] | None  # a seat and a share from 0 to 1; None where nothing is known yet
 
 
 class Timeline(Painted):
@@ -206,26 +199,3 @@ class Timeline(Painted):
     def _button(self, label: str, action: str) -> Segment:
         label = "║" if action == "play" and self.playing else label
         return self.look.span(label.center(3), "button" if action == "play" else "accent")
-
-
-def lane(
-    bars: Sequence[Bar], colours: Sequence[int], height: int, unicode: bool
-) -> list[list[Cell]]:
-    """Rows from the top. A bar is never empty or quite full, so that lanes stay apart."""
-    blocks = _BLOCKS if unicode else _ASCII_BLOCKS
-    rows: list[list[Cell]] = [[(" ", None)] * len(bars) for _ in range(height)]
-    for x, bar in enumerate(bars):
-        if bar:
-            eighths = 1 + round(min(bar[1], 1) * (_EIGHTHS * height - 2))
-            for y, row in enumerate(reversed(rows)):
-                block = blocks[max(0, min(eighths - _EIGHTHS * y, _EIGHTHS))]
-                row[x] = block, f"name{colours[bar[0]]}"
-    return rows
-
-
-def leads(columns: Sequence[Sequence[float]]) -> list[tuple[int, float] | None]:
-    """For each column, the seat in front and how far it is ahead of the second."""
-    return [
-        (values.index(max(values)), max(values) - sorted(values)[-2]) if values else None
-        for values in columns
-    ]
