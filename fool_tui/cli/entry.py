@@ -18,6 +18,7 @@ from fool_tui.storage.errors import os_reason, show_path
 # Each command's module, which is loaded only when it is wanted, and its job.
 COMMANDS = {
     "play": ("games", "play a game on this terminal"),
+    "daily": ("games", "play the daily journey, which is the same game for everyone today"),
     "party": ("games", "play on this screen with friends who join from their phones"),
     "resume": ("games", "go on with a saved game"),
     "rematch": ("games", "play the next game after a finished one, with the same people"),
@@ -40,7 +41,7 @@ COMMANDS = {
 }
 # These only print, so they fail if standard output is closed. The others still run.
 _PRINTING = ("export", "analyse", "simulate", "stats", "rules", "completion")
-_FULL_SCREEN = (None, "play", "party", "resume", "rematch", "replay", "host", "join")
+_FULL_SCREEN = (None, "play", "daily", "party", "resume", "rematch", "replay", "host", "join")
 # Options that take lists, so that the parser itself can't be given their choices.
 _SUGGESTIONS = {
     "rule": [f"{name}={value}" for name, values in HOUSE_RULES.items() for value in values],

@@ -1,8 +1,9 @@
-"""`fool play`, `party`, `resume` and `rematch`: a game on this terminal."""
+"""`fool play`, `daily`, `party`, `resume` and `rematch`: a game on this terminal."""
 
 import argparse
 import asyncio
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from engine import Player, Setup, SetupError
@@ -14,6 +15,7 @@ from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.cli.streams import StatusLine, complain
 from fool_tui.lan.addresses import WEB_PORT, parse_address
+from fool_tui.library.daily import open_daily
 from fool_tui.library.games import find_latest, latest_finished
 from fool_tui.resuming import resume_game
 from fool_tui.storage.errors import FileError, SaveError, show_path
@@ -23,7 +25,8 @@ from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header
 from fool_tui.storage.settings import Settings
 from fool_tui.storage.titles import find_game, save_path
-from fool_tui.table.home import begin
+from fool_tui.table.daily import FIRST_DAY, daily_number
+from fool_tui.table.home import begin, home_place
 from fool_tui.table.roster import DEFAULT_NAME, Roster, usual_name, with_bots
 
 
@@ -87,6 +90,29 @@ def run_play(args: argparse.Namespace) -> int:
     header = Header(setup, args.dice, args.seed, clock=args.clock, take_backs=not args.no_undo)
     place = begin(header, args.save)
     asyncio.run(play_at(place, args))
+    return 0
+
+
+def configure_daily(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = f"example: fool daily --date {FIRST_DAY} --plain"
+    parser.add_argument(
+        "--date", type=_day, metavar="YYYY-MM-DD", help="that day's game (default: today's)"
+    )
+    options.add_front_ends(parser)
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        problem = f"needs a day such as {FIRST_DAY}, not {quote(text)}"
+        raise argparse.ArgumentTypeError(problem) from None
+
+
+def run_daily(args: argparse.Namespace) -> int:
+    with StatusLine() as status:
+        file = open_daily(daily_number(args.date), status.say)
+    asyncio.run(play_at(home_place(file), args))
     return 0
 
 

@@ -164,7 +164,9 @@ def _set_up(record: Record) -> tuple[Recording, _SetupLine, list[_Moment]]:
     line = convert(record, _SetupLine)
     # Whatever the line claims, no proofs come with it, so the game is a local one.
     dice = "manual" if line.manual_dice else "computer"
-    header = unpack_header(record | {"type": "setup", "dice": dice, "lan": None, "practice": False})
+    local = {"type": "setup", "dice": dice, "lan": None, "practice": False}
+    # Nor may a friend's daily journey take the place of one's own.
+    header = unpack_header(record | local | {"daily": None})
     recording = Recording(pack_header(header))
     if line.practice and not recording.result.practice:
         recording = Recording(pack_header(replace(header, practice=True)))

@@ -9,7 +9,7 @@ from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import pack_header, pack_setup
 
-_IF_ANY = ("clock", "take_backs", "origin", "series")
+_IF_ANY = ("clock", "take_backs", "origin", "series", "daily")
 
 
 def json_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:

@@ -9,7 +9,7 @@ from engine.text import fold_name
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.home import is_bundled
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.records import Origin, Series
+from fool_tui.storage.records import Daily, Origin, Series
 from fool_tui.storage.result import Result, answerers_of
 from fool_tui.table.roster import DEFAULT_NAME, numbered, unique_name
 
@@ -35,6 +35,7 @@ class Summary(NamedTuple):
     result: Result | None = None
     origin: Origin | None = None
     series: Series | None = None
+    daily: Daily | None = None
     score: tuple[tuple[str, int], ...] = ()  # of its series, with this game
     proven_events: int = 0
     proven: bool = False  # a LAN game whose every throw had two people's shares
@@ -157,6 +158,7 @@ def summary_of(recording: Recording, path: Path) -> Summary:
         result=recording.result,
         origin=header.origin,
         series=header.series,
+        daily=header.daily,
         score=tuple(recording.score.items()),
     )
 

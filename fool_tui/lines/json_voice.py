@@ -8,12 +8,14 @@ import msgspec
 
 from engine import Refusal
 from engine.refusals import pending
+from fool_tui.analysis.ending import share_lines
 from fool_tui.export.json_out import event_line, json_lines
 from fool_tui.lines.channel import MAX_LINE_BYTES
 from fool_tui.lines.voice import WIN_OPTIONS, Help, Unreadable, Voice
 from fool_tui.storage.records import pack_setup
 from fool_tui.table.commands import Answer, Command, CommandType, PlayOn, read_command, tag_of
 from fool_tui.table.roster import RosterRecord
+from fool_tui.table.tasks import in_thread
 from fool_tui.table.updates import PROTOCOL_VERSION, Appended, Notice, Replay, Reply, Rewound, Said
 from fool_tui.table.views import GameView, RoomView, View
 from fool_tui.words.narrator import story
@@ -81,12 +83,15 @@ class JsonVoice(Voice):
         else:
             self.send(**_question_line(view))
 
-    def end(self, view: GameView, farewell: Reply | None) -> None:
+    async def end(self, view: GameView, farewell: Reply | None) -> None:
         if view.over:
-            tiles = view.history.state.tiles
-            self.send(
-                **view.recording.result.winner_line(), tiles=tiles, score=view.recording.score
-            )
+            recording = view.recording
+            line = recording.result.winner_line()
+            line |= {"tiles": view.history.state.tiles, "score": recording.score}
+            if daily := recording.header.daily:
+                share = "\n".join(await in_thread(share_lines, recording))
+                line["daily"] = {"number": daily.number, "share": share}
+            self.send(**line)
 
     def tell(self, news: Said | Notice | Reply) -> None:
         match news:

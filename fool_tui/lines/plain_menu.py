@@ -1,6 +1,7 @@
 """The menu, in prose."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name
 from fool_tui.analysis import stats_wording as wording
 from fool_tui.analysis.saved_stats import saved_stats
+from fool_tui.library.daily import open_daily
 from fool_tui.library.games import find_latest, glance
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.replay import browse
@@ -17,7 +19,8 @@ from fool_tui.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
-from fool_tui.table.home import new_game
+from fool_tui.table.daily import daily_number
+from fool_tui.table.home import home_place, new_game
 from fool_tui.table.place import Place
 from fool_tui.table.roster import DEFAULT_NAME, with_bots
 from fool_tui.words.phrases import listed, sentence
@@ -41,6 +44,7 @@ async def choose_game(channel: Channel) -> Place[Any] | None:
     entries["replays"] = ("Replays.", lambda: browse(channel))
     entries["rules"] = ("Rules.", lambda: _rules(channel))
     entries["records"] = ("Records.", lambda: _records(channel))
+    entries["daily"] = ("Daily journey: the same game for everyone today.", lambda: _daily(channel))
     if latest is None:  # too many games are new to the index for the menu to wait
         entries["continue"] = ("Continue: look for an unfinished game.", lambda: _search(channel))
     words = [*entries, "quit"]
@@ -76,6 +80,10 @@ async def _search(channel: Channel) -> Place[Any]:
     if game is None:
         raise Refusal("there is no unfinished game")
     return await _continue(game.path)
+
+
+async def _daily(channel: Channel) -> Place[Any]:
+    return home_place(await with_progress(channel, partial(open_daily, daily_number())))
 
 
 async def _records(channel: Channel) -> None:

@@ -8,6 +8,7 @@ from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT
 from engine.refusals import pending
 from engine.standings import standings
+from fool_tui.analysis.ending import daily_mistakes, share_lines
 from fool_tui.lines import plain_commands
 from fool_tui.lines.descriptions import (
     describe_game,
@@ -21,6 +22,7 @@ from fool_tui.storage.paths import shell_word
 from fool_tui.storage.story import score_words
 from fool_tui.table.clock import in_words
 from fool_tui.table.commands import Command, CommandType, HandOver, PlayOn
+from fool_tui.table.tasks import in_thread
 from fool_tui.table.updates import Appended, Farewell, Notice, Reply, Rewound, Said
 from fool_tui.table.views import GameView, RoomView, View
 from fool_tui.words.narrator import tell
@@ -52,6 +54,8 @@ class PlainVoice(Voice):
         if view.over:
             return
         header = view.recording.header
+        if header.daily:
+            send(f"This is daily journey {header.daily.number}: one try, with no take-backs.")
         if header.clock:
             send(f"The clock gives {in_words(header.clock)} for each answer.")
         if header.series:
@@ -130,7 +134,7 @@ class PlainVoice(Voice):
     def error(self, text: str) -> None:
         self.channel.sorry(text)
 
-    def end(self, view: GameView, farewell: Reply | None) -> None:
+    async def end(self, view: GameView, farewell: Reply | None) -> None:
         state, send = view.history.state, self.channel.send
         names, path = state.setup.names, view.path and shell_word(view.path)
         if isinstance(farewell, Farewell):
@@ -148,6 +152,10 @@ class PlainVoice(Voice):
             send(
                 f"The score after game {recording.header.series.number}: {score_words(recording)}."
             )
+        if recording.header.daily:
+            for one in await in_thread(daily_mistakes, recording):
+                send(f"In turn {one.turn} you chose {one.taken.label}. {one.verdict()}")
+            send("To share with friends:", *await in_thread(share_lines, recording))
         send(f"Game over: {recording.result.ending} in turn {turn}.")
 
     def _tell(self, step: Step) -> None:

@@ -61,7 +61,7 @@ def game_of(place: Place[Any]) -> Place[GameView] | None:
 
 async def _end(game: Place[GameView], voice: Voice) -> None:
     farewell = await game.do(Quit())
-    voice.end(game.view(), farewell if isinstance(farewell, Reply) else None)
+    await voice.end(game.view(), farewell if isinstance(farewell, Reply) else None)
 
 
 async def _last_words(voice: Voice) -> None:

@@ -54,7 +54,7 @@ class Voice(ABC):
         """Ask the question, or where to save a held game, or whether to take the win."""
 
     @abstractmethod
-    def end(self, view: GameView, farewell: Reply | None) -> None:
+    async def end(self, view: GameView, farewell: Reply | None) -> None:
         """The last words, whether the game is over or only left."""
 
     @abstractmethod

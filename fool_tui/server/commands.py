@@ -23,6 +23,10 @@ class Quick(Command, frozen=True):
     level: str = ""
 
 
+class PlayDaily(Command, frozen=True, tag="daily"):
+    help = "daily: play the daily journey, the same game for everyone today."
+
+
 class InviteToClassic(Command, frozen=True, tag="invite"):
     help = "invite NAME: invite them to a game of Classic."
     player: str = ""
@@ -116,5 +120,5 @@ class WholeLadder(Command, frozen=True):
 LOBBY_COMMANDS: tuple[CommandType, ...] = (
     *(Next, Go, Quick, InviteToClassic, Challenge, Open, Watch, Decline, OfferRematch, ListTables),
     *(Who, Say, ShowLadder, ShowPlayer, ShowAccount, NewCode, Link, RemoveKey, SetPassphrase),
-    *(Rename, TakeSeat, GivePassphrase, ListGames, GetFile, WholeLadder, Quit),
+    *(PlayDaily, Rename, TakeSeat, GivePassphrase, ListGames, GetFile, WholeLadder, Quit),
 )

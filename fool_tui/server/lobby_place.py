@@ -112,6 +112,8 @@ class LobbyPlace(Place[LobbyView]):
                 return await self._go(self._entry(command), sit=isinstance(command, c.Go))
             case c.Quick(level=level):
                 return await lobby.rooms.quick(guest, level.lower() or DEFAULT_LEVEL)
+            case c.PlayDaily():
+                return await lobby.rooms.daily(guest, lobby.archive)
             case c.Open():
                 return lobby.rooms.open(guest)
             case c.InviteToClassic(player=name) | c.Challenge(player=name):

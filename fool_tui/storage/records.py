@@ -97,6 +97,13 @@ class Series(Struct, frozen=True):
         msgspec.structs.force_setattr(self, "score", score)
 
 
+class Daily(Struct, frozen=True):
+    """A daily journey. `streak` is the days in a row that playing it to its end makes."""
+
+    number: Annotated[int, Meta(ge=1, lt=2**31)]
+    streak: Annotated[int, Meta(ge=1, lt=2**31)]
+
+
 class BoardRecord(Struct, frozen=True):
     """Tiles go in pairs: msgpack refuses number keys by default, and JSON has none."""
 
@@ -156,6 +163,7 @@ class Header:
     origin: Origin | None = None
     series: Series | None = None
     practice: bool = False  # for an import, whose take-backs stayed behind
+    daily: Daily | None = None
 
     @property
     def over_lan(self) -> bool:
@@ -182,6 +190,7 @@ class _HeaderRecord(Struct, omit_defaults=True):
     origin: Origin | None = None
     series: Series | None = None
     practice: bool = False
+    daily: Daily | None = None
 
 
 class _ThrowRecord(Struct):

@@ -46,6 +46,8 @@ def players_line(setup: Setup) -> str:
 
 def _circumstances(recording: Recording) -> Iterator[str]:
     header = recording.header
+    if header.daily:
+        yield f"This is daily journey {header.daily.number}."
     if header.clock:
         yield f"The clock gives {counted(header.clock, 'second')} for each answer."
     if series := header.series:

@@ -12,7 +12,7 @@ from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.records import Kind, pack_change, pack_event, pack_take_back
 from fool_tui.table.answers import Answer
-from fool_tui.table.chance import chance_for, throw
+from fool_tui.table.chance import chance_for, daily_chance, throw
 from fool_tui.table.log import Log
 from fool_tui.table.tasks import in_thread, spawn
 from fool_tui.table.updates import Appended, Notice, Resaved, Rewound, SaveFailed, Stopped, Update
@@ -34,7 +34,10 @@ class FileLog(Log):
         return bool(self._unwritten)
 
     def chance(self) -> Random:
-        return chance_for(self.file.recording.header.seed, self._history.count + 1)
+        header = self.file.recording.header
+        if header.daily:
+            return daily_chance(header.daily.number, self._history)
+        return chance_for(header.seed, self._history.count + 1)
 
     def answer(self, answer: Answer, timed_out: bool = False) -> None:
         state = self._history.state

@@ -64,7 +64,8 @@ class Table(Publisher):
         self, log: Log, *, shared: bool, hints: bool = True, chat: Iterable[Said] = ()
     ) -> None:
         super().__init__()
-        self.log, self.shared, self.hints = log, shared, hints
+        self.log, self.shared = log, shared
+        self.hints = hints and not self.recording.header.daily
         self.chat = new_chat(chat)
         self.places: list[Viewer] = []
         self.pace = PACES["instant"]  # for bots, while no player is here

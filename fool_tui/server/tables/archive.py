@@ -20,6 +20,7 @@ from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.store import Store
 from fool_tui.storage.errors import os_reason, show_path
 from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.records import Daily
 from fool_tui.table.tasks import in_thread
 
 T = TypeVar("T")
@@ -46,6 +47,7 @@ class Finished(msgspec.Struct, dict=True, eq=False):
     ending: str
     winner: str | None
     seating: Seating
+    daily: Daily | None = None  # a try that the server closed is no try
 
     @classmethod
     def of(cls, recording: Recording, path: Path, ended: float, seating: Seating) -> "Finished":
@@ -61,6 +63,7 @@ class Finished(msgspec.Struct, dict=True, eq=False):
             result.ending if result.outcome else "closed",
             result.winner if result.credited else None,
             seating,
+            recording.header.daily if result.outcome else None,
         )
 
     @cached_property
@@ -135,6 +138,7 @@ class Archive:
         counts = Counter(game.payer for game in spare)
         while len(spare) > self._limit:
             own = [game for game in spare if game.payer == payer][:-1]
+            own.sort(key=lambda game: game.daily is not None)  # a streak hangs on these
             game = own[0] if own else max(spare, key=lambda game: counts[game.payer])
             spare.remove(game)
             counts[game.payer] -= 1

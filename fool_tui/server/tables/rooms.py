@@ -21,16 +21,22 @@ from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.extras import Extras
 from fool_tui.server.store.store import Store
+from fool_tui.server.tables.archive import Archive, read_for_guest
 from fool_tui.server.tables.chores import Chores
 from fool_tui.server.tables.games import Games
 from fool_tui.server.tables.hosted_room import PRIVATE, HostedRoom, as_guest
 from fool_tui.server.tables.invitations import Invitations, packed
 from fool_tui.storage.boards import shipped_boards
+from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
+from fool_tui.storage.records import Header
 from fool_tui.table.chat import Person
+from fool_tui.table.daily import daily_header, daily_number
+from fool_tui.table.file_log import FileLog
 from fool_tui.table.game_place import GamePlace
 from fool_tui.table.room import Member
 from fool_tui.table.roster import Roster
+from fool_tui.table.table import Table
 from fool_tui.table.tasks import listen
 from fool_tui.table.updates import Changed, Notice, Publisher, Said, Stopped
 from fool_tui.words.phrases import sentence
@@ -54,6 +60,7 @@ class Rooms(Publisher):
         self._inviting: dict[str, Budget] = {}
         self._launches: dict[HostedRoom, asyncio.Task[None]] = {}
         self._chores = Chores()
+        self._beginning_daily = asyncio.Lock()
 
     def __iter__(self) -> Iterator[HostedRoom]:
         return iter(self._rooms)
@@ -106,9 +113,30 @@ class Rooms(Publisher):
 
     async def quick(self, guest: Guest, level: str) -> GamePlace:
         roster = Roster().with_newcomer(0, guest.name).with_bot(1, level)
+        return await self._play_alone(guest, roster.header())
+
+    async def daily(self, guest: Guest, archive: Archive) -> GamePlace:
+        """The guest's one try at today's journey, whether it is new, in play or over."""
+        await archive.loaded.wait()
+        async with self._beginning_daily:
+            number, proofs = daily_number(), self.presence.proofs(guest)
+            for game in self._games.of(guest):
+                if (daily := game.table.recording.header.daily) and daily.number == number:
+                    return game.place_for(guest)
+            tries = {g.daily.number: g for g in archive.games if g.daily and proofs & g.proofs}
+            if done := tries.get(number):
+                file = await read_for_guest(GameFile.read_only, archive.path_of(done))
+                file.close()
+                return GamePlace(Table(FileLog(file), shared=False), guest, [0], is_owner=False)
+            before = tries.get(number - 1)
+            played_out = before.daily if before and before.winner else None
+            return await self._play_alone(guest, daily_header(guest.name, number, played_out))
+
+    async def _play_alone(self, guest: Guest, header: Header) -> GamePlace:
         self._make_way(guest)
         seating = Seating({0: Claim.of(guest)}, hints=True, address=network_of(guest.address))
-        self._games.host(game := await self._games.create(roster.header(), seating))
+        seating.private = header.daily is not None  # a watcher would learn the day's dice
+        self._games.host(game := await self._games.create(header, seating))
         return game.place_for(guest)
 
     async def challenge(self, guest: Guest, name: str, rules: HouseRules) -> str:

@@ -68,6 +68,7 @@ class LobbyScreen(Page[None]):
         Binding("r", "rematch", "Rematch", tooltip="Offer the same game again"),
         Binding("w", "watch", "Watch", tooltip="Watch without sitting down"),
         Binding("b", "quick", "Play a bot", False, tooltip="Start a game against a bot"),
+        Binding("d", "daily", "Daily journey", False, tooltip="Play today's game"),
         Binding("n", "open", "New table", False, tooltip="Open a table for friends and bots"),
         # With priority, these take effect before the typing that follows them is routed.
         Binding("i", "invite", "Invite", False, priority=True, tooltip="Invite someone by name"),
@@ -162,6 +163,9 @@ class LobbyScreen(Page[None]):
 
     async def action_quick(self) -> None:
         await self._do(c.Quick())
+
+    async def action_daily(self) -> None:
+        await self._do(c.PlayDaily())
 
     async def action_open(self) -> None:
         await self._do(c.Open())

@@ -14,6 +14,7 @@ Item = Entry | Offer | str
 
 _OFFERS = [
     Offer("b", "Play a bot", "a game at once", "quick"),
+    Offer("d", "Daily journey", "one game, the same for everyone today", "daily"),
     Offer("i", "Invite a friend", "by name, whether they are here or not", "invite"),
     Offer("n", "Open a new table", "for two to six, with any board and rules", "open"),
 ]

@@ -1,5 +1,6 @@
 """The first screen."""
 
+import asyncio
 from pkgutil import resolve_name
 from typing import ClassVar
 
@@ -18,7 +19,7 @@ from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, picture
 from fool_tui.ui.theme.rows import Row, centre, fit, to_text
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.guarded_list import GuardedList
-from fool_tui.ui.widgets.page import COMMANDS, HELP, KeyBar, Page
+from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import sentence
 from fool_tui.words.tiles import numeral
@@ -27,6 +28,7 @@ from fool_tui.words.tiles import numeral
 ENTRIES = [
     ("c", "Continue", "", "resume"),
     ("n", "New game", "two to six people or bots", "open('room.new_game:NewGameScreen')"),
+    ("d", "Daily journey", "one game, the same for everyone", "daily"),
     ("p", "Party", "friends join with their phones", "party"),
     ("l", "LAN game", "with friends, each at a terminal", "open('room.lan:LanScreen')"),
     ("v", "Replays", "saved games, and some to watch", "open('replay.library:LibraryScreen')"),
@@ -34,7 +36,6 @@ ENTRIES = [
     ("b", "Board editor", "copy a board in, or design one", "open('editor.screen:EditorScreen')"),
     ("r", "Rules", "learnt in a minute", "app.rules"),
     ("o", "Settings", "theme, speed and more", "app.settings"),
-    ("q", "Quit", "", "app.quit"),
 ]
 _WIDTH = 54
 
@@ -87,12 +88,13 @@ class MenuScreen(Page[None]):
     DEFAULT_CSS = f"""
     MenuScreen > Vertical {{ align: center middle; }}
     MenuScreen OptionList {{ width: {_WIDTH}; height: auto; padding: 0; text-wrap: nowrap; }}
-    MenuScreen.-narrow OptionList {{ width: 19; text-overflow: clip; }}
+    MenuScreen.-narrow OptionList {{ width: 20; text-overflow: clip; }}
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in ENTRIES),
         # With priority, a second Enter close behind finds the next screen open.
         Binding("enter", "pick", show=False, priority=True),
+        QUIT,
         HELP,
         COMMANDS,
     ]
@@ -141,7 +143,7 @@ class MenuScreen(Page[None]):
                 if not to_continue:
                     continue
                 note = to_continue
-            row = fit([span(f"  {key}  {label:<14}"), span(note)], _WIDTH - 1)
+            row = fit([span(f"  {key}  {label:<15}"), span(note)], _WIDTH - 1)
             waiting = action == "resume" and self._searching
             options.append(Option(to_text(row), id=action, disabled=waiting))
         self._list.set_options(options)
@@ -166,6 +168,15 @@ class MenuScreen(Page[None]):
                 self.app.enter(await resume_game(GameFile.open(self._game.path)))
                 return
             self.on_screen_resume()  # another program has taken or removed it meanwhile
+
+    async def action_daily(self) -> None:
+        from fool_tui.library.daily import open_daily
+        from fool_tui.table.daily import daily_number
+        from fool_tui.table.home import home_place
+
+        if self.app.screen is self:
+            with self.app.reporting():
+                self.app.enter(home_place(await asyncio.to_thread(open_daily, daily_number())))
 
     async def action_party(self) -> None:
         from fool_tui.table.roster import Roster, usual_name

@@ -57,7 +57,7 @@ class ReplayScreen(TablePage):
         self.recording = recording
         self.history = recording.history
         self.number = clamp(at, 0, self.history.count)
-        self._path, self._hints = path, hints
+        self._path, self._hints = path, hints and not recording.header.daily
         self._marks = Marks()
         self._notes = NO_NOTES
         self._reviewer = Reviewer(self, recording, self._judged)
