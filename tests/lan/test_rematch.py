@@ -106,6 +106,7 @@ async def test_a_player_who_quits_as_it_begins_gets_their_seat_by_joining_again(
     closing = asyncio.create_task(second.close())
     await first.do(c.Start())
     await closing
+    await until(lambda: first.game.view().absent == {0})
     games = await begun(first, await lan.join(address, "Bob"))
     assert [game.seats for game in games] == [{1}, {0}]
     await play(games, to=4)

@@ -75,6 +75,7 @@ class Mesh:
         self.last_game: asyncio.Task[None] | None = None  # which closes the game before this one
         self.peer = self._new_peer(ledger)
         self.peer.notices.expects_all = new
+        self.peer.notices.look()
         self.on_progress: Callable[[], None] = lambda: None  # after the peer has had news
         self._listener, self._terms = listener, ledger.terms
         self.game_id: bytes | None = ledger.terms.game
@@ -217,7 +218,8 @@ class Mesh:
         if self.credentials.announce:
             self._discovery.browse(bool(sought))
             self._discovery.follow_network(bool(sought))
-        if (self._connections or self._is_gathering) and not self._timer:
+        is_live = self._connections or self._is_gathering or peer.notices.expects_all
+        if is_live and not self._timer:
             self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
         self._progressed.set()
 
