@@ -173,8 +173,15 @@ def _seat_result(game: Recorded, seat: int) -> SeatResult:
     answers = [n for n, event in enumerate(game.history.events, 1) if event.seat == seat]
     changes = [change for change in game.seat_changes if change.seat == seat]
     resignations = (change.after for change in changes if change.kind == "resigned")
-    resigned_at = game.resigning.get(seat, next(resignations, None))
-    for_good = resigned_at is not None or any(change.kind in FOR_GOOD for change in changes)
+    resigned_at = next(resignations, None)
+    # On a LAN one who resigns still makes their pending throw. It is marked so in every copy, but
+    # the news itself may miss a peer, and so can't undo a win that another's answer brought.
+    last_throws = sum(r.get("resigning") is True and r.get("seat") == seat for r in game.records)
+    was_given_win = game.history.state.winner == seat and game.history.count not in answers
+    is_resigning = last_throws > 0 or (seat in game.resigning and not was_given_win)
+    resigned = resigned_at is not None or is_resigning
+    answered = sum(resigned_at is None or number <= resigned_at for number in answers) - last_throws
+    for_good = resigned or any(change.kind in FOR_GOOD for change in changes)
     standing_in = bool(changes) and changes[-1].kind == "stand_in"
     own = [held[number] in ("person", "bot") for number in answers]
     finished_by_another = bool(own) and (not own[-1] or 2 * sum(own) < len(own))
@@ -189,8 +196,8 @@ def _seat_result(game: Recorded, seat: int) -> SeatResult:
         player.name,
         player.bot,
         mark=None,
-        resigned=resigned_at is not None,
-        backed_out=resigned_at is not None and all(number > resigned_at for number in answers),
+        resigned=resigned,
+        backed_out=resigned and not answered,
         left=for_good or standing_in or finished_by_another,
         cards=bytes(cards),
     )

@@ -37,7 +37,7 @@ OLD_HELLO, OLD_ANSWER = map(bytes.fromhex, (RELEASED / "wire-1.txt").read_text()
         ("protocol-1", 66, "Bob", set(), set()),
         ("log-1-resignation", 1, "Ann", {1}, {1, 2}),
         ("log-1-abandoned", 1, None, {1}, {0, 1, 2}),
-        ("log-2", 12, "Ann", {1}, {1, 2, 3}),
+        ("log-2", 16, "Ann", {1}, {1, 2, 3}),
     ],
 )
 def test_a_stored_game_verifies(capsys, name, events, winner, timed_out, resigned):
@@ -82,7 +82,7 @@ def test_the_protocol_page_is_enough_to_check_a_game(name):
             head = h("hand-over", branch, [*shares.values()])
             continue
         answer = entry.get("faces") or entry["option"]
-        mark = [] if is_first_version else [entry.get("timed_out", False)]
+        mark = [] if is_first_version else [key in entry for key in ("timed_out", "resigning")]
         head = h("event", game, count, head, [seat, answer], proof["shares"], *mark)
         keys[seat if seat in shares else min(shares)].verify(proof["signature"], head)
         for at, owner in enumerate(shares if "faces" in entry else ()):

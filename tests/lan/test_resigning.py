@@ -44,6 +44,20 @@ def test_a_throw_asked_for_as_the_last_rival_resigns_does_not_cost_the_offer_of_
     assert ann.store.recording.result.winning_seat == 0
 
 
+def test_the_throw_that_a_resigner_still_makes_is_marked_in_the_head_and_is_not_their_answer():
+    network = Network(2)
+    ann, bob = network
+    ann.peer.resign()
+    network.beat()
+    network.play(lambda: bob.store.recording.resigned)
+    first, *rest = bob.store.recording.records
+    unheard = Draft(first, [record for record in rest if record["type"] != "resigning"]).recording
+    for game in (ann.store.recording, unheard):
+        assert (game.history.events[0].seat, game.result.seats[0].backed_out) == (0, True)
+    del _first(rest, "resigning")["resigning"]
+    assert "event 1 is not proven" in audit(Draft(first, rest).recording)[1]
+
+
 def test_it_outlasts_a_restart_of_everyone():
     network = Network(3)
     network.nodes[2].peer.resign()

@@ -175,7 +175,10 @@ class NightStorm(Storm):
         tally, games = super().run(), {}
         for node in self:
             recording = node.store.recording
-            facts = (recording.timed_out, recording.outcome, recording.score)
+            backed_out = {
+                seat for seat in recording.resigned if recording.result.seats[seat].backed_out
+            }
+            facts = (recording.timed_out, recording.outcome, recording.score, backed_out)
             assert games.setdefault(node.peer.ledger.point.head, facts) == facts, "results diverge"
             if not self._hand_overs:
                 assert recording.seat_changes == self.nodes[0].store.recording.seat_changes

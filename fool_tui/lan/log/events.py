@@ -43,6 +43,7 @@ class SignedThrow(Struct, tag="throw", frozen=True, omit_defaults=True):
     faces: Annotated[tuple[Count, ...], PER_SEAT]
     proof: EventProof
     timed_out: bool = False
+    resigning: bool = False  # whether the seat's person had resigned by then
 
     @property
     def event(self) -> Throw:
@@ -54,6 +55,7 @@ class SignedChoice(Struct, tag="choice", frozen=True, omit_defaults=True):
     option: Annotated[str, Meta(max_length=MAX_NAME)]
     proof: EventProof
     timed_out: bool = False
+    resigning: bool = False  # whether the seat's person had resigned by then
 
     @property
     def event(self) -> Choice:
@@ -90,12 +92,13 @@ def sign_event(
     event: Event,
     shares: Sequence[bytes] = (),
     timed_out: bool = False,
+    resigning: bool = False,
 ) -> SignedEvent:
-    proof = EventProof(b"".join(shares), b"")
+    proof, resigning = EventProof(b"".join(shares), b""), resigning and terms.version > 1
     entry = (
-        SignedThrow(event.seat, event.faces, proof, timed_out)
+        SignedThrow(event.seat, event.faces, proof, timed_out, resigning)
         if isinstance(event, Throw)
-        else SignedChoice(event.seat, event.option, proof, timed_out)
+        else SignedChoice(event.seat, event.option, proof, timed_out, resigning)
     )
     head = _head(terms, point.count, point.head, entry)
     timeout = me.sign(digest("timed out", head)) if timed_out and terms.version == 1 else None
@@ -106,7 +109,7 @@ def follow_event(terms: Terms, point: Point, state: State, entry: SignedEvent) -
     """The point after an event. Raises FoolError unless it may come next."""
     head = _head(terms, point.count, point.head, entry)
     signer = _signer(terms, entry, head, point.writer(entry.seat))
-    if signer is None:
+    if signer is None or (entry.resigning and terms.version == 1):
         raise Breach("its signature is no player's")
     if entry.timed_out and terms.version == 1:
         key, timeout = terms.stakes[signer].key, entry.proof.timeout or b""
@@ -128,7 +131,7 @@ def _head(terms: Terms, count: int, before: bytes, entry: SignedEvent) -> bytes:
     answer = entry.faces if isinstance(entry, SignedThrow) else entry.option
     parts = [terms.game, count, before, [entry.seat, answer], entry.proof.shares]
     if terms.version > 1:
-        parts.append(entry.timed_out)
+        parts += [entry.timed_out, entry.resigning]
     return digest("event", *parts)
 
 

@@ -150,7 +150,8 @@ class Signer:
             return sign_event(self._me, terms, point, Choice(question.seat, option), (), timed_out)
         shares = [self._my_share() if s == seat else self.shares[s] for s in point.shares]
         throw = Throw(question.seat, faces_from(shares, question.dice))
-        return sign_event(self._me, terms, point, throw, shares, timed_out)
+        is_last = question.seat in self.resigning
+        return sign_event(self._me, terms, point, throw, shares, timed_out, resigning=is_last)
 
     def vote(self) -> Vote | None:
         if not self.gives_up:
