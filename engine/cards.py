@@ -38,6 +38,7 @@ ARCANA = (
     JUDGEMENT, WORLD,
 )  # fmt: skip
 CARD_AT = {card.tile: card for card in ARCANA}
+SWAPS = (MAGICIAN, JUSTICE)
 
 # What a card can do to its player's next turn. Match on these with `assert_never`, so that mypy
 # points to every place that a new one must reach.

@@ -16,7 +16,10 @@ def act(play: Play, tile: int, copied: bool = False) -> None:
     if tile != cards.HIEROPHANT.tile:
         play.last_special = tile
     board = play.setup.board
-    if card := CARD_AT.get(tile):
+    card = CARD_AT.get(tile)
+    if play.one_die and card in cards.SWAPS and play.setup.rules.swap == "both":
+        play.happenings.append(Fizzled(play.turn, "asleep"))
+    elif card:
         EFFECTS[card](play, card)
     elif steps := board.footsteps.get(tile):
         play.walk(steps * play.direction, "footstep")

@@ -74,7 +74,9 @@ class TileActed(NamedTuple):
 
 class Fizzled(NamedTuple):
     seat: int
-    reason: Literal["acted already", "nothing to copy", "no free tile", "has shield", "overshoot"]
+    reason: Literal[
+        "acted already", "nothing to copy", "no free tile", "has shield", "overshoot", "asleep"
+    ]
 
 
 class ShieldGained(NamedTuple):

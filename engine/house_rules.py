@@ -20,6 +20,10 @@ HOUSE_RULES: dict[str, dict[str, str]] = {
         "total": "Move the total of both dice; luck decides.",
         "either": "Choose to move by one die or by both.",
     },
+    "swap": {
+        "both": "Under Free will, a swap needs both dice.",
+        "any": "Under Free will, one die is enough for a swap.",
+    },
 }
 
 
@@ -28,6 +32,7 @@ class HouseRules:
     ending: str = "bounce"
     death: str = "override"
     move: str = "total"
+    swap: str = "both"
 
     def __post_init__(self) -> None:
         for name, values in HOUSE_RULES.items():
@@ -47,11 +52,8 @@ class HouseRules:
         return cls(**rules)
 
     def as_mapping(self) -> dict[str, str]:
-        """The rules as files, messages and reports state them.
-
-        Release 1.0 refuses a rule that it doesn't know, so `move` is left out at its default.
-        """
+        """The rules as reports state them. Classic omits Free will's."""
         rules = asdict(self)
-        if self.move == "total":
-            del rules["move"]
+        if (self.move, self.swap) == ("total", "both"):
+            del rules["move"], rules["swap"]
         return rules

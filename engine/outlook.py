@@ -1,18 +1,20 @@
 """Where the pending throw or choice can lead."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from engine.board import MAX_FOOTSTEP
-from engine.cards import CLAIMS, HIEROPHANT, JUDGEMENT
-from engine.events import Choice, Throw
-from engine.happenings import Moved
+from engine.cards import CLAIMS, HIEROPHANT, JUDGEMENT, JUSTICE
+from engine.events import Choice, Event, Throw
+from engine.happenings import Happening, Moved, Swapped
 from engine.play import Play
 from engine.refusals import SIDES, pending
 from engine.rules import apply
 from engine.state import Question, State
 
 Throws = list[tuple[tuple[int, ...], float]]
+Happenings = tuple[Happening, ...]
 
 # By the number of dice, one throw for each total, with its chance.
 TOTALS: dict[int, Throws] = {
@@ -90,7 +92,11 @@ def throws_that_win(state: State) -> Throws:
     if question is None or question.kind not in ("roll", "arrow") or _is_far_from_home(state):
         return []
     seat = question.seat
-    return [each for each in throws(state) if _wins(apply(state, Throw(seat, each[0]))[0], seat)]
+    return [
+        (faces, chance)
+        for faces, chance in throws(state)
+        if _best(state, Throw(seat, faces), lambda after, _: after.winner == seat)
+    ]
 
 
 def _is_far_from_home(state: State) -> bool:
@@ -106,17 +112,50 @@ def _is_far_from_home(state: State) -> bool:
     return furthest < JUDGEMENT.tile
 
 
-def _wins(state: State, seat: int) -> bool:
-    """Whether the seat has won, or can make sure of it with no further throw."""
-    question = state.question
+def chance_of_win(state: State, seat: int, within: int = 1) -> float:
+    """The chance that the seat can win within so many throws, if nobody else moves."""
+    if state.question is None:
+        return float(state.winner == seat)
+    if (roll := next_throw(state, seat)) is None:
+        return 0.0
+    if within == 1:
+        return sum(chance for _, chance in throws_that_win(roll))
+
+    def worth(after: State, _: Happenings) -> float:
+        return chance_of_win(after, seat, within - 1)
+
+    return sum(chance * _best(roll, Throw(seat, faces), worth) for faces, chance in throws(roll))
+
+
+@lru_cache(256)
+def chance_of_swap(state: State, seat: int, victim: int) -> float:
+    """The chance that the seat's next throw lets it swap the victim back."""
+    pawn, tile = state.pawns[seat], state.pawns[victim].tile
+    is_past = pawn.tile >= min(tile, JUSTICE.tile) and pawn.owed is None
+    if is_past or (roll := next_throw(state, seat)) is None:
+        return 0.0
+
+    def worth(_: State, happenings: Happenings) -> float:
+        swaps = (each for each in happenings if isinstance(each, Swapped))
+        return any(swap.other == victim and swap.other_tile < tile for swap in swaps)
+
+    return sum(chance * _best(roll, Throw(seat, faces), worth) for faces, chance in throws(roll))
+
+
+def _best(state: State, event: Event, worth: Callable[[State, Happenings], float]) -> float:
+    """The most that the mover can make sure of, by this event and the choices that follow it."""
+    after, happenings = apply(state, event)
+    question = after.question
     if question is None or question.dice:
-        return state.winner == seat
-    wins = (_wins(apply(state, Choice(question.seat, each))[0], seat) for each in question.options)
-    return any(wins) if question.seat == seat else all(wins)
+        return worth(after, happenings)
+    worths = (_best(after, Choice(question.seat, option), worth) for option in question.options)
+    return max(worths) if question.seat == state.turn else min(worths)
 
 
-def next_roll(state: State, seat: int) -> State | None:
-    """The position if this seat were to roll now, or None if a card has taken its next turn."""
+def next_throw(state: State, seat: int) -> State | None:
+    """The position if this seat were to throw now, or None if a card has taken its next turn."""
+    if state.question and state.question.kind in ("roll", "arrow") and state.turn == seat:
+        return state
     owed = state.pawns[seat].owed
     if owed and CLAIMS[owed] in ("skip", "walk"):
         return None

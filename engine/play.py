@@ -44,6 +44,7 @@ class Play:
         "happenings",
         "landing",
         "last_special",
+        "one_die",
         "pawns",
         "question",
         "setup",
@@ -62,6 +63,7 @@ class Play:
         self.landing = False  # whether the tile that the last move reached has yet to act
         self.direction = 1  # of the landing pawn's last step
         self.total = 0  # of the last throw
+        self.one_die = False  # whether the player took one die of that throw and left the other
 
     def state(self) -> State:
         fields = (

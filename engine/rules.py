@@ -25,12 +25,14 @@ from engine.setup import Setup
 from engine.state import Pawn, Question, State
 
 # The newest rules that this release can play. It rises when a rule is added or corrected.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 def version_needed(rules: HouseRules) -> int:
-    """The oldest rules version that can play this game, which is the one that is stored."""
-    return 2 if rules.move == "either" else 1
+    """The oldest rules version that plays this game the same, which is the one that is stored."""
+    if rules.move == "total":
+        return 1
+    return 2 if rules.swap == "any" else 3
 
 
 def start(setup: Setup) -> State:
@@ -118,7 +120,7 @@ def _question_of(play: Play, owed: Card, total: int) -> Question:
 def _choose(play: Play, question: Question, option: str) -> None:
     match about := question.about:
         case "move":
-            play.total = question.held
+            play.total, play.one_die = question.held, option != "both"
             play.walk(steps_of(question, option), "roll")
         case "player":
             assert question.card

@@ -122,7 +122,10 @@ RECIPES = {
         shows_both_house_rules,
     ),
     "free-will": Recipe(
-        Setup(seat("Ada Leo", ""), rules=HouseRules(move="either")), 70, shows_free_will, furthest
+        Setup(seat("Ada Leo", ""), rules=HouseRules(move="either", swap="any")),
+        70,
+        shows_free_will,
+        furthest,
     ),
 }
 

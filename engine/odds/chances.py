@@ -1,10 +1,11 @@
 """Each seat's chance of winning, from any position."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from random import Random
 
+from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import HIEROPHANT
 from engine.events import Choice, Throw
 from engine.odds import free_will
@@ -40,8 +41,9 @@ def estimate(state: State) -> Chances:
     return _model(state)
 
 
+@lru_cache(256)  # looking ahead meets the same few positions again and again
 def _model(state: State) -> Chances:
-    return free_will.chances(state) if state.setup.rules.move == "either" else _race(state)
+    return free_will.chances(state) if state.setup.rules.move == "either" else race(state)
 
 
 def option_chances(state: State) -> dict[str, float]:
@@ -69,11 +71,18 @@ def refine(state: State, games: int, rng: Random) -> Chances:
 
 
 def if_resting(state: State, tile: int) -> Chances:
-    """The chances if this turn ended with the pawn outward on this tile, and nothing acting."""
+    """The chances if this turn ended with the pawn on this tile, and nothing acting."""
+    following = (state.turn + 1) % len(state.pawns)
+    return if_standing(state._replace(turn=following), {state.turn: tile})
+
+
+def if_standing(state: State, tiles: Mapping[int, int]) -> Chances:
+    """The chances if these seats stood on these tiles, and the turn began anew."""
     pawns = list(state.pawns)
-    pawns[state.turn] = Pawn(tile, shield=pawns[state.turn].shield)
-    following = (state.turn + 1) % len(pawns)
-    return _model(state._replace(pawns=tuple(pawns), turn=following, question=None))
+    for seat, tile in tiles.items():
+        homeward = tile == LAST_TILE or (tile > HOME_TILE and pawns[seat].homeward)
+        pawns[seat] = Pawn(tile, homeward, pawns[seat].shield)
+    return _model(state._replace(pawns=tuple(pawns), question=None))
 
 
 def after_options(state: State) -> dict[str, Chances]:
@@ -99,7 +108,3 @@ def blend(outcomes: Iterable[tuple[State, float]]) -> Chances:
     total = sum(weights.values())
     parts = [[chance * weight for chance in estimate(state)] for state, weight in weights.items()]
     return tuple(sum(seat) / total for seat in zip(*parts, strict=True))
-
-
-# Looking ahead meets the same few positions again and again, as at the end of every duel.
-_race = lru_cache(256)(race)

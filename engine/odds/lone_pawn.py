@@ -48,7 +48,7 @@ class LonePawn:
         self._setup = Setup([Player("Walker"), Player("Onlooker")], board, rules)
         self._by_totals = replace(self._setup, rules=replace(rules, move="total"))
         self._waiting: dict[Pawn, Spot] = {}
-        self._walks: dict[tuple[int, bool], Hop] = {}
+        self._walks: dict[tuple[int, bool, bool], Hop] = {}
 
     def usual_spots(self, board: Board, shield: bool) -> Iterator[Spot]:
         """Every spot that a lone pawn's own throws can lead to."""
@@ -122,8 +122,9 @@ class LonePawn:
         return tuple([self._walk(state, Choice(0, option), steps[option]) for option in steps])
 
     def _walk(self, state: State, event: Event, steps: int) -> Hop:
-        """An outward move. It is cached by its landing tile, unless Judgement repeats the throw."""
-        key = state.pawns[0].tile + steps, state.pawns[0].shield
+        """An outward move. Where it began matters only if Judgement repeats the throw."""
+        one_die = isinstance(event, Choice) and event.option != "both"
+        key = state.pawns[0].tile + steps, state.pawns[0].shield, one_die
         if hop := self._walks.get(key):
             return hop
         after, happenings = apply(state, event)

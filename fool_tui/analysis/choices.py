@@ -12,6 +12,7 @@ from engine.refusals import pending
 from fool_tui.storage.recording import Recording
 from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.prompts import option_label
+from fool_tui.words.reasons import reason
 
 # A smaller loss is within the estimate's own error.
 NOTABLE_MISTAKE = 0.01
@@ -33,8 +34,12 @@ class Decision(NamedTuple):
     seat: int
     options: tuple[Option, ...]
     taken: Option
-    turn: int
+    state: State  # before the choice
     own: bool  # False if the clock or a stand-in chose, for which nobody is blamed
+
+    @property
+    def turn(self) -> int:
+        return self.state.turn_number
 
     @property
     def best(self) -> Option:
@@ -48,6 +53,11 @@ class Decision(NamedTuple):
     @property
     def is_mistake(self) -> bool:
         return self.own and self.cost >= NOTABLE_MISTAKE
+
+    @property
+    def reason(self) -> str:
+        """Why the best option was better, if this was a mistake. It is slow, so use a thread."""
+        return reason(self.state, self.best.name, self.taken.name) if self.is_mistake else ""
 
     def verdict(self) -> str:
         """How good the choice was, as a sentence."""
@@ -84,8 +94,16 @@ def weigh(
         )
         for name, chance in (chances or option_chances(state)).items()
     }
-    taken = options[event.option]
-    return Decision(number, event.seat, tuple(options.values()), taken, state.turn_number, own)
+    return Decision(number, event.seat, tuple(options.values()), options[event.option], state, own)
+
+
+def hint_reason(state: State, chances: Mapping[str, float]) -> str:
+    """Why the best option is better than the nearest one that would be a mistake."""
+    best, *others = sorted(chances, key=chances.__getitem__, reverse=True)
+    for option in others:
+        if chances[best] - chances[option] >= NOTABLE_MISTAKE:
+            return reason(state, best, option)
+    return "There is less than a point between the options."
 
 
 def find_mistakes(recording: Recording, after: int = 0) -> Iterator[Decision]:

@@ -46,6 +46,10 @@ class Practice:
         start = "As in the game" if now.taken is then.taken else "Not the best"
         return f"{start}: {now.best.label} was {100 * now.cost:.1f} points better."
 
+    def reason(self) -> str:
+        """Why the best beats this answer, or else the one in the game. Use a thread."""
+        return self._tries[self.place].reason or self.mistakes[self.place].reason
+
     def score(self) -> str:
         tried = self.mistakes[: len(self._tries)]
         mended = sum(not one.is_mistake for one in self._tries)

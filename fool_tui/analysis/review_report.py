@@ -10,7 +10,7 @@ from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
 from engine.refusals import pending
-from fool_tui.analysis.choices import Option, costliest
+from fool_tui.analysis.choices import Option, costliest, decision_at
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
 from fool_tui.storage.recording import Recording
@@ -25,7 +25,7 @@ def review_json(recording: Recording, review: Review) -> Iterator[dict[str, obje
     names = recording.header.setup.names
     for number, event in enumerate(recording.history.events, 1):
         verdict = review.verdicts[number]
-        yield {
+        line: dict[str, object] = {
             "event": number,
             "player": names[event.seat],
             "answered_by": recording.answerer(number),
@@ -34,7 +34,10 @@ def review_json(recording: Recording, review: Review) -> Iterator[dict[str, obje
             "mistake": verdict.mistake if recording.is_own(number) else 0.0,
             "best": verdict.best,
             "turning_point": number in review.turning_points,
-        } | ({"options": verdict.options} if verdict.options else {})
+        }
+        if decision := decision_at(recording, number, verdict.options):
+            line |= {"options": verdict.options, "reason": decision.reason or None}
+        yield line
 
 
 def event_table(recording: Recording, review: Review) -> Iterator[Text]:
@@ -95,14 +98,15 @@ def summary(recording: Recording, review: Review, ink: Ink) -> Iterator[Text]:
 
 
 def _worst_mistakes(recording: Recording, review: Review) -> Iterator[Text]:
-    history = recording.history
+    names = recording.header.setup.names
     if mistakes := costliest(recording, review.verdicts):
         yield from heading("The costliest choices")
     for mistake in mistakes:
-        before = history.steps[mistake.number - 1].state
-        chose = f"{history.setup.names[mistake.seat]} chose {_option(before, mistake.taken)}"
+        before = mistake.state
+        chose = f"{names[mistake.seat]} chose {_option(before, mistake.taken)}"
         better = f"{_option(before, mistake.best)} was {100 * mistake.cost:.1f} points better"
         yield from paragraph(f"Turn {mistake.turn}: {chose}; {better}.", 2)
+        yield from paragraph(mistake.reason, 4)
 
 
 def _option(state: State, option: Option) -> str:

@@ -12,7 +12,7 @@ from fool_tui.analysis.batch import Plan
 from fool_tui.analysis.heat_map import heat_map
 from fool_tui.analysis.intervals import Interval
 from fool_tui.analysis.printing import Ink, bar, heading, paragraph
-from fool_tui.analysis.tally import Tally
+from fool_tui.analysis.tally import EARLY, Tally
 from fool_tui.words.phrases import points
 from fool_tui.words.tiles import tile_title
 
@@ -40,6 +40,8 @@ def simulation_json(plan: Plan, tally: Tally, wanted: int) -> dict[str, object]:
         "seat_intervals": [tally.seat_share(seat)[1:] for seat in seats],
         "strategy_wins": [tally.strategy_share(place).value for place in seats],
         "strategy_intervals": [tally.strategy_share(place)[1:] for place in seats],
+        "changes_of_lead": tally.changes_of_lead,
+        "early_choices_that_count": early.value if (early := tally.early_choices) else None,
         "landings": {tile: tally.landings[tile] for tile in range(FIRST_TILE, LAST_TILE + 1)},
         "tiles": [_tile_json(plan, tally, tile) for tile in sorted(plan.board.special)],
     }
@@ -62,6 +64,7 @@ def simulation_text(plan: Plan, tally: Tally, wanted: int, ink: Ink) -> Iterator
         return
     yield from _lengths(plan, tally, ink)
     yield from _wins(plan, tally, ink)
+    yield from _drama(tally)
     yield from heading("Landings", "on each tile, in an average game")
     yield from heat_map(plan.board, tally, ink)
     yield from _tiles("Cards", sorted(CARD_AT), plan, tally, ink)
@@ -76,7 +79,7 @@ def simulation_text(plan: Plan, tally: Tally, wanted: int, ink: Ink) -> Iterator
 
 
 def _introduction(plan: Plan, tally: Tally, wanted: int) -> Iterator[Text]:
-    games = f"{tally.games:,} game{'s' * (tally.games != 1)}"
+    games = "1 game" if tally.games == 1 else f"{tally.games:,} games"
     title = f"{games} of {len(plan.strategies)} players on {plan.board.name}"
     yield from paragraph(title, style="bold")
     rules = ", ".join(f"{name}={value}" for name, value in plan.rules.as_mapping().items())
@@ -122,6 +125,16 @@ def _wins(plan: Plan, tally: Tally, ink: Ink) -> Iterator[Text]:
     if _mixed(plan) and plan.rotate:
         yield from heading("Wins by bot", "each took every seat in turn")
         yield from _shares(plan.strategies, [tally.strategy_share(place) for place in seats], ink)
+
+
+def _drama(tally: Tally) -> Iterator[Text]:
+    if tally.changes_of_lead is None:
+        return
+    yield from heading("Leads and choices", f"in {tally.drama['games']:,} of the games")
+    yield from paragraph(f"The lead changes {tally.changes_of_lead:.1f} times a game.", 2)
+    if early := tally.early_choices:
+        share = f"{early.value:.1%} ({early.low:.1%} to {early.high:.1%})"
+        yield from paragraph(f"{share} of the choices before tile {EARLY} are worth a point.", 2)
 
 
 def _shares(labels: Sequence[str], shares: list[Interval], ink: Ink) -> Iterator[Text]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, fields
 from itertools import accumulate
+from typing import Literal
 
 from fool_tui.analysis.intervals import Interval, mean, share
 
@@ -10,6 +11,10 @@ from fool_tui.analysis.intervals import Interval, mean, share
 WORTH_UNITS = 1_000_000
 # Fewer samples than this say too little about a tile to be shown.
 MIN_WORTH_SAMPLES = 10
+# A choice is early while the moving pawn is before this tile.
+EARLY = 35
+
+Drama = Literal["games", "leads", "early", "counted"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,8 @@ class Tally:
     lengths: Counter[int] = field(default_factory=Counter)  # games, by their turns
     seat_wins: Counter[int] = field(default_factory=Counter)
     strategy_wins: Counter[int] = field(default_factory=Counter)  # by place in the plan
+    # Of the weighed games: their number, changes of lead, early choices, and those that counted.
+    drama: Counter[Drama] = field(default_factory=Counter)
     landings: Counter[int] = field(default_factory=Counter)  # by tile, as are all below
     acts: Counter[int] = field(default_factory=Counter)
     worth_samples: Counter[int] = field(default_factory=Counter)
@@ -68,6 +75,15 @@ class Tally:
 
     def strategy_share(self, place: int) -> Interval:
         return share(self.strategy_wins[place], self.finished)
+
+    @property
+    def changes_of_lead(self) -> float | None:
+        return self.drama["leads"] / self.drama["games"] if self.drama["games"] else None
+
+    @property
+    def early_choices(self) -> Interval | None:
+        """The share of early choices whose best and worst options are a point or more apart."""
+        return share(self.drama["counted"], self.drama["early"]) if self.drama["early"] else None
 
     def worth(self, tile: int) -> Interval | None:
         """What this tile adds to the lander's chance of winning, beyond a plain one there."""

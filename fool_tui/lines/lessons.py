@@ -26,7 +26,9 @@ def option_lines(decision: Decision) -> list[str]:
 def choice_lines(recording: Recording, number: int) -> list[str]:
     """The options and the verdict if the event is a choice, or else no lines."""
     decision = decision_at(recording, number)
-    return [*option_lines(decision), decision.verdict()] if decision else []
+    if decision is None:
+        return []
+    return [*option_lines(decision), f"{decision.verdict()} {decision.reason}".strip()]
 
 
 def what_else(recording: Recording, number: int) -> list[str]:
@@ -43,7 +45,7 @@ def mistake_lines(recording: Recording) -> list[str]:
     names = recording.header.setup.names
     return [
         f"Turn {one.turn}, event {one.number}: {names[one.seat]} chose {one.taken.label}; "
-        f"{one.best.label} was {100 * one.cost:.1f} points better."
+        f"{one.best.label} was {100 * one.cost:.1f} points better. {one.reason}"
         for one in find_mistakes(recording)
     ] or ["Nobody made a mistake."]
 
@@ -74,7 +76,7 @@ async def try_again(channel: Channel, recording: Recording, name: str) -> None:
                     channel.send("Back in the replay.")
                     return
                 channel.send(f"Sorry, {error}.")
-        channel.send(practice.feedback(), *option_lines(practice.answered))
+        channel.send(practice.feedback(), practice.reason(), *option_lines(practice.answered))
         practice.go_on()
     channel.send(practice.score(), "Back in the replay.")
 

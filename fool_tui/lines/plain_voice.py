@@ -164,7 +164,7 @@ class PlainVoice(Voice):
             if line := tell(happening, step):
                 text = line.text(setup.names)
                 if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
-                    text += f" The card says: {card_effect(CARD_AT[happening.tile])}"
+                    text += f" The card says: {card_effect(CARD_AT[happening.tile], setup.rules)}"
                 self.channel.send(*([""] if line.tone == "turn" else []), text)
 
 

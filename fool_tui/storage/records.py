@@ -19,7 +19,7 @@ from engine.rules import RULES_VERSION, version_needed
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL
 from fool_tui.storage.errors import FileError, show_path, too_new
 from fool_tui.storage.frames import Record
-from fool_tui.storage.released import UNSTATED_RULES, upgrade
+from fool_tui.storage.released import stated_in_full, upgrade
 
 T = TypeVar("T")
 
@@ -131,7 +131,7 @@ def pack_rules(rules: HouseRules) -> RulesRecord:
 
 
 def unpack_rules(rules: RulesRecord) -> HouseRules:
-    return HouseRules.from_mapping(UNSTATED_RULES | rules)
+    return HouseRules.from_mapping(stated_in_full(rules))
 
 
 class SetupRecord(Struct, frozen=True):

@@ -10,6 +10,12 @@ UNSTATED_RULES = {"ending": "bounce", "death": "override", "move": "total"}
 _CHANGES_IN_PROOFS = ("resigned", "stand_in", "returned", "took_win")
 
 
+def stated_in_full(rules: dict[str, str]) -> dict[str, str]:
+    """Before there was a rule `swap`, one die was enough. In Classic it never mattered."""
+    swap = "any" if rules.get("move") == "either" else "both"
+    return UNSTATED_RULES | {"swap": swap} | rules
+
+
 def upgrade(record: Record) -> Record:
     """A game file's record as it would be written today."""
     match record.get("type"):

@@ -1,8 +1,15 @@
-"""The end of the race in words: which throws win, who may win next, and who only seems near."""
+"""The end of the race in words: which throws win, what rivals threaten, and who only seems near."""
 
 from engine import Pawn, State
 from engine.board import HOME_TILE, LAST_TILE
-from engine.outlook import PAIRS, Throws, faces_matter, next_roll, throws_that_win
+from engine.outlook import (
+    PAIRS,
+    chance_of_swap,
+    chance_of_win,
+    faces_matter,
+    next_throw,
+    throws_that_win,
+)
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.phrases import either, percent, with_article
 
@@ -16,21 +23,39 @@ def winning_throws(state: State, verb: str = "wins") -> str | None:
         which = _pairs({faces for faces, _ in winners})
     else:
         which = with_article(either([str(sum(faces)) for faces, _ in winners]))
-    return f"{which[0].upper()}{which[1:]} {verb}: {_chance(winners)}"
+    return f"{which[0].upper()}{which[1:]} {verb}: {_percent(sum(chance for _, chance in winners))}"
 
 
 def threats(state: State, seat: int) -> list[Sentence]:
-    """A warning for each rival who can win with their next roll, the likeliest first."""
+    """A warning for each rival whose next roll can win, and then for each that can swap this seat
+    back. The likeliest come first.
+    """
     if state.question is None:
         return []
-    rolls = {rival: next_roll(state, rival) for rival in range(len(state.pawns)) if rival != seat}
-    winners = {rival: throws_that_win(roll) for rival, roll in rolls.items() if roll}
-    likeliest = sorted(winners, key=lambda rival: -sum(chance for _, chance in winners[rival]))
+    rivals = [rival for rival in range(len(state.pawns)) if rival != seat]
+    dangers = {
+        "win": {rival: chance_of_win(state, rival) for rival in rivals},
+        "swap with you": {rival: chance_of_swap(state, rival, seat) for rival in rivals},
+    }
     return [
-        Sentence("note", f"{{{rival}}} can win next: {_chance(winners[rival])}", (rival,))
-        for rival in likeliest
-        if winners[rival]
+        Sentence("note", f"{{{rival}}} can {deed} next: {_percent(chances[rival])}", (rival,))
+        for deed, chances in dangers.items()
+        for rival in sorted(rivals, key=chances.__getitem__, reverse=True)
+        if chances[rival]
     ]
+
+
+def goal(state: State, seat: int) -> str:
+    """On the last tiles, where a pawn's number alone doesn't say how near it is to winning."""
+    pawn = state.pawns[seat]
+    if seat == state.winner:
+        return "wins"
+    if not pawn.homeward:
+        return f"{LAST_TILE} first" if pawn.tile >= HOME_TILE else ""
+    if state.question is None or (roll := next_throw(state, seat)) is None:
+        return ""
+    totals = [str(sum(faces)) for faces, _ in throws_that_win(roll)]
+    return f"needs {'/'.join(totals)}" if totals else "too near"
 
 
 def not_home_yet(pawn: Pawn) -> str | None:
@@ -40,8 +65,8 @@ def not_home_yet(pawn: Pawn) -> str | None:
     return f"Still outward: touch {LAST_TILE}, then stop on {HOME_TILE}"
 
 
-def _chance(throws: Throws) -> str:
-    return percent(round(sum(chance for _, chance in throws), 9))
+def _percent(chance: float) -> str:
+    return percent(round(chance, 9))  # a sum of all the throws can fall just short of 1
 
 
 def _pairs(winners: set[tuple[int, ...]]) -> str:

@@ -102,6 +102,7 @@ _FIZZLES = {
     "no free tile": "No plain tile is free, so {} rests.",
     "has shield": "{} has a shield already.",
     "overshoot": f"That would pass {HOME_TILE}, so {{}} stays.",
+    "asleep": "The card sleeps: a swap needs both dice, and {} took one.",
 }
 
 

@@ -17,25 +17,35 @@ _CROWD_MOVES: dict[h.Cause, str] = {
     cards.SUN: "the others go 1 back",
 }
 _NEXT = {"roll": "roll again", "arrow": "throw one die", "player": "choose a player"}
-_THEN = "\0"  # follows a tile's name, and becomes a colon; no player's name can hold it
+_THEN = "\0"  # follows a tile's name; no player's name can hold it
 
 
 def option_outcome(state: State, option: str) -> str:
-    question = pending(state)
-    after, happenings = apply(state, Choice(question.seat, option))
+    """Such as "to 6, footstep 3: on to 9, duel with Bob", or for a card's choice "Cy to 25"."""
+    if pending(state).about == "move":
+        return ": ".join(_route(state, option))
+    return _ends(state, option, _rest_of_turn(state, option)[0])
+
+
+def what_follows(state: State, option: str) -> str:
+    """What the last tile that the option's move meets would do: "roll again"."""
+    return _route(state, option)[-1]
+
+
+def _rest_of_turn(state: State, option: str) -> tuple[list[h.Happening], Question | None]:
+    """What the option brings about, and the next question if that is in the same turn."""
+    after, happenings = apply(state, Choice(pending(state).seat, option))
     turn = list(takewhile(lambda each: not isinstance(each, h.TurnBegan), happenings))
-    if question.about == "move":
-        asked_next = after.question if len(turn) == len(happenings) else None
-        return _route(state, turn, asked_next)
-    return _ends(state, option, turn)
+    return turn, after.question if len(turn) == len(happenings) else None
 
 
-def _route(state: State, turn: list[h.Happening], asked_next: Question | None) -> str:
-    """Each tile on the way, and what it does: "to 6, footstep: on to 9, duel with Bob"."""
+def _route(state: State, option: str) -> list[str]:
+    """The move in stretches, each of which but the last ends with a tile that acts."""
+    turn, asked_next = _rest_of_turn(state, option)
     pieces = [piece for happening in turn for piece in _pieces(state, happening)]
     if asked_next and asked_next.about in _NEXT:
         pieces.append(_NEXT[asked_next.about])
-    return ", ".join(dict.fromkeys(pieces)).replace(f"{_THEN}, ", ": ").removesuffix(_THEN)
+    return ", ".join(dict.fromkeys(pieces)).removesuffix(_THEN).split(f"{_THEN}, ")
 
 
 def _pieces(state: State, happening: h.Happening) -> Iterator[str]:
@@ -59,6 +69,8 @@ def _pieces(state: State, happening: h.Happening) -> Iterator[str]:
         case h.Turned(homeward=homeward):
             if mine:
                 yield "turn for home" if homeward else "outward again"
+        case h.Fizzled(reason="asleep"):
+            yield "asleep, a swap needs both dice"
         case h.Fizzled():
             yield "no effect"
         case h.ShieldGained():

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine import Step, cards
 from engine import happenings as h
+from engine.board import LAST_TILE
 from engine.cards import CARD_AT, Card
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.tiles import in_sentence, short_name
@@ -47,18 +48,26 @@ def _span(steps: Sequence[Step], seat: int) -> tuple[int, int]:
 
 
 def _own_turn(happenings: list[h.Happening], seat: int, start: int) -> Sentence:
-    end, met = start, []
+    tiles, met = [start], []
     for happening in happenings:
         match happening:
             case h.Moved() if happening.seat == seat:
-                end = happening.end
+                tiles += happening.path
             case h.Swapped():
-                end = happening.tile
+                tiles.append(happening.tile)
             case h.TileActed(tile=tile) if happening.seat == seat and tile in CARD_AT:
                 met.append(short_name(CARD_AT[tile]))
+            case h.Fizzled(reason="asleep"):
+                met[-1] += " asleep"
             case h.DuelBegan():
                 met.append("a duel")
-    went = f"stayed on {end}" if end == start else f"went from {start} to {end}"
+    furthest = max(tiles, key=lambda tile: abs(tile - start))
+    if tiles[-1] != start:
+        went = f"went from {start} to {tiles[-1]}"
+    elif furthest != start:
+        went = f"went from {start} to {furthest} and back to {start}"
+    else:
+        went = f"stayed on {start}"
     remarks = f" ({', '.join(dict.fromkeys(met))})" if met else ""
     return Sentence("move", f"You {went}{remarks}.", (seat,))
 
@@ -73,12 +82,17 @@ def _befell(happenings: list[h.Happening], seat: int, actor: int) -> Iterator[Se
 
     for happening in happenings:
         match happening:
-            case h.Swapped(other=other, tile=start, other_tile=end) if other == seat:
+            case h.Swapped(other=other, tile=start, other_tile=end) if (
+                other == seat and start != end
+            ):
                 words = f"{by(happening.cause)} swapped you from {start} to {end}."
             case _ if happening.seat != seat:
                 continue
+            case h.Moved(end=end, bounced=True) if happening.start < LAST_TILE:
+                words = f"{by(happening.cause)} moved you to {LAST_TILE} and back to {end}."
             case h.Moved(start=start, end=end) if start != end:
-                words = f"{by(happening.cause)} moved you {'back ' * (end < start)}to {end}."
+                way = "back to" if end < start else "to"
+                words = f"{by(happening.cause)} moved you {way} {end}."
             case h.ShieldSpent(cause=cause):
                 words = f"Your shield stopped {by(cause)}."
             case h.TurnSkipped(cause=cause):

@@ -6,7 +6,7 @@ from engine import Board, HouseRules, cards
 from engine.board import FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.house_rules import HOUSE_RULES
 from engine.setup import MAX_PLAYERS, MIN_PLAYERS
-from fool_tui.words.tiles import card_effect, tile_title
+from fool_tui.words.tiles import card_effect, card_meaning, tile_title
 
 
 class Section(NamedTuple):
@@ -36,6 +36,14 @@ _DEATHS = {
     "override": "It takes any pawn that stops here, even a shifted one, and no shield helps.",
     "ordinary": "Only a landing wakes it, and a shield cancels it.",
 }
+_SWAPS = {
+    "both": (
+        "A swap needs both dice, so that nobody can creep up on one. After you take one die, and "
+        "until the next throw, the Magician and Justice sleep, even if a footstep or the "
+        "Hierophant brings you to them."
+    ),
+    "any": "The Magician and Justice swap after one die, as they do after both.",
+}
 _FINE_PRINT = {
     cards.MAGICIAN: "Shields and what is owed stay with their owners.",
     cards.HIEROPHANT: "It counts anyone's, even one that a shield blocked, but never itself.",
@@ -52,7 +60,7 @@ _FINE_PRINT = {
 def rule_sections(board: Board, rules: HouseRules) -> list[Section]:
     return [
         _in_a_minute(rules),
-        *([_free_will()] if rules.move == "either" else []),
+        *([_free_will(rules)] if rules.move == "either" else []),
         _going_home(rules),
         _landing(),
         _footsteps_and_arrows(board),
@@ -83,12 +91,13 @@ def _in_a_minute(rules: HouseRules) -> Section:
     return Section("In a minute", paragraphs, [])
 
 
-def _free_will() -> Section:
+def _free_will(rules: HouseRules) -> Section:
     paragraphs = [
         "You choose after every roll on the way out, a roll again included. With doubles the "
         "choice is one die or both. A homeward roll, an arrow's die and a duel leave no choice.",
         "A roll that Temperance or the Devil holds asks only that card's question, about the "
         "total. Judgement repeats the total of both dice, whichever you took.",
+        _SWAPS[rules.swap],
     ]
     return Section(MOVE_NAMES["either"], paragraphs, [])
 
@@ -146,10 +155,10 @@ def _cards(rules: HouseRules) -> Section:
         "moved meanwhile."
     ]
     fine_print = _FINE_PRINT | {cards.DEATH: _DEATHS[rules.death]}
-    table = [
-        (f"{card.tile} {card.name}", f"{card_effect(card)} {fine_print.get(card, '')}".strip())
-        for card in cards.ARCANA
-    ]
+    table = []
+    for card in cards.ARCANA:
+        parts = card_effect(card, rules), fine_print.get(card), f"In tarot: {card_meaning(card)}"
+        table.append((f"{card.tile} {card.name}", " ".join(filter(None, parts))))
     return Section("The cards", paragraphs, table)
 
 

@@ -29,6 +29,31 @@ _EFFECTS = {
     cards.JUDGEMENT: "Go forward by your last throw once more.",
     cards.WORLD: "Going out, leap to 86. Coming home, stop here to win.",
 }
+# What each card has long stood for, to those who read them.
+_MEANINGS = {
+    cards.FOOL: "A light heart at the start of the road.",
+    cards.MAGICIAN: "Skill and will that make things happen.",
+    cards.HIGH_PRIESTESS: "What you know only by keeping still.",
+    cards.EMPRESS: "Plenty, and care for all that grows.",
+    cards.EMPEROR: "Order, and the power to keep it.",
+    cards.HIEROPHANT: "Custom, handed down and followed.",
+    cards.LOVERS: "A bond, and the choice that makes it.",
+    cards.CHARIOT: "Victory for a firm hand on the reins.",
+    cards.STRENGTH: "Courage that tames by gentleness.",
+    cards.HERMIT: "A slow search, alone, by a small light.",
+    cards.WHEEL: "Luck turns, and nobody stays on top.",
+    cards.JUSTICE: "Each deed is weighed, and repaid.",
+    cards.HANGED_MAN: "Let go, and see it the other way up.",
+    cards.DEATH: "One thing ends so another can begin.",
+    cards.TEMPERANCE: "Patience, and the right measure.",
+    cards.DEVIL: "A craving that has become a chain.",
+    cards.TOWER: "What was built on pride falls at a stroke.",
+    cards.STAR: "Hope, when the storm has passed.",
+    cards.MOON: "Dreams and fears in a doubtful light.",
+    cards.SUN: "Joy, with nothing to hide.",
+    cards.JUDGEMENT: "A call to rise and answer for the past.",
+    cards.WORLD: "The circle closed, the journey whole.",
+}
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
 
@@ -45,8 +70,29 @@ def in_sentence(card: Card) -> str:
     return "the Wheel" if card == cards.WHEEL else card.name.replace("The ", "the ")
 
 
-def card_effect(card: Card) -> str:
+def tile_in_sentence(board: Board, tile: int) -> str:
+    """What can befall a pawn there. On a plain tile, that is a duel."""
+    if tile in CARD_AT:
+        return in_sentence(CARD_AT[tile])
+    if tile in board.arrows:
+        return f"the {board.arrows[tile]} arrow on {tile}"
+    return f"the footstep on {tile}" if tile in board.footsteps else f"a duel on {tile}"
+
+
+def card_effect(card: Card, rules: HouseRules) -> str:
+    if card in cards.SWAPS and (rules.move, rules.swap) == ("either", "both"):
+        return f"{_EFFECTS[card]} Sleeps if you took one die."
     return _EFFECTS[card]
+
+
+def card_meaning(card: Card) -> str:
+    return _MEANINGS[card]
+
+
+def card_text(card: Card, rules: HouseRules) -> str:
+    """All that a card says, where there is room for it."""
+    rule = f" {HOUSE_RULES['death'][rules.death]}" if card == cards.DEATH else ""
+    return f"{card_effect(card, rules)}{rule} In tarot: {card_meaning(card)}"
 
 
 def tile_title(board: Board, tile: int) -> str:
@@ -64,10 +110,8 @@ def tile_title(board: Board, tile: int) -> str:
 
 
 def tile_effect(board: Board, rules: HouseRules, tile: int) -> str:
-    if tile == cards.DEATH.tile:
-        return f"{card_effect(cards.DEATH)} {HOUSE_RULES['death'][rules.death]}"
     if tile in CARD_AT:
-        return card_effect(CARD_AT[tile])
+        return card_text(CARD_AT[tile], rules)
     if tile in board.footsteps:
         return f"Go {board.footsteps[tile]} more, the way you were walking."
     if tile in board.arrows:

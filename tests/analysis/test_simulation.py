@@ -1,4 +1,5 @@
 from collections import deque
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from engine import Board, History, Player, Setup, cards, make_bot
 from engine.happenings import TileActed, TurnBegan
 from engine.rollouts import next_event
+from engine.standings import progress
 from fool_tui.analysis.batch import WEIGH_TURNS, Plan, play_batch
 from fool_tui.analysis.intervals import mean, share
 from fool_tui.analysis.simulation import simulate
@@ -74,6 +76,23 @@ def test_worth_tells_a_gift_from_a_penalty():
     assert tally.worth(cards.DEATH.tile).high < tally.worth(cards.HIGH_PRIESTESS.tile).low
     assert tally.worth(cards.HIGH_PRIESTESS.tile).high < 0 < tally.worth(cards.WHEEL.tile).low
     assert tally.worth(5) is None
+
+
+def test_changes_of_lead_are_counted_between_the_ends_of_turns():
+    history, rng = (
+        History(Setup([Player("A"), Player("B")])),
+        Random("fools-journey simulation 1 0"),
+    )
+    while history.state.question:
+        history.append(next_event(history.state, rng))
+    ends = [
+        [progress(pawn) for pawn in after.state.pawns]
+        for before, after in pairwise(history.steps)
+        if after.state.turn_number > before.state.turn_number or after.state.winner is not None
+    ]
+    leaders = [one > two for one, two in ends if one != two]
+    changes = sum(one != two for one, two in pairwise(leaders))
+    assert play_batch(Plan(("casual", "casual"), 1), range(1)).changes_of_lead == changes > 0
 
 
 def test_intervals_match_worked_values():

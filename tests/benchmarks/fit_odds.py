@@ -1,13 +1,15 @@
-"""Fit the network of `engine.odds.free_will.crowd`: python -m tests.benchmarks.fit_odds
+"""Fit the network of `engine.odds.free_will.crowd`: python -m tests.benchmarks.fit_odds both
 
-It rewrites engine/odds/free_will/weights.py, in about five minutes of one core. In each round,
-expert bots with the weights so far play on new random boards, and the network learns to predict
-its own later estimates and, in the end, the winner (temporal-difference learning). No shipped
-board takes part, so all of those can be used to test it.
+It rewrites the weights for that value of the house rule `swap`, in about five minutes of one core.
+In each round, expert bots with the weights so far play on new random boards, and the network learns
+to predict its own later estimates and, in the end, the winner (temporal-difference learning). No
+shipped board takes part, so all of those can be used to test it.
 """
 
+import sys
 from pathlib import Path
 from random import Random
+from textwrap import wrap
 
 import numpy as np
 
@@ -39,10 +41,10 @@ def random_board(rng):
     return Board("Random", footsteps, arrows)
 
 
-def random_rules(rng):
+def random_rules(rng, swap):
     values = {name: list(HOUSE_RULES[name]) for name in ("ending", "death")}
     drawn = {name: rng.choice([each[0], *each]) for name, each in values.items()}
-    return HouseRules(**drawn, move="either")
+    return HouseRules(**drawn, move="either", swap=swap)
 
 
 class Positions:
@@ -123,10 +125,10 @@ class Network:
         return list(zip(outward.tolist(), map(tuple, inward.T.tolist()), strict=True))
 
 
-def play_round(rng):
+def play_round(rng, swap):
     positions = Positions()
     for count in TABLES:
-        board, rules = random_board(rng), random_rules(rng)
+        board, rules = random_board(rng), random_rules(rng, swap)
         crowd = Crowd(board, rules, count)
         for number in range(GAMES):
             # People leave pawns where experts wouldn't, so some games begin from anywhere.
@@ -136,33 +138,38 @@ def play_round(rng):
     return positions.arrays()
 
 
-def write(units):
+def write(networks):
     lines = [
-        '"""The network of `crowd`, as written by `python -m tests.benchmarks.fit_odds`."""',
+        '"""The networks of `crowd`, as written by `python -m tests.benchmarks.fit_odds`."""',
         "",
-        "# For each hidden unit, its weight in the score and its weight for each input.",
-        "UNITS: list[tuple[float, tuple[float, ...]]] = [",
+        "# A hidden unit's weight in the score, and its weight for each input.",
+        "Unit = tuple[float, tuple[float, ...]]",
+        "# By the house rule `swap`.",
+        "UNITS: dict[str, list[Unit]] = {",
     ]
-    for outward, inward in units:
-        rows = [", ".join(map(str, inward[at : at + 8])) for at in range(0, len(inward), 8)]
-        lines += [f"    ({outward}, (", *(f"        {row}," for row in rows), "    )),"]
-    Path(weights.__file__).write_text("\n".join([*lines, "]  # fmt: skip", ""]))
+    for swap, units in networks.items():
+        lines.append(f'    "{swap}": [')
+        for unit in units:
+            if unit[0]:  # some units die in training
+                lines += wrap(f"{unit},", 100, initial_indent=" " * 8, subsequent_indent=" " * 9)
+        lines.append("    ],")
+    Path(weights.__file__).write_text("\n".join([*lines, "}  # fmt: skip", ""]))
 
 
-def main():
+def main(swap):
     rng, rounds, network = Random("fit"), [], None
-    weights.UNITS = []
+    weights.UNITS[swap] = []
     for number in range(1, ROUNDS + 1):
-        rounds = [*rounds, play_round(rng)][-min(KEPT_ROUNDS, 1 + number // 2) :]
+        rounds = [*rounds, play_round(rng, swap)][-min(KEPT_ROUNDS, 1 + number // 2) :]
         arrays = [np.concatenate(each) for each in zip(*rounds, strict=True)]
         network = network or Network(arrays[0].shape[-1])
         rates = [0.01] * 6 + [0.003] * 3 + [0.001]
         for rate in rates + [0.001, 0.0003, 0.0001] * 2 * (number == ROUNDS):
             network.learn(*arrays, rate)
-        weights.UNITS = network.units()
+        weights.UNITS[swap] = network.units()
         write(weights.UNITS)
         print(f"round {number} of {ROUNDS}: {len(arrays[0]):,} positions", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

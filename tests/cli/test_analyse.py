@@ -116,3 +116,11 @@ def test_a_lead_that_the_dice_only_cut_is_not_put_down_to_them():
     assert reviewed.chances[-1][0] > 0.5
     verdict, _ = dice_and_choices(reviewed, history.setup.names)
     assert verdict == "Ann's lead came from the starting position."
+
+
+def test_a_mistake_has_its_reason_in_every_report(save):
+    path = save(played(setup_of(Ann=40, Bob=70, rules={"move": "either"}), "1 2", "low"))
+    reason = "Moving 3 reaches Justice (swap with Bob on 70)."
+    assert messages(run_fool("analyse", path, "--json").stdout)[1]["reason"] == reason
+    assert reason in run_fool("analyse", path).stdout
+    assert reason in run_fool("export", path, "--format", "html").stdout

@@ -2,12 +2,13 @@ from itertools import product
 
 import pytest
 
-from engine import Choice, HouseRules, Refusal, apply, cards
+from engine import Board, Choice, HouseRules, Refusal, apply, cards
 from engine.outlook import option_tiles, reach
 from fool_tui.storage.records import Header, pack_header, unpack_header
 from fool_tui.words.narrator import story
 from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.prompts import option_label
+from fool_tui.words.tiles import card_effect
 from tests.support.games import position, setup_of
 
 FREE = {"move": "either"}
@@ -62,8 +63,7 @@ def test_each_option_has_a_tile():
         ((1, 50), "to 3"),
         ((2, 50), "to 4, the Fool: roll again"),
         ((4, 9), "to 6, footstep 3: on to 9, duel with Bob"),
-        ((6, 50), "to 8, the Magician: swap with Bob on 50"),
-        ((6, 50, 60), "to 8, the Magician: choose a player"),
+        ((6, 50), "to 8, the Magician: asleep, a swap needs both dice"),
         ((8, 50), "to 10, forward arrow: throw one die"),
         ((11, 50), "to 13, the High Priestess: sit out a turn"),
         ((47, 50), "to 49, Death: back to 1"),
@@ -77,10 +77,55 @@ def test_an_option_says_where_the_pawn_ends_and_what_happens_there(starts, outco
     assert option_outcome(state.state, "low") == outcome
 
 
-def test_only_free_will_is_stored_as_newer():
-    classic = pack_header(Header(setup_of(Ann=1, Bob=1)))
-    assert classic["rules_version"] == 1
-    assert classic["rules"]["move"] == "total"
-    free = pack_header(Header(setup_of(Ann=1, Bob=1, rules=FREE)))
-    assert free["rules_version"] == 2
-    assert unpack_header(free).setup.rules == HouseRules(move="either")
+def test_the_magician_is_woken_by_both_dice_or_by_the_house_rule():
+    both = position("2 3", Ann=3, Bob=50, rules=FREE).state
+    assert option_outcome(both, "both") == "to 8, the Magician: swap with Bob on 50"
+    one = position("2 3", Ann=6, Bob=50, Cy=60, rules=FREE | {"swap": "any"}).state
+    assert option_outcome(one, "low") == "to 8, the Magician: choose a player"
+
+
+def test_a_swap_sleeps_at_the_end_of_a_footstep_and_the_log_says_why():
+    step = position("1 4", "low", Ann=40, Bob=70, rules=FREE, board=Board("B", {41: 2}))
+    assert (step.state.tiles, step.state.last_special) == ({"Ann": 43, "Bob": 70}, 43)
+    assert "The card sleeps: a swap needs both dice, and Ann took one." in story(step)
+
+
+def test_a_swap_sleeps_when_the_hierophant_copies_it_after_one_die():
+    assert position("1 4", "low", Ann=22, Bob=70, rules=FREE, last=8).state.tiles["Ann"] == 23
+
+
+def test_the_next_throw_wakes_a_swap():
+    arrow = {"board": Board("B", arrows={41: "forward"}), "rules": FREE}
+    assert position("1 4", "low", "2", Ann=40, Bob=70, **arrow).state.tiles["Ann"] == 70
+    assert (
+        position("1 4", "low", "1 2", "both", Ann=39, Bob=70, rules=FREE).state.tiles["Ann"] == 70
+    )
+
+
+def test_half_a_roll_is_no_single_die():
+    owing = {0: {"owed": cards.TEMPERANCE}}
+    assert position("2 4", "half", Ann=40, Bob=70, rules=FREE, pawns=owing).state.tiles["Ann"] == 70
+
+
+@pytest.mark.parametrize(
+    ("rules", "sleeps"), [({}, False), (FREE, True), (FREE | {"swap": "any"}, False)]
+)
+def test_a_card_says_when_it_sleeps(rules, sleeps):
+    for card in cards.SWAPS:
+        assert ("Sleeps" in card_effect(card, HouseRules(**rules))) == sleeps
+
+
+@pytest.mark.parametrize(
+    ("stored", "rules", "version"),
+    [
+        ({"move": "either"}, HouseRules(move="either", swap="any"), 2),
+        ({"move": "either", "swap": "both"}, HouseRules(move="either"), 3),
+        ({}, HouseRules(), 1),
+    ],
+)
+def test_free_will_that_was_stored_without_the_rule_swaps_on_one_die(stored, rules, version):
+    record = pack_header(Header(setup_of(Ann=1, Bob=1)))
+    header = unpack_header(record | {"rules": stored})
+    assert header.setup.rules == rules
+    assert pack_header(header)["rules_version"] == version
+    assert unpack_header(pack_header(header)).setup.rules == rules

@@ -6,6 +6,7 @@ import pytest
 
 from engine import Board, Pawn, cards, make_bot, start
 from engine.cards import CLAIMS
+from engine.house_rules import HOUSE_RULES
 from engine.odds import estimate, free_will, option_chances, refine, review
 from engine.odds.chances import after_throws, blend
 from engine.odds.free_will import weights
@@ -20,21 +21,24 @@ FREE = {"move": "either"}
 EXPERT = make_bot("expert")
 
 
-def choice(*answers, **starts):
-    return EXPERT.decide(position(*answers, rules=FREE, **starts).state, Random(1))
+def choice(*answers, swap="both", **starts):
+    state = position(*answers, rules=FREE | {"swap": swap}, **starts).state
+    return EXPERT.decide(state, Random(1))
 
 
 @pytest.mark.parametrize(("ann", "bob"), [(1, 1), (38, 70), (70, 38), (44, 80), (78, 86), (85, 83)])
-def test_a_position_of_two_is_worth_the_mean_of_its_throws(ann, bob):
-    state = start(setup_of(Ann=ann, Bob=bob, rules=FREE))
+@pytest.mark.parametrize("swap", ["both", "any"])
+def test_a_position_of_two_is_worth_the_mean_of_its_throws(ann, bob, swap):
+    state = start(setup_of(Ann=ann, Bob=bob, rules=FREE | {"swap": swap}))
     assert estimate(state) == pytest.approx(blend(after_throws(state)), abs=0.002)
 
 
 @pytest.mark.parametrize(
     "starts", [{"Ann": 38, "Bob": 78}, {"Ann": 85, "Bob": 60}, {"Ann": 76, "Bob": 85, "Cy": 40}]
 )
-def test_the_estimate_agrees_with_rollouts_by_experts(starts):
-    state, rng = start(setup_of(rules=FREE, **starts)), Random(1)
+@pytest.mark.parametrize("swap", ["both", "any"])
+def test_the_estimate_agrees_with_rollouts_by_experts(starts, swap):
+    state, rng = start(setup_of(rules=FREE | {"swap": swap}, **starts)), Random(1)
     winners = [play_out(state, rng, 1000, EXPERT.decide).winner for _ in range(300)]
     shares = [winners.count(seat) / 300 for seat in range(len(starts))]
     assert estimate(state) == pytest.approx(shares, abs=0.07)
@@ -42,17 +46,31 @@ def test_the_estimate_agrees_with_rollouts_by_experts(starts):
 
 @pytest.mark.parametrize("others", [{}, {"Cy": 60}])
 def test_the_expert_steers_for_justice_when_behind_and_round_it_when_ahead(others):
-    assert choice("2 6", Ann=41, Bob=78, **others) == "low"
+    assert choice("2 6", Ann=41, Bob=78, swap="any", **others) == "low"
+    assert choice("1 2", Ann=40, Bob=78, **others) == "both"
     assert choice("2 3", Ann=38, Bob=9, **others) != "both"
 
 
 def test_far_behind_the_expert_meets_death_to_reach_the_swaps_again():
-    assert choice("1 4", Ann=44, Bob=65) == "both"
+    assert choice("1 4", Ann=44, Bob=65, swap="any") == "both"
 
 
 def test_the_expert_neither_misses_a_win_nor_hands_one_over():
     assert choice("4 6", Ann=76, Bob=1) == "low"
     assert choice("2 5", Ann=73, Bob=83, pawns={1: {"homeward": True}}) != "low"  # the Sun
+
+
+def test_a_head_start_counts_when_a_swap_needs_both_dice():
+    both, any_ = (
+        estimate(start(setup_of(Ann=1, Bob=41, rules=FREE | {"swap": swap})))[1]
+        for swap in ("both", "any")
+    )
+    assert both > 0.58 > 0.52 > any_
+
+
+def test_between_two_experts_the_early_choices_count():
+    plan = Plan(("expert", "expert"), 1, rules=setup_of(Ann=1, Bob=1, rules=FREE).rules)
+    assert play_batch(plan, range(60)).early_choices.low > 0.85
 
 
 def test_each_level_beats_the_one_below():
@@ -95,7 +113,8 @@ def test_a_board_that_nobody_can_finish_is_solved_all_the_same():
 def test_the_network_has_a_weight_for_each_input():
     setup = setup_of(Ann=1, Bob=1, Cy=1, rules=FREE)
     inputs = Crowd(setup.board, setup.rules, 3).inputs(start(setup))
-    assert {len(inward) for _, inward in weights.UNITS} == {len(each) for each in inputs}
+    for swap in HOUSE_RULES["swap"]:
+        assert {len(inward) for _, inward in weights.UNITS[swap]} == {len(each) for each in inputs}
 
 
 def test_threads_solve_a_new_board_once(monkeypatch):
@@ -123,6 +142,6 @@ def test_a_win_that_a_rival_threw_away_is_put_down_to_choices():
     verdict, sums = dice_and_choices(reviewed, history.setup.names)
     share = reviewed.choices[1] / (reviewed.choices[1] + abs(reviewed.luck[1]))
     assert verdict == f"The win was {1 - share:.0%} dice and {share:.0%} choices."
-    assert f"rivals' choices +{100 * reviewed.mistakes[0]:.1f}" in sums
+    assert f"others' choices +{100 * reviewed.mistakes[0]:.1f}" in sums
     story = [line.text(history.setup.names) for line in moments(history, reviewed)[0].story]
     assert story[:2] == ["Ann rolls 4+6 = 10.", "Ann takes the 6 alone."]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine import Board, Choice, History, Refusal, Throw, apply, fold, start
 from engine import happenings as h
 from engine.cards import CARD_AT
-from engine.outlook import _is_far_from_home, _wins, reach, throws, throws_that_win
+from engine.outlook import _best, _is_far_from_home, reach, throws, throws_that_win
 from tests.support.games import played, random_game, setup_of
 from tests.support.random_setups import setups
 
@@ -93,7 +93,8 @@ def test_no_throw_wins_for_a_pawn_that_is_taken_to_be_too_far_from_home(setup, s
         question = step.state.question
         if question and question.kind in ("roll", "arrow") and _is_far_from_home(step.state):
             for faces, _ in throws(step.state):
-                assert not _wins(apply(step.state, Throw(question.seat, faces))[0], question.seat)
+                throw, seat = Throw(question.seat, faces), question.seat
+                assert not _best(step.state, throw, lambda end, _, seat=seat: end.winner == seat)
 
 
 def test_a_chain_of_footsteps_can_win_from_far_away():

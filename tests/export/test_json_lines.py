@@ -129,7 +129,7 @@ def test_untidy_lines_import_like_clean_ones(data):
         (edited(3, choice="Mira"), "line 3: event 2 is illegal: 'Mira' is not an option"),
         (b"\r\n\r\n" + edited(2, event="1"), "line 4: 'event' must be a whole number"),
         (edited(1, format=2), "line 1: the export is in format 2, newer"),
-        (edited(1, rules_version=3), "line 1: the game follows rules version 3, newer"),
+        (edited(1, rules_version=4), "line 1: the game follows rules version 4, newer"),
         (edited(1, seed=1e19), "line 1: 'seed' must be a whole number"),
         (edited(1, hand_overs=[{"after": -1, "level": "casual"}]), "line 1: .*after' must be"),
         ("\n".join(LINES[:4]).encode(), "line 4: the game ends at event 3, but .* after event 8"),

@@ -37,7 +37,11 @@ def test_a_card_is_explained_and_each_option_has_its_outcome(fool):
         (" WHERE ", "Ann is on 33, with a shield.\nBob is on 1."),
         ("/where", "Ann is on 33"),
         ("ahead", "Tile 8, The Magician: 17 percent."),
-        ("tile 33", "Tile 33, Strength. Gain a shield that cancels one penalty. Here: Ann."),
+        (
+            "tile 33",
+            "Tile 33, Strength. Gain a shield that cancels one penalty. "
+            "In tarot: Courage that tames by gentleness. Here: Ann.",
+        ),
         ("tile 99", "tiles run from 1 to 86"),
         ("last", "Ann gains a shield."),
         ("rules", "Topics: going home"),

@@ -94,8 +94,8 @@ def test_reading_never_changes_a_file(tmp_path):
 def test_a_newer_format_or_newer_rules_say_so():
     with pytest.raises(FileError, match=r"format 2, newer .* upgrade"):
         parse_game(MARK[:-1] + b"\x02anything")
-    with pytest.raises(FileError, match=r"rules version 3, newer .* upgrade"):
-        parse_game(framed([{"type": "setup", "rules_version": 3}]))
+    with pytest.raises(FileError, match=r"rules version 4, newer .* upgrade"):
+        parse_game(framed([{"type": "setup", "rules_version": 4}]))
 
 
 @pytest.mark.parametrize(

@@ -113,3 +113,14 @@ async def test_taking_back_the_winning_throw_brings_the_board_back():
         await until(pilot, "86 ═ 85 ═ 84")
         await pilot.press("r")
         await until(pilot, "In a minute")
+
+
+@SIZES
+async def test_a_swap_is_warned_of_and_a_hint_gives_its_reason(size):
+    app, _ = game_app(setup_of(Ann=44, Bob=36, rules={"move": "either"}), dice="manual")
+    async with app.run_test(size=size) as pilot:
+        await says(pilot, "Bob can swap with you next: 17%")
+        await pilot.press("2", "5")
+        await says(pilot, "by 7 to 51")
+        await pilot.press("h")
+        await says(pilot, "Moving ", "by 2 ≈", "by 5 ≈", "by 7 ≈")

@@ -1,5 +1,7 @@
 """The new-game form and the settings."""
 
+from pathlib import Path
+
 import pytest
 
 from engine import HouseRules
@@ -17,7 +19,7 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
         for presses in (1, 2, 3, 4):
             await pilot.press("down", *["right"] * presses, "down", "down")
         await pilot.press("down", "down", "left", "down", "right")
-        await pilot.press("down", "right", "down", "right", "down", "right")
+        await pilot.press("down", "down", "right", "down", "right", "down", "right")
         await pilot.press("enter")
         await until(pilot, "Zoë, roll two dice")
         setup = app.screen.place.view().history.setup
@@ -102,3 +104,17 @@ async def test_damaged_settings_are_reported_and_the_menu_opens(home):
         await until(pilot, "'[/'")
         await pilot.press("n")
         await until(pilot, "Traveller")
+
+
+@pytest.mark.parametrize(("line", "swap"), [("", "both"), ('swap = "any"', "any")])
+async def test_a_last_game_of_1_1_takes_the_new_swap_rule_unless_the_old_is_chosen(
+    home, line, swap
+):
+    released = Path(__file__).parents[1] / "released/1.1/app/settings.toml"
+    home.mkdir()
+    (home / "settings.toml").write_bytes(released.read_bytes() + line.encode())
+    app = app_with(NewGameScreen)
+    async with app.run_test(size=SMALL) as pilot:
+        await click_on(pilot, "Start the journey")
+        await until(pilot, "Traveller, roll two dice")
+        assert app.screen.game.history.setup.rules == HouseRules(move="either", swap=swap)

@@ -13,7 +13,7 @@ from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.words.luck import throw_luck
 from tests.support.app import LARGE, SMALL, TINY, app_with, click_on, screen_text, until
 from tests.support.files import BUNDLED, framed
-from tests.support.games import random_game, setup_of
+from tests.support.games import played, random_game, setup_of
 
 HISTORY = random_game(setup_of(Ann=60, Bob=60, Cy=60, rules={"move": "either"}), 1, most=30)
 RECORDS = [pack_header(Header(HISTORY.setup)), *map(pack_event, HISTORY.events)]
@@ -206,3 +206,22 @@ async def test_menu_after_playing_on_to_a_win_is_the_menu():
         await until(pilot, "m Menu")
         await pilot.press("m")
         await until(pilot, "Board editor")
+
+
+@pytest.mark.parametrize("size", [SMALL, (45, 30)], ids=["small", "narrow"])
+async def test_the_lesson_the_report_and_try_it_again_give_the_reason(size):
+    history = played(setup_of(Ann=40, Bob=70, rules={"move": "either"}), "1 2", "low")
+    recording = Recording(pack_header(Header(history.setup)))
+    for event in history.events:
+        recording.add(pack_event(event))
+    app = app_with(lambda: ReplayScreen(recording, at=2))
+    async with app.run_test(size=size) as pilot:
+        await until(pilot, "Moving 3 reaches")
+        await pilot.press("i")
+        await until(pilot, "The costliest choices")
+        assert "Moving 3 reaches Justice" in screen_text(app)
+        await pilot.press("y")
+        await until(pilot, "Try 1 of 1")
+        assert "Moving 3" not in screen_text(app)
+        await pilot.press("2")
+        await until(pilot, "Moving 3 reaches Justice")

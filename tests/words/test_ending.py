@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine import Choice, Throw, apply, cards
 from fool_tui.words.duels import duel_note
-from fool_tui.words.ending import not_home_yet, threats, winning_throws
+from fool_tui.words.ending import goal, not_home_yet, threats, winning_throws
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.narrator import story
 from fool_tui.words.prompts import prompt
@@ -55,9 +55,44 @@ def test_a_throw_that_the_devil_can_turn_is_no_sure_win():
 
 
 def test_rivals_who_can_win_next_are_named_likeliest_first():
-    state = position(Ann=86, Bob=86, Cy=83, Di=86, Ed=5, pawns={3: {"owed": cards.HERMIT}}).state
+    state = position(Ann=86, Bob=86, Cy=83, Di=86, Ed=50, pawns={3: {"owed": cards.HERMIT}}).state
     warnings = [line.text(state.setup.names) for line in threats(state, 0)]
     assert warnings == ["Cy can win next: 17%", "Bob can win next: 8%"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "others", "warnings"),
+    [
+        ({}, {"Bob": 36}, ["Bob can swap with you next: 17%"]),
+        ({"move": "either"}, {"Bob": 38}, ["Bob can swap with you next: 11%"]),
+        ({"move": "either", "swap": "any"}, {"Bob": 38}, ["Bob can swap with you next: 42%"]),
+        ({}, {"Bob": 36, "Cy": 50}, []),  # Justice would swap Bob with Cy
+        ({}, {"Bob": 1, "Cy": 86}, ["Cy can win next: 8%", "Bob can swap with you next: 17%"]),
+    ],
+)
+def test_a_rival_who_can_swap_you_back_is_named(rules, others, warnings):
+    state = position(Ann=60, **others, rules=rules).state
+    assert [line.text(state.setup.names) for line in threats(state, 0)] == warnings
+
+
+def test_a_swap_that_would_help_is_no_threat():
+    assert threats(position(Ann=40, Bob=36).state, 0) == []
+
+
+@pytest.mark.parametrize(
+    ("tile", "ending", "owed", "words"),
+    [
+        (86, "bounce", None, "needs 4"),
+        (83, "bounce", None, "too near"),
+        (83, "exact", None, "needs 1"),
+        (83, "bounce", cards.TEMPERANCE, "needs 2"),
+        (84, "bounce", cards.TEMPERANCE, "needs 2/3/4"),
+        (86, "bounce", cards.HERMIT, ""),
+    ],
+)
+def test_a_homeward_pawn_needs_only_what_the_dice_can_give(tile, ending, owed, words):
+    pawns = {1: {"homeward": True, "owed": owed}}
+    assert goal(position(Ann=1, Bob=tile, rules={"ending": ending}, pawns=pawns).state, 1) == words
 
 
 def test_an_outward_pawn_on_the_world_is_explained():
@@ -100,6 +135,27 @@ def test_the_recap_has_your_own_turn_and_what_others_did_to_you():
     assert recap(played(setup, *answers), 0) == told
     assert recap(played(setup, *answers, "1 1"), 0) == told  # in mid-turn, on an arrow
     assert recap(played(setup), 0) == recap(played(setup, "2 3"), 1) == []
+
+
+@pytest.mark.parametrize(
+    ("tile", "answers", "words"),
+    [
+        (1, ["3 4", "1 1", "2"], "You went from 1 to 8 and back to 1 (Magician)."),
+        (59, ["2 3", "1 1"], "You went from 59 to 64 and back to 59 (Tower)."),
+        (85, ["1 1", "1 1"], "You went from 85 to 86 and back to 85."),
+    ],
+)
+def test_a_pawn_that_came_back_did_not_stay(tile, answers, words):
+    assert recap(played(setup_of(Ann=tile, Bob=1), *answers), 0)[0] == words
+
+
+def test_the_recap_tells_of_a_lost_roll_and_of_a_card_that_slept():
+    lost = played(setup_of(Ann=86, Bob=1, rules={"ending": "exact"}), "6", "1 1")
+    assert recap(lost, 0) == ["You stayed on 86."]
+    free = setup_of(Ann=41, Bob=1, rules={"move": "either"})
+    assert recap(played(free, "2 5", "low", "1 1", "low"), 0) == [
+        "You went from 41 to 43 (Justice asleep)."
+    ]
 
 
 def test_the_recap_reaches_back_over_a_skipped_turn():

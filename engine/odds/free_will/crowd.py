@@ -51,9 +51,11 @@ class Crowd:
             for patience in (_PATIENT, _SOON)
         ]
         self._waiting: dict[Pawn, Runner] = {}
+        self._swap = rules.swap
 
     def chances(self, state: State) -> tuple[float, ...]:
-        strengths = [exp(_score(inputs)) for inputs in self.inputs(state)]
+        units = weights.UNITS[self._swap]
+        strengths = [exp(_score(inputs, units)) for inputs in self.inputs(state)]
         total = sum(strengths)
         chances = [strength / total for strength in strengths]
         return (*chances[-state.turn :], *chances[: -state.turn])
@@ -118,10 +120,10 @@ def _inputs(runners: list[Runner], firsts: list[float]) -> Iterator[tuple[float,
         )
 
 
-def _score(inputs: tuple[float, ...]) -> float:
+def _score(inputs: tuple[float, ...], units: list[weights.Unit]) -> float:
     """The log of a player's strength: that of their pawn, and one hidden layer's correction."""
     score = inputs[0]
-    for outward, inward in weights.UNITS:
+    for outward, inward in units:
         if (level := sum(map(mul, inward, inputs))) > 0:
             score += outward * level
     return score

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -107,7 +108,9 @@ def page_text(
             moments=moments(history, review),
             turns=[(turn, list(told)) for turn, told in groupby(passages, lambda one: one.turn)],
             data={
-                "cards": [(numeral(card), card.name, card_effect(card)) for card in ARCANA],
+                "cards": [
+                    (numeral(card), card.name, card_effect(card, setup.rules)) for card in ARCANA
+                ],
                 "steps": [
                     step_data(step, chances, passage.decision)
                     for step, chances, passage in zip(
@@ -140,8 +143,8 @@ def _passage(
 
 def _house_rules(rules: HouseRules) -> list[str]:
     """In words, for a reader who has never seen the options, and only those that aren't usual."""
-    usual = HouseRules().as_mapping()
-    chosen = (rule for rule in rules.as_mapping().items() if rule not in usual.items())
+    usual = asdict(HouseRules())
+    chosen = (rule for rule in asdict(rules).items() if rule not in usual.items())
     return [f"House rule: {HOUSE_RULES[name][value]}" for name, value in chosen]
 
 

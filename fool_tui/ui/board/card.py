@@ -40,7 +40,14 @@ class CardView(Painted):
             foot, frame = [look.span(f" for {name} ", name_role(setup, seat))], "accent"
         title = f"{numeral(scene.card)} {scene.card.name}"
         return draw_card(
-            look, scene.card, title, card_effect(scene.card), foot, frame, width, height
+            look,
+            scene.card,
+            title,
+            card_effect(scene.card, setup.rules),
+            foot,
+            frame,
+            width,
+            height,
         )
 
 

@@ -24,6 +24,7 @@ class Estimated(Message):
 class Hinted(Message):
     state: State
     chances: dict[str, float]
+    reason: str
 
 
 def request_chances(owner: Widget, state: State, refined: bool) -> None:
@@ -45,7 +46,9 @@ def request_chances(owner: Widget, state: State, refined: bool) -> None:
 def request_hint(owner: Widget, state: State) -> None:
     def work() -> None:
         from engine.odds import option_chances
+        from fool_tui.analysis.choices import hint_reason
 
-        owner.post_message(Hinted(state, option_chances(state)))
+        chances = option_chances(state)
+        owner.post_message(Hinted(state, chances, hint_reason(state, chances)))
 
     owner.run_worker(work, group="hint", thread=True, exclusive=True)

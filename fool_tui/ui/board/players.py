@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Size
 
-from engine import Pawn, State
-from engine.board import HOME_TILE, LAST_TILE
+from engine import State
+from engine.board import HOME_TILE
 from engine.standings import FULL_JOURNEY, progress
 from fool_tui.ui.board.score import score_row
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
@@ -17,6 +17,7 @@ from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.claims import claim_words
 from fool_tui.words.colours import colours_of
+from fool_tui.words.ending import goal
 
 _NARROWEST = 16  # columns for one player of a narrow screen's strip
 _SHORTEST_NAME = 6
@@ -113,7 +114,7 @@ class PlayersView(Painted):
         elif self.chances:
             row.append(self._chance(self.chances[seat]))
         elif pawn.homeward:
-            row.append(look.span(f" {_goal(pawn)} ·", "accent"))
+            row.append(look.span(f" {goal(self.state, seat)} ·", "accent"))
         elif pawn.tile >= HOME_TILE:
             row.append(look.span(" outward ·", "dim"))
         return row
@@ -122,8 +123,8 @@ class PlayersView(Painted):
         pawn, look = self.state.pawns[seat], self.look
         width -= 1
         notes = [look.span(f" {claim_words(pawn.owed).label}", "mystic")] if pawn.owed else []
-        if (goal := _goal(pawn)) and not (pawn.owed and width < 30):
-            notes.append(look.span(f" {goal}", "accent" if pawn.homeward else "dim"))
+        if (aim := goal(self.state, seat)) and not (pawn.owed and width < 30):
+            notes.append(look.span(f" {aim}", "accent" if pawn.homeward else "dim"))
         if pawn.shield:
             word = " shield" if width_of(notes) + 19 < width else ""
             notes.append(look.span(f" {SHIELD}{word}", "good"))
@@ -145,10 +146,3 @@ class PlayersView(Painted):
     def _chance(self, chance: float) -> Segment:
         about = "≈" if self.state.winner is None else ""
         return self.look.span(f"{about}{chance:.0%}".rjust(5))
-
-
-def _goal(pawn: Pawn) -> str:
-    """On the last tiles, where a pawn's number alone doesn't say how near it is to winning."""
-    if pawn.homeward:
-        return f"needs {pawn.tile - HOME_TILE}" if pawn.tile > HOME_TILE else "wins"
-    return f"{LAST_TILE} first" if pawn.tile >= HOME_TILE else ""

@@ -26,6 +26,7 @@ class Briefing(NamedTuple):
     outcomes: Mapping[str, str] = {}  # by option
     offers: Sequence[Offer] = ()
     reach: Mapping[int, float] = {}
+    reason: str = ""  # for the best option, once a hint has been asked for
 
 
 def brief(history: History, mine: bool, with_reach: bool) -> Briefing:

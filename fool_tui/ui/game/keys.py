@@ -21,7 +21,9 @@ GAME_KEYS: list[BindingType] = [
     ),
     *(Binding(str(digit), f"digit({digit})", show=False) for digit in (0, *range(2, 10))),
     Binding("backspace", "clear_faces", show=False),
-    Binding("h", "hint", "Hint", tooltip="Show your chances after each option"),
+    Binding(
+        "h", "hint", "Hint", tooltip="Show your chances after each option, and why the best is best"
+    ),
     # With priority it takes effect before the next key is routed, however fast that comes.
     Binding("t", "say", "Chat", priority=True, tooltip="Say something to the table"),
     Binding(

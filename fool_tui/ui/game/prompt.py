@@ -179,6 +179,8 @@ class PromptView(Painted):
         if self._now.marked == self._now.early != 0:
             again = f"Press {self._now.marked} again, or choose another"
             ask = Phrase([self.look.span(again, "accent")])
+        elif reason := self._now.briefing.reason:
+            ask = Phrase([self.look.span(reason, "good")])
         heading = flow([ask], self._beside_clock(width)) + self._alerts(width)
         digits = range(1, len(question.options) + 1)
         options = [self._option(state, question, digit, width) for digit in digits]

@@ -172,6 +172,7 @@ class GameScreen(GameCommands):
     def on_hinted(self, message: Hinted) -> None:
         if message.state is self.view.scene.state:
             self._hints = message.chances
+            self._briefing = self._briefing._replace(reason=message.reason)
             self._show_again()
 
     async def on_board_view_chosen(self, message: BoardView.Chosen) -> None:

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
+from engine import HouseRules
 from engine.cards import ARCANA, Card
 from fool_tui.analysis.stats import Tally
 from fool_tui.analysis.stats_wording import cards_met
@@ -16,7 +17,7 @@ from fool_tui.ui.theme.rows import Row, centre, scrolled, spread, wrap
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import counted
-from fool_tui.words.tiles import card_effect, numeral, short_name
+from fool_tui.words.tiles import card_text, numeral, short_name
 
 _WIDTH, _HEIGHT = PICTURE_WIDTH + 4, PICTURE_HEIGHT + 2  # with the frame and a gap
 _MOST_IN_A_ROW = 8
@@ -95,7 +96,7 @@ class Deck(Painted):
     def _caption(self, card: Card, width: int) -> list[Row]:
         span, times = self.look.span, self._tally["cards"].get(card.name)
         met = f"met {'once' if times == 1 else counted(times, 'time')}" if times else "not met yet"
-        words = card_effect(card) if times else f"It waits on tile {card.tile}."
+        words = card_text(card, HouseRules()) if times else f"It waits on tile {card.tile}."
         return [[span(card.name, "accent"), span(f", {met}", "dim")], *wrap([span(words)], width)]
 
 

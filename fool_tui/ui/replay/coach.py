@@ -32,6 +32,7 @@ class Lesson(NamedTuple):
     luck: list[str]  # for a throw, the verdict first
     decision: "Decision | None"
     offers: list[Offer]  # the tiles of this event's choice, or of the one that it leads to
+    reason: str = ""  # for a mistake
 
 
 class Coach:
@@ -75,7 +76,7 @@ def _lesson(number: int, steps: list[Step], own: bool) -> Lesson:
     before, step, *later = steps
     decision = weigh(number, before.state, step.event, own)
     if decision:
-        return Lesson(number, step, [], decision, weighed_offers(before, decision))
+        return Lesson(number, step, [], decision, weighed_offers(before, decision), decision.reason)
     assert isinstance(step.event, Throw)
     coming = weigh(number + 1, step.state, later[0].event, own) if later else None
     offers = weighed_offers(step, coming) if coming else []
@@ -114,6 +115,7 @@ def _body(look: Look, lesson: Lesson, width: int, height: int) -> list[Row]:
     if decision := lesson.decision:
         options = [option_row(look, decision, option, width) for option in decision.options]
         ends = [wrap([look.span(one.outcome, "dim")], width - 2) for one in decision.options]
+        reason = wrap([Segment(lesson.reason)], width) if lesson.reason else []
         tellings = [
             [
                 row
@@ -121,8 +123,10 @@ def _body(look: Look, lesson: Lesson, width: int, height: int) -> list[Row]:
                 for row in (option, *([Segment("  "), *line] for line in _cut(end, most)))
             ]
             + verdict
+            + reason
             for most in (3, 2, 1, 0)
         ]
+        tellings.append(options + (reason or verdict))
     else:
         others = [wrap([look.span(line, "dim")], width) for line in lesson.luck[1:]]
         tellings = [
@@ -194,10 +198,14 @@ class CoachStrip(Painted):
         if lesson is None:
             return []
         # The board has every option's chance, so with little room the other options give way.
-        if (decision := lesson.decision) and len(decision.options) >= height:
+        if (decision := lesson.decision) and (lesson.reason or len(decision.options) >= height):
             chief = dict.fromkeys((decision.taken, decision.best))
             rows = [option_row(look, decision, option, width - 2) for option in chief]
-            rows = (rows + wrap([_verdict(look, lesson)], width - 2))[:height]
+            if lesson.reason:
+                reason = wrap([Segment(lesson.reason)], width - 2)
+                rows = _cut(rows[: max(height - len(reason), 0)] + reason, height)
+            else:
+                rows = (rows + wrap([_verdict(look, lesson)], width - 2))[:height]
         else:
             rows = _body(look, lesson, width - 2, height)
         return [[Segment(" "), *row] for row in rows]

@@ -1,5 +1,6 @@
 """Try it again: the board stops before each of a player's mistakes, with the answer hidden."""
 
+import asyncio
 from collections.abc import Callable, Collection
 from typing import ClassVar
 
@@ -40,10 +41,16 @@ class Quiz(Painted):
         self._history = history
         self.practice: Practice | None = None
         self.notice = "Looking for mistakes…"
+        self.reason = ""  # for the choice that has just been answered
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         mistakes = self.practice.mistakes if self.practice else []
-        return 1 + is_narrow(viewport) + max([2, *(len(one.options) for one in mistakes)])
+        heading = 2 if is_narrow(viewport) else 1
+        return (
+            heading
+            + len(self._reason(width - 3))
+            + max([2, *(len(one.options) for one in mistakes)])
+        )
 
     def paint(self, width: int, height: int) -> list[Row]:
         look, practice, room = self.look, self.practice, width - 3
@@ -59,10 +66,15 @@ class Quiz(Painted):
                 (Region(0, y, width, 1), f"choose({digit})")
                 for digit, y in enumerate(range(len(heading), len(rows)), 1)
             ]
+            rows += self._reason(room)
         edge = look.span(
             "▌ ", name_role(self._history.setup, practice.seat) if practice else "road"
         )
         return [[edge, *row] for row in rows + [[]] * height]
+
+    def _reason(self, width: int) -> list[Row]:
+        is_answered = self.practice and self.practice.answered
+        return wrap([Segment(self.reason)], width) if is_answered and self.reason else []
 
     def _heading(self, practice: Practice, decision: Decision, width: int) -> list[Row]:
         look, state = self.look, self._history.steps[decision.number - 1].state
@@ -152,13 +164,16 @@ class PracticeScreen(TablePage):
             self.notify("You made no mistake, so here are another player's.")
         self._begin()
 
-    def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
-        self.action_choose(message.digit)
+    async def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
+        await self.action_choose(message.digit)
 
-    def action_choose(self, digit: int) -> None:
+    async def action_choose(self, digit: int) -> None:
         practice = self._quiz.practice
         if practice and practice.current and digit <= len(practice.current.options):
             practice.answer(practice.current.options[digit - 1])
+            self._quiz.reason = ""
+            self._show()
+            self._quiz.reason = await asyncio.to_thread(practice.reason)
             self._show()
 
     def action_next(self) -> None:
@@ -182,7 +197,6 @@ class PracticeScreen(TablePage):
     def _begin(self) -> None:
         if self._seats:
             self._quiz.practice = Practice(self._mistakes, self._seats[0])
-        self._quiz.refresh(layout=True)
         self._show()
 
     def _show(self) -> None:
@@ -193,5 +207,6 @@ class PracticeScreen(TablePage):
             self.view.show(scene_at(self._history, decision.number - 1), offers=offers)
         else:
             self.view.show(self.view.scene)
+        self._quiz.refresh(layout=True)
         self._quiz.redraw()
         self.refresh_bindings()

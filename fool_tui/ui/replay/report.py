@@ -1,5 +1,6 @@
 """After a game: each player's luck and mistakes, and the moments that mattered most."""
 
+import asyncio
 from collections.abc import Collection
 from typing import ClassVar
 
@@ -92,6 +93,7 @@ class ReportScreen(Dialog[int]):
         self._seats, self._review = seats, review
         self._reviewer = Reviewer(self, self._recording, self._judged)
         self._mistakes: list[Decision] = []
+        self._reasons: dict[int, str] = {}  # by event
         self._moments: list[Moment] = []
         self._scores = Scores(self._history)
         self._verdict = Static("Looking back over the game…", markup=False)
@@ -105,7 +107,7 @@ class ReportScreen(Dialog[int]):
 
     def on_mount(self) -> None:
         if self._review:
-            self._take(self._review)
+            self.run_worker(self._take(self._review))
         else:
             self._reviewer.start()
 
@@ -114,7 +116,7 @@ class ReportScreen(Dialog[int]):
 
     def _judged(self) -> None:
         if review := self._reviewer.review:
-            self._take(review)
+            self.run_worker(self._take(review))
         else:
             done = len(self._reviewer.verdicts) / len(self._history.steps)
             self._verdict.update(f"Looking back over the game… {done:.0%}")
@@ -139,10 +141,12 @@ class ReportScreen(Dialog[int]):
     def _numbers(self) -> list[int]:
         return [one.number for one in self._mistakes] + [one.number for one in self._moments]
 
-    def _take(self, review: Review) -> None:
+    async def _take(self, review: Review) -> None:
+        mistakes = costliest(self._recording, review.verdicts)
+        self._reasons = await asyncio.to_thread(lambda: {m.number: m.reason for m in mistakes})
         review = self._scores.review = settled(self._recording, review)
         self._scores.redraw()
-        self._mistakes = costliest(self._recording, review.verdicts)
+        self._mistakes = mistakes
         self._moments = moments(self._history, review)
         verdict = dice_and_choices(review, self._history.setup.names)[:1]
         self._verdict.update(
@@ -181,7 +185,8 @@ class ReportScreen(Dialog[int]):
         ]
         place = [Segment(f" turn {decision.turn} ")] if width > 50 else []
         first, *rest = wrap(words, width - 14 if place else width - 3)
-        return [spread(first, place, width - 3), *rest]
+        reason = self._reasons[decision.number]
+        return [spread(first, place, width - 3), *rest, *wrap([Segment(reason)], width - 5)]
 
     def _moment(self, moment: Moment, width: int) -> list[Row]:
         name = shorten(self._history.setup.names[moment.seat], _NAME)

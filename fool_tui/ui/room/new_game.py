@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Static
 
-from engine import Board, FoolError, Player, Setup
+from engine import Board, FoolError, HouseRules, Player, Setup
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS
 from fool_tui.storage.boards import known_boards
 from fool_tui.storage.errors import SaveError
@@ -148,6 +148,8 @@ def _last_roster(settings: Settings) -> Roster:
     last = settings.last_game
     try:
         setup = unpack_setup(last)
+        if "swap" not in last["rules"]:  # nobody chose the old way, and this is a new game
+            setup = replace(setup, rules=replace(setup.rules, swap=HouseRules().swap))
     except FoolError:
         setup = Setup(with_bots([Player(usual_name(settings))], [DEFAULT_LEVEL]))
     clock = last.get("clock")
