@@ -14,7 +14,7 @@ from fool_tui.storage.boards import board_path, write_board
 from fool_tui.storage.recording import read_game
 from fool_tui.table import commands as c
 from tests.support.lan_audit import audit
-from tests.support.lan_tables import address_of, heard, notices, play
+from tests.support.lan_tables import address_of, has_heard_from_all, heard, notices, play
 from tests.support.places import is_room
 from tests.support.waiting import until
 from tests.table.conftest import give_up, started
@@ -196,7 +196,7 @@ async def test_it_needs_only_one_player_whom_the_others_can_reach(lan, monkeypat
             link.abort()
     for _ in range(2):  # the first seat is another's each time
         places = await begun(*[await ask(lan, place) for place in places])
-        await until(lambda places=places: not any(place.view().absent for place in places))
+        await until(lambda places=places: all(map(has_heard_from_all, places)))
         assert sorted(len(place.table.log.mesh._connections) for place in places) == [1, 1, 2]
         await give_up(*places)
 

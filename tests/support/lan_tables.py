@@ -48,7 +48,7 @@ def address_of(place):
     )
 
 
-def _has_heard_from_all(table):
+def has_heard_from_all(table):
     neighbours = table.table.log.mesh.peer.neighbours
     return not neighbours.absent and all(
         neighbours.presence.cards[s].serial for s in neighbours.others
@@ -86,7 +86,7 @@ class Lan:
         tables = [heard(room.game) for room in rooms]
         for table in tables:
             table.start()
-        await until(lambda: all(map(_has_heard_from_all, tables)))
+        await until(lambda: all(map(has_heard_from_all, tables)))
         return tables
 
     async def table(self, *names):
