@@ -70,7 +70,7 @@ def _pieces(state: State, happening: h.Happening) -> Iterator[str]:
             if mine:
                 yield "turn for home" if homeward else "outward again"
         case h.Fizzled(reason="asleep"):
-            yield "asleep, a swap needs both dice"
+            yield "sleeps on one die"
         case h.Fizzled():
             yield "no effect"
         case h.ShieldGained():

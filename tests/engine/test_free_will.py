@@ -63,7 +63,7 @@ def test_each_option_has_a_tile():
         ((1, 50), "to 3"),
         ((2, 50), "to 4, the Fool: roll again"),
         ((4, 9), "to 6, footstep 3: on to 9, duel with Bob"),
-        ((6, 50), "to 8, the Magician: asleep, a swap needs both dice"),
+        ((6, 50), "to 8, the Magician: sleeps on one die"),
         ((8, 50), "to 10, forward arrow: throw one die"),
         ((11, 50), "to 13, the High Priestess: sit out a turn"),
         ((47, 50), "to 49, Death: back to 1"),

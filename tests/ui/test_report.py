@@ -75,6 +75,8 @@ async def test_six_awkward_names_all_fit():
     history = random_game(Setup([Player(name) for name in names]), 1)
     async with app_with().run_test(size=SMALL) as pilot:
         await opened(pilot, history)
+        await until(pilot, "Choosing backward leaves")
+        await pilot.press("end")  # with a mistake's reason, the list is longer than the screen
         await until(pilot, f"turn {turn_of(history, review(history).turning_points[-1])} ")
         assert all(part in screen_text(pilot.app) for part in (*names[:4], "WWW…", "Esc Close"))
 
