@@ -1,6 +1,8 @@
 """A channel over standard input and output: pipes, files, a terminal, or nothing at all."""
 
 import asyncio
+import atexit
+import contextlib
 import os
 import select
 import stat
@@ -31,6 +33,8 @@ def stdio_channel(encoding: str | None = None) -> Channel:
             return b""
         while (data := source.read(_CHUNK)) is None:  # someone has made it non-blocking
             select.select([source], [], [])
+        if sees_returns and data.endswith(b"\r"):
+            os.write(sys.stdout.fileno(), b"\n")  # the terminal echoed only the return
         return bytes(data)
 
     def write(data: bytes) -> None:
@@ -55,13 +59,41 @@ def stdio_channel(encoding: str | None = None) -> Channel:
         else:
             await _in_thread(lambda: write(data))
 
-    on_terminal = bool(sys.stdout and sys.stdout.isatty())
+    on_terminal, typed = (bool(each and each.isatty()) for each in (sys.stdout, sys.stdin))
+    sees_returns = on_terminal and typed and _keep_returns()
     return Channel(
         read_pipe if _is_pipe(source) else lambda: _in_thread(read),
         write_pipe if _is_pipe(sink) else lambda data: _in_thread(lambda: write(data)),
         encoding=encoding or (sys.stdout.encoding if sys.stdout else "utf-8"),
-        typed=bool(sys.stdin and sys.stdin.isatty()),
+        typed=typed,
     )
+
+
+def _keep_returns() -> bool:
+    """Let CR end a line as it is. The kernel would make it LF, and so two lines of CR LF."""
+    if sys.platform == "win32":
+        return False
+    import termios
+    import tty
+
+    try:
+        if os.tcgetpgrp(sys.stdin.fileno()) != os.getpgrp():
+            return False  # a background job that changed the terminal would be stopped
+        before, modes = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+        modes[tty.IFLAG] &= ~termios.ICRNL
+        modes[tty.LFLAG] &= ~termios.ECHOCTL
+        modes[tty.CC][termios.VEOL] = b"\r"
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+    except (OSError, termios.error):
+        return False
+
+    @atexit.register
+    def restore() -> None:
+        with contextlib.suppress(OSError, termios.error):  # it may have hung up
+            if os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp():
+                termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+
+    return True
 
 
 def _raw(stream: TextIO | None) -> Any:

@@ -39,6 +39,17 @@ def test_each_piped_enter_is_one_throw_at_home(tmp_path, enter, mode):
     assert read_game(path).history.count == 2
 
 
+@pytest.mark.parametrize("enter", ENTERS[:3])
+def test_each_typed_enter_is_one_throw_at_home(tmp_path, enter):
+    path = tmp_path / "game.fool"
+    command = [*FOOL, "play", "--players", "Ann,Bob", "--seed", "1", "--save", str(path), "--plain"]
+    with Terminal(command) as terminal:
+        terminal.wait_for("Press Enter")
+        terminal.send(f"{enter}where{enter}{enter}quit{enter}")
+        terminal.wait_for("The game is saved")
+    assert read_game(path).history.count == 2
+
+
 def test_a_line_feed_is_enter_in_the_app_at_home():
     with Terminal(FOOL) as terminal:
         terminal.wait_for("Settings")
