@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from engine import History, Throw
 from fool_tui.export.json_out import json_lines
 from fool_tui.storage.recording import parse_game, read_game
-from fool_tui.storage.records import SeatChange, pack_change, unpack_rules
+from fool_tui.storage.records import Daily, SeatChange, pack_change, unpack_rules
+from fool_tui.table.chance import daily_chance, throw
 from tests.support.files import framed, imported, records_of
 from tests.support.piped import messages
 from tests.support.release import holds
@@ -53,6 +55,16 @@ def test_a_seat_change_of_1_1_means_what_its_own_record_does(old, kind):
     then, now = (parse_game(framed([*start, last])) for last in (old, pack_change(0, kind)))
     assert then.seat_changes == now.seat_changes == [SeatChange(2, 0, kind)]
     assert then.records[-1] == old
+
+
+def test_a_stored_daily_journey_has_the_dice_of_its_day():
+    game = read_game(STORED.with_name("daily-2.0") / "daily-6.fool")
+    assert (game.problem, game.outcome, game.header.daily) == (None, "play", Daily(6, 1))
+    history = History(game.header.setup)
+    for event in game.history.events:
+        if isinstance(event, Throw):
+            assert event == throw(history.state, daily_chance(6, history))
+        history.append(event)
 
 
 def test_a_rule_that_is_not_stated_is_played_as_it_was_then():
