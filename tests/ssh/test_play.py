@@ -77,6 +77,7 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
     bob.wait_for(ROOM)
     cy.choose("Ann, [red]x", "w")
     cy.wait_for(ROOM)
+    ann.click("House rules")
     ann.click("bounce")
     bob.wait_for("stop")
     ann.click("Start now")

@@ -14,12 +14,15 @@ from tests.support.app import SMALL, app_with, click_on, screen_text, until
 async def test_six_seats_are_set_up_by_keys_and_remembered():
     app = app_with(NewGameScreen)
     async with app.run_test(size=SMALL) as pilot:
-        await pilot.press("right", "down", "down", *"Zoë", "down", "left")
+        assert "Ending" not in screen_text(app)
+        await pilot.press("down", "down", "down", *"Zoë", "down", "left")
         await pilot.press("down", "down", "down")
         for presses in (1, 2, 3, 4):
             await pilot.press("down", *["right"] * presses, "down", "down")
-        await pilot.press("down", "down", "left", "down", "right")
-        await pilot.press("down", "down", "right", "down", "right", "down", "right")
+        await pilot.press("down", "space")
+        await until(pilot, "Steps left over at 86 are walked back.")
+        await pilot.press("down", "down", "left", "down", "right", "down")
+        await pilot.press("down", "right", "down", "right", "down", "right")
         await pilot.press("enter")
         await until(pilot, "Zoë, roll two dice")
         setup = app.screen.place.view().history.setup
@@ -36,6 +39,7 @@ async def test_six_seats_are_set_up_by_keys_and_remembered():
         assert setup.rules == HouseRules(ending="exact", death="ordinary", move="either")
     app = app_with(NewGameScreen)
     async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Ending: exact, Death: ordinary")
         await click_on(pilot, "Start the journey")
         await until(pilot, "type what you threw")
         header = app.screen.place.view().recording.header

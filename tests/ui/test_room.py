@@ -91,6 +91,7 @@ async def test_the_opener_frees_a_kept_seat_and_sets_a_clock():
         await click_on(pilot, "kept")
         await until(pilot, lambda: not room.roster.awaited)
         assert room.roster.players[1] is None
+        await click_on(pilot, "House rules")
         await click_on(pilot, "off", line="Clock")
         await until(pilot, "After 15 seconds, a bot makes that one answer.")
         assert room.roster.clock == 15

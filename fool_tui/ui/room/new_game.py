@@ -1,6 +1,7 @@
 """Setting up a game at this terminal."""
 
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -21,14 +22,9 @@ from fool_tui.table.place import Place
 from fool_tui.table.roster import BOT_NAMES, Roster, usual_name, with_bots
 from fool_tui.table.views import GameView
 from fool_tui.ui.room.roster_form import RosterForm
-from fool_tui.ui.widgets.dialogs import Ask
+from fool_tui.ui.widgets.dialogs import ask_for
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, KeyBar, Page, sheet
 from fool_tui.words.phrases import sentence
-
-_DICE = {
-    "computer": ("computer", "The computer throws."),
-    "manual": ("real", "You throw real dice, and type the faces."),
-}
 
 
 class NewGameScreen(Page[Place[GameView] | None]):
@@ -54,9 +50,12 @@ class NewGameScreen(Page[Place[GameView] | None]):
         rules = replace(roster.rules, move=self._move or roster.rules.move)
         self._roster = replace(roster, board=self._board or roster.board, rules=rules)
         self._form = RosterForm(
-            self._roster, known_boards().values(), EVENING_CLOCKS, ["take_backs"], shared=False
+            self._roster,
+            known_boards().values(),
+            EVENING_CLOCKS,
+            ["take_backs", "dice"],
+            shared=False,
         )
-        self._dice = self._form.options.add("Dice", _DICE, roster.dice)
         buttons = Button("Start the journey", id="start"), Button("Back", id="back")
         form = sheet(
             f"Rematch: game {roster.series.number}" if roster.series else "New game",
@@ -104,10 +103,11 @@ class NewGameScreen(Page[Place[GameView] | None]):
             for player, row in zip(self._roster.players, self._form.rows, strict=True):
                 if player:
                     roster = roster.with_player(row.seat, replace(player, name=row.box.value))
-            header = replace(roster, dice=self._dice.value).header()
+            header = roster.header()
             self._begin(begin(header))
         except SaveError as error:
-            self._start_elsewhere(header, error)
+            question = f"{sentence(error)}.\n\nA path to record the game in:"
+            ask_for(self.app, "Save elsewhere", question, partial(_begin_at, header), self._begin)
         except FoolError as error:
             self._tell(sentence(error))
 
@@ -122,15 +122,6 @@ class NewGameScreen(Page[Place[GameView] | None]):
         self._tell("")
         self._form.show(roster, mine=range(MAX_PLAYERS), arranging=True)
 
-    def _start_elsewhere(self, header: Header, error: SaveError) -> None:
-        made: list[Place[GameView]] = []
-
-        def create(name: str) -> None:
-            made.append(begin(header, named_path(name)))
-
-        ask = Ask("Save elsewhere", f"{sentence(error)}.\n\nA path to record the game in:", create)
-        self.app.push_screen(ask, lambda _: self._begin(made[0]) if made else None)
-
     def _begin(self, place: Place[GameView]) -> None:
         header = place.view().recording.header
         last = pack_setup(header.setup)
@@ -142,6 +133,10 @@ class NewGameScreen(Page[Place[GameView] | None]):
             self.dismiss(place)
         else:
             self.app.enter(place, replace=True)
+
+
+def _begin_at(header: Header, name: str) -> Place[GameView]:
+    return begin(header, named_path(name))
 
 
 def _last_roster(settings: Settings) -> Roster:

@@ -9,13 +9,13 @@ from textual.containers import HorizontalGroup, VerticalGroup
 from textual.message import Message
 from textual.widgets import Label
 
-from engine import Board, HouseRules, Player
+from engine import CLASSIC, Board, HouseRules, Player
 from engine.house_rules import HOUSE_RULES
 from engine.setup import BOT_LEVELS, MAX_NAME, MAX_PLAYERS, PAWNS
 from fool_tui.table.clock import in_words
 from fool_tui.table.roster import Roster
-from fool_tui.ui.room.options_grid import OptionsGrid
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
+from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.picker import Choices, Picker, field
@@ -26,29 +26,43 @@ from fool_tui.words.rules import MOVE_NAMES
 
 _PAWNS = {pawn: f"{PAWN_GLYPHS[pawn]} {pawn}" for pawn in PAWNS}
 _KINDS = {"open": "open", "person": "person"} | {level: f"{level} bot" for level in BOT_LEVELS}
-_HINTS = {
-    False: ("off", "Nobody sees winning chances."),
-    True: ("on", "Everyone may see winning chances."),
-}
-_TAKE_BACKS = {
-    True: ("allowed", "A throw or a choice can be taken back."),
-    False: ("off", "Nothing can be taken back, so no throw is made twice."),
-}
-_PRIVATE = {
-    False: ("anyone", "Anyone in the lobby may sit down or watch."),
-    True: ("the invited", "The table is for those whom you invite, and nobody else sees it."),
-}
-_WATCHERS = {
-    False: ("no", "Nobody else can watch a table for the invited."),
-    True: ("yes", "Anyone may watch, even if only the invited may sit down."),
-}
-# By the roster's field.
-_SWITCHES = {
-    "hints": ("Hints", _HINTS),
-    "take_backs": ("Undo", _TAKE_BACKS),
-    "private": ("Open to", _PRIVATE),
-    "watchers": ("Watchers", _WATCHERS),
-}
+Values = dict[Any, tuple[str, str]]  # each with its name and its meaning, the usual one first
+# The label and the values of each of a roster's fields.
+_SWITCHES: dict[str, tuple[str, Values]] = {
+    "dice": ("Dice", {
+        "computer": ("computer", "The computer throws."),
+        "manual": ("real", "You throw real dice, and type the faces."),
+    }),
+    "hints": ("Hints", {
+        False: ("off", "Nobody sees winning chances."),
+        True: ("on", "Everyone may see winning chances."),
+    }),
+    "take_backs": ("Undo", {
+        True: ("allowed", "A throw or a choice can be taken back."),
+        False: ("off", "No throw is ever made twice."),
+    }),
+    "private": ("Open to", {
+        False: ("anyone", "Anyone in the lobby may sit down or watch."),
+        True: ("the invited", "Nobody else sees the table."),
+    }),
+    "watchers": ("Watchers", {
+        False: ("no", "Nobody else can watch a table for the invited."),
+        True: ("yes", "Anyone may watch a table for the invited."),
+    }),
+}  # fmt: skip
+_NEVER_FOLDED = ("private", "watchers")
+
+
+class Fold(Picker[bool]):
+    """The line that opens the house rules. It names those that aren't the usual ones."""
+
+    unusual = ""
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        label = f"{self.labels[self.value]} House rules "
+        note = self.unusual or "the usual ones; also the board and the clock"
+        row = [self.look.span(label, "button" if self.has_focus else "accent")]
+        return wrap([*row, self.look.span(f" {note}", None if self.unusual else "dim")], width)
 
 
 class SeatRow(HorizontalGroup):
@@ -110,6 +124,11 @@ class SeatRow(HorizontalGroup):
 class RosterForm(VerticalGroup):
     """A `shared` form belongs to a waiting room."""
 
+    DEFAULT_CSS = """
+    RosterForm #folded { display: none; }
+    RosterForm.-unfolded #folded { display: block; }
+    """
+
     @dataclass
     class KindChanged(Message):
         row: SeatRow
@@ -134,28 +153,30 @@ class RosterForm(VerticalGroup):
         self.rows = [SeatRow(seat) for seat in range(MAX_PLAYERS)]
         self._shared = shared
         self._move = Choices(MOVE_NAMES, roster.rules.move, "move", HOUSE_RULES["move"], width=12)
-        self.options = OptionsGrid()
-        notes = {board: (board.name, _about(board)) for board in (*boards, roster.board)}
-        self._board = self.options.add("Board", notes, roster.board)
-        self._rules: dict[str, Picker[str]] = {"move": self._move}
-        self._rules |= {
-            name: self.options.add(
-                name.capitalize(),
-                {value: (value, note) for value, note in values.items()},
-                getattr(roster.rules, name),
-            )
+        self._fold = Fold({False: "+", True: "-"}, False, "fold", notes={False: ""})
+        self._options: dict[str, tuple[str, Values]] = {
+            "board": ("Board", _boards(*boards, roster.board))
+        }
+        self._options |= {
+            name: (name.capitalize(), {value: (value, note) for value, note in values.items()})
             for name, values in HOUSE_RULES.items()
             if name != "move"
         }
-        self._clock = self.options.add("Clock", _clocks(*clocks, roster.clock), roster.clock)
-        self._switches: dict[str, Picker[Any]] = {"clock": self._clock} | {
-            name: self.options.add(*_SWITCHES[name], getattr(roster, name)) for name in switches
-        }
+        self._options["clock"] = "Clock", _clocks(*clocks)
+        self._options |= {name: _SWITCHES[name] for name in switches}
+        self._pickers: dict[str, Picker[Any]] = {"move": self._move}
+        for name, (_, values) in self._options.items():
+            labels = {value: label for value, (label, _) in values.items()}
+            notes = {value: note for value, (_, note) in values.items()}
+            self._pickers[name] = Picker(labels, next(iter(values)), name, notes, width=13)
 
     def compose(self) -> ComposeResult:
+        fields = {n: field(label, self._pickers[n]) for n, (label, _) in self._options.items()}
         yield field("Game", self._move).add_class("game")
         yield from self.rows
-        yield self.options
+        yield from (fields.pop(name) for name in _NEVER_FOLDED if name in fields)
+        yield field("", self._fold).add_class("fold")
+        yield VerticalGroup(*fields.values(), id="folded")
 
     def show(
         self,
@@ -169,27 +190,32 @@ class RosterForm(VerticalGroup):
             row.display = row.seat < len(roster.players)
             if row.display:
                 row.show(roster, row.seat in mine, arranging, self._shared, row.seat in freeable)
-        labels = {board: board.name for board in (*boards, roster.board)}
-        self._board.show(roster.board, self._board.labels | labels)
-        if roster.clock and roster.clock not in self._clock.labels:
-            self._clock.labels[roster.clock] = in_words(roster.clock)
-        for name, picker in self._rules.items():
-            picker.show(getattr(roster.rules, name))
-        for name, picker in self._switches.items():
-            picker.show(getattr(roster, name))
-        for each in (self._move, *self.options.query(Picker)):
-            each.disabled = not arranging
-        self.options.explain()
+        pickers, unusual = self._pickers, []
+        pickers["board"].labels |= {board: board.name for board in (*boards, roster.board)}
+        if roster.clock:
+            pickers["clock"].labels[roster.clock] = in_words(roster.clock)
+        for name, picker in pickers.items():
+            picker.show(getattr(roster.rules if name in HOUSE_RULES else roster, name))
+            picker.disabled = not arranging
+        for name, (label, values) in self._options.items():
+            if (value := pickers[name].value) != next(iter(values)) and name not in _NEVER_FOLDED:
+                unusual.append(f"{label}: {pickers[name].labels[value]}")
+        self._fold.unusual = ", ".join(unusual)
+        self._fold.refresh(layout=True)
+        self._fold.redraw()
 
     def with_game(self, roster: Roster) -> Roster:
-        rules = HouseRules(**{name: picker.value for name, picker in self._rules.items()})
-        switches = {name: picker.value for name, picker in self._switches.items()}
-        return replace(roster, board=self._board.value, rules=rules, **switches)
+        values = {name: picker.value for name, picker in self._pickers.items()}
+        rules = HouseRules(**{name: values.pop(name) for name in HOUSE_RULES})
+        return replace(roster, rules=rules, **values)
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
         event.stop()
         row = event.picker.parent
-        if not isinstance(row, SeatRow):
+        if event.picker is self._fold:
+            self.set_class(self._fold.value, "-unfolded")
+            self.call_after_refresh(self.query_one("#folded").scroll_visible, animate=False)
+        elif not isinstance(row, SeatRow):
             self.post_message(self.GameChanged())
         else:
             self.post_message(
@@ -197,16 +223,16 @@ class RosterForm(VerticalGroup):
             )
 
 
-def _clocks(*limits: int | None) -> dict[int | None, tuple[str, str]]:
-    clocks: dict[int | None, tuple[str, str]] = {None: ("off", "Nobody is hurried.")}
-    for limit in sorted(filter(None, limits)):
+def _clocks(*limits: int) -> Values:
+    clocks: Values = {None: ("off", "Nobody is hurried.")}
+    for limit in sorted(limits):
         clocks[limit] = in_words(limit), f"After {in_words(limit)}, a bot makes that one answer."
     return clocks
 
 
-def _about(board: Board) -> str:
-    footsteps, arrows = (
-        counted(len(board.footsteps), "footstep"),
-        counted(len(board.arrows), "arrow"),
-    )
-    return f"The 22 cards, {footsteps} and {arrows}."
+def _boards(*boards: Board) -> Values:
+    def about(board: Board) -> str:
+        footsteps = counted(len(board.footsteps), "footstep")
+        return f"The 22 cards, {footsteps} and {counted(len(board.arrows), 'arrow')}."
+
+    return {board: (board.name, about(board)) for board in (CLASSIC, *boards)}

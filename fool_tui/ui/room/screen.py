@@ -28,7 +28,6 @@ from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import listed, sentence
 
 _FIXED_ROWS = 7  # the frame, the least chat, the line to type in and the keys
-_ROOMY_FORM = 13  # rows
 
 
 class RoomScreen(Page[None]):
@@ -212,8 +211,6 @@ class RoomScreen(Page[None]):
         # The form gives way, so that the address and the chat never scroll out of sight.
         spare = self.app.size.height - len(invitation) - len(status) - _FIXED_ROWS
         self._form.styles.max_height = max(spare, 1)
-        self.set_class(spare < _ROOMY_FORM, "-crowded")
-        self.set_class(spare < _ROOMY_FORM - 1, "-packed")
         focused = self.focused
         self._form.show(room.roster, [room.seat], is_opener, room.freeable, room.boards)
         self._invite.display = room.can(c.Invite) and not room.roster.is_full

@@ -107,6 +107,18 @@ class Picker(Painted, Generic[T], can_focus=True):
 class Choices(Picker[T]):
     """Shows all its values, each on a line with its note. Cramped, it puts them side by side."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "step(-1)", "Move", key_display="↑↓"),
+        Binding("down", "step(1)", show=False),
+    ]
+
+    def action_step(self, way: int) -> None:
+        """From the first value or the last, the arrows lead on through the form."""
+        if 0 <= list(self.labels).index(self.value) + way < len(self.labels):
+            self.action_turn(way)
+        else:
+            (self.screen.focus_next if way > 0 else self.screen.focus_previous)()
+
     def paint(self, width: int, height: int) -> list[Row]:
         look, boxes = self.look, []
         for value, label in self.labels.items():
