@@ -4,15 +4,16 @@ import asyncio
 import re
 from collections import defaultdict
 from datetime import date
-from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
-from engine import Throw
+from engine import History, Throw
 from fool_tui.server.commands import PlayDaily
 from fool_tui.storage.recording import read_game
 from fool_tui.table import commands as c
-from fool_tui.table.daily import daily_number
+from fool_tui.table.chance import bot_event, daily_chance
+from fool_tui.table.daily import daily_header, daily_number
 from fool_tui.table.home import branch
 from tests.support.lobby import finish, move
 from tests.support.piped import messages
@@ -24,31 +25,26 @@ def daily(fool, day, typed=LOW):
     return messages(fool("daily", "--date", f"2026-12-{day}", "--json", typed=typed).out)
 
 
-def throws(path):
-    """Each seat's faces, by what they were thrown for."""
-    steps, found = read_game(path).history.steps, defaultdict(list)
-    for before, step in pairwise(steps):
-        if isinstance(step.event, Throw):
-            found[step.event.seat, before.state.question.kind].append(step.event.faces)
+def throws(number, level):
+    """Each seat's faces by what they were thrown for, where a bot of this level chooses."""
+    history, found = History(daily_header("Ann", number, None).setup), defaultdict(list)
+    while question := history.state.question:
+        history.append(event := bot_event(history.state, level, daily_chance(number, history)))
+        if isinstance(event, Throw):
+            found[event.seat, question.kind].append(event.faces)
     return found
 
 
-def test_the_dice_are_the_same_whatever_is_chosen(fool, home, monkeypatch):
-    kinds, differing = set(), 0
-    for day in range(24, 32):
-        games = []
-        for name, typed in (("low", LOW), ("both", BOTH)):
-            monkeypatch.setenv("FOOL_HOME", str(home / name))
-            daily(fool, day, typed)
-            games.append(throws(home / name / "games" / f"daily-{day - 23}.fool"))
-        low, both = games
-        differing += low != both
-        for key in low.keys() & both.keys():
+def test_the_dice_are_the_same_whatever_is_chosen():
+    kinds = set()
+    for number in range(1, 21):
+        careless, careful = throws(number, "random"), throws(number, "casual")
+        assert careless != careful
+        for key in careless.keys() & careful.keys():
             kinds.add(key[1])
-            for one, other in zip(low[key], both[key], strict=False):
+            for one, other in zip(careless[key], careful[key], strict=False):
                 assert one[: len(other)] == other[: len(one)]
     assert kinds == {"roll", "arrow", "duel"}
-    assert differing >= 4  # so the choices did make other games
 
 
 def test_the_first_try_counts(fool, home):
@@ -59,6 +55,8 @@ def test_the_first_try_counts(fool, home):
     resumed = daily(fool, 29)
     assert resumed[0]["game"]["events"] == max(line.get("event", 0) for line in begun)
     (home / "games" / "daily-6.fool").rename(home / "games" / "renamed.fool")
+    stored = read_game(Path(__file__).parents[1] / "released/daily-2.0/daily-6.fool")
+    assert begun[2]["faces"] == list(stored.history.events[0].faces)
     assert daily(fool, 29, BOTH)[1:] == resumed[-1:]
     assert resumed[-1]["daily"]["number"] == 6
     assert re.fullmatch(
