@@ -37,6 +37,7 @@ class Lobby(Publisher):
 
     def __init__(self, folder: ServerFolder, limits: Limits, pace: Pace) -> None:
         super().__init__()
+        self.limits = limits
         self.store = store = Store(folder.path)
         self.presence = presence = Presence(store.accounts)
         self.guests = presence.guests

@@ -6,7 +6,6 @@ from functools import partial
 from threading import Event
 from typing import Any, NamedTuple
 
-import asyncssh
 from textual.widget import Widget
 
 from engine import History
@@ -16,9 +15,9 @@ from fool_tui.server.limits import MAX_COLUMNS, MAX_LINES, MAX_SCREENS
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.server.people.guest import Guest
-from fool_tui.ssh.bridge import ChannelDriver
+from fool_tui.ssh.bridge import FLOODED, ChannelDriver
+from fool_tui.ssh.line import GOODBYE, Line
 from fool_tui.ssh.load import LOAD
-from fool_tui.ssh.service import Line
 from fool_tui.terminal import allows_unicode
 from fool_tui.ui.lobby.app import LobbyApp
 from fool_tui.ui.terminal.textual_private import SharedProcessApp
@@ -33,6 +32,14 @@ REVIEWS = ReviewProcess()
 class Terminal(NamedTuple):
     depth: Depth
     unicode: bool
+
+    @classmethod
+    def on(cls, line: Line) -> "Terminal":
+        environment = {
+            name.decode(errors="replace"): value.decode(errors="replace")
+            for name, value in line.channel.get_environment_bytes().items()
+        }
+        return cls.of(line.channel.get_terminal_type() or "", environment)
 
     @classmethod
     def of(cls, term: str, environment: Mapping[str, str]) -> "Terminal":
@@ -54,83 +61,54 @@ def usable_size(columns: int, lines: int) -> tuple[int, int]:
 
 
 class GuestApp(LobbyApp, SharedProcessApp):
-    def __init__(
-        self,
-        lobby: Lobby,
-        guest: Guest,
-        terminal: Terminal,
-        backed_up: Callable[[], bool],
-    ) -> None:
+    def __init__(self, lobby: Lobby, guest: Guest, terminal: Terminal) -> None:
         super().__init__(
             LobbyPlace(lobby, guest), guest.settings, unicode=terminal.unicode, depth=terminal.depth
         )
-        self._backed_up = backed_up
+        self._guest_line: Line | None = None
+
+    async def run_on(self, line: Line) -> None:
+        def size() -> tuple[int, int]:
+            return usable_size(*line.channel.get_terminal_size()[:2])
+
+        def touched() -> None:
+            line.touched()
+            if len(self.screen_stack) > MAX_SCREENS:
+                line.end(FLOODED)
+
+        def make_driver(app: GuestApp, **options: Any) -> ChannelDriver:
+            driver = ChannelDriver(line.send, touched, line.end, app, **options | {"size": size()})
+            line.on_input, line.on_resize = driver.feed, lambda: driver.resize(*size())
+            line.channel.resume_reading()
+            line.ended.add_done_callback(stop)
+            if line.at_eof:
+                line.end(GOODBYE)
+            return driver
+
+        def stop(_: object) -> None:
+            if line.channel.is_closing() and self.line:
+                self.line.give_up()
+            self.exit()
+
+        self._guest_line, self.driver_class = line, make_driver  # type: ignore[assignment]
+        try:
+            await self.run_async(size=size())
+        finally:
+            line.on_input = line.on_resize = None
+            line.ended.remove_done_callback(stop)
+        if self.failure:
+            raise self.failure
 
     @property
     def output_waits(self) -> bool:
-        return self._backed_up()
+        return self._guest_line is not None and self._guest_line.backed_up()
 
     def congested(self) -> bool:
         """A busy server leaves out everybody's animation."""
-        return LOAD.is_heavy() or self._backed_up()
+        return LOAD.is_heavy() or self.output_waits
 
     def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
         LOAD.when_free(partial(widget.call_later, draw))
 
     def review(self, history: History, cancelled: Event) -> Review | None:
         return REVIEWS.review(history, cancelled)
-
-
-class AppVisit:
-    def __init__(
-        self, lobby: Lobby, guest: Guest, line: Line, channel: asyncssh.SSHServerChannel[bytes]
-    ) -> None:
-        environment = {
-            name.decode(errors="replace"): value.decode(errors="replace")
-            for name, value in channel.get_environment_bytes().items()
-        }
-        terminal = Terminal.of(channel.get_terminal_type() or "", environment)
-        self._line, self._channel = line, channel
-        self._app = GuestApp(lobby, guest, terminal, line.backed_up)
-        self._app.driver_class = self._make_driver  # type: ignore[assignment]
-        self._driver: ChannelDriver | None = None
-
-    async def run(self) -> int:
-        await self._app.run_async(size=self._size())
-        if self._app.failure:
-            raise self._app.failure
-        return 0
-
-    def feed(self, data: bytes) -> None:
-        if self._driver:
-            self._driver.feed(data)
-
-    def resize(self) -> None:
-        if self._driver:
-            self._driver.resize(*self._size())
-
-    def eof(self) -> None:
-        self.stop()
-
-    def stop(self) -> None:
-        if self._channel.is_closing() and self._app.line:
-            self._app.line.give_up()
-        self._app.exit()
-
-    def send(self, text: str) -> None:
-        self._line.send(text)
-
-    def touched(self) -> None:
-        self._line.touched()
-        if len(self._app.screen_stack) > MAX_SCREENS:
-            self.flooded()
-
-    def flooded(self) -> None:
-        self._line.flooded()
-
-    def _make_driver(self, app: GuestApp, **options: Any) -> ChannelDriver:
-        self._driver = ChannelDriver(self, app, **options | {"size": self._size()})
-        return self._driver
-
-    def _size(self) -> tuple[int, int]:
-        return usable_size(*self._channel.get_terminal_size()[:2])

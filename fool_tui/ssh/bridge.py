@@ -1,7 +1,8 @@
 """Textual's driver for an SSH channel: bytes in as events, frames out."""
 
 import asyncio
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any
 
 from textual import events
 from textual.driver import Driver
@@ -16,21 +17,21 @@ from fool_tui.ui.terminal.textual_private import PaintedApp
 RESIZE_EVERY = 0.15  # seconds; a dragged window sends far more sizes than are worth drawing
 HOVER_EVERY = 0.05
 FLOOD = 1000  # keys dropped before the guest is disconnected
-
-
-class Channel(Protocol):
-    def send(self, text: str) -> None: ...
-
-    def touched(self) -> None:
-        """The guest has pressed a key or used the mouse."""
-
-    def flooded(self) -> None: ...
+FLOODED = "Disconnected: too much input."
 
 
 class ChannelDriver(Driver):
-    def __init__(self, channel: Channel, app: PaintedApp, **options: Any) -> None:
+    def __init__(
+        self,
+        send: Callable[[str], None],
+        touched: Callable[[], None],
+        end: Callable[[str], None],
+        app: PaintedApp,
+        **options: Any,
+    ) -> None:
+        """`touched` is called for each key or click, and `end` after a flood of them."""
         super().__init__(app, **options)
-        self._channel, self._target = channel, app
+        self._send, self._touched, self._end, self._target = send, touched, end, app
         self._decoder = InputDecoder()
         self._bytes = Budget(burst=2 * MAX_PASTE, per_second=MAX_PASTE)
         self._presses = Budget(burst=400, per_second=40)
@@ -40,7 +41,7 @@ class ChannelDriver(Driver):
         self._listening = False
 
     def write(self, data: str) -> None:
-        self._channel.send(data)
+        self._send(data)
 
     def start_application_mode(self) -> None:
         self._listening = True
@@ -88,12 +89,12 @@ class ChannelDriver(Driver):
             return
         elif self._presses.spend():
             self._dropped = max(self._dropped - 1, 0)
-            self._channel.touched()
+            self._touched()
             self.process_message(message)
         elif isinstance(message, events.Key):  # fast scrolling doesn't count as a flood
             self._dropped += 1
             if self._dropped == FLOOD:
-                self._channel.flooded()
+                self._end(FLOODED)
 
 
 class _Latest:

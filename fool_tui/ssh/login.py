@@ -16,11 +16,17 @@ from engine.errors import quote
 from engine.setup import MAX_NAME
 from engine.text import clean_text
 from fool_tui.budget import Budget
-from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES
+from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES, Throttle, network_of
+from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
+from fool_tui.server.store.sanctions import BANNED
 from fool_tui.ssh.key_options import KeyOptions
-from fool_tui.ssh.service import Service
+from fool_tui.ssh.keys_file import KeysFile
+from fool_tui.ssh.line import Line
+from fool_tui.ssh.load import Collector
+from fool_tui.ssh.password import Password
 from fool_tui.ssh.session import Session
+from fool_tui.table.tasks import Chores
 
 log = logging.getLogger(__name__)
 
@@ -72,12 +78,35 @@ class KeyChoice:
         return (opens or not self._keys_open) and (not self._wanted or fingerprint in self._wanted)
 
 
+class Service:
+    """What all connections share. With neither a password nor a keys file, anyone gets in."""
+
+    def __init__(
+        self, lobby: Lobby, password: Password | None, keys: KeysFile | None, speed: str
+    ) -> None:
+        self.lobby, self.password, self.keys, self.speed = lobby, password, keys, speed
+        self.is_open = password is None and keys is None
+        self.throttle, self.visits = Throttle(), Chores()
+        self.connections: set[Login] = set()
+        self.collector = Collector(self.connections)
+
+    def refusal(self, address: str) -> str | None:
+        """Why there is no room for another connection. One address can't take every place."""
+        network, most = network_of(address), self.lobby.limits.max_connections
+        neighbours = sum(network_of(other.address) == network for other in self.connections)
+        if self.lobby.store.sanctions.bans_address(address):
+            return BANNED
+        if len(self.connections) >= most:
+            return "the server is full; try again later"
+        if neighbours >= max(most // 2, 8):
+            return "too many connections from your address"
+        return None
+
+
 class Login(asyncssh.SSHServer):
     def __init__(self, service: Service) -> None:
         self._service = service
-        self.address = "?"
-        self.session: Session | None = None
-        self.stalled = False  # the socket takes no more
+        self._has_session = False
         self._choice = KeyChoice((), keys_open=False, goes_round=False)
         self._offer: tuple[str, KeyOptions | None] = "", None  # the last key, and what it may do
         self._options = KeyOptions()  # of the key that let the guest in
@@ -89,22 +118,26 @@ class Login(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._conn = conn
         self.address = (conn.get_extra_info("peername") or "?")[0]
-        self._refusal = self._service.admit(self)
+        self._line = Line(self.address, self._attend, self._service.collector.collect_later)
+        self._refusal = self._service.refusal(self.address)
+        if not self._refusal:
+            self._service.connections.add(self)
         self._watch(conn)
         # asyncssh's own timer ends at the password, and `ssh -N` would then stay for ever.
-        wait = _TIME_TO_REFUSE if self._refusal else self._service.limits.login_timeout
+        wait = _TIME_TO_REFUSE if self._refusal else self._service.lobby.limits.login_timeout
         reason = self._refusal or "took too long to log in"
         self._deadline = asyncio.get_running_loop().call_later(wait, self.drop, reason)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._deadline.cancel()
-        self._service.release(self)
-        if self.session is None and not self._dropped:
+        self._service.connections.discard(self)
+        self._service.collector.collect_later()
+        if not self._has_session and not self._dropped:
             log.info("%s: left without getting in", self.address)
 
     def end(self, reason: str) -> None:
         """Give a guest their terminal back, or drop a connection that has none yet."""
-        (self.session.end if self.session else self.drop)(reason)
+        (self._line.end if self._has_session else self.drop)(reason)
 
     def drop(self, reason: str) -> None:
         if not self._dropped:
@@ -112,19 +145,14 @@ class Login(asyncssh.SSHServer):
             self._dropped = True
             self._conn.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
 
-    def close_after(self, seconds: float) -> None:
-        self._deadline.cancel()
-        if self in self._service.connections:
-            self._deadline = asyncio.get_running_loop().call_later(seconds, self._conn.close)
-
     def begin_auth(self, username: str) -> bool:
         """Require authentication even on an open server, or the client would offer no key."""
         if self._refusal:  # not sooner: a client that is still writing would miss the reason
             self.drop(self._refusal)
-        admission = self._service.admission
+        service = self._service
         self._choice = KeyChoice(
             self._service.lobby.keys_for(username),
-            keys_open=admission.is_open or admission.keys is not None,
+            keys_open=service.is_open or service.keys is not None,
             goes_round="OpenSSH" in self._conn.get_extra_info("client_version"),
         )
         self._options = KeyOptions()
@@ -135,13 +163,15 @@ class Login(asyncssh.SSHServer):
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Whether the client may go on to sign. An offer alone proves nothing."""
-        admission, fingerprint = self._service.admission, key.get_fingerprint()
+        service, fingerprint = self._service, key.get_fingerprint()
         self._keys_offered[fingerprint] += 1
         if len(self._keys_offered) > MAX_KEYS_OFFERED or self._keys_offered[fingerprint] > _OFFERS:
             self.drop("too many keys offered")
             return False
-        options = admission.options_for(key, self.address)
-        if options is None and admission.password is None:
+        options = KeyOptions() if service.is_open else None
+        if service.keys:
+            options = service.keys.options_for(key, self.address)
+        if options is None and service.password is None:
             return False
         self._offer = fingerprint, options
         verdict = self._choice.offered(fingerprint, opens=options is not None)
@@ -150,50 +180,51 @@ class Login(asyncssh.SSHServer):
 
     def kbdint_auth_supported(self) -> bool:
         """Keyboard-interactive with no questions lets in a client that has run out of keys."""
-        return self._service.admission.is_open or self._choice.admitted
+        return self._service.is_open or self._choice.admitted
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         return self.kbdint_auth_supported()
 
     def password_auth_supported(self) -> bool:
         """An open server accepts any password, for clients that have no other method."""
-        return self._service.admission.password is not None or self._service.admission.is_open
+        return self._service.password is not None or self._service.is_open
 
     async def validate_password(self, username: str, password: str) -> bool:
-        admission = self._service.admission
-        if admission.is_open:
+        service = self._service
+        if service.is_open:
             return True
-        await admission.throttle.turn(self.address)
-        if admission.password and admission.password.matches(password):
-            admission.password.remember(self._choice.signed)
+        await service.throttle.turn(self.address)
+        if service.password and service.password.matches(password):
+            service.password.remember(self._choice.signed)
             return True
         log.warning("%s: wrong password for %s", self.address, quote(username))
         self._tries += 1
-        wait = admission.throttle.wrong(self.address)
+        wait = service.throttle.wrong(self.address)
         if self._tries >= MAX_TRIES:
             self.drop("too many wrong passwords")
         await asyncio.sleep(wait)
         return False
 
-    def session_requested(self) -> Any:
-        if self.session or self._refusal:
+    def session_requested(self) -> Line | bool:
+        if self._has_session or self._refusal:
             return False
-        self.session = Session(self, self._service)
-        return self.session
+        self._has_session, self._line.allows_terminal = True, self._options.terminal
+        return self._line
 
-    def guest(self) -> Guest:
-        """Who has logged in. Raises SetupError for a name that can't be a player's."""
+    def _attend(self) -> None:
         self._deadline.cancel()
+        service = self._service
+        visit = service.visits.start(Session(service.lobby, self._line).run(self._guest))
+        visit.add_done_callback(lambda _: service.collector.collect_later())
+
+    def _guest(self) -> Guest:
+        """Who has logged in. Raises SetupError for a name that can't be a player's."""
         name = clean_text(self._conn.get_extra_info("username"), "your name", MAX_NAME)
         guest = Guest(name, self.address, tuple(dict.fromkeys(self._choice.signed)))
+        guest.settings.speed = self._service.speed
         port = self._conn.get_extra_info("sockname")[1]
         guest.server = "HOST" if port == 22 else f"-p {port} HOST"
         return guest
-
-    def may_have_terminal(self) -> bool:
-        if not self._options.terminal:
-            log.warning("%s: no terminal, as the key has restrict or no-pty", self.address)
-        return self._options.terminal
 
     def _watch(self, conn: Any) -> None:
         """Hooks for what asyncssh has no callback for. docs/architecture.md gives the reasons."""
@@ -214,7 +245,7 @@ class Login(asyncssh.SSHServer):
             if not (sound and signed):
                 return sound
             fingerprint, options = self._offer
-            password = self._service.admission.password
+            password = self._service.password
             opens = options is not None or bool(password and password.remembers(fingerprint))
             self._choice.has_signed(fingerprint, opens)
             self._options = options or self._options
@@ -233,5 +264,5 @@ class Login(asyncssh.SSHServer):
         conn.get_key_option = get_key_option
         conn.data_received, conn.validate_public_key = data_received, validate_public_key
         conn.send_userauth_failure = send_userauth_failure
-        conn.pause_writing = lambda: setattr(self, "stalled", True)
-        conn.resume_writing = lambda: setattr(self, "stalled", False)
+        conn.pause_writing = lambda: setattr(self._line, "stalled", True)
+        conn.resume_writing = lambda: setattr(self._line, "stalled", False)

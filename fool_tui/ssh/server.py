@@ -23,12 +23,11 @@ from fool_tui.server.limits import (
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import take_orders
 from fool_tui.server.owner.orders import Owner
-from fool_tui.ssh.admission import Admission, Password
 from fool_tui.ssh.app import REVIEWS
 from fool_tui.ssh.keys_file import KeysFile
 from fool_tui.ssh.load import tune_interpreter
-from fool_tui.ssh.login import Login
-from fool_tui.ssh.service import Service
+from fool_tui.ssh.login import Login, Service
+from fool_tui.ssh.password import Password
 from fool_tui.storage.disk import write_whole
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.table.pace import PACES
@@ -42,70 +41,6 @@ STOPPING = "The server is stopping."
 STOP_SECONDS = 5
 _SPARE = 128  # for the server's own files, and connections that are being turned away
 _MACOS_MOST = 10_240  # macOS may refuse more than this, though it reports no hard limit
-
-
-class Server:
-    def __init__(
-        self, folder: ServerFolder, admission: Admission, limits: Limits, speed: str
-    ) -> None:
-        self.lobby = Lobby(folder, limits, PACES[speed])
-        self.host_key = host_key(folder)
-        self._service = Service(self.lobby, admission, limits, speed)
-        self._orders = take_orders(folder.path, Owner(self.lobby).obey)
-        self._stack = contextlib.AsyncExitStack()
-
-    async def start(self, address: Address) -> int:
-        """Listen, and return the port."""
-        options = asyncssh.SSHServerConnectionOptions(
-            server_factory=lambda: Login(self._service),
-            server_host_keys=[self.host_key],
-            encryption_algs=CIPHERS,
-            max_auth_tries=None,  # `Login` limits keys and passwords apart; an agent has many keys
-            encoding=None,
-            line_editor=False,
-            window=WINDOW,
-            agent_forwarding=False,
-            gss_host=None,
-            login_timeout=0,
-            keepalive_interval=KEEPALIVE_SECONDS,
-            keepalive_count_max=KEEPALIVES_MISSED,
-        )
-
-        async def log_in(client: socket.socket) -> None:
-            with contextlib.suppress(asyncssh.Error):  # `Login` has logged it
-                await asyncssh.run_server(client, options=options)
-
-        self._port = await Port.open(address, log_in, self._service.limits.max_connections)
-        self.lobby.open()
-        self._stack.callback(REVIEWS.close)
-        await self._stack.enter_async_context(self._orders)
-        return self._port.address.port
-
-    async def serve_page(self, address: Address, public_url: str | None) -> str:
-        """Let browsers in too, and return where."""
-        from fool_tui.web.guests import BrowserGuests
-        from fool_tui.web.site import Site
-
-        most = BROWSERS_PER_CONNECTION * self._service.limits.max_connections
-        site = Site(BrowserGuests(self.lobby), public_url, most)
-        await site.open(address)
-        self._stack.push_async_callback(site.close)
-        self.lobby.presence.links = site.links
-        return str(site.address)
-
-    async def stop(self) -> None:
-        """Give each guest their terminal back, and close the games."""
-        self._port.close()
-        await self._stack.aclose()
-        for login in list(self._service.connections):
-            login.end(STOPPING)
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(STOP_SECONDS):
-                while self._service.connections or self._service.visits:
-                    await asyncio.sleep(0.02)
-        for login in list(self._service.connections):
-            login.drop(STOPPING)
-        await self.lobby.close()
 
 
 async def serve(
@@ -123,33 +58,76 @@ async def serve(
     _log_to_stderr()
     stop = _stop_on_signals()
     keys_file = KeysFile(keys) if keys else None
-    allow_open_files(limits, BROWSERS_PER_CONNECTION * limits.max_connections if web else 0)
-    with contextlib.closing(ServerFolder()) as folder:
-        has_password = password or not (keys or anyone)
-        admission = Admission(Password(folder, password) if has_password else None, keys_file)
-        server = Server(folder, admission, limits, speed)
+    browsers = BROWSERS_PER_CONNECTION * limits.max_connections if web else 0
+    allow_open_files(limits, browsers)
+    async with contextlib.AsyncExitStack() as stack:
+        folder = stack.enter_context(contextlib.closing(ServerFolder()))
+        asked = Password(folder, password) if password or not (keys or anyone) else None
+        lobby, key = Lobby(folder, limits, PACES[speed]), host_key(folder)
+        stack.push_async_callback(lobby.close)
+        stack.callback(REVIEWS.close)
+        service = Service(lobby, asked, keys_file, speed)
+        stack.push_async_callback(_send_away, service)
         tune_interpreter()
-        port = await server.start(address)
-        key = server.host_key
-        try:
-            ways_in = [_how_to_join(address.host, port)]
-            if web:
-                at = await server.serve_page(web, public_url)
-                ways_in.append(f"Browsers join by a table's link, served on {at}")
-            print(
-                *ways_in,
-                _who_gets_in(folder, keys, bool(password), anyone),
-                f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})",
-                f"Games are kept in {show_path(folder.games)}. Ctrl-C stops the server.",
-                sep="\n",
-                flush=True,
-            )
-            tables = len(server.lobby.games)
-            log.info("listening on %s; tables in play: %d", Address(address.host, port), tables)
-            await stop.wait()
-        finally:
-            await server.stop()
+        port = stack.enter_context(contextlib.closing(await _listen(service, key, address)))
+        lobby.open()
+        await stack.enter_async_context(take_orders(folder.path, Owner(lobby).obey))
+        lines = [_how_to_join(address.host, port.address.port)]
+        if web:
+            from fool_tui.web.guests import BrowserGuests
+            from fool_tui.web.site import Site
+
+            site = Site(BrowserGuests(lobby), public_url, browsers)
+            await site.open(web)
+            stack.push_async_callback(site.close)
+            lobby.presence.links = site.links
+            lines.append(f"Browsers join by a table's link, served on {site.address}")
+        lines += [
+            _who_gets_in(folder, keys, bool(password), anyone),
+            f"Host key: {key.get_fingerprint()} ({key.get_algorithm()})",
+            f"Games are kept in {show_path(folder.games)}. Ctrl-C stops the server.",
+        ]
+        print(*lines, sep="\n", flush=True)
+        listening = Address(address.host, port.address.port)
+        log.info("listening on %s; tables in play: %d", listening, len(lobby.games))
+        await stop.wait()
     log.info("stopped")
+
+
+async def _listen(service: Service, key: asyncssh.SSHKey, address: Address) -> Port:
+    options = asyncssh.SSHServerConnectionOptions(
+        server_factory=lambda: Login(service),
+        server_host_keys=[key],
+        encryption_algs=CIPHERS,
+        max_auth_tries=None,  # `Login` limits keys and passwords apart; an agent has many keys
+        encoding=None,
+        line_editor=False,
+        window=WINDOW,
+        agent_forwarding=False,
+        gss_host=None,
+        login_timeout=0,
+        keepalive_interval=KEEPALIVE_SECONDS,
+        keepalive_count_max=KEEPALIVES_MISSED,
+    )
+
+    async def log_in(client: socket.socket) -> None:
+        with contextlib.suppress(asyncssh.Error):  # `Login` has logged it
+            await asyncssh.run_server(client, options=options)
+
+    return await Port.open(address, log_in, service.lobby.limits.max_connections)
+
+
+async def _send_away(service: Service) -> None:
+    """Give each guest their terminal back."""
+    for login in list(service.connections):
+        login.end(STOPPING)
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(STOP_SECONDS):
+            await asyncio.shield(service.visits.finish())
+            while service.connections:
+                await asyncio.sleep(0.02)
+    for login in list(service.connections):
+        login.drop(STOPPING)
 
 
 def _log_to_stderr() -> None:

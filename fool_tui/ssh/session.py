@@ -1,141 +1,99 @@
-"""A connection's one session, which gets the game and nothing else."""
+"""What a guest gets once they are in: the app, the lobby in lines, or the answer to a word."""
 
 import asyncio
 import contextlib
+import json
 import logging
-import re
-import time
-
-import asyncssh
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from engine import FoolError, Refusal, SetupError
 from engine.errors import quote
+from fool_tui.lines.channel import Channel
+from fool_tui.lines.json_voice import JsonVoice
+from fool_tui.lines.lobby import LobbyDialogue
+from fool_tui.lines.plain_voice import PlainVoice
+from fool_tui.server import commands as c
+from fool_tui.server.lobby import Lobby
+from fool_tui.server.lobby_place import LobbyPlace
 from fool_tui.server.people.guest import Guest
-from fool_tui.server.words import Request, answer, parse_request
-from fool_tui.ssh.app import AppVisit
-from fool_tui.ssh.line_visit import LineVisit
-from fool_tui.ssh.service import Client, Service, Visit
-from fool_tui.typed import LineEnds
+from fool_tui.server.replies import FileReply
+from fool_tui.ssh.app import GuestApp, Terminal
+from fool_tui.ssh.line import GOODBYE, LINGER, Line
+from fool_tui.table.commands import CommandType, with_argument
+from fool_tui.table.tasks import in_thread
+from fool_tui.table.updates import Reply
 
 log = logging.getLogger(__name__)
 
 CRASHED = "Sorry, something went wrong. Your games are saved; connect again to go on."
-LINGER = 5  # seconds for a client to read the last output and disconnect
-MAX_EARLY = 2**12  # bytes that are taken in before the visit has begun
-_LINE_END = re.compile(rb"[\n\x03\x04]")
+# The words that may follow `ssh NAME@HOST`, what each takes, and the lobby's command that it is.
+WORDS: dict[str, tuple[str, CommandType | None]] = {
+    "plain": ("", None),
+    "json": ("", None),
+    "whoami": ("", c.ShowAccount),
+    "games": ("[--json]", c.ListGames),
+    "get": ("ID", c.GetFile),
+    "ladder": ("[--json]", c.ShowLadder),
+    "code": ("", c.NewCode),
+    "link": ("CODE", c.Link),
+}
 
 
-class Session(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, client: Client, service: Service) -> None:
-        self._client, self._service, self._lobby = client, service, service.lobby
-        self._visit: Visit | None = None
-        self._line_ends, self._early = LineEnds(), bytearray()
-        self._news = asyncio.Event()  # set by early input, and by the end
-        self._at_eof = False
-        self._farewell: str | None = None
-        self._last_touched = time.monotonic()
+class Session:
+    def __init__(self, lobby: Lobby, line: Line) -> None:
+        self._lobby, self._line = lobby, line
+        self._term = line.channel.get_terminal_type()
         self._idle_timer: asyncio.TimerHandle | None = None
 
-    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = chan
-
-    def pty_requested(self, *terminal: object) -> bool:
-        return self._client.may_have_terminal()
-
-    def shell_requested(self) -> bool:
-        return True
-
-    def exec_requested(self, command: str) -> bool:
-        """No shell sees the command. Subsystems such as SFTP are refused outright."""
-        return True
-
-    def session_started(self) -> None:
-        self._service.attend(self._attend())
-
-    def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
-        data = self._line_ends.unify(data)
-        if self._visit:
-            self._visit.feed(data)
-            return
-        self._early += data
-        self._news.set()
-        if len(self._early) > MAX_EARLY:
-            self._channel.pause_reading()
-
-    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if isinstance(self._visit, AppVisit):
-            self._visit.resize()
-
-    def eof_received(self) -> bool:
-        self._at_eof = True
-        self._news.set()
-        if self._visit:
-            self._visit.eof()
-        return True
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self.end("the line dropped")
-        self._client.close_after(LINGER)
-
-    @property
-    def has_terminal(self) -> bool:
-        return self._channel.get_terminal_type() is not None
-
-    def send(self, text: str) -> None:
-        with contextlib.suppress(BrokenPipeError):
-            self._channel.write(text.encode(errors="replace"))
-
-    def touched(self) -> None:
-        self._last_touched = time.monotonic()
-        self._service.collector.collect_later()
-
-    def flooded(self) -> None:
-        self.end("Disconnected: too much input.")
-
-    def backed_up(self) -> bool:
-        return self._client.stalled or self._channel.get_write_buffer_size() > 0
-
-    def end(self, farewell: str) -> None:
-        self._farewell = self._farewell or farewell
-        self._news.set()
-        if self._visit:
-            self._visit.stop()
-
-    async def _attend(self) -> None:
-        status = 1
-        self._check_idle()
+    async def run(self, who: Callable[[], Guest]) -> None:
+        line, status = self._line, 1
         try:
-            full_screen = self._channel.get_terminal_type() not in (None, "", "dumb", "unknown")
-            request = parse_request(self._channel.get_command() or "", full_screen)
-            guest = await self._log_in(request)
-            status = await (self._stay if request.is_visit else self._answer)(guest, request)
+            word, argument = self._request()
+            guest = await self._log_in(who, word)
+            if kind := WORDS.get(word, ("", None))[1]:
+                log.info("%s: %s asked for %s", guest.address, guest.name, word)
+                await self._answer(guest, kind, argument)
+                status = 0
+            else:
+                status = await self._stay(guest, word)
         except FoolError as error:
-            log.warning("%s: refused: %s", self._client.address, error)
-            self._remark(f"Sorry, {error}.")
+            log.warning("%s: refused: %s", line.address, error)
+            line.print(f"Sorry, {error}.", aside=True)
         except Exception:
-            log.exception("%s: a visit crashed", self._client.address)
-            self._remark(CRASHED)
-        if self._idle_timer:
-            self._idle_timer.cancel()
-        self._channel.exit(status)
+            log.exception("%s: a visit crashed", line.address)
+            line.print(CRASHED, aside=True)
+        line.channel.exit(status)
         # What is still buffered, such as a game for a slow reader, gets a little longer.
-        self._client.close_after(LINGER * (12 if self.backed_up() else 1))
+        line.close_after(LINGER * (12 if line.backed_up() else 1))
 
-    async def _log_in(self, request: Request) -> Guest:
+    def _request(self) -> tuple[str, str]:
+        """The word and its argument. With no word it is "app", if the terminal can show that."""
+        if not (typed := (self._line.channel.get_command() or "").split()):
+            return "plain" if self._term in (None, "", "dumb", "unknown") else "app", ""
+        word, argument = typed[0].lower(), " ".join(typed[1:])
+        takes = WORDS[word][0] if word in WORDS else None
+        if takes is None or not (argument if takes.isupper() else argument in ("", takes[1:-1])):
+            words = ", ".join(f"{word} {takes}".strip() for word, (takes, _) in WORDS.items())
+            raise Refusal(f"this server runs no commands; its words are {words}")
+        return word, argument
+
+    async def _log_in(self, who: Callable[[], Guest], word: str) -> Guest:
         """If the name is taken, the app and `link` go on. Others need a seat or its passphrase."""
         try:
-            guest = self._client.guest()
+            guest = who()
         except SetupError as error:
             raise Refusal(f"{error}; connect as NAME@HOST with another") from None
-        guest.settings.speed, guest.disconnect = self._service.speed, self.end
+        guest.disconnect = self._line.end
         await self._lobby.names.log_in(guest)
         owner = self._lobby.store.accounts.find(guest.asked_name)
-        if not (owner and guest.name_taken) or request.word in ("app", "link"):
+        if not (owner and guest.name_taken) or word in ("app", "link"):
             return guest
         self._lobby.recognise(guest)
         if self._lobby.games.of(guest):  # a seat from before the name was owned
             return guest
-        if owner.has_passphrase and (typed := await self._ask(f"Passphrase of {owner.name}: ")):
+        prompt, seconds = f"Passphrase of {owner.name}: ", self._lobby.limits.login_timeout
+        if owner.has_passphrase and (typed := await self._line.ask_secret(prompt, seconds)):
             await self._lobby.names.give_passphrase(guest, typed)
             return guest
         raise Refusal(
@@ -143,88 +101,76 @@ class Session(asyncssh.SSHServerSession[bytes]):
             "or if it is yours, add this computer's key with the word 'link CODE'"
         )
 
-    async def _ask(self, prompt: str) -> str:
-        """Read a line without echo. Return "" after Ctrl-C, or if the line isn't ended in time."""
-        self._remark(prompt, end="")
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(self._service.limits.login_timeout):
-                while not (_LINE_END.search(self._early) or self._at_eof or self._farewell):
-                    self._news.clear()
-                    await self._news.wait()
-        end = _LINE_END.search(self._early)
-        is_entered = end[0] != b"\x03" if end else self._at_eof
-        line, *rest = _LINE_END.split(self._early, 1)
-        self._early = bytearray().join(rest)
-        self._remark("")
-        typed = ""
-        for char in line.decode(errors="replace"):
-            typed = typed[:-1] if char in "\b\x7f" else typed + char
-        return typed if is_entered else ""
-
-    async def _answer(self, guest: Guest, request: Request) -> int:
-        if request.word == "get" and self.has_terminal:
+    async def _answer(self, guest: Guest, kind: CommandType, argument: str) -> None:
+        line, as_json = self._line, argument == "--json"
+        if kind is c.GetFile and line.has_terminal:
             raise Refusal("a game is not text; leave out -t, and end with > game.fool")
-        output = await answer(self._lobby, guest, request)
-        log.info("%s: %s asked for %s", guest.address, guest.name, request.word)
-        for line in guest.greeting:
-            self._remark(line)
-        with contextlib.suppress(BrokenPipeError):
-            self._channel.write(self._with_line_ends(output))
-        return 0
+        if kind is c.Link and not guest.keys:
+            raise Refusal("this computer showed no key to add; make one with ssh-keygen")
+        if kind is c.ShowLadder and as_json:
+            kind = c.WholeLadder
+        self._lobby.recognise(guest)
+        reply = await LobbyPlace(self._lobby, guest).do(with_argument(kind, argument))
+        assert isinstance(reply, Reply)
+        for text in guest.greeting:
+            line.print(text, aside=True)
+        if isinstance(reply, FileReply):
+            line.send(reply.data)
+        elif lines := await in_thread(_rows, reply) if as_json else reply.prose():
+            line.print("\n".join(lines))
 
-    async def _stay(self, guest: Guest, request: Request) -> int:
-        self._lobby.arrive(guest)
+    async def _stay(self, guest: Guest, word: str) -> int:
+        lobby, line, status = self._lobby, self._line, 0
+        lobby.arrive(guest)
         key = f"key {guest.keys[0]}" if guest.keys else "no key"
-        how = f"TERM {quote(self._channel.get_terminal_type())}"
-        how = how if request.word == "app" else request.word
+        how = f"TERM {quote(self._term)}" if word == "app" else word
         log.info("%s: %s came in (%s, %s)", guest.address, guest.name, key, how)
         # Standard error isn't ordered with the app's last frame, and JSON has no room for prose.
-        tell = self._remark if request.word == "json" else self._print
+        aside = word == "json"
+        self._check_idle()
         try:
             if guest.identity is None:
                 # On the ordinary screen, where it outlasts a dropped line.
-                tell(f"Your seat code is {guest.code}. It gets your seat back.")
-            parts, as_json = (self._lobby, guest, self, self._channel), request.word == "json"
-            visit = AppVisit(*parts) if request.word == "app" else LineVisit(*parts, as_json)
-            status = await self._run(visit)
+                line.print(f"Your seat code is {guest.code}. It gets your seat back.", aside=aside)
+            if word == "app":
+                await GuestApp(lobby, guest, Terminal.on(line)).run_on(line)
+            else:
+                await self._converse(guest, as_json=word == "json")
+            farewell = line.ended.result() if line.ended.done() else GOODBYE
         except Exception:
             log.exception("%s: the app of %s crashed", guest.address, guest.name)
-            self._farewell, status = CRASHED, 1
+            farewell, status = CRASHED, 1
         finally:
-            self._visit = None
-            await self._lobby.leave(guest)
-        farewell = self._farewell or "Goodbye."
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            await lobby.leave(guest)
         log.info("%s: %s left (%s)", guest.address, guest.name, farewell)
-        if self._lobby.games.of(guest) and not self._lobby.store.sanctions.covers("ban", guest):
+        if lobby.games.of(guest) and not lobby.store.sanctions.covers("ban", guest):
             how = "" if guest.account else f", under the code {guest.code}"
             farewell += f" Your seat is kept{how}."
-        tell(farewell)
+        line.print(farewell, aside=aside)
         return status
 
-    async def _run(self, visit: Visit) -> int:
-        if self._farewell:
-            return 0
-        self._visit = visit
-        visit.feed(bytes(self._early))
-        self._early.clear()
-        self._channel.resume_reading()
-        if self._at_eof:
-            visit.eof()
-        return await visit.run()
+    async def _converse(self, guest: Guest, as_json: bool) -> None:
+        line = self._line
+        line.edit_lines(echo=not as_json)  # a program would take an echo for our own line
+        channel = Channel(line.read, line.write, typed=line.has_terminal and not as_json)
+        voice = JsonVoice(channel) if as_json else PlainVoice(channel)
+        await self._until_ended(LobbyDialogue(LobbyPlace(self._lobby, guest), voice).run())
+
+    async def _until_ended(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._line.ended.add_done_callback(lambda _: task.cancel())
+        with contextlib.suppress(asyncio.CancelledError):
+            await task
 
     def _check_idle(self) -> None:
-        left = self._last_touched + self._service.limits.idle_timeout - time.monotonic()
-        if left > 0:
+        if (left := self._lobby.limits.idle_timeout - self._line.idle_for) > 0:
             self._idle_timer = asyncio.get_running_loop().call_later(left, self._check_idle)
         else:
-            self.end("Disconnected: no key was pressed for a long time.")
+            self._line.end("Disconnected: no key was pressed for a long time.")
 
-    def _print(self, text: str) -> None:
-        self.send(text + ("\r\n" if self.has_terminal else "\n"))
 
-    def _remark(self, text: str, end: str = "\n") -> None:
-        with contextlib.suppress(BrokenPipeError):
-            self._channel.write_stderr(self._with_line_ends((text + end).encode(errors="replace")))
-
-    def _with_line_ends(self, data: bytes) -> bytes:
-        return data.replace(b"\n", b"\r\n") if self.has_terminal else data
+def _rows(reply: Reply) -> list[str]:
+    (rows,) = reply.json().values()
+    return list(map(json.dumps, rows))

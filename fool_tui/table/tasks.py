@@ -30,3 +30,20 @@ def listen(subscribe: Callable[[Subscriber], None], subscriber: Subscriber) -> N
 
 def later(seconds: float, work: Callable[[], object]) -> asyncio.TimerHandle:
     return asyncio.get_running_loop().call_later(seconds, work, context=contextvars.Context())
+
+
+class Chores:
+    """Tasks that must finish before the program stops."""
+
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start(self, chore: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = spawn(chore)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def finish(self) -> None:
+        while unfinished := [task for task in self._tasks if not task.done()]:
+            await asyncio.gather(*unfinished)

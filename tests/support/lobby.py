@@ -56,7 +56,7 @@ class House:
         return LobbyPlace(self.lobby, await self.log_in(name, key))
 
     def app(self, guest, term="xterm-direct"):
-        return GuestApp(self.lobby, guest, Terminal.of(term, {}), lambda: False)
+        return GuestApp(self.lobby, guest, Terminal.of(term, {}))
 
     async def gather(self, opener, *others):
         first = self.lobby.rooms.open(opener)

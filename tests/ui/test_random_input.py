@@ -128,7 +128,7 @@ async def test_from_an_ssh_lobby_with_two_guests():
 
     async def visit(name, first_keys):
         lobby.arrive(guest := Guest(name, "127.0.0.1"))
-        app = GuestApp(lobby, guest, Terminal.of("xterm", {}), lambda: False)
+        app = GuestApp(lobby, guest, Terminal.of("xterm", {}))
         await mash(app, name, first_keys)
         await lobby.leave(guest)
         return app.failure

@@ -37,8 +37,7 @@ class Probe(BaseApp, SharedProcessApp):
         super().__init__(Settings(speed="instant"), **options)
         self.terminal = pyte.Screen(80, 24)
         self.send = pyte.Stream(self.terminal).feed
-        self.touched = lambda: None
-        self.driver_class = partial(ChannelDriver, self)
+        self.driver_class = partial(ChannelDriver, self.send, lambda: None, pytest.fail)
 
     @property
     def cells(self):

@@ -27,13 +27,12 @@ from fool_tui.server.store.ratings import why_unrated
 from fool_tui.server.store.results import PastGame, past_game
 from fool_tui.server.store.store import Store
 from fool_tui.server.tables.archive import Archive, Finished, read_for_guest
-from fool_tui.server.tables.chores import Chores
 from fool_tui.server.tables.hosted_game import HostedGame, Rematch
 from fool_tui.server.tables.ids import short_id
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.records import Header
 from fool_tui.table.pace import Pace
-from fool_tui.table.tasks import in_thread, later, listen
+from fool_tui.table.tasks import Chores, in_thread, later, listen
 from fool_tui.table.updates import (
     Appended,
     Changed,

@@ -22,7 +22,6 @@ from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.extras import Extras
 from fool_tui.server.store.store import Store
 from fool_tui.server.tables.archive import Archive, read_for_guest
-from fool_tui.server.tables.chores import Chores
 from fool_tui.server.tables.games import Games
 from fool_tui.server.tables.hosted_room import PRIVATE, HostedRoom, as_guest
 from fool_tui.server.tables.invitations import Invitations, packed
@@ -37,7 +36,7 @@ from fool_tui.table.game_place import GamePlace
 from fool_tui.table.room import Member
 from fool_tui.table.roster import Roster
 from fool_tui.table.table import Table
-from fool_tui.table.tasks import listen
+from fool_tui.table.tasks import Chores, listen
 from fool_tui.table.updates import Changed, Notice, Publisher, Said, Stopped
 from fool_tui.words.phrases import sentence
 from fool_tui.words.rules import MOVE_NAMES

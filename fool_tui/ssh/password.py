@@ -1,18 +1,14 @@
-"""Who gets in."""
+"""The password that lets guests in."""
 
 import hashlib
 import logging
 import secrets
 from collections.abc import Iterable
 
-import asyncssh
 from asyncssh.saslprep import SASLPrepError, saslprep
 
 from engine import FoolError, SetupError
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.limits import Throttle
-from fool_tui.ssh.key_options import KeyOptions
-from fool_tui.ssh.keys_file import KeysFile
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError, show_path
 
@@ -94,18 +90,3 @@ class Password:
 
 def _hash(password: str, salt: str) -> str:
     return hashlib.pbkdf2_hmac("sha256", password.encode(), salt.encode(), 100_000).hex()
-
-
-class Admission:
-    """With neither a password nor a keys file, anyone gets in."""
-
-    def __init__(self, password: Password | None, keys: KeysFile | None) -> None:
-        self.password, self.keys = password, keys
-        self.is_open = password is None and keys is None
-        self.throttle = Throttle()
-
-    def options_for(self, key: asyncssh.SSHKey, address: str) -> KeyOptions | None:
-        """What this key may do, or None if it is not enough to get in."""
-        if self.is_open:
-            return KeyOptions()
-        return self.keys.options_for(key, address) if self.keys else None
