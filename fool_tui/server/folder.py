@@ -9,7 +9,7 @@ import filelock
 import msgspec
 
 from fool_tui.server.people.guest import new_code
-from fool_tui.server.people.seats import Seating, unpack_claims
+from fool_tui.server.people.seats import Claim, ListedClaim, Seating
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, too_new
 from fool_tui.storage.home import SUFFIX, data_folder
@@ -91,7 +91,9 @@ class ServerFolder:
             document = msgspec.json.decode(read_bytes(path, MAX_BYTES))
             file = msgspec.convert(document, _SeatsFile)
             if file.version == 1:
-                return msgspec.convert({**document, "claims": unpack_claims(file.seats)}, Seating)
+                listed = msgspec.convert(file.seats, list[ListedClaim])
+                claims = {each.seat: Claim(each.code, each.identities) for each in listed}
+                return msgspec.convert({**document, "claims": claims}, Seating)
             if file.version <= SEATS_VERSION:
                 return msgspec.convert(file.seating, Seating, str_keys=True)
         except (ValueError, RecursionError, FileError) as error:

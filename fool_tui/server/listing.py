@@ -1,7 +1,5 @@
 """The rows of the lobby's lists."""
 
-from weakref import WeakKeyDictionary
-
 from engine import CLASSIC, Board
 from fool_tui.server.commands import Decline, OfferRematch, Watch
 from fool_tui.server.people.guest import Guest
@@ -14,9 +12,6 @@ from fool_tui.storage.records import Series
 from fool_tui.table.clock import in_words
 from fool_tui.table.commands import CommandType
 from fool_tui.words.phrases import listed
-
-# Every guest is shown the same row for other people's games, so it is made once for each change.
-_playing: WeakKeyDictionary[HostedGame, tuple[object, Entry]] = WeakKeyDictionary()
 
 
 def of_own_game(game: HostedGame, guest: Guest) -> Entry:
@@ -33,12 +28,8 @@ def of_own_game(game: HostedGame, guest: Guest) -> Entry:
 
 
 def of_others_game(game: HostedGame) -> Entry:
-    table = game.table
-    moment = table.history.count, table.absent
-    if game not in _playing or _playing[game][0] != moment:
-        away = ", ".join(table.history.setup.names[seat] for seat in sorted(table.absent))
-        _playing[game] = moment, _of_game(game, "playing", "Playing", away and f"{away} away")
-    return _playing[game][1]
+    away = ", ".join(game.table.history.setup.names[seat] for seat in sorted(game.table.absent))
+    return _of_game(game, "playing", "Playing", f"{away} away" if away else "")
 
 
 def _of_game(

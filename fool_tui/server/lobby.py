@@ -133,20 +133,15 @@ class Lobby(Publisher):
         self.rooms.review()
         self.publish(Changed())
 
-    def places(self) -> list[GamePlace | Member]:
-        members = [member for room in self.rooms for member in room.members]
-        return [*members, *(cast(GamePlace, p) for game in self.games for p in game.table.places)]
-
     def places_of(self, guest: Guest) -> list[GamePlace | Member]:
-        return [place for place in self.places() if place.person is guest]
+        places: list[GamePlace | Member] = [each for room in self.rooms for each in room.members]
+        places += (cast(GamePlace, each) for game in self.games for each in game.table.places)
+        return [place for place in places if place.person is guest]
 
     def say(self, guest: Guest, text: str) -> None:
         said = guest.says(text, guest.name)
         self.chat.append(said)
         self.publish(said)
-
-    async def close_table(self, game: HostedGame) -> None:
-        await self.games.stop(game, "the server's owner has closed this table")
 
     async def redeem(self, guest: Guest, typed: str) -> HostedGame | None:
         """Give the guest the seats that are kept under a code. Returns a game among them."""

@@ -12,7 +12,6 @@ from fool_tui.server import listing, replies
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.names import NOT_KEPT
-from fool_tui.server.reports import game_rows
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.archive import Finished, read_for_guest
@@ -27,7 +26,7 @@ from fool_tui.table.tasks import listen
 from fool_tui.table.updates import Changed, Done, Notice, Replay, Update, Waiting
 
 _TABLES_LISTED, _FINISHED_LISTED = 10, 3  # unless all are asked for
-_FINISHED_SHOWN = 500
+_FINISHED_SHOWN = _RESULTS_LISTED = 500
 _NOT_FOR_THAT_ROW: dict[CommandType, str] = {
     c.Watch: "that is not a table to watch",
     c.Decline: "that is not an invitation; to give up a game, go to it and resign",
@@ -139,11 +138,13 @@ class LobbyPlace(Place[LobbyView]):
             case c.ShowLadder():
                 return replies.LadderReply(results.ladder(), self._standing())
             case c.WholeLadder():
-                return replies.LadderReply(list(await results.whole_ladder()), None)
+                return replies.LadderReply(await results.whole_ladder(), None)
             case c.ShowPlayer(player=name):
                 return self._player(name or guest.name)
             case c.ListGames():
-                return replies.GamesReply(game_rows(lobby, guest))
+                in_play = [listing.of_own_game(game, guest) for game in lobby.games.of(guest)]
+                past = results.of(guest.account, _RESULTS_LISTED) if guest.account else []
+                return replies.GamesReply(in_play, past)
             case c.GetFile(id=id):
                 return await self._file(id)
             case c.NewCode():

@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from fool_tui.server.limits import CODE_SECONDS
+from fool_tui.server.limits import CODE_SECONDS, show_day
 from fool_tui.server.listing import of_result
-from fool_tui.server.reports import GameRow, game_lines, ladder_lines, standing_row
 from fool_tui.server.store.accounts import Key
 from fool_tui.server.store.ladder import Page, Standing
+from fool_tui.server.store.results import PastGame
+from fool_tui.server.tables.ids import short_id
 from fool_tui.server.views import Entry, LobbyView
 from fool_tui.table.clock import in_words
 from fool_tui.table.updates import PROTOCOL_VERSION, Reply
 from fool_tui.words.phrases import listed
 
 _LATEST = 5  # games on a player's page
+_OF_A_RESULT = ("id", "winner", "free_will", "ended", "by", "ending")
 
 
 class Listing(Reply, frozen=True):
@@ -66,11 +68,17 @@ class LadderReply(Reply, frozen=True):
     standings: list[Standing]
     own: Standing | None
 
+    @property
+    def rows(self) -> list[Standing]:
+        """The guest's own row follows, if it is further down."""
+        is_below = self.own and self.own.rank > len(self.standings)
+        return [*self.standings, self.own] if self.own and is_below else self.standings
+
     def prose(self) -> list[str]:
-        return ladder_lines(self.standings, self.own)
+        return [each.prose() for each in self.rows] or ["Nobody has finished a game yet."]
 
     def json(self) -> dict[str, Any]:
-        return {"ladder": list(map(standing_row, self.standings))}
+        return {"ladder": [each.json() for each in self.standings]}
 
 
 class PlayerReply(Reply, frozen=True):
@@ -91,7 +99,7 @@ class PlayerReply(Reply, frozen=True):
             {"id": game.id, "players": [p.name for p in game.players], "winner": game.winner}
             for game in self.page.recent
         ]
-        return {"record": standing_row(self.page.standing) | {"against": against, "latest": latest}}
+        return {"record": self.page.standing.json() | {"against": against, "latest": latest}}
 
 
 class AccountReply(Reply, frozen=True, kw_only=True):
@@ -125,10 +133,29 @@ class CodeReply(Reply, frozen=True):
 
 
 class GamesReply(Reply, frozen=True):
-    games: list[GameRow]
+    in_play: list[Entry]
+    results: list[PastGame]
 
     def prose(self) -> list[str]:
-        return game_lines(self.games)
+        lines = []
+        for row in self.json()["games"]:
+            state = "your turn" if row["your_turn"] else "in play"
+            if row["over"]:
+                state = f"{row['ending']}, {show_day(row['ended'])}"
+            lines.append(f"{short_id(row['id'])}  {', '.join(row['players'])}: {state}.")
+        return lines or ["You have no games here yet."]
+
+    def json(self) -> dict[str, Any]:
+        rows = [
+            {key: game.json()[key] for key in ("id", "players", "winner", "your_turn", "free_will")}
+            | {"over": False, "ended": None, "by": None, "ending": None}
+            for game in self.in_play
+        ]
+        for past in self.results:
+            row = {key: getattr(past, key) for key in _OF_A_RESULT}
+            players = [part.name for part in past.players]
+            rows.append(row | {"players": players, "your_turn": False, "over": True})
+        return {"games": rows}
 
 
 class FileReply(Reply, frozen=True):

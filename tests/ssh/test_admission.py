@@ -18,6 +18,7 @@ import pytest
 
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES, Limits, Throttle, network_of
 from fool_tui.ssh.app import Terminal, usable_size
+from fool_tui.ssh.line import Line
 from fool_tui.ssh.login import Login
 from tests.support.ssh import (
     PASSWORD,
@@ -287,14 +288,16 @@ def test_a_flood_of_packets_outside_any_session_drops_the_connection(anyone):
     assert "dropped: too much input" in anyone.log
 
 
-def test_a_socket_that_takes_no_more_is_noticed():
+async def test_a_socket_that_takes_no_more_is_noticed():
     assert issubclass(asyncssh.SSHServerConnection, asyncio.Protocol)  # so asyncio calls these
     connection = mock.Mock(asyncssh.SSHServerConnection)
-    (login := Login(None))._watch(connection)
+    login = Login(None)
+    login._line = line = Line("?", print, print)
+    login._watch(connection)
     connection.pause_writing()
-    assert login.stalled
+    assert line.stalled
     connection.resume_writing()
-    assert not login.stalled
+    assert not line.stalled
 
 
 def test_connections_and_time_are_limited(tmp_path):

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from engine import Player, Refusal, Setup
-from fool_tui.server.commands import Next, Quick
+from engine import HouseRules, Player, Refusal, Setup
+from fool_tui.server.commands import ListGames, Next, Quick
 from fool_tui.server.limits import (
     ABANDONED_SECONDS,
     DAY,
@@ -15,7 +15,6 @@ from fool_tui.server.limits import (
     show_day,
 )
 from fool_tui.server.people.seats import Claim, Seating
-from fool_tui.server.reports import game_lines, game_rows
 from fool_tui.server.store.database import DatabaseError
 from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.tables import hosted_game
@@ -96,9 +95,13 @@ async def test_someone_who_is_logged_in_is_warned_before_a_bot_takes_their_seat(
     assert house.view(ann.person).view().any_key_returns
 
 
-async def test_someone_in_the_lobby_is_told_before_and_after_the_others_go_on(house, monkeypatch):
+@pytest.mark.parametrize("move", ["total", "either"])  # after a throw, Free will asks her again
+async def test_someone_in_the_lobby_is_told_before_and_after_the_others_go_on(
+    house, monkeypatch, move
+):
     monkeypatch.setattr(clock, "GRACE", 0.05)
-    ann, bob = await pair(house)
+    monkeypatch.setattr(hosted_game, "RATED_PATIENCE", 60)
+    ann, bob = await pair(house, rules=HouseRules(move=move))
     await ann.close()
     told = heard(ann.person)
     wait_out(house.hosted, 61)
@@ -147,7 +150,7 @@ async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, end
         await bob.do(c.PlayOn())
         await finish(bob)
     elif ending == "is closed":
-        await house.lobby.close_table(house.hosted)
+        await house.lobby.games.stop(house.hosted, "closed")
     else:
         await bob.do(c.Resign() if ending == "resigns too" else c.TakeWin())
     result = await house.result_of(bob)
@@ -173,9 +176,7 @@ async def test_the_lobby_and_the_word_games_agree_on_how_a_game_ended(house, by,
         PastGame("3f9a61c2", DAY, False, False, by, winner, parts)
     )
     assert ann.view().mine[0].note == words
-    assert game_lines(game_rows(house.lobby, ann.guest)) == [
-        f"3f9a61c2  Ann, Bob: {words}, {show_day(DAY)}."
-    ]
+    assert (await ann.do(ListGames())).prose() == [f"3f9a61c2  Ann, Bob: {words}, {show_day(DAY)}."]
 
 
 async def test_a_restart_leaves_the_question_open_with_time_left(house):

@@ -66,7 +66,7 @@ async def test_a_crash_as_an_invitation_becomes_a_game_leaves_one_game(house, mo
     ann, bob = await house.visit("Ann"), await house.visit("Bob")
     await invite(ann, "Bob")
     with monkeypatch.context() as patch:
-        patch.setattr("fool_tui.server.tables.invitations.Invitations.follow", lambda *_: None)
+        patch.setattr("fool_tui.server.tables.hosted_room.HostedRoom.follow", lambda *_: None)
         await accept(bob)
     await house.restart()
     assert statuses(await house.visit("Bob")) == ["your_turn"]
@@ -352,7 +352,7 @@ async def test_two_who_offer_a_rematch_from_the_lobby_at_once_get_one_game(house
     await house.result_of(views[0])
     asked = await asyncio.gather(*(each.do(lobby.OfferRematch()) for each in (ann, bob, ann)))
     await until(lambda: all(each.game for each in asked if is_room(each)))
-    assert (len(house.lobby.games), len(house.lobby.rooms)) == (1, 0)
+    assert (len(house.lobby.games), list(house.lobby.rooms)) == (1, [])
 
 
 async def test_the_servers_own_boards_can_be_chosen(house):

@@ -146,7 +146,7 @@ class Owner:
         game = find_by_id({game.id: game for game in self._lobby.games}, typed)
         if game is None:
             raise Refusal(f"there is no table {quote(typed)}; 'fool admin tables' lists them")
-        await self._lobby.close_table(game)
+        await self._lobby.games.stop(game, "the server's owner has closed this table")
         return f"Table {short_id(game.id)} is closed. Its file is {game.path.name}."
 
     async def _reset(self, name: str) -> Reply:

@@ -109,7 +109,7 @@ class Names:
             owner = self._accounts.find(name)
             if owner and not owner.fingerprints.isdisjoint(guest.keys):
                 return self._adopt(guest, owner)
-            self._accounts.check_free(name, guest)
+            self._accounts.check_free(name, guest.account)
             if any(look_alike(name, g.name) and not g.is_same(guest) for g in self._guests):
                 raise Refusal(f"someone else is here as {name}; pick another name")
             if guest.keys:
@@ -183,7 +183,7 @@ class Names:
         hashed = None if text is None else await hash_passphrase(text)
         async with self._lock:
             if guest.account is None and hashed:
-                self._accounts.check_free(guest.name, guest)
+                self._accounts.check_free(guest.name, None)
                 return self._adopt(guest, await self._create(guest, guest.name, hashed))
             account = self._own(guest)
             if hashed is None and not account.keys:

@@ -43,6 +43,9 @@ class Presence:
         proofs = claim.code, *claim.identities
         return {guest for proof in proofs for guest in self._by_proof.get(proof, ())}
 
+    def can_come(self, claim: Claim) -> bool:
+        return claim.lasts or bool(self.holders(claim))
+
     def owner(self, claim: Claim) -> Account | None:
         """The account that the seat's result goes to."""
         return self._accounts.get(claim.account)

@@ -91,13 +91,9 @@ def proofs_of(guest: Guest) -> frozenset[str]:
     return frozenset(filter(None, (*guest.codes, *guest.identities, guest.link)))
 
 
-def unpack_claims(seats: object) -> dict[int, Claim]:
-    """Read claims as releases 1.0 and 1.1 listed them. Raises ValueError."""
-    listed = msgspec.convert(seats, list[ListedClaim])
-    return {each.seat: Claim(each.code, each.identities) for each in listed}
-
-
 class ListedClaim(msgspec.Struct):
+    """A claim as an invitation lists it, and the seats files of releases 1.0 and 1.1."""
+
     seat: int
     code: str
     identities: list[str]

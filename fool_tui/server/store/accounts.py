@@ -14,7 +14,7 @@ import time
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from engine import Refusal
 from engine.setup import MAX_NAME
@@ -83,10 +83,6 @@ class Account:
         return {key.fingerprint for key in self.keys}
 
 
-class _Person(Protocol):
-    account: Account | None
-
-
 class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -134,9 +130,9 @@ class Accounts:
         rows = self._database.read(sql, hashlib.sha256(code).hexdigest(), time.time())
         return self.get(rows[0][0]) if rows else None
 
-    def check_free(self, name: str, guest: _Person) -> None:
-        """Raise Refusal if the name belongs to someone other than this guest."""
-        if (owner := self.find(name)) and owner is not guest.account:
+    def check_free(self, name: str, own: Account | None) -> None:
+        """Raise Refusal if the name belongs to an account other than `own`."""
+        if (owner := self.find(name)) and owner is not own:
             raise Refusal(f"the name {owner.name} belongs to someone else; pick another")
 
     async def create(self, name: str, fingerprint: str | None, passphrase: str | None) -> Account:

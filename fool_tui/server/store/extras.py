@@ -23,6 +23,7 @@ MAX_MOTD_BYTES, MAX_BOARDS = 4096, 100
 
 class Extras:
     def __init__(self, folder: Path) -> None:
+        self.shipped = list(shipped_boards().values())
         self._motd = _Watched(folder, MOTD_NAME, _read_motd)
         self._boards = _Watched(folder / BOARDS_NAME, "*.[tT][oO][mM][lL]", _read_boards)
 

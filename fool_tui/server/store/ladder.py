@@ -1,13 +1,14 @@
 """Reading results: a player's games, the ladder and a player's page."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.database import Database
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES, Skill
 from fool_tui.server.store.results import Part, PastGame, write_result
+from fool_tui.table.tasks import in_thread
 from fool_tui.words.phrases import counted
 from fool_tui.words.player_page import LAST_GAMES, PlayerPage, Score
 
@@ -43,6 +44,16 @@ class Standing(NamedTuple):
             rating = f"{self.rating}, still new"
         share = f"{self.fair_share:.1f} wins"
         return [("Ladder", f"number {self.rank}"), ("Rating", rating), ("Fair share", share)]
+
+    def prose(self) -> str:
+        rated = "unrated" if self.rating is None else f"rated {self.rating}"
+        rated += " but still new" if self.provisional else ""
+        won = f"won {self.wins} of {self.games}; a fair share is {self.fair_share:.1f}"
+        return f"{self.rank}. {self.name}, {rated}: {won}."
+
+    def json(self) -> dict[str, object]:
+        fair_share = round(self.fair_share, 2)
+        return self._asdict() | {"fair_share": fair_share, "provisional": self.provisional}
 
 
 class Page(NamedTuple):
@@ -90,9 +101,9 @@ class Results:
         rows = self._database.read(f"{_LADDER} LIMIT ? OFFSET ?", limit, offset)
         return [_standing(rank, *row) for rank, row in enumerate(rows, offset + 1)]
 
-    async def whole_ladder(self) -> Iterator[Standing]:
+    async def whole_ladder(self) -> list[Standing]:
         rows = await self._database.read_many(_LADDER)
-        return (_standing(rank, *row) for rank, row in enumerate(rows, 1))
+        return await in_thread(lambda: [_standing(n, *row) for n, row in enumerate(rows, 1)])
 
     def standing(self, account: Account) -> Standing:
         if not (rows := self._database.read(f"{_STANDINGS} WHERE account = ?", account.id)):

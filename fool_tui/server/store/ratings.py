@@ -1,14 +1,10 @@
 """Ratings, for Free will games between people. Classic has too little choice to rate."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from engine import Setup
 from fool_tui.server.store.accounts import Account
-
-if TYPE_CHECKING:
-    from openskill.models import PlackettLuce
 
 FIRST_RATING, POINTS_PER_MU = 1500, 20
 PROVISIONAL_GAMES = 10  # a rating that rests on fewer is marked as a guess
@@ -60,18 +56,14 @@ def _rate(skills: Sequence[Skill], winner: int) -> list[Skill]:
 
     With a finer order that has ties in it, a worse place could gain more than a better one.
     """
-    teams = [[_model().rating(*skill)] for skill in skills]
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+    teams = [[model.rating(*skill)] for skill in skills]
     ranks = [float(seat != winner) for seat in range(len(skills))]
-    rated = [Skill(new.mu, new.sigma) for (new,) in _model().rate(teams, ranks=ranks)]
+    rated = [Skill(new.mu, new.sigma) for (new,) in model.rate(teams, ranks=ranks)]
     # The model would reward a weak loser for tying with strong ones.
     return [
         new if seat == winner else new._replace(mu=min(new.mu, old.mu))
         for seat, (old, new) in enumerate(zip(skills, rated, strict=True))
     ]
-
-
-@cache
-def _model() -> "PlackettLuce":
-    from openskill.models import PlackettLuce
-
-    return PlackettLuce()

@@ -68,7 +68,6 @@ class Games(Publisher):
             HostedGame, presence=presence, rematch=rematch, save_seating=self.save_seating
         )
         self._games: list[HostedGame] = []
-        self._by_proof: dict[str, set[HostedGame]] = {}  # an index, since every event looks in it
         self._chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
@@ -84,18 +83,13 @@ class Games(Publisher):
 
     def of(self, guest: Guest) -> list[HostedGame]:
         """The guest's games: those that wait for them first, each group longest idle first."""
-        games = [game for game in self._claimed_by(guest) if game.seats_of(guest)]
+        games = [game for game in self._games if game.seats_of(guest)]
         return sorted(
             games, key=lambda game: (not game.waits_for(guest), game.last_played, game.id)
         )
 
     def waiting_for(self, guest: Guest) -> list[HostedGame]:
-        games = [game for game in self._claimed_by(guest) if game.waits_for(guest)]
-        return sorted(games, key=lambda game: (game.last_played, game.id))
-
-    def _claimed_by(self, guest: Guest) -> set[HostedGame]:
-        proofs = self._presence.proofs(guest)
-        return {game for proof in proofs for game in self._by_proof.get(proof, ())}
+        return [game for game in self.of(guest) if game.waits_for(guest)]
 
     def claims(self) -> Iterator[Claim]:
         return (claim for game in self._games for claim in game.seating.claims.values())
@@ -139,7 +133,6 @@ class Games(Publisher):
 
     def host(self, game: HostedGame) -> None:
         self._games.append(game)
-        self._index(game)
         game.table.pace = self._pace
         listen(game.table.subscribe, partial(self._hear, game))
         game.table.start()
@@ -148,7 +141,6 @@ class Games(Publisher):
         self._hear(game, Changed())
 
     def save_seating(self, game: HostedGame) -> None:
-        self._index(game)
         self._chores.start(self._save_seating(game))
 
     async def stop(self, game: HostedGame, reason: str) -> None:
@@ -163,10 +155,6 @@ class Games(Publisher):
         if oldest:
             self.end(oldest, stalled=oldest.seating.rated)
         return oldest is not None
-
-    def _index(self, game: HostedGame) -> None:
-        for proof in game.seating.proofs() if game in self._games else ():
-            self._by_proof.setdefault(proof, set()).add(game)
 
     def _why_unrated(self, setup: Setup, claims: dict[int, Claim]) -> str | None:
         return why_unrated(setup, list(map(self._presence.owner, claims.values())))
@@ -230,10 +218,6 @@ class Games(Publisher):
         result = game.table.recording.result
         log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
         self._games.remove(game)
-        for proof in [proof for proof, games in self._by_proof.items() if game in games]:
-            self._by_proof[proof].remove(game)
-            if not self._by_proof[proof]:
-                del self._by_proof[proof]
         finished = Finished.of(game.table.recording, game.path, game.last_played, game.seating)
         self._archive.add(finished)
         past = self._past_game(game, stalled)

@@ -21,7 +21,7 @@ from fool_tui.table.game_place import GamePlace
 from fool_tui.table.place import Place
 from fool_tui.table.table import MISSES, Table
 from fool_tui.table.tasks import later, listen
-from fool_tui.table.updates import Appended, Changed, Notice, Update
+from fool_tui.table.updates import Changed, Notice, Update
 from fool_tui.words.phrases import listed, sentence
 
 Rematch = Callable[["HostedGame", GamePlace, bool], Awaitable[Place[Any]]]
@@ -146,7 +146,8 @@ class HostedGame:
     def tell_begun(self) -> None:
         for seat in self.seating.claims:
             first = seat == self.asked
-            text = f"{sentence(self.title(seat))} has begun{', and it is your turn' * first}."
+            turn = ", and it is your turn" if first else ""
+            text = f"{sentence(self.title(seat))} has begun{turn}."
             self.tell_elsewhere(seat, text, your_turn=first)
         self.touch_players()
 
@@ -170,11 +171,11 @@ class HostedGame:
         return self._presence.links(self.seating.link)
 
     def _hear(self, update: Update) -> None:
-        table = self.table
-        if isinstance(update, Appended):
+        table, count = self.table, self.table.history.count
+        if count != self._asked[0]:  # the table's notice of a timeout comes ahead of its event
             self.last_played, self._asked_at = time.time(), time.monotonic()
-            event = update.step.event
-            if event and 0 < table.misses(event.seat) <= MISSES:
+            event = table.history.steps[-1].event
+            if event and count in table.recording.timed_out and table.misses(event.seat) <= MISSES:
                 text = f"Time ran out in {self.title(event.seat)}, so a bot answered for you."
                 self.tell_elsewhere(event.seat, text)
         elif isinstance(update, Notice) and update.seat is not None:
@@ -183,9 +184,9 @@ class HostedGame:
             self._is_urged = urged
             if urged and self.asked is not None:
                 self._warn_of_timeout(self.asked)
-        for seat in self.at_table & self._warnings.keys() if self._warnings else ():
+        for seat in self.at_table & self._warnings.keys():
             self._warnings.pop(seat).cancel()
-        if (asked := (table.history.count, self.asked)) != self._asked:
+        if (asked := (count, self.asked)) != self._asked:
             self._asked = asked
             self._tell_turn(asked[1])
             self.touch_players()

@@ -3,24 +3,32 @@
 A seat that was accepted stays its person's when they leave, so a game can begin with all away.
 """
 
+import json
 import os
 import secrets
+import sqlite3
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Protocol, cast
+
+import msgspec
 
 from engine import Board, FoolError
 from engine.setup import MIN_PLAYERS
-from fool_tui.server.limits import DAY
+from fool_tui.server.limits import DAY, INVITATION_SECONDS
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.presence import Presence
-from fool_tui.server.people.seats import Claim, Seating
+from fool_tui.server.people.seats import Claim, ListedClaim, Seating
+from fool_tui.server.store.extras import Extras
 from fool_tui.server.store.ratings import why_unrated
+from fool_tui.server.store.store import Store
+from fool_tui.storage.records import convert
 from fool_tui.table.chat import Person
 from fool_tui.table.clock import EVENING_CLOCKS, LONG_CLOCK
 from fool_tui.table.commands import CommandType, Share
 from fool_tui.table.room import Member, Room
-from fool_tui.table.roster import Roster
+from fool_tui.table.roster import Roster, RosterRecord
 from fool_tui.table.updates import Changed, Stopped
 
 PRIVATE = "this table is for the invited only"
@@ -31,10 +39,8 @@ class Venue(Protocol):
     """What a room asks of the server's other tables and its records."""
 
     presence: Presence
-
-    def boards(self) -> list[Board]: ...
-
-    def check_name(self, guest: Guest, name: str) -> None: ...
+    store: Store
+    extras: Extras
 
     def seats_refusal(self, guest: Guest) -> str | None: ...
 
@@ -42,7 +48,16 @@ class Venue(Protocol):
 
     async def invite(self, room: "HostedRoom", guest: Guest, name: str) -> None: ...
 
-    async def save(self, room: "HostedRoom", roster: Roster, kept: dict[int, Claim]) -> None: ...
+
+class _Stored(msgspec.Struct):
+    """The keys that are stored beside those of the `RosterRecord`."""
+
+    host: str
+    opened: int
+    after: str | None
+    seats: list[ListedClaim]
+    address: str = ""
+    link: str | None = None
 
 
 class HostedRoom(Room[Claim]):
@@ -57,6 +72,18 @@ class HostedRoom(Room[Claim]):
         self.after: str | None = None  # for a rematch, the id of the game before
         self.link: str | None = None
         self._venue, self._presence = venue, venue.presence
+        self._stored: str | None = None  # its row in the database
+
+    @classmethod
+    def load(cls, venue: Venue, id: str, text: str) -> "HostedRoom":
+        """Raises FoolError or ValueError."""
+        values = json.loads(text)
+        stored, roster = convert(values, _Stored), convert(values, RosterRecord).unpack()
+        room = cls(venue, roster, stored.host, stored.address)
+        room.id, room.opened, room.after, room.link = id, stored.opened, stored.after, stored.link
+        room.kept = {each.seat: Claim(each.code, each.identities) for each in stored.seats}
+        room.eager, room._stored = bool(roster.awaited), text
+        return room
 
     @property
     def needs_presence(self) -> bool:
@@ -123,7 +150,7 @@ class HostedRoom(Room[Claim]):
         return [("Unrated", reason) if (reason := self.why_unrated()) else _RATED]
 
     def boards(self) -> list[Board]:
-        return self._venue.boards()
+        return [*self._venue.extras.shipped, *self._venue.extras.boards()]
 
     def refusal(self, kind: CommandType) -> str | None:
         return super().refusal(kind) if kind is Share and not self._presence.links else None
@@ -131,11 +158,44 @@ class HostedRoom(Room[Claim]):
     async def invite(self, person: Person, name: str) -> None:
         await self._venue.invite(self, as_guest(person), name)
 
-    async def save(self, roster: Roster) -> None:
-        await self._venue.save(self, roster, self.kept)
+    async def save(self, roster: Roster, kept: dict[int, Claim] | None = None) -> None:
+        text = self.packed(roster, self.kept if kept is None else kept)
+        if text or self._stored is not None:
+            self._stored = text
+            try:
+                await self._venue.store.database.write(lambda db: self._write(db, text))
+            except FoolError:
+                self._stored = ""  # unknown, so that whatever comes next is written
+                raise
+
+    def follow(self, text: str | None) -> None:
+        """Store a change that nobody asked for, such as a lapse. A failure is only logged."""
+        if text != self._stored:
+            self._stored = text
+            self._venue.store.database.write_soon(lambda db: self._write(db, text))
+
+    def packed(self, roster: Roster, kept: dict[int, Claim]) -> str | None:
+        """A room outlasts its members while it has a link or two kept seats, and one can come."""
+        kept = {seat: claim for seat, claim in sorted(kept.items()) if seat in roster.people}
+        lasts = (len(kept) > 1 or self.link) and any(map(self._presence.can_come, kept.values()))
+        if not lasts or time.time() >= self.opened + INVITATION_SECONDS:
+            return None
+        passing = roster.people - kept.keys()  # such a seat lasts only while its person is here
+        players = tuple(None if s in passing else one for s, one in enumerate(roster.players))
+        awaited = frozenset(kept) if self.needs_presence else roster.awaited
+        record = RosterRecord.of(replace(roster, players=players, awaited=awaited))
+        seats = [ListedClaim(seat, claim.code, claim.identities) for seat, claim in kept.items()]
+        rest = _Stored(self.host, self.opened, self.after, seats, self.address, self.link)
+        return json.dumps(msgspec.to_builtins(record) | msgspec.to_builtins(rest))
+
+    def _write(self, db: sqlite3.Connection, text: str | None) -> None:
+        db.execute("DELETE FROM invitations WHERE id = ?", (self.id,))
+        if text:
+            db.execute("INSERT INTO invitations VALUES (?, ?)", (self.id, text))
 
     def check_name(self, person: Person, name: str) -> None:
-        self._venue.check_name(as_guest(person), name)
+        as_guest(person).check_voice()
+        self._venue.store.accounts.check_free(name, as_guest(person).account)
 
     def owns(self, person: Person, name: str) -> bool:
         return as_guest(person).account is not None
@@ -150,10 +210,8 @@ class HostedRoom(Room[Claim]):
         if kept is not None and kept not in self.roster.awaited:
             return None
         if kept is None:
-            proofs, seated = (
-                self._presence.proofs(guest),
-                (as_guest(m.person) for m in self.seats()),
-            )
+            proofs = self._presence.proofs(guest)
+            seated = (as_guest(member.person) for member in self.seats())
             if any(guest.is_same(other) or other.code in proofs for other in seated):
                 return "you sit at this table on another connection"
         return super().seat_refusal(person) or self._venue.seats_refusal(guest)

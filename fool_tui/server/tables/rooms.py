@@ -1,16 +1,15 @@
 """Getting a game: open tables, invitations, rematches, and a game against a bot."""
 
 import asyncio
-import time
+import logging
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from engine import Board, FoolError, HouseRules, Refusal
+from engine import FoolError, HouseRules, Refusal
 from engine.setup import MAX_NAME
 from engine.text import clean_text, look_alike
 from fool_tui.budget import Budget
 from fool_tui.server.limits import (
-    INVITATION_SECONDS,
     INVITING_RATE,
     MAX_INVITATIONS,
     MAX_SEATS,
@@ -24,8 +23,6 @@ from fool_tui.server.store.store import Store
 from fool_tui.server.tables.archive import Archive, read_for_guest
 from fool_tui.server.tables.games import Games
 from fool_tui.server.tables.hosted_room import PRIVATE, HostedRoom, as_guest
-from fool_tui.server.tables.invitations import Invitations, packed
-from fool_tui.storage.boards import shipped_boards
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header
@@ -41,6 +38,8 @@ from fool_tui.table.updates import Changed, Notice, Publisher, Said, Stopped
 from fool_tui.words.phrases import sentence
 from fool_tui.words.rules import MOVE_NAMES
 
+log = logging.getLogger(__name__)
+
 _DESERTED = "Everybody has left this table."
 
 
@@ -51,11 +50,9 @@ class Rooms(Publisher):
         self, games: Games, store: Store, presence: Presence, extras: Extras, max_tables: int
     ) -> None:
         super().__init__()
-        self._games, self._store, self.presence = games, store, presence
-        self._extras, self._max_tables = extras, max_tables
-        self._shipped = list(shipped_boards().values())
+        self._games, self.store, self.presence = games, store, presence
+        self.extras, self._max_tables = extras, max_tables
         self._rooms: list[HostedRoom] = []
-        self._invitations = Invitations(store.database)
         self._inviting: dict[str, Budget] = {}
         self._launches: dict[HostedRoom, asyncio.Task[None]] = {}
         self._chores = Chores()
@@ -63,9 +60,6 @@ class Rooms(Publisher):
 
     def __iter__(self) -> Iterator[HostedRoom]:
         return iter(self._rooms)
-
-    def __len__(self) -> int:
-        return len(self._rooms)
 
     def find(self, id: str) -> HostedRoom | None:
         return next((room for room in self._rooms if room.id == id), None)
@@ -75,10 +69,15 @@ class Rooms(Publisher):
         return [room for room in self._rooms if room.kept and room.kept_seat(guest) is not None]
 
     def restore(self) -> None:
-        for room in self._invitations.load(self):
+        for id, text in self.store.database.read("SELECT id, room FROM invitations"):
+            try:
+                room = HostedRoom.load(self, id, text)
+            except (FoolError, ValueError) as error:
+                log.error("the invitation %s is left out: %s", id, error)
+                continue
             # The server may have died just after the game began.
-            if self._games.find(room.id) or self._store.results.find(room.id):
-                self._invitations.follow(room.id, None)
+            if self._games.find(room.id) or self.store.results.find(room.id):
+                room.follow(None)
             else:
                 self._add(room)
 
@@ -167,7 +166,7 @@ class Rooms(Publisher):
             own = {s: each for s, each in room.claims().items() if room.holds(guest, each)}
             return seat, roster.awaiting([seat]), room.kept | own | {seat: claim}
 
-        await self.save(room, *invited()[1:])
+        await room.save(*invited()[1:])
         seat, roster, room.kept = invited()  # afresh, since people may have come meanwhile
         room.change(roster)
         self._tell_invited(room, seat, guest)
@@ -187,7 +186,7 @@ class Rooms(Publisher):
             return (seated | room.kept.keys()) - room.roster.awaited <= {seat}
 
         seat = kept_seat()
-        await self.save(room, room.roster.without(seat), {} if is_deserted(seat) else room.kept)
+        await room.save(room.roster.without(seat), {} if is_deserted(seat) else room.kept)
         seat = kept_seat()
         closes, verb = is_deserted(seat), "withdrawn" if guest.name == room.host else "declined"
         news = f"{guest.name} has {verb} the {'rematch' if room.roster.series else 'invitation'}."
@@ -231,7 +230,8 @@ class Rooms(Publisher):
         roster = replace(roster, private=seating.private, watchers=seating.watchers)
         room = self._new_room(roster, guest)
         room.chat += chat
-        room.keep_for_rematch({s: c for s, c in seating.claims.items() if self._can_accept(c)})
+        claims = seating.claims.items()
+        room.keep_for_rematch({s: claim for s, claim in claims if self.presence.can_come(claim)})
         room.after, room.link, room.eager = id, seating.link, room.eager and not change
         member = Member(room, guest, sit=True)
         self._add(room)  # before it is stored, so that those who ask at once find it
@@ -255,21 +255,11 @@ class Rooms(Publisher):
         for room in list(self._rooms):
             self._review(room)
 
-    def boards(self) -> list[Board]:
-        return [*self._shipped, *self._extras.boards()]
-
-    def check_name(self, guest: Guest, name: str) -> None:
-        guest.check_voice()
-        self._store.accounts.check_free(name, guest)
-
     def seats_refusal(self, guest: Guest) -> str | None:
         accepted = [r for r in self.of(guest) if r.kept_seat(guest) not in r.roster.awaited]
         if len(self._games.of(guest)) + len(accepted) >= MAX_SEATS:
             return f"you have seats at {MAX_SEATS} tables; finish one of them first"
         return None
-
-    async def save(self, room: HostedRoom, roster: Roster, kept: dict[int, Claim]) -> None:
-        await self._invitations.store(room.id, self._to_store(room, roster, kept))
 
     def launch(self, room: HostedRoom) -> None:
         self._launches[room] = self._chores.start(self._launch(room, room.seating()))
@@ -322,7 +312,7 @@ class Rooms(Publisher):
         """The owner of a name, or else whoever is here under it."""
         name = clean_text(name, "a player's name", MAX_NAME)
         in_lobby = (other for other in self.presence.guests if not other.link)
-        if account := self._store.accounts.find(name):
+        if account := self.store.accounts.find(name):
             name, claim = account.name, Claim(new_code(), [account_identity(account)])
         elif other := next((g for g in in_lobby if look_alike(g.name, name)), None):
             name, claim = other.name, Claim.of(other)
@@ -348,16 +338,6 @@ class Rooms(Publisher):
         game = MOVE_NAMES[room.roster.rules.move]
         room.tell_elsewhere(seat, f"{guest.name} invites you to a game of {game}.")
 
-    def _can_accept(self, claim: Claim) -> bool:
-        return claim.lasts or bool(self.presence.holders(claim))
-
-    def _to_store(self, room: HostedRoom, roster: Roster, kept: dict[int, Claim]) -> str | None:
-        """A room outlasts its members while it has a link or two kept seats, and one can come."""
-        kept = {seat: claim for seat, claim in kept.items() if seat in roster.people}
-        lasts = (len(kept) > 1 or bool(room.link)) and any(map(self._can_accept, kept.values()))
-        is_fresh = time.time() < room.opened + INVITATION_SECONDS
-        return packed(room, roster, kept) if lasts and is_fresh else None
-
     def _add(self, room: HostedRoom) -> None:
         self._rooms.append(room)
         listen(room.subscribe, lambda _: self._review(room))
@@ -365,7 +345,7 @@ class Rooms(Publisher):
 
     def _remove(self, room: HostedRoom) -> None:
         self._rooms.remove(room)
-        self._invitations.follow(room.id, None)
+        room.follow(None)
         for claim in room.kept.values():
             self.presence.tell(claim, Changed())
         self.publish(Changed())
@@ -373,9 +353,9 @@ class Rooms(Publisher):
     def _review(self, room: HostedRoom) -> None:
         if room not in self._rooms:
             return
-        text = self._to_store(room, room.roster, room.kept)
+        text = room.packed(room.roster, room.kept)
         if room.opener or room.beginning or text:
-            self._invitations.follow(room.id, text)
+            room.follow(text)
             self.publish(Changed())
         else:
             self.shut(room, _DESERTED)

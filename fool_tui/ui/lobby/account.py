@@ -174,11 +174,8 @@ class AccountScreen(Page[None]):
             items.append(Offer("", "Remove the passphrase", "", "no_passphrase"))
         items += ["", "Keys"] if account.keys else []
         for key in account.keys:
-            used = (
-                "in use now"
-                if key.fingerprint in account.keys_in_use
-                else f"used {show_day(key.last_used)}"
-            )
+            is_in_use = key.fingerprint in account.keys_in_use
+            used = "in use now" if is_in_use else f"used {show_day(key.last_used)}"
             action = f"remove({key.fingerprint!r})"
             items.append(Offer("", f"{key.fingerprint[:22]}…", f"{used}; Enter removes it", action))
         return items

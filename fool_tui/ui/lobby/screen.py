@@ -15,15 +15,14 @@ from fool_tui.server import commands as c
 from fool_tui.server.replies import AccountReply, LadderReply
 from fool_tui.server.views import LobbyView
 from fool_tui.table.chat import MAX_CHAT
-from fool_tui.table.commands import Command, Say
+from fool_tui.table.commands import Command, Say, tag_of, with_argument
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Changed, Notice, Replay, Said, Update
 from fool_tui.ui.lobby.account import AccountScreen, ask_seat_code
 from fool_tui.ui.lobby.dialogs import InviteDialog, MessageScreen
 from fool_tui.ui.lobby.ladder import LadderScreen
-from fool_tui.ui.lobby.panels import Heading, People, Talk
+from fool_tui.ui.lobby.panels import Heading, People, Tables, Talk
 from fool_tui.ui.lobby.sections import Offer
-from fool_tui.ui.lobby.tables import Tables
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, RULES, SETTINGS, KeyBar, Page
 from fool_tui.ui.widgets.text_box import TextBox
@@ -41,6 +40,7 @@ _VERBS = {
     "playing": "Watch",
     "over": "Replay",
 }
+_COMMANDS = {tag_of(kind): kind for kind in c.LOBBY_COMMANDS}
 _REFUSALS = {"invited": "Decline", "accepted": "Withdraw", "result": "Put away"}
 
 
@@ -62,19 +62,19 @@ class LobbyScreen(Page[None]):
         ),
         Binding("space", "go", show=False),
         *(
-            Binding("x", f"decline({verb!r})", verb, tooltip="Take the chosen row off your list")
+            Binding("x", f"row('decline', {verb!r})", verb, tooltip="Take the row off your list")
             for verb in _REFUSALS.values()
         ),
-        Binding("r", "rematch", "Rematch", tooltip="Offer the same game again"),
-        Binding("w", "watch", "Watch", tooltip="Watch without sitting down"),
-        Binding("b", "quick", "Play a bot", False, tooltip="Start a game against a bot"),
+        Binding("r", "row('rematch')", "Rematch", tooltip="Offer the same game again"),
+        Binding("w", "row('watch')", "Watch", tooltip="Watch without sitting down"),
+        Binding("b", "do('quick')", "Play a bot", False, tooltip="Start a game against a bot"),
         Binding("d", "daily", "Daily journey", False, tooltip="Play today's game"),
-        Binding("n", "open", "New table", False, tooltip="Open a table for friends and bots"),
+        Binding("n", "do('open')", "New table", False, tooltip="Open a table for friends and bots"),
         # With priority, these take effect before the typing that follows them is routed.
         Binding("i", "invite", "Invite", False, priority=True, tooltip="Invite someone by name"),
         Binding("s", "seat", "Seat code", False, priority=True, tooltip="Get a seat by its code"),
-        Binding("l", "ladder", "Ladder", tooltip="The best players, and each one's record"),
-        Binding("a", "account", "Account", tooltip="Your name, keys and passphrase"),
+        Binding("l", "do('ladder')", "Ladder", tooltip="The best players, and each one's record"),
+        Binding("a", "do('account')", "Account", tooltip="Your name, keys and passphrase"),
         Binding("t", "say", "Chat", False, priority=True, tooltip="Talk to everybody in the lobby"),
         Binding("m", "message", "Message", False, tooltip="Read the message of the day"),
         Binding("escape", "hush", "Stop typing"),
@@ -103,7 +103,7 @@ class LobbyScreen(Page[None]):
 
     async def on_mount(self) -> None:
         if self._lobby.name_taken:
-            await self.action_account()
+            await self._do(c.ShowAccount())
 
     def on_screen_resume(self) -> None:
         self._place.subscribe(self._hear)
@@ -135,46 +135,28 @@ class LobbyScreen(Page[None]):
             return typing and action == "hush"
         if action == "go":
             return parameters in ((), (_VERBS[entry.status] if entry else "Choose",))
-        if action == "decline":
-            return bool(entry and parameters == (_REFUSALS.get(entry.status),))
-        if action == "watch":
-            return bool(entry and entry.status in ("open", "invited"))
-        if action == "rematch":
-            return bool(entry and c.OfferRematch in entry.commands)
+        if action == "row":
+            is_same_as_enter = entry and entry.status == "playing"
+            if not entry or is_same_as_enter or _COMMANDS[str(parameters[0])] not in entry.commands:
+                return False
+            return parameters[1:] in ((), (_REFUSALS.get(entry.status),))
         return action != "message" or bool(self._lobby.message)
 
     async def action_go(self, _verb: str = "") -> None:
         if isinstance(chosen := self._tables.chosen, Offer):
             await self.run_action(chosen.action)
         else:
-            await self._do_to_row(c.Go)
+            await self.action_row("go")
 
     async def on_row_list_picked(self) -> None:
         await self.action_go()
 
-    async def action_watch(self) -> None:
-        await self._do_to_row(c.Watch)
+    async def action_row(self, tag: str, _verb: str = "") -> None:
+        if entry := self._tables.entry:
+            await self._do(with_argument(_COMMANDS[tag], entry.id))
 
-    async def action_decline(self, _verb: str) -> None:
-        await self._do_to_row(c.Decline)
-
-    async def action_rematch(self) -> None:
-        await self._do_to_row(c.OfferRematch)
-
-    async def action_quick(self) -> None:
-        await self._do(c.Quick())
-
-    async def action_daily(self) -> None:
-        await self._do(c.PlayDaily())
-
-    async def action_open(self) -> None:
-        await self._do(c.Open())
-
-    async def action_ladder(self) -> None:
-        await self._do(c.ShowLadder())
-
-    async def action_account(self) -> None:
-        await self._do(c.ShowAccount())
+    async def action_do(self, tag: str) -> None:
+        await self._do(_COMMANDS[tag]())
 
     def action_invite(self) -> None:
         self.app.push_screen(InviteDialog(self._place))
@@ -198,10 +180,6 @@ class LobbyScreen(Page[None]):
             self._box.clear()
             self._talk.redraw()
             self.action_hush()
-
-    async def _do_to_row(self, kind: type[c.RowCommand]) -> None:
-        if entry := self._tables.entry:
-            await self._do(kind(entry.id))
 
     async def _do(self, command: Command) -> None:
         """Give a command, and open the screen for what it brings."""

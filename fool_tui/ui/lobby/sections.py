@@ -43,7 +43,7 @@ class Sections(RowList[T | Offer | str]):
         if isinstance(item, Offer):
             label = [span(f"  {item.key}  " if item.key else "  ", "accent")]
             label += fit([span(item.label)], max(self.LABEL_WIDTH, len(item.label)))
-            return [*label, span(item.note * self.shows_note(item, width), "dim")]
+            return [*label, span(item.note if self.shows_note(item, width) else "", "dim")]
         return self.item_row(item, width)
 
     def shows_note(self, offer: Offer, width: int) -> bool:
@@ -54,8 +54,8 @@ class Sections(RowList[T | Offer | str]):
 
     def paint(self, width: int, height: int) -> list[Row]:
         rows = super().paint(width, height)
-        more = self._top + height - 2 < len(self.items)
-        foot = spread(self.about(self.chosen), [self.look.span(" more ↓ " * more, "dim")], width)
+        more = " more ↓ " if self._top + height - 2 < len(self.items) else ""
+        foot = spread(self.about(self.chosen), [self.look.span(more, "dim")], width)
         return [*rows[:-1], foot]
 
     def _go_to(self, index: int, way: int) -> None:

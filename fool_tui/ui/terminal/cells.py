@@ -48,21 +48,8 @@ class Pens:
     """Each style's pen at one colour depth, when it is laid over the ground."""
 
     def __init__(self, depth: ColorSystem | None, ground: Style = _NO_STYLE) -> None:
-        self._depth, self._ground = depth, ground
-        # By identity, since a style is slow to hash. Holding the styles keeps their ids theirs.
-        self._known: dict[int, tuple[Pen, Style | None]] = {}
-        self.blank = self._learn(None)
-
-    def of(self, styles: Iterable[Style | None]) -> list[Pen]:
-        known = self._known
-        return [pen[0] if (pen := known.get(id(s))) else self._learn(s) for s in styles]
-
-    def _learn(self, own: Style | None) -> Pen:
-        if len(self._known) > _MOST_STYLES:
-            self._known.clear()
-        pen = _pen_for(self._ground + own, self._depth)
-        self._known[id(own)] = pen, own
-        return pen
+        self.of = lru_cache(_MOST_STYLES)(lambda style: _pen_for(ground + style, depth))
+        self.blank = self.of(None)
 
 
 def cells_of(segments: Iterable[Segment], pens: Pens) -> Cells:
@@ -71,7 +58,7 @@ def cells_of(segments: Iterable[Segment], pens: Pens) -> Cells:
     if not fills_a_cell_each(text):
         texts, found = zip(*map(_split, texts), strict=True)
         text, clusters = "".join(texts), sum(found, ())
-    return text, "".join(map(mul, pens.of(styles), map(len, texts))), clusters
+    return text, "".join(map(mul, map(pens.of, styles), map(len, texts))), clusters
 
 
 def blank(width: int, pen: Pen | None = None) -> Cells:
@@ -99,7 +86,6 @@ def laid_over(row: Cells, x: int, cells: Cells) -> Cells:
 pens_for = lru_cache(maxsize=64)(Pens)
 
 
-@lru_cache(maxsize=_MOST_STYLES)
 def _pen_for(style: Style, depth: ColorSystem | None) -> Pen:
     attributes = ";".join(code for name, code in _ATTRIBUTES.items() if getattr(style, name))
     return _pen((attributes, _codes(style.color, depth, True), _codes(style.bgcolor, depth, False)))

@@ -40,16 +40,6 @@ _KITTY_KEY = re.compile(
 )
 _KITTY_RELEASE, _KITTY_SHIFT, _KITTY_CTRL, _KITTY_LOCKS = "3", 1, 4, 64 | 128
 _KITTY_KEYPAD = dict(zip(range(57399, 57416), "0123456789./*-+\r=", strict=True))
-# Nearly all that a terminal sends is one of these, and Textual's parser is slow to read them.
-_CURSOR = re.compile(r"\x1b\[([0-9]+);([0-9]+)R")
-_KEYS = {
-    **{
-        f"\x1b[{end}": (name, None)
-        for end, name in zip("ABCD", ("up", "down", "right", "left"), strict=True)
-    },
-    **{digit: (digit, digit) for digit in "0123456789"},
-    " ": ("space", " "),
-}
 _WANTED = (
     events.Key,
     events.MouseEvent,
@@ -138,10 +128,6 @@ class InputDecoder:
         return self._read_sequence(key)
 
     def _parse(self, sequence: str) -> list[Message]:
-        if known := _KEYS.get(sequence):
-            return [events.Key(*known)]
-        if place := _CURSOR.fullmatch(sequence):
-            return [events.CursorPosition(int(place[2]) - 1, int(place[1]) - 1)]
         try:
             found = list(self._parser.feed(sequence))
         except (ValueError, ArithmeticError):  # absurd numbers

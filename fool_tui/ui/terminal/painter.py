@@ -8,6 +8,7 @@ terminal's own depth, and any number of frames can be drawn between two sendings
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from operator import ne
 
 from rich.segment import Segment
 
@@ -122,7 +123,7 @@ def _stale_spans(wanted: Cells, shown: Cells | None) -> list[tuple[int, int]]:
     if shown is None or clusters != shown[2]:
         return [(0, len(text))]
     old, old_pens, _ = shown
-    differ = _differences(text + pens, old + old_pens)
+    differ = bytes(map(ne, zip(text, pens, strict=True), zip(old, old_pens, strict=True)))
 
     def looks_same(x: int) -> bool:
         if not differ[x]:
@@ -146,17 +147,6 @@ def _stale_spans(wanted: Cells, shown: Cells | None) -> list[tuple[int, int]]:
             first = spans.pop()[0]
         spans.append((first, end := last))
     return spans
-
-
-def _differences(one: str, other: str) -> bytes:
-    """Given two rows, each as its text and then its pens: a byte for each cell, 0 if they agree.
-
-    As two long numbers, they are compared several times sooner than cell by cell.
-    """
-    size = len(one)  # bytes for the text, at two to a character
-    bits = int.from_bytes(one.encode("utf-16")) ^ int.from_bytes(other.encode("utf-16"))
-    bits |= bits >> 8 * size
-    return (bits | bits >> 8).to_bytes(2 * size)[size + 1 :: 2]
 
 
 def _whole_words(text: str, first: int, last: int) -> tuple[int, int]:
