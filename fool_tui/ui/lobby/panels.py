@@ -17,7 +17,7 @@ Item = Entry | Offer | str
 
 _OFFERS = [
     Offer("b", "Play a bot", "a game at once", "do('quick')"),
-    Offer("d", "Daily journey", "one game, the same for everyone today", "daily"),
+    Offer("d", "Daily journey", "one game, the same for everyone today", "do('daily')"),
     Offer("i", "Invite a friend", "by name, whether they are here or not", "invite"),
     Offer("n", "Open a new table", "for two to six, with any board and rules", "do('open')"),
 ]

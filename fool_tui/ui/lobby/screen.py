@@ -68,7 +68,7 @@ class LobbyScreen(Page[None]):
         Binding("r", "row('rematch')", "Rematch", tooltip="Offer the same game again"),
         Binding("w", "row('watch')", "Watch", tooltip="Watch without sitting down"),
         Binding("b", "do('quick')", "Play a bot", False, tooltip="Start a game against a bot"),
-        Binding("d", "daily", "Daily journey", False, tooltip="Play today's game"),
+        Binding("d", "do('daily')", "Daily journey", False, tooltip="Play today's game"),
         Binding("n", "do('open')", "New table", False, tooltip="Open a table for friends and bots"),
         # With priority, these take effect before the typing that follows them is routed.
         Binding("i", "invite", "Invite", False, priority=True, tooltip="Invite someone by name"),
