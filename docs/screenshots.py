@@ -25,6 +25,7 @@ PLAY = ["play", "--dice", "manual", "--speed", "instant", "--players", "Ann,Bob,
 # Each picture's size, arguments, keys, and the words that show that it is ready.
 SHOTS = {
     "choice": ((80, 24), [*PLAY, "--start", "Ann=68,Bob=51,Cy=79"], "13", "who goes 3 back"),
+    "pictures": ((150, 45), [*PLAY, "--start", "Ann=19,Bob=57,Cy=38"], "3434", "Cy, roll"),
     "replay": ((80, 23), ["replay", "free-will"], "m", "A mistake"),
     "large": ((160, 48), ["replay", "a-gift-of-a-win", "--at", "44"], "", "Event 44"),
 }

@@ -17,7 +17,7 @@ CHOICES: dict[str, tuple[str | bool, ...]] = {
     "theme": ("dark", "light", "contrast"),
     "glyphs": ("auto", "unicode", "ascii"),
     "speed": ("normal", "fast", "instant", "slow"),
-    "reach": (True, False),
+    "reach": (False, True),
     "chances": (False, True),
     "bell": (True, False),
 }
@@ -32,7 +32,7 @@ class Settings:
     theme: str = "dark"
     glyphs: str = "auto"
     speed: str = "normal"
-    reach: bool = True
+    reach: bool = False
     chances: bool = False
     bell: bool = True
     name: str = ""  # as last used in a network game

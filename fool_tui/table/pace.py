@@ -4,7 +4,7 @@ from typing import NamedTuple, assert_never
 
 from engine import Step
 from engine import happenings as h
-from engine.cards import CARD_AT
+from engine.cards import CARD_AT, DEATH
 
 
 class Pace(NamedTuple):
@@ -19,6 +19,8 @@ class Pace(NamedTuple):
         match happening:
             case h.Threw():
                 return self.tumble
+            case h.Moved(cause=cause) if cause == DEATH:
+                return 2 * self.beat
             case h.Moved():
                 return self.stride * len(happening.path) if happening.steps else self.beat
             case h.TileActed(tile=tile):
@@ -27,9 +29,9 @@ class Pace(NamedTuple):
                 return self.card
             case h.TurnBegan() | h.Turned() | h.Owed() | h.Chose():
                 return 0
-            case h.Swapped() | h.Fizzled() | h.ShieldGained() | h.ShieldSpent():
-                return self.beat
-            case h.DuelBegan() | h.Won():
+            case h.Swapped() | h.DuelBegan():
+                return 2 * self.beat
+            case h.Fizzled() | h.ShieldGained() | h.ShieldSpent() | h.Won():
                 return self.beat
             case _:
                 assert_never(happening)

@@ -35,6 +35,12 @@ class Sentence(NamedTuple):
         return self.template.format(*names)
 
 
+class LogLine(NamedTuple):
+    order: int  # of its first happening
+    turn: int | None  # the number of the turn that it opens
+    sentence: Sentence
+
+
 def narrate(step: Step) -> list[Sentence]:
     """The step's story; a happening that the next one tells better has no line."""
     return [line for happening in step.happenings if (line := tell(happening, step))]
@@ -42,6 +48,47 @@ def narrate(step: Step) -> list[Sentence]:
 
 def story(step: Step) -> list[str]:
     return [line.text(step.state.setup.names) for line in narrate(step)]
+
+
+def log_lines(steps: Sequence[Step], number: int, told: int | None = None) -> list[LogLine]:
+    """An event's story for the screen, where a throw, its choice and its walk are one sentence.
+
+    With `told`, only so many of its happenings are known yet.
+    """
+    step, lines = steps[number], list[LogLine]()
+    happenings = step.happenings[:told]
+    thrown_in = number - 1 if _takes_dice(step.happenings[0]) else number
+    threw, last = steps[thrown_in].happenings[0], steps[max(thrown_in - 1, 0)].happenings[-1]
+    turn = last.number if isinstance(last, h.TurnBegan) else None
+    for order, happening in enumerate(happenings):
+        match happening:
+            case h.TurnBegan():
+                turn = happening.number
+            case h.Moved(cause="roll") if order == 1 and isinstance(threw, h.Threw):
+                lines[0] = lines[0]._replace(sentence=_plain_move(threw, happening))
+            case _ if line := tell(happening, step):
+                lines.append(LogLine(order, turn, line))
+                turn = None
+    return lines
+
+
+def _plain_move(threw: h.Threw, move: h.Moved) -> Sentence:
+    if move.bounced and move.start < LAST_TILE:
+        way = f"up to {LAST_TILE} and back to {move.end}"
+    else:
+        way = f"{'back ' if move.end < move.start else ''}to {move.end}"
+    how = "walks" if abs(move.steps) == sum(threw.faces) else f"takes {abs(move.steps)},"
+    dice = "+".join(map(str, threw.faces))
+    return Sentence("move", f"{_rolls(threw)} {dice} and {how} {way}.", (move.seat,))
+
+
+def is_retold(steps: Sequence[Step], number: int) -> bool:
+    """Whether this event is a throw that the next event's sentence takes in."""
+    return number + 1 < len(steps) and _takes_dice(steps[number + 1].happenings[0])
+
+
+def _takes_dice(happening: h.Happening) -> bool:
+    return isinstance(happening, h.Chose) and happening.question.about == "move"
 
 
 def tell(happening: h.Happening, step: Step) -> Sentence | None:
@@ -124,7 +171,11 @@ def _throw(threw: h.Threw) -> str:
     shown = f"{faces[0]}+{faces[1]} = {sum(faces)}" if len(faces) > 1 else str(faces[0])
     if question.kind != "roll":
         return f"{who} throws {shown} for the {question.kind}."
-    return f"{who} rolls {'again, ' if question.card else ''}{shown}."
+    return f"{_rolls(threw)} {shown}."
+
+
+def _rolls(threw: h.Threw) -> str:
+    return f"{_name(threw.seat)} rolls{' again,' if threw.question.card else ''}"
 
 
 def _choice(chose: h.Chose, setup: Setup) -> Sentence:

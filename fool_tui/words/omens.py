@@ -12,7 +12,7 @@ OMEN_MARKS: dict[Omen, str] = {"help": "✦", "harm": "!", "twist": "?", "death"
 OMEN_WORDS: dict[Omen, str] = {
     "help": "helps",
     "harm": "harms",
-    "twist": "may do either",
+    "twist": "twists",
     "death": "back to 1",
 }
 

@@ -1,4 +1,4 @@
-"""The cards' pixel art, from `pictures.txt`, for the terminal and the web page to draw."""
+"""The cards' pixel art, for the terminal and the web page to draw."""
 
 from functools import cache
 from pathlib import Path
@@ -24,13 +24,13 @@ INKS = {
 }
 
 
-def pixels(card: Card) -> list[str]:
-    """The card's picture, row by row. Each character is a key of INKS, or BLANK."""
-    return _pictures()[card.name]
+def pixels(card: Card, small: bool = False) -> list[str]:
+    """The card's picture, 15 by 12 or a `small` 9 by 6. A character is a key of INKS, or BLANK."""
+    return _pictures("icons.txt" if small else "pictures.txt")[card.name]
 
 
 @cache
-def _pictures() -> dict[str, list[str]]:
-    text = Path(__file__).with_suffix(".txt").read_text(encoding="ascii")
+def _pictures(file: str) -> dict[str, list[str]]:
+    text = Path(__file__).with_name(file).read_text(encoding="ascii")
     blocks = [block.splitlines() for block in text.split("\n\n")]
     return {name: rows for name, *rows in blocks}

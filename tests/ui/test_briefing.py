@@ -87,7 +87,7 @@ async def test_a_win_shows_the_race_and_its_turning_point_above_the_chat(size):
         await pilot.press("space", "enter")
         assert "The journey ends" in screen_text(app)
         await pilot.press("escape")
-        await until(pilot, "82✦")
+        await until(pilot, "World")
         await pilot.press("enter")
         await click_on(pilot, "Turning point")
         await until(pilot, "Event 1/3")
@@ -110,7 +110,7 @@ async def test_taking_back_the_winning_throw_brings_the_board_back():
         await pilot.press("4", "5")
         await until(pilot, "The journey ends")
         await pilot.press("u")
-        await until(pilot, "86 ═ 85 ═ 84")
+        await until(pilot, "86═══85═══84")
         await pilot.press("r")
         await until(pilot, "In a minute")
 

@@ -63,7 +63,7 @@ def test_each_event_shows_on_the_real_board_and_panels():
         panel = [row[56:] for row in picture.splitlines()[:8]]
         for name, tile in step.state.tiles.items():
             assert any(name in row and f" {tile}" in row for row in panel)
-    assert "Ann walks from 1 to 9." in shown[1]
+    assert "and walks to 9." in shown[1]
     assert "Page wins!" in shown[-1]
 
 

@@ -6,6 +6,7 @@ import pytest
 from engine import CLASSIC, Board, HouseRules
 from fool_tui.analysis.batch import Plan, play_batch
 from fool_tui.storage.boards import find_board, read_board, write_board
+from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.editor import screen as editor
 from fool_tui.ui.editor.screen import EditorScreen
 from fool_tui.ui.game.screen import GameScreen
@@ -64,8 +65,11 @@ async def test_an_arcana_is_refused_with_the_reason():
 
 async def test_the_mouse_alone_edits_saves_and_plays(home):
     async with editing() as pilot:
-        for place in ("+11", "55 ╯", "arrow back", "57 ─", "58 ─", "58!→"):
-            await click_on(pilot, place)
+        board = pilot.app.screen.query_one(BoardView)
+        for mark, tiles in (("+11", [55]), ("arrow back", [57, 58, 58])):
+            await click_on(pilot, mark)
+            for tile in tiles:
+                await pilot.click(offset=board.region.offset + board.offset_of(tile))
         await click_on(pilot, "s Save")
         await until(pilot, "The board's name")
         await click_on(pilot, "Save   ")

@@ -80,8 +80,8 @@ async def test_a_choice_says_what_each_option_does_and_leaves_the_board_whole():
         text = screen_text(app)
         assert "Cy: you to 60, Cy to 8" in text
         assert "I The Magician" in text
-        board = " ".join(line[:56] for line in text.splitlines()[1:16:2])
-        assert all(f"{tile:>2}" in board for tile in range(1, 87))
+        board = app.screen.view.board
+        assert board.size.height == board.grid.lines
         await pilot.press("6")
         assert table.view().history.count == 1
         await pilot.press("h")
@@ -129,7 +129,7 @@ async def test_undo_takes_back_my_throw_and_the_bots_after_it():
         await until(pilot, lambda: table.view().history.count > 1 and table.view().question)
         mine = sum(event.seat == 0 for event in table.view().history.events)
         await pilot.press(*"u" * mine)
-        await until(pilot, "Turn 1: Ann")
+        await until(pilot, "Took back")
         assert read_game(table.view().path).history.count == 0
         assert "rolls" not in screen_text(app)
 
@@ -148,15 +148,6 @@ async def test_any_tile_is_explained_by_keys_or_by_mouse():
         await pilot.press("escape")
         await until(pilot, "The journey")
         assert isinstance(app.screen, GameScreen)
-
-
-async def test_chances_before_a_roll_never_cover_a_cards_name():
-    app, _ = game_app(setup_of(Ann=37, Bob=1))
-    async with app.run_test(size=SMALL) as pilot:
-        await until(pilot, "Ann, roll")
-        lanes = [" ".join(line[:56].split()) for line in screen_text(app).splitlines()[6:9:2]]
-        assert "Hanged Man 11% 6% Death 3%" in lanes[0]
-        assert "Justice 14% 8% Wheel 6% 3%" in lanes[1]
 
 
 async def test_the_players_panel_shows_facing_shield_and_what_is_owed():
@@ -191,11 +182,11 @@ async def test_the_log_scrolls_back_to_the_first_turn_and_forward_again():
     app, _ = game_app(setup_of(Ann=1, Bob=25), dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press(*"11111111")
-        await until(pilot, "Turn 5: Ann")
+        await until(pilot, "4 Bob rolls")
         await pilot.press(*["pageup"] * 6)
-        await until(pilot, "Turn 1: Ann")
+        await until(pilot, "1 Ann rolls")
         await pilot.press(*["pagedown"] * 6)
-        await until(pilot, "Turn 5: Ann")
+        await until(pilot, "4 Bob rolls")
         assert app.screen.view.story.bottom is None
 
 
@@ -322,7 +313,7 @@ async def test_news_stays_in_view_until_a_key_is_pressed():
         await until(pilot, "Cy has gone.")
         for _ in range(4):
             await give(table, (1, 1))
-        await until(pilot, "Turn 5: Ann")
+        await until(pilot, "4 Bob rolls")
         assert "Cy has gone." in screen_text(app)
         await pilot.press("left")
         assert "Cy has gone." not in screen_text(app)

@@ -108,7 +108,7 @@ def test_a_double_click_on_a_lit_tile_moves_once(path):
         terminal.wait_for("Ann, roll two dice")
         terminal.send("16")
         terminal.wait_for("by 6 to 8")
-        terminal.click("8✦", times=2)
+        terminal.click("2 ▲", times=2)
         assert len(events_by_now(terminal, path)) == 2
 
 

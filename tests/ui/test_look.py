@@ -9,16 +9,15 @@ from rich.color import ColorSystem
 from rich.terminal_theme import TerminalTheme
 
 import fool_tui.ui
-from engine import Board
 from engine.cards import ARCANA
-from fool_tui.ui.board.card import explain_tile
+from fool_tui.ui.board.card import draw_card
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, AsciiFilter
 from fool_tui.ui.theme.look import look_for
 from fool_tui.ui.theme.palettes import PALETTES
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import width_of
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.tiles import short_name
+from fool_tui.words.tiles import tile_effect
 from tests.support.app import SMALL, game_app, screen_rows, screen_text, until
 from tests.support.games import setup_of
 
@@ -93,7 +92,8 @@ def test_each_card_has_its_own_picture_and_its_whole_text_at_the_smallest_size()
     assert len({str(rows) for rows in pictures}) == 22
     for card, rows in zip(ARCANA, pictures, strict=True):
         assert [width_of(row) for row in rows] == [PICTURE_WIDTH] * PICTURE_HEIGHT
-        drawn = explain_tile(look, SIX.board, SIX.rules, card.tile, 24, 11)
+        effect = tile_effect(SIX.board, SIX.rules, card.tile)
+        drawn = draw_card(look, card, card.name, effect, [], "road", 24, 11)
         text = "".join(part.text for row in drawn for part in row)
         assert card.name in text
         assert "…" not in text
@@ -107,13 +107,9 @@ async def test_six_pawns_and_every_kind_of_tile_differ_in_their_characters(depth
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Ann, roll")
         text = screen_text(app)
-        assert len(set(text.splitlines()[14][1:7])) == 6
-        marks = (
-            ("64✦", "31+4", "10→", "54!←", "85 ═")
-            if unicode
-            else ("64*", "31+4", "10>", "54!<", "85 =")
-        )
-        assert all(mark in text for mark in (*marks, "86 first, then 82"))
+        assert len(set(text.splitlines()[15][0:6])) == 6
+        marks = "29✦ 64! 43? †49† +4 →→ !← 85═" if unicode else "29* 64! 43? +49+ +4 >> !< 85="
+        assert all(mark in text for mark in (*marks.split(), "86 first, then 82", "DEATH"))
         assert unicode or text.isascii()
         grounds = {part.style.bgcolor for row in screen_rows(app) for part in row if part.style}
         # Never the terminal's own background, unless colour is off; and then nothing else.
@@ -128,7 +124,7 @@ async def test_the_board_uses_a_large_terminal(size):
         lines = screen_text(app).splitlines()
         last = max(y for y, line in enumerate(lines) if "Start" in line)
         assert last >= size[1] * 0.55
-        assert max(line.find("╯") for line in lines[last - 2 : last + 1]) >= size[0] * 0.7
+        assert max(line.find("11 +4") for line in lines) >= size[0] * 0.65
 
 
 async def test_awkward_names_stay_text_and_keep_the_borders_in_line():
@@ -147,16 +143,6 @@ async def test_awkward_names_stay_text_and_keep_the_borders_in_line():
         await until(pilot, "swaps [/ to 1 and [red]x to 8")
         app.notify("[/ and [red]x")
         await until(pilot, "[/ and [red]x ")
-
-
-async def test_every_card_is_named_and_long_footsteps_stay_apart():
-    board = Board("Long", footsteps={10: 10, 11: 11, 12: 12})
-    app, _ = game_app(setup_of(board, Ann=2, Bob=2), reach=False)
-    async with app.run_test(size=SMALL) as pilot:
-        await until(pilot, "Ann, roll")
-        text = "\n".join(line[:56] for line in screen_text(app).splitlines()[:16])
-        assert [card.name for card in ARCANA if short_name(card) not in text] == []
-        assert all(part in text for part in ("10++─11++╯", "12++╮", "+10", "+11", "+12"))
 
 
 @pytest.mark.parametrize("keys", ["", "3 4", "v", "3 4 1 v c", "l", "escape v", "escape b", "o"])

@@ -52,7 +52,7 @@ async def test_turn_keys_and_a_typed_turn_go_to_the_starts_of_turns():
         await until(pilot, "There is no turn '999'")
         await pilot.press(*["backspace"] * 3, *"20", "enter")
         await until(pilot, "Turn 20/")
-        assert "Turn 20:" in screen_text(app)
+        assert any(entry.turn == 19 for entry in app.screen.view.story.walk(None, -1))
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ async def test_a_file_being_written_is_followed_through_a_take_back_to_its_win()
     app, _ = viewer(file.path)
     async with app.run_test(size=SMALL) as pilot:
         for record, shown in (
-            (pack_event(Throw(0, (1, 2))), "Ann walks from 81 to 84"),
+            (pack_event(Throw(0, (1, 2))), "Ann rolls 1+2 and walks to 84"),
             (pack_take_back(0), "Event 0/0"),
             (pack_event(Throw(0, (4, 5))), "Ann wins!"),
         ):

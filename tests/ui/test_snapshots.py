@@ -66,7 +66,7 @@ SCREENS = {
     "ending": (game(Ann=68, Bob=83), "34", "Still outward"),
     "room": (room, "", "Waiting for Bob"),
     "replay": (replay, "", "Event 90/"),
-    "log": (replay, "l", "Turn 50"),
+    "log": (replay, "l", " 50 "),
 }
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine import CLASSIC, Board, HouseRules, cards
 from engine import happenings as h
-from fool_tui.words.narrator import narrate, story
+from fool_tui.words.narrator import is_retold, log_lines, narrate, story
 from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.prompts import pawn_status, prompt
 from fool_tui.words.rules import rule_sections, section_lines
@@ -53,6 +53,38 @@ def test_any_game_has_words_for_every_move_question_and_option(setup, seed):
         if question := step.state.question:
             assert prompt(step.state)
             assert all(option_outcome(step.state, option) for option in question.options)
+
+
+def logged(history):
+    names, steps = history.setup.names, history.steps
+    return [
+        (line.turn, line.sentence.text(names))
+        for number in range(len(steps))
+        if not is_retold(steps, number)
+        for line in log_lines(steps, number)
+    ]
+
+
+def test_the_screens_log_joins_a_throw_to_its_walk_but_not_to_a_rivals_choice():
+    assert logged(played(setup_of(Ann=57, Bob=81), "1 1", "6 2", "1 1", "backward")) == [
+        (1, "Ann rolls 1+1 and walks to 59."),
+        (None, "Ann meets the Devil."),
+        (None, story(position("1 1", Ann=57, Bob=1))[-2]),
+        (2, "Bob rolls 6+2 and walks up to 86 and back to 83."),
+        (None, "Bob turns for home: stop on 82 to win."),
+        (3, "Ann rolls 1+1 = 2."),
+        (None, "Bob chooses backward."),
+        (None, "Ann walks back from 59 to 57."),
+    ]
+
+
+@settings(max_examples=25)
+@given(setups(), st.integers())
+def test_the_screens_log_numbers_each_turn_once(setup, seed):
+    history = random_game(setup, seed, 200)
+    turns = [turn for turn, _ in logged(history) if turn]
+    assert turns == list(range(1, len(turns) + 1))
+    assert history.state.turn_number - len(turns) in (0, 1)
 
 
 def test_each_option_says_what_it_would_do():

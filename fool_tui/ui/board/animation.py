@@ -11,6 +11,7 @@ from engine import History, State
 from engine import happenings as h
 from engine.cards import CARD_AT
 from fool_tui.table.pace import Pace
+from fool_tui.ui.board.moments import moment
 from fool_tui.ui.board.scene import Die, Scene, dice_of, scene_at
 from fool_tui.ui.widgets.page import Page
 
@@ -27,6 +28,11 @@ def frames(history: History, number: int, pace: Pace) -> Iterator[Frame]:
     for told, happening in enumerate(history.steps[number].happenings, 1):
         seconds = pace.duration(happening)
         state = scene.state
+        if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
+            scene = scene._replace(card=CARD_AT[happening.tile], card_seat=happening.seat)
+        if shots := moment(happening, state):
+            seconds /= len(shots) + 1
+            yield from ((scene._replace(sparks=sparks, told=told), seconds) for sparks in shots)
         match happening:
             case h.Threw():
                 dice = dice_of(happening)
@@ -43,8 +49,6 @@ def frames(history: History, number: int, pace: Pace) -> Iterator[Frame]:
             case h.Swapped(seat=seat, other=other):
                 state = _with(state, seat, tile=happening.tile)
                 state = _with(state, other, tile=happening.other_tile)
-            case h.TileActed(seat=seat, tile=tile) if tile in CARD_AT:
-                scene = scene._replace(card=CARD_AT[tile], card_seat=seat)
             case h.Turned(seat=seat, homeward=homeward):
                 state = _with(state, seat, homeward=homeward)
             case h.ShieldGained(seat=seat) | h.ShieldSpent(seat=seat):

@@ -1,21 +1,23 @@
 """The card that last acted, or the tile that is pointed at."""
 
 from functools import lru_cache
+from itertools import zip_longest
 
 from rich.segment import Segment
 
-from engine import Board, HouseRules
 from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, FOOL, Card
 from fool_tui.ui.board.scene import Scene
-from fool_tui.ui.theme.look import Look, name_role
-from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
+from fool_tui.ui.theme.look import NAME_ROLES, Look, card_role, name_role
+from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, miniature, picture
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, width_of, wrap
+from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import card_effect, numeral, tile_effect, tile_title
 
 _GOAL = f"Race out to {LAST_TILE}, then come back and stop on {HOME_TILE} to win."
 _WIDEST = 40
+_ICON_COLUMNS, _ICON_LINES = 9, 3
 
 
 class CardView(Painted):
@@ -26,53 +28,43 @@ class CardView(Painted):
         self.pointed_chance: float | None = None
 
     def paint(self, width: int, height: int) -> list[Row]:
-        look, scene = self.look, self.scene
-        setup = scene.state.setup
-        if self.pointed is not None:
-            return explain_tile(
-                look, setup.board, setup.rules, self.pointed, width, height, self.pointed_chance
-            )
-        if scene.card is None:
-            return draw_card(look, FOOL, "The journey", _GOAL, [], "road", width, height)
-        foot, frame = [look.span(" last card ", "dim")], "road"
-        if (seat := scene.card_seat) is not None:
-            name = shorten(setup.names[seat], min(width, _WIDEST) - 12)
-            foot, frame = [look.span(f" for {name} ", name_role(setup, seat))], "accent"
-        title = f"{numeral(scene.card)} {scene.card.name}"
-        return draw_card(
-            look,
-            scene.card,
-            title,
-            card_effect(scene.card, setup.rules),
-            foot,
-            frame,
-            width,
-            height,
-        )
+        return draw_card(self.look, *self._shown(min(width, _WIDEST) - 12), width, height)
 
+    def caption(self, width: int, height: int) -> list[Row]:
+        """For a narrow screen: the card on its side, while it acts or a tile is pointed at."""
+        if not is_narrow(self.app.size) or (self.pointed is None and self.scene.card_seat is None):
+            return []
+        look, (card, title, text, foot, frame) = self.look, self._shown(width // 4)
+        bar, heading = look.span("▌", frame), [look.span(title, frame), *foot]
+        room = width - _ICON_COLUMNS - 2
+        words = [fit(heading, room), *wrap([Segment(text)], room)]
+        if card is None or not len(words) <= _ICON_LINES <= height:
+            rows = wrap([*heading, Segment(f"· {text}")], width - 3)
+            if len(rows) > height > 0:
+                rows[height - 1 :] = [[*rows[height - 1], Segment("…")]]
+            return [[bar, Segment(" "), *row] for row in rows]
+        art = miniature(card, look, _ICON_COLUMNS, _ICON_LINES)
+        pairs = zip_longest(art, words, fillvalue=Row())
+        return [[bar, *left, Segment(" "), *right] for left, right in pairs]
 
-def explain_tile(
-    look: Look,
-    board: Board,
-    rules: HouseRules,
-    tile: int,
-    width: int,
-    height: int,
-    chance: float | None = None,
-) -> list[Row]:
-    card = CARD_AT.get(tile)
-    title = f"{numeral(card)} {card.name}" if card else tile_title(board, tile)
-    foot = [look.span(f" tile {tile}{f' · {chance:.0%} now' if chance else ''} ")]
-    text = tile_effect(board, rules, tile)
-    return draw_card(look, card, title, text, foot, "mystic", width, height)
-
-
-def tile_caption(
-    look: Look, board: Board, rules: HouseRules, tile: int, chance: float | None = None
-) -> Row:
-    """What `explain_tile` says, as running text for a screen with no room for a card."""
-    heading = f"{tile} {tile_title(board, tile)}{f', {chance:.0%} now' if chance else ''}: "
-    return [look.span(heading, "accent"), Segment(tile_effect(board, rules, tile))]
+    def _shown(self, name_width: int) -> tuple[Card | None, str, str, Row, str]:
+        """The card, its title, its text, its foot and the role of its frame."""
+        look, scene, tile = self.look, self.scene, self.pointed
+        setup, card = scene.state.setup, CARD_AT.get(tile) if tile else scene.card
+        title = f"{numeral(card)} {card.name}" if card else ""
+        frame = NAME_ROLES[card_role(card)] if card else "dim"
+        if tile:
+            chance = f" · {self.pointed_chance:.0%} now" if self.pointed_chance else ""
+            title = title or tile_title(setup.board, tile)
+            text = tile_effect(setup.board, setup.rules, tile)
+            return card, title, text, [look.span(f" tile {tile}{chance} ")], frame
+        if card is None:
+            return FOOL, "The journey", _GOAL, [], "road"
+        if (seat := scene.card_seat) is None:
+            return card, title, card_effect(card, setup.rules), [look.span(" last card ", "dim")], "road"
+        name = shorten(setup.names[seat], name_width)
+        foot = [look.span(f" for {name} ", name_role(setup, seat))]
+        return card, title, card_effect(card, setup.rules), foot, frame
 
 
 def draw_card(
@@ -105,12 +97,14 @@ def _drawn(
     inner = min(width, _WIDEST if large else 30) - 2
     words = [centre(row, inner) for row in wrap([Segment(text)], inner - 2 * (inner > 24))]
     scale = min((height - 2 - len(words)) // PICTURE_HEIGHT, 2 if large else 1)
-    body: list[Row] = []
+    art: list[Row] = []
     if card and scale > 0:
-        for row in picture(card, look, scale):
-            # At 120 columns the large picture is one column too wide, and loses it.
-            row = Segment.adjust_line_length(row, inner, pad=False)
-            body.append(list(Segment.apply_style(centre(row, inner), look["night"])))
+        art = picture(card, look, scale)
+    elif card and height - 2 - len(words) >= _ICON_LINES:
+        art = miniature(card, look, _ICON_COLUMNS, _ICON_LINES)
+    # At 120 columns the large picture is one column too wide, and loses it.
+    art = [centre(Segment.adjust_line_length(row, inner, pad=False), inner) for row in art]
+    body = [list(Segment.apply_style(row, look["night"])) for row in art]
     # Most cards come out one height, so that the frame stands still from card to card.
     spare = max(min(height - 2 - len(body), 5 if inner > 24 else 3) - len(words), 0)
     body += [fit([], inner)] * (spare // 2) + words + [fit([], inner)] * (spare - spare // 2)

@@ -1,20 +1,19 @@
 """Where each tile is drawn. A narrow screen winds the path into fewer columns and more rows."""
 
-from functools import cache
 from typing import NamedTuple
 
 from engine.board import FIRST_TILE, LAST_TILE
 from engine.cards import CARD_AT
+from fool_tui.ui.theme.pictures import ICON_HEIGHT, PICTURE_HEIGHT, PICTURE_WIDTH
 from fool_tui.words.path import COLUMNS
-from fool_tui.words.tiles import short_name
 
 _NARROWEST_CELL = 5
 _FEWEST_COLUMNS = 5
-_LONGEST_NAME = max(len(short_name(card)) for card in CARD_AT.values())
+_NARROWEST_PICTURE = 7
 
 
 class Grid(NamedTuple):
-    """Each tile has a cell of `width` by `height`, whose first line is the lane for pawns."""
+    """Each tile has a cell of `width` by `height`, with the road along its lower part."""
 
     width: int
     height: int
@@ -26,15 +25,20 @@ class Grid(NamedTuple):
         columns = max(min((width - 1) // _NARROWEST_CELL, COLUMNS), _FEWEST_COLUMNS)
         cell = max((width - 1) // columns, _NARROWEST_CELL)
         left = max((width - cell * columns - 1) // 2, 0)
-        return cls(cell, max(height // _rows_for(columns), 2), left, columns)
+        grid = cls(cell, 2, left, columns)
+        return grid._replace(height=max(height // grid.rows, 2))
 
     @property
     def rows(self) -> int:
-        return _rows_for(self.columns)
+        return -(-LAST_TILE // self.columns)
+
+    @property
+    def lines(self) -> int:
+        return self.rows * self.height
 
     @property
     def gap(self) -> int:
-        return 2 if self.width > 12 else 1
+        return 2 if self.width in (11, 13) or self.width > 14 else 1
 
     @property
     def face(self) -> int:
@@ -42,16 +46,18 @@ class Grid(NamedTuple):
         return self.width - self.gap
 
     @property
-    def names_fit(self) -> bool:
-        """Whether the cards' names go on their tiles, rather than in the lane."""
-        return self.height > 2 and self.face >= _LONGEST_NAME
+    def pictured(self) -> bool:
+        return self.height > ICON_HEIGHT and self.face >= _NARROWEST_PICTURE
+
+    @property
+    def picture_height(self) -> int:
+        """A whole picture may lose a little at its edges; with less room, there is the icon."""
+        whole = self.height >= PICTURE_HEIGHT and self.face >= PICTURE_WIDTH - 2
+        return min(self.height - 1, PICTURE_HEIGHT) if whole else ICON_HEIGHT
 
     @property
     def right(self) -> int:
         return self.left + self.width * self.columns + 1 - self.gap
-
-    def fits_footstep(self, steps: int) -> bool:
-        return len(f"00+{steps}") <= self.face
 
     def place(self, tile: int) -> tuple[int, int]:
         """A tile's column and row from the top left. The path climbs from the bottom left."""
@@ -62,8 +68,22 @@ class Grid(NamedTuple):
         return self.left + 1 + self.place(tile)[0] * self.width
 
     def y(self, tile: int) -> int:
-        """The line of the tile's lane."""
         return self.place(tile)[1] * self.height
+
+    def name_line(self, tile: int) -> int:
+        return self.y(tile) + self.height - 1 - (self.picture_height if self.pictured else 1)
+
+    def middle(self, tile: int) -> tuple[int, int]:
+        """Where the road runs through the tile."""
+        below_name = self.picture_height // 2 + 1 if self.pictured else 1
+        return self.x(tile) + self.face // 2, self.name_line(tile) + below_name
+
+    def stand(self, tile: int) -> tuple[int, int]:
+        """Where pawns stand: on a small tile, above a large one, and at the foot of a picture."""
+        x, y = self.middle(tile)
+        if not self.pictured:
+            return x, y
+        return x, self.y(tile) + self.height - 1 if tile in CARD_AT else y - 1
 
     def tiles_in(self, row: int) -> range:
         """The row's tiles in the order of the path."""
@@ -80,8 +100,3 @@ class Grid(NamedTuple):
         """The arrow that points from this tile along the path: `way` is 1 forward, -1 back."""
         (x, y), (to_x, to_y) = self.place(tile), self.place(tile + way)
         return {(1, 0): "→", (-1, 0): "←", (0, -1): "↑", (0, 1): "↓"}[to_x - x, to_y - y]
-
-
-@cache
-def _rows_for(columns: int) -> int:
-    return -(-LAST_TILE // columns)

@@ -15,9 +15,11 @@ from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, wrap
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
-from fool_tui.words.narrator import Sentence, tell
+from fool_tui.words.narrator import Sentence, is_retold, log_lines
+from fool_tui.words.omens import OMEN_MARKS, OMEN_WORDS
 
-_TONES = {"card": "mystic", "duel": "bad", "win": "accent", "turn": "dim"}
+_TONES = {"card": "mystic", "duel": "bad", "win": "accent"}
+_MARGIN = 4
 _MOST_ASIDES = 200  # between two events
 
 
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
     number: int  # of its event
     order: int  # within that event
     line: Sentence | Row  # a row is an aside, such as chat
+    turn: int | None = None  # the number of the turn that it opens
 
 
 class LogView(Painted):
@@ -38,11 +41,11 @@ class LogView(Painted):
         self.number = history.count
         self.told: int | None = None
         self.asides: dict[int, list[Row]] = {}
-        self.asides_in_turn = False  # whether asides come before the next turn's heading
         self.keep: Callable[[Sentence], bool] | None = None
         self.keep_aside: Callable[[Row], bool] | None = None
         self.unread: Row | None = None  # an aside that stays in view however the game runs on
-        self.caption: Row | None = None  # shown in place of the log
+        # Given a width and a height, the rows to show under the log.
+        self.caption: Callable[[int, int], list[Row]] = lambda width, height: []
         self.cursor: Entry | None = None
         self.bottom: Entry | None = None  # the last line in view; None follows the game
         self.in_view: list[Entry] = []  # by row
@@ -104,9 +107,17 @@ class LogView(Painted):
         self.redraw()
 
     def paint(self, width: int, height: int) -> list[Row]:
-        if self.caption:
+        caption = self.caption(width, height)
+        room = height - len(caption)
+        if room <= 0 and self.unread:
+            return self._story(width, height)
+        if room <= 0:
             self.in_view = []
-            return [[Segment(" "), *row] for row in wrap(self.caption, width - 2)]
+            return caption
+        rows = self._story(width, room)
+        return [*rows, *[[]] * (room - len(rows)), *caption]
+
+    def _story(self, width: int, height: int) -> list[Row]:
         start = self.bottom and self.bottom._replace(order=self.bottom.order + 1)
         shown: list[tuple[Entry, Row]] = []
         for entry in self.walk(start, -1):
@@ -119,7 +130,8 @@ class LogView(Painted):
         self.in_view = [entry for entry, _ in shown[-height:]]
         rows = [row for _, row in shown[-height:]]
         if not rows:
-            return [[self.look.span("   No line matches.", "dim")]]
+            nothing = [self.look.span("No line matches.", "dim")] if self.keep else _key(self.look)
+            return _hanging(Segment(" "), nothing, width)[:height]
         if self.bottom:
             thumb = (len(rows) - 1) * self.bottom.number // max(self.number, 1)
             rail = [self.look.span("│", "road"), self.look.span("┃", "accent")]
@@ -138,28 +150,24 @@ class LogView(Painted):
             self.post_message(self.Picked(self.in_view[offset.y].number))
 
     def _entries(self, number: int) -> list[Entry]:
-        step = self.history.steps[number]
-        happenings = step.happenings
-        told = happenings[: self.told] if number == self.number else happenings
+        steps, told = self.history.steps, self.told if number == self.number else None
+        # A throw with a note or chat under it keeps its line, so that they stay in their turn.
+        retold = number < self.number and number not in self.asides and is_retold(steps, number)
         entries = [
-            Entry(number, order, line)
-            for order, happening in enumerate(told)
-            if (line := tell(happening, step)) and (not self.keep or self.keep(line))
+            Entry(number, order, line, turn)
+            for order, turn, line in ([] if retold else log_lines(steps, number, told))
+            if not self.keep or self.keep(line)
         ]
-        asides = enumerate(self.asides.get(number, ()), len(happenings))
+        asides = enumerate(self.asides.get(number, ()), len(steps[number].happenings))
         keep = self.keep_aside
-        rest = [Entry(number, n, row) for n, row in asides if not keep or keep(row)]
-        last = entries[-1].line if entries else None
-        if self.asides_in_turn and number and rest and getattr(last, "tone", "") == "turn":
-            rest.append(entries.pop()._replace(order=rest[-1].order + 1))
-        return entries + rest
+        return entries + [Entry(number, n, row) for n, row in asides if not keep or keep(row)]
 
     def _rows_of(self, entry: Entry, width: int) -> list[Row]:
         look, line, setup = self.look, entry.line, self.history.setup
         if isinstance(line, Sentence):
-            rows = _told(look, line, setup.names, colours_of(setup.players), width)
+            rows = _told(look, line, entry.turn, setup.names, colours_of(setup.players), width)
         else:
-            rows = _hanging(look.span(" › ", "accent"), line, width)
+            rows = _hanging(look.span("› ".rjust(_MARGIN), "accent"), line, width)
         if self.cursor and entry[:2] == self.cursor[:2]:
             return [[look.span(part.text, "button") for part in fit(row, width)] for row in rows]
         return rows
@@ -183,12 +191,25 @@ def sentence_row(
 
 @lru_cache(1024)
 def _told(
-    look: Look, line: Sentence, names: tuple[str, ...], colours: tuple[int, ...], width: int
+    look: Look,
+    line: Sentence,
+    turn: int | None,
+    names: tuple[str, ...],
+    colours: tuple[int, ...],
+    width: int,
 ) -> list[Row]:
-    row = sentence_row(look, line, names, colours)
-    return _hanging(look.span("── " if line.tone == "turn" else "   ", "road"), row, width)
+    margin = look.span(f"{turn or ''} ".rjust(_MARGIN), "dim")
+    return _hanging(margin, sentence_row(look, line, names, colours), width)
 
 
 def _hanging(margin: Segment, row: Row, width: int) -> list[Row]:
-    first, *rest = wrap(row, width - 3)
-    return [[margin, *first], *([Segment("   "), *more] for more in rest)]
+    first, *rest = wrap(row, width - len(margin.text))
+    return [[margin, *first], *([Segment(" " * len(margin.text)), *more] for more in rest)]
+
+
+def _key(look: Look) -> Row:
+    """What the cards' marks mean, for as long as there is no story."""
+    row = []
+    for omen, mark in OMEN_MARKS.items():
+        row += [look.span(f" {mark} ", omen), look.span(f" {OMEN_WORDS[omen]}  ", "dim")]
+    return row

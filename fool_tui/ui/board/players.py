@@ -6,12 +6,11 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Size
 
-from engine import State
-from engine.board import HOME_TILE
+from engine import Pawn, Player, State
+from engine.board import HOME_TILE, LAST_TILE
 from engine.standings import FULL_JOURNEY, progress
-from fool_tui.ui.board.score import score_row
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
-from fool_tui.ui.theme.look import name_role
+from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import Row, shorten, spread, width_of
 from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
 from fool_tui.ui.widgets.painted import Painted
@@ -146,3 +145,20 @@ class PlayersView(Painted):
     def _chance(self, chance: float) -> Segment:
         about = "≈" if self.state.winner is None else ""
         return self.look.span(f"{about}{chance:.0%}".rjust(5))
+
+
+def score_row(
+    look: Look, label: str, players: Sequence[Player | None], score: Mapping[str, int], width: int
+) -> Row:
+    """Names and wins in seat order or, where those don't fit, the wins in each one's colour."""
+
+    def row(between: str, named: bool) -> Row:
+        parts = [look.span(f"{label} ", "dim")]
+        for player, colour in zip(players, colours_of(players), strict=True):
+            if player:
+                wins = f"{player.name} " * named + str(score.get(player.name, 0))
+                parts += [look.span(wins, f"name{colour}"), look.span(between, "dim")]
+        return parts[:-1]
+
+    in_full = row(", ", named=True)
+    return in_full if width_of(in_full) <= width else row("–", named=False)

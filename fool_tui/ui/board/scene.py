@@ -1,10 +1,13 @@
-"""One moment of a game, as the panels show it."""
+"""One moment of a game, as the panels show it, and the tiles that a choice lights up."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine import History, State, Step
 from engine import happenings as h
 from engine.cards import CARD_AT, WORLD, Card
+from engine.outlook import option_tiles
+from fool_tui.ui.board.moments import Sparks
 
 _CARD_MEMORY = 40  # events; the bound keeps a seek's cost the same everywhere in a game
 
@@ -25,6 +28,7 @@ class Scene(NamedTuple):
     card: Card | None = None  # the last to act
     card_seat: int | None = None  # on whom, if it has only just acted
     moves: tuple[h.Moved, ...] = ()
+    sparks: Sparks = ()
 
     @property
     def is_half_thrown(self) -> bool:
@@ -70,3 +74,32 @@ def _last_card(step: Step) -> h.TileActed | None:
         if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
             return happening
     return None
+
+
+class OptionTile(NamedTuple):
+    digit: int
+    tile: int
+    seat: int | None = None  # whose pawn, where the option is a player
+    note: str = ""  # a few characters, such as a chance
+    best: bool = False
+
+
+def offers_in(
+    state: State, notes: Mapping[str, str] | None = None, best: str | None = None
+) -> list[OptionTile]:
+    """One for each option that leads somewhere, with its note if `notes` has one."""
+    if state.question is None or not state.question.options:
+        return []
+    seats = state.setup.names if state.question.about == "player" else ()
+    tiles, notes = option_tiles(state), notes or {}
+    return [
+        OptionTile(
+            digit,
+            tiles[option],
+            seats.index(option) if seats else None,
+            notes.get(option, ""),
+            option == best,
+        )
+        for digit, option in enumerate(state.question.options, 1)
+        if option in tiles
+    ]

@@ -3,18 +3,25 @@
 from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
-from textual.layout import Layout
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import Layout, WidgetPlacement
 from textual.widget import Widget
 
 from engine import History
-from fool_tui.ui.board.card import CardView, tile_caption
-from fool_tui.ui.board.layout import Panels, TableLayout
+from fool_tui.ui.board.card import CardView
+from fool_tui.ui.board.dice import desk_height
 from fool_tui.ui.board.log import LogView
-from fool_tui.ui.board.offers import Offer
 from fool_tui.ui.board.players import PlayersView
-from fool_tui.ui.board.scene import Scene, scene_at
+from fool_tui.ui.board.scene import OptionTile, Scene, scene_at
 from fool_tui.ui.board.view import BoardView
-from fool_tui.ui.theme.sizes import is_narrow
+from fool_tui.ui.theme.rows import Row
+from fool_tui.ui.theme.sizes import TALL, is_narrow
+
+_SIDE_SHARE, _NARROWEST_SIDE, _WIDEST_SIDE = 0.26, 24, 38
+_LEAST_LOG = 2  # lines; a prompt that grows takes these before it takes any of the board
+_USUAL_PROMPT = 4
+_WHOLE_CARD = 11
+_ROOMY_LOG = 3  # for a card on its side, or for the chat after a game
 
 
 class TableView(Widget):
@@ -37,10 +44,9 @@ class TableView(Widget):
         self.story = LogView(history)
         self.players = PlayersView(self.scene.state)
         self.card = card or CardView(self.scene)
+        self.story.caption = self._caption
         self._parts = [self.board, self.story, *under_log, self.players, self.card, *under_card]
-        self._table_layout = TableLayout(
-            Panels(self.board, self.story, under_log, self.players, self.card, under_card)
-        )
+        self._table_layout = TableLayout(self, under_log, under_card)
         self._reach: Mapping[int, float] = {}
 
     @property
@@ -51,11 +57,14 @@ class TableView(Widget):
         yield from self._parts
 
     def show(
-        self, scene: Scene, reach: Mapping[int, float] | None = None, offers: Sequence[Offer] = ()
+        self,
+        scene: Scene,
+        reach: Mapping[int, float] | None = None,
+        offers: Sequence[OptionTile] = (),
     ) -> None:
         self.scene = self.card.scene = scene
         self._reach = reach or {}
-        self.board.show(scene, reach, offers)
+        self.board.show(scene, self._reach if self.card.app.settings.reach else {}, offers)
         self.story.show(scene.number, scene.told)
         self.players.state = scene.state
         self.players.redraw()
@@ -68,6 +77,7 @@ class TableView(Widget):
         self._table_layout.cover = cover
         if cover:
             self.mount(cover)
+        self._show_card()
         self.refresh(layout=True)
 
     @property
@@ -83,21 +93,82 @@ class TableView(Widget):
         state = self.scene.state
         self.board.move_pointer(right, down, start=state.pawns[state.turn].tile)
 
-    def on_resize(self) -> None:
-        self._show_card()
-
     def _show_card(self) -> None:
-        """With no room for the card, the tile that is pointed at is explained over the log."""
-        tile, setup, narrow = self.board.pointed, self.scene.state.setup, is_narrow(self.app.size)
-        chance = self._reach.get(tile or 0)
-        caption = None
-        if tile and narrow:
-            caption = tile_caption(self.card.look, setup.board, setup.rules, tile, chance)
-        if caption != self.story.caption:
-            if not (caption and self.story.caption):
-                self.refresh(layout=True)
-            self.story.caption = caption
-            self.story.redraw()
-        self.card.pointed, self.card.pointed_chance = tile, chance
-        if not narrow:
-            self.card.redraw()
+        tile = self.card.pointed = self.board.pointed
+        self.card.pointed_chance = self._reach.get(tile or 0)
+        (self.story if is_narrow(self.app.size) else self.card).redraw()
+        if self.story.size.height < _LEAST_LOG and self._caption(self.app.size.width, _LEAST_LOG):
+            self.board.refresh(layout=True)
+
+    def _caption(self, width: int, height: int) -> list[Row]:
+        return [] if self.is_covered else self.card.caption(width, height)
+
+
+class TableLayout(Layout):
+    """Two columns, or on a narrow screen one, with the players on top."""
+
+    name = "table"
+
+    def __init__(
+        self, view: TableView, under_log: Sequence[Widget], under_card: Sequence[Widget]
+    ) -> None:
+        self._view, self._under_log, self._under_card = view, under_log, under_card
+        self.cover: Widget | None = None  # shown in place of the board
+
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> list[WidgetPlacement]:
+        view, terminal = self._view, parent.app.size
+        regions: dict[Widget, Region] = {}
+        gap = int(terminal.height >= TALL)
+
+        def wanted(widget: Widget, room: Region) -> int:
+            if widget not in children:
+                return 0
+            return min(widget.get_content_height(size, terminal, room.width), room.height)
+
+        def from_top(widget: Widget, room: Region, height: int) -> Region:
+            regions[widget], rest = room.split_horizontal(height)
+            return rest
+
+        def from_bottom(widgets: Sequence[Widget], room: Region) -> Region:
+            for widget in reversed(widgets):
+                room, regions[widget] = room.split_horizontal(room.height - wanted(widget, room))
+            return room
+
+        main, side = size.region, None
+        if is_narrow(terminal):
+            main = from_top(view.players, main, wanted(view.players, main))
+        else:
+            width = min(max(int(size.width * _SIDE_SHARE), _NARROWEST_SIDE), _WIDEST_SIDE)
+            main, side = main.split_vertical(-width)
+        room = from_bottom(self._under_log, main)
+        prompt = main.height - room.height
+        if side:
+            rest = from_top(view.players, side, wanted(view.players, side))
+            regions[view.players] = regions[view.players].shrink((0, gap, 0, gap))
+            card = from_bottom(self._under_card, rest)
+            # The dice's panel keeps level with the prompt, as long as the card keeps its picture.
+            rise = min(card.bottom - room.bottom, card.height - _WHOLE_CARD)
+            if self._under_card and rise > 0:
+                regions[self._under_card[0]] = regions[self._under_card[0]].grow((rise, 0, 0, 0))
+                card = card.shrink((0, 0, rise, 0))
+            regions[view.card] = card.shrink((gap, 0, 0, 0))
+        log = max(_LEAST_LOG - max(prompt - _USUAL_PROMPT, 0), bool(view.story.unread))
+        # The board's shape is for the usual prompt, so that a longer one doesn't redraw it.
+        usual = main.height - min(prompt, desk_height(terminal)) - _LEAST_LOG
+        whole = view.board.get_content_height(Size(main.width, usual), terminal, main.width)
+        # A card does without its picture, rather than make a board scroll that would fit.
+        if self.cover or (not side and whole > usual):
+            log = _ROOMY_LOG
+        elif view.story.caption(size.width, _LEAST_LOG):
+            log = _LEAST_LOG
+        board = max(min(whole, room.height - log), 0)
+        view.board.squeezed = whole - board
+        below = from_top(self.cover or view.board, room, board)
+        regions[view.story] = below.shrink((gap if below.height > _ROOMY_LOG else 0, 0, 0, 0))
+        return [
+            WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, widget)
+            for widget, region in regions.items()
+            if widget in children and region.area
+        ]

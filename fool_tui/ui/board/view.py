@@ -8,20 +8,19 @@ from textual import events
 from textual.geometry import Offset, Size
 from textual.message import Message
 
-from engine import CLASSIC, Board, State
-from engine.board import FIRST_TILE, HOME_TILE, LAST_TILE
+from engine import CLASSIC, Board
+from engine.board import FIRST_TILE, LAST_TILE
 from engine.refusals import SIDES
 from fool_tui.ui.board.grid import Grid
-from fool_tui.ui.board.lane import Above, Text, lane
-from fool_tui.ui.board.offers import Offer
+from fool_tui.ui.board.overlay import Notes, Overlay
 from fool_tui.ui.board.road import road_for
-from fool_tui.ui.board.scene import Scene
+from fool_tui.ui.board.scene import OptionTile, Scene
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
-from fool_tui.ui.theme.look import name_role, pawn_role
+from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.widgets.painted import Painted
 
-Notes = Mapping[int, Text]  # above each of some tiles
+_LEAST_BELOW = 8  # lines of the screen for the log, the prompt and the keys
 
 
 class BoardView(Painted):
@@ -45,37 +44,27 @@ class BoardView(Painted):
         self.pointed: int | None = None
         # Called when the pointer moves. After a message, they would need a frame of their own.
         self.followers: list[Callable[[], None]] = []
-        self.offers: Sequence[Offer] = ()
+        self.offers: Sequence[OptionTile] = ()
         self.watched: int | None = None  # a seat to keep in view, in place of the one in play
-        self._state: State | None = None
+        self.squeezed = 0  # lines that are lent out for now; the board scrolls, and keeps its shape
+        self._scene: Scene | None = None
         self._notes: Notes = {}
-        self._reach: Mapping[int, float] = {}
-        self._traces: Notes = {}
-        self._lit: set[int] = set()
-        self._lanes: dict[int, Row] = {}  # by line; a move of the pointer leaves them as they are
-        self._lanes_for: object = None
         self._hovered: int | None = None
         self._top = 0  # the first of the board's lines that is in view
         self._followed: object = None  # what `_top` was last moved for
 
     @property
     def grid(self) -> Grid:
-        return Grid.within(*self.size)
+        return Grid.within(self.size.width, self.size.height + self.squeezed)
 
-    def show(
-        self, scene: Scene, reach: Mapping[int, float] | None = None, offers: Sequence[Offer] = ()
-    ) -> None:
+    def show(self, scene: Scene, reach: Mapping[int, float], offers: Sequence[OptionTile]) -> None:
         """A game's pawns, the trail of the moves just made, and where the next may lead."""
-        self._state, self._reach, self.offers = scene.state, reach or {}, offers
-        self._lit = {
-            tile for move in scene.moves if move.steps for tile in (move.start, *move.path)
-        }
-        setup = scene.state.setup
-        self._traces = {move.start: ("·", name_role(setup, move.seat)) for move in scene.moves}
-        self.show_board(setup.board)
+        self._scene, self.offers = scene, offers
+        notes = {tile: (f"{chance:.0%}", "dim") for tile, chance in reach.items()}
+        self.show_board(scene.state.setup.board, notes)
 
-    def show_board(self, board: Board, notes: Notes | None = None) -> None:
-        self.board, self._notes, self._lanes_for = board, notes or {}, None
+    def show_board(self, board: Board, notes: Notes) -> None:
+        self.board, self._notes = board, notes
         self.redraw()
 
     def point(self, tile: int | None, alone: bool = False) -> None:
@@ -97,31 +86,27 @@ class BoardView(Painted):
 
     def offset_of(self, tile: int) -> tuple[int, int]:
         """Where the tile's face begins within this widget; it may be out of view."""
-        return self.grid.x(tile), self.grid.y(tile) + 1 - self._top
+        return self.grid.x(tile), self.grid.middle(tile)[1] - self._top
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        # Seven tenths of the screen, in tiles that are never taller than they are wide.
-        grid = Grid.within(width, 0)
-        tallest = min((grid.width + 1) // 2, 6)
-        return grid.rows * max(2, min(viewport.height * 7 // 10 // grid.rows, tallest))
+        grid = Grid.within(width, min(viewport.height - _LEAST_BELOW, container.height))
+        if not grid.pictured:
+            return grid.rows * min(grid.height, 3)
+        # A line between one row's pictures and the next is only for a screen that can spare it.
+        spare = container.height - grid.lines > _LEAST_BELOW // 2
+        return grid.rows * min(grid.height, grid.picture_height + (2 if spare else 1))
 
     def paint(self, width: int, height: int) -> list[Row]:
-        grid, look = Grid.within(width, height), self.look
+        grid, look = Grid.within(width, height + self.squeezed), self.look
         self._follow(grid, height)
-        chips = self._chips(grid)
-        marks = {offer.tile: "offer" for offer in self.offers}
+        overlay = Overlay(road_for(self.board, look, grid), look, grid)
+        overlay.notes(self._notes)
+        if self._scene:
+            overlay.game(self._scene, self.offers)
         if self.pointed:
-            marks[self.pointed] = "pointed"
-        # With few colours, a tile in its pawn's would pass for another kind of tile.
-        tinted = chips if look.depth in ("true", "256") else {}
-        held = {tile: crowd[0][1] if len(crowd) == 1 else "die" for tile, crowd in tinted.items()}
-        rows = road_for(self.board, look, grid).lines(marks, held, self._lit)
-        if self._lanes_for != (look, grid):
-            self._lanes, self._lanes_for = self._busy_lanes(grid, chips), (look, grid)
-        for y, row in self._lanes.items():
-            rows[y] = row
-        rows = rows[self._top : self._top + height]
-        if grid.rows * grid.height > height and width > grid.right + 1:
+            overlay.light(self.pointed, "pointed")
+        rows = overlay.canvas.rows()[self._top : self._top + height]
+        if grid.lines > height and width > grid.right + 1:
             rail = self._rail(grid, height)
             return [[*fit(row, width - 1), mark] for row, mark in zip(rows, rail, strict=True)]
         return rows
@@ -167,69 +152,33 @@ class BoardView(Painted):
         x, y = event.get_content_offset_capture(self)
         return self.grid.tile_at(x, y + self._top)
 
-    def _chips(self, grid: Grid) -> dict[int, list[Text]]:
-        """Each tile's pawns and digits. A player's digit comes just before their pawn."""
-        chips: dict[int, list[Text]] = {}
-
-        def add_digits(seat: int | None) -> None:
-            for offer in self.offers:
-                if offer.seat == seat:
-                    text = f"{offer.digit} {offer.note}" if offer.note else f" {offer.digit} "
-                    role = "button" if offer.best else "offer"
-                    chips.setdefault(offer.tile, []).append((text, role))
-
-        add_digits(None)
-        for seat, pawn in enumerate(self._state.pawns if self._state else ()):
-            assert self._state
-            add_digits(seat)
-            glyph = PAWN_GLYPHS[self._state.setup.players[seat].pawn]
-            text = f" {glyph} "
-            # On the last tiles pawns go both ways, so there each shows its own.
-            if pawn.tile >= HOME_TILE and seat != self._state.winner:
-                arrow = grid.heading(pawn.tile, -1 if pawn.homeward else 1)
-                text = f"{arrow}{glyph} " if arrow == "←" else f" {glyph}{arrow}"
-            chips.setdefault(pawn.tile, []).append((text, pawn_role(self._state.setup, seat)))
-        return chips
-
-    def _busy_lanes(self, grid: Grid, chips: dict[int, list[Text]]) -> dict[int, Row]:
-        steps, reach, traces = self.board.footsteps.items(), self._reach, self._traces
-        notes = {tile: (f"+{n}", "footstep") for tile, n in steps if not grid.fits_footstep(n)}
-        notes.update(self._notes)
-        things: dict[int, list[Above]] = {}
-        for tile in sorted({*chips, *notes, *reach, *traces}):
-            chance = f"{reach[tile]:.0%}" if tile in reach else ""
-            above = Above(
-                tile, tuple(chips.get(tile, ())), notes.get(tile), chance, traces.get(tile)
-            )
-            things.setdefault(grid.place(tile)[1], []).append(above)
-        look = self.look
-        return {row * grid.height: lane(look, grid, row, tuple(things[row])) for row in things}
-
     def _follow(self, grid: Grid, height: int) -> None:
         """Scroll just enough to show what matters. Later `tiles` outrank earlier ones."""
         tiles = []
         if self.pointed:
             # The mouse is on a tile in view, and the board mustn't slide from under it.
             tiles = [] if self.pointed == self._hovered else [self.pointed]
-        elif state := self._state:
+        elif self._scene:
+            state = self._scene.state
             seat = state.turn if self.watched is None else self.watched
             here = state.pawns[seat if state.winner is None else state.winner].tile
             ahead = min(here + 2 * SIDES, LAST_TILE)
             offered = [offer.tile for offer in self.offers]
-            tiles = [max(here - SIDES, FIRST_TILE), ahead, *offered, here]
+            around = [max(here - SIDES, FIRST_TILE), ahead] if self._scene.told is None else []
+            tiles = [*around, *offered, here]
         if (wanted := (tiles, grid, height)) != self._followed:
             self._followed = wanted
             for y in map(grid.y, tiles):
                 self._top = min(max(self._top, y + grid.height - height), y)
-        self._top = max(min(self._top, grid.rows * grid.height - height), 0)
+        self._top = max(min(self._top, grid.lines - height), 0)
 
     def _rail(self, grid: Grid, height: int) -> list[Segment]:
         """A scroll bar for the whole board, with every pawn on it."""
-        look, lines = self.look, grid.rows * grid.height
+        look, lines = self.look, grid.lines
         in_view = range(self._top * height // lines, -(-(self._top + height) * height // lines))
         rail = [look.span("┃" if y in in_view else "·", "road") for y in range(height)]
-        if state := self._state:
-            free = set(range(height))
+        if self._scene:
+            state, free = self._scene.state, set(range(height))
             for seat in sorted(range(len(state.pawns)), key=lambda seat: -state.pawns[seat].tile):
                 wanted = (grid.y(state.pawns[seat].tile) + 1) * height // lines
                 y = min(free, key=lambda y: (abs(y - wanted), -y), default=wanted)

@@ -21,9 +21,9 @@ from fool_tui.words.rules import MOVE_NAMES
 from fool_tui.words.tiles import numeral, tile_effect, tile_title
 
 _OTHER_MARKS: list[tuple[Mark, str, str, str]] = [
-    ("forward", "f", "arrow ahead", "forward"),
-    ("backward", "b", "arrow back", "backward"),
-    (None, "x", "plain tile", "plain"),
+    ("forward", "f", "arrow ahead", "good"),
+    ("backward", "b", "arrow back", "bad"),
+    (None, "x", "plain tile", "dim"),
 ]
 _PER_ROW = 4
 _HINT = "Move with ←↑↓→ and press a mark's key, or click a mark and then a tile."
@@ -52,7 +52,7 @@ class MarksView(Painted):
         for first in range(1, MAX_FOOTSTEP + 1, _PER_ROW):
             rows.append([])
             for steps in range(first, first + _PER_ROW):
-                self._add(rows, steps, f"+{steps:<2}", "footstep")
+                self._add(rows, steps, f"+{steps:<2}", "good")
         for mark, key, label, role in _OTHER_MARKS:
             rows.append([look.span(f"{key} ", "accent")])
             self._add(rows, mark, f" {label:<15}", role)
@@ -62,7 +62,7 @@ class MarksView(Painted):
         """Only one footstep is on show: the chosen one."""
         rows = [heading, []]
         steps = self.chosen if isinstance(self.chosen, int) else 3
-        self._add(rows, steps, f"1-9 +{steps}", "footstep")
+        self._add(rows, steps, f"1-9 +{steps}", "good")
         for mark, key, label, role in _OTHER_MARKS:
             self._add(rows, mark, f"{key} {label.removeprefix('arrow ').split()[0]}", role)
         return rows

@@ -259,7 +259,7 @@ class EditorScreen(Page[None]):
             for tile in range(FIRST_TILE, LAST_TILE + 1):
                 landings = trial.tally.landings[tile]
                 figure = min(round(10 * trial.tally.per_game(landings)), 9999)
-                notes[tile] = f"{figure:^4}", "accent" if 3 * landings > 2 * most else "dim"
+                notes[tile] = str(figure), "accent" if 3 * landings > 2 * most else "dim"
         self._board.show_board(board, notes)
         self._tile.board = board
         for panel in (self._marks, self._tile, trial):

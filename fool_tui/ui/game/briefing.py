@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine import History
 from engine.outlook import reach
-from fool_tui.ui.board.offers import Offer, offers_in
+from fool_tui.ui.board.scene import OptionTile, offers_in
 from fool_tui.words.duels import duel_is_unusual, duel_note
 from fool_tui.words.ending import not_home_yet, threats, winning_throws
 from fool_tui.words.narrator import Sentence
@@ -24,12 +24,12 @@ class Briefing(NamedTuple):
     threats: Sequence[Sentence] = ()
     recap: Sequence[Sentence] = ()
     outcomes: Mapping[str, str] = {}  # by option
-    offers: Sequence[Offer] = ()
+    offers: Sequence[OptionTile] = ()
     reach: Mapping[int, float] = {}
     reason: str = ""  # for the best option, once a hint has been asked for
 
 
-def brief(history: History, mine: bool, with_reach: bool) -> Briefing:
+def brief(history: History, mine: bool) -> Briefing:
     """On the game's pending question; `mine` if it is for this terminal to answer."""
     state = history.state
     if (question := state.question) is None:
@@ -50,5 +50,5 @@ def brief(history: History, mine: bool, with_reach: bool) -> Briefing:
         recap=since_last_turn(history.steps, question.seat) if opening else (),
         outcomes={option: option_outcome(state, option) for option in question.options},
         offers=offers_in(state),
-        reach=reach(state) if with_reach else {},
+        reach=reach(state),
     )

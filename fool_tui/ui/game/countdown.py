@@ -20,7 +20,7 @@ def is_urgent(game: GameView) -> bool:
 def clock_row(look: Look, game: GameView, cramped: bool) -> Row:
     if (left := game.time_left) is None:
         return []
-    mark, role = ("!", "backward") if is_urgent(game) else (" ", "plain")
+    mark, role = ("!", "harm") if is_urgent(game) else (" ", "plain")
     return [look.span(f"{mark}{clock_face(left)}{' ' * (not cramped)}", role)]
 
 

@@ -53,7 +53,7 @@ class GameScreen(GameCommands):
         self._keys = KeyBar()
         self._say: Input | None = None  # made when it is first wanted
         self._briefing = Briefing()
-        self._briefed: tuple[State | None, bool, bool] = (None, False, False)
+        self._briefed: tuple[State | None, bool] = (None, False)
         self._briefed_at, self._digit_at = 0.0, inf  # the second is for a key still to take effect
         self._hints: Mapping[str, float] = {}
         self._rung_for: State | None = None  # the last position to ring the bell
@@ -403,11 +403,10 @@ class GameScreen(GameCommands):
         self._prompt.mark(self._marked, self._answering.early_digit(self.game))
 
     def _brief(self, state: State | None, mine: bool) -> None:
-        with_reach = self.app.settings.reach
-        if state is not self._briefed[0] or (mine, with_reach) != self._briefed[1:]:
-            self._briefed, self._hints = (state, mine, with_reach), {}
+        if state is not self._briefed[0] or mine != self._briefed[1]:
+            self._briefed, self._hints = (state, mine), {}
             self._briefed_at = monotonic()
-            self._briefing = brief(self.game.history, mine, with_reach) if state else Briefing()
+            self._briefing = brief(self.game.history, mine) if state else Briefing()
 
     def _announce(self, state: State, mine: bool) -> None:
         over = self.is_over

@@ -3,7 +3,7 @@
 from engine import Choice, State
 from fool_tui.table import commands as c
 from fool_tui.table.views import GameView
-from fool_tui.ui.board.score import score_row
+from fool_tui.ui.board.players import score_row
 from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import shorten
 from fool_tui.ui.widgets.flow import Line, Phrase, flow, key, quiet_key

@@ -3,19 +3,22 @@
 from rich.segment import Segment
 from textual.geometry import Size
 
-from fool_tui.ui.theme.glyphs import ARCANA_MARK, PAWN_GLYPHS, SHIELD
+from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.omens import OMEN_MARKS
 
 _SIGNS = [
-    (f" 64{ARCANA_MARK}", "arcana", "an Arcana: its card acts"),
-    ("31+4", "footstep", "a footstep: 4 more tiles"),
-    (" 10→", "forward", "an arrow on: throw one die"),
-    ("54!←", "backward", "an arrow back: throw one die"),
-    (" 86 ", "home", "reach it first, and turn back"),
-    (f" 82{ARCANA_MARK}", "world", "then stop here to win"),
-    (" 17%", "good", "chance of landing there"),
+    (f" 29{OMEN_MARKS['help']}", "help", "a card that helps you"),
+    (f" 64{OMEN_MARKS['harm']}", "harm", "a card that harms you"),
+    (f" 43{OMEN_MARKS['twist']}", "twist", "a twist: it may do either"),
+    (f" 49{OMEN_MARKS['death']}", "death", "Death: back to tile 1"),
+    (" →→ ", "good", "an arrow on: throw one die"),
+    (" !← ", "bad", "an arrow back: throw one die"),
+    (" 86 ", "accent", "reach it first, and turn back"),
+    (f" 82{OMEN_MARKS['help']}", "world", "then stop here to win"),
+    (" +4 ", "good", "a footstep: 4 more tiles"),
     (f"  {SHIELD} ", "good", "a shield against one penalty"),
     ("  1 ", "offer", "on offer: press 1, or click it"),
     ("  ●→", "pawn0", "its heading, on the last tiles"),

@@ -17,7 +17,7 @@ _NOTES = {
     "theme": "Dark tarot, light, or high contrast",
     "glyphs": "Choose ascii if lines and pawns look broken",
     "speed": "Of dice, pawns and bots",
-    "reach": "Before a roll, how likely each tile is",
+    "reach": "On the board, how likely each tile is",
     "chances": "Each player's estimated chance of winning",
     "bell": "Ring on your turn in a network game",
 }

@@ -9,6 +9,7 @@ from engine.cards import ARCANA
 from fool_tui.analysis import stats_wording as wording
 from fool_tui.analysis.stats import Stats, Tally, Way
 from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
+from fool_tui.ui.theme.look import card_role
 from fool_tui.ui.theme.rows import Row, centre, fit, scrolled, spread, width_of, wrap
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import numeral
@@ -133,7 +134,7 @@ class RecordsView(Painted):
             y, x = divmod(card.number, _IN_A_ROW)
             met = card.name in tally["cards"]
             frame = "accent" if met else "road"
-            face = span(f"{numeral(card):^5}", "arcana") if met else span("░" * 5, "road")
+            face = span(f"{numeral(card):^5}", card_role(card)) if met else span("░" * 5, "road")
             rows[3 * y] += [span("╭─────╮", frame)]
             rows[3 * y + 1] += [span("│", frame), face, span("│", frame)]
             rows[3 * y + 2] += [span("╰─────╯", frame)]

@@ -81,7 +81,6 @@ class Studio(ThemedApp):
         self.table = TableView(recording.history, 0)
         self.notes = notes
         self.table.story.asides = log_asides(self.look, recording, notes)
-        self.table.story.asides_in_turn = True
         self.caption = Caption(recording)
         self.dice = DiceView()
 

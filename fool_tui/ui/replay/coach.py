@@ -11,8 +11,7 @@ from textual.widget import Widget
 from engine import Step, Throw
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.card import CardView, framed
-from fool_tui.ui.board.offers import Offer, offers_in
-from fool_tui.ui.board.scene import Scene
+from fool_tui.ui.board.scene import OptionTile, Scene, offers_in
 from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
@@ -31,7 +30,7 @@ class Lesson(NamedTuple):
     step: Step
     luck: list[str]  # for a throw, the verdict first
     decision: "Decision | None"
-    offers: list[Offer]  # the tiles of this event's choice, or of the one that it leads to
+    offers: list[OptionTile]  # the tiles of this event's choice, or of the one that it leads to
     reason: str = ""  # for a mistake
 
 
@@ -83,7 +82,7 @@ def _lesson(number: int, steps: list[Step], own: bool) -> Lesson:
     return Lesson(number, step, throw_luck(before.state, step.event), None, offers)
 
 
-def weighed_offers(before: Step, decision: "Decision") -> list[Offer]:
+def weighed_offers(before: Step, decision: "Decision") -> list[OptionTile]:
     chances = {option.name: f"{option.chance:.0%}" for option in decision.options}
     return offers_in(before.state, chances, decision.best.name)
 

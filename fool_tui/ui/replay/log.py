@@ -44,7 +44,7 @@ class LogScreen(Page[int | None]):
         self._names = history.setup.names
         self._number = number
         self._story = LogView(history)
-        self._story.asides, self._story.asides_in_turn = asides, True
+        self._story.asides = asides
         self._search = TextBox(limit=_LONGEST_SEARCH, placeholder="type to search")
         everyone: dict[int | None, str] = {None: "everyone"}
         self._player = Picker(everyone | dict(enumerate(self._names)), None, width=14)

@@ -14,9 +14,8 @@ from engine.setup import MAX_PLAYERS
 from fool_tui.analysis.choices import Decision, find_mistakes
 from fool_tui.analysis.practice import Practice, seats_to_try
 from fool_tui.storage.recording import Recording
-from fool_tui.ui.board.offers import offers_in
 from fool_tui.ui.board.page import SCROLL_KEYS, TablePage
-from fool_tui.ui.board.scene import scene_at
+from fool_tui.ui.board.scene import offers_in, scene_at
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.replay.coach import weighed_offers

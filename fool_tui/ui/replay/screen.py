@@ -85,7 +85,6 @@ class ReplayScreen(TablePage):
     def on_mount(self) -> None:
         self._timeline.speed = self.app.speed or self.app.settings.speed
         self._timeline.shows_chances = self.hints_allowed and self.app.settings.chances
-        self.view.story.asides_in_turn = True
         self._take_stock()
         self.action_seek(self.number)
         # Through the app, which at its start holds back frames but not what is to follow them.

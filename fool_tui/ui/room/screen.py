@@ -17,7 +17,7 @@ from fool_tui.table.roster import DEFAULT_NAME
 from fool_tui.table.terms import settings_of
 from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
 from fool_tui.table.views import RoomView
-from fool_tui.ui.board.score import score_row
+from fool_tui.ui.board.players import score_row
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.chat import ChatView

@@ -8,10 +8,14 @@ from rich.style import Style
 from textual.theme import Theme
 
 from engine import Player, Setup
+from engine.cards import WORLD, Card
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.theme.palettes import PALETTES, Depth
 from fool_tui.words.colours import colours_of
+from fool_tui.words.omens import omen_of
 
+# For text that goes with a card's ground.
+NAME_ROLES = {"help": "good", "harm": "bad", "twist": "mystic", "death": "death", "world": "accent"}
 _ANSI_NAMES = {number: name for name, number in ANSI_COLOR_NAMES.items() if number < 16}
 
 
@@ -22,6 +26,7 @@ class Look:
         self.name = theme
         self.depth = depth
         self.unicode = unicode
+        self.has_shades = depth in ("true", "256") and theme != "contrast"
         self._styles = {role: Style.parse(text) for role, text in PALETTES[theme][depth].items()}
 
     def __getitem__(self, role: str) -> Style:
@@ -97,6 +102,11 @@ class Look:
 
 # One object for each combination, so that every app in a process shares what it paints.
 look_for = cache(Look)
+
+
+def card_role(card: Card) -> str:
+    """For a ground that tells what the card bodes."""
+    return "world" if card == WORLD else omen_of(card)
 
 
 def name_role(setup: Setup, seat: int) -> str:

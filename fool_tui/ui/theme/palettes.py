@@ -22,30 +22,30 @@ _DARK = {
     "good": "#84dba0",
     "bad": "#ff9191",
     "button": "bold #1c1430 on #f2c96b",
-    "plain": "#c0b6da on #2e2649",
-    "arcana": "bold #ffeab0 on #6136a8",
-    "footstep": "#d9f8ff on #175a70",
-    "forward": "#dcffe4 on #1d6238",
-    "backward": "#ffe3e3 on #8c2a3e",
-    "home": "#ffe6a6 on #60481a",
-    "world": "bold #241703 on #f2c96b",
+    "plain": "#b3a8d2 on #372d58",
+    "help": "#c9f5d6 on #1f5245",
+    "harm": "#ffdada on #6b2238",
+    "twist": "#eadcff on #5b3aa8",
+    "death": "bold #ffffff on #d4112f",
+    "home": "#ffe6a6 on #57421c",
+    "world": "bold #fff3cf on #8a6210",
     "pointed": "bold #151022 on #ffffff",
     "offer": "bold #04261f on #6ff5d2",
     "die": "#1c1430 on #f5eedc",
-    "night": "on #0c0918",
+    "night": "#d5cdea on #0c0918",
 } | _seats("#151022", "#ffb454", "#5fd7ff", "#ff87b7", "#9be564", "#c7b3ff", "#f4f1e8")
 
 # The nearest of the 256 colours to a dark violet is navy or black, so these are picked.
 _DARK_256 = _DARK | {
     "page": "#e4e4e4 on #121212",
     "panel": "#e4e4e4 on #262626",
-    "plain": "#c6c6c6 on #303030",
-    "arcana": "bold #ffffaf on #5f00af",
-    "footstep": "#d7ffff on #005f87",
-    "forward": "#d7ffd7 on #005f00",
-    "backward": "#ffd7d7 on #870000",
-    "home": "#ffffaf on #875f00",
-    "night": "on #080808",
+    "plain": "#b2b2b2 on #303030",
+    "help": "#d7ffd7 on #005f00",
+    "harm": "#ffd7d7 on #870000",
+    "twist": "#ffd7ff on #5f0087",
+    "home": "#ffffaf on #5f5f00",
+    "world": "bold #ffffff on #875f00",
+    "night": "#d5cdea on #080808",
 }
 
 _LIGHT = {
@@ -58,17 +58,17 @@ _LIGHT = {
     "good": "#17652f",
     "bad": "#a81f35",
     "button": "bold #ffffff on #6136a8",
-    "plain": "#4d4260 on #e6dabd",
-    "arcana": "bold #fff6dc on #6a3fb5",
-    "footstep": "#073c4d on #a6dded",
-    "forward": "#0d4020 on #b1e3b4",
-    "backward": "#661020 on #f7b6b6",
+    "plain": "#5a4f6d on #e9dec3",
+    "help": "#0d4020 on #a9dcb0",
+    "harm": "#661020 on #f5b0b0",
+    "twist": "#3d1a80 on #d3bff7",
+    "death": "bold #ffffff on #000000",
     "home": "#4a3000 on #f7dc8e",
     "world": "bold #241703 on #eeb32a",
     "pointed": "bold #ffffff on #2b2140",
     "offer": "bold #ffffff on #00695c",
     "die": "#fffaf0 on #3b2d5c",
-    "night": "on #191230",
+    "night": "#d5cdea on #191230",
 } | _seats("#ffffff", "#9c4700", "#005f9e", "#b01868", "#2b6a0e", "#5f3dc4", "#3a3a3a")
 
 _LIGHT_256 = (
@@ -79,9 +79,8 @@ _LIGHT_256 = (
         "dim": "#585858",
         "mystic": "#5f00af",
         "plain": "#444444 on #e4e4e4",
-        "arcana": "bold #ffffd7 on #5f00af",
         "die": "#ffffff on #444444",
-        "night": "on #121212",
+        "night": "#d5cdea on #121212",
     }
     | _seats("#ffffff", "#875f00", "#005faf", "#af005f", "#005f00", "#5f00d7", "#3a3a3a")
 )
@@ -97,16 +96,15 @@ _CONTRAST = {
     "bad": "#ffafaf",
     "button": "bold #000000 on #ffff00",
     "plain": "bold #ffffff on #303030",
-    "arcana": "bold #000000 on #ffafff",
-    "footstep": "bold #000000 on #5fffff",
-    "forward": "bold #000000 on #5fff5f",
-    "backward": "bold #ffffff on #af0000",
-    "home": "bold #000000 on #ffd787",
-    "world": "bold #000000 on #ffff00",
+    "help": "bold #ffffff on #005f00",
+    "harm": "bold #ffffff on #5f0000",
+    "twist": "bold #ffffff on #5f00af",
+    "death": "bold underline #ffffff on #af0000",
+    "world": "bold #ffff00 on #303030",
     "pointed": "bold underline #000000 on #ffffff",
     "offer": "bold #000000 on #afffd7",
     "die": "#000000 on #ffffff",
-    "night": "on #000000",
+    "night": "#d5cdea on #000000",
 } | _seats("#000000", "#ffaf00", "#00d7ff", "#ff87d7", "#87ff00", "#d7afff", "#ffffff")
 
 _DARK_16 = {
@@ -120,16 +118,15 @@ _DARK_16 = {
     "bad": "bright_red",
     "button": "black on bright_yellow",
     "plain": "white on black",
-    "arcana": "bold bright_white on magenta",
-    "footstep": "black on cyan",
-    "forward": "black on green",
-    "backward": "bold bright_white on red",
-    "home": "black on yellow",
-    "world": "black on bright_yellow",
+    "help": "bold bright_green",
+    "harm": "bold bright_red",
+    "twist": "bold bright_magenta",
+    "death": "bold bright_white on red",
+    "world": "bold bright_yellow",
     "pointed": "black on bright_white",
     "offer": "bold bright_white on blue",
     "die": "black on bright_white",
-    "night": "on black",
+    "night": "white on black",
 } | {
     # Many 16-colour terminals show bold black as grey.
     role: style.replace("bold black", "black")
@@ -152,6 +149,10 @@ _LIGHT_16 = (
         "bad": "red",
         "button": "bold bright_white on blue",
         "plain": "black on white",
+        "help": "bold blue",
+        "harm": "bold red",
+        "twist": "bold magenta",
+        "world": "bold blue",
         "pointed": "bright_white on black",
         "die": "bright_white on black",
     }
@@ -162,10 +163,10 @@ _LIGHT_16 = (
 
 _NO_COLOUR = (
     dict.fromkeys(_DARK, "none")
-    | dict.fromkeys(("arcana", "world", "button", "die"), "reverse")
-    | {"accent": "bold", "home": "underline", "pointed": "bold underline reverse"}
-    | {"offer": "bold underline reverse"}
-    | dict.fromkeys(("footstep", "forward", "backward"), "bold")
+    | dict.fromkeys(("button", "die"), "reverse")
+    | dict.fromkeys(("accent", "help", "harm", "twist", "world"), "bold")
+    | dict.fromkeys(("pointed", "offer"), "bold underline reverse")
+    | {"death": "bold underline"}
     | {f"name{seat}": "bold" for seat in range(6)}
     | {f"pawn{seat}": "bold reverse" for seat in range(6)}
 )
