@@ -106,9 +106,10 @@ class Overlay:
         grid, (x, y) = self._grid, self._grid.stand(tile)
         room = grid.face if grid.pictured else self._road.faces[tile].width
         texts, spare = [], grid.width if len(chips) == 1 else room
+        share = spare // len(chips)
         for index, chip in enumerate(chips):
-            later = len(chips) - index - 1
-            most = max(spare - later if chip.is_noted else spare // (later + 1), 1)
+            left = spare - (len(chips) - index - 1)  # with a column kept for each later chip
+            most = max(left if chip.is_noted else min(left, share), 1)
             texts.append(next(text for text in chip.texts if len(text) <= most))
             spare -= len(texts[-1])
         if not grid.pictured or tile in CARD_AT:  # among a picture's colours, less would be lost
