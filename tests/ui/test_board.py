@@ -187,3 +187,12 @@ async def test_a_plain_move_is_one_line_of_the_log():
         await until(pilot, "2 Bob rolls 3+4 and walks to 28.")
         assert "1 Ann rolls 2+6 and takes 2, to 3." in screen_text(app)
         assert len(app.screen.view.story.in_view) == 2
+
+
+@pytest.mark.parametrize(("size", "shown"), [(SMALL, True), ((150, 45), True), (TINY, False)])
+async def test_a_card_shows_its_meaning_where_there_is_room(size, shown):
+    app, _ = game_app(setup_of(Ann=42, Bob=1), dice="manual")
+    async with app.run_test(size=size) as pilot:
+        await pilot.press("3", "4")
+        await until(pilot, "Start over from")
+        assert ("One thing ends" in screen_text(app)) == shown

@@ -13,7 +13,7 @@ from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, miniature,
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.tiles import card_effect, numeral, tile_effect, tile_title
+from fool_tui.words.tiles import card_effect, card_meaning, numeral, tile_effect, tile_title
 
 _GOAL = f"Race out to {LAST_TILE}, then come back and stop on {HOME_TILE} to win."
 _WIDEST = 40
@@ -61,7 +61,13 @@ class CardView(Painted):
         if card is None:
             return FOOL, "The journey", _GOAL, [], "road"
         if (seat := scene.card_seat) is None:
-            return card, title, card_effect(card, setup.rules), [look.span(" last card ", "dim")], "road"
+            return (
+                card,
+                title,
+                card_effect(card, setup.rules),
+                [look.span(" last card ", "dim")],
+                "road",
+            )
         name = shorten(setup.names[seat], name_width)
         foot = [look.span(f" for {name} ", name_role(setup, seat))]
         return card, title, card_effect(card, setup.rules), foot, frame
@@ -95,7 +101,8 @@ def _drawn(
     """The card with an empty foot, since names there would make every card another one."""
     large = width >= 2 * PICTURE_WIDTH + 1 and height >= 2 * PICTURE_HEIGHT + 6
     inner = min(width, _WIDEST if large else 30) - 2
-    words = [centre(row, inner) for row in wrap([Segment(text)], inner - 2 * (inner > 24))]
+    room = inner - 2 if inner > 24 else inner
+    words = wrap([Segment(text)], room)
     scale = min((height - 2 - len(words)) // PICTURE_HEIGHT, 2 if large else 1)
     art: list[Row] = []
     if card and scale > 0:
@@ -106,8 +113,13 @@ def _drawn(
     art = [centre(Segment.adjust_line_length(row, inner, pad=False), inner) for row in art]
     body = [list(Segment.apply_style(row, look["night"])) for row in art]
     # Most cards come out one height, so that the frame stands still from card to card.
-    spare = max(min(height - 2 - len(body), 5 if inner > 24 else 3) - len(words), 0)
-    body += [fit([], inner)] * (spare // 2) + words + [fit([], inner)] * (spare - spare // 2)
+    lines = min(height - 2 - len(body), 7 if inner > 24 else 6)
+    meaning = wrap([look.span(card_meaning(card), "mystic")], room) if card else []
+    if meaning and len(meaning) + len(words) <= lines:
+        words = [*meaning, [], *words] if len(meaning) + len(words) < lines else meaning + words
+    spare = max(lines - len(words), 0) if card else 0
+    words = [[]] * (spare // 2) + words + [[]] * (spare - spare // 2)
+    body += [centre(row, inner) for row in words]
 
     heading = [look.span(f" {title} " if len(title) + 2 <= inner else title, "accent")]
     return framed(look, heading, body[: height - 2], [], frame, inner, width), inner

@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.geometry import Size
 
-from engine import Pawn, Player, State
-from engine.board import HOME_TILE, LAST_TILE
+from engine import Player, State
+from engine.board import HOME_TILE
 from engine.standings import FULL_JOURNEY, progress
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.look import Look, name_role
