@@ -30,7 +30,6 @@ from tests.benchmarks.figure import Figure, p95
 from tests.support.lan_network import NAMES, Network
 from tests.support.lan_programs import Programs, finish
 from tests.support.lan_tables import Lan
-from tests.support.places import give
 from tests.support.waiting import PATIENCE, until
 
 THROWS = 400
@@ -100,13 +99,13 @@ async def _play(folder, echo):
                 trips.append(_trip(echo))
                 await asyncio.sleep(PAUSE)
                 typed[asked.events + 1] = time.perf_counter()
-                await give(asked)
+                asked.answer()
                 await asyncio.sleep(PAUSE)  # not polling, which would take the peers' cores
                 await _all_reach(everyone, len(typed))
             game = await finish(*everyone)
-        games.append((game.view().history.count, everyone[0].view().path))
-        stamps = [json.loads(Path(f"{each.view().path}.stamps").read_text()) for each in everyone]
-        for number, event in enumerate(game.view().history.events, 1):
+        games.append((game.history.count, everyone[0].path))
+        stamps = [json.loads(Path(f"{each.path}.stamps").read_text()) for each in everyone]
+        for number, event in enumerate(game.history.events, 1):
             if isinstance(event, Throw):
                 times = [each[str(number)] for each in stamps]
                 throws.append(max(times) - times[event.seat])
@@ -160,7 +159,7 @@ async def _catch_up(path):
         started = time.perf_counter()
         room = await lan.join(player, "Sue", watch=True)
         seconds = time.perf_counter() - started
-        assert room.game.view().history.events == player.history.events
+        assert room.game.view().history.events == player.view().history.events
         return seconds
 
 
