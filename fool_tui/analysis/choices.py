@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from engine import Choice, Event, State
+from engine import Choice, State
 from engine.odds import option_chances
 from engine.odds.hindsight import Verdict
 from engine.outlook import option_tiles
@@ -59,34 +59,32 @@ class Decision(NamedTuple):
         """Why the best option was better, if this was a mistake. It is slow, so use a thread."""
         return reason(self.state, self.best.name, self.taken.name) if self.is_mistake else ""
 
+    @property
+    def regret(self) -> str:
+        return f"{self.best.label} was {100 * self.cost:.1f} points better."
+
+    @property
+    def account(self) -> str:
+        """A mistake, as a list of them tells it."""
+        return f"{self.state.setup.names[self.seat]} chose {self.taken.label}; {self.regret}"
+
     def verdict(self) -> str:
         """How good the choice was, as a sentence."""
         if not self.own:
             return "A bot chose in their place."
         if self.is_mistake:
-            return f"A mistake: {self.best.label} was {100 * self.cost:.1f} points better."
+            return f"A mistake: {self.regret}"
         return "The best choice." if self.taken is self.best else "Within a point of the best."
 
 
 def decision_at(
     recording: Recording, number: int, chances: Mapping[str, float] | None = None
 ) -> Decision | None:
-    if number == 0:
-        return None
-    before, step = recording.history.steps[number - 1 : number + 1]
-    return weigh(number, before.state, step.event, recording.is_own(number), chances)
-
-
-def weigh(
-    number: int,
-    state: State,
-    event: Event | None,
-    own: bool,
-    chances: Mapping[str, float] | None = None,
-) -> Decision | None:
     """None unless the event is a choice. `chances` are its options', if a review has them."""
-    if not isinstance(event, Choice):
+    steps = recording.history.steps
+    if not isinstance(event := steps[number].event, Choice):
         return None
+    state, own = steps[number - 1].state, recording.is_own(number)
     question, tiles = pending(state), option_tiles(state)
     options = {
         name: Option(

@@ -1,11 +1,13 @@
 """The board in the editor: its marks, its undo history, and whether it is saved."""
 
 from collections import deque
+from contextlib import suppress
 from dataclasses import replace
 
-from engine import Board, SetupError
+from engine import Board, FoolError, SetupError
 from engine.board import why_not_free
-from fool_tui.storage.boards import drop_draft, keep_draft, read_draft, shipped_boards
+from fool_tui.storage.boards import read_board, shipped_boards, write_board
+from fool_tui.storage.home import data_folder
 
 # What a tile can be given: a footstep's steps, an arrow's way, or None to leave it plain.
 Mark = int | str | None
@@ -33,7 +35,9 @@ class Design:
     """Begins with the draft that was left unsaved, if there is one."""
 
     def __init__(self, fallback: Board) -> None:
-        draft = read_draft()
+        self._draft_path, draft = data_folder() / "board-draft.toml", None
+        with suppress(FoolError):
+            draft = read_board(self._draft_path)
         self.board = draft or fallback
         self.saved = None if draft else fallback  # the board as it was last opened or saved
         self._past: deque[Board] = deque(maxlen=MAX_UNDO)
@@ -75,6 +79,7 @@ class Design:
     def keep(self) -> None:
         """Bring the draft on disk up to date. Raises SaveError."""
         if self.unsaved:
-            keep_draft(self.board)
+            write_board(self._draft_path, self.board)
         else:
-            drop_draft()
+            with suppress(OSError):
+                self._draft_path.unlink()

@@ -44,7 +44,7 @@ class Practice:
             gain = 100 * (now.taken.chance - then.taken.chance)
             return f"{praise}: {gain:.1f} points more than {then.taken.label}."
         start = "As in the game" if now.taken is then.taken else "Not the best"
-        return f"{start}: {now.best.label} was {100 * now.cost:.1f} points better."
+        return f"{start}: {now.regret}"
 
     def reason(self) -> str:
         """Why the best beats this answer, or else the one in the game. Use a thread."""

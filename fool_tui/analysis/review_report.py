@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from engine import Choice, State, Step
+from engine import Choice, Step
 from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
-from engine.refusals import pending
-from fool_tui.analysis.choices import Option, costliest, decision_at
+from fool_tui.analysis.choices import costliest, decision_at
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
 from fool_tui.storage.recording import Recording
@@ -86,7 +85,12 @@ def summary(recording: Recording, review: Review, ink: Ink) -> Iterator[Text]:
         yield from heading("Dice or choices")
         for line in account:
             yield from paragraph(line, 2)
-    yield from _worst_mistakes(recording, review)
+
+    if worst := costliest(recording, review.verdicts):
+        yield from heading("The costliest choices")
+    for mistake in worst:
+        yield from paragraph(f"Turn {mistake.turn}: {mistake.account}", 2)
+        yield from paragraph(mistake.reason, 4)
 
     if turning := moments(history, review):
         yield from heading("The moments that mattered most")
@@ -95,23 +99,6 @@ def summary(recording: Recording, review: Review, ink: Ink) -> Iterator[Text]:
         title = f"Turn {moment.turn}: {names[moment.seat]} {change}"
         yield from paragraph(title, 2, _SEAT_COLOURS[moment.seat])
         yield from paragraph(" ".join(line.text(names) for line in moment.story), 4)
-
-
-def _worst_mistakes(recording: Recording, review: Review) -> Iterator[Text]:
-    names = recording.header.setup.names
-    if mistakes := costliest(recording, review.verdicts):
-        yield from heading("The costliest choices")
-    for mistake in mistakes:
-        before = mistake.state
-        chose = f"{names[mistake.seat]} chose {_option(before, mistake.taken)}"
-        better = f"{_option(before, mistake.best)} was {100 * mistake.cost:.1f} points better"
-        yield from paragraph(f"Turn {mistake.turn}: {chose}; {better}.", 2)
-        yield from paragraph(mistake.reason, 4)
-
-
-def _option(state: State, option: Option) -> str:
-    """Free will's "low" means nothing without the dice, so it comes with what it does."""
-    return f"{option.name} ({option.outcome})" if pending(state).about == "move" else option.name
 
 
 def _curve(chances: list[float], width: int, ink: Ink) -> str:

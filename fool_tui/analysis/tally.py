@@ -1,12 +1,12 @@
-"""What is counted over many games."""
+"""What is counted over many games, and how far it can be trusted. Every interval is at 95%."""
 
 from collections import Counter
 from dataclasses import dataclass, field, fields
 from itertools import accumulate
-from typing import Literal
+from math import sqrt
+from typing import Literal, NamedTuple
 
-from fool_tui.analysis.intervals import Interval, mean, share
-
+_Z = 1.959964
 # A change of chance is counted in these parts of a certain win.
 WORTH_UNITS = 1_000_000
 # Fewer samples than this say too little about a tile to be shown.
@@ -15,6 +15,28 @@ MIN_WORTH_SAMPLES = 10
 EARLY = 35
 
 Drama = Literal["games", "leads", "early", "counted"]
+
+
+class Interval(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def share(hits: int, tries: int) -> Interval:
+    """Wilson's interval, which stays sound for few tries and for shares near 0 or 1."""
+    if not tries:
+        return Interval(0.0, 0.0, 1.0)
+    middle = (hits + _Z**2 / 2) / (tries + _Z**2)
+    margin = _Z * sqrt(hits * (tries - hits) / tries + _Z**2 / 4) / (tries + _Z**2)
+    return Interval(hits / tries, max(middle - margin, 0.0), min(middle + margin, 1.0))
+
+
+def mean(total: float, squares: float, count: int) -> Interval:
+    """The mean of two or more samples, from their sum and the sum of their squares."""
+    value = total / count
+    margin = _Z * sqrt(max(squares - total * value, 0) / (count - 1) / count)
+    return Interval(value, value - margin, value + margin)
 
 
 @dataclass(frozen=True)

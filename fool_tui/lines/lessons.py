@@ -42,20 +42,18 @@ def what_else(recording: Recording, number: int) -> list[str]:
 
 
 def mistake_lines(recording: Recording) -> list[str]:
-    names = recording.header.setup.names
     return [
-        f"Turn {one.turn}, event {one.number}: {names[one.seat]} chose {one.taken.label}; "
-        f"{one.best.label} was {100 * one.cost:.1f} points better. {one.reason}"
+        f"Turn {one.turn}, event {one.number}: {one.account} {one.reason}"
         for one in find_mistakes(recording)
     ] or ["Nobody made a mistake."]
 
 
 async def try_again(channel: Channel, recording: Recording, name: str) -> None:
     """Ask the named player's mistakes again; with no name, those of the first person with any."""
-    practice, history = _practice(recording, name), recording.history
-    who = history.setup.names[practice.seat]
+    practice = _practice(recording, name)
+    who = recording.header.setup.names[practice.seat]
     while decision := practice.current:
-        state = history.steps[decision.number - 1].state
+        state = decision.state
         channel.send(
             f"Mistake {practice.place + 1} of {len(practice.mistakes)}, turn {state.turn_number}.",
             tiles_line(recording, decision.number - 1),
@@ -75,7 +73,7 @@ async def try_again(channel: Channel, recording: Recording, name: str) -> None:
                         channel.send(practice.score())
                     channel.send("Back in the replay.")
                     return
-                channel.send(f"Sorry, {error}.")
+                channel.sorry(error)
         channel.send(practice.feedback(), practice.reason(), *option_lines(practice.answered))
         practice.go_on()
     channel.send(practice.score(), "Back in the replay.")

@@ -1,4 +1,4 @@
-"""Board files, the boards that a new game can be played on, and the editor's draft."""
+"""Board files, and the boards that a new game can be played on."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ from engine.errors import quote
 from engine.text import fold_name
 from fool_tui.storage.disk import read_bytes, write_whole
 from fool_tui.storage.errors import FileError, show_path
-from fool_tui.storage.home import boards_folder, data_folder
+from fool_tui.storage.home import boards_folder
 from fool_tui.storage.paths import find_file, is_device_name, typed_path, unquoted
 from fool_tui.storage.toml_file import MAX_TOML_BYTES, plain_word, read_toml
 
@@ -120,26 +120,6 @@ def board_path(name: str) -> Path:
     if board := _shipped(name):
         raise FileError(f"{board.name} ships with the game; choose another name")
     return _saved_as(name) or boards_folder() / f"{_stem(name)}.toml"
-
-
-def read_draft() -> Board | None:
-    try:
-        return read_board(_draft_path())
-    except FoolError:
-        return None
-
-
-def keep_draft(board: Board) -> None:
-    write_board(_draft_path(), board)
-
-
-def drop_draft() -> None:
-    with contextlib.suppress(OSError):
-        _draft_path().unlink()
-
-
-def _draft_path() -> Path:
-    return data_folder() / "board-draft.toml"
 
 
 def _known_keys(document: dict[str, Any]) -> dict[str, Any]:

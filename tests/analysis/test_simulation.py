@@ -9,8 +9,8 @@ from engine.happenings import TileActed, TurnBegan
 from engine.rollouts import next_event
 from engine.standings import progress
 from fool_tui.analysis.batch import WEIGH_TURNS, Plan, play_batch
-from fool_tui.analysis.intervals import mean, share
 from fool_tui.analysis.simulation import simulate
+from fool_tui.analysis.tally import mean, share
 from fool_tui.storage.boards import find_board
 from tests.support.random_setups import ENDLESS
 

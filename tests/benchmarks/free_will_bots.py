@@ -35,7 +35,7 @@ MATCHES = [
 
 def measure():
     # Imported here, so that the processes that time a first decision start without the odds.
-    from fool_tui.analysis.intervals import share
+    from fool_tui.analysis.tally import share
     from tests.benchmarks.baseline import Baseline
 
     bots = {level: make_bot(level) for level in BOT_LEVELS} | {"baseline": Baseline(CLASSIC, RULES)}

@@ -3,7 +3,8 @@ import threading
 import pytest
 
 from engine import History, Player, Setup
-from engine.odds import hindsight, review
+from engine.odds import review
+from fool_tui.analysis import wording
 from fool_tui.analysis.wording import review_of
 from fool_tui.storage.recording import parse_game
 from fool_tui.storage.records import Header, pack_event, pack_header
@@ -102,7 +103,7 @@ async def test_it_can_be_closed_while_it_works_and_then_stops(monkeypatch):
         finally:
             ended.set()
 
-    monkeypatch.setattr(hindsight, "judge", slow)
+    monkeypatch.setattr(wording, "judge", slow)
     async with app_with().run_test(size=SMALL) as pilot:
         answers = await opened(pilot, GAME, "Looking back")
         await until(pilot, began.is_set)

@@ -6,9 +6,12 @@ from hypothesis import strategies as st
 
 from engine import Choice, Throw, apply, cards
 from engine.odds import option_chances
-from fool_tui.analysis.choices import hint_reason, weigh
+from fool_tui.analysis.choices import decision_at, hint_reason
+from fool_tui.storage.recording import parse_game
+from fool_tui.storage.records import Header, pack_event, pack_header
 from fool_tui.words.reasons import reason
 from fool_tui.words.spread import spread
+from tests.support.files import framed
 from tests.support.games import played, position, random_game, setup_of
 from tests.support.random_setups import setups
 
@@ -17,7 +20,8 @@ HOMEWARD = {"homeward": True}
 
 
 def last_reason(history):
-    return weigh(history.count, history.steps[-2].state, history.events[-1], own=True).reason
+    records = [pack_header(Header(history.setup)), *map(pack_event, history.events)]
+    return decision_at(parse_game(framed(records)), history.count).reason
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What else could have happened at the replay's cursor: a choice's options, or a throw's luck."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.cells import cell_len
@@ -38,28 +39,28 @@ class Coach:
     """Works on one event at a time, in a thread, and calls `on_taught` after each."""
 
     def __init__(self, owner: Widget, recording: Recording, on_taught: Callable[[], None]) -> None:
-        self._on_taught = on_taught
-        self._owner, self._recording, self._history = owner, recording, recording.history
+        self._owner, self._recording, self._on_taught = owner, recording, on_taught
+        self._frozen = recording.snapshot()  # the thread's own
         self._lessons: dict[int, Lesson] = {}
         self._busy = False
 
     def lesson(self, number: int) -> Lesson | None:
         """None if it isn't ready; the owner should ask again after the next `on_taught`."""
         # The neighbours are made ready too, so that a step doesn't show the card and then hide it.
-        near = [n for n in (number, number + 1, number - 1) if 0 < n <= self._history.count]
+        near = [n for n in (number, number + 1, number - 1) if 0 < n <= self._frozen.history.count]
         wanted = next((n for n in near if not self._known(n)), None)
         if wanted and not self._busy:
             self._busy = True
-            steps = self._history.steps[wanted - 1 : wanted + 2]
-            own = self._recording.is_own(wanted)
-            in_thread(self._owner, lambda: _lesson(wanted, steps, own), self._take, "lesson")
+            in_thread(self._owner, partial(_lesson, self._frozen, wanted), self._take, "lesson")
         return self._known(number)
 
     def _known(self, number: int) -> Lesson | None:
         lesson = self._lessons.get(number)
-        return lesson if lesson and lesson.step is self._history.steps[number] else None
+        return lesson if lesson and lesson.step is self._recording.history.steps[number] else None
 
     def forget(self) -> None:
+        """Call this when the game has changed."""
+        self._frozen = self._recording.snapshot()
         self._lessons.clear()
 
     def _take(self, lesson: Lesson) -> None:
@@ -67,24 +68,22 @@ class Coach:
         self._on_taught()
 
 
-def _lesson(number: int, steps: list[Step], own: bool) -> Lesson:
-    """`steps` are the one before the event, its own, and the next if there is one."""
-    from fool_tui.analysis.choices import weigh
+def _lesson(recording: Recording, number: int) -> Lesson:
+    from fool_tui.analysis.choices import decision_at
     from fool_tui.words.luck import throw_luck
 
-    before, step, *later = steps
-    decision = weigh(number, before.state, step.event, own)
-    if decision:
-        return Lesson(number, step, [], decision, weighed_offers(before, decision), decision.reason)
+    before, step, *later = recording.history.steps[number - 1 : number + 2]
+    if decision := decision_at(recording, number):
+        return Lesson(number, step, [], decision, weighed_offers(decision), decision.reason)
     assert isinstance(step.event, Throw)
-    coming = weigh(number + 1, step.state, later[0].event, own) if later else None
-    offers = weighed_offers(step, coming) if coming else []
+    coming = decision_at(recording, number + 1) if later else None
+    offers = weighed_offers(coming) if coming else []
     return Lesson(number, step, throw_luck(before.state, step.event), None, offers)
 
 
-def weighed_offers(before: Step, decision: "Decision") -> list[OptionTile]:
+def weighed_offers(decision: "Decision") -> list[OptionTile]:
     chances = {option.name: f"{option.chance:.0%}" for option in decision.options}
-    return offers_in(before.state, chances, decision.best.name)
+    return offers_in(decision.state, chances, decision.best.name)
 
 
 def option_row(look: Look, decision: "Decision", option: "Option", width: int) -> Row:

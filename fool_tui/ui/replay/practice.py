@@ -76,7 +76,7 @@ class Quiz(Painted):
         return wrap([Segment(self.reason)], width) if is_answered and self.reason else []
 
     def _heading(self, practice: Practice, decision: Decision, width: int) -> list[Row]:
-        look, state = self.look, self._history.steps[decision.number - 1].state
+        look, state = self.look, decision.state
         count = look.span(f"Try {practice.place + 1} of {len(practice.mistakes)}. ", "accent")
         if tried := practice.answered:
             words = [look.span(practice.feedback(), "bad" if tried.is_mistake else "good")]
@@ -201,8 +201,8 @@ class PracticeScreen(TablePage):
     def _show(self) -> None:
         practice = self._quiz.practice
         if practice and (decision := practice.current):
-            before, tried = self._history.steps[decision.number - 1], practice.answered
-            offers = weighed_offers(before, tried) if tried else offers_in(before.state)
+            tried = practice.answered
+            offers = weighed_offers(tried) if tried else offers_in(decision.state)
             self.view.show(scene_at(self._history, decision.number - 1), offers=offers)
         else:
             self.view.show(self.view.scene)

@@ -1,8 +1,7 @@
 """After a game: each player's luck and mistakes, and the moments that mattered most."""
 
-import asyncio
-from collections.abc import Collection
-from typing import ClassVar
+from collections.abc import Callable, Collection
+from typing import ClassVar, NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
@@ -15,11 +14,11 @@ from textual.widgets.option_list import Option
 from engine import History
 from engine.odds import Review
 from fool_tui.analysis.choices import Decision, costliest
-from fool_tui.analysis.wording import Moment, dice_and_choices, moments, settled
+from fool_tui.analysis.wording import Moment, dice_and_choices, moments, review_of, settled
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.replay.practice import PracticeScreen
-from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, to_text, wrap
+from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import QUIT, Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
@@ -32,6 +31,13 @@ _NAME = 18
 _ARM = 14  # of a luck bar, each way
 _STORY_LINES = 2
 _MOST_ENTRIES = 6
+_WORKING = "Looking back over the game…"
+
+
+class Findings(NamedTuple):
+    review: Review
+    mistakes: list[tuple[Decision, str]]  # each with its reason
+    moments: list[Moment]
 
 
 class Scores(Painted):
@@ -91,12 +97,10 @@ class ReportScreen(Dialog[int]):
         self._recording = recording.snapshot()  # the game may go on or be taken back meanwhile
         self._history = self._recording.history
         self._seats, self._review = seats, review
-        self._reviewer = Reviewer(self, self._recording, self._judged)
-        self._mistakes: list[Decision] = []
-        self._reasons: dict[int, str] = {}  # by event
-        self._moments: list[Moment] = []
+        self._findings: Findings | None = None
+        self._numbers: list[int] = []  # the event of each entry in the list
         self._scores = Scores(self._history)
-        self._verdict = Static("Looking back over the game…", markup=False)
+        self._verdict = Static(_WORKING, markup=False)
         self._list = GuardedList(compact=True)
 
     def compose(self) -> ComposeResult:
@@ -106,23 +110,15 @@ class ReportScreen(Dialog[int]):
         yield frame
 
     def on_mount(self) -> None:
-        if self._review:
-            self.run_worker(self._take(self._review))
-        else:
-            self._reviewer.start()
+        in_background(self, self._look_back, self._verdict.update, self._take, self.notify)
 
     def on_resize(self, event: object) -> None:
         self._fill()
 
-    def _judged(self) -> None:
-        if review := self._reviewer.review:
-            self.run_worker(self._take(review))
-        else:
-            done = len(self._reviewer.verdicts) / len(self._history.steps)
-            self._verdict.update(f"Looking back over the game… {done:.0%}")
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"practise": bool(self._mistakes), "watch": bool(self._numbers)}.get(action, True)
+        if action == "practise":
+            return bool(self._findings and self._findings.mistakes)
+        return action != "watch" or bool(self._numbers)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_pick(int(event.option_id or 0))
@@ -137,63 +133,57 @@ class ReportScreen(Dialog[int]):
     def action_practise(self) -> None:
         self.app.push_screen(PracticeScreen(self._recording, self._seats))
 
-    @property
-    def _numbers(self) -> list[int]:
-        return [one.number for one in self._mistakes] + [one.number for one in self._moments]
+    def _look_back(self, tell: Callable[[str], None]) -> Findings:
+        recording, count = self._recording, len(self._history.steps)
+        if self._review:
+            review = settled(recording, self._review)
+        else:
+            review = review_of(recording, lambda done, _: tell(f"{_WORKING} {done / count:.0%}"))
+        mistakes = [(one, one.reason) for one in costliest(recording, review.verdicts)]
+        return Findings(review, mistakes, moments(self._history, review))
 
-    async def _take(self, review: Review) -> None:
-        mistakes = costliest(self._recording, review.verdicts)
-        self._reasons = await asyncio.to_thread(lambda: {m.number: m.reason for m in mistakes})
-        review = self._scores.review = settled(self._recording, review)
+    def _take(self, findings: Findings) -> None:
+        self._findings, self._scores.review = findings, findings.review
         self._scores.redraw()
-        self._mistakes = mistakes
-        self._moments = moments(self._history, review)
-        verdict = dice_and_choices(review, self._history.setup.names)[:1]
-        self._verdict.update(
-            "".join(verdict) if self._history.count else "Nothing has happened yet."
-        )
+        verdict = "".join(dice_and_choices(findings.review, self._history.setup.names)[:1])
+        self._verdict.update(verdict if self._history.count else "Nothing has happened yet.")
         self._fill()
         self.refresh_bindings()
 
     def _fill(self) -> None:
         """The list, for the width that there is. It scrolls by itself, under the scores."""
-        size, look, highlighted = self.app.size, self.app.look, self._list.highlighted
-        width = min(_WIDTH, size.width - 7)
-        options: list[Option] = []
-        place = 0
-        for heading, entries in (
-            ("The costliest choices", [self._mistake(one, width) for one in self._mistakes]),
-            ("The moments that mattered most", [self._moment(one, width) for one in self._moments]),
-        ):
-            if entries:
-                options.append(Option(to_text([look.span(heading, "accent")]), disabled=True))
-            for first, *rest in entries:
-                rows = [[Segment(f" {place + 1} "), *first], *([Segment("   "), *r] for r in rest)]
-                options.append(Option(Text("\n").join(map(to_text, rows)), id=str(place)))
-                place += 1
+        if self._findings is None:
+            return
+        size, highlighted = self.app.size, self._list.highlighted
+        width = min(_WIDTH, size.width - 7) - 3
+        self._numbers.clear()
+        self._list.clear_options()
+
+        def add_heading(title: str) -> None:
+            self._list.add_option(
+                Option(to_text([self.app.look.span(title, "accent")]), disabled=True)
+            )
+
+        def add_entry(about: Decision | Moment, title: str, more: list[Row]) -> None:
+            place, turn = len(self._numbers), Segment(f" turn {about.turn} ")
+            first, *rest = wrap([Segment(title, Style(bold=True))], width - turn.cell_length)
+            rows = [[Segment(f" {place + 1} "), *spread(first, [turn], width)]]
+            rows += [[Segment("   "), *row] for row in (*rest, *more)]
+            self._list.add_option(Option(Text("\n").join(map(to_text, rows)), id=str(place)))
+            self._numbers.append(about.number)
+
+        if self._findings.mistakes:
+            add_heading("The costliest choices")
+        for mistake, reason in self._findings.mistakes:
+            add_entry(mistake, mistake.account, wrap([Segment(reason)], width - 2))
+        if self._findings.moments:
+            add_heading("The moments that mattered most")
+        for moment in self._findings.moments:
+            name = shorten(self._history.setup.names[moment.seat], _NAME)
+            change = f"{name} {percent(moment.before)} → {percent(moment.after)}"
+            add_entry(moment, change, self._story(moment.story, width - 2))
         self._list.styles.max_height = size.height - len(self._history.setup.players) - 7
-        self._list.set_options(options)
-        self._list.highlighted = (highlighted or 1) if options else None
-
-    def _mistake(self, decision: Decision, width: int) -> list[Row]:
-        name = shorten(self._history.setup.names[decision.seat], _NAME)
-        taken, best = (shorten(one.label, _NAME) for one in (decision.taken, decision.best))
-        words = [
-            Segment(f"{name} chose {taken}; "),
-            Segment(best, Style(bold=True)),
-            Segment(f" was {100 * decision.cost:.1f} points better"),
-        ]
-        place = [Segment(f" turn {decision.turn} ")] if width > 50 else []
-        first, *rest = wrap(words, width - 14 if place else width - 3)
-        reason = self._reasons[decision.number]
-        return [spread(first, place, width - 3), *rest, *wrap([Segment(reason)], width - 5)]
-
-    def _moment(self, moment: Moment, width: int) -> list[Row]:
-        name = shorten(self._history.setup.names[moment.seat], _NAME)
-        change = f"{name} {percent(moment.before)} → {percent(moment.after)}"
-        place = f" turn {moment.turn} "
-        heading = spread([Segment(change, Style(bold=True))], [Segment(place)], width - 3)
-        return [heading, *self._story(moment.story, width - 5)]
+        self._list.highlighted = (highlighted or 1) if self._numbers else None
 
     def _story(self, story: list[Sentence], width: int) -> list[Row]:
         """The sentences that fit: asides go first, then moves, and the first and last stay."""
