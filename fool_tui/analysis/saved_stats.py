@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
+from fool_tui.analysis.wording import review_of
 from fool_tui.library import OnProgress
 from fool_tui.library.index import open_index
 from fool_tui.library.summary import counting
@@ -44,8 +45,6 @@ def saved_stats(
 
 def fortune_of(recording: Recording) -> Fortune:
     """Each seat's luck and mistakes, leaving out what a bot or the clock did in its place."""
-    from fool_tui.analysis.wording import review_of
-
     review, luck = review_of(recording), []
     for seat in range(len(review.luck)):
         steps = zip(review.verdicts, holders(recording, seat), strict=True)

@@ -1,4 +1,4 @@
-"""Help and the rules, as long texts to scroll through."""
+"""Help, with how to read the board, and the rules: long texts to scroll through."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -9,23 +9,69 @@ from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.screen import Screen
 
 from engine import CLASSIC, Board, HouseRules, Setup
-from fool_tui.ui.menu.legend import legend
+from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.page import BACK, QUIT, RULES, KeyBar, Page
+from fool_tui.ui.widgets.painted import Painted
 from fool_tui.ui.widgets.row_list import Scroller
+from fool_tui.words.omens import OMEN_MARKS
 from fool_tui.words.rules import rule_sections
 
+_SIGNS = [
+    (f" 29{OMEN_MARKS['help']}", "help", "a card that helps you"),
+    (f" 64{OMEN_MARKS['harm']}", "harm", "a card that harms you"),
+    (f" 43{OMEN_MARKS['twist']}", "twist", "a twist: it may do either"),
+    (f" 49{OMEN_MARKS['death']}", "death", "Death: back to tile 1"),
+    (" →→ ", "good", "an arrow on: throw one die"),
+    (" !← ", "bad", "an arrow back: throw one die"),
+    (" 86 ", "accent", "reach it first, and turn back"),
+    (f" 82{OMEN_MARKS['help']}", "world", "then stop here to win"),
+    (" +4 ", "good", "a footstep: 4 more tiles"),
+    (f"  {SHIELD} ", "good", "a shield against one penalty"),
+    ("  1 ", "offer", "on offer: press 1, or click it"),
+    ("  ●→", "pawn0", "its heading, on the last tiles"),
+]
+_COLUMN = 37
 _WIDEST = 96
 _GOAL = (
     "Roll and walk out to tile 86, then come back and stop on 82 to win. The tile that you land on "
     "acts, and landing on another pawn is a duel."
 )
 _TWO_COLUMNS = 56  # the least width for them
+
+
+class Legend(Painted):
+    DEFAULT_CSS = "Legend { height: auto; }"
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.paint(width, 0))
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        return legend(self.look, width)
+
+
+def legend(look: Look, width: int) -> list[Row]:
+    across = 2 if width >= 2 * _COLUMN else 1
+    cells = [
+        fit([look.span(sign, role), Segment(f" {meaning}")], width // across)
+        for sign, role, meaning in _SIGNS
+    ]
+    pawns = [
+        [look.span(f" {glyph} ", f"pawn{colour}"), look.span(f" {name:<8}", "dim")]
+        for colour, (name, glyph) in enumerate(list(PAWN_GLYPHS.items())[:6])
+    ]
+    return [*_in_rows(cells, across), *_in_rows(pawns, 3 * across)]
+
+
+def _in_rows(cells: list[Row], across: int) -> list[Row]:
+    starts = range(0, len(cells), across)
+    return [[part for cell in cells[start : start + across] for part in cell] for start in starts]
 
 
 class Pager(Scroller):

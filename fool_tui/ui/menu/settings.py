@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Button
 
 from fool_tui.storage.settings import CHOICES
-from fool_tui.ui.menu.legend import Legend
+from fool_tui.ui.menu.reading import Legend
 from fool_tui.ui.theme.palettes import Depth
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, QUIT, KeyBar, Page, sheet
 from fool_tui.ui.widgets.picker import Picker, field

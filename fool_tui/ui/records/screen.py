@@ -1,19 +1,157 @@
-"""The records: who leads, and all about the player under the cursor."""
+"""The records: the standings, and the figures and cards of the player under the cursor."""
 
+from itertools import zip_longest
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
 
+from engine.cards import ARCANA
+from fool_tui.analysis import stats_wording as wording
 from fool_tui.analysis.saved_stats import saved_stats
-from fool_tui.analysis.stats import Stats, Way
+from fool_tui.analysis.stats import Stats, Tally, Way
 from fool_tui.analysis.stats_wording import WAYS
 from fool_tui.library import OnProgress
 from fool_tui.ui.records.collection import CollectionScreen
-from fool_tui.ui.records.view import RecordsView
+from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
+from fool_tui.ui.theme.look import card_role
+from fool_tui.ui.theme.rows import Row, centre, fit, scrolled, spread, width_of, wrap
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
+from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import counted
+from fool_tui.words.tiles import numeral
+
+_WIDEST, _TALLEST = 100, 32
+_SIDE_BY_SIDE = 72
+_LIST = 30
+_IN_A_ROW, _CARD_WIDTH = 11, 7
+
+
+class RecordsView(Painted):
+    DEFAULT_CSS = f"""
+    RecordsView {{ height: 1fr; max-width: {_WIDEST}; max-height: {_TALLEST}; }}
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stats: Stats | None = None
+        self.way: Way = "classic"
+        self.status = ""
+        self.rivals_only = False
+        self._name_picked = ""
+        self._top = 0
+
+    @property
+    def players(self) -> list[tuple[str, Tally]]:
+        return wording.standings(self.stats, self.way) if self.stats else []
+
+    @property
+    def cursor(self) -> int:
+        """It stays on the same person as the list changes."""
+        names = [name for name, _ in self.players]
+        return names.index(self._name_picked) if self._name_picked in names else 0
+
+    def move(self, count: int) -> None:
+        if players := self.players:
+            self._name_picked = players[max(0, min(self.cursor + count, len(players) - 1))][0]
+            self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.move(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.move(1)
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        span, head = self.look.span, self._head(width)
+        if self.stats is None or not self.players:
+            return [head, *self._nothing(width, height)]
+        name, tally = self.players[self.cursor]
+        overall = self.stats["players"][name]
+        if width < _SIDE_BY_SIDE:
+            people = self._people(width, min(len(self.players), max(height - 20, 3)) + 1, top=1)
+            met = fact_row(self.look, "Cards met", [span(wording.cards_met(overall))])
+            figures = self._figures(name, tally, width - 1, height - len(people) - 4)
+            body = [*people, [], *([Segment(" "), *row] for row in (*figures, met))]
+            foot = self.status
+        else:
+            room = height - 10
+            people = self._people(_LIST, room, top=2)
+            figures = self._figures(name, tally, width - _LIST - 4, room - 1)
+            body = [[]] + [
+                [*fit(left or [], _LIST), span(" │ ", "road"), *(right or [])]
+                for left, right, _ in zip_longest(
+                    people, [[span(name, "accent")], *figures], range(room)
+                )
+            ]
+            body += self._cards(overall, width, top=len(body) + 1)
+            foot = self.status or wording.LUCK
+        body += [[]] * (height - 2 - len(body))
+        return [head, *body, centre([span(foot, "dim")], width)]
+
+    def _head(self, width: int) -> Row:
+        row = [self.look.span(" Records   ", "accent")]
+        for way, title in wording.WAYS.items():
+            self.hot_spots.append((Region(width_of(row), 0, len(title) + 2, 1), f"switch('{way}')"))
+            row += [
+                self.look.span(f" {title} ", "button" if way == self.way else "dim"),
+                Segment(" "),
+            ]
+        if self.stats and self.stats["games"] and width >= _SIDE_BY_SIDE:
+            games = self.look.span(f"{wording.left_out(self.stats)} ", "dim")
+            return spread(row, [games], width)
+        return row
+
+    def _nothing(self, width: int, height: int) -> list[Row]:
+        lines: list[tuple[str, str | None]]
+        if self.stats is None:
+            lines = [(self.status or "Counting", None)]
+        else:
+            title = wording.WAYS[self.way]
+            first = (
+                f"No {title} game is finished yet." if self.stats["players"] else wording.NO_RECORDS
+            )
+            lines = [(first, None), ("", None), (wording.PRACTICE, "dim"), (self.status, "dim")]
+        rows = [row for line in lines for row in wrap([self.look.span(*line)], min(width - 4, 56))]
+        return [[]] * ((height - len(rows)) // 2 - 1) + [centre(row, width) for row in rows]
+
+    def _people(self, width: int, height: int, top: int) -> list[Row]:
+        span, players, cursor = self.look.span, self.players, self.cursor
+        self._top = scrolled(self._top, cursor, len(players), height - 1)
+        place = f" {cursor + 1}/{len(players)}" if len(players) >= height else ""
+        rows = [spread([span(f" Player{place}", "mystic")], [span("Wins Games ", "mystic")], width)]
+        for number, (name, tally) in enumerate(players[self._top :][: height - 1], self._top):
+            figures = Segment(f"{tally['wins']:>5}{tally['games']:>6} ")
+            text = "".join(part.text for part in spread([Segment(f" {name}")], [figures], width))
+            self.hot_spots.append((Region(0, top + len(rows), width, 1), f"pick({number})"))
+            rows.append([span(text, "button" if number == cursor else None)])
+        return rows
+
+    def _figures(self, name: str, tally: Tally, width: int, height: int) -> list[Row]:
+        page = wording.page_of(name, tally)
+        if self.rivals_only:
+            return rival_rows(self.look, page, width, height, "'fool stats NAME'")
+        rows = fact_rows(self.look, page)
+        return rows + rival_rows(self.look, page, width, height - len(rows), "press h")
+
+    def _cards(self, tally: Tally, width: int, top: int) -> list[Row]:
+        span, left = self.look.span, (width - _IN_A_ROW * _CARD_WIDTH) // 2
+        rows: list[Row] = [[Segment(" " * left)] for _ in range(6)]
+        for card in ARCANA:
+            y, x = divmod(card.number, _IN_A_ROW)
+            met = card.name in tally["cards"]
+            frame = "accent" if met else "road"
+            face = span(f"{numeral(card):^5}", card_role(card)) if met else span("░" * 5, "road")
+            rows[3 * y] += [span("╭─────╮", frame)]
+            rows[3 * y + 1] += [span("│", frame), face, span("│", frame)]
+            rows[3 * y + 2] += [span("╰─────╯", frame)]
+            spot = Region(left + x * _CARD_WIDTH, top + 1 + 3 * y, _CARD_WIDTH, 3)
+            self.hot_spots.append((spot, f"cards({card.number})"))
+        title = [span(" " * left + "Cards met  ", "mystic"), span(wording.cards_met(tally))]
+        return [title, *rows]
 
 
 class RecordsScreen(Page[None]):

@@ -8,7 +8,6 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
-from textual.strip import Strip
 
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import NO_NOTES, Notes
@@ -99,15 +98,12 @@ class Studio(ThemedApp):
             for widget in self.screen.query(Painted)
             for y in range(widget.size.height)
         ]
-        drawn: dict[tuple[Painted, int], Strip] = {}
         now = 0.0
         yield now, _OPEN
         for scene, seconds in self._scenes():
             self._show(scene)
             for widget, y, (left, top) in lines:
-                if (strip := widget.render_line(y)) is not drawn.get((widget, y)):
-                    drawn[widget, y] = strip
-                    painter.draw(left, top + y, strip, pens)
+                painter.draw(left, top + y, widget.render_line(y), pens)
             if changes := painter.changes():
                 yield now, changes
             now += seconds
