@@ -89,10 +89,10 @@ async def test_the_menu_is_alive_while_games_are_indexed(home, held_back, monkey
     saved(home / "games" / "open.fool", finished_records(1)[:2])
     go = held_back(summary)
     async with app_with().run_test(size=SMALL) as pilot:
-        await until(pilot, "Continue      Reading saved games: 1 of 1")
+        await until(pilot, "Continue       Reading saved games: 1 of 1")
         await pilot.press("c", "down")
         go.set()
-        await until(pilot, "Continue      turn 2: Ann, Bob")
+        await until(pilot, "Continue       turn 2: Ann, Bob")
         assert "LAN game" in pilot.app.screen.query_one("OptionList").highlighted_option.prompt
 
 
