@@ -19,7 +19,6 @@ from fool_tui.typed import holds_secret
 V = TypeVar("V", GameView, RoomView)
 
 MAX_LINES_AHEAD = 1000
-_KINDS: list[c.CommandType] = [*dict.fromkeys(c.GAME_COMMANDS + c.ROOM_COMMANDS), LookUp]
 # These mean "after the answers before me"; other commands may pass answers that are waiting.
 _IN_ORDER = (c.Quit, c.Save, c.TakeBack, c.Resign)
 
@@ -30,6 +29,8 @@ class Dialogue(ABC, Generic[V]):
         self.view: V = place.view()
         self.voice, self.channel = voice, voice.channel
         self.left = False
+        # A game's words are known in a room, and a room's in a game, so that they get a reason.
+        self._kinds = [*dict.fromkeys(c.GAME_COMMANDS + c.ROOM_COMMANDS + place.kinds), LookUp]
         self._updates: deque[Update] = deque()
         self._news = asyncio.Event()
 
@@ -123,7 +124,7 @@ class Dialogue(ABC, Generic[V]):
             case c.Quit():
                 self.left = True
             case Help():
-                self.voice.help(self.view, _KINDS)
+                self.voice.help(self.view, self._kinds)
             case LookUp():
                 self.channel.send(*look_up(command, self.view))
             case _ if isinstance(reply := await self.place.do(command), Reply):
@@ -147,7 +148,7 @@ class Dialogue(ABC, Generic[V]):
     def command(self, line: str) -> c.Command | None:
         # A player may be called "quit", and must still be open to choice.
         is_name = fold_name(line) in map(fold_name, self.names)
-        return None if is_name else self.voice.command(line, _KINDS)
+        return None if is_name else self.voice.command(line, self._kinds)
 
     @property
     def _live(self) -> bool:

@@ -12,13 +12,15 @@ from fool_tui.lines.plain_voice import PlainVoice
 from fool_tui.lines.visit import visit
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.records import Header
+from fool_tui.table import commands as c
 from fool_tui.table.chat import Person
 from fool_tui.table.file_log import FileLog
 from fool_tui.table.game_place import GamePlace
 from fool_tui.table.log import Elsewhere
+from fool_tui.table.room import Member
 from fool_tui.table.roster import Roster
 from fool_tui.table.table import Table
-from fool_tui.table.updates import Changed, Notice, Said, Stopped
+from fool_tui.table.updates import Changed, Done, Notice, Said, Stopped
 from tests.support.games import setup_of
 from tests.support.places import BareRoom
 from tests.support.waiting import PATIENCE, soon, until
@@ -238,3 +240,43 @@ async def test_a_second_game_says_whom_it_waits_for_though_the_seat_is_the_same(
         told = await told_at(place, voice)
         assert f"Waiting for {name}." in told
         assert f"To let a bot take {name}'s seat, type: bot {name}" in told
+
+
+async def test_json_tells_of_each_change_to_a_room():
+    room = BareRoom(Roster((None, None, None)))
+    opener = room.come("Ann")
+    guest = Guest(room.come("Bob"), JsonVoice)
+    await guest.sees('"room"')
+    for setting, told in {
+        "move=either": '"move": "either"',
+        "board=quick": '"name": "Quick"',
+        "clock=30": '"clock": 30',
+    }.items():
+        await opener.do(c.Set(setting))
+        await guest.sees(told)
+    room.come("Sue", sit=False)
+    await guest.sees('"watching": ["Sue"]')
+    await guest.leaves()
+
+
+class Wave(c.Command, frozen=True):
+    help = "wave NAME: wave at them."
+    player: str = ""
+
+
+class WavingMember(Member):
+    kinds = (*Member.kinds, Wave)
+
+    async def _carry_out(self, command):
+        return Done(f"You wave at {command.player}.")
+
+
+@pytest.mark.parametrize(
+    ("voice", "line"), [(PlainVoice, "wave Bob"), (JsonVoice, '{"do": "wave", "player": "Bob"}')]
+)
+async def test_a_new_command_needs_no_code_in_a_front_end_of_lines(voice, line):
+    guest = Guest(WavingMember(BareRoom(Roster((None, None))), Person("Ann"), sit=True), voice)
+    guest.type("help" if voice is PlainVoice else '{"do": "help"}', line)
+    await guest.sees("wave")
+    await guest.sees("You wave at Bob.")
+    await guest.leaves()

@@ -66,6 +66,13 @@ def time_out(place):
     place.table.wake(())
 
 
+async def until_offered_the_win(place):
+    while not place.view().can(c.PlayOn):
+        await until(lambda: place.view().can(c.PlayOn) or place.view().question)
+        if place.view().question:  # on a LAN a resignation waits for this
+            await answer(place)
+
+
 async def give_up(winner, *others):
     """The quickest way to a game's end."""
     while not any(event.seat in others[0].seats for event in winner.view().history.events):
@@ -74,10 +81,7 @@ async def give_up(winner, *others):
         )  # or it is only backing out
     for place in others:
         await place.do(c.Resign())
-    while not winner.view().can(c.PlayOn):
-        await until(lambda: winner.view().can(c.PlayOn) or winner.view().question)
-        if winner.view().question:  # on a LAN a resignation waits for this
-            await answer(winner)
+    await until_offered_the_win(winner)
     await winner.do(c.TakeWin())
     await until(lambda: all(place.view().over for place in (winner, *others)))
 
@@ -102,6 +106,17 @@ class Venue:
 
     async def close(self):
         await asyncio.gather(*(place.close() for place in self._kept))
+
+    async def restart(self, places):
+        """Stop every program at the table, and start it again. Returns the new places."""
+        for place in dict.fromkeys(places):
+            await place.close()
+        await self._reopen()
+        again = {place: await self.come_back(place) for place in dict.fromkeys(places)}
+        return [again[place] for place in places]
+
+    async def _reopen(self):
+        pass
 
     @contextlib.contextmanager
     def full_disk(self, place):
@@ -157,8 +172,15 @@ class Server(Venue):
         monkeypatch.setattr("fool_tui.server.tables.games.RETRY_SECONDS", 0.01)
         monkeypatch.setattr("fool_tui.server.tables.hosted_game.WARNING_SECONDS", 0.01)
         self._folder = ServerFolder()
+        self._open_lobby()
+
+    def _open_lobby(self):
         self._lobby = Lobby(self._folder, Limits(), PACES["instant"])
         self._lobby.open()
+
+    async def _reopen(self):
+        await self._lobby.close()
+        self._open_lobby()
 
     async def open(self, *names, **terms):
         opener, *others = map(self._guest, names)

@@ -1,6 +1,8 @@
 """Votes and rematches where each person has a terminal of their own: on a LAN and on a server."""
 
-from engine import HouseRules
+import pytest
+
+from engine import HouseRules, Refusal
 from fool_tui.storage.boards import find_board
 from fool_tui.table import clock
 from fool_tui.table import commands as c
@@ -123,3 +125,20 @@ async def test_between_games_a_watcher_sits_down_and_the_game_changes(shared):
     (late,) = shared.keep([await cy.do(c.Rematch())])
     late = await until(lambda: late.game if is_room(late) else late)
     assert (shared.keep([late])[0].seats, late.view().recording.header.id) == (set(), header.id)
+
+
+async def test_a_departed_players_wins_go_to_no_newcomer_and_no_new_name(shared):
+    ann, bob, cy = await shared.open("Ann", "Bob", "Cy")
+    await give_up(cy, ann, bob)
+    await cy.close()
+    room = await ann.do(c.Rematch(change=True))
+    shared.keep([room, second := await bob.do(c.Rematch())])
+    await room.do(c.Free("Cy"))
+    with pytest.raises(Refusal, match="has wins in this series"):
+        await second.do(c.Rename("cy"))
+    roster = room.view().roster
+    roster = roster.with_newcomer(roster.open_seat(), "Cy")
+    assert ([one.name for one in roster.seated], roster.series.score["Cy"]) == (
+        ["Bob", "Cy 2", "Ann"],
+        1,
+    )

@@ -9,7 +9,14 @@ from fool_tui.table import commands as c
 from tests.support.lan_tables import answer, notices, play
 from tests.support.places import give, name_at
 from tests.support.waiting import until
-from tests.table.conftest import on_disk, planned_answers, rematch, time_out, wait_out
+from tests.table.conftest import (
+    on_disk,
+    planned_answers,
+    rematch,
+    time_out,
+    until_offered_the_win,
+    wait_out,
+)
 
 
 async def test_all_who_ask_at_once_get_one_game_with_the_same_set_up(venue):
@@ -42,14 +49,32 @@ async def test_there_is_no_rematch_before_the_end(venue):
 
 
 async def test_the_clock_warns_answers_once_and_leaves_the_seat_to_the_person(venue):
-    ann, bob = places = await venue.open("Ann", "Bob", clock=1)
+    ann, bob = await venue.open("Ann", "Bob", clock=1)
     await until(lambda: bob.view().history.count)
     assert "Ann has 1 second left" in notices(ann)
     assert "Time ran out, so a bot answered for Ann." in notices(bob)
     assert (1, "Time ran out, so a bot answered for Ann.") in asides(on_disk(bob))
-    assert 0 in ann.seats
-    await play(places, to=6)
-    assert len(on_disk(bob).timed_out) < 6
+    assert (0 in ann.seats, on_disk(bob).seat_changes) == (True, [])
+
+
+async def test_a_timeout_and_a_resignation_outlast_a_restart_and_the_clock_goes_on(venue):
+    ann, bob, cy = places = await venue.open("Ann", "Bob", "Cy", clock=600)
+    time_out(ann)
+    await until(lambda: all(place.view().history.count for place in places))
+    while not any(event.seat == 1 for event in bob.view().history.events):
+        await play(places, to=bob.view().history.count + 1)
+    await bob.do(c.Resign("Bob"))
+    await play([ann, cy], to=bob.view().history.count + 1)
+    await until(lambda: all(place.view().recording.resigned for place in places))
+    ann, bob, cy = await venue.restart(places)
+    asked = await until(lambda: next((p for p in (ann, cy) if p.view().question), None))
+    await until(lambda: asked.view().time_left)
+    assert 1 not in bob.seats
+    await play([ann, cy])
+    for place in (ann, cy):
+        recording = on_disk(place)
+        assert (recording.timed_out, recording.resigned) == ({1}, {1})
+        assert recording.result.seats[1].mark == "loss"
 
 
 async def test_after_two_timeouts_turns_do_not_wait_until_the_player_is_back(venue):
@@ -125,10 +150,7 @@ async def test_the_last_person_may_take_the_win(venue):
     assert not bob.view().can(c.TakeWin)
     await play([ann, bob], to=1)
     await ann.do(c.Resign(name_at(ann, 0)))
-    await until(lambda: bob.view().can(c.PlayOn) or bob.view().question)
-    if bob.view().question:  # on a LAN the resignation waits for this
-        await answer(bob)
-    await until(lambda: bob.view().can(c.PlayOn))
+    await until_offered_the_win(bob)
     assert bob.view().question is None
     await bob.do(c.TakeWin())
     await until(lambda: ann.view().over and bob.view().over)
