@@ -33,6 +33,7 @@ WORDS = {
     "bans": _Word("list the bans and mutes"),
     "close": _Word("end a table, and keep its file", "TABLE", "3f9a61c2", True),
     "reset": _Word("replace a name's keys and passphrase by a one-time code", "NAME", "ann"),
+    "notify": _Word("send a trial notice, by the URL in notify.toml", "NAME", "ann"),
     "backup": _Word("write a consistent copy of all that the server keeps", "FILE", "fool.zip"),
     "restore": _Word("bring back a backup, while the server is stopped", "FILE", "fool.zip"),
 }

@@ -9,7 +9,7 @@ from engine import FoolError, Refusal
 from engine.errors import quote
 from fool_tui.lines.visit import visit
 from fool_tui.lines.voice import Help, Unreadable, Voice
-from fool_tui.server.commands import Go, ListTables, RowCommand
+from fool_tui.server.commands import Go, ListTables, Next, RowCommand
 from fool_tui.server.replies import Listing
 from fool_tui.server.views import LobbyView
 from fool_tui.table.commands import Command, Quit
@@ -68,8 +68,11 @@ class LobbyDialogue:
             if command is None:
                 raise Refusal('the lobby takes a JSON object a line, such as {"do": "quick"}')
             return command
-        if not typed or typed.isdecimal():
-            command = Go(typed) if typed else ListTables()
+        if typed.isdecimal():
+            command = Go(typed)
+        elif not typed:
+            waiting = [row for row in self._place.view().mine if row.status == "your_turn"]
+            command = Next() if len(waiting) == 1 else ListTables()
         if command is None:
             word = quote(masked(typed.split()[0]))
             raise Refusal(f"{word} is not a command of the lobby; type help for the list")
@@ -88,9 +91,12 @@ class LobbyDialogue:
             self._voice.tell(response)
 
     async def _go_to(self, place: Place[Any]) -> None:
-        self._in_lobby = False
+        self._in_lobby, chat, you = False, place.view().chat, self._place.view().you
+        # Prose takes up the table's chat from the guest's own last line.
+        own = [index for index, said in enumerate(chat) if said.name == you]
+        heard = chat[: own[-1]] if own and self._voice.is_prose else ()
         try:
-            await visit(place, self._voice, speed="instant")
+            await visit(place, self._voice, speed="instant", heard=heard)
         except FoolError as error:  # the table was closed
             self._voice.error(str(error))
         self._in_lobby = True
@@ -104,6 +110,9 @@ class LobbyDialogue:
             case Notice(text=text, your_turn=str(), aside=False) if self._voice.is_prose:
                 how = "Type next." if self._in_lobby else "To go there, type quit and then next."
                 self._channel.send(f"{text} {how}")
+            case Notice(text=text, invitation=str(id)) if self._voice.is_prose:
+                how = "type" if self._in_lobby else "type quit and then"
+                self._channel.send(f"{text} To accept, {how}: go {id[:8]}")
             case Notice(aside=False):
                 self._voice.tell(update)
             case Said() | Notice(your_turn=None) if self._in_lobby:

@@ -17,21 +17,28 @@ from fool_tui.table.views import GameView, RoomView
 _PARTING_SECONDS = 2
 
 
-async def visit(place: Place[Any], voice: Voice, speed: str | None = None, games: int = 1) -> None:
+async def visit(
+    place: Place[Any],
+    voice: Voice,
+    speed: str | None = None,
+    games: int = 1,
+    heard: tuple[Said, ...] = (),
+) -> None:
     """Gather and play for so many games, or until the player leaves, and then close the place.
 
+    The chat that is `heard` already is not told again.
     Raises FoolError if a game stops or can't be saved. Cancel it to leave early.
     """
-    heard: tuple[Said, ...] = ()
     try:
         while True:
             if isinstance(place.view(), RoomView):
                 await RoomDialogue(place, voice, heard).run()
+                heard = place.view().chat
             if not (game := game_of(place)):
                 break
             if speed:
                 game.pace = PACES[speed]
-            await GameDialogue(game, voice).run()
+            await GameDialogue(game, voice, heard).run()
             await _end(game, voice)
             heard, games = game.view().chat, games - 1
             if not game.view().over or not games:

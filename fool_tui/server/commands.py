@@ -49,6 +49,10 @@ class Decline(RowCommand, frozen=True):
     help = "decline 2: refuse or withdraw that invitation, or put that result away."
 
 
+class Discard(RowCommand, frozen=True):
+    help = "discard 2: throw away that game of yours against bots."
+
+
 class OfferRematch(RowCommand, frozen=True, tag="rematch"):
     help = "rematch: offer one after your last game, or: rematch 2."
 
@@ -120,5 +124,5 @@ class WholeLadder(Command, frozen=True):
 LOBBY_COMMANDS: tuple[CommandType, ...] = (
     *(Next, Go, Quick, InviteToClassic, Challenge, Open, Watch, Decline, OfferRematch, ListTables),
     *(Who, Say, ShowLadder, ShowPlayer, ShowAccount, NewCode, Link, RemoveKey, SetPassphrase),
-    *(PlayDaily, Rename, TakeSeat, GivePassphrase, ListGames, GetFile, WholeLadder, Quit),
+    *(PlayDaily, Discard, Rename, TakeSeat, GivePassphrase, ListGames, GetFile, WholeLadder, Quit),
 )

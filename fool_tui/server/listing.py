@@ -1,7 +1,7 @@
 """The rows of the lobby's lists."""
 
 from engine import CLASSIC, Board
-from fool_tui.server.commands import Decline, OfferRematch, Watch
+from fool_tui.server.commands import Decline, Discard, OfferRematch, Watch
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.archive import Finished
@@ -36,6 +36,7 @@ def _of_game(
     game: HostedGame, status: Status, label: str, note: str, mine: frozenset[int] = frozenset()
 ) -> Entry:
     header, state = game.table.recording.header, game.table.history.state
+    own_commands = (Discard,) if game.is_disposable else ()
     return Entry(
         id=game.id,
         status=status,
@@ -49,7 +50,7 @@ def _of_game(
         note=note,
         turn=state.turn_number,
         position=state if mine else None,
-        commands=() if mine else (Watch,),
+        commands=own_commands if mine else (Watch,),
     )
 
 

@@ -5,13 +5,15 @@ import logging
 from typing import Any, cast
 
 from engine import Refusal
-from engine.text import fold_name
+from engine.text import fold_name, look_alike
 from fool_tui.library.index import saved_games
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits, Throttle
-from fool_tui.server.people.guest import Guest, same_code
-from fool_tui.server.people.names import Names
+from fool_tui.server.people.guest import Guest, account_identity, new_code, same_code
+from fool_tui.server.people.names import RESET, Names
+from fool_tui.server.people.notifier import Notifier
 from fool_tui.server.people.presence import Presence
+from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.extras import Extras
 from fool_tui.server.store.sanctions import BANNED
 from fool_tui.server.store.store import Store
@@ -39,7 +41,8 @@ class Lobby(Publisher):
         super().__init__()
         self.limits = limits
         self.store = store = Store(folder.path)
-        self.presence = presence = Presence(store.accounts)
+        self.notifier = Notifier(folder.path, store)
+        self.presence = presence = Presence(store.accounts, self.notifier)
         self.guests = presence.guests
         self.names = Names(store, limits, self.guests, self.identify)
         self.extras = Extras(folder.path)
@@ -60,6 +63,7 @@ class Lobby(Publisher):
         past = [path for path in saved_games(self._folder.games) if path not in in_play]
         self.games.restore(in_play)
         self.rooms.restore()
+        self.notifier.check()
 
         async def load_archive() -> None:
             await self.archive.load(past)
@@ -72,6 +76,7 @@ class Lobby(Publisher):
             self._loading.cancel()
         await self.rooms.close()
         await self.games.close()
+        await self.notifier.close()
         self.store.close()
 
     def publish(self, update: Update) -> None:
@@ -83,7 +88,7 @@ class Lobby(Publisher):
         if not guest.account:
             guest.name = self.names.free_name(guest)
         self.recognise(guest)
-        is_news = not guest.link and len(self.guests) < _CROWD
+        is_news = guest.has_lobby and len(self.guests) < _CROWD
         if is_news and not any(map(guest.is_same, self.guests)):
             self.publish(Notice(f"{guest.name} has come in."))
         self.presence.add(guest)
@@ -123,11 +128,15 @@ class Lobby(Publisher):
             self.publish(Notice(f"{before} is now called {guest.name}."))
         self.publish(Changed())
 
-    async def leave(self, guest: Guest) -> None:
+    async def leave(self, guest: Guest, unseen_for: float = 0) -> None:
+        """A turn that came in the last `unseen_for` seconds is still news to them."""
         for place in self.places_of(guest):
             await place.close()
         self.presence.remove(guest)
         del self._called[guest]
+        for game in self.games.waiting_for(guest):
+            if game.waited < unseen_for:
+                game.tell_absent_of_turn()
         if guest.account:  # a long visit keeps their games from counting as abandoned
             self.store.accounts.note_visit(guest.account, ())
         self.rooms.review()
@@ -142,6 +151,20 @@ class Lobby(Publisher):
         said = guest.says(text, guest.name)
         self.chat.append(said)
         self.publish(said)
+
+    def reclaim(self, account: Account) -> None:
+        """Shut out every key and code that has a seat under a name, as seats of release 1.0 do."""
+        name = account.name
+        for game in self.games:
+            for seat, claim in game.seating.claims.items():
+                by_key = any(each.endswith(f" {fold_name(name)}") for each in claim.identities)
+                is_named = look_alike(game.table.history.setup.names[seat], name)
+                owner = self.presence.owner(claim)
+                if owner is account or (owner is None and by_key and is_named):
+                    for guest in self.presence.holders(claim):
+                        guest.disconnect(RESET)
+                    claim.code, claim.identities = new_code(), [account_identity(account)]
+                    self.games.save_seating(game)
 
     async def redeem(self, guest: Guest, typed: str) -> HostedGame | None:
         """Give the guest the seats that are kept under a code. Returns a game among them."""

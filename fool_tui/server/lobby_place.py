@@ -30,6 +30,7 @@ _FINISHED_SHOWN = _RESULTS_LISTED = 500
 _NOT_FOR_THAT_ROW: dict[CommandType, str] = {
     c.Watch: "that is not a table to watch",
     c.Decline: "that is not an invitation; to give up a game, go to it and resign",
+    c.Discard: "only your own game against bots can be thrown away, and not the daily journey",
     c.OfferRematch: "a rematch follows a finished game of your own",
 }
 
@@ -124,6 +125,10 @@ class LobbyPlace(Place[LobbyView]):
             case c.Decline():
                 await self._decline(self._entry(command))
                 return self._listing()
+            case c.Discard():
+                if game := lobby.games.find(self._entry(command).id):
+                    await lobby.games.discard(game)
+                return self._listing()
             case c.OfferRematch(id=id):
                 return await self._rematch(self._entry(command).id if id else None)
             case c.TakeSeat(code=code):
@@ -200,7 +205,9 @@ class LobbyPlace(Place[LobbyView]):
             for game in self.lobby.games
             for place in game.table.places
         } | {member.person: "waits" for room in self.lobby.rooms for member in room.members}
-        others = {guest.name: doing.get(guest, "") for guest in self.lobby.guests if not guest.link}
+        others = {
+            guest.name: doing.get(guest, "") for guest in self.lobby.guests if guest.has_lobby
+        }
         others.pop(self.guest.name, None)
         return [(self.guest.name, "you"), *others.items()]
 

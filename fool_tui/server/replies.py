@@ -40,6 +40,8 @@ class Listing(Reply, frozen=True):
         if self.left_out:
             lines.append(f"For {self.left_out} more, type: list all")
         number = "a number to go there, " if self.entries else ""
+        if sum(entry.status == "your_turn" for entry in self.view.mine) == 1:
+            lines.append("Enter goes to the game that waits for you.")
         return [*lines, f"This is the lobby. Type {number}quick to play a bot, or help."]
 
     def json(self) -> dict[str, Any]:

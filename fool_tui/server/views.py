@@ -34,6 +34,10 @@ class Entry(Struct, frozen=True, kw_only=True):
     commands: tuple[CommandType, ...] = ()  # what can be done to it, besides going there
 
     @property
+    def needs_you(self) -> bool:
+        return self.status in ("your_turn", "invited")
+
+    @property
     def who(self) -> str:
         return ", ".join(name for seat, name in enumerate(self.players) if seat not in self.mine)
 

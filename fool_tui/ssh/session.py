@@ -31,6 +31,7 @@ CRASHED = "Sorry, something went wrong. Your games are saved; connect again to g
 WORDS: dict[str, tuple[str, CommandType | None]] = {
     "plain": ("", None),
     "json": ("", None),
+    "wait": ("[--json]", None),
     "whoami": ("", c.ShowAccount),
     "games": ("[--json]", c.ListGames),
     "get": ("ID", c.GetFile),
@@ -54,6 +55,9 @@ class Session:
             if kind := WORDS.get(word, ("", None))[1]:
                 log.info("%s: %s asked for %s", guest.address, guest.name, word)
                 await self._answer(guest, kind, argument)
+                status = 0
+            elif word == "wait":
+                await self._wait(guest, as_json=bool(argument))
                 status = 0
             else:
                 status = await self._stay(guest, word)
@@ -119,8 +123,26 @@ class Session:
         elif lines := await in_thread(_rows, reply) if as_json else reply.prose():
             line.print("\n".join(lines))
 
+    async def _wait(self, guest: Guest, as_json: bool) -> None:
+        """It has no idle timeout, since a turn may take days to come."""
+        lobby, line, news = self._lobby, self._line, asyncio.Event()
+        guest.only_waits, place = True, LobbyPlace(lobby, guest)
+        log.info("%s: %s waits", guest.address, guest.name)
+        lobby.arrive(guest)
+        guest.subscribe(lambda _: news.set())
+        line.ended.add_done_callback(lambda _: news.set())
+        try:
+            while not (row := next((each for each in place.view().mine if each.needs_you), None)):
+                if line.ended.done():
+                    raise Refusal(f"the wait was cut short ({line.ended.result().rstrip('.')})")
+                news.clear()
+                await news.wait()
+        finally:
+            await lobby.leave(guest)
+        line.print(json.dumps(row.json()) if as_json else row.prose())
+
     async def _stay(self, guest: Guest, word: str) -> int:
-        lobby, line, status = self._lobby, self._line, 0
+        lobby, line, status, farewell = self._lobby, self._line, 0, GOODBYE
         lobby.arrive(guest)
         key = f"key {guest.keys[0]}" if guest.keys else "no key"
         how = f"TERM {quote(self._term)}" if word == "app" else word
@@ -143,7 +165,7 @@ class Session:
         finally:
             if self._idle_timer:
                 self._idle_timer.cancel()
-            await lobby.leave(guest)
+            await lobby.leave(guest, unseen_for=0 if farewell == GOODBYE else line.idle_for)
         log.info("%s: %s left (%s)", guest.address, guest.name, farewell)
         if lobby.games.of(guest) and not lobby.store.sanctions.covers("ban", guest):
             how = "" if guest.account else f", under the code {guest.code}"

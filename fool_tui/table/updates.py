@@ -45,6 +45,7 @@ class Notice(NamedTuple):
     seat: int | None = None  # if it is for one player alone
     your_turn: str | None = None  # the id of a server's game that now waits for whoever is told
     aside: bool = False  # whether it needs no attention, like a lobby's comings and goings
+    invitation: str | None = None  # the id of a server's table that whoever is told is invited to
 
 
 Signal = Literal["go_on", "come_back"]

@@ -18,6 +18,7 @@ from pathlib import Path
 from engine import Refusal
 from fool_tui.server.folder import RESTORING, FolderInUse, ServerFolder, check_whole, listing
 from fool_tui.server.owner.control import CONTROL_NAME
+from fool_tui.server.people.notifier import NOTIFY_NAME
 from fool_tui.server.store.database import DATABASE_NAME, check, held_still
 from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
@@ -26,7 +27,7 @@ from fool_tui.storage.home import SUFFIX
 
 MARK = b"Fool's Journey server backup, version 1"
 MAX_BYTES = 16 * 2**30  # once unpacked
-_SINGLES = ("host_key", "password", "remembered_keys", MOTD_NAME)
+_SINGLES = ("host_key", "password", "remembered_keys", MOTD_NAME, NOTIFY_NAME)
 _FOLDERS = ("games", "seats", BOARDS_NAME)
 _DATABASE_FILES = tuple(DATABASE_NAME + end for end in ("", "-journal", "-wal", "-shm"))
 _IN_A_FOLDER = re.compile(rf"({'|'.join(_FOLDERS)})/[^./][^/]*")

@@ -25,9 +25,10 @@ MAX_ORDER = 2**16  # bytes
 
 
 class Order(msgspec.Struct):
-    word: Literal[
-        "who", "tables", "bans", "say", "kick", "mute", "unmute", "ban", "unban", "close", "reset"
-    ]
+    word: (
+        Literal["who", "tables", "bans", "say", "close", "notify"]
+        | Literal["kick", "mute", "unmute", "ban", "unban", "reset"]
+    )
     text: str = ""
     kind: Literal["name", "address"] | None = None  # of a ban's target
 

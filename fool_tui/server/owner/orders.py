@@ -55,6 +55,8 @@ class Owner:
                 said = self._say(clean_text(text, "a notice", MAX_CHAT))
             case "close":
                 said = await self._close(text)
+            case "notify":
+                said = await self._lobby.notifier.trial(_name(text))
             case "reset":
                 return await self._reset(_name(text))
         log.info("owner: %s", said)
@@ -151,8 +153,11 @@ class Owner:
 
     async def _reset(self, name: str) -> Reply:
         if not (account := self._accounts.find(name)):
-            raise Refusal(f"nobody owns the name {name}")
+            if not self._lobby.keys_for(name):
+                raise Refusal(f"nobody owns the name {name}")
+            account = await self._accounts.create(name, None, None)  # its seats are release 1.0's
         code = await self._lobby.names.reset(account)
+        self._lobby.reclaim(account)
         log.info("owner: reset the name %s", account.name)
         return Reply(
             [
@@ -203,8 +208,8 @@ class Owner:
 async def obey_while_stopped(folder: ServerFolder, order: Order) -> Reply:
     lobby = Lobby(folder, Limits(), PACES["normal"])
     try:
-        # A sanction covers seat codes. The archive stays shut, since its limit isn't known here.
-        if order.word in _PAST:
+        # These reach seats. The archive stays shut, since its limit isn't known here.
+        if order.word in (*_PAST, "reset"):
             lobby.games.restore(folder.games_in_play())
             lobby.rooms.restore()
         return await Owner(lobby).obey(order)

@@ -78,6 +78,7 @@ class Guest(Person, Publisher):
         self.account: Account | None = None
         self.codes = [new_code()]  # seat codes, which are all that a guest with no key has
         self.link: str | None = None  # that a browser came by; such a guest has no lobby
+        self.only_waits = False  # whether this is `ssh … wait`, with nobody looking
         self.settings = GuestSettings()
         self.greeting: list[str] = []  # to show once, on arrival
         self.is_muted: Callable[[Guest], bool] = lambda guest: False
@@ -89,6 +90,10 @@ class Guest(Person, Publisher):
     def code(self) -> str:
         """The seat code that new seats are kept under."""
         return self.codes[-1]
+
+    @property
+    def has_lobby(self) -> bool:
+        return not self.link and not self.only_waits
 
     @property
     def muted(self) -> bool:

@@ -34,6 +34,7 @@ from fool_tui.words.phrases import listed
 log = logging.getLogger(__name__)
 
 NOT_KEPT = "your name is not kept; set a passphrase, or come with a key"
+RESET = "The server's owner has reset this name."
 
 
 class Names:
@@ -130,7 +131,7 @@ class Names:
         async with self._lock:
             await self._accounts.set_access(account, (), None)
             for guest in [each for each in self._guests if each.account is account]:
-                _shut_out(guest, "The server's owner has reset this name.")
+                _shut_out(guest, RESET)
             return await self._code_for(account, RESET_SECONDS)
 
     async def redeem(self, guest: Guest, typed: str) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from fool_tui.server.people.guest import Guest
+from fool_tui.server.people.notifier import Notifier
 from fool_tui.server.people.seats import Claim, proofs_of
 from fool_tui.server.store.accounts import Account, Accounts
 from fool_tui.table.updates import Changed, Notice
@@ -12,8 +13,8 @@ from fool_tui.table.updates import Changed, Notice
 class Presence:
     """Guests, indexed by proof: a seat code or an identity. Every turn looks one up."""
 
-    def __init__(self, accounts: Accounts) -> None:
-        self._accounts = accounts
+    def __init__(self, accounts: Accounts, notifier: Notifier) -> None:
+        self._accounts, self.notifier = accounts, notifier
         self.guests: list[Guest] = []
         # The addresses at which a link's token seats browsers, on a server that serves the page.
         self.links: Callable[[str], tuple[str, ...]] | None = None
@@ -31,6 +32,8 @@ class Presence:
     def refresh(self, guest: Guest) -> None:
         """Call it when the guest has another code, name or account."""
         self._forget(guest)
+        if guest.account and not guest.only_waits:
+            self.notifier.forget(guest.account)
         self._proofs[guest] = proofs_of(guest)
         for proof in self._proofs[guest]:
             self._by_proof[proof].add(guest)
@@ -59,6 +62,15 @@ class Presence:
     def tell(self, claim: Claim, update: Notice | Changed) -> None:
         for guest in self.holders(claim):
             guest.publish(update)
+
+    def tell_absent(self, claim: Claim, text: str, is_true: Callable[[], bool]) -> None:
+        """Send a notice to the seat's owner, unless they come or it stops being true first."""
+
+        def is_due() -> bool:
+            return is_true() and all(guest.only_waits for guest in self.holders(claim))
+
+        if account := self.owner(claim):
+            self.notifier.tell(account, text, is_due)
 
     def _forget(self, guest: Guest) -> None:
         for proof in self._proofs.pop(guest, ()):

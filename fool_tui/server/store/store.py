@@ -1,13 +1,17 @@
 """All that the server keeps in its database."""
 
+import contextlib
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+import msgspec
 
 from fool_tui.server.store.accounts import Accounts
 from fool_tui.server.store.database import DATABASE_NAME, Database
 from fool_tui.server.store.ladder import Results
 from fool_tui.server.store.sanctions import Sanctions
+from fool_tui.table.updates import Said
 
 
 class Waits:
@@ -31,6 +35,26 @@ class Waits:
         self._database.write_soon(replace)
 
 
+class Chats:
+    """What was said at each game in play. It stays out of the game's file, which is for sharing."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, game: str) -> list[Said]:
+        for (lines,) in self._database.read("SELECT lines FROM chats WHERE game = ?", game):
+            with contextlib.suppress(msgspec.DecodeError):  # no reason to hold up a game
+                return msgspec.json.decode(lines, type=list[Said])
+        return []
+
+    def keep(self, game: str, chat: Iterable[Said]) -> None:
+        row = game, msgspec.json.encode(list(chat)).decode()
+        self._database.write_soon(lambda db: db.execute("REPLACE INTO chats VALUES (?, ?)", row))
+
+    def drop(self, game: str) -> None:
+        self._database.write_soon(lambda db: db.execute("DELETE FROM chats WHERE game = ?", [game]))
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         """Raises FileError if the database can't be used."""
@@ -39,6 +63,7 @@ class Store:
         self.results = Results(self.database)
         self.sanctions = Sanctions(self.database, self.accounts)
         self.waits = Waits(self.database)
+        self.chats = Chats(self.database)
 
     def close(self) -> None:
         self.database.close()

@@ -142,15 +142,15 @@ class Archive:
             game = own[0] if own else max(spare, key=lambda game: counts[game.payer])
             spare.remove(game)
             counts[game.payer] -= 1
-            self._delete(game)
+            self.games.remove(game)
+            self.delete_file(self.path_of(game), "deleted, as there are too many against bots")
 
-    def _delete(self, game: Finished) -> None:
-        self.games.remove(game)
+    def delete_file(self, path: Path, why: str) -> None:
         try:
-            self.path_of(game).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
         except OSError as error:
-            log.error("can't delete %s: %s", show_path(self.path_of(game)), os_reason(error))
+            log.error("can't delete %s: %s", show_path(path), os_reason(error))
             return
-        log.info("game %s: deleted, as there are too many against bots", Path(game.file).stem)
+        log.info("game %s: %s", path.stem, why)
         sql = "DELETE FROM archive WHERE file = ?"
-        self._store.database.write_soon(lambda db: db.execute(sql, (game.file,)))
+        self._store.database.write_soon(lambda db: db.execute(sql, (path.name,)))

@@ -133,6 +133,8 @@ class Games(Publisher):
 
     def host(self, game: HostedGame) -> None:
         self._games.append(game)
+        if game.table.chat:  # that of its waiting room
+            self._store.chats.keep(game.id, game.table.chat)
         game.table.pace = self._pace
         listen(game.table.subscribe, partial(self._hear, game))
         game.table.start()
@@ -148,6 +150,18 @@ class Games(Publisher):
         if game in self._games:
             game.table.log.publish(Stopped(reason))
             await self._chores.finish()
+
+    async def discard(self, game: HostedGame) -> None:
+        """Delete a game in play, which then has no result."""
+
+        async def delete() -> None:
+            await game.close()
+            self._archive.delete_file(game.path, "thrown away by its player")
+            await self._clear(game)
+
+        self._games.remove(game)
+        game.table.log.publish(Stopped("this game has been thrown away"))
+        await asyncio.shield(self._chores.start(delete()))
 
     def end_abandoned(self) -> bool:
         """End the game that has been abandoned longest, and say whether there was one."""
@@ -182,12 +196,14 @@ class Games(Publisher):
                 seating = self._seating_by_name(file.recording.header)
                 log.error("%s; %s", error, self._folder.replace_seating(path, seating))
             game = self._new(file, seating)
+            chat = self._store.chats.get(game.id)
             game.last_played = min(path.stat().st_mtime, time.time())
             game.waited = self._store.waits.get(game.id, game.table.history.count)
         except FoolError:
             file.close()
             raise
         self.host(game)
+        game.table.chat += chat
 
     def _seating_by_name(self, header: Header) -> Seating:
         """Each seat goes to whoever already owned its name when the game began."""
@@ -209,9 +225,11 @@ class Games(Publisher):
             self.save_seating(game)
         elif game not in self._games:
             return
+        elif isinstance(update, Said):
+            self._store.chats.keep(game.id, game.table.chat)
         elif game.table.stopped or not game.table.question:
             self.end(game)
-        elif not isinstance(update, Said | Appended):
+        elif not isinstance(update, Appended):
             self.publish(Changed())
 
     def end(self, game: HostedGame, stalled: bool = False) -> None:
@@ -247,9 +265,15 @@ class Games(Publisher):
                 await asyncio.wait_for(self._closing.wait(), RETRY_SECONDS)
         if result and result.rated:
             self._tell_ratings(game)
+        await self._clear(game)
+        for seat, claim in game.seating.claims.items():
+            game.tell_elsewhere(seat, news := _last_news(game, seat, result))
+            if seat not in seen and not game.against_bots:
+                self._presence.tell_absent(claim, news, lambda: True)
+
+    async def _clear(self, game: HostedGame) -> None:
+        self._store.chats.drop(game.id)
         await in_thread(self._folder.drop_seating, game.seats_path)
-        for seat in game.seating.claims:
-            game.tell_elsewhere(seat, _last_news(game, seat, result))
         game.touch_players()
         self.publish(Changed())
 

@@ -97,6 +97,11 @@ class HostedGame:
         return len(self.seating.claims) == 1
 
     @property
+    def is_disposable(self) -> bool:
+        """A daily journey is not, since that would give a second try."""
+        return self.against_bots and not self.table.recording.header.daily
+
+    @property
     def is_listed(self) -> bool:
         """Whether other guests are shown it. Nobody wants to watch a game that stands still."""
         return self.seating.is_public and bool(self.table.places or not self.against_bots)
@@ -149,7 +154,16 @@ class HostedGame:
             turn = ", and it is your turn" if first else ""
             text = f"{sentence(self.title(seat))} has begun{turn}."
             self.tell_elsewhere(seat, text, your_turn=first)
+        self.tell_absent_of_turn()
         self.touch_players()
+
+    def tell_absent_of_turn(self) -> None:
+        seat, table = self.asked, self.table
+        if seat is not None and not self.against_bots and (claim := self.seating.claims.get(seat)):
+            text = f"It is your turn in {self.title(seat)}."
+            self._presence.tell_absent(
+                claim, text, lambda: self.asked == seat and not table.stopped
+            )
 
     def touch_players(self) -> None:
         """Tell the players that their lists of games have changed."""
@@ -189,6 +203,7 @@ class HostedGame:
         if (asked := (count, self.asked)) != self._asked:
             self._asked = asked
             self._tell_turn(asked[1])
+            self.tell_absent_of_turn()
             self.touch_players()
 
     def _tell_turn(self, seat: int | None) -> None:

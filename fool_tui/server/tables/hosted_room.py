@@ -29,7 +29,7 @@ from fool_tui.table.clock import EVENING_CLOCKS, LONG_CLOCK
 from fool_tui.table.commands import CommandType, Share
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster, RosterRecord
-from fool_tui.table.updates import Changed, Stopped
+from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
 
 PRIVATE = "this table is for the invited only"
 _RATED = ("Rated", "no hints, and three days' wait for a player who is away")
@@ -58,6 +58,7 @@ class _Stored(msgspec.Struct):
     seats: list[ListedClaim]
     address: str = ""
     link: str | None = None
+    chat: tuple[Said, ...] = ()
 
 
 class HostedRoom(Room[Claim]):
@@ -82,6 +83,7 @@ class HostedRoom(Room[Claim]):
         room = cls(venue, roster, stored.host, stored.address)
         room.id, room.opened, room.after, room.link = id, stored.opened, stored.after, stored.link
         room.kept = {each.seat: Claim(each.code, each.identities) for each in stored.seats}
+        room.chat += stored.chat
         room.eager, room._stored = bool(roster.awaited), text
         return room
 
@@ -185,7 +187,8 @@ class HostedRoom(Room[Claim]):
         awaited = frozenset(kept) if self.needs_presence else roster.awaited
         record = RosterRecord.of(replace(roster, players=players, awaited=awaited))
         seats = [ListedClaim(seat, claim.code, claim.identities) for seat, claim in kept.items()]
-        rest = _Stored(self.host, self.opened, self.after, seats, self.address, self.link)
+        chat = tuple(self.chat)
+        rest = _Stored(self.host, self.opened, self.after, seats, self.address, self.link, chat)
         return json.dumps(msgspec.to_builtins(record) | msgspec.to_builtins(rest))
 
     def _write(self, db: sqlite3.Connection, text: str | None) -> None:
@@ -200,10 +203,26 @@ class HostedRoom(Room[Claim]):
     def owns(self, person: Person, name: str) -> bool:
         return as_guest(person).account is not None
 
-    def tell_elsewhere(self, seat: int, text: str, but: Iterable[Person] = ()) -> None:
+    def tell(self, update: Update, but: Member | None = None) -> None:
+        super().tell(update, but)
+        if isinstance(update, Said) and self._stored:
+            self.follow(self.packed(self.roster, self.kept))
+
+    def tell_elsewhere(self, seat: int, text: str) -> None:
+        self._tell_holders(seat, Notice(text), ())
+
+    def tell_invited(self, seat: int, text: str, but: Iterable[Person] = ()) -> None:
+        claim = self.kept[seat]
+        self._tell_holders(seat, Notice(text, invitation=self.id), but)
+        self._presence.tell_absent(claim, text, lambda: self._awaits(seat, claim))
+
+    def _awaits(self, seat: int, claim: Claim) -> bool:
+        return bool(self._stored) and seat in self.roster.awaited and self.kept.get(seat) is claim
+
+    def _tell_holders(self, seat: int, notice: Notice, but: Iterable[Person]) -> None:
         here = {*but, *(member.person for member in self.members)}
         for guest in self._presence.holders(self.kept[seat]) - here:
-            guest.tell(text)
+            guest.publish(notice)
 
     def seat_refusal(self, person: Person) -> str | None:
         guest, kept = as_guest(person), self.kept_seat(person)

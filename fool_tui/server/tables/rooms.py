@@ -241,7 +241,7 @@ class Rooms(Publisher):
             self.shut(room, str(error))
             raise
         for seat in room.roster.awaited:
-            room.tell_elsewhere(seat, f"{guest.name} would like a rematch.", but=at_table)
+            room.tell_invited(seat, f"{guest.name} would like a rematch.", but=at_table)
         room.begin_if_ready()
         return member
 
@@ -336,7 +336,7 @@ class Rooms(Publisher):
 
     def _tell_invited(self, room: HostedRoom, seat: int, guest: Guest) -> None:
         game = MOVE_NAMES[room.roster.rules.move]
-        room.tell_elsewhere(seat, f"{guest.name} invites you to a game of {game}.")
+        room.tell_invited(seat, f"{guest.name} invites you to a game of {game}.")
 
     def _add(self, room: HostedRoom) -> None:
         self._rooms.append(room)

@@ -88,11 +88,19 @@ class LobbyApp(BaseApp):
 
     def _show(self, notices: list[Notice]) -> None:
         text = " ".join(dict.fromkeys(notice.text for notice in notices))
+        lobby = self.screen if isinstance(self.screen, LobbyScreen) else None
+        invitations = [notice.invitation for notice in notices if notice.invitation]
+        if invitations and lobby and lobby.point_at(invitations[-1]):
+            text += " Press Enter to accept, or x to decline."
+        elif invitations:
+            text += " To accept, press Enter on its row in the lobby."
         if any(notice.your_turn for notice in notices):
+            if lobby and len(self._waiting) == 1 and not invitations:
+                lobby.point_at(self._waiting[0])
             j = self.screen.active_bindings.get("j")
             text += f" Press {'j' if j and j.node is self else 'Ctrl-N'}."
-            if self.settings.bell:
-                self.bell()
+        if self.settings.bell and any(each.your_turn or each.invitation for each in notices):
+            self.bell()
         self.notify(text, timeout=_NOTICE_SECONDS)
 
     def _catch_up(self) -> None:

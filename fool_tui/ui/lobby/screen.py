@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from dataclasses import replace
 from typing import ClassVar
 
@@ -24,12 +25,14 @@ from fool_tui.ui.lobby.ladder import LadderScreen
 from fool_tui.ui.lobby.panels import Heading, People, Tables, Talk
 from fool_tui.ui.lobby.sections import Offer
 from fool_tui.ui.replay.screen import ReplayScreen
+from fool_tui.ui.widgets.dialogs import Confirm
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, RULES, SETTINGS, KeyBar, Page
 from fool_tui.ui.widgets.text_box import TextBox
 
 # Others' news is drawn after a wait that grows with the crowd, and that differs for each guest,
 # so that a burst of it costs one redraw and the redraws don't all come at once.
 _GATHER_NEWS, _MORE_PER_GUEST = 0.05, 0.02  # seconds
+_BUSY_SECONDS = 3  # after a key or a click, in which news leaves the cursor alone
 _VERBS = {
     "your_turn": "Play",
     "invited": "Accept",
@@ -65,6 +68,7 @@ class LobbyScreen(Page[None]):
             Binding("x", f"row('decline', {verb!r})", verb, tooltip="Take the row off your list")
             for verb in _REFUSALS.values()
         ),
+        Binding("x", "discard", "Throw away", tooltip="Delete this game against bots"),
         Binding("r", "row('rematch')", "Rematch", tooltip="Offer the same game again"),
         Binding("w", "row('watch')", "Watch", tooltip="Watch without sitting down"),
         Binding("b", "do('quick')", "Play a bot", False, tooltip="Start a game against a bot"),
@@ -93,6 +97,7 @@ class LobbyScreen(Page[None]):
         self._talk = Talk([*self._lobby.chat, *map(Notice, welcome)])
         self._box = TextBox(limit=MAX_CHAT, placeholder="Press t to chat")
         self._timer: asyncio.TimerHandle | None = None
+        self._busy_until = 0.0
         self._stale = False  # whether the lists have changed, and not only the chat
 
     def compose(self) -> ComposeResult:
@@ -129,12 +134,26 @@ class LobbyScreen(Page[None]):
         self._redraw(from_the_top)
         self._heading.update(self._lobby, self.app.size.width)
 
+    def on_key(self) -> None:
+        self._busy_until = time.monotonic() + _BUSY_SECONDS
+
+    on_mouse_down = on_key
+
+    def point_at(self, id: str) -> bool:
+        """Put the cursor on a row that has come, unless the guest is busy. Say whether it is on."""
+        if self.focused is not self._box and time.monotonic() > self._busy_until:
+            self._tables.wanted = id
+            self.show_own()
+        return self.focused is self._tables and self._tables.wanted == id
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         typing, entry = self.focused is self._box, self._tables.entry
         if typing or action == "hush":
             return typing and action == "hush"
         if action == "go":
             return parameters in ((), (_VERBS[entry.status] if entry else "Choose",))
+        if action == "discard":
+            return bool(entry and c.Discard in entry.commands)
         if action == "row":
             is_same_as_enter = entry and entry.status == "playing"
             if not entry or is_same_as_enter or _COMMANDS[str(parameters[0])] not in entry.commands:
@@ -157,6 +176,16 @@ class LobbyScreen(Page[None]):
 
     async def action_do(self, tag: str) -> None:
         await self._do(_COMMANDS[tag]())
+
+    def action_discard(self) -> None:
+        if entry := self._tables.entry:
+            question = f"Throw away your game with {entry.who}? It is deleted, and doesn't count."
+
+            async def answered(yes: bool | None) -> None:
+                if yes:
+                    await self._do(c.Discard(entry.id))
+
+            self.app.push_screen(Confirm("Throw away", question), answered)
 
     def action_invite(self) -> None:
         self.app.push_screen(InviteDialog(self._place))

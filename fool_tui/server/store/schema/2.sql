@@ -18,3 +18,14 @@ CREATE TABLE archive (
     file TEXT PRIMARY KEY,
     game TEXT NOT NULL
 );
+
+-- Those who were sent a notice, and have not been back since.
+CREATE TABLE told (
+    account TEXT PRIMARY KEY REFERENCES accounts
+) WITHOUT ROWID;
+
+-- What was said at each game in play, as a JSON list of names with their lines.
+CREATE TABLE chats (
+    game TEXT PRIMARY KEY,
+    lines TEXT NOT NULL
+);

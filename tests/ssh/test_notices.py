@@ -1,0 +1,227 @@
+"""Your turn reaches you: through real Apprise to a service on loopback, and through `wait`."""
+
+import json
+import subprocess
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from engine import FoolError
+from fool_tui.server import commands as lobby
+from tests.support.lobby import move
+from tests.support.ssh import Robot, Served, fool_after, needs
+from tests.support.waiting import PATIENCE, until, wait_until
+
+SECRET = "s3cret"
+
+
+class Service(ThreadingHTTPServer):
+    """Accepts, refuses, or hangs until it is let go."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), self.Handler)
+        self.got, self.status, self.answering = [], 200, threading.Event()
+        self.answering.set()
+
+    def url(self, topic):
+        return f"json://127.0.0.1:{self.server_port}/{SECRET}/{topic}"
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            self.server.got.append((self.path.rpartition("/")[2], body["message"]))
+            self.server.answering.wait(PATIENCE)
+            self.send_response(self.server.status)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+
+@pytest.fixture
+def service():
+    with Service() as service:
+        threading.Thread(target=service.serve_forever, args=(0.02,), daemon=True).start()
+        yield service
+        service.answering.set()
+        service.shutdown()
+
+
+@pytest.fixture
+def listed(house, service):
+    path = house.folder.path / "notify.toml"
+    path.write_text(f'ANN = "{service.url("ann")}"\n"*" = "{service.url("group")}"\nCy = ""')
+    return path
+
+
+async def sent(house, service):
+    await house.lobby.notifier._chores.finish()
+    got, service.got = service.got, []
+    return got
+
+
+async def away(house, name):
+    await house.lobby.leave(await house.log_in(name))
+
+
+async def test_a_turn_is_told_once_until_the_player_is_back_and_then_a_result(
+    house, service, listed
+):
+    bob, ann = await house.game(await house.log_in("Bob"), await house.log_in("Ann"))
+    await house.lobby.leave(ann.person)
+    while bob.view().question:
+        await move(bob)
+    assert await sent(house, service) == [
+        ("ann", "For Ann: It is your turn in your game with Bob.")
+    ]
+    await house.restart()
+    bob = await house.visit("Bob")
+    await bob.do(lobby.InviteToClassic("Ann"))
+    assert await sent(house, service) == []
+    await away(house, "Ann")
+    await house.lobby.games.stop(house.hosted, "closed")
+    assert await sent(house, service) == [("ann", "For Ann: Your game with Bob was closed.")]
+
+
+async def test_the_group_is_told_for_the_rest_and_no_name_pings_or_links(house, service, listed):
+    for name in "Dee", "Cy":
+        await away(house, name)
+    host = await house.visit("@here [x](y.io)")
+    for name in "Dee", "Cy":
+        await host.do(lobby.InviteToClassic(name))
+    assert await sent(house, service) == [
+        ("group", "For Dee: ＠here ［x］(y․io) invites you to a game of Classic.")
+    ]
+
+
+async def test_nobody_is_told_who_is_here_or_plays_a_bot_or_of_what_is_no_longer_so(
+    house, service, listed
+):
+    ann, bob = await house.visit("Ann"), await house.visit("Bob")
+    await move(*await house.game(bob.guest, ann.guest))
+    await ann.do(lobby.Quick())
+    await house.lobby.leave(ann.guest)
+    dee = await house.visit("Dee")
+    await dee.do(lobby.Quick())
+    await house.lobby.leave(dee.guest, unseen_for=3600)
+    for _ in range(4):  # every thread is taken, so the notice must wait
+        await house.lobby.notifier._turns.acquire()
+    await bob.do(lobby.InviteToClassic("Ann"))
+    await bob.do(lobby.Decline(next(iter(house.lobby.rooms)).id))
+    house.lobby.notifier._turns.release()
+    assert await sent(house, service) == []
+
+
+async def test_a_turn_that_came_to_a_forgotten_terminal_is_told_when_it_drops(
+    house, service, listed
+):
+    ann, _ = await house.game(await house.log_in("Ann"), await house.log_in("Bob"))
+    await house.lobby.leave(ann.person, unseen_for=7200)
+    assert [topic for topic, _ in await sent(house, service)] == ["ann"]
+
+
+async def test_a_service_that_hangs_and_then_refuses_holds_up_no_game(
+    house, service, listed, caplog
+):
+    service.answering.clear()
+    service.status = 500
+    await away(house, "Ann")
+    bob = await house.visit("Bob")
+    await bob.do(lobby.InviteToClassic("Ann"))
+    await until(lambda: service.got)
+    await move(await bob.do(lobby.Quick()))
+    service.answering.set()
+    await sent(house, service)
+    assert "Ann was sent no notice: the service refused it" in caplog.text
+    assert SECRET not in caplog.text
+    service.status = 200
+    await (await house.visit("Dee")).do(lobby.InviteToClassic("Ann"))
+    assert len(await sent(house, service)) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"ann = json://127.0.0.1/{SECRET}", "isn't valid TOML.*line 1"),
+        (f'[ann]\nurl = "json://127.0.0.1/{SECRET}"', "must be like"),
+        (f'ann = "{SECRET}://x"', "can't read the URL"),
+        ('bob = "x"', "has no URL for ann"),
+    ],
+)
+async def test_a_fault_in_the_file_is_named_without_the_url(house, listed, caplog, text, cause):
+    listed.write_text(text)
+    with pytest.raises(FoolError, match=cause) as error:
+        await house.lobby.notifier.trial("ann")
+    assert SECRET not in f"{error.value} {caplog.text}"
+
+
+@needs("ssh")
+def test_no_notice_comes_twice_across_a_kill_and_the_owner_can_try_one(tmp_path, service):
+    def invite(host):
+        with Robot(served, host) as robot:
+            robot.do("invite", player="Ann")
+            robot.until("notice")
+
+    with Served(tmp_path, "--open") as served:
+        served.word("Ann", "whoami", key="Ann")
+        (served.games.parent / "notify.toml").write_text(f'ann = "{service.url("ann")}"')
+        service.answering.clear()
+        invite("Bob")
+        wait_until(lambda: service.got)
+        served.kill()
+        service.answering.set()
+        served.start()
+        invite("Cy")
+        assert "has accepted a notice for ann" in served.admin("notify", "ann").stdout
+        with Robot(served, "Ann"):
+            pass
+        wait_until(lambda: "Ann left" in served.log)
+        invite("Dee")
+        wait_until(lambda: "Ann was sent a notice" in served.log)
+        assert [text.split()[2] for _, text in service.got] == ["Bob", "This", "Dee"]
+        served.admin("backup", tmp_path / "all.zip")
+    with zipfile.ZipFile(tmp_path / "all.zip") as backup:
+        assert "notify.toml" in backup.namelist()
+
+
+def test_a_server_with_the_file_but_not_the_extra_says_how_to_install_it(tmp_path):
+    (folder := tmp_path / "home" / "server").mkdir(parents=True)
+    (folder / "notify.toml").write_text('ann = "json://127.0.0.1"')
+    program = fool_after("import sys; sys.modules['apprise'] = None")
+    with Served(tmp_path, "--open", program=program) as served:
+        assert "needs the extra fools-journey[notify]" in served.log
+
+
+@needs("ssh")
+def test_wait_ends_with_an_invitation_or_a_turn_and_outlasts_the_idle_timeout(tmp_path):
+    def wait(name):
+        count = served.log.count(" waits\n")
+        command = [*served.command(name, "-n", "-oLogLevel=ERROR", key=name), "wait"]
+        waiting = subprocess.Popen(command, text=True, stdout=-1, stderr=-1)
+        wait_until(lambda: served.log.count(" waits\n") > count)
+        return waiting
+
+    with Served(tmp_path, "--open", "--idle-timeout", 3) as served:
+        ann = wait("Ann")
+        with Robot(served, "Eve") as eve:
+            eve.do("who")
+            assert [each["name"] for each in eve.until("who")["who"]] == ["Eve"]
+            assert "no key was pressed" in eve.ending()[1]
+        served.word("Bob", "plain", key="Bob", typed="invite Ann\n")
+        assert ann.communicate(timeout=PATIENCE) == ("Invited: with Bob; Classic; by Bob.\n", "")
+        assert ann.returncode == 0
+        row = json.loads(served.word("Ann", "wait --json", key="Ann").stdout)
+        assert (row["status"], row["players"]) == ("invited", ["Ann", "Bob"])
+        bob = wait("Bob")
+        with Robot(served, "Ann") as robot:
+            robot.do("go", id=row["id"])
+            robot.until("ask")
+            robot.do("resign")
+            assert bob.communicate(timeout=PATIENCE)[0].startswith("Your turn: with Ann")
+        cy = wait("Cy")
+        served.process.terminate()
+        assert "The server is stopping" in cy.communicate(timeout=PATIENCE)[1]
+        assert cy.returncode == 1
