@@ -8,7 +8,7 @@ from fool_tui.lan.net import discovery
 from fool_tui.table import commands as c
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.menu.screen import MenuScreen
-from fool_tui.ui.room.lan import LanScreen
+from fool_tui.ui.room.lan import FriendsScreen
 from fool_tui.ui.room.screen import RoomScreen
 from tests.support.app import SMALL, app_with, screen_text, until
 from tests.support.lan_programs import CODE
@@ -32,7 +32,7 @@ async def test_host_esc_and_host_again_on_the_same_port_ten_times(lan):
         for _ in range(10):
             await until(pilot, lambda: isinstance(app.screen, MenuScreen))
             await pilot.press("l")
-            await until(pilot, lambda: isinstance(app.screen, LanScreen))
+            await until(pilot, lambda: isinstance(app.screen, FriendsScreen))
             await pilot.press("h")
             await until(pilot, "Listen on")
             fill(app, listen=str(address), code=CODE)
@@ -51,7 +51,7 @@ async def test_join_by_address_play_leave_and_continue_from_the_menu(lan):
     host, app = await lan.host("[red]x"), app_with()
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("l")
-        await until(pilot, lambda: isinstance(app.screen, LanScreen))
+        await until(pilot, lambda: isinstance(app.screen, FriendsScreen))
         await pilot.press("j")
         await until(pilot, "Discovery is off")
         await pilot.press("enter")
@@ -82,9 +82,19 @@ async def test_join_by_address_play_leave_and_continue_from_the_menu(lan):
         await until(pilot, CODE)
 
 
+@pytest.mark.parametrize(
+    ("keys", "shown"), [(["n"], "Seat 2"), (["f"], "fool serve"), (["down", "enter"], "Seat 2")]
+)
+async def test_the_ways_to_play_are_offered_by_where_the_friends_are(keys, shown):
+    async with app_with(FriendsScreen).run_test(size=(80, 23)) as pilot:
+        await until(pilot, "Far away")
+        await pilot.press(*keys)
+        await until(pilot, shown)
+
+
 async def test_a_spectator_goes_straight_to_a_game_under_way(lan):
     _, bob = await lan.table("Ann", "Bob")
-    app = app_with(LanScreen)
+    app = app_with(FriendsScreen)
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("w")
         await until(pilot, "Join a game")
@@ -95,7 +105,7 @@ async def test_a_spectator_goes_straight_to_a_game_under_way(lan):
 
 async def test_a_latecomer_who_came_to_play_is_told_why_they_watch(lan):
     _, bob = await lan.table("Ann", "Bob")
-    app = app_with(LanScreen)
+    app = app_with(FriendsScreen)
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("j")
         await until(pilot, "Join a game")

@@ -30,7 +30,7 @@ ENTRIES = [
     ("n", "New game", "two to six people or bots", "open('room.new_game:NewGameScreen')"),
     ("d", "Daily journey", "one game, the same for everyone", "daily"),
     ("p", "Party", "friends join with their phones", "party"),
-    ("l", "LAN game", "with friends, each at a terminal", "open('room.lan:LanScreen')"),
+    ("l", "With friends", "here, on this Wi-Fi or far away", "open('room.lan:FriendsScreen')"),
     ("v", "Replays", "saved games, and some to watch", "open('replay.library:LibraryScreen')"),
     ("s", "Records", "wins, rivals and cards met", "open('records.screen:RecordsScreen')"),
     ("b", "Board editor", "copy a board in, or design one", "open('editor.screen:EditorScreen')"),

@@ -1,7 +1,8 @@
-"""The menu's way into a LAN game, and the form that opens one."""
+"""The ways to play with friends, by where they are, and the form that opens a LAN game."""
 
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -14,31 +15,48 @@ from fool_tui.lan.addresses import DEFAULT_PORT, MAX_ADDRESS, parse_address
 from fool_tui.lan.net.codes import MAX_CODE, new_code
 from fool_tui.lan.play import JoinRequest, host_game
 from fool_tui.table.roster import Roster, usual_name
+from fool_tui.ui.menu.reading import Reading, heading
 from fool_tui.ui.room.lan_join import JoinScreen
-from fool_tui.ui.theme.rows import to_text
+from fool_tui.ui.room.new_game import NewGameScreen
+from fool_tui.ui.theme.rows import Row, to_text, wrap
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, KeyBar, Page, sheet
 from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
 
-_ENTRIES = [
-    ("h", "Host", "open a table, and tell your friends its code", "host"),
-    ("j", "Join", "take a seat at a friend's table", "join(False)"),
-    ("w", "Watch", "look on, even once the game has begun", "join(True)"),
-]
-_ABOUT = (
-    "Two to six terminals play as equals. Everyone has a share in each throw, so nobody "
-    "need trust the dice, and the game outlives whoever opened it."
-)
+# Under each heading, a way's key, label, note and action.
+_WAYS = {
+    "In this room": [
+        ("p", "Party", "they join with their phones", "party"),
+        ("n", "Here", "take turns at this keyboard", "here"),
+    ],
+    "On this Wi-Fi": [
+        ("h", "Host", "each has the game; tell them your code", "host"),
+        ("j", "Join", "take a seat at a friend's table", "join(False)"),
+        ("w", "Watch", "look on, even once the game has begun", "join(True)"),
+    ],
+    "Far away": [("f", "Server", "by ssh or a browser, over days if you like", "far")],
+}
+_ENTRIES = [entry for entries in _WAYS.values() for entry in entries]
+_FAR = {
+    "If a friend has a server": "Run the ssh command that they give you, or open their link.",
+    "To run one": "On a machine that your friends can reach, run: fool serve",
+    "Friends on Linux, a Mac or Windows": "Give them the command and the password that it prints.",
+    "Friends with only a phone": "Add --web HOST:PORT, open a table, and send them its link.",
+    "If they can't reach your machine": (
+        "Rent a small server, open a tunnel, or share a private network such as Tailscale. "
+        "The manual's page 'Playing with friends', docs/friends.md, has the steps for each."
+    ),
+}
 _ANNOUNCE = {True: "It shows in lists on this network.", False: "Friends must type the address."}
 _USUAL_SEATS = 4
 
 
-class LanScreen(Page[None]):
+class FriendsScreen(Page[None]):
     DEFAULT_CSS = """
-    LanScreen OptionList { height: auto; padding: 0; }
-    LanScreen.-narrow OptionList { width: 12; text-wrap: nowrap; text-overflow: clip; }
+    FriendsScreen OptionList { height: auto; padding: 0; }
+    FriendsScreen.-narrow OptionList { width: 13; text-wrap: nowrap; text-overflow: clip; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in _ENTRIES),
@@ -48,18 +66,33 @@ class LanScreen(Page[None]):
 
     def compose(self) -> ComposeResult:
         span = self.app.look.span
-        options = [
-            Option(to_text([span(f"  {key}  {label:<8}{note}")]), id=action)
-            for key, label, note, action in _ENTRIES
-        ]
-        entries = GuardedList(*options, markup=False, compact=True, classes="gap")
-        yield Vertical(
-            sheet("LAN game", Static(_ABOUT, classes="note"), entries), classes="centred"
-        )
+        options = []
+        for where, entries in _WAYS.items():
+            options.append(Option(to_text([span(where, "accent")]), disabled=True))
+            for key, label, note, action in entries:
+                options.append(Option(to_text([span(f"  {key}  {label:<8}{note}")]), id=action))
+        ways = GuardedList(*options, markup=False, compact=True)
+        yield Vertical(sheet("Where are your friends?", ways), classes="centred")
         yield KeyBar()
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         await self.run_action(event.option_id or "")
+
+    async def action_party(self) -> None:
+        from fool_tui.web.party import Party
+
+        if self.app.screen is self:
+            with self.app.reporting():
+                party = await Party.open(usual_name(self.app.settings), Roster(hints=True))
+                self.app.enter(party, replace=True)
+
+    def action_here(self) -> None:
+        if self.app.screen is self:
+            self.app.switch_screen(NewGameScreen())
+
+    def action_far(self) -> None:
+        if self.app.screen is self:
+            self.app.push_screen(FarScreen())
 
     def action_host(self) -> None:
         if self.app.screen is self:
@@ -70,6 +103,16 @@ class LanScreen(Page[None]):
             self.app.switch_screen(
                 JoinScreen(JoinRequest(usual_name(self.app.settings), watch=watch))
             )
+
+
+class FarScreen(Reading):
+    BINDINGS: ClassVar[list[BindingType]] = [BACK]
+
+    def text(self, width: int) -> list[Row]:
+        rows: list[Row] = []
+        for title, advice in _FAR.items():
+            rows += [*heading(self.app.look, title), *wrap([Segment(advice)], width)]
+        return rows
 
 
 class HostScreen(Page[None]):
