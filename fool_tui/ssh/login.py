@@ -20,8 +20,7 @@ from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES, Throttle, networ
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.store.sanctions import BANNED
-from fool_tui.ssh.key_options import KeyOptions
-from fool_tui.ssh.keys_file import KeysFile
+from fool_tui.ssh.keys_file import KeyOptions, KeysFile
 from fool_tui.ssh.line import Line
 from fool_tui.ssh.load import Collector
 from fool_tui.ssh.password import Password

@@ -254,7 +254,7 @@ def test_colours_come_from_each_client_and_can_be_changed(tmp_path, enter):
 
 
 def test_a_crash_a_flood_and_a_stalled_reader_harm_nobody_else(tmp_path, enter):
-    fault = "import fool_tui.ui.lobby.screen as s; s.LobbyScreen.action_ladder = lambda _: 1 / 0"
+    fault = "import fool_tui.ui.lobby.screen as s; s.LobbyScreen.action_do = lambda *_: 1 / 0"
     path = lay_table(tmp_path, setup_of(Ann=70, Bob=70, rules={"ending": "stop"}))
     served = enter(Served(tmp_path, *by_key(tmp_path), *INSTANT, program=fool_after(fault)))
     ann, bob = (enter(served.client(name, key="key")).to_the_table() for name in ("Ann", "Bob"))

@@ -1,6 +1,5 @@
 """Who is logged in, and how to reach the person who has a seat."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from fool_tui.server.people.guest import Guest
@@ -11,15 +10,14 @@ from fool_tui.table.updates import Changed, Notice
 
 
 class Presence:
-    """Guests, indexed by proof: a seat code or an identity. Every turn looks one up."""
+    """The guests, each with their proofs: the seat codes and identities that give them seats."""
 
     def __init__(self, accounts: Accounts, notifier: Notifier) -> None:
-        self._accounts, self.notifier = accounts, notifier
+        self._accounts, self._notifier = accounts, notifier
         self.guests: list[Guest] = []
         # The addresses at which a link's token seats browsers, on a server that serves the page.
         self.links: Callable[[str], tuple[str, ...]] | None = None
         self._proofs: dict[Guest, frozenset[str]] = {}
-        self._by_proof: dict[str, set[Guest]] = defaultdict(set)
 
     def add(self, guest: Guest) -> None:
         self.guests.append(guest)
@@ -27,24 +25,21 @@ class Presence:
 
     def remove(self, guest: Guest) -> None:
         self.guests.remove(guest)
-        self._forget(guest)
+        del self._proofs[guest]
 
     def refresh(self, guest: Guest) -> None:
         """Call it when the guest has another code, name or account."""
-        self._forget(guest)
         if guest.account and not guest.only_waits:
-            self.notifier.forget(guest.account)
+            self._notifier.forget(guest.account)
         self._proofs[guest] = proofs_of(guest)
-        for proof in self._proofs[guest]:
-            self._by_proof[proof].add(guest)
 
     def proofs(self, guest: Guest) -> frozenset[str]:
         return self._proofs.get(guest) or proofs_of(guest)
 
     def holders(self, claim: Claim) -> set[Guest]:
         """The connections that may sit in this seat."""
-        proofs = claim.code, *claim.identities
-        return {guest for proof in proofs for guest in self._by_proof.get(proof, ())}
+        wanted = claim.code, *claim.identities
+        return {guest for guest, proofs in self._proofs.items() if not proofs.isdisjoint(wanted)}
 
     def can_come(self, claim: Claim) -> bool:
         return claim.lasts or bool(self.holders(claim))
@@ -56,7 +51,7 @@ class Presence:
     def revoke(self, link: str, claims: Iterable[Claim]) -> None:
         """Send away the browsers that came by a link, but for those with these seats."""
         seated = {guest for claim in claims for guest in self.holders(claim)}
-        for guest in self._by_proof.get(link, set()) - seated:
+        for guest in {each for each in self.guests if each.link == link} - seated:
             guest.disconnect("The link has been replaced.")
 
     def tell(self, claim: Claim, update: Notice | Changed) -> None:
@@ -70,10 +65,4 @@ class Presence:
             return is_true() and all(guest.only_waits for guest in self.holders(claim))
 
         if account := self.owner(claim):
-            self.notifier.tell(account, text, is_due)
-
-    def _forget(self, guest: Guest) -> None:
-        for proof in self._proofs.pop(guest, ()):
-            self._by_proof[proof].discard(guest)
-            if not self._by_proof[proof]:
-                del self._by_proof[proof]
+            self._notifier.tell(account, text, is_due)
