@@ -119,3 +119,11 @@ def test_the_rules_page_matches_the_cards_the_board_and_the_house_rules():
         tiles = ", ".join(str(tile) for tile, points in board.arrows.items() if points == way)
         assert f"| {way.capitalize()} arrows | {tiles} |" in text
     assert all(f"| `{value}`" in text for values in HOUSE_RULES.values() for value in values)
+
+
+def test_the_architecture_page_names_only_files_that_exist():
+    paths = re.findall(r"`(\w+/[\w/]*(?:\.py)?)`", page("architecture.md"))
+    missing = [
+        path for path in paths if not any((ROOT / top / path).exists() for top in ("", "fool_tui"))
+    ]
+    assert (len(paths) > 40, missing) == (True, [])
