@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import time
+from collections.abc import Iterator
 from typing import Any, cast
 
 from engine import Refusal
@@ -13,6 +15,7 @@ from fool_tui.server.people.guest import Guest, account_identity, new_code, same
 from fool_tui.server.people.names import RESET, Names
 from fool_tui.server.people.notifier import Notifier
 from fool_tui.server.people.presence import Presence
+from fool_tui.server.people.seats import Claim
 from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.extras import Extras
 from fool_tui.server.store.sanctions import BANNED
@@ -129,7 +132,7 @@ class Lobby(Publisher):
         self.publish(Changed())
 
     async def leave(self, guest: Guest, unseen_for: float = 0) -> None:
-        """A turn that came in the last `unseen_for` seconds is still news to them."""
+        """A turn or an invitation of the last `unseen_for` seconds is still news to them."""
         for place in self.places_of(guest):
             await place.close()
         self.presence.remove(guest)
@@ -137,6 +140,10 @@ class Lobby(Publisher):
         for game in self.games.waiting_for(guest):
             if game.waited < unseen_for:
                 game.tell_absent_of_turn()
+        for room in self.rooms.of(guest):
+            seat = room.kept_seat(guest)
+            if seat in room.roster.awaited and time.time() - room.opened < unseen_for:
+                room.tell_invited(seat, f"{room.host} invites you to a game.")
         if guest.account:  # a long visit keeps their games from counting as abandoned
             self.store.accounts.note_visit(guest.account, ())
         self.rooms.review()
@@ -152,19 +159,30 @@ class Lobby(Publisher):
         self.chat.append(said)
         self.publish(said)
 
-    def reclaim(self, account: Account) -> None:
-        """Shut out every key and code that has a seat under a name, as seats of release 1.0 do."""
-        name = account.name
+    def seats(self) -> Iterator[tuple[str, Claim]]:
+        """The name and the claim of each seat that is kept, in a game or a room."""
         for game in self.games:
             for seat, claim in game.seating.claims.items():
-                by_key = any(each.endswith(f" {fold_name(name)}") for each in claim.identities)
-                is_named = look_alike(game.table.history.setup.names[seat], name)
-                owner = self.presence.owner(claim)
-                if owner is account or (owner is None and by_key and is_named):
-                    for guest in self.presence.holders(claim):
-                        guest.disconnect(RESET)
-                    claim.code, claim.identities = new_code(), [account_identity(account)]
-                    self.games.save_seating(game)
+                yield game.table.history.setup.names[seat], claim
+        for room in self.rooms:
+            for seat, claim in room.kept.items():
+                if player := room.roster.players[seat]:
+                    yield player.name, claim
+
+    def reclaim(self, account: Account) -> None:
+        """Leave a name's seats to its account alone. Those of release 1.0 are still a key's."""
+        own = account_identity(account)
+        for name, claim in self.seats():
+            by_key = any(each.endswith(f" {fold_name(account.name)}") for each in claim.identities)
+            owner = self.presence.owner(claim)
+            if owner is account or (not owner and by_key and look_alike(name, account.name)):
+                for guest in self.presence.holders(claim):
+                    guest.disconnect(RESET)
+                claim.code, claim.identities = new_code(), [own]
+        for game in self.games:
+            if own in game.seating.proofs():
+                self.games.save_seating(game)
+        self.rooms.review()
 
     async def redeem(self, guest: Guest, typed: str) -> HostedGame | None:
         """Give the guest the seats that are kept under a code. Returns a game among them."""

@@ -225,7 +225,8 @@ class Member(Place[RoomView]):
             raise Refusal(reason)
         roster = self._take_seat() if sit and not reason else room.roster
         # A watcher hears only what is said while the players know of them.
-        self._chat = new_chat(room.chat if self.seat is not None or not room.members else ())
+        is_opening = not room.members and not room.outlasts_leaving
+        self._chat = new_chat(room.chat if self.seat is not None or is_opening else ())
         room.members.append(self)
         room.change(roster)
         room.tell(Notice(f"{self.name} has joined."), but=self)

@@ -27,6 +27,8 @@ async def test_chat_lasts_from_the_invitation_to_the_games_end_and_stays_private
     await room.do(c.Say("Friday?"))
     id = room.room.id
     await house.restart()
+    rooms = house.lobby.rooms
+    assert (await rooms.enter(rooms.find(id), house.guest("Dee"), sit=False)).view().chat == ()
     ann, bob = await go("Ann"), await go("Bob")
     await until(lambda: bob.game)
     await bob.game.do(c.Say("xyzzy"))

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Iterator
 from typing import Any
 
 from engine import Refusal
@@ -14,7 +13,6 @@ from fool_tui.server.limits import DAY, RESET_SECONDS, Limits, show_day
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import Order, Reply
 from fool_tui.server.people.guest import Guest, account_id
-from fool_tui.server.people.seats import Claim
 from fool_tui.server.store.sanctions import Kind, as_network
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.ids import find_by_id, short_id
@@ -186,23 +184,15 @@ class Owner:
         account = self._accounts.find(name)
         marks = {mark for guest in self._present(name) for mark in (*guest.keys, *guest.codes)}
         if not account:
-            return marks | {claim.code for who, claim in self._seats() if look_alike(who, name)}
-        for _, claim in self._seats():
+            return marks | {
+                claim.code for who, claim in self._lobby.seats() if look_alike(who, name)
+            }
+        for _, claim in self._lobby.seats():
             for identity in claim.identities:
                 owner = self._accounts.get(account_id(identity))
                 if owner is account or identity.partition(" ")[0] in account.fingerprints:
                     marks.add(claim.code)
         return marks | account.fingerprints
-
-    def _seats(self) -> Iterator[tuple[str, Claim]]:
-        """The name and the claim of each seat that is kept, in a game or a room."""
-        for game in self._lobby.games:
-            for seat, claim in game.seating.claims.items():
-                yield _names_of(game)[seat], claim
-        for room in self._lobby.rooms:
-            for seat, claim in room.kept.items():
-                if player := room.roster.players[seat]:
-                    yield player.name, claim
 
 
 async def obey_while_stopped(folder: ServerFolder, order: Order) -> Reply:
