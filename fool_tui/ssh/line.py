@@ -110,9 +110,13 @@ class Line(asyncssh.SSHServerSession[bytes]):
             self.ended.set_result(farewell)
         self._arrived.set()
 
-    def close_after(self, seconds: float) -> None:
+    def cancel_closing(self) -> None:
+        """The timer would keep a closed connection in memory past the next collection."""
         if self._closing:
             self._closing.cancel()
+
+    def close_after(self, seconds: float) -> None:
+        self.cancel_closing()
         if not self._connection.is_closed():
             self._closing = asyncio.get_running_loop().call_later(seconds, self._connection.close)
 

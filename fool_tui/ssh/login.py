@@ -129,6 +129,7 @@ class Login(asyncssh.SSHServer):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._deadline.cancel()
+        self._line.cancel_closing()
         self._service.connections.discard(self)
         self._service.collector.collect_later()
         if not self._has_session and not self._dropped:

@@ -336,6 +336,7 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     ann.wait_for("Your game")
     check_palette()
     ann.send("n")
+    ann.click("House rules")
     ann.click("Classic  ›")
     seen = set()
     for _ in as_long_as(lambda: "Classic" not in seen):
@@ -345,7 +346,7 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
     assert len(seen) > 1
     ann.send("\x03")
     assert ann.wait_exit() == 0
-    assert "Your seat is kept" in ann.text
+    assert b"\x1b[?1049l\x1b[?25hGoodbye. Your seat is kept." in ann.output
     shown = re.sub(rb"\x1b\[[\d;?]*[a-zA-Z]", b"", ann.output).decode().lower()
     for word in (
         "secret",
@@ -353,7 +354,7 @@ def test_a_guest_is_offered_nothing_of_the_owners(tmp_path, enter):
         "save as",
         "export",
         "play on",
-        "lan game",
+        "with friends",
         "/tmp",
         ".fool",
     ):
