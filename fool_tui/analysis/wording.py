@@ -105,22 +105,3 @@ def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:
         f"others' choices {points(choices + own)}, own {points(-own)}."
     )
     return [verdict, sums]
-
-
-def turning_point(
-    history: History, review: Review, winner: int
-) -> tuple[int, list[Sentence]] | None:
-    """The event that did most for the winner. The last turn counts only if no other did much."""
-    chances = [each[winner] for each in review.chances]
-    gains = {number: chances[number] - chances[number - 1] for number in range(1, len(chances))}
-    if not gains:
-        return None
-    turns = [step.state.turn_number for step in history.steps]
-    earlier = [n for n in gains if turns[n - 1] < turns[-1] and gains[n] >= _TELLING]
-    number = max(earlier or gains, key=gains.__getitem__)
-    lines = story_of(history, number)
-    # The last moves say where the event left the pawns, and what took them there.
-    moves = [line for line in lines if line.tone == "move"][-2:] or lines[-1:]
-    swing = f"{{{winner}}} from {percent(chances[number - 1])} to {percent(chances[number])}"
-    heading = Sentence("win", f"Turning point: turn {turns[number - 1]} took {swing}.", (winner,))
-    return number, [heading, *moves]

@@ -4,7 +4,6 @@ import contextlib
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -17,10 +16,9 @@ T = TypeVar("T")
 class Workers(ProcessPoolExecutor):
     """They leave Ctrl-C to us, end when we do, and run no file of the current folder."""
 
-    def __init__(self, count: int, start_method: str | None = None, niceness: int = 0) -> None:
-        context = multiprocessing.get_context(start_method)
+    def __init__(self, count: int) -> None:
         with _in_safe_folder():
-            super().__init__(count, context, _follow_parent, (niceness,))
+            super().__init__(count, initializer=_follow_parent)
 
     def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         with _in_safe_folder():
@@ -44,10 +42,8 @@ def _in_safe_folder() -> Iterator[None]:
             os.chdir(before)
 
 
-def _follow_parent(niceness: int) -> None:
+def _follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(niceness)
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -53,19 +53,14 @@ class Dialogue(ABC, Generic[V]):
         """Whether others count on answers from here, so that the end of input means leaving."""
 
     @property
-    def shared(self) -> bool:
-        """Whether other terminals take part."""
+    def live(self) -> bool:
+        """Whether a stray Enter is dealt with at once, and not kept to roll with later."""
+        return self.channel.typed
+
+    @property
+    def attentive(self) -> bool:
+        """Whether lines are read now."""
         return True
-
-    @property
-    def slow(self) -> bool:
-        """Whether a person would notice the waits between questions."""
-        return self.shared
-
-    @property
-    def listening(self) -> bool:
-        """Whether to read lines while nothing is asked, because any line brings a player back."""
-        return False
 
     @abstractmethod
     def waits_its_turn(self, command: c.Command) -> bool:
@@ -150,19 +145,9 @@ class Dialogue(ABC, Generic[V]):
         is_name = fold_name(line) in map(fold_name, self.names)
         return None if is_name else self.voice.command(line, self._kinds)
 
-    @property
-    def _live(self) -> bool:
-        # A stray Enter while a friend thinks is dealt with at once, not kept to roll with later.
-        return self.slow and self.channel.typed
-
-    @property
-    def _attentive(self) -> bool:
-        # Piped lines wait for a question, so that they mean the same however fast the bots are.
-        return self.asking or self.shared or self._live or self.listening
-
     async def _take_line(self) -> bool:
         lines = self.channel.lines
-        for index, line in enumerate(lines if self._attentive else ()):
+        for index, line in enumerate(lines if self.attentive else ()):
             if self._is_due(line, first=index == 0):
                 del lines[index]
                 await self.take(line)
@@ -170,7 +155,7 @@ class Dialogue(ABC, Generic[V]):
         return False
 
     def _is_due(self, line: str, first: bool) -> bool:
-        if self.asking or self._live:
+        if self.asking or self.live:
             return True
         command = self.command(line)
         if command is None or self.waits_its_turn(command):
@@ -180,7 +165,7 @@ class Dialogue(ABC, Generic[V]):
     async def _wait(self) -> None:
         channel = self.channel
         reading = None
-        if self._attentive and not channel.ended and len(channel.lines) < MAX_LINES_AHEAD:
+        if self.attentive and not channel.ended and len(channel.lines) < MAX_LINES_AHEAD:
             reading = channel.listen()
             reading.add_done_callback(self._wake)
         try:

@@ -46,16 +46,13 @@ class GameDialogue(Dialogue[GameView]):
         return view.shared and bool(view.seats) and not landing
 
     @property
-    def shared(self) -> bool:
-        return self.view.shared
+    def live(self) -> bool:
+        return super().live and (self.view.shared or self.place.pace.beat > 0)
 
     @property
-    def slow(self) -> bool:
-        return self.shared or self.place.pace.beat > 0
-
-    @property
-    def listening(self) -> bool:
-        return self.view.can(c.ComeBack)
+    def attentive(self) -> bool:
+        # Piped lines wait for a question, so that they mean the same however fast the bots are.
+        return self.asking or self.view.shared or self.live or self.view.can(c.ComeBack)
 
     def open(self) -> None:
         self.voice.begin(self.view)
@@ -93,7 +90,7 @@ class GameDialogue(Dialogue[GameView]):
         if self.view.held and not command and not self.channel.typed:
             # These answers were meant for later questions; to use them would be another game.
             self.end_of_input()
-        is_quiet = self.shared and isinstance(command, _QUIET)
+        is_quiet = self.view.shared and isinstance(command, _QUIET)
         is_late = isinstance(command, c.Answer) and not self.waits_its_turn(command)
         if not (is_quiet or is_late):
             self._prompted = False
@@ -133,7 +130,7 @@ class GameDialogue(Dialogue[GameView]):
     def end_of_input(self) -> None:
         if self.view.held:
             raise SaveError(
-                f"{self.view.held}; the file is sound up to event {self.view.history.count}, "
+                f"{self.view.held}; the file has all that was shown, "
                 "so go on with 'fool resume FILE --save NEW'"
             )
         super().end_of_input()

@@ -8,7 +8,7 @@ import msgspec
 
 from engine import Refusal
 from engine.refusals import pending
-from fool_tui.analysis.ending import share_lines
+from fool_tui.analysis.ending import ending_of
 from fool_tui.export.json_out import event_line, json_lines
 from fool_tui.lines.channel import MAX_LINE_BYTES
 from fool_tui.lines.voice import WIN_OPTIONS, Help, Unreadable, Voice
@@ -89,8 +89,8 @@ class JsonVoice(Voice):
             line = recording.result.winner_line()
             line |= {"tiles": view.history.state.tiles, "score": recording.score}
             if daily := recording.header.daily:
-                share = "\n".join(await in_thread(share_lines, recording))
-                line["daily"] = {"number": daily.number, "share": share}
+                ending = await in_thread(ending_of, recording, view.claimed)
+                line["daily"] = {"number": daily.number, "share": "\n".join(ending.share)}
             self.send(**line)
 
     def tell(self, news: Said | Notice | Reply) -> None:

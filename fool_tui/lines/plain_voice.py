@@ -8,7 +8,7 @@ from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT
 from engine.refusals import pending
 from engine.standings import standings
-from fool_tui.analysis.ending import daily_mistakes, share_lines
+from fool_tui.analysis.ending import ending_of
 from fool_tui.lines import plain_commands
 from fool_tui.lines.descriptions import (
     describe_game,
@@ -25,11 +25,12 @@ from fool_tui.table.commands import Command, CommandType, HandOver, PlayOn
 from fool_tui.table.tasks import in_thread
 from fool_tui.table.updates import Appended, Farewell, Notice, Reply, Rewound, Said
 from fool_tui.table.views import GameView, RoomView, View
+from fool_tui.words.ending import BACKED_OUT
 from fool_tui.words.narrator import tell
 from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.phrases import listed
 from fool_tui.words.prompts import option_label, prompt
-from fool_tui.words.tiles import card_effect
+from fool_tui.words.tiles import card_effect, card_meaning
 
 
 class PlainVoice(Voice):
@@ -65,6 +66,8 @@ class PlainVoice(Voice):
                 f"Race from tile 1 out to {LAST_TILE}, then come back to stop on {HOME_TILE}.",
                 "Cards, footsteps and arrows on the way help or hinder; each is told as it acts.",
             )
+            if header.setup.rules.move == "either":
+                send("This is Free will: after a roll, you choose to move by one die or by both.")
         send("The game saves itself. Type help for the commands, or quit to stop for now.")
         if history.count:
             send(f"Going on in turn {history.state.turn_number}.", *whereabouts(history.state))
@@ -96,9 +99,10 @@ class PlainVoice(Voice):
             elsewhere = "save and a path on another disk to go on there"
             self.channel.send(f"The game is held. Type {elsewhere}, retry to try again, or quit.")
         elif view.can(PlayOn):
+            counts = view.win_would_count
             self.channel.send(
-                "Everyone else has resigned.",
-                "1. win: take the win now.",
+                "Everyone else has resigned." if counts else BACKED_OUT,
+                "1. win: take the win now." if counts else "1. win: end the game now.",
                 "2. play: play on against the bots.",
                 "Type the number or the word.",
             )
@@ -141,10 +145,22 @@ class PlainVoice(Voice):
             resume = farewell.resume and f"{farewell.resume} --plain"
             self.tell(Farewell(farewell.notice, resume))
             return
-        recording, turn = view.recording, state.turn_number
+        recording = view.recording
+        ending = await in_thread(ending_of, recording, view.claimed)
+        if ending.cards:
+            send("", "The cards that shaped this journey:")
+        for card, _, _, deed in ending.cards:
+            send(f"{card.name}. {card_meaning(card)} {deed.text(names)}")
+        for one in ending.mistakes:
+            send(f"In turn {one.turn} you chose {one.taken.label}. {one.verdict()} {one.reason}")
+        if path and ending.mistakes:
+            send(f"To try these again: fool replay {path} --plain, and then type try.")
         if path:
             send(f"For its luck and turning points: fool analyse {path}")
             send(f"To hear it again: fool replay {path} --plain")
+        if view.claimed and not recording.result.free_will:
+            how = "fool play --rule move=either" if path else "open a table, and set move=either"
+            send(f"For a choice in every turn, try Free will: {how}")
         if state.winner is not None:
             for rank, seat in enumerate(standings(state), 1):
                 send(f"Place {rank}: {names[seat]}, on {state.pawns[seat].tile}.")
@@ -152,11 +168,9 @@ class PlainVoice(Voice):
             send(
                 f"The score after game {recording.header.series.number}: {score_words(recording)}."
             )
-        if recording.header.daily:
-            for one in await in_thread(daily_mistakes, recording):
-                send(f"In turn {one.turn} you chose {one.taken.label}. {one.verdict()}")
-            send("To share with friends:", *await in_thread(share_lines, recording))
-        send(f"Game over: {recording.result.ending} in turn {turn}.")
+        if ending.share:
+            send("To share with friends:", *ending.share)
+        send(f"Game over: {recording.result.ending} in turn {state.turn_number}.")
 
     def _tell(self, step: Step) -> None:
         setup = step.state.setup

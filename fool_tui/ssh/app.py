@@ -3,14 +3,10 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from threading import Event
 from typing import Any, NamedTuple
 
 from textual.widget import Widget
 
-from engine import History
-from engine.odds import Review
-from fool_tui.analysis.reviews import ReviewProcess
 from fool_tui.server.limits import MAX_COLUMNS, MAX_LINES, MAX_SCREENS
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.lobby_place import LobbyPlace
@@ -26,7 +22,6 @@ from fool_tui.ui.theme.palettes import Depth
 _TRUE_COLOUR = re.compile("direct|truecolor|24bit|kitty|alacritty|ghostty|wezterm|^foot|^contour")
 _OLD = re.compile(r"^(vt\d+|ansi|cons25|sun)\b")
 _COLOURLESS = re.compile(r"^vt\d+|-(m|mono)$")
-REVIEWS = ReviewProcess()
 
 
 class Terminal(NamedTuple):
@@ -109,6 +104,3 @@ class GuestApp(LobbyApp, SharedProcessApp):
 
     def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
         LOAD.when_free(partial(widget.call_later, draw))
-
-    def review(self, history: History, cancelled: Event) -> Review | None:
-        return REVIEWS.review(history, cancelled)

@@ -23,7 +23,6 @@ from fool_tui.server.limits import (
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import take_orders
 from fool_tui.server.owner.orders import Owner
-from fool_tui.ssh.app import REVIEWS
 from fool_tui.ssh.keys_file import KeysFile
 from fool_tui.ssh.load import tune_interpreter
 from fool_tui.ssh.login import Login, Service
@@ -65,7 +64,6 @@ async def serve(
         asked = Password(folder, password) if password or not (keys or anyone) else None
         lobby, key = Lobby(folder, limits, PACES[speed]), host_key(folder)
         stack.push_async_callback(lobby.close)
-        stack.callback(REVIEWS.close)
         service = Service(lobby, asked, keys_file, speed)
         stack.push_async_callback(_send_away, service)
         tune_interpreter()

@@ -63,7 +63,7 @@ class Resign(Command, frozen=True):
 
 
 class TakeWin(Command, frozen=True):
-    help = "win: take the win, now that the others have resigned."
+    help = "win: end the game, now that the others have resigned."
 
 
 class PlayOn(Command, frozen=True):

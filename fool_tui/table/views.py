@@ -93,6 +93,11 @@ class GameView(View, frozen=True, kw_only=True):
         return self.recording.header.dice == "manual"
 
     @property
+    def win_would_count(self) -> bool:
+        """It wouldn't if the others only backed out, before their first answers."""
+        return not all(seat.backed_out for seat in self.recording.result.seats if seat.resigned)
+
+    @property
     def time_left(self) -> float | None:
         if self.deadline is None or self.allowed is None:
             return None

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from threading import Event
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.color import ColorSystem
@@ -16,7 +15,7 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
 
-from engine import FoolError, History
+from engine import FoolError
 from fool_tui.storage.settings import CHOICES, Settings
 from fool_tui.table.pace import PACES, Pace
 from fool_tui.ui.input_app import InputApp
@@ -27,7 +26,6 @@ from fool_tui.ui.theme.sizes import HEIGHT_CLASSES, WIDTH_CLASSES
 from fool_tui.words.phrases import sentence
 
 if TYPE_CHECKING:  # the menu and replays start without the table
-    from engine.odds import Review
     from fool_tui.table.place import Place
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
@@ -92,12 +90,6 @@ class ThemedApp(InputApp):
     def when_free(self, widget: Widget, draw: Callable[[], None]) -> None:
         """Draw a frame that may wait while the app is `congested`."""
         draw()
-
-    def review(self, history: History, cancelled: Event) -> "Review | None":
-        """It is slow, so call it in a thread."""
-        from fool_tui.analysis.reviews import review_here
-
-        return review_here(history, cancelled)
 
     def apply_look(self) -> None:
         """Redraw after a change of `settings`, `depth` or `unicode`."""

@@ -13,6 +13,8 @@ from engine.outlook import (
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.phrases import either, percent, with_article
 
+BACKED_OUT = "Everyone else backed out before playing, so this is no win."
+
 
 def winning_throws(state: State, verb: str = "wins") -> str | None:
     """The throws with which the pending roll or arrow's die wins: "A 4 wins: 8%"."""

@@ -33,15 +33,18 @@ class Drawn(NamedTuple):
     sentence: Sentence
 
 
-def spread(history: History, seat: int) -> list[Drawn]:
-    """Three different cards in game order, if so many acted. It needs the odds, so use a thread."""
+def spread(history: History, seat: int, is_reader: bool = True) -> list[Drawn]:
+    """Three different cards in game order, if so many acted. It needs the odds, so use a thread.
+
+    The reader is called "you", and anyone else by name.
+    """
     greatest: dict[Card, Drawn] = {}
-    for drawn in sorted(_drawn(history, seat), key=lambda one: -abs(one.gain)):
+    for drawn in sorted(_drawn(history, seat, is_reader), key=lambda one: -abs(one.gain)):
         greatest.setdefault(drawn.card, drawn)
     return sorted(list(greatest.values())[:_SPREAD], key=lambda one: one.number)
 
 
-def _drawn(history: History, seat: int) -> Iterator[Drawn]:
+def _drawn(history: History, seat: int, is_reader: bool) -> Iterator[Drawn]:
     """The first card of each event, with all that came of it before the next throw or turn."""
     steps = history.steps
     for number, (_, after, happenings) in enumerate(steps):
@@ -53,20 +56,21 @@ def _drawn(history: History, seat: int) -> Iterator[Drawn]:
         if after.question and after.question.about == "player" and number < history.count:
             after, happenings = steps[number + 1].state, happenings + steps[number + 1].happenings
         turn = list(takewhile(lambda one: not isinstance(one, h.TurnBegan), happenings))
-        if deeds := _deeds(turn, seat):
+        if deeds := _deeds(turn, seat, is_reader):
             following = before._replace(turn=(before.turn + 1) % len(before.pawns))
             plain, real = if_standing(following, {lander: tile})[seat], estimate(after)[seat]
             words = f"In turn {before.turn_number}, {in_sentence(CARD_AT[tile])} {listed(deeds)}."
             if percent(plain) != percent(real):
-                words += f" It made your chance {percent(real)} instead of {percent(plain)}."
+                whose = "your" if is_reader else f"{{{seat}}}'s"
+                words += f" It made {whose} chance {percent(real)} instead of {percent(plain)}."
             yield Drawn(CARD_AT[tile], number, real - plain, Sentence("card", words, (lander,)))
 
 
-def _deeds(turn: list[h.Happening], seat: int) -> list[str]:
+def _deeds(turn: list[h.Happening], seat: int, is_reader: bool) -> list[str]:
     """What a card did. Of a crowd that it moved, only this seat and the lander are told."""
 
     def who(other: int) -> str:
-        return "you" if other == seat else f"{{{other}}}"
+        return "you" if is_reader and other == seat else f"{{{other}}}"
 
     lander, deeds = turn[0].seat, []
     journeys: dict[int, tuple[int, int]] = {}

@@ -42,6 +42,21 @@ def test_a_win_by_resignation_is_offered_and_recorded(fool):
     assert (verdict["winner"], verdict["by"]) == ("Bob", "resignation")
 
 
+@pytest.mark.parametrize(
+    ("typed", "offer"), [("", "1. win: end the game now."), ("\n", "1. win: take the win now.")]
+)
+def test_a_win_is_promised_only_if_it_would_count(fool, typed, offer):
+    run = fool("play", "--players", "Ann,Bob", "--seed", 1, typed=f"{typed}resign Ann\n")
+    assert offer in run.out.splitlines()
+
+
+def test_prose_ends_in_the_spread_and_offers_free_will_after_classic(fool):
+    game = "play", "--players", "Ann,Bob", "--dice", "manual", "--start", "Bob=81"
+    out = fool(*game, typed="3 4\n4 6\n4 5\n").out
+    assert "In turn 1, the Magician swapped Ann on 8 with Bob on 81. It made Ann's chance" in out
+    assert "try Free will: fool play --rule move=either" in out
+
+
 def test_a_game_that_everyone_resigned_from_is_not_resumed(fool):
     run = fool(
         "play",

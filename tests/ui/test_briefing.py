@@ -1,5 +1,8 @@
 """The screen says what matters: the ending, your own last move, and the story of a win."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from engine import Player, Setup
@@ -7,7 +10,7 @@ from fool_tui.table.updates import Changed, Notice, Said
 from fool_tui.ui.board import page
 from fool_tui.ui.game import briefing
 from fool_tui.ui.replay.practice import PracticeScreen
-from tests.support.app import TINY, TMUX, click_on, game_app, screen_text, until
+from tests.support.app import TINY, TMUX, app_with, click_on, game_app, screen_text, until
 from tests.support.games import setup_of
 
 SIZES = pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
@@ -76,12 +79,12 @@ async def test_chat_and_presence_work_nothing_out_again(monkeypatch):
 
 
 @SIZES
-async def test_a_win_shows_the_race_and_its_turning_point_above_the_chat(size):
+async def test_a_win_shows_its_spread_above_the_chat(size):
     app, place = game_app(setup_of(Ann=1, Bob=81), dice="manual")
     async with app.run_test(size=size) as pilot:
         await pilot.press(*"344645")  # the Magician swaps them, and Ann goes on to win
-        await until(pilot, "Turning point: turn 1 took Ann")
-        assert "Who led" in screen_text(app)
+        await until(pilot, "In turn 1, the Magician swapped Ann")
+        assert "─ Magician ─" in screen_text(app)
         place.publish(Said("Bob", "Well played"))
         await until(pilot, "Bob: Well played")
         await pilot.press("space", "enter")
@@ -89,11 +92,38 @@ async def test_a_win_shows_the_race_and_its_turning_point_above_the_chat(size):
         await pilot.press("escape")
         await until(pilot, "World")
         await pilot.press("enter")
-        await click_on(pilot, "Turning point")
+        await click_on(pilot, "In turn 1")
         await until(pilot, "Event 1/3")
         await pilot.press("escape")
         await until(pilot, "Rematch")
         assert "Try it again" not in screen_text(app)  # nobody had a choice
+
+
+async def test_the_ending_of_classic_leads_to_free_will():
+    app, _ = game_app(setup_of(Ann=81, Bob=1), dice="manual")
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("4", "5")
+        await click_on(pilot, "Try Free will")
+        await until(pilot, "► Free will")
+        await pilot.press("enter")
+        await until(pilot, "Bob, roll")
+        assert app.screen.game.history.setup.rules.move == "either"
+
+
+async def test_a_finished_daily_journey_opens_on_two_lines_to_copy(home, monkeypatch):
+    monkeypatch.setattr("fool_tui.table.daily.daily_number", lambda: 6)
+    shutil.copytree(Path(__file__).parents[1] / "released/daily-2.0", home / "games")
+    app = app_with()
+    async with app.run_test(size=TMUX) as pilot:
+        await click_on(pilot, "Daily journey")
+        await until(pilot, "Streak: 1 day.")
+        await pilot.press("c")
+        await until(pilot, lambda: app.clipboard)
+        first, second = app.clipboard.splitlines()
+        assert first == "Fool's Journey, daily 6: won in turn 37."
+        assert second in screen_text(app)
+        await pilot.press("y")
+        await until(pilot, lambda: isinstance(app.screen, PracticeScreen))
 
 
 async def test_a_game_with_choices_can_be_tried_again():

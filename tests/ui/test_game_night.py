@@ -15,8 +15,7 @@ from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster
 from fool_tui.ui.app import screen_for
 from fool_tui.ui.game import commands
-from fool_tui.ui.game.countdown import clock_face, next_change
-from fool_tui.ui.game.prompt import PromptView
+from fool_tui.ui.game.prompt import PromptView, clock_face, next_change
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.words.colours import colours_of
 from tests.support import waiting
@@ -214,12 +213,13 @@ async def test_resigning_asks_first_and_the_last_player_may_take_the_win():
         await pilot.press("enter")
         assert not place.view().recording.resigned
         await pilot.press("x", "2", "y")
-        await until(pilot, "Everyone else has resigned.")
+        await until(pilot, "Everyone else backed out")
+        assert "Take the win" not in screen_text(app)
         await pilot.press("1", "1", "space")
         assert place.view().history.count == 0
         await pilot.press("p")
         await until(pilot, "Ann, roll")
-        await click_on(pilot, "Take the win")
+        await click_on(pilot, "End the game")
         await until(pilot, "Ann wins by resignation (too early to count)")
         assert (place.view().recording.outcome, place.view().recording.winner) == (
             "resignation",
@@ -229,11 +229,19 @@ async def test_resigning_asks_first_and_the_last_player_may_take_the_win():
     assert app.farewell == ""
 
 
+async def test_a_resignation_after_playing_offers_a_win():
+    app, _ = at_home(setup_of(Ann=1, Bob=1))
+    async with app.run_test(size=TMUX) as pilot:
+        await pilot.press("1", "1", "x", "1", "y")
+        await click_on(pilot, "Take the win")
+        await until(pilot, "Score: Bob 1, Ann 0")
+
+
 async def test_a_game_that_everyone_resigns_from_is_over():
     app, _ = at_home(setup_of(Ann=1, Bob=1))
     async with app.run_test(size=TMUX) as pilot:
         await pilot.press("x", "1", "y", "x", "y")
-        await until(pilot, "Abandoned")
+        await until(pilot, "The journey ends: abandoned")
         await pilot.press("m")
         await until(pilot, "New game")
         assert "Continue" not in screen_text(app)

@@ -61,7 +61,7 @@ SCREENS = {
     "help": (game(Ann=1, Bob=1), "?", "The keys"),
     "palette": (game(Ann=1, Bob=1), ":", "Show or hide"),
     "save": (game(Ann=1, Bob=1), "s", "A name for the library"),
-    "victory": (game(Ann=81, Bob=30, Cy=55), "45", "Turning point"),
+    "victory": (game(Ann=1, Bob=81), "344645", "swapped Ann on 8"),
     "free will": (rematch, "26", "duel with Bob"),
     "ending": (game(Ann=68, Bob=83), "34", "Still outward"),
     "room": (room, "", "Waiting for Bob"),

@@ -9,6 +9,7 @@ from fool_tui.lan.peer.neighbours import Link, Neighbours
 from fool_tui.lan.peer.signer import Signer
 from fool_tui.table.chat import watcher_label
 from fool_tui.table.updates import Changed, Notice, Subscriber
+from fool_tui.words.phrases import counted
 
 # Shares normally arrive at once. After this many beats, the player whose share is late is named.
 _OVERDUE_BEATS = 3
@@ -95,8 +96,8 @@ class Notices:
         names = self._neighbours.names
         whom = "you" if self._signer.seat in seats else names(seats)
         self.once(
-            f"{names(signers)} went on without {whom} after event {events}, with a bot in each "
-            "empty seat. That is another game now, and your own file is kept as it is."
+            f"{names(signers)} went on without {whom} after {counted(events, 'move')}, with a bot "
+            "in each empty seat. That is another game now, and your own file is kept as it is."
         )
 
     def _tell_votes(self) -> None:

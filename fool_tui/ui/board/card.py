@@ -15,7 +15,7 @@ from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import card_effect, card_meaning, numeral, tile_effect, tile_title
 
-_GOAL = f"Race out to {LAST_TILE}, then come back and stop on {HOME_TILE} to win."
+GOAL = f"Race out to {LAST_TILE}, then come back and stop on {HOME_TILE} to win."
 _WIDEST = 40
 _ICON_COLUMNS, _ICON_LINES = 9, 3
 
@@ -59,7 +59,7 @@ class CardView(Painted):
             text = tile_effect(setup.board, setup.rules, tile)
             return card, title, text, [look.span(f" tile {tile}{chance} ")], frame
         if card is None:
-            return FOOL, "The journey", _GOAL, [], "road"
+            return FOOL, "The journey", GOAL, [], "road"
         if (seat := scene.card_seat) is None:
             return (
                 card,

@@ -6,6 +6,7 @@ Each dialog loads when it is first wanted.
 import asyncio
 import contextlib
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 from textual.worker import Worker
@@ -42,8 +43,11 @@ class GameCommands(TablePage):
 
     async def action_do(self, tag: str) -> None:
         """Give a command that needs no more than its name."""
+        await self._give(KINDS[tag]())
+
+    async def _give(self, command: c.Command) -> None:
         with self.app.reporting():
-            await self.do(KINDS[tag]())
+            await self.do(command)
 
     def action_hand_over(self) -> None:
         game = self.game
@@ -114,10 +118,13 @@ class GameCommands(TablePage):
 
         self.app.push_screen(PracticeScreen(self.game.recording, seats=self.game.claimed))
 
-    def action_rematch(self, change: bool = False) -> None:
+    def action_rematch(self, change: bool = False, move: str = "") -> None:
         self._is_impatient = bool(self._rematch and not self._rematch.is_finished)
         if self.app.screen is self and not self._is_impatient:
-            self._rematch = self.run_worker(self._ask_for_rematch(change))
+            self._rematch = self.run_worker(self._ask_for_rematch(change, move))
+
+    def action_free_will(self) -> None:
+        self.action_rematch(change=True, move="either")
 
     def action_menu(self) -> None:
         self.app.leave_all()
@@ -130,7 +137,7 @@ class GameCommands(TablePage):
             self.app.push_screen(ReplayScreen(recording, at=number, hints=self.game.hints))
 
     def leave(self) -> None:
-        from fool_tui.ui.widgets.dialogs import Confirm
+        from fool_tui.ui.widgets.dialogs import confirm
 
         game = self.game
         others = (seat for seat in range(len(game.names)) if seat not in game.claimed)
@@ -141,9 +148,7 @@ class GameCommands(TablePage):
         question = "The others will have to wait for you. Your seat is kept."
         if game.can(c.Resign):
             question += "\n\nTo give it up for good instead, cancel and press x."
-        self.app.push_screen(
-            Confirm("Leave", question), lambda yes: self.app.leave() if yes else None
-        )
+        confirm(self.app, "Leave", question, self.app.leave)
 
     def _about_a_seat(
         self,
@@ -154,32 +159,30 @@ class GameCommands(TablePage):
         command: Callable[[str], c.Command],
     ) -> None:
         """Ask whose seat, unless there is only one, and then ask to confirm."""
-        from fool_tui.ui.widgets.dialogs import Choose, Confirm
+        from fool_tui.ui.widgets.dialogs import Choose, confirm
 
         names = {seat: self.game.names[seat] for seat in sorted(seats)}
 
-        def confirm(seat: int | None) -> None:
-            async def agree(yes: bool | None) -> None:
-                if yes and seat is not None:
-                    with self.app.reporting():
-                        await self.do(command(names[seat]))
-
+        def ask(seat: int | None) -> None:
             if seat is not None:
-                self.app.push_screen(Confirm(verb, question.format(names[seat])), agree)
+                give = partial(self.call_later, self._give, command(names[seat]))
+                confirm(self.app, verb, question.format(names[seat]), give)
 
         if len(names) > 1:
-            self.app.push_screen(Choose(verb, whose, names), confirm)
+            self.app.push_screen(Choose(verb, whose, names), ask)
         else:
-            confirm(min(names, default=None))
+            ask(min(names, default=None))
 
-    async def _ask_for_rematch(self, change: bool) -> None:
+    async def _ask_for_rematch(self, change: bool, move: str) -> None:
         with self.app.reporting():
             following = await self.do(c.Rematch(change))
             if isinstance(following, Roster):
                 from fool_tui.ui.room.new_game import NewGameScreen
 
-                self.app.push_screen(NewGameScreen(rematch=following), self._go_to)
+                self.app.push_screen(NewGameScreen(move=move, rematch=following), self._go_to)
             elif isinstance(following, Place):
+                if move and following.view().can(c.Set):
+                    await following.do(c.Set(f"move={move}"))
                 if isinstance(following.view(), RoomView) and not change:
                     await self._wait_for_the_others(following)
                 if self in self.app.screen_stack:

@@ -13,7 +13,7 @@ EXPLAINED_KEYS = {"u": "take_back", "n": "go_on", "b": "hand_over", "x": "resign
 
 GAME_KEYS: list[BindingType] = [
     Binding("space", "roll", "Roll", False, tooltip="Throw the dice, or skip the animation"),
-    Binding("enter", "celebrate", "Result", tooltip="Show the story of the game again"),
+    Binding("enter", "celebrate", "Result", tooltip="Show the cards that shaped the game"),
     Binding("enter", "enter", show=False),
     # A system key is in the help, but not in the palette, where this one would pick blindly.
     Binding(
@@ -26,9 +26,7 @@ GAME_KEYS: list[BindingType] = [
     ),
     # With priority it takes effect before the next key is routed, however fast that comes.
     Binding("t", "say", "Chat", priority=True, tooltip="Say something to the table"),
-    Binding(
-        "w", "do('take_win')", "Take the win", tooltip="End the game, as the others have resigned"
-    ),
+    Binding("w", "do('take_win')", "End the game", tooltip="The others have resigned, so end it"),
     Binding("i", "share", "Link", tooltip="Show the code that lets a phone join"),
     Binding(
         "left", "point(-1, 0)", "Tiles", key_display="←→", tooltip="Point at a tile to read it"
@@ -39,10 +37,14 @@ GAME_KEYS: list[BindingType] = [
     Binding("u", "take_back", "Undo", tooltip="Take back the last throw or choice"),
     Binding("l,slash", "log", "Log", tooltip="Read and search the whole log"),
     QUIT,
-    Binding("v", "look_back", "Replay", False, tooltip="Look back through this game"),
+    Binding(
+        "v", "look_back", "Replay", False, tooltip="Look back through this game, with its chart"
+    ),
     # After the game, these outrank the keys of the same letters below.
     Binding("r", "rematch", "Rematch", False, tooltip="Play again with the same table"),
     Binding("e", "rematch(True)", "Change the game", False, tooltip="Change it, then play again"),
+    Binding("f", "free_will", "Free will", False, tooltip="Play again, and choose each move"),
+    Binding("c", "copy", "Copy", False, tooltip="Copy the two lines about a daily journey"),
     Binding("y", "practise", "Try it again", False, tooltip="Choose again where you went wrong"),
     Binding("a", "report", "Analysis", False, tooltip="Luck, mistakes and turning points"),
     Binding("m", "menu", "Leave", False, tooltip="Leave the table"),

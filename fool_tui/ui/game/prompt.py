@@ -1,6 +1,7 @@
 """The strip under the log: what to do now, and what to know before doing it."""
 
 from collections.abc import Callable, Mapping
+from math import ceil
 from typing import NamedTuple
 
 from rich.segment import Segment
@@ -11,12 +12,13 @@ from engine import Question, State
 from engine.cards import CARD_AT
 from engine.refusals import SIDES
 from engine.rules import steps_of
+from fool_tui.table.clock import GRACE
 from fool_tui.table.views import GameView
+from fool_tui.ui.board.card import GOAL
 from fool_tui.ui.board.dice import desk_height, small_dice
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.game.briefing import Briefing
-from fool_tui.ui.game.countdown import CLOCK_WIDTH, clock_row, next_change
 from fool_tui.ui.game.standing import audience, standing_lines, way_back
 from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, fit, shorten, spread, width_of, wrap
@@ -27,6 +29,8 @@ from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.tiles import short_name
 
+_MINUTE, _HOUR, _DAY = 60, 3600, 86_400
+_CLOCK_WIDTH = 6
 _MARGIN = 2
 _NAME = 12  # cells, at the least
 _LONGEST_ASK = 38
@@ -73,7 +77,8 @@ class PromptView(Painted):
         if self._ticker:
             self._ticker.stop()
         left = self._now.game.time_left if self._is_timed else None
-        self._ticker = self.set_timer(next_change(left), self._tick) if left else None
+        if left:
+            self._ticker = self.set_timer(next_change(left), self._tick)
 
     @property
     def _is_timed(self) -> bool:
@@ -94,9 +99,7 @@ class PromptView(Painted):
             for y, line in enumerate([*lines, *[[]] * (height - len(lines))])
         ]
         first, dice = int(not lines[0]), self._dice()
-        clock = (
-            clock_row(self.look, self._now.game, is_narrow(self.app.size)) if self._is_timed else []
-        )
+        clock = self._clock()
         if dice and width_of(rows[first]) + width_of([*dice, *clock]) + 1 < width:
             clock = [*dice, Segment(" " * bool(clock)), *clock]
         if clock:
@@ -120,6 +123,15 @@ class PromptView(Painted):
             self._lines, self._lines_for = self._all_lines(max(width - _MARGIN, 1)), wanted
         return self._lines
 
+    def _clock(self) -> Row:
+        """It is urgent in its last quarter, and in the few seconds after the others have voted."""
+        left, limit = self._now.game.time_left, self._now.game.recording.header.clock
+        if left is None or not self._is_timed:
+            return []
+        mark, role = ("!", "bad") if left <= (limit / 4 if limit else GRACE) else (" ", "plain")
+        margin = "" if is_narrow(self.app.size) else " "
+        return [self.look.span(f"{mark}{clock_face(left)}{margin}", role)]
+
     def _dice(self) -> Row:
         """Where the dice have no panel, they roll here."""
         scene = self._now.scene
@@ -141,7 +153,7 @@ class PromptView(Painted):
         if question.options:
             return self._choice(state, question, ask, width)
         lines = self._throw(question, ask, self._beside_clock(width)) + self._alerts(width)
-        lines += way_back(look, game, width)
+        lines += way_back(look, game, width) + self._opening(width)
         # Chat shows in the log, so the recap leaves that a line.
         lines += self._recap(width, max(self._most_lines - 1 - len(lines), 2))
         extras = (briefing.note or audience(game), "dim"), (self._in_reach(width), "mystic")
@@ -150,13 +162,21 @@ class PromptView(Painted):
                 lines.append([Phrase([look.span(words, role)])])
         return lines
 
+    def _opening(self, width: int) -> list[Line]:
+        """Before the first throw. A narrow screen has no card to show the goal on."""
+        words = [GOAL] if is_narrow(self.app.size) else []
+        if daily := self._now.game.recording.header.daily:
+            words.append(f"Daily journey {daily.number}: one try, with no hints or undo.")
+        phrases = (Phrase([self.look.span(each, "accent")]) for each in words)
+        return [] if self._now.scene.number else flow(phrases, width)
+
     @property
     def _most_lines(self) -> int:
         size = self.app.size
         return max(_MOST_LINES + 2 * is_narrow(size), size.height // 4)
 
     def _beside_clock(self, width: int) -> int:
-        return max(width - CLOCK_WIDTH * self._is_timed, 1)
+        return max(width - _CLOCK_WIDTH, 1) if self._is_timed else width
 
     def _who(self, seat: int, width: int) -> Segment:
         setup = self._now.scene.state.setup
@@ -238,6 +258,26 @@ class PromptView(Painted):
         while words and len(" · ".join(words)) > width:
             words.pop()
         return " · ".join(words)
+
+
+def clock_face(left: float) -> str:
+    """Such as 0:27, 59m, 23h or 3d. Only the last minutes count in seconds."""
+    unit = _unit(left)
+    count = ceil(left / unit)
+    if unit == 1:
+        return f"{count // _MINUTE}:{count % _MINUTE:02}"
+    return f"{count}{ {_MINUTE: 'm', _HOUR: 'h', _DAY: 'd'}[unit] }"
+
+
+def next_change(left: float) -> float:
+    """Seconds until the face reads differently, so that a long clock seldom wakes its screen."""
+    return left % _unit(left) or _unit(left)
+
+
+def _unit(left: float) -> int:
+    if left > 2 * _DAY:
+        return _DAY
+    return _HOUR if left > _HOUR else _MINUTE if left > 9 * _MINUTE else 1
 
 
 def _hang(label: Row, text: Row, indent: int, width: int, most: int) -> list[Row]:

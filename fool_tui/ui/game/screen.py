@@ -15,6 +15,7 @@ from fool_tui.table import commands as c
 from fool_tui.table import updates
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.place import Place
+from fool_tui.table.tasks import in_thread
 from fool_tui.table.views import GameView
 from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.chances import Hinted, request_hint
@@ -28,7 +29,7 @@ from fool_tui.ui.game.briefing import Briefing, brief
 from fool_tui.ui.game.commands import KINDS, GameCommands
 from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView, Situation
-from fool_tui.ui.game.standing import made_choices, seat_tags
+from fool_tui.ui.game.standing import made_choices, offers_free_will, seat_tags
 from fool_tui.ui.widgets.chat import chat_row
 from fool_tui.ui.widgets.page import KeyBar
 from fool_tui.words.phrases import sentence
@@ -57,7 +58,7 @@ class GameScreen(GameCommands):
         self._briefed_at, self._digit_at = 0.0, inf  # the second is for a key still to take effect
         self._hints: Mapping[str, float] = {}
         self._rung_for: State | None = None  # the last position to ring the bell
-        self._celebrated = self._is_put_off = False
+        self._celebrated = False
         self._patience: Timer | None = None  # until the others can go on without a player
 
     def compose(self) -> ComposeResult:
@@ -65,8 +66,6 @@ class GameScreen(GameCommands):
         self._prompt = PromptView(Situation(self.game, Scene(history.state)), self._lay_out)
         self.view = TableView(history, history.count, [self._prompt], [self._dice])
         self.view.board.followers.append(self._mark_option)
-        if series := self.game.recording.header.series:
-            self.view.players.series = series.number, series.score
         yield self.view
         yield self._keys
 
@@ -105,23 +104,18 @@ class GameScreen(GameCommands):
     def _post(self, update: updates.Update) -> None:
         self.call_later(self._take, update)
 
-    def _is_own(self, update: updates.Update) -> bool:
-        """Whether it is the outcome of a key here, which a busy server shows first."""
-        event = update.step.event if isinstance(update, updates.Appended) else None
-        return event is not None and event.seat in self.game.seats
-
     def _take(self, update: updates.Update) -> None:
         self.game = self.place.view()
         history = self.game.history
-        if self._is_put_off and not isinstance(update, updates.Appended):
-            self._play()  # the choice may never come, as when the seat's person is back
         match update:
             case updates.Appended():
                 if update.number in self.game.recording.timed_out:
                     self._answering.forget()  # a half-typed throw was for that question
                 # A burst of events is shown once, when its last arrives.
                 if update.number == history.count:
-                    self._play(urgent=self._is_own(update))
+                    event = update.step.event
+                    is_own = event is not None and event.seat in self.game.seats
+                    self._animator.play(history, history.count, self.app.pace, urgent=is_own)
             case updates.Rewound():
                 self._answering.forget()
                 self.view.story.rewind(update.number)
@@ -204,6 +198,10 @@ class GameScreen(GameCommands):
                 return game.hints and not self.is_over
             case "practise":
                 return self.is_over and made_choices(game)
+            case "free_will":
+                return self.is_over and offers_free_will(game)
+            case "copy":
+                return self.is_over and game.recording.header.daily is not None
             case "report" | "menu":
                 return self.is_over
             case "celebrate":
@@ -276,12 +274,19 @@ class GameScreen(GameCommands):
         self.look_back(here if number is None else number)
 
     def action_celebrate(self) -> None:
-        from fool_tui.ui.game.victory import VictoryView
+        from fool_tui.ui.game.ending import EndingView
 
         if self.is_over and not self.view.is_covered:
             self.view.board.point(None)
-            self.view.cover_board(VictoryView(self.game.recording.snapshot(), self.app.pace.beat))
+            self.view.cover_board(EndingView(self.game))
             self._keys.redraw()
+
+    async def action_copy(self) -> None:
+        from fool_tui.analysis.ending import ending_of
+
+        ending = await in_thread(ending_of, self.game.recording, self.game.claimed)
+        self.app.copy_to_clipboard("\n".join(ending.share))
+        self.notify("Copied, if your terminal allows it. If not, hold Shift and select the lines.")
 
     def action_uncover(self) -> None:
         self.view.cover_board(None)
@@ -384,20 +389,6 @@ class GameScreen(GameCommands):
 
     def _lay_out(self) -> None:
         self._prompt.refresh(layout=True)
-
-    def _play(self, urgent: bool = False) -> None:
-        self._is_put_off = self._can_wait_for_choice()
-        if not self._is_put_off:
-            history = self.game.history
-            self._animator.play(history, history.count, self.app.pace, urgent)
-
-    def _can_wait_for_choice(self) -> bool:
-        """A busy server shows a bot's throw together with the choice that follows it."""
-        game, step = self.game, self.game.history.steps[-1]
-        question = None if game.held or game.win_offered is not None else step.state.question
-        if not (question and question.options and step.event and step.event.seat == question.seat):
-            return False
-        return game.recording.bot_level(question.seat) is not None and self.app.congested()
 
     def _mark_option(self) -> None:
         self._prompt.mark(self._marked, self._answering.early_digit(self.game))

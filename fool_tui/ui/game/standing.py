@@ -7,9 +7,11 @@ from fool_tui.ui.board.players import score_row
 from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import shorten
 from fool_tui.ui.widgets.flow import Line, Phrase, flow, key, quiet_key
+from fool_tui.words.ending import BACKED_OUT
 from fool_tui.words.phrases import listed
 
 _NAME = 16
+_ROOMY = 54  # columns
 
 
 def standing_lines(look: Look, game: GameView, state: State, width: int, home: str) -> list[Line]:
@@ -32,8 +34,9 @@ def standing_lines(look: Look, game: GameView, state: State, width: int, home: s
         retry = key(look, "Space", "Try again, or save elsewhere", "roll")
         return says("The game can't be saved, so it is held.", "bad") + flow([retry], width)
     if game.can(c.PlayOn):
-        return says("Everyone else has resigned.", "good") + keys(
-            ("w", "Take the win", c.TakeWin, "do('take_win')"),
+        counts = game.win_would_count
+        return says("Everyone else has resigned." if counts else BACKED_OUT, "good") + keys(
+            ("w", "Take the win" if counts else "End the game", c.TakeWin, "do('take_win')"),
             ("p", "Play on", c.PlayOn, "do('play_on')"),
         )
     if lines := way_back(look, game, width):
@@ -47,7 +50,7 @@ def standing_lines(look: Look, game: GameView, state: State, width: int, home: s
         )
     seat, verb = state.question.seat, "choose" if state.question.options else "throw"
     if (last := game.win_offered) is not None:
-        seat, verb = last, "take the win or play on"
+        seat, verb = last, "end the game or play on"
     row = [look.span("Waiting for ", "dim"), look.span(names[seat], name_role(state.setup, seat))]
     lines = flow([Phrase([*row, look.span(f" to {verb}…", "dim")])], width)
     if seat not in game.seats and game.time_left is None and game.can(c.GoOn):
@@ -89,24 +92,33 @@ def made_choices(game: GameView) -> bool:
     return any(isinstance(e, Choice) and e.seat in game.claimed for e in game.history.events)
 
 
+def offers_free_will(game: GameView) -> bool:
+    return bool(game.claimed) and game.can(c.Rematch) and not game.recording.result.free_will
+
+
 def _ending(look: Look, game: GameView, width: int, home: str) -> list[Line]:
     recording, again = game.recording, game.can(c.Rematch)
-    plays = bool(game.claimed or game.links) or not game.shared
-    offered = [("r", "Rematch" if plays else "Next game", "rematch")] if again else []
-    if again and plays:
-        offered.append(("e", "Change the game", "rematch(True)"))
-    if made_choices(game):
-        offered.append(("y", "Try it again", "practise"))
+    plays, daily = bool(game.claimed or game.links) or not game.shared, recording.header.daily
+    free_will, practise = "Try Free will", "Try it again"
+    if width >= _ROOMY:
+        free_will, practise = f"{free_will}: you choose each move", f"{practise}: your mistakes"
+    offered = [
+        ("c", "Copy to share", "copy", daily),
+        ("r", "Rematch" if plays else "Next game", "rematch", again),
+        ("f", free_will, "free_will", offers_free_will(game)),
+        ("y", "Try it again", "practise", made_choices(game)),
+    ]
     lesser = [
-        ("a", "Analysis", "report"),
-        ("v", "Replay", "look_back"),
-        ("m", home, "menu"),
+        ("e", "Change the game", "rematch(True)", again and plays),
+        ("a", "Analysis", "report", True),
+        ("v", "Chart", "look_back", True),
+        ("m", home, "menu", True),
     ]
     series = recording.header.series
     label = f"After game {series.number}:" if series else "Score:"
     score = score_row(look, label, recording.header.setup.players, recording.score, width)
     return [
-        [Phrase(score)],
-        *flow([key(look, *each) for each in offered], width),
-        *flow([quiet_key(look, *each) for each in lesser], width),
+        [Phrase([look.span("There is a new journey tomorrow.", "dim")] if daily else score)],
+        *flow([key(look, k, what, do) for k, what, do, is_open in offered if is_open], width),
+        *flow([quiet_key(look, k, what, do) for k, what, do, is_open in lesser if is_open], width),
     ]

@@ -21,7 +21,7 @@ from fool_tui.ui.board.players import score_row
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.chat import ChatView
-from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.dialogs import Ask, confirm
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, KeyBar, Page, sheet
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.text_box import TextBox
@@ -95,8 +95,7 @@ class RoomScreen(Page[None]):
         elif isinstance(update, Stopped):
             self.notify(sentence(update.text), severity="error", timeout=15)
             self._chat.add(Notice(sentence(update.text)))
-            self._leaving = True
-            self._show()
+            self._leave()
         else:
             self._show()
 
@@ -167,12 +166,11 @@ class RoomScreen(Page[None]):
             super().action_back()
         elif self.app.screen is self:
             question = f"{listed(others)} came to play with you. Leave the table?"
-            self.app.push_screen(Confirm("Leave", question), self._leave)
+            confirm(self.app, "Leave", question, self._leave)
 
-    def _leave(self, yes: bool | None) -> None:
-        if yes:
-            self._leaving = True
-            self._show()
+    def _leave(self) -> None:
+        self._leaving = True
+        self._show()
 
     async def _set_me(self) -> None:
         if (me := self.room.me) and self.room.can(c.Rename):

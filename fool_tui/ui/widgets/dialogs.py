@@ -133,8 +133,12 @@ class Ask(Dialog[str]):
             self.finish(self._box.value)
 
 
-def confirm(app: ThemedApp, verb: str, question: str, then: Callable[[], None]) -> None:
-    app.push_screen(Confirm(verb, question), lambda yes: then() if yes else None)
+def confirm(app: ThemedApp, verb: str, question: str, then: Callable[[], object]) -> None:
+    def closed(yes: bool | None) -> None:
+        if yes:
+            then()
+
+    app.push_screen(Confirm(verb, question), closed)
 
 
 def ask_for(

@@ -1,0 +1,111 @@
+"""A finished game's spread of cards. It covers only the board, so the chat stays in view."""
+
+from random import Random
+
+from textual.geometry import Region
+
+from fool_tui.analysis.ending import Ending, ending_of
+from fool_tui.table.tasks import in_thread
+from fool_tui.table.views import GameView
+from fool_tui.ui.board.card import framed
+from fool_tui.ui.board.log import sentence_row
+from fool_tui.ui.theme.look import NAME_ROLES, card_role, name_role
+from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, miniature, picture
+from fool_tui.ui.theme.rows import Row, centre, shorten, width_of, wrap
+from fool_tui.ui.widgets.painted import Painted
+from fool_tui.words.colours import colours_of
+from fool_tui.words.spread import Drawn
+from fool_tui.words.tiles import card_meaning, numeral, short_name
+
+_TWINKLES = 8
+_NAME = 12
+_ICON_HEIGHT = 3
+_WIDEST_TEXT = 100
+
+
+class EndingView(Painted):
+    def __init__(self, game: GameView) -> None:
+        super().__init__()
+        self._recording, self._seats = game.recording.snapshot(), game.claimed
+        self._setup, self._twinkle = self._recording.header.setup, 0
+        self.ending = Ending()  # until it has been worked out
+
+    def on_mount(self) -> None:
+        beat = self.app.pace.beat
+        if beat and self._recording.result.credited and not self.app.congested():
+            self.set_interval(beat / 2, self._sparkle, repeat=_TWINKLES)
+        self.run_worker(self._read_the_cards())
+
+    async def _read_the_cards(self) -> None:
+        self.ending = await in_thread(ending_of, self._recording, self._seats)
+        self.redraw()
+
+    def _sparkle(self) -> None:
+        self._twinkle += 1
+        self.redraw()
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        """The words come first, and the pictures are as large as they leave room for."""
+        look, cards, inner = self.look, self.ending.cards, min(width - 2, _WIDEST_TEXT)
+        share = [
+            row for line in self.ending.share for row in wrap([look.span(line, "good")], inner)
+        ]
+        told = [self._told(drawn, inner) for drawn in cards]
+        room = height - 1 - len(share) - sum(map(len, told))
+        column = min(width // 3, 2 * PICTURE_WIDTH + 6)
+        drawn_cards = [self._card(drawn, column, room) for drawn in cards]
+        pictures = [
+            [part for row in line for part in row] for line in zip(*drawn_cards, strict=True)
+        ]
+        gap: list[Row] = [[]] if room - len(pictures) > len(cards) + 2 else []
+        rows = [*gap, self._title(width), *share, *gap]
+        left = (width - column * len(cards)) // 2
+        for place, drawn in enumerate(cards):
+            spot = Region(left + place * column, len(rows), column, len(pictures))
+            self.hot_spots.append((spot, f"look_back({drawn.number})"))
+        rows += pictures
+        for drawn, lines in zip(cards, told, strict=True):
+            rows += gap
+            spot = Region(0, len(rows), width, len(lines))
+            self.hot_spots.append((spot, f"look_back({drawn.number})"))
+            rows += lines
+        return [centre(row, width) for row in rows]
+
+    def _title(self, width: int) -> Row:
+        look, rng, result = self.look, Random(self._twinkle), self._recording.result
+        if result.winning_seat is None or not result.credited:
+            return [look.span(f"The journey ends: {result.ending}", "accent")]
+        name = self._setup.names[result.winning_seat]
+        before, after = " The journey ends: ", f"{result.ending.removeprefix(name)}! "
+        name = shorten(name, max(width - len(before + after), _NAME))
+        named = look.span(name, name_role(self._setup, result.winning_seat))
+        title = [look.span(before, "accent"), named, look.span(after, "accent")]
+
+        def confetti() -> Row:
+            sparks = rng.choices(("✦  ", " ✦ ", " · ", "  ·"), k=(width - width_of(title)) // 6)
+            return [look.span(spark, f"name{rng.randrange(5)}") for spark in sparks]
+
+        return [*confetti(), *title, *confetti()]
+
+    def _card(self, drawn: Drawn, width: int, height: int) -> list[Row]:
+        look, card = self.look, drawn.card
+        scale = min((width - 2) // PICTURE_WIDTH, (height - 2) // PICTURE_HEIGHT, 2)
+        inner = max(scale, 1) * PICTURE_WIDTH if width > PICTURE_WIDTH + 1 else width - 2
+        if scale > 0:
+            art = picture(card, look, scale)
+        elif height - 2 >= _ICON_HEIGHT:
+            art = miniature(card, look, inner, _ICON_HEIGHT)
+        else:
+            return []
+        heading, foot = (f" {words} " for words in (numeral(card), short_name(card)))
+        frame = NAME_ROLES[card_role(card)]
+        return framed(
+            look, [look.span(heading, "dim")], art, [look.span(foot, frame)], frame, inner, width
+        )
+
+    def _told(self, drawn: Drawn, width: int) -> list[Row]:
+        """What the card did and, on a wide screen, what it means."""
+        look, names = self.look, [shorten(name, _NAME) for name in self._setup.names]
+        row = sentence_row(look, drawn.sentence, names, colours_of(self._setup.players), "text")
+        meaning = [look.span(f"{drawn.card.name}: {card_meaning(drawn.card)}", "mystic")]
+        return [meaning, *wrap(row, width)] if width == _WIDEST_TEXT else wrap(row, width)
