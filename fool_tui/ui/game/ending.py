@@ -11,7 +11,7 @@ from fool_tui.ui.board.card import framed
 from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.theme.look import NAME_ROLES, card_role, name_role
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, miniature, picture
-from fool_tui.ui.theme.rows import Row, centre, shorten, width_of, wrap
+from fool_tui.ui.theme.rows import Row, centre, fit, shorten, width_of, wrap
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
 from fool_tui.words.spread import Drawn
@@ -20,7 +20,7 @@ from fool_tui.words.tiles import card_meaning, numeral, short_name
 _TWINKLES = 8
 _NAME = 12
 _ICON_HEIGHT = 3
-_WIDEST_TEXT = 100
+_WIDEST_TEXT = 104
 
 
 class EndingView(Painted):
@@ -46,7 +46,7 @@ class EndingView(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         """The words come first, and the pictures are as large as they leave room for."""
-        look, cards, inner = self.look, self.ending.cards, min(width - 2, _WIDEST_TEXT)
+        look, cards, inner = self.look, self.ending.cards, min(width - 1, _WIDEST_TEXT)
         share = [
             row for line in self.ending.share for row in wrap([look.span(line, "good")], inner)
         ]
@@ -90,13 +90,11 @@ class EndingView(Painted):
     def _card(self, drawn: Drawn, width: int, height: int) -> list[Row]:
         look, card = self.look, drawn.card
         scale = min((width - 2) // PICTURE_WIDTH, (height - 2) // PICTURE_HEIGHT, 2)
-        inner = max(scale, 1) * PICTURE_WIDTH if width > PICTURE_WIDTH + 1 else width - 2
-        if scale > 0:
-            art = picture(card, look, scale)
-        elif height - 2 >= _ICON_HEIGHT:
-            art = miniature(card, look, inner, _ICON_HEIGHT)
-        else:
+        inner = min(max(scale, 1) * PICTURE_WIDTH, width - 2)
+        if height - 2 < _ICON_HEIGHT:
             return []
+        lines = PICTURE_HEIGHT if height - 2 >= PICTURE_HEIGHT else _ICON_HEIGHT
+        art = picture(card, look, scale) if scale else miniature(card, look, inner, lines)
         heading, foot = (f" {words} " for words in (numeral(card), short_name(card)))
         frame = NAME_ROLES[card_role(card)]
         return framed(
@@ -106,6 +104,9 @@ class EndingView(Painted):
     def _told(self, drawn: Drawn, width: int) -> list[Row]:
         """What the card did and, on a wide screen, what it means."""
         look, names = self.look, [shorten(name, _NAME) for name in self._setup.names]
-        row = sentence_row(look, drawn.sentence, names, colours_of(self._setup.players), "text")
-        meaning = [look.span(f"{drawn.card.name}: {card_meaning(drawn.card)}", "mystic")]
-        return [meaning, *wrap(row, width)] if width == _WIDEST_TEXT else wrap(row, width)
+        row = sentence_row(look, drawn.sentence, names, colours_of(self._setup.players), "page")
+        rows = wrap(row, width - 1)
+        if width == _WIDEST_TEXT:
+            rows.insert(0, [look.span(f"{drawn.card.name}. {card_meaning(drawn.card)}", "mystic")])
+        bar = look.span("▌", NAME_ROLES[card_role(drawn.card)])
+        return [fit([bar, *each], width) for each in rows]

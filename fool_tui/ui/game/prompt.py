@@ -255,9 +255,9 @@ class PromptView(Painted):
         """The cards that the throw may land on, since the board hasn't room for every chance."""
         reach = self._now.briefing.reach
         words = [f"{short_name(CARD_AT[t])} {p:.0%}" for t, p in reach.items() if t in CARD_AT]
-        while words and len(" · ".join(words)) > width:
+        while len(line := f"In reach: {' · '.join(words)}") > width and words:
             words.pop()
-        return " · ".join(words)
+        return line if words else ""
 
 
 def clock_face(left: float) -> str:

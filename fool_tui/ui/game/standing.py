@@ -106,7 +106,7 @@ def _ending(look: Look, game: GameView, width: int, home: str) -> list[Line]:
         ("c", "Copy to share", "copy", daily),
         ("r", "Rematch" if plays else "Next game", "rematch", again),
         ("f", free_will, "free_will", offers_free_will(game)),
-        ("y", "Try it again", "practise", made_choices(game)),
+        ("y", practise, "practise", made_choices(game)),
     ]
     lesser = [
         ("e", "Change the game", "rematch(True)", again and plays),
