@@ -84,7 +84,7 @@ async def test_a_win_shows_its_spread_above_the_chat(size):
     async with app.run_test(size=size) as pilot:
         await pilot.press(*"344645")  # the Magician swaps them, and Ann goes on to win
         await until(pilot, "In turn 1, the Magician swapped Ann")
-        assert "─ Magician ─" in screen_text(app)
+        assert ("─ Magician ─" in screen_text(app)) == (size != TINY)  # there, words alone fit
         place.publish(Said("Bob", "Well played"))
         await until(pilot, "Bob: Well played")
         await pilot.press("space", "enter")

@@ -234,14 +234,14 @@ async def test_a_resignation_after_playing_offers_a_win():
     async with app.run_test(size=TMUX) as pilot:
         await pilot.press("1", "1", "x", "1", "y")
         await click_on(pilot, "Take the win")
-        await until(pilot, "Score: Bob 1, Ann 0")
+        await until(pilot, "Score: Ann 0, Bob 1")
 
 
 async def test_a_game_that_everyone_resigns_from_is_over():
     app, _ = at_home(setup_of(Ann=1, Bob=1))
     async with app.run_test(size=TMUX) as pilot:
         await pilot.press("x", "1", "y", "x", "y")
-        await until(pilot, "The journey ends: abandoned")
+        await until(pilot, "Abandoned")
         await pilot.press("m")
         await until(pilot, "New game")
         assert "Continue" not in screen_text(app)
@@ -315,15 +315,16 @@ async def test_a_network_rematch_keeps_the_chat_and_begins_when_all_have_come(sh
 
 
 @pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
-async def test_a_lan_game_ends_with_what_is_proven(monkeypatch, size):
+async def test_a_lan_game_ends_a_key_away_from_what_is_proven(monkeypatch, size):
     venue = Peers(monkeypatch)
     try:
         ann, bob = await venue.open("Ann", "Bob", board="quick")
         await play([ann, bob])
         app, proof = app_at(ann), proof_of(bob.view().recording)
         async with app.run_test(size=size) as pilot:
-            await until(pilot, "Dice and signatures verified.")
+            await click_on(pilot, "Chart")
+            await until(pilot, proof.last_hash[:16])
             assert proof.game_id in screen_text(app)
-            assert proof.last_hash[:16] in screen_text(app)
+            assert "verified" in screen_text(app)
     finally:
         await venue.close()

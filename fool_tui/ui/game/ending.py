@@ -74,10 +74,11 @@ class EndingView(Painted):
     def _title(self, width: int) -> Row:
         look, rng, result = self.look, Random(self._twinkle), self._recording.result
         if result.winning_seat is None or not result.credited:
-            return [look.span(f"The journey ends: {result.ending}", "accent")]
+            return [look.span(result.headline, "accent")]
         name = self._setup.names[result.winning_seat]
         before, after = " The journey ends: ", f"{result.ending.removeprefix(name)}! "
-        name = shorten(name, max(width - len(before + after), _NAME))
+        if len(before + name + after) > width:
+            before, name = " ", shorten(name, width - len(after) - 1)
         named = look.span(name, name_role(self._setup, result.winning_seat))
         title = [look.span(before, "accent"), named, look.span(after, "accent")]
 
