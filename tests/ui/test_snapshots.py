@@ -61,7 +61,7 @@ SCREENS = {
     "help": (game(Ann=1, Bob=1), "?", "The keys"),
     "palette": (game(Ann=1, Bob=1), ":", "Show or hide"),
     "save": (game(Ann=1, Bob=1), "s", "A name for the library"),
-    "victory": (game(Ann=1, Bob=81), "344645", "swapped Ann on 8"),
+    "victory": (game(Ann=1, Bob=81), "344645", "Magician swapped Ann"),
     "free will": (rematch, "26", "duel with Bob"),
     "ending": (game(Ann=68, Bob=83), "34", "Still outward"),
     "room": (room, "", "Waiting for Bob"),
