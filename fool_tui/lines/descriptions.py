@@ -8,11 +8,10 @@ from engine.refusals import pending
 from engine.standings import standings
 from fool_tui.table.clock import in_words
 from fool_tui.table.views import GameView, RoomView
-from fool_tui.words.claims import claim_words
 from fool_tui.words.duels import duel_is_unusual, duel_note
 from fool_tui.words.ending import not_home_yet, threats, winning_throws
 from fool_tui.words.phrases import listed
-from fool_tui.words.tiles import tile_effect, tile_title
+from fool_tui.words.tiles import CARD_WORDS, tile_effect, tile_title
 
 
 def pawn_place(pawn: Pawn) -> str:
@@ -25,7 +24,7 @@ def whereabouts(state: State) -> list[str]:
     for seat in standings(state):
         pawn = state.pawns[seat]
         shield = ", with a shield" if pawn.shield else ""
-        owed = f" {claim_words(pawn.owed).status}" if pawn.owed else ""
+        owed = f" {CARD_WORDS[pawn.owed].owed_status}" if pawn.owed else ""
         lines.append(f"{state.setup.names[seat]} is {pawn_place(pawn)}{shield}.{owed}")
     return lines
 

@@ -9,8 +9,7 @@ from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
 from engine.happenings import LANDING_CAUSES
 from engine.rules import steps_of
-from fool_tui.words.claims import claim_words
-from fool_tui.words.tiles import in_sentence
+from fool_tui.words.tiles import CARD_WORDS, in_sentence
 
 Tone = Literal["turn", "throw", "move", "card", "duel", "note", "win"]
 
@@ -126,7 +125,7 @@ def tell(happening: h.Happening, step: Step) -> Sentence | None:
         case h.ShieldSpent(cause=cause):
             return Sentence("note", f"{who}'s shield cancels {_cause(cause)}.", (seat,))
         case h.Owed(card=card):
-            return Sentence("note", claim_words(card).gained.format(who), (seat,))
+            return Sentence("note", CARD_WORDS[card].owed_gained.format(who), (seat,))
         case h.TurnSkipped(cause=cause):
             return Sentence("note", f"{who} sits out for {in_sentence(cause)}.", (seat,))
         case h.DuelBegan(rival=rival, tile=tile):

@@ -6,16 +6,10 @@ from typing import assert_never
 
 from engine import Choice, Question, State, apply, cards
 from engine import happenings as h
-from engine.cards import CARD_AT
+from engine.cards import CARD_AT, Card
 from engine.refusals import pending
-from fool_tui.words.claims import claim_words
-from fool_tui.words.tiles import in_sentence, tile_title
+from fool_tui.words.tiles import CARD_WORDS, in_sentence, tile_title
 
-# These move every other pawn alike, which is too much to list.
-_CROWD_MOVES: dict[h.Cause, str] = {
-    cards.EMPRESS: "the others go 1 forward",
-    cards.SUN: "the others go 1 back",
-}
 _NEXT = {"roll": "roll again", "arrow": "throw one die", "player": "choose a player"}
 _THEN = "\0"  # follows a tile's name; no player's name can hold it
 
@@ -56,8 +50,8 @@ def _pieces(state: State, happening: h.Happening) -> Iterator[str]:
                 yield f"to {end}"
             elif mine:
                 yield f"{'back' if end < start else 'on'} to {end}"
-            elif cause in _CROWD_MOVES and len(names) > 2:
-                yield _CROWD_MOVES[cause]
+            elif isinstance(cause, Card) and CARD_WORDS[cause].crowd and len(names) > 2:
+                yield CARD_WORDS[cause].crowd
             else:
                 yield f"{names[happening.seat]} to {end}"
         case h.Swapped(other=other, tile=tile):
@@ -78,7 +72,7 @@ def _pieces(state: State, happening: h.Happening) -> Iterator[str]:
         case h.ShieldSpent():
             yield "your shield is spent" if mine else f"{names[happening.seat]}'s shield is spent"
         case h.Owed(card=card):
-            yield claim_words(card).ahead
+            yield CARD_WORDS[card].owed_ahead
         case h.DuelBegan(rival=rival):
             yield f"duel with {names[rival]}"
         case h.Won():

@@ -2,19 +2,11 @@
 
 from typing import assert_never
 
-from engine import Pawn, Question, State, cards
+from engine import Pawn, Question, State
 from engine.refusals import pending
 from engine.rules import steps_of
-from fool_tui.words.claims import claim_words
 from fool_tui.words.duels import duel_prompt
-from fool_tui.words.tiles import in_sentence
-
-_WHOM = {
-    cards.MAGICIAN: "swap tiles with whom?",
-    cards.EMPEROR: "who goes 2 back?",
-    cards.LOVERS: "who goes 2 forward with you?",
-    cards.MOON: "who goes 3 back?",
-}
+from fool_tui.words.tiles import CARD_WORDS, in_sentence
 
 
 def prompt(state: State) -> str:
@@ -34,7 +26,7 @@ def prompt(state: State) -> str:
             return "move by one die, or by both?"
         case "player":
             assert question.card
-            return _WHOM[question.card]
+            return CARD_WORDS[question.card].whom
         case "halving":
             return f"take your {question.held} in full, or halve it?"
         case "direction":
@@ -54,5 +46,5 @@ def pawn_status(pawn: Pawn) -> list[str]:
     if pawn.shield:
         status.append("shield")
     if pawn.owed:
-        status.append(claim_words(pawn.owed).label)
+        status.append(CARD_WORDS[pawn.owed].owed_label)
     return status

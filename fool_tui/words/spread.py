@@ -4,26 +4,15 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from engine import History, cards
+from engine import History
 from engine import happenings as h
 from engine.cards import CARD_AT, Card
 from engine.odds.chances import estimate, if_standing
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.phrases import listed, percent
-from fool_tui.words.tiles import in_sentence
+from fool_tui.words.tiles import CARD_WORDS, in_sentence
 
 _SPREAD = 3
-# What a card does besides moving pawns, with {} for the player who met it.
-_DEEDS = {
-    cards.FOOL: "gave {} another roll",
-    cards.HIGH_PRIESTESS: "cost {} a turn",
-    cards.STRENGTH: "gave {} a shield",
-    cards.HERMIT: "slowed {} to a walk",
-    cards.WHEEL: "gave {} another roll",
-    cards.HANGED_MAN: "gave {} another roll",
-    cards.TEMPERANCE: "let {} halve a roll",
-    cards.DEVIL: "put {} in a rival's hands",
-}
 
 
 class Drawn(NamedTuple):
@@ -82,8 +71,9 @@ def _deeds(turn: list[h.Happening], seat: int, is_reader: bool) -> list[str]:
                 deeds.append(f"swapped {who(lander)} on {start} with {who(other)} on {tile}")
             case h.Moved(seat=mover, start=start, end=end):
                 journeys[mover] = journeys.get(mover, (start, end))[0], end
-            case h.TileActed(tile=tile) if tile in CARD_AT and CARD_AT[tile] in _DEEDS:
-                deeds.append(_DEEDS[CARD_AT[tile]].format(who(lander)))
+            case h.TileActed(tile=tile) if tile in CARD_AT:
+                if deed := CARD_WORDS[CARD_AT[tile]].deed:
+                    deeds.append(deed.format(who(lander)))
     moves = [
         f"took {who(mover)} from {start} to {end}"
         for mover, (start, end) in journeys.items()

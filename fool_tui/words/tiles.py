@@ -1,64 +1,43 @@
 """What each tile does, in a sentence."""
 
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import tomli
+
 from engine import Board, HouseRules, cards
 from engine.board import FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
 from engine.house_rules import HOUSE_RULES
 
-_EFFECTS = {
-    cards.FOOL: "Throw the dice once more.",
-    cards.MAGICIAN: "Swap tiles with a player of your choice.",
-    cards.HIGH_PRIESTESS: "You sit out your next turn.",
-    cards.EMPRESS: "Every pawn goes 1 forward.",
-    cards.EMPEROR: "Send a player of your choice 2 back.",
-    cards.HIEROPHANT: "The last card, footstep or arrow acts again, for you.",
-    cards.LOVERS: "You and a player of your choice go 2 forward.",
-    cards.CHARIOT: "Ride 3 more tiles forward.",
-    cards.STRENGTH: "Gain a shield that cancels one penalty.",
-    cards.HERMIT: "Next turn, walk 2 forward instead of rolling.",
-    cards.WHEEL: "Spin on: throw the dice once more.",
-    cards.JUSTICE: "Swap tiles with whoever plays after you.",
-    cards.HANGED_MAN: "Slip 3 back, then throw once more.",
-    cards.DEATH: "Start over from tile 1.",
-    cards.TEMPERANCE: "Next turn, take your roll in full or halved.",
-    cards.DEVIL: "Next turn, the player after you picks your roll's way.",
-    cards.TOWER: "Fall 5 tiles back.",
-    cards.STAR: "Glide to the next free plain tile.",
-    cards.MOON: "Send a player 3 back; then all others drift 1 toward 72.",
-    cards.SUN: "Everyone but you goes 1 back.",
-    cards.JUDGEMENT: "Go forward by your last throw once more.",
-    cards.WORLD: "Going out, leap to 86. Coming home, stop here to win.",
-}
-# What each card has long stood for, to those who read them.
-_MEANINGS = {
-    cards.FOOL: "A light heart at the start of the road.",
-    cards.MAGICIAN: "Skill and will that make things happen.",
-    cards.HIGH_PRIESTESS: "What you know only by keeping still.",
-    cards.EMPRESS: "Plenty, and care for all that grows.",
-    cards.EMPEROR: "Order, and the power to keep it.",
-    cards.HIEROPHANT: "Custom, handed down and followed.",
-    cards.LOVERS: "A bond, and the choice that makes it.",
-    cards.CHARIOT: "Victory for a firm hand on the reins.",
-    cards.STRENGTH: "Courage that tames by gentleness.",
-    cards.HERMIT: "A slow search, alone, by a small light.",
-    cards.WHEEL: "Luck turns, and nobody stays on top.",
-    cards.JUSTICE: "Each deed is weighed, and repaid.",
-    cards.HANGED_MAN: "Let go, and see it the other way up.",
-    cards.DEATH: "One thing ends so another can begin.",
-    cards.TEMPERANCE: "Patience, and the right measure.",
-    cards.DEVIL: "A craving that has become a chain.",
-    cards.TOWER: "What was built on pride falls at a stroke.",
-    cards.STAR: "Hope, when the storm has passed.",
-    cards.MOON: "Dreams and fears in a doubtful light.",
-    cards.SUN: "Joy, with nothing to hide.",
-    cards.JUDGEMENT: "A call to rise and answer for the past.",
-    cards.WORLD: "The circle closed, the journey whole.",
-}
+Omen = Literal["help", "harm", "twist", "death"]
+
+
+class CardWords(NamedTuple):
+    """A card's entry in `cards.toml`. In a sentence, {} stands for the player."""
+
+    effect: str
+    meaning: str  # what it has long stood for, to those who read the cards
+    omen: Omen  # what it bodes for whoever lands on it
+    fine_print: str = ""  # for the rules
+    whom: str = ""  # its question, if it acts on a chosen player
+    crowd: str = ""  # if it moves every other pawn alike, which is too much to list
+    deed: str = ""  # what it did besides moving pawns, looking back
+    # The rest are for a card that is owed to the player's next turn.
+    owed_label: str = ""  # a word or two beside the pawn
+    owed_status: str = ""  # the same as a sentence
+    owed_ahead: str = ""  # what an option that lands on the card would bring
+    owed_gained: str = ""  # the narrator's sentence
+
+
+_ENTRIES = tomli.loads(Path(__file__).with_name("cards.toml").read_text(encoding="ascii"))
+CARD_WORDS = {card: CardWords(**_ENTRIES[card.name]) for card in cards.ARCANA}
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
 
 def numeral(card: Card) -> str:
-    return "X" * (card.number // 10) + _ONES[card.number % 10] or "0"
+    tens, ones = divmod(card.number, 10)
+    return "X" * tens + _ONES[ones] if card.number else "0"
 
 
 def short_name(card: Card) -> str:
@@ -81,12 +60,12 @@ def tile_in_sentence(board: Board, tile: int) -> str:
 
 def card_effect(card: Card, rules: HouseRules) -> str:
     if card in cards.SWAPS and (rules.move, rules.swap) == ("either", "both"):
-        return f"{_EFFECTS[card]} Sleeps if you took one die."
-    return _EFFECTS[card]
+        return f"{CARD_WORDS[card].effect} Sleeps if you took one die."
+    return CARD_WORDS[card].effect
 
 
 def card_meaning(card: Card) -> str:
-    return _MEANINGS[card]
+    return CARD_WORDS[card].meaning
 
 
 def card_text(card: Card, rules: HouseRules) -> str:

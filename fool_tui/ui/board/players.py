@@ -14,9 +14,9 @@ from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import Row, shorten, spread, width_of
 from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.claims import claim_words
 from fool_tui.words.colours import colours_of
 from fool_tui.words.ending import goal
+from fool_tui.words.tiles import CARD_WORDS
 
 _NARROWEST = 16  # columns for one player of a narrow screen's strip
 _SHORTEST_NAME = 6
@@ -108,7 +108,7 @@ class PlayersView(Painted):
         pawn, look = self.state.pawns[seat], self.look
         row = [look.span(f" {SHIELD}", "good")] if pawn.shield else []
         if pawn.owed:
-            label = claim_words(pawn.owed).label.removeprefix("may ")
+            label = CARD_WORDS[pawn.owed].owed_label.removeprefix("may ")
             row.append(look.span(f" {label}", "mystic"))
         elif self.chances:
             row.append(self._chance(self.chances[seat]))
@@ -121,7 +121,7 @@ class PlayersView(Painted):
     def _details(self, seat: int, width: int) -> Row:
         pawn, look = self.state.pawns[seat], self.look
         width -= 1
-        notes = [look.span(f" {claim_words(pawn.owed).label}", "mystic")] if pawn.owed else []
+        notes = [look.span(f" {CARD_WORDS[pawn.owed].owed_label}", "mystic")] if pawn.owed else []
         if (aim := goal(self.state, seat)) and not (pawn.owed and width < 30):
             notes.append(look.span(f" {aim}", "accent" if pawn.homeward else "dim"))
         if pawn.shield:
