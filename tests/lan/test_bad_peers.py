@@ -223,7 +223,7 @@ def test_chat_reaches_a_player_who_was_away_once_and_no_spectator_who_came_later
 def test_a_card_cant_be_forged():
     network = Network(3)
     ann, bob, cy = network
-    card = plain(ann.peer.neighbours.presence.cards[0])
+    card = plain(ann.peer.neighbours.cards[0])
     network.end(bob, cy).send(card | {"serial": card["serial"] + 1, "links": []})
     network.settle()
     assert "link to Bob: a card that Ann didn't sign" in cy.notices
@@ -232,7 +232,7 @@ def test_a_card_cant_be_forged():
 def test_forged_cards_dont_use_up_a_players_allowance():
     network = Network(3, spectators=["Sue"])
     ann, bob, cy, sue = network
-    card = plain(ann.peer.neighbours.presence.cards[0])
+    card = plain(ann.peer.neighbours.cards[0])
     network.delay = lambda: 0
     for _ in range(100):
         network.link(sue, bob)

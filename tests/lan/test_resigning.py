@@ -5,11 +5,11 @@ from copy import deepcopy
 import pytest
 
 from engine import Refusal
-from fool_tui.lan.log.ledger import Draft
-from fool_tui.lan.log.seats import sign_resignation, sign_win
-from fool_tui.lan.log.trail import records_of
-from fool_tui.lan.peer.messages import Resign
+from fool_tui.lan.log.ledger import Draft, records_of
+from fool_tui.lan.log.seats import Resignation, sign_resignation, sign_win
+from fool_tui.lan.peer.messages import Resign, SignalMessage
 from fool_tui.storage.records import pack_change
+from fool_tui.table.updates import Signalled
 from tests.support.lan_audit import audit
 from tests.support.lan_network import Network
 from tests.support.lan_resigning import ENDINGS, resigned
@@ -167,18 +167,21 @@ def test_no_timeout_can_be_added_to_an_event(log):
     )
 
 
-@pytest.mark.parametrize(
-    "message",
-    [
-        {"type": "resign", "resignation": {"seat": 2, "due": 1, "signature": bytes(64)}},
-        {"type": "signal", "seat": 2, "what": "go_on", "events": 0, "serial": 1},
-    ],
-    ids=["resigning", "voting to go on"],
-)
-def test_nobody_speaks_for_another(message):
+def test_nobody_resigns_for_another():
     network = Network(3)
     ann, bob, _ = network
-    network.end(bob, ann).send({"signature": bytes(64), **message})
+    network.end(bob, ann).send(Resign(Resignation(2, 1, bytes(64))))
     network.settle()
-    assert "that Cy didn't sign" in ann.notices
+    assert "a resignation that Cy didn't sign" in ann.notices
     assert ann.peer.signer.resigning == set()
+
+
+def test_a_signal_counts_once_and_only_from_its_own_player():
+    network = Network(3, spectators=["Sue"])
+    ann, bob, cy, sue = network
+    for node in (cy, sue):
+        node.peer.signal("go_on")
+    network.end(bob, ann).send(SignalMessage("come_back", 0, key=cy.me.key))
+    network.settle()
+    assert "a signal with a false signature" in ann.notices
+    assert [each for each in ann.updates if isinstance(each, Signalled)] == [(2, "go_on", 0)]

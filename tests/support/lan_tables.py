@@ -50,9 +50,7 @@ def address_of(place):
 
 def has_heard_from_all(table):
     neighbours = table.table.log.mesh.peer.neighbours
-    return not neighbours.absent and all(
-        neighbours.presence.cards[s].serial for s in neighbours.others
-    )
+    return not neighbours.absent and all(neighbours.cards[s].serial for s in neighbours.others)
 
 
 class Lan:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from engine import FoolError
 from fool_tui.lan.log.events import SignedThrow
-from fool_tui.lan.log.trail import Trail
+from fool_tui.lan.log.ledger import Draft, Ledger
 from fool_tui.storage.recording import Recording
 from fool_tui.words.phrases import sentence
 
@@ -66,29 +66,29 @@ def proof_of(recording: Recording) -> Proof:
     """Check every record of a LAN game."""
     game_id = recording.header.id
     try:
-        trail = Trail(recording)
+        ledger = Ledger(Draft(recording.records[0]))
     except FoolError as error:
         return Proof(game_id, problem=f"the set-up proves nothing: {error}")
     for record in recording.records[1:]:
         try:
-            trail.read(record)
+            ledger.read(record)
         except FoolError as error:
-            sound = trail.point.events
+            sound = ledger.point.events
             is_event = record["type"] in ("throw", "choice")
             what = f"event {sound + 1}" if is_event else f"the record after event {sound}"
-            return replace(_weigh(game_id, trail), problem=f"{what} is not proven: {error}")
-    return _weigh(game_id, trail)
+            return replace(_weigh(game_id, ledger), problem=f"{what} is not proven: {error}")
+    return _weigh(game_id, ledger)
 
 
-def _weigh(game_id: str, trail: Trail) -> Proof:
-    last = trail.point
-    problem = trail.accusation
+def _weigh(game_id: str, ledger: Ledger) -> Proof:
+    last = ledger.point
+    problem = ledger.accusation
     proof = Proof(game_id, last.events, last.events, last.head.hex(), problem=problem)
     # The set-up counts too: one person with bots has no proof even before the first throw.
-    steps = zip(trail.points, trail.entries, strict=False)
+    steps = zip(ledger.points, ledger.entries, strict=False)
     before_throws = (point for point, entry in steps if isinstance(entry, SignedThrow))
-    for point in [trail.points[0], *before_throws]:
+    for point in [ledger.points[0], *before_throws]:
         if len(point.shares) == 1:
             (seat,) = point.shares
-            return replace(proof, proven_events=point.events, alone=trail.terms.names[seat])
+            return replace(proof, proven_events=point.events, alone=ledger.terms.names[seat])
     return proof

@@ -81,10 +81,6 @@ class Evidence(Struct, tag="evidence", frozen=True):
         return signer
 
 
-def first_point(terms: Terms) -> Point:
-    return Point(0, terms.game, 0, {seat: stake.commitment for seat, stake in terms.stakes.items()})
-
-
 def sign_event(
     me: Identity,
     terms: Terms,

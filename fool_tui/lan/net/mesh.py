@@ -268,7 +268,7 @@ class Mesh:
         is_here = is_loopback(source.far_host)  # another machine's loopback is not ours
         news = [
             self.credentials.note(card.seat, address, proven=False)
-            for card in self.peer.neighbours.presence.cards
+            for card in self.peer.neighbours.cards
             for address in card.addresses
             if card.seat != self.peer.signer.seat and (is_here or not is_loopback(address.host))
         ]

@@ -10,9 +10,9 @@ from engine.text import clean_text
 from fool_tui.lan.addresses import Address, check_shared
 from fool_tui.lan.log.events import Evidence
 from fool_tui.lan.log.keys import Hash, Identity, Signature, digest, signed_by
+from fool_tui.lan.log.ledger import Entry
 from fool_tui.lan.log.seats import Resignation, Vote
 from fool_tui.lan.log.terms import PER_SEAT, Seat, Seats
-from fool_tui.lan.log.trail import Entry
 from fool_tui.storage.records import Count
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.updates import Signal
@@ -56,12 +56,12 @@ class Signed(Struct, frozen=True, kw_only=True):
     signature: Signature = bytes(64)
 
     def signed(self, me: Identity, game: bytes) -> Self:
-        return replace(self, signature=me.sign(self._digest(game)))
+        return replace(self, signature=me.sign(self.digest(game)))
 
     def is_by(self, key: bytes, game: bytes) -> bool:
-        return signed_by(key, self.signature, self._digest(game))
+        return signed_by(key, self.signature, self.digest(game))
 
-    def _digest(self, game: bytes) -> bytes:
+    def digest(self, game: bytes) -> bytes:
         fields = to_builtins(self, builtin_types=(bytes,))
         del fields["signature"]
         return digest("message", game, fields)
@@ -85,11 +85,16 @@ class PresenceCard(Signed, tag="card", frozen=True):
             clean_text(name, "a watcher's name", MAX_NAME)
 
 
-class ChatLine(Signed, tag="chat", frozen=True):
-    key: Hash
+class Hearsay(Signed, frozen=True, kw_only=True):
+    """A message that is passed on once, and never stored."""
+
+    key: Hash = b""  # its signer's
+    nonce: Annotated[bytes, Meta(max_length=8)] = b""
+
+
+class ChatLine(Hearsay, tag="chat", frozen=True):
     name: Name
     text: Annotated[str, Meta(max_length=MAX_CHAT)]
-    nonce: Annotated[bytes, Meta(max_length=8)]
 
 
 class Missed(Struct, tag="missed", frozen=True):
@@ -98,20 +103,16 @@ class Missed(Struct, tag="missed", frozen=True):
     lines: Annotated[tuple[ChatLine, ...], Meta(max_length=MAX_MISSED)]
 
 
-class SignalMessage(Signed, tag="signal", frozen=True):
-    seat: Seat
+class SignalMessage(Hearsay, tag="signal", frozen=True):
     what: Signal
     events: Count
-    serial: Serial
 
 
-class Post(Signed, tag="post", frozen=True):
-    """A message to or from a rematch's waiting room, which everyone passes on."""
+class Post(Hearsay, tag="post", frozen=True):
+    """A message to or from a rematch's waiting room."""
 
-    sender: Hash
     to: Hash | None
     body: Annotated[bytes, Meta(max_length=2**15)]
-    nonce: Annotated[bytes, Meta(max_length=8)]
 
 
 PeerMessage = Have | Entries | Resign | Evidence | PresenceCard | ChatLine | Missed | SignalMessage

@@ -12,8 +12,6 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.log.terms import Terms
-from fool_tui.lan.log.trail import Trail
 from fool_tui.lan.peer.messages import MAX_ENTRIES, MAX_WATCHERS, Entries, Have, PresenceCard
 from fool_tui.lan.peer.signer import Signer
 from fool_tui.lan.peer.talk import KEPT_LINES
@@ -48,11 +46,11 @@ class Neighbour:
         self._sent = 0  # how many of our entries it has, or has on the way
         self._forked = False
 
-    def hear(self, have: Have, trail: Trail) -> None:
+    def hear(self, have: Have, ledger: Ledger) -> None:
         self.have = have
-        if trail.holds(have.entries, have.head):
+        if ledger.holds(have.entries, have.head):
             self.has(have.entries)
-        elif have.entries <= trail.point.count:
+        elif have.entries <= ledger.point.count:
             self.forked()
         elif not self._forked:
             self.has(have.entries)  # it is ahead, so it will notice any fork itself
@@ -65,80 +63,35 @@ class Neighbour:
     def has(self, count: int) -> None:
         self._sent = max(self._sent, count)
 
-    def feed(self, trail: Trail) -> None:
+    def feed(self, ledger: Ledger) -> None:
         """Send one batch of what it lacks. It asks for the next with a `have`."""
-        count = trail.point.count
+        count = ledger.point.count
         if self.have and self._sent < count and not self.apart:
             after, self._sent = self._sent, min(self._sent + MAX_ENTRIES, count)
-            self.show(trail, after, self._sent)
+            self.show(ledger, after, self._sent)
             self.link.allow(1)
 
-    def show(self, trail: Trail, after: int, to: int) -> None:
-        entries, head = tuple(trail.entries[after:to]), trail.points[after].head
-        self.link.send(Entries(after, head, entries, more=to < trail.point.count))
+    def show(self, ledger: Ledger, after: int, to: int) -> None:
+        entries, head = tuple(ledger.entries[after:to]), ledger.points[after].head
+        self.link.send(Entries(after, head, entries, more=to < ledger.point.count))
 
     def tell(self, have: Have) -> None:
         self.told = have
         self.link.send(have)
 
 
-class Presence:
-    """Each player signs a card about themselves, and all pass it on."""
-
-    def __init__(self, me: Identity, terms: Terms, serial: int, clock: Clock) -> None:
-        """`serial` should be above those of this seat's earlier runs, as the time is."""
-        self.cards = [PresenceCard(seat) for seat in range(MAX_PLAYERS)]  # blank until one comes
-        self._me, self._terms, self._serial = me, terms, serial
-        self._budgets = {seat: Budget(*_CARD_RATE, clock) for seat in terms.stakes}
-
-    def write(self, card: PresenceCard) -> PresenceCard | None:
-        """My card, numbered and signed, unless it says nothing new."""
-        last = self.cards[card.seat]
-        if last.serial and last == replace(card, serial=self._serial, signature=last.signature):
-            return None
-        self._serial += 1
-        card = replace(card, serial=self._serial).signed(self._me, self._terms.game)
-        self.cards[card.seat] = card
-        return card
-
-    def read(self, card: PresenceCard) -> bool:
-        """Keep a card, and say whether it was news."""
-        if (seat := card.seat) not in self._budgets:
-            raise Breach("a card for a seat with no person")
-        if card.serial <= self.cards[seat].serial:
-            return False
-        key = self._terms.stakes[seat].key
-        if not card.is_by(key, self._terms.game):
-            raise Breach(f"a card that {self._terms.names[seat]} didn't sign")
-        card.check()
-        if key == self._me.key:  # from an earlier run, whose clock was ahead
-            self._serial = max(self._serial, card.serial)
-            return False
-        # Spent after the signature check, so that forgeries can't use up a player's allowance.
-        if not self._budgets[seat].spend():
-            return False
-        self.cards[seat] = card
-        return True
-
-    def reach(self, neighbours: Iterable[int], within: frozenset[int]) -> frozenset[int]:
-        """The seats that these neighbours lead to, themselves included."""
-        reached: frozenset[int] = frozenset()
-        front = within.intersection(neighbours)
-        while front:
-            reached |= front
-            links = (link for seat in front for link in self.cards[seat].links)
-            front = within.intersection(links) - reached
-        return reached
-
-
 class Neighbours:
+    """Each player signs a card about themselves and their links, and all pass it on."""
+
     def __init__(
         self, me: Identity, ledger: Ledger, signer: Signer, serial: int, clock: Clock
     ) -> None:
+        """`serial` should be above those of this seat's earlier runs, as the time is."""
         self.by_link: dict[Link, Neighbour] = {}
-        self.presence = Presence(me, ledger.terms, serial, clock)
+        self.cards = [PresenceCard(seat) for seat in range(MAX_PLAYERS)]  # blank until one comes
         self.addresses: tuple[Address, ...] = ()  # where the others may find me
-        self._ledger, self._signer = ledger, signer
+        self._me, self._ledger, self._signer, self._serial = me, ledger, signer, serial
+        self._budgets = {seat: Budget(*_CARD_RATE, clock) for seat in ledger.terms.stakes}
         self._own_seat = ledger.terms.seat_of(me.key)
         self.recount()
 
@@ -156,7 +109,19 @@ class Neighbours:
         self.recount()
 
     def take_card(self, source: Neighbour, card: PresenceCard) -> None:
-        if self.presence.read(card):
+        seat, terms = card.seat, self._ledger.terms
+        if seat not in terms.stakes:
+            raise Breach("a card for a seat with no person")
+        if card.serial <= self.cards[seat].serial:
+            return
+        if not card.is_by(terms.stakes[seat].key, terms.game):
+            raise Breach(f"a card that {terms.names[seat]} didn't sign")
+        card.check()
+        if seat == self._own_seat:  # from an earlier run, whose clock was ahead
+            self._serial = max(self._serial, card.serial)
+        # Spent after the signature check, so that forgeries can't use up a player's allowance.
+        elif self._budgets[seat].spend():
+            self.cards[seat] = card
             self.send(card, but=source)
             self.recount()
 
@@ -167,16 +132,16 @@ class Neighbours:
         self.others = frozenset(seat for seat in seated if seat != self._signer.seat)
         self.linked = self.others.intersection(each.seat for each in self)
         parted = {each.seat for each in self.by_link.values() if each.apart}
-        self.present = self.presence.reach(self.linked, self.others - parted)
+        self.present = self._reach(self.linked, self.others - parted)
         self.absent = self.others - self.present
         # All who began the game and are still linked, though a bot may have their seat.
         people = frozenset(self._ledger.terms.stakes) - parted
         own = people.intersection([self._own_seat])
-        self.linked_people = own | self.presence.reach(self._links(), people - own)
+        self.linked_people = own | self._reach(self._links(), people - own)
         names = {self._name_of(each) for each in self if each.seat not in seated}
         self._own_watchers = tuple(sorted(names)[:MAX_WATCHERS])
         for seat in self.present:
-            names.update(self.presence.cards[seat].watchers)
+            names.update(self.cards[seat].watchers)
         self.watchers = tuple(sorted(names))
 
     @property
@@ -188,7 +153,7 @@ class Neighbours:
             for each in self.by_link.values()
             if each.apart or (each.have and each.have.head == head)
         )
-        return self.presence.reach(done, done | (self.others - self.linked))
+        return self._reach(done, done | (self.others - self.linked))
 
     @property
     def is_caught_up(self) -> bool:
@@ -197,14 +162,14 @@ class Neighbours:
 
     def has_vote_for(self, seats: frozenset[int]) -> bool:
         """Whether a player who is present has voted to give just these seats to bots."""
-        cards = (self.presence.cards[seat] for seat in self.present)
+        cards = (self.cards[seat] for seat in self.present)
         return any(set(card.gives_up) == seats for card in cards)
 
     def hears_from(self, neighbour: Neighbour, seat: int | None) -> bool:
         """Whether a neighbour hears from this seat directly, so we need not pass its news on."""
         if neighbour.seat not in self._ledger.point.shares:
             return False
-        card = self.presence.cards[neighbour.seat]
+        card = self.cards[neighbour.seat]
         return seat == neighbour.seat or seat in card.links
 
     def send(self, message: Struct, but: Neighbour | None = None) -> None:
@@ -213,17 +178,32 @@ class Neighbours:
                 each.link.send(message)
 
     def send_card(self) -> None:
+        """Number, sign and send my card, unless it says nothing new."""
         if (seat := self._own_seat) is None:
             return
         links, signer = self._links(), self._signer
         card = PresenceCard(
             seat, 0, links, self.addresses, self._own_watchers, signer.gives_up, signer.vote()
         )
-        if signed := self.presence.write(card):
-            self.send(signed)
+        last = self.cards[seat]
+        if not last.serial or last != replace(card, serial=self._serial, signature=last.signature):
+            self._serial += 1
+            card = replace(card, serial=self._serial).signed(self._me, self._ledger.terms.game)
+            self.cards[seat] = card
+            self.send(card)
 
     def names(self, seats: Iterable[int]) -> str:
         return listed([self._ledger.terms.names[seat] for seat in sorted(seats)])
+
+    def _reach(self, neighbours: Iterable[int], within: frozenset[int]) -> frozenset[int]:
+        """The seats that these neighbours lead to, themselves included."""
+        reached: frozenset[int] = frozenset()
+        front = within.intersection(neighbours)
+        while front:
+            reached |= front
+            links = (link for seat in front for link in self.cards[seat].links)
+            front = within.intersection(links) - reached
+        return reached
 
     def _links(self) -> tuple[int, ...]:
         return tuple(sorted({each.seat for each in self if each.seat is not None}))

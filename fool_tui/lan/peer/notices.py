@@ -102,7 +102,7 @@ class Notices:
 
     def _tell_votes(self) -> None:
         neighbours = self._neighbours
-        cards = neighbours.presence.cards
+        cards = neighbours.cards
         votes = {seat: cards[seat].gives_up for seat in neighbours.present}
         for seat, seats in votes.items():
             is_news = seats != self._votes.get(seat) and set(seats) - self._signer.resigning

@@ -25,7 +25,7 @@ from fool_tui.lan.peer.neighbours import Link, Neighbour, Neighbours
 from fool_tui.lan.peer.notices import Notices
 from fool_tui.lan.peer.replication import Replication
 from fool_tui.lan.peer.signer import Signer
-from fool_tui.lan.peer.talk import Chat, Signals
+from fool_tui.lan.peer.talk import Chat, Gossip
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import convert
@@ -39,6 +39,8 @@ from fool_tui.table.updates import (
     Update,
 )
 
+_SIGNAL_RATE = (20, 2)
+
 
 class Peer:
     def __init__(
@@ -50,7 +52,7 @@ class Peer:
         serial: int | None = None,
         clock: Clock = time.monotonic,
     ) -> None:
-        self.ledger = ledger
+        self.me, self.ledger = me, ledger
         self.signer = Signer(me, ledger)
         serial = time.time_ns() // 10**6 if serial is None else serial
         self.neighbours = Neighbours(me, ledger, self.signer, serial, clock)
@@ -62,7 +64,7 @@ class Peer:
         self.is_idle = False  # whether my turns have stopped waiting for me
         self._tell = tell
         self.chat = Chat(me, name, ledger.terms, clock)
-        self._signals = Signals(me, ledger.terms, serial, clock)
+        self._signals = Gossip("a signal", ledger.terms, _SIGNAL_RATE, clock)
         self._agreed: set[int] = set()
         self._up_to_date = False
         self._attempt(ledger.mend)
@@ -122,9 +124,8 @@ class Peer:
         self._attempt()
 
     def signal(self, what: Signal) -> None:
-        if (seat := self.signer.seat) is not None:
-            signal = Signalled(seat, what, self.ledger.point.events)
-            self.neighbours.send(self._signals.write(signal))
+        signal = SignalMessage(what, self.ledger.point.events)
+        self.neighbours.send(self._signals.sign(self.me, signal))
 
     def agree_to_hand_over(self, seat: int) -> None:
         self._pending()
@@ -203,8 +204,9 @@ class Peer:
                 self.replication.take_resignation(neighbour, message.resignation)
             case PresenceCard():
                 self.neighbours.take_card(neighbour, message)
-            case SignalMessage():
-                self._pass_on(neighbour, message, self._signals.read(message))
+            case SignalMessage(what=what, events=events) if self._signals.is_news(message):
+                if (seat := self.ledger.terms.seat_of(message.key)) is not None:
+                    self._pass_on(neighbour, message, Signalled(seat, what, events))
             case ChatLine():
                 self._pass_on(neighbour, message, self.chat.read(message))
             case Missed():
@@ -222,7 +224,7 @@ class Peer:
             return
         neighbour.hear(have, self.ledger)
         neighbour.feed(self.ledger)
-        for card in self.neighbours.presence.cards:
+        for card in self.neighbours.cards:
             if card.serial > have.cards[card.seat]:
                 neighbour.link.send(card)
 
@@ -237,7 +239,7 @@ class Peer:
             self.signer.gives_up = tuple(sorted(self._seats_to_give_up()))
             # An old copy of the file could make an honest peer answer a question twice.
             may_write = self._up_to_date or not self.neighbours.others
-            cards = self.neighbours.presence.cards
+            cards = self.neighbours.cards
             change = self.signer.ending() or self.signer.hand_over(cards)
             if not (entry := change or (self.signer.event() if may_write else None)):
                 return
@@ -292,5 +294,5 @@ class Peer:
         point = self.ledger.point
         shown = self.signer.shares if self.is_ready and not (self.stopped or self.held) else {}
         shares = tuple(shown.get(seat) for seat in range(max(shown, default=-1) + 1))
-        serials = tuple(card.serial for card in self.neighbours.presence.cards)
+        serials = tuple(card.serial for card in self.neighbours.cards)
         return Have(point.count, point.head, shares, serials)

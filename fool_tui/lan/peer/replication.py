@@ -5,9 +5,8 @@ import contextlib
 from engine import FoolError
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.events import Evidence, Point, SignedEvent
-from fool_tui.lan.log.ledger import Ledger
+from fool_tui.lan.log.ledger import Entry, Ledger, records_of
 from fool_tui.lan.log.seats import HandOver, Resignation
-from fool_tui.lan.log.trail import Entry, records_of
 from fool_tui.lan.peer.messages import Entries, Resign
 from fool_tui.lan.peer.neighbours import Neighbour, Neighbours
 from fool_tui.lan.peer.notices import Notices

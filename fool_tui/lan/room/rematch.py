@@ -7,8 +7,7 @@ enough. Each guest enters again at every beat, which mends a loss and follows th
 
 import asyncio
 import contextlib
-import secrets
-from collections import deque
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
@@ -16,8 +15,6 @@ from typing import Any
 import msgspec
 
 from engine import FoolError, Refusal
-from fool_tui.budget import Budget
-from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Draft, Ledger
 from fool_tui.lan.net.connection import PATIENCE, Connection
@@ -26,6 +23,7 @@ from fool_tui.lan.net.interfaces import invitation
 from fool_tui.lan.net.mesh import Begin, Mesh
 from fool_tui.lan.net.wire import pack_message, printable, unpack_message
 from fool_tui.lan.peer.messages import Post
+from fool_tui.lan.peer.talk import Gossip
 from fool_tui.lan.peer_log import PeerLog
 from fool_tui.lan.room.guest import NO_ANSWER, Attendee, Guest
 from fool_tui.lan.room.messages import Do, Enter, Leave, RoomMessage, read_message
@@ -41,7 +39,6 @@ from fool_tui.table.tasks import spawn
 from fool_tui.table.updates import Notice, Said, Update
 
 _POST_RATE = (300, 80)  # for the room, and for all its guests together
-_REMEMBERED = 1000
 _OPENING_SECONDS = 2  # how long one who asks waits for the room, before they are shown any
 _STILL_TRYING = (
     "Nobody else answers. Still trying; if they have begun without you, join at their address."
@@ -101,8 +98,7 @@ class Gathering:
         self._room: LanRoom | None = None
         self._runner: bytes | None = None  # the key of the seat whose program runs the room
         self._silence: dict[bytes, int] = {}  # the beats since each guest last entered
-        self._seen: deque[bytes] = deque(maxlen=_REMEMBERED)
-        self._rooms_budget, self._guests_budget = Budget(*_POST_RATE), Budget(*_POST_RATE)
+        self._posts = Gossip("a post", self._terms, _POST_RATE, time.monotonic)
         mesh.rematch = self
 
     @property
@@ -119,12 +115,7 @@ class Gathering:
         return replace(roster.awaiting_people(), hints=self._terms.hints)
 
     def hear(self, connection: Connection, post: Post) -> None:
-        if post.signature in self._seen:
-            return
-        if not post.is_by(post.sender, self._terms.game):
-            raise Breach("a post with a false signature")
-        budget = self._rooms_budget if self.mesh.knows(post.sender) else self._guests_budget
-        if budget.spend():
+        if self._posts.is_news(post):
             self._spread(post, but=connection)
 
     def link_up(self, connection: Connection) -> None:
@@ -150,11 +141,9 @@ class Gathering:
 
     def post(self, me: Identity, to: bytes | None, message: RoomMessage) -> None:
         """With no `to`, a guest's post is for the room, and the room's for everyone."""
-        post = Post(me.key, to, pack_message(message), secrets.token_bytes(8))
-        self._spread(post.signed(me, self._terms.game))
+        self._spread(self._posts.sign(me, Post(to, pack_message(message))))
 
     def _spread(self, post: Post, but: Connection | None = None) -> None:
-        self._seen.append(post.signature)
         for neighbour in self.mesh.peer.neighbours:
             if neighbour.link is not but:
                 neighbour.link.send(post)
@@ -166,12 +155,12 @@ class Gathering:
         if self.begun:
             return
         if isinstance(message, Enter | Do | Leave):
-            self._to_room(post.sender, message)
-        elif isinstance(message, Begin) and self.mesh.knows(post.sender):
+            self._to_room(post.key, message)
+        elif isinstance(message, Begin) and self.mesh.knows(post.key):
             self.begun = post, message
             if guest:
                 guest.knock()
-        elif guest and (post.sender, post.to) == (self._runner, guest.credentials.me.key):
+        elif guest and (post.key, post.to) == (self._runner, guest.credentials.me.key):
             guest.take(message)
 
     def _to_room(self, key: bytes, message: Enter | Do | Leave) -> None:
