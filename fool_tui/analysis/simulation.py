@@ -1,19 +1,25 @@
 """Sharing a simulation's games out among processes."""
 
+import contextlib
+import multiprocessing
 import os
+import signal
+import threading
 from collections import deque
-from collections.abc import Generator
-from concurrent.futures import BrokenExecutor, Future
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from typing import ParamSpec, TypeVar
 
 from engine import FoolError
 from fool_tui.analysis.batch import Plan, play_batch
 from fool_tui.analysis.tally import Tally
-from fool_tui.analysis.workers import Workers
 
 # A batch is about a tenth of a second's work: long enough to be worth sending, and short enough
 # for Ctrl-C not to wait.
 _BATCH_TURNS = 10_000
 _MOST_PROCESSES = 61 if os.name == "nt" else 1024  # Windows can wait on no more
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def cores() -> int:
@@ -42,7 +48,7 @@ def _in_processes(plan: Plan, games: int, jobs: int) -> Generator[Tally, None, N
     running: deque[Future[Tally]] = deque()
     pool = None
     try:
-        pool = Workers(jobs)
+        pool = _Workers(jobs)
         while total.games < games:
             while sent < games and len(running) < 3 * jobs:
                 numbers = _batch(total, sent, games)
@@ -61,3 +67,43 @@ def _batch(so_far: Tally, first: int, games: int) -> range:
     """The next games to play. Batches grow with what is known of how long a game is."""
     size = min(so_far.games // 4, _BATCH_TURNS * so_far.games // (so_far.turns or 1))
     return range(first, min(first + max(size, 1), games))
+
+
+class _Workers(ProcessPoolExecutor):
+    """They leave Ctrl-C to us, end when we do, and run no file of the current folder."""
+
+    def __init__(self, count: int) -> None:
+        with _in_safe_folder():
+            super().__init__(count, initializer=_follow_parent)
+
+    def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        with _in_safe_folder():
+            return super().submit(work, *args, **kwargs)
+
+
+@contextlib.contextmanager
+def _in_safe_folder() -> Iterator[None]:
+    """A worker starts as `python -c`, which imports from the folder that it starts in.
+
+    PYTHONSAFEPATH is no help: pipx runs us with -E, which the workers inherit.
+    """
+    before = os.curdir
+    with contextlib.suppress(OSError):  # it may have been deleted
+        before = os.getcwd()
+    os.chdir(os.path.dirname(os.__file__))
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):  # or be closed to us, as after sudo
+            os.chdir(before)
+
+
+def _follow_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
