@@ -25,8 +25,9 @@ def saved_stats(
         match index.recall("stats"):
             case [kept, stats, problems] if kept == fingerprint:
                 return stats, problems
-        games = list(index.summaries())[::-1]
-        paths = {result: game.path for game in counting(games) if (result := game.result_here)}
+        games = list(index.summaries())
+        counted = reversed(counting(games))
+        paths = {result: game.path for game in counted if (result := game.result_here)}
         wanted = to_analyse(paths)
         fortunes = {g.id: Fortune(*kept) for g in wanted if (kept := index.recall(_key(g)))}
         missing = [game for game in wanted if game.id not in fortunes]

@@ -66,20 +66,30 @@ class Summary(NamedTuple):
 
 
 def counting(games: Iterable[Summary]) -> list[Summary]:
-    """The one copy of each game that counts. A damaged file never does."""
+    """The one copy of each game that counts. `games` come last played first."""
     best: dict[str, Summary] = {}
     for game in games:
         if not game.damaged:
-            best[game.id] = max(best.get(game.id, game), game, key=_authority)
+            best[game.id] = _better(game, best.get(game.id, game))
     return list(best.values())
 
 
-def _authority(game: Summary) -> tuple[int, ...]:
-    """Anyone can write a longer ending, but not with our signatures or our shares of its dice."""
-    proof = game.signed_here, game.proven_events, game.proven and game.over, game.lan
+def _better(older: Summary, newer: Summary) -> Summary:
+    """Anyone can write another ending, but not first, and not with our signatures or shares."""
+    if _proof(older) != _proof(newer):
+        return max(older, newer, key=_proof)
+    if older.over and newer.over and older.events != newer.events:
+        return older
+    return max(older, newer, key=_progress)
+
+
+def _proof(game: Summary) -> tuple[int, ...]:
+    return game.signed_here, game.proven_events, game.proven and game.over, game.lan
+
+
+def _progress(game: Summary) -> tuple[int, ...]:
     # Older exports don't say that a throw was taken back, so the practice copy knows more.
-    practice = bool(game.result and game.result.practice)
-    return *proof, len(game.resigned), game.over, game.events, practice
+    return len(game.resigned), game.over, game.events, bool(game.result and game.result.practice)
 
 
 def summarise(path: Path) -> Summary:

@@ -143,3 +143,13 @@ def test_a_copy_from_before_a_resignation_does_not_undo_it(put):
     put(resigned=[*records, pack_change(0, "resigned")], before=records)
     assert find_latest().game.title == "resigned"
     assert wins() == {"Ann": 0}
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["longer", "shorter"])
+def test_a_copy_that_is_played_to_another_ending_does_not_replace_the_first(put, order):
+    header = pack_header(Header(setup := setup_of(Ann=1, Bob=1)))
+    games = sorted((random_game(setup, seed) for seed in range(9)), key=lambda game: game.count)
+    first, *others = games[::order]
+    again = next(game for game in others if game.state.winner != first.state.winner)
+    put(**{n: [header, *map(pack_event, g.events)] for n, g in [("a", first), ("b", again)]})
+    assert wins()[setup.names[first.state.winner]] == 1
