@@ -65,6 +65,8 @@ class Lobby(Publisher):
         in_play = self._folder.games_in_play()
         past = [path for path in saved_games(self._folder.games) if path not in in_play]
         self.games.restore(in_play)
+        for game in list(self.games):
+            self.games.run(game)
         self.rooms.restore()
         self.notifier.check()
 

@@ -142,7 +142,7 @@ class GamesReply(Reply, frozen=True):
         lines = []
         for row in self.json()["games"]:
             state = "your turn" if row["your_turn"] else "in play"
-            if row["over"]:
+            if row["ending"]:
                 state = f"{row['ending']}, {show_day(row['ended'])}"
             lines.append(f"{short_id(row['id'])}  {', '.join(row['players'])}: {state}.")
         return lines or ["You have no games here yet."]
@@ -156,7 +156,7 @@ class GamesReply(Reply, frozen=True):
         for past in self.results:
             row = {key: getattr(past, key) for key in _OF_A_RESULT}
             players = [part.name for part in past.players]
-            rows.append(row | {"players": players, "your_turn": False, "over": True})
+            rows.append(row | {"players": players, "your_turn": False, "over": bool(past.by)})
         return {"games": rows}
 
 

@@ -15,6 +15,7 @@ from fool_tui.server.owner import backup
 from fool_tui.server.owner.control import Order
 from fool_tui.server.owner.orders import obey_while_stopped
 from fool_tui.storage.errors import FileError
+from fool_tui.table.table import Table
 from tests.support.lobby import FREE_WILL, House
 from tests.support.waiting import until
 
@@ -174,6 +175,16 @@ async def test_a_sanction_set_while_stopped_covers_seat_codes(house, word, where
         await house.lobby.redeem(angel, eve.code)
         assert angel.muted
     assert not (await house.log_in("Ann")).muted
+
+
+async def test_an_order_to_a_stopped_server_starts_no_game(house, monkeypatch):
+    await house.lobby.rooms.quick(await house.log_in("Eve"), "casual")
+    await house.lobby.close()
+    with monkeypatch.context() as patch:
+        patch.setattr(Table, "start", lambda _: pytest.fail("a bot or the clock could move"))
+        await obey_while_stopped(house.folder, Order("ban", "eve"))
+    house.open()
+    assert len(house.lobby.games) == 1
 
 
 async def test_a_linked_name_gets_no_seat_of_the_name_that_its_guest_came_by(house):

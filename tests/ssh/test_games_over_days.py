@@ -157,6 +157,24 @@ async def test_resigning_from_a_rated_game_is_a_loss_whatever_follows(house, end
     assert (result.players[0].change < 0, result.players[0].won) == (True, False)
 
 
+async def test_a_resignation_is_on_the_ladder_while_the_others_stall_and_counts_once(house):
+    def ladder():
+        return {row.name: (row.games, row.rating) for row in house.lobby.store.results.ladder()}
+
+    guests = [await house.log_in(name) for name in ("Ann", "Bob", "Cy")]
+    ann, *others = await house.game(*guests, rules=FREE_WILL)
+    await move(ann)
+    await ann.do(c.Resign())
+    assert await until(ladder) == {"Ann": (1, 1447)}
+    assert [len(house.lobby.store.results.of(guest.account)) for guest in guests] == [1, 0, 0]
+    await house.restart()
+    others = [house.view(await house.log_in(name)) for name in ("Bob", "Cy")]
+    await finish(*others)
+    result = await house.result_of(others[0])
+    assert (result.by, result.players[0].change, ladder()["Ann"]) == ("play", -53, (1, 1447))
+    assert ladder().keys() == {part.name for part in result.players if part.verb}
+
+
 @pytest.mark.parametrize(
     ("by", "winner", "words"),
     [

@@ -68,7 +68,7 @@ class Results:
         self._database = database
 
     async def record(self, result: PastGame, seen: Iterable[int] = ()) -> None:
-        """Does nothing if the game has a result already. `seen` are the seats that saw it end."""
+        """Does nothing if the game has its last result already. `seen` are those who saw it end."""
         seats = frozenset(seen)
         await self._database.write(lambda db: write_result(db, result, seats))
 
@@ -127,7 +127,7 @@ class Results:
         )
         ratings = self._database.read(
             "SELECT rating FROM parts WHERE account = ? AND rating IS NOT NULL "
-            "ORDER BY result DESC LIMIT ?",
+            "ORDER BY nth DESC, result DESC LIMIT ?",
             account.id,
             RATINGS_SHOWN,
         )
@@ -154,7 +154,9 @@ class Results:
                 Part(name, account, bool(won), bool(lost), rating, change)
                 for *_, name, account, won, lost, rating, change in seats
             )
-            results.append(PastGame(id, ended, bool(free_will), bool(rated), by, winner, parts))
+            results.append(
+                PastGame(id, ended, bool(free_will), bool(rated), by or None, winner, parts)
+            )
         return results
 
 

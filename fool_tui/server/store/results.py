@@ -1,4 +1,4 @@
-"""Writing results: once for each game id, in one transaction with the totals that it changes."""
+"""Writing results: once for each seat, in one transaction with the totals that it changes."""
 
 import sqlite3
 from collections.abc import Collection, Mapping
@@ -30,7 +30,7 @@ class PastGame(NamedTuple):
     ended: int
     free_will: bool
     rated: bool
-    by: Outcome
+    by: Outcome | None  # None while the others play on after a resignation
     winner: str | None  # None too if a bot won in a person's seat
     players: tuple[Part, ...]
 
@@ -79,29 +79,40 @@ class _Totals(NamedTuple):
 
 
 def write_result(db: sqlite3.Connection, result: PastGame, seen: frozenset[int]) -> None:
-    """Do nothing if the game has a result already. `seen` are the seats that watched it end."""
-    added = db.execute(
-        "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-        result[:6],
-    )
-    if not added.rowcount:
+    """Only an unfinished game's result is replaced, and its losses stand as they were counted.
+
+    `seen` are the seats that watched the game end.
+    """
+    query = "SELECT number, ended_by FROM results WHERE id = ?"
+    earlier, is_final = db.execute(query, (result.id,)).fetchone() or (None, False)
+    if is_final:
         return
+    query = "SELECT seat, mu, sigma, rating, change, nth FROM parts WHERE result = ? AND lost"
+    losses = {seat: rating for seat, *rating in db.execute(query, (earlier,))}
+    db.execute("DELETE FROM parts WHERE result = ?", (earlier,))
+    db.execute("DELETE FROM results WHERE number = ?", (earlier,))
+    game = *result[:4], result.by or "", result.winner
+    number = db.execute("INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?)", game).lastrowid
     parts = result.players
     before = [_read_totals(db, part.account) for part in parts]
     skills = [totals.skill for totals in before]
+    for seat, (mu, sigma, *_) in losses.items():
+        skills[seat] = skills[seat] if mu is None else Skill(mu, sigma)
     if result.rated:
         winner = next((seat for seat, part in enumerate(parts) if part.won), None)
         skills = after_game(skills, winner, {seat for seat, part in enumerate(parts) if part.lost})
     for seat, (part, totals, skill) in enumerate(zip(parts, before, skills, strict=True)):
         counts = part.won or part.lost
         rated = result.rated and counts
-        rating = (*totals.skill, skill.rating, skill.rating - totals.skill.rating)
-        row = added.lastrowid, seat, *part[:4], seat in seen or not part.account
+        rating = *totals.skill, skill.rating, skill.rating - totals.skill.rating, totals.games
+        account = part.account if counts or result.by else None  # those who play on have no result
+        is_news = account and result.by and seat not in seen
+        row = number, seat, part.name, account, part.won, part.lost, not is_news
         db.execute(
-            "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*row, *(rating if rated else [None] * 4)),
+            "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*row, *losses.get(seat, rating if rated else [None] * 5)),
         )
-        if part.account and counts:
+        if part.account and counts and seat not in losses:
             # Someone with two seats is written twice from the same totals, so has one game more.
             won = any(other.won for other in parts if other.account == part.account)
             _write_totals(db, part.account, totals.after(won, len(parts), skill if rated else None))

@@ -95,6 +95,7 @@ class Games(Publisher):
         return (claim for game in self._games for claim in game.seating.claims.values())
 
     def restore(self, paths: list[Path]) -> None:
+        """Read the games of the last run. Nothing happens in one until it is given to `run`."""
         for path in paths:
             try:
                 self._restore(path)
@@ -135,6 +136,9 @@ class Games(Publisher):
         self._games.append(game)
         if game.table.chat:  # that of its waiting room
             self._store.chats.keep(game.id, game.table.chat)
+        self.run(game)
+
+    def run(self, game: HostedGame) -> None:
         game.table.pace = self._pace
         listen(game.table.subscribe, partial(self._hear, game))
         game.table.start()
@@ -196,14 +200,13 @@ class Games(Publisher):
                 seating = self._seating_by_name(file.recording.header)
                 log.error("%s; %s", error, self._folder.replace_seating(path, seating))
             game = self._new(file, seating)
-            chat = self._store.chats.get(game.id)
+            game.table.chat += self._store.chats.get(game.id)
             game.last_played = min(path.stat().st_mtime, time.time())
             game.waited = self._store.waits.get(game.id, game.table.history.count)
         except FoolError:
             file.close()
             raise
-        self.host(game)
-        game.table.chat += chat
+        self._games.append(game)
 
     def _seating_by_name(self, header: Header) -> Seating:
         """Each seat goes to whoever already owned its name when the game began."""
@@ -230,28 +233,37 @@ class Games(Publisher):
         elif game.table.stopped or not game.table.question:
             self.end(game)
         elif not isinstance(update, Appended):
+            if game.losses_kept != (resigned := len(game.table.recording.resigned)):
+                game.losses_kept = resigned
+                self._chores.start(self._keep_losses(game))
             self.publish(Changed())
 
+    async def _keep_losses(self, game: HostedGame) -> None:
+        """Count a resignation while the others play on. If that fails, the game's end counts it."""
+        if result := self._past_game(game, gone=set()):
+            with contextlib.suppress(FoolError):
+                await self._store.results.record(result._replace(by=None))
+
     def end(self, game: HostedGame, stalled: bool = False) -> None:
+        """With `stalled`, the player whom the game waits for has left it."""
         result = game.table.recording.result
         log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
         self._games.remove(game)
         finished = Finished.of(game.table.recording, game.path, game.last_played, game.seating)
         self._archive.add(finished)
-        past = self._past_game(game, stalled)
+        gone = game.seating.claims.keys() - game.table.people
+        if stalled and game.asked is not None and game.table.win_offered is None:
+            gone.add(game.asked)
+        past = self._past_game(game, gone)
         self._chores.start(self._put_away(game, finished, past, game.at_table))
         self.publish(Changed())
 
-    def _past_game(self, game: HostedGame, stalled: bool) -> PastGame | None:
-        """With `stalled`, the player whom the game waits for has left it."""
+    def _past_game(self, game: HostedGame, gone: set[int]) -> PastGame | None:
         table, claims = game.table, game.seating.claims
         owners = {seat: self._presence.owner(claim) for seat, claim in claims.items()}
         accounts = {seat: account.id for seat, account in owners.items() if account}
         # Two names may have come to share a key since the game began.
         rated = game.seating.rated and not self._why_unrated(table.history.setup, claims)
-        gone = claims.keys() - table.people
-        if stalled and game.asked is not None and table.win_offered is None:
-            gone.add(game.asked)
         return past_game(table.recording.result, accounts, int(game.last_played), rated, gone)
 
     async def _put_away(

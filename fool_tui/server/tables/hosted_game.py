@@ -54,6 +54,7 @@ class HostedGame:
         if seating.rated:
             table.patience = table.absence_patience = RATED_PATIENCE
         self.last_played = time.time()
+        self.losses_kept = 0  # how many resignations have been given to the database
         self._presence, self._rematch = presence, partial(rematch, self)
         self._save_seating = save_seating
         self._asked, self._asked_at = (table.history.count, self.asked), time.monotonic()

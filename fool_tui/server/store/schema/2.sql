@@ -10,6 +10,10 @@ ALTER TABLE parts RENAME COLUMN gave_up TO lost;
 UPDATE parts SET lost = NOT won
     WHERE result IN (SELECT number FROM results WHERE ended_by != 'abandoned');
 
+-- A rating is counted after so many of its player's games. A resignation counts before its game's
+-- end, so the order of results doesn't say. A game that is still in play has '' for `ended_by`.
+ALTER TABLE parts ADD COLUMN nth INTEGER;
+
 -- Ratings that rest on ten games or more stand above the provisional ones.
 UPDATE standings SET sort_key = 2e9 + mu WHERE rated_games >= 10;
 
