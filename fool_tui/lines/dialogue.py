@@ -3,7 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from engine import FoolError, Refusal
@@ -30,17 +30,14 @@ class Dialogue(ABC, Generic[V]):
         self.voice, self.channel = voice, voice.channel
         self.left = False
         # A game's words are known in a room, and a room's in a game, so that they get a reason.
-        self._kinds = [*dict.fromkeys(c.GAME_COMMANDS + c.ROOM_COMMANDS + place.kinds), LookUp]
+        kinds = c.GAME_COMMANDS + c.ROOM_COMMANDS + place.kinds
+        self._kinds: list[c.CommandType] = [*dict.fromkeys(kinds), LookUp]
         self._updates: deque[Update] = deque()
         self._news = asyncio.Event()
 
     @property
     @abstractmethod
     def over(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def names(self) -> Sequence[str]: ...
 
     @property
     def asking(self) -> bool:
@@ -142,7 +139,7 @@ class Dialogue(ABC, Generic[V]):
 
     def command(self, line: str) -> c.Command | None:
         # A player may be called "quit", and must still be open to choice.
-        is_name = fold_name(line) in map(fold_name, self.names)
+        is_name = fold_name(line) in map(fold_name, self.view.names)
         return None if is_name else self.voice.command(line, self._kinds)
 
     async def _take_line(self) -> bool:
@@ -194,10 +191,6 @@ class RoomDialogue(Dialogue[RoomView]):
     @property
     def over(self) -> bool:
         return self.place.game is not None
-
-    @property
-    def names(self) -> Sequence[str]:
-        return [player.name for player in self.view.roster.seated]
 
     @property
     def seated(self) -> bool:

@@ -1,7 +1,5 @@
 """A game at a table, in lines."""
 
-from collections.abc import Sequence
-
 from engine import Question, Refusal
 from engine.text import fold_name
 from fool_tui.lines.dialogue import Dialogue
@@ -29,10 +27,6 @@ class GameDialogue(Dialogue[GameView]):
     @property
     def over(self) -> bool:
         return self.view.over
-
-    @property
-    def names(self) -> Sequence[str]:
-        return self.view.names
 
     @property
     def asking(self) -> bool:

@@ -42,6 +42,10 @@ class RoomView(View, frozen=True, kw_only=True):
     switches: tuple[str, ...] = ()
 
     @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.roster.seated]
+
+    @property
     def me(self) -> Player | None:
         return None if self.seat is None else self.roster.players[self.seat]
 

@@ -6,12 +6,14 @@ from pathlib import Path
 import pytest
 
 from engine import Player, Setup
+from fool_tui.server.commands import PlayDaily
 from fool_tui.table.updates import Changed, Notice, Said
 from fool_tui.ui.board import page
 from fool_tui.ui.game import briefing
 from fool_tui.ui.replay.practice import PracticeScreen
 from tests.support.app import TINY, TMUX, app_with, click_on, game_app, screen_text, until
 from tests.support.games import setup_of
+from tests.support.lobby import finish
 
 SIZES = pytest.mark.parametrize("size", [TMUX, TINY], ids=["tmux", "tiny"])
 
@@ -154,3 +156,26 @@ async def test_a_swap_is_warned_of_and_a_hint_gives_its_reason(size):
         await says(pilot, "by 7 to 51")
         await pilot.press("h")
         await says(pilot, "Moving ", "by 2 ≈", "by 5 ≈", "by 7 ≈")
+
+
+async def test_a_guest_sees_the_daily_result_again_and_goes_from_classic_to_free_will(house):
+    lobby = await house.visit("Ann")
+    await finish(daily := await lobby.do(PlayDaily()))
+    await house.result_of(daily)
+    await daily.close()
+    app = house.app(lobby.guest)
+    async with app.run_test(size=TMUX) as pilot:
+        await until(pilot, "Daily journey")
+        await pilot.press("d")
+        await until(pilot, "Streak: 1 day.")
+        await pilot.press("m")
+        await until(pilot, "Play a bot")
+        await pilot.press("b")
+        await until(pilot, "Ann, roll")
+        await finish(app.screen.place)
+        await click_on(pilot, "Try Free will")
+        await until(pilot, "► Free will")
+        await click_on(pilot, "Start now")
+        await until(pilot, "Ann, roll")
+        header = app.screen.game.recording.header
+        assert (header.setup.rules.move, header.series.number) == ("either", 2)

@@ -101,7 +101,7 @@ class PromptView(Painted):
         first, dice = int(not lines[0]), self._dice()
         clock = self._clock()
         if dice and width_of(rows[first]) + width_of([*dice, *clock]) + 1 < width:
-            clock = [*dice, Segment(" " * bool(clock)), *clock]
+            clock = [*dice, Segment(" "), *clock] if clock else dice
         if clock:
             rows[first] = spread(rows[first], clock, width)
         if state.question and not (question and (question.options or self._now.game.manual_dice)):
@@ -173,7 +173,7 @@ class PromptView(Painted):
     @property
     def _most_lines(self) -> int:
         size = self.app.size
-        return max(_MOST_LINES + 2 * is_narrow(size), size.height // 4)
+        return max(_MOST_LINES + 2 if is_narrow(size) else _MOST_LINES, size.height // 4)
 
     def _beside_clock(self, width: int) -> int:
         return max(width - _CLOCK_WIDTH, 1) if self._is_timed else width
