@@ -3,21 +3,7 @@
 import argparse
 from urllib.parse import urlsplit
 
-from fool_tui.cli import options
 from fool_tui.lan.addresses import Address, parse_address
-from fool_tui.storage.settings import Settings
-from fool_tui.table.roster import DEFAULT_NAME, usual_name
-
-
-def add_name(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--name", help="your name at the table (the app remembers the last one)")
-
-
-def name_from(args: argparse.Namespace) -> str:
-    """Only the app remembers a name, so that a script's result doesn't depend on the settings."""
-    if args.name is not None:
-        return str(args.name)
-    return usual_name(Settings.load()) if options.front_end(args) == "app" else DEFAULT_NAME
 
 
 def add_listen(parser: argparse.ArgumentParser, default: str) -> None:

@@ -104,10 +104,10 @@ class PeerLog(Log):
         self.mesh.review()
 
     def find(self, address: str) -> None:
-        self.look_at(parse_address(address))
+        def tell(why: str) -> None:
+            self.publish(Notice(f"Still trying, but {why}."))
 
-    def look_at(self, address: Address) -> None:
-        self.mesh.look_at(address, lambda why: self.publish(Notice(f"Still trying, but {why}.")))
+        self.mesh.dialler.follow(parse_address(address), tell)
 
     def retry(self) -> None:
         self.mesh.peer.retry()

@@ -1,16 +1,20 @@
 """The three ways into a LAN game: opening one, joining one, and going back to a saved one."""
 
+import asyncio
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from engine import FoolError, Player
 from fool_tui.lan.addresses import DEFAULT_PORT, Address, is_loopback
+from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.net.calling import connect_to_any
+from fool_tui.lan.net.calling import connect
 from fool_tui.lan.net.codes import clean_code, new_code
 from fool_tui.lan.net.credentials import Credentials, check_saving, find_credentials
+from fool_tui.lan.net.discovery import MAX_SIGHTINGS, Discovery, games_among
+from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.mesh import Mesh
 from fool_tui.lan.peer_log import PeerLog
@@ -23,6 +27,8 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.table.game_place import GamePlace
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Notice
+
+_LOOK_SECONDS = 6  # with no news, after which the search for a game ends
 
 
 class JoinRequest(NamedTuple):
@@ -52,11 +58,11 @@ async def host_game(
     return Opener(await _attend(credentials, choices, save), roster)
 
 
-async def join_game(addresses: Sequence[Address], request: JoinRequest) -> Guest:
-    """Enter at the first address that answers. If the game is under way, `game` is set."""
+async def join_game(address: Address, request: JoinRequest) -> Guest:
+    """Enter a room. If the game is under way, `game` is set."""
     name, code = Player(request.name).name, clean_code(request.code or "")
     check_saving(request.save)
-    connection = await connect_to_any(addresses)
+    connection = await connect(address)
     with contextlib.ExitStack() as undo:
         undo.callback(connection.abort)
         credentials = Credentials.for_a_room(name, code)
@@ -69,13 +75,44 @@ async def join_game(addresses: Sequence[Address], request: JoinRequest) -> Guest
     return await join(attendee, connection, sits=not request.watch)
 
 
+async def join_announced(request: JoinRequest, tell: Callable[[str], None] | None) -> Guest:
+    """Try the code on each announced game. A failed try doesn't reveal the code."""
+    news, tried = asyncio.Event(), set[Address]()
+    discovery = Discovery(request.listen.host if request.listen else "", news.set)
+    if discovery.problem:
+        raise LanError(f"discovery is off, as {discovery.problem}; give the game's address")
+    advice = f"give the address that its opener sees{permission_advice()}"
+    problem = LanError(f"no game is announced on this network; {advice}")
+    discovery.search()
+    try:
+        while await asyncio.wait_for(news.wait(), _LOOK_SECONDS):
+            news.clear()
+            for game in games_among(discovery.sightings):
+                if game.address not in tried and len(tried) < MAX_SIGHTINGS:
+                    tried.add(game.address)
+                    if tell:
+                        tell(f"Found {game.title}, at {game.address}.")
+                    try:
+                        return await join_game(game.address, request)
+                    except LanError as error:
+                        problem = error
+    except TimeoutError:
+        pass
+    finally:
+        await discovery.close()
+    raise problem
+
+
 async def rejoin(
     file: GameFile, listen: Address | None = None, peers: Iterable[Address] = ()
 ) -> GamePlace:
     """Retake the seat in a saved game, or close the file and raise FoolError."""
     with contextlib.ExitStack() as undo:
         undo.callback(file.close)
-        ledger = _proven(file)
+        try:
+            ledger = Ledger(file)
+        except FoolError as error:
+            raise FileError(f"{show_path(file.path)} can't be played on: {error}") from error
         credentials = find_credentials(file.recording, ledger.terms)
         credentials.occupy()
         undo.callback(credentials.leave)
@@ -86,7 +123,7 @@ async def rejoin(
     if not log.mesh.peer.stopped and ledger.question:
         log.publish(Notice(" ".join(f"{what}: {value}." for what, value in log.invitation)))
     for address in peers:
-        log.look_at(address)
+        log.find(str(address))
     return attendee.place_at(log)
 
 
@@ -97,13 +134,6 @@ async def _attend(
     await listener.open(*choices)
     credentials.listen = listener.address
     return Attendee(credentials, listener, next_game, save)
-
-
-def _proven(file: GameFile) -> Ledger:
-    try:
-        return Ledger(file)
-    except FoolError as error:
-        raise FileError(f"{show_path(file.path)} can't be played on: {error}") from error
 
 
 def _addresses(old: Address, wanted: Address | None) -> list[Address]:

@@ -8,18 +8,21 @@ import struct
 from dataclasses import replace
 
 import pytest
+from zeroconf import ServiceInfo
 
 from engine import Board, SetupError
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.keys import Identity
-from fool_tui.lan.net import calling, connection, listener, mesh
+from fool_tui.lan.net import connection, listener, mesh
 from fool_tui.lan.net.calling import connect, introduce
 from fool_tui.lan.net.codes import WORDS, clean_code, new_code
 from fool_tui.lan.net.dialler import Dialler
-from fool_tui.lan.net.handshake import Caller, Calling
+from fool_tui.lan.net.discovery import read_sighting
+from fool_tui.lan.net.handshake import Caller, End, Hello
+from fool_tui.lan.net.interfaces import OwnAddress
+from fool_tui.lan.net.responder import SERVICE
 from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES, Wire
-from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.lan.room import hosting
 from fool_tui.lan.room.messages import Do, Enter
 from fool_tui.storage.records import plain
@@ -36,6 +39,10 @@ async def knock(address, data):
     with contextlib.closing(writer), contextlib.suppress(ConnectionError):
         return await soon(reader.read())
     return b""
+
+
+def new_hello():
+    return Hello(End(Identity(), CODE, calling=True).opening, None)
 
 
 async def raw_spectator(place):
@@ -100,8 +107,7 @@ async def test_a_recorded_handshake_cant_be_replayed(lan):
 
 
 async def test_nothing_in_a_handshake_is_negotiable(lan):
-    me = Identity()
-    hello = plain(Calling(me, Caller("Zed", 0), CODE, None).hello) | {"can": ["no encryption"]}
+    hello = plain(new_hello()) | {"can": ["no encryption"]}
     reply = await knock(address_of(await lan.host()), Wire().pack(hello))
     assert (b"bye" in reply, b"welcome" in reply) == (True, False)
 
@@ -160,16 +166,12 @@ async def test_what_else_may_answer_is_told(lan, reply, told):
             await lan.join(Address(*server.sockets[0].getsockname()))
 
 
-async def test_joining_waits_for_no_dead_address(lan, monkeypatch):
-    host, connect = await lan.host(), calling.connect
-    dead = [Address("127.0.0.2", 9), Address("127.0.0.3", 9)]
-
-    async def never_answering(address):
-        return await (asyncio.Future() if address in dead else connect(address))
-
-    monkeypatch.setattr(calling, "connect", never_answering)
-    guest = lan.keep(await soon(join_game([*dead, address_of(host)], JoinRequest("Bob", CODE))))
-    assert guest.view().me.name == "Bob"
+def test_of_an_announcements_addresses_the_one_on_our_network_is_tried():
+    hosts = ["10.8.0.2", "192.168.1.5", "172.17.0.1", "fd86::1"]
+    name = f"x.{SERVICE}"
+    info = ServiceInfo(SERVICE, name, 7822, properties={"name": "Ann"}, parsed_addresses=hosts)
+    sighting = read_sighting(info, [OwnAddress("192.168.1.9", prefix=24)])
+    assert sighting.address == ("192.168.1.5", 7822)
 
 
 async def test_a_port_in_use_and_a_closed_one_are_told(lan):
@@ -205,9 +207,9 @@ async def test_a_browser_ssh_a_hang_up_and_silence_take_no_seat(lan):
 
 async def test_a_handshake_that_dawdles_is_dropped(lan, monkeypatch):
     monkeypatch.setattr(listener, "STEP_SECONDS", 0.1)
-    address, me = address_of(await lan.host()), Identity()
+    address = address_of(await lan.host())
     assert await knock(address, b"") == await knock(address, GREETING + b"\0\0") == b""
-    hello = Calling(me, Caller("Zed", 0), CODE, None).hello  # before the listener's clock starts
+    hello = new_hello()  # before the listener's clock starts
     link = await connect(address)
     link.send(hello)
     await soon(link.receive())

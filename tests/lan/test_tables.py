@@ -214,7 +214,7 @@ async def test_a_spectator_joins_through_any_player_and_outlasts_them(lan):
 
 async def test_the_network_is_polled_only_while_somebody_is_awaited(lan):
     def is_polling(place):
-        return place.table.log.mesh._discovery._following
+        return place.table.log.mesh._discovery._searching
 
     ann, bob = await lan.table("Ann", "Bob")
     assert not any(map(is_polling, (ann, bob)))

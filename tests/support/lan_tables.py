@@ -76,7 +76,7 @@ class Lan:
 
     async def join(self, where, name="Bob", code=CODE, **more):
         address = where if isinstance(where, Address) else address_of(where)
-        return heard(self.keep(await join_game([address], JoinRequest(name, code, **more))))
+        return heard(self.keep(await join_game(address, JoinRequest(name, code, **more))))
 
     async def begin(self, *rooms):
         await rooms[0].do(c.Start())

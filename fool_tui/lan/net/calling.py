@@ -1,23 +1,23 @@
 """Dialling a peer, and saying why that failed."""
 
 import asyncio
-import contextlib
 import errno
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from engine import FoolError
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError, NoSeat, Unreachable
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
-from fool_tui.lan.net.handshake import WRONG_CODE, Admit, Caller, Calling, Welcome
+from fool_tui.lan.net.handshake import Admit, Caller, End, Hello, Introduction, Welcome
 from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.net.listener import QUEUE_SECONDS, STEP_SECONDS
 from fool_tui.lan.net.wire import Garbled
 from fool_tui.storage.errors import os_reason
 
-_HEAD_START_SECONDS = 0.25  # for each address over the next
+_HEAD_START_SECONDS = 0.25  # for each of a name's addresses over the next
+_WRONG_CODE = "that is not this game's code; ask a player for it again"
 # Python turns these into EINVAL.
 _WINDOWS_ERRORS = {121: errno.ETIMEDOUT, 1231: errno.ENETUNREACH, 1232: errno.EHOSTUNREACH}
 
@@ -35,46 +35,25 @@ async def connect(address: Address) -> Connection:
     return connection
 
 
-async def connect_to_any(addresses: Sequence[Address]) -> Connection:
-    """The first that answers. Each has a head start over the next, but none is waited for."""
-
-    async def attempt(place: int) -> Connection:
-        await asyncio.sleep(place * _HEAD_START_SECONDS)
-        return await connect(addresses[place])
-
-    attempts = [asyncio.create_task(attempt(place)) for place in range(len(addresses))]
-    winner = None
-    try:
-        for finished in asyncio.as_completed(attempts):
-            with contextlib.suppress(Unreachable):
-                return (winner := await finished)
-        return attempts[0].result()  # raises the likeliest address's failure
-    finally:
-        for each in attempts:
-            each.cancel()
-        for other in await asyncio.gather(*attempts, return_exceptions=True):
-            if isinstance(other, Connection) and other is not winner:
-                other.abort()
-
-
 async def introduce(
     connection: Connection,
     me: Identity,
     caller: Caller,
     code: str | None,
     game: bytes | None = None,
-    vet: Callable[[bytes], None] = lambda key: None,
+    vet: Callable[[Connection], None] = lambda connection: None,
 ) -> None:
     """Shake hands, or close. `vet` sees the other's key before anything is proved to it."""
     try:
         async with asyncio.timeout(2 * STEP_SECONDS + (QUEUE_SECONDS if code else 0)):
-            end = Calling(me, caller, code, game)
-            connection.send(end.hello)
+            end = End(me, code, calling=True)
+            connection.send(hello := Hello(end.opening, game))
             welcome = await connection.expect(Welcome)
-            connection.wire.seal(*end.read_welcome(welcome))
+            connection.wire.seal(*end.agree(hello, welcome.opening))
             connection.key = welcome.opening.key
-            vet(connection.key)
-            connection.send(end.introduction())
+            end.check(connection.key, welcome.signature)
+            vet(connection)
+            connection.send(Introduction(caller, end.signature()))
             await connection.expect(Admit)
     except BaseException as error:
         connection.abort()
@@ -82,7 +61,7 @@ async def introduce(
         if isinstance(error, TimeoutError):
             raise LanError(f"{where}: no LAN game answers there; check the address") from error
         if isinstance(error, Garbled) and code:  # the two ends have made different keys
-            raise LanError(f"{where}: {WRONG_CODE}") from error
+            raise LanError(f"{where}: {_WRONG_CODE}") from error
         if isinstance(error, FoolError):
             kind = NoSeat if isinstance(error, NoSeat) else LanError
             raise kind(f"{where}: {error}") from error

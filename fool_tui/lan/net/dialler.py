@@ -1,7 +1,6 @@
 """Dialling the players to whom there is no link, wherever they may be, until there is one."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable, Iterable
 from itertools import chain, repeat
 
@@ -34,7 +33,6 @@ class Dialler:
         self._claimed: dict[int, Connection] = {}
         self._leads: dict[Address, Callable[[str], None] | None] = {}  # typed or announced
         self._tasks: dict[Address, asyncio.Task[None]] = {}
-        self._rested: dict[Address, float] = {}
 
     def seek(self, seats: Iterable[int]) -> None:
         """From now on, dial for these seats and no others."""
@@ -48,9 +46,6 @@ class Dialler:
         while len(self._leads) > 4 * ADDRESSES_KEPT:
             del self._leads[next(iter(self._leads))]
         self.seek(self._sought)
-
-    def forget_rests(self) -> None:
-        self._rested.clear()
 
     async def close(self) -> None:
         self._sought = set()
@@ -66,23 +61,17 @@ class Dialler:
         return known | self._leads.keys() if self._sought else set()
 
     async def _keep_dialling(self, address: Address) -> None:
-        clock = asyncio.get_running_loop().time
+        seats = [seat for seat, known in self._credentials.book.items() if address in known]
         try:
-            # A peer that hangs up at once mustn't be dialled in a tight loop.
-            await asyncio.sleep(self._rested.pop(address, 0) - clock())
-            if self._mine is not None and all(
-                self._mine < seat for seat in self._seats_at(address)
-            ):
+            if self._mine is not None and all(self._mine < seat for seat in seats):
                 await asyncio.sleep(_COURTESY_SECONDS)
             for pause in chain(_PAUSES, repeat(RETRY_SECONDS)):
-                if address not in self._addresses() or await self._dial(address):
+                if address not in self._addresses():
                     return
-                await asyncio.sleep(pause)
+                # A peer that hangs up at once mustn't be dialled in a tight loop.
+                await asyncio.sleep(RETRY_SECONDS if await self._dial(address) else pause)
         finally:
             del self._tasks[address]
-
-    def _seats_at(self, address: Address) -> list[int]:
-        return [seat for seat, known in self._credentials.book.items() if address in known]
 
     async def _dial(self, address: Address) -> bool:
         credentials, connection = self._credentials, None
@@ -90,9 +79,7 @@ class Dialler:
         try:
             connection = await connect(address)
             code = credentials.code if self._mine is None else None
-            await introduce(
-                connection, me, caller, code, self._terms.game, lambda _: self._claim(connection)
-            )
+            await introduce(connection, me, caller, code, self._terms.game, self._claim)
         except LanError as error:
             if isinstance(error.__cause__, OtherVersion):
                 self._on_other_version(address.host, error.__cause__)
@@ -102,7 +89,6 @@ class Dialler:
             return False
         finally:
             self._claimed = {s: each for s, each in self._claimed.items() if each is not connection}
-        self._rested[address] = asyncio.get_running_loop().time() + RETRY_SECONDS
         self._on_link(connection)
         return True
 
@@ -111,9 +97,8 @@ class Dialler:
         seat = self._terms.seat_of(connection.key)
         if seat is None or seat == self._mine:
             raise LanError("no other player of this game is there")
-        if address := connection.listens_at:
-            with contextlib.suppress(KeyError):
-                del self._leads[address]
-                self._credentials.note(seat, address, proven=True)
+        if (address := connection.listens_at) in self._leads:
+            del self._leads[address]
+            self._credentials.note(seat, address, proven=True)
         if seat not in self._sought or self._claimed.setdefault(seat, connection) is not connection:
             raise LanError("that player is connected already")

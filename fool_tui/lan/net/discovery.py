@@ -3,14 +3,13 @@
 import asyncio
 import contextlib
 import secrets
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine import FoolError
 from engine.setup import MAX_NAME
 from engine.text import clean_text
-from fool_tui.lan.addresses import PORTS, Address, as_ip, can_share, is_everywhere, is_loopback
-from fool_tui.lan.errors import LanError
+from fool_tui.lan.addresses import PORTS, Address, can_share, is_everywhere, is_loopback
 from fool_tui.lan.net.interfaces import OwnAddress, can_multicast, numeric_host, own_addresses
 from fool_tui.lan.net.wire import WIRE_VERSION
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 MAX_SIGHTINGS = 100
 _MAX_ADDRESSES = 4
-LOOK_SECONDS = 6
 SURVEY_SECONDS = 2
 _NO_MULTICAST = "the network doesn't allow multicast"
 
@@ -30,7 +28,7 @@ class Sighting(NamedTuple):
     """An announcement. Anyone can make one, so it is only ever an address to try."""
 
     name: str
-    addresses: tuple[Address, ...]
+    address: Address
     game: str  # empty until it has begun
     free: int
 
@@ -47,9 +45,7 @@ def game_tag(game: bytes) -> str:
 class _Network(NamedTuple):
     """What discovery has to work with at one moment."""
 
-    adapters: list[
-        list[OwnAddress]
-    ]  # each one's addresses, with the one to send multicast from first
+    adapters: list[list[OwnAddress]]  # each one's addresses, led by the one for multicast
     problem: str | None
 
 
@@ -60,7 +56,7 @@ class Discovery:
     address on another (RFC 6762, 6.2).
     """
 
-    def __init__(self, host: str = "", on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, host: str = "", on_change: Callable[[], object] = lambda: None) -> None:
         """Use the interface of `host`, or all if it is empty. On loopback, discovery is off."""
         self.on_change = on_change
         self.sightings: dict[str, Sighting] = {}
@@ -69,7 +65,7 @@ class Discovery:
         self.problem = self._network.problem  # why it is off
         self._id = secrets.token_hex(8)
         self._announced: tuple[int, Mapping[str, str]] | None = None
-        self._browsing = self._following = self._closed = False
+        self._searching = self._closed = False
         self._wanted = asyncio.Event()  # set when any of those three has changed
         self._running: asyncio.Task[None] | None = None
         self._looking: set[asyncio.Task[None]] = set()
@@ -81,15 +77,10 @@ class Discovery:
             self._announced = announced
             self._wake()
 
-    def browse(self, on: bool = True) -> None:
-        if on != self._browsing:
-            self._browsing = on
-            self._wake()
-
-    def follow_network(self, on: bool = True) -> None:
-        """Notice when addresses come and go. That takes polling, so do it only while waiting."""
-        if on != self._following:
-            self._following = on
+    def search(self, on: bool = True) -> None:
+        """List games, and notice when addresses come and go. That polls, so only while waiting."""
+        if on != self._searching:
+            self._searching = on
             self._wake()
 
     async def close(self) -> None:
@@ -123,14 +114,14 @@ class Discovery:
         network = self._network
         while network == self._network and not self._closed:
             self._wanted.clear()
-            working = [await each.update(self._announced, self._browsing) for each in responders]
+            working = [await each.update(self._announced, self._searching) for each in responders]
             if not (any(working) or self.problem):
                 self.problem = _NO_MULTICAST
                 self.on_change()
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(SURVEY_SECONDS if self._following else None):
+                async with asyncio.timeout(SURVEY_SECONDS if self._searching else None):
                     await self._wanted.wait()
-            if self._following and not self._closed:
+            if self._searching and not self._closed:
                 network = await asyncio.to_thread(_survey, self._host)
         return network
 
@@ -155,7 +146,7 @@ class Discovery:
     async def _look_at(self, responder: "Responder", name: str) -> None:
         with contextlib.suppress(FoolError):
             info = await responder.ask_about(name)
-            sighting = info and read_sighting(info)
+            sighting = info and read_sighting(info, responder.addresses)
             has_room = name in self.sightings or len(self.sightings) < MAX_SIGHTINGS
             if sighting and has_room and sighting != self.sightings.get(name):
                 self.sightings[name] = sighting
@@ -177,16 +168,16 @@ def _survey(host: str) -> _Network:
     return _Network([], "it needs an IPv4 address" if only_ipv6 else _NO_MULTICAST)
 
 
-def read_sighting(info: "ServiceInfo") -> Sighting | None:
+def read_sighting(info: "ServiceInfo", own: Sequence[OwnAddress]) -> Sighting | None:
     """Raises FoolError for a name that can't be shown."""
     about = info.decoded_properties
-    hosts = [host for host in info.parsed_addresses() if can_share(host)][:_MAX_ADDRESSES]
+    hosts = [host for host in info.parsed_addresses() if can_share(host)]
     free, port = about.get("free") or "0", info.port or 0
     if not hosts or port not in PORTS[1:] or len(free) != 1 or not free.isdecimal():
         return None
-    addresses = tuple(Address(str(as_ip(host)), port) for host in hosts)
+    host = max(hosts, key=lambda host: any(each.is_near(host) for each in own))
     name = clean_text(about.get("name"), "a name", MAX_NAME)
-    return Sighting(name, addresses, about.get("game") or "", int(free))
+    return Sighting(name, Address(host, port), about.get("game") or "", int(free))
 
 
 def games_among(sightings: Mapping[str, Sighting]) -> list[Sighting]:
@@ -195,23 +186,3 @@ def games_among(sightings: Mapping[str, Sighting]) -> list[Sighting]:
     for name, sighting in sorted(sightings.items()):  # a program's likeliest adapter is first
         games.setdefault(sighting.game or name.partition("-")[0], sighting)
     return sorted(games.values(), key=lambda each: (not each.free, bool(each.game), each))
-
-
-async def announced_games(listen: Address | None) -> AsyncGenerator[Sighting, None]:
-    """Yield each game as it is seen, and stop after LOOK_SECONDS with no news."""
-    news = asyncio.Event()
-    discovery = Discovery(listen.host if listen else "", news.set)
-    seen: set[tuple[Address, ...]] = set()
-    try:
-        discovery.browse()
-        if discovery.problem:
-            raise LanError(f"discovery is off, as {discovery.problem}; give the game's address")
-        with contextlib.suppress(TimeoutError):
-            while await asyncio.wait_for(news.wait(), LOOK_SECONDS):
-                news.clear()
-                for game in games_among(discovery.sightings):
-                    if game.addresses not in seen and len(seen) < MAX_SIGHTINGS:
-                        seen.add(game.addresses)
-                        yield game
-    finally:
-        await discovery.close()

@@ -10,17 +10,12 @@ from typing import Annotated, Any
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from msgspec import Meta, Struct
 
-from engine.setup import MAX_NAME
-from engine.text import clean_text
 from fool_tui.lan.addresses import PORTS
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.keys import Hash, Identity, Signature, digest, signed_by
 from fool_tui.lan.net.codes import password
 from fool_tui.lan.peer.messages import Name
 from fool_tui.storage.records import plain
-
-ANOTHER_GAME = "another game is played here"
-WRONG_CODE = "that is not this game's code; ask a player for it again"
 
 
 class Opening(Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,9 +53,12 @@ class Admit(Struct, tag="admit", frozen=True):
     pass
 
 
-class _End:
+class End:
+    """One end's part in a handshake."""
+
     def __init__(self, me: Identity, code: str | None, calling: bool) -> None:
         self._me = me
+        self._mine, self._theirs = ("caller", "answerer") if calling else ("answerer", "caller")
         self._exchange = X25519PrivateKey.generate()
         self._pake: Any = None
         if code is not None:
@@ -70,11 +68,12 @@ class _End:
             side = SPAKE2_A if calling else SPAKE2_B
             self._pake = side(password(code), idA=b"fool caller", idB=b"fool answerer")
         exchange = self._exchange.public_key().public_bytes_raw()
-        self._opening = Opening(me.key, exchange, self._pake.start() if self._pake else None)
+        self.opening = Opening(me.key, exchange, self._pake.start() if self._pake else None)
         self._transcript = b""
 
-    def _agree(self, hello: Hello, answer: Opening, theirs: Opening) -> tuple[bytes, bytes]:
-        """The keys for what the caller sends, and for what the answerer sends."""
+    def agree(self, hello: Hello, answer: Opening) -> tuple[bytes, bytes]:
+        """The keys for what this end sends, and for what it reads."""
+        theirs = answer if self._mine == "caller" else hello.opening
         self._transcript = digest("handshake", plain(hello), plain(answer))
         try:
             shared = self._exchange.exchange(X25519PublicKey.from_public_bytes(theirs.exchange))
@@ -82,41 +81,11 @@ class _End:
         except Exception as error:  # spake2 has several unrelated errors for a bad element
             raise Breach("it sent a key exchange that can't be used") from error
         secret = digest("session", self._transcript, shared, by_code)
-        return digest("from caller", secret), digest("from answerer", secret)
+        return digest(f"from {self._mine}", secret), digest(f"from {self._theirs}", secret)
 
-    def _signature(self, role: str) -> bytes:
-        return self._me.sign(digest(role, self._transcript))
+    def signature(self) -> bytes:
+        return self._me.sign(digest(self._mine, self._transcript))
 
-    def _check_signature(self, key: bytes, role: str, signature: bytes) -> None:
-        if not signed_by(key, signature, digest(role, self._transcript)):
+    def check(self, key: bytes, signature: bytes) -> None:
+        if not signed_by(key, signature, digest(self._theirs, self._transcript)):
             raise Breach("it doesn't hold the key that it claims")
-
-
-class Calling(_End):
-    def __init__(self, me: Identity, caller: Caller, code: str | None, game: bytes | None) -> None:
-        super().__init__(me, code, calling=True)
-        self._caller = caller
-        self.hello = Hello(self._opening, game)
-
-    def read_welcome(self, welcome: Welcome) -> tuple[bytes, bytes]:
-        """The keys that seal the wire."""
-        keys = self._agree(self.hello, welcome.opening, welcome.opening)
-        self._check_signature(welcome.opening.key, "answerer", welcome.signature)
-        return keys
-
-    def introduction(self) -> Introduction:
-        return Introduction(self._caller, self._signature("caller"))
-
-
-class Answering(_End):
-    def __init__(self, me: Identity, hello: Hello, code: str) -> None:
-        super().__init__(me, code if hello.opening.pake else None, calling=False)
-        self._hello = hello
-        reading, sending = self._agree(hello, self._opening, hello.opening)
-        self.keys = sending, reading  # they seal the wire, once `welcome` is sent
-        self.welcome = Welcome(self._opening, self._signature("answerer"))
-
-    def read_introduction(self, message: Introduction) -> Caller:
-        self._check_signature(self._hello.opening.key, "caller", message.signature)
-        clean_text(message.caller.name, "a name", MAX_NAME)
-        return message.caller

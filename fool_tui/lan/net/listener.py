@@ -8,11 +8,13 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from engine import FoolError
+from engine.setup import MAX_NAME
+from engine.text import clean_text
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError, OtherVersion
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import Credentials
-from fool_tui.lan.net.handshake import ANOTHER_GAME, Admit, Answering, Caller, Hello, Introduction
+from fool_tui.lan.net.handshake import Admit, Caller, End, Hello, Introduction, Welcome
 from fool_tui.lan.net.port import Port
 
 MAX_HANDSHAKES = 64
@@ -20,6 +22,7 @@ STEP_SECONDS = 5  # for each message of the handshake
 QUEUE_SECONDS = 20  # for a turn to try a code
 WRONG_CODE_SECONDS = 2
 _TRIES_AT_ONCE = 4
+_ANOTHER_GAME = "another game is played here"
 
 
 class Acceptor(Protocol):
@@ -101,19 +104,22 @@ class Listener:
         by_code = hello.opening.pake is not None
         is_known = hello.game and self._acceptor_for(hello).knows(hello.opening.key)
         if not (is_known or by_code):
-            raise LanError(ANOTHER_GAME)
+            raise LanError(_ANOTHER_GAME)
         async with self._turn(connection) if by_code else contextlib.nullcontext():
             me = self._acceptor_for(hello).credentials.me
-            end = Answering(me, hello, self._code)
-            connection.send(end.welcome)
-            connection.wire.seal(*end.keys)
+            end = End(me, self._code if by_code else None, calling=False)
+            keys = end.agree(hello, end.opening)
+            connection.send(Welcome(end.opening, end.signature()))
+            connection.wire.seal(*keys)
             introduction = await asyncio.wait_for(connection.expect(Introduction), STEP_SECONDS)
-            caller = end.read_introduction(introduction)
+            end.check(hello.opening.key, introduction.signature)
+        caller = introduction.caller
+        clean_text(caller.name, "a name", MAX_NAME)
         acceptor = self._acceptor_for(hello)  # a room may have become a game meanwhile
         if acceptor.credentials.me is not me:
             raise LanError("a waiting room has just opened or closed there; try again")
         if hello.opening.key == me.key:
-            raise LanError(ANOTHER_GAME)
+            raise LanError(_ANOTHER_GAME)
         acceptor.vet(hello.opening.key, caller)
         connection.send(Admit())
         connection.key, connection.name = hello.opening.key, caller.name
@@ -126,7 +132,7 @@ class Listener:
         for acceptor in reversed(self.acceptors):
             if hello.game in (None, acceptor.game_id):
                 return acceptor
-        raise LanError(ANOTHER_GAME)
+        raise LanError(_ANOTHER_GAME)
 
     @contextlib.asynccontextmanager
     async def _turn(self, connection: Connection) -> AsyncIterator[None]:

@@ -10,7 +10,6 @@ from msgspec import Struct
 from fool_tui.lan.addresses import Address, can_share, is_loopback
 from fool_tui.lan.errors import LanError, NoSeat, OtherVersion
 from fool_tui.lan.log.ledger import Ledger
-from fool_tui.lan.log.terms import read_terms
 from fool_tui.lan.net.connection import BEAT_SECONDS, PATIENCE, Connection
 from fool_tui.lan.net.credentials import Credentials
 from fool_tui.lan.net.dialler import Dialler
@@ -21,7 +20,6 @@ from fool_tui.lan.peer.messages import MAX_CARD_ADDRESSES, MAX_WATCHERS, Name, P
 from fool_tui.lan.peer.peer import Peer
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
-from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import convert
 from fool_tui.table.updates import Subscriber, Update
 
@@ -36,9 +34,6 @@ class Begin(Struct, tag="begin"):
     opener: Name
     announce: bool  # whether its players may announce it
     gathering: bool = False  # whether it is over, and its rematch is gathering
-
-    def has_seat_for(self, key: bytes) -> bool:
-        return read_terms(Recording(self.setup)).seat_of(key) is not None
 
 
 class Rematch(Protocol):
@@ -80,7 +75,7 @@ class Mesh:
         self._listener, self._terms = listener, ledger.terms
         self.game_id: bytes | None = ledger.terms.game
         self._connections: list[Connection] = []
-        self._dialler = Dialler(credentials, self._terms, self.adopt, self._tell_of_version)
+        self.dialler = Dialler(credentials, self._terms, self.adopt, self._tell_of_version)
         self._served: set[int] = set()  # seats known to have the end of the game
         self._progressed = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
@@ -132,12 +127,8 @@ class Mesh:
         connection.patience = PATIENCE
         connection.serve(self)
         seat, address = self._terms.seat_of(connection.key), connection.listens_at
-        if (
-            seat is not None
-            and address
-            and self.credentials.note(seat, address, connection.dialled)
-        ):
-            self.save_credentials()
+        if seat is not None and address:
+            self._note(seat, address, proven=connection.dialled)
         self._tell_own_address(connection)
         self.peer.link_up(connection)
         if self.rematch:
@@ -163,14 +154,10 @@ class Mesh:
         self.peer.link_down(connection)
         self.review()
 
-    def look_at(self, address: Address, on_failure: Callable[[str], None] | None = None) -> None:
-        self._dialler.follow(address, on_failure)
-
     def start_afresh(self, ledger: Ledger) -> None:
         """Go on with another branch of the game, over new links."""
         chat, self.peer = self.peer.chat, self._new_peer(ledger)
         self.peer.chat = chat
-        self._dialler.forget_rests()
         for connection in self._connections:
             connection.hang_up("starting afresh")
 
@@ -190,7 +177,7 @@ class Mesh:
         self._closed = True
         if self._timer:
             self._timer.cancel()
-        await self._dialler.close()
+        await self.dialler.close()
         await self._listener.leave(self)
         for neighbour in peer.neighbours:
             neighbour.feed(peer.ledger)
@@ -214,10 +201,9 @@ class Mesh:
                 sought = frozenset(self._terms.stakes)
         keys = (self.credentials.me.key, *(each.key for each in self._connections))
         sought -= {self._terms.seat_of(key) for key in keys}
-        self._dialler.seek(sought)
+        self.dialler.seek(sought)
         if self.credentials.announce:
-            self._discovery.browse(bool(sought))
-            self._discovery.follow_network(bool(sought))
+            self._discovery.search(bool(sought))
         is_live = self._connections or self._is_gathering or peer.notices.expects_all
         if is_live and not self._timer:
             self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
@@ -266,20 +252,19 @@ class Mesh:
 
     def _learn_addresses(self, source: Connection) -> None:
         is_here = is_loopback(source.far_host)  # another machine's loopback is not ours
-        news = [
-            self.credentials.note(card.seat, address, proven=False)
-            for card in self.peer.neighbours.cards
-            for address in card.addresses
-            if card.seat != self.peer.signer.seat and (is_here or not is_loopback(address.host))
-        ]
-        if any(news):
+        for card in self.peer.neighbours.cards:
+            for address in card.addresses if card.seat != self.peer.signer.seat else ():
+                if is_here or not is_loopback(address.host):
+                    self._note(card.seat, address, proven=False)
+
+    def _note(self, seat: int, address: Address, proven: bool) -> None:
+        if self.credentials.note(seat, address, proven):
             self.save_credentials()
 
     def _follow_sightings(self) -> None:
         for sighting in self._discovery.sightings.values():
             if sighting.game == game_tag(self._terms.game):
-                for address in sighting.addresses:
-                    self._dialler.follow(address)
+                self.dialler.follow(sighting.address)
 
     def _tell_of_version(self, host: str, error: OtherVersion) -> None:
         """Only where a player is known to be, so that strangers can't fill the screen."""

@@ -38,7 +38,7 @@ class Responder:
         on_service: Callable[["Responder", str, bool], None],
     ) -> None:
         """`on_service` is told a service's name, and whether it is still there."""
-        self._name, self._addresses, self._on_service = name, addresses, on_service
+        self._name, self.addresses, self._on_service = name, addresses, on_service
         self._zeroconf: AsyncZeroconf | None = None
         self._browser: AsyncServiceBrowser | None = None
         self._announced: tuple[int, Mapping[str, str]] | None = None
@@ -46,7 +46,7 @@ class Responder:
     async def update(self, announced: tuple[int, Mapping[str, str]] | None, browse: bool) -> bool:
         """Announce a port and what it offers, and browse or stop. Returns whether that worked."""
         try:
-            self._zeroconf = self._zeroconf or AsyncZeroconf(zc=_OnOneAdapter(self._addresses))
+            self._zeroconf = self._zeroconf or AsyncZeroconf(zc=_OnOneAdapter(self.addresses))
             if not browse:
                 await self._stop_browsing()
             elif not self._browser:
@@ -88,5 +88,5 @@ class Responder:
             port=port,
             properties=dict(about),
             server=f"fool-{self._name}.local.",
-            parsed_addresses=[each.host for each in self._addresses],
+            parsed_addresses=[each.host for each in self.addresses],
         )

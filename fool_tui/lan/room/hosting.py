@@ -1,7 +1,6 @@
 """The opener's side of a first game's room. Once that has begun, they are a peer like any other."""
 
 import asyncio
-from typing import NamedTuple
 
 from fool_tui.budget import Budget
 from fool_tui.lan.errors import LanError, NoSeat
@@ -23,11 +22,6 @@ from fool_tui.table.updates import Changed
 ROOM_PATIENCE = 15
 
 
-class _Line(NamedTuple):
-    connection: Connection
-    budget: Budget
-
-
 class Opener(Guest):
     """The guest in whose program the room runs. It lets the others in."""
 
@@ -36,7 +30,8 @@ class Opener(Guest):
     def __init__(self, attendee: Attendee, roster: Roster) -> None:
         super().__init__(attendee, sits=True)
         self.room = LanRoom(roster, self._deliver, self._launch)
-        self._lines: dict[bytes, _Line] = {}
+        self._links: dict[bytes, Connection] = {}  # by key
+        self._budgets: dict[Connection, Budget] = {}
         self._discovery = Discovery(attendee.listener.address.host, self._announce)
         attendee.listener.acceptors.append(self)
         self.room.subscribe(lambda _: self._announce())
@@ -49,7 +44,7 @@ class Opener(Guest):
         if self.game:
             return
         await self.attendee.listener.leave(self)
-        connections, self._lines = [line.connection for line in self._lines.values()], {}
+        connections, self._links = list(self._links.values()), {}
         for connection in connections:
             connection.hang_up(f"{self.credentials.name} has closed the waiting room")
         await asyncio.gather(self._discovery.close(), *(each.closed() for each in connections))
@@ -58,7 +53,7 @@ class Opener(Guest):
         return False
 
     def vet(self, key: bytes, caller: Caller) -> None:
-        if key in self._lines:
+        if key in self._links:
             return
         if caller.sits and self.room.roster.is_full:
             raise NoSeat("the table is full; you can look on with --watch")
@@ -66,40 +61,36 @@ class Opener(Guest):
             raise LanError(f"this game has its limit of {MAX_WATCHERS} spectators")
 
     def welcome(self, connection: Connection, is_new: bool) -> None:
-        if earlier := self._lines.get(connection.key):  # it has broken, and we hadn't noticed
-            earlier.connection.abort()
-        self._lines[connection.key] = _Line(connection, Budget(*HEARING_RATE))
+        if earlier := self._links.get(connection.key):  # it has broken, and we hadn't noticed
+            earlier.abort()
+        self._links[connection.key] = connection
+        self._budgets[connection] = Budget(*HEARING_RATE)
         connection.patience = ROOM_PATIENCE
         connection.serve(self)
 
     def on_message(self, connection: Connection, message: Record) -> None:
-        if line := self._line_of(connection):
-            if line.budget.spend():
-                self.room.hear(connection.key, read_message(message))
-            else:
-                connection.hang_up("you sent too much at once")
+        if self._budgets[connection].spend():
+            self.room.hear(connection.key, read_message(message))
+        else:
+            connection.hang_up("you sent too much at once")
 
     def on_closed(self, connection: Connection) -> None:
-        if self._line_of(connection):
-            del self._lines[connection.key]
+        del self._budgets[connection]
+        if self._links.get(connection.key) is connection:
+            del self._links[connection.key]
             self.room.hear(connection.key, Leave())
-
-    def _line_of(self, connection: Connection) -> _Line | None:
-        line = self._lines.get(connection.key)
-        return line if line and line.connection is connection else None
 
     def _deliver(self, key: bytes, message: RoomMessage) -> None:
         if key == self.credentials.me.key:
             self.take(message)
-        elif line := self._lines.get(key):
-            line.connection.send(message)
+        elif connection := self._links.get(key):
+            connection.send(message)
 
     def _launch(self, setup: Record, opener: str) -> None:
         mesh = self.begin(Begin(setup, opener, self.credentials.announce), self._discovery)
         self.attendee.listener.acceptors.remove(self)
-        lines, self._lines = self._lines, {}
-        for line in lines.values():
-            mesh.welcome(line.connection, is_new=True)
+        for connection in self._links.values():
+            mesh.welcome(connection, is_new=True)
 
     def _announce(self) -> None:
         if self.game:
@@ -109,8 +100,8 @@ class Opener(Guest):
         if credentials.announce:
             opener = self.room.members[0].name
             discovery.announce(credentials.listen.port, opener, free=roster.players.count(None))
-        discovery.follow_network(not roster.is_full)
-        if credentials.announce and discovery.problem:
-            about.append(("Discovery", f"off, as {discovery.problem}; type the address"))
+            discovery.search(not roster.is_full)
+            if discovery.problem:
+                about.append(("Discovery", f"off, as {discovery.problem}; type the address"))
         self.about = tuple(about)
         self.publish(Changed())

@@ -5,6 +5,7 @@ import asyncio
 from engine import FoolError
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.ledger import Draft, Ledger
+from fool_tui.lan.log.terms import read_terms
 from fool_tui.lan.net.calling import connect, introduce
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import Caller
@@ -14,6 +15,7 @@ from fool_tui.lan.room.guest import Attendee, Guest
 from fool_tui.lan.room.messages import RoomMessage, read_message
 from fool_tui.lan.room.rematch import join_gathering
 from fool_tui.storage.frames import Record
+from fool_tui.storage.recording import Recording
 from fool_tui.table.tasks import spawn
 from fool_tui.table.updates import Notice
 
@@ -105,7 +107,8 @@ class Joiner(Guest):
         )
 
     def _go_on_to(self, begin: Begin, connection: Connection) -> None:
-        if self.settled.is_set() or begin.has_seat_for(self.credentials.me.key):
+        seat = read_terms(Recording(begin.setup)).seat_of(self.credentials.me.key)
+        if self.settled.is_set() or seat is not None:
             self.begin(begin).adopt(connection)
         elif begin.gathering:
             self.in_rematch = join_gathering(self.attendee, begin, connection, self.sits)

@@ -265,7 +265,7 @@ class Returner(Guest):
                 self.credentials.book[names.index(old_names[seat])] = addresses[:]
             else:  # they may have taken another name
                 for address in addresses:
-                    mesh.look_at(address)
+                    mesh.dialler.follow(address)
         mesh.save_credentials()
         mesh.review()
         mesh.last_game = spawn(self._part(mesh))

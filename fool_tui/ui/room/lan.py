@@ -25,7 +25,7 @@ from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
 
-# Under each heading, a way's key, label, note and action.
+# Under each heading, a way's key, label, note and name.
 _WAYS = {
     "In this room": [
         ("p", "Party", "they join with their phones", "party"),
@@ -33,8 +33,8 @@ _WAYS = {
     ],
     "On this Wi-Fi": [
         ("h", "Host", "each has the game; tell them your code", "host"),
-        ("j", "Join", "take a seat at a friend's table", "join(False)"),
-        ("w", "Watch", "look on, even once the game has begun", "join(True)"),
+        ("j", "Join", "take a seat at a friend's table", "join"),
+        ("w", "Watch", "look on, even once the game has begun", "watch"),
     ],
     "Far away": [("f", "Server", "by ssh or a browser, over days if you like", "far")],
 }
@@ -59,7 +59,10 @@ class FriendsScreen(Page[None]):
     FriendsScreen.-narrow OptionList { width: 13; text-wrap: nowrap; text-overflow: clip; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in _ENTRIES),
+        *(
+            Binding(key, f"go({way!r})", label, False, tooltip=label)
+            for key, label, _, way in _ENTRIES
+        ),
         BACK,
         HELP,
     ]
@@ -69,40 +72,33 @@ class FriendsScreen(Page[None]):
         options = []
         for where, entries in _WAYS.items():
             options.append(Option(to_text([span(where, "accent")]), disabled=True))
-            for key, label, note, action in entries:
-                options.append(Option(to_text([span(f"  {key}  {label:<8}{note}")]), id=action))
+            for key, label, note, way in entries:
+                options.append(Option(to_text([span(f"  {key}  {label:<8}{note}")]), id=way))
         ways = GuardedList(*options, markup=False, compact=True)
         yield Vertical(sheet("Where are your friends?", ways), classes="centred")
         yield KeyBar()
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        await self.run_action(event.option_id or "")
+        await self.action_go(event.option_id or "")
 
-    async def action_party(self) -> None:
-        from fool_tui.web.party import Party
+    async def action_go(self, way: str) -> None:
+        app, name = self.app, usual_name(self.app.settings)
+        match way:
+            case _ if app.screen is not self:  # an earlier key has led on already
+                pass
+            case "party":
+                from fool_tui.web.party import Party
 
-        if self.app.screen is self:
-            with self.app.reporting():
-                party = await Party.open(usual_name(self.app.settings), Roster(hints=True))
-                self.app.enter(party, replace=True)
-
-    def action_here(self) -> None:
-        if self.app.screen is self:
-            self.app.switch_screen(NewGameScreen())
-
-    def action_far(self) -> None:
-        if self.app.screen is self:
-            self.app.push_screen(FarScreen())
-
-    def action_host(self) -> None:
-        if self.app.screen is self:
-            self.app.switch_screen(HostScreen())
-
-    def action_join(self, watch: bool) -> None:
-        if self.app.screen is self:
-            self.app.switch_screen(
-                JoinScreen(JoinRequest(usual_name(self.app.settings), watch=watch))
-            )
+                with app.reporting():
+                    app.enter(await Party.open(name, Roster(hints=True)), replace=True)
+            case "here":
+                app.switch_screen(NewGameScreen())
+            case "host":
+                app.switch_screen(HostScreen())
+            case "join" | "watch":
+                app.switch_screen(JoinScreen(JoinRequest(name, watch=way == "watch")))
+            case "far":
+                app.push_screen(FarScreen())
 
 
 class FarScreen(Reading):

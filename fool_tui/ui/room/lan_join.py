@@ -1,19 +1,18 @@
 """Joining a LAN game: the announced ones in a list, or an address to type."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.message import Message
 from textual.widgets import Button, Static
 from textual.widgets.option_list import Option
 
 from engine import FoolError, Refusal
 from engine.setup import MAX_NAME
-from fool_tui.lan.addresses import MAX_ADDRESS, Address, parse_address
+from fool_tui.lan.addresses import MAX_ADDRESS, parse_address
 from fool_tui.lan.errors import NoSeat
 from fool_tui.lan.net.codes import MAX_CODE
 from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
@@ -36,10 +35,6 @@ _WIDTH = 72
 _NAME_CELLS = 20
 
 
-class Sighted(Message):
-    """The list of announced games has changed."""
-
-
 class JoinScreen(Page[None]):
     AUTO_FOCUS = ""
     DEFAULT_CSS = "JoinScreen OptionList { height: auto; max-height: 6; padding: 0; }"
@@ -53,7 +48,7 @@ class JoinScreen(Page[None]):
         super().__init__()
         self._request = request
         self._games: list[Sighting] = []
-        self._discovery = Discovery(request.listen.host if request.listen else "", self._sighted)
+        self._discovery = Discovery(request.listen.host if request.listen else "")
         self._status = Static(markup=False, classes="note")
         self._list = GuardedList(markup=False, compact=True, id="games")
         example = "a name, IPv4 or IPv6, with or without a port"
@@ -86,22 +81,23 @@ class JoinScreen(Page[None]):
             self._status.update("Not looking, since you gave an address.")
             self._list.display = False
         else:
-            self._discovery.browse()
-            self._discovery.follow_network()
-            self.on_sighted()
+            self._discovery.on_change = partial(self.call_later, self._list_games)
+            self._discovery.search()
+            self._list_games()
         self.set_focus(self._code if self._address.value else self._address)
 
     async def on_unmount(self) -> None:
         await self._discovery.close()
 
-    def on_sighted(self) -> None:
+    def _list_games(self) -> None:
         picked, problem = self._picked, self._discovery.problem
         was_empty, self._games = not self._games, games_among(self._discovery.sightings)
         self._list.set_options(Option(to_text(self._row(game))) for game in self._games)
-        places = [game.addresses for game in self._games]
-        if places:
-            known = picked and picked.addresses in places
-            self._list.highlighted = places.index(picked.addresses) if picked and known else 0
+        if places := [game.address for game in self._games]:
+            is_still_there = picked and picked.address in places
+            self._list.highlighted = (
+                places.index(picked.address) if picked and is_still_there else 0
+            )
         self._list.display, self._status.display = bool(places), not places
         self._status.update(
             f"Discovery is off, as {problem}. Type the address."
@@ -139,17 +135,14 @@ class JoinScreen(Page[None]):
     def _picked(self) -> Sighting | None:
         return None if self._list.highlighted is None else self._games[self._list.highlighted]
 
-    def _sighted(self) -> None:
-        self.post_message(Sighted())
-
     def _row(self, game: Sighting) -> Row:
         span = self.app.look.span
         title = game._replace(name=shorten(game.name, _NAME_CELLS)).title
-        return fit([*fit([span(f" {title}")], 44), span(str(game.addresses[0]))], _WIDTH)
+        return fit([*fit([span(f" {title}")], 44), span(str(game.address))], _WIDTH)
 
     def _pick(self) -> None:
         if game := self._picked:
-            self._address.value = str(game.addresses[0])
+            self._address.value = str(game.address)
             self._role.show(self._request.watch)
             self._tell("", is_problem=False)
             if not (game.free or self._request.watch):
@@ -160,12 +153,6 @@ class JoinScreen(Page[None]):
         self._role.show(True)
         self._tell(_NO_SEAT, is_problem=False)
 
-    def _addresses(self) -> Sequence[Address]:
-        if not self._address.value.strip():
-            raise Refusal("pick a game, or type the address that its opener sees")
-        typed = parse_address(self._address.value)
-        return next((g.addresses for g in self._games if g.addresses[0] == typed), [typed])
-
     def _tell(self, text: str, is_problem: bool) -> None:
         self._problem.set_class(is_problem, "problem").set_class(not is_problem, "note")
         self._problem.update(text)
@@ -174,9 +161,11 @@ class JoinScreen(Page[None]):
         name = self._my_name.value or DEFAULT_NAME
         request = self._request._replace(name=name, code=self._code.value, watch=self._role.value)
         try:
-            addresses = self._addresses()
-            self._tell(f"Knocking at {addresses[0]}…", is_problem=False)
-            room = await join_game(addresses, request)
+            if not self._address.value.strip():
+                raise Refusal("pick a game, or type the address that its opener sees")
+            address = parse_address(self._address.value)
+            self._tell(f"Knocking at {address}…", is_problem=False)
+            room = await join_game(address, request)
         except NoSeat:
             self._offer_to_watch()
             return

@@ -1,21 +1,23 @@
-"""`fool host`: open a LAN game."""
+"""`fool host` and `fool join`: open a LAN game, and take a seat in one or watch it."""
 
 import argparse
 import asyncio
 import json
+from functools import partial
 
 from engine import SetupError
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.cli import lan_options, options
 from fool_tui.cli.front_ends import play_at
-from fool_tui.lan.addresses import DEFAULT_PORT
+from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
+from fool_tui.storage.settings import Settings
 from fool_tui.table.commands import AddBot
-from fool_tui.table.roster import Roster
+from fool_tui.table.roster import DEFAULT_NAME, Roster, usual_name
 
 
 def configure_host(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool host --name Ann --seats 4 --bots 1"
-    lan_options.add_name(parser)
+    _add_name(parser)
     parser.add_argument(
         "--seats",
         type=options.number_in(range(MIN_PLAYERS, MAX_PLAYERS + 1)),
@@ -66,7 +68,7 @@ async def _host(args: argparse.Namespace) -> None:
     board, rules = options.board_from(args), options.rules_from(args)
     roster = Roster((None,) * seats, board, rules, args.hints, clock=args.clock)
     room = await host_game(
-        lan_options.name_from(args),
+        _name_from(args),
         roster,
         listen=lan_options.listen_from(args, DEFAULT_PORT),
         code=args.code,
@@ -80,3 +82,60 @@ async def _host(args: argparse.Namespace) -> None:
         address = listen._replace(host=useful_addresses(listen.host)[0].host)
         print(json.dumps({"listening": str(address), "code": room.credentials.code}), flush=True)
     await play_at(room, args)
+
+
+def configure_join(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool join 192.168.1.5 --name Bob --code moon-tower-tiger"
+    parser.add_argument(
+        "address",
+        nargs="?",
+        metavar="HOST:PORT",
+        help=f"a name, IPv4 or IPv6; the usual port is {DEFAULT_PORT} (default: an announced game)",
+    )
+    _add_name(parser)
+    parser.add_argument("--code", help="the code that the opener's screen shows")
+    parser.add_argument(
+        "--watch", action="store_true", help="take no seat; works through any player, at any time"
+    )
+    lan_options.add_listen(parser, "any free port")
+    options.add_games(parser)
+    options.add_save(parser)
+    options.add_front_ends(parser)
+
+
+def run_join(args: argparse.Namespace) -> int:
+    asyncio.run(_join(args))
+    return 0
+
+
+async def _join(args: argparse.Namespace) -> None:
+    from fool_tui.lan.play import JoinRequest, join_announced, join_game
+
+    address = None if args.address is None else parse_address(args.address)
+    request = JoinRequest(
+        _name_from(args), args.code, args.watch, lan_options.listen_from(args), args.save
+    )
+    if options.front_end(args) == "app" and (address is None or args.code is None):
+        from fool_tui.ui.launch import show
+        from fool_tui.ui.room.lan_join import JoinScreen
+
+        await show(lambda: JoinScreen(request, args.address or ""), options.speed_from(args))
+        return
+    if args.code is None:
+        raise SetupError("joining needs --code, with the code that the opener's screen shows")
+    if address:
+        room = await join_game(address, request)
+    else:
+        room = await join_announced(request, None if args.json else partial(print, flush=True))
+    await play_at(room.game or room, args)
+
+
+def _add_name(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", help="your name at the table (the app remembers the last one)")
+
+
+def _name_from(args: argparse.Namespace) -> str:
+    """Only the app remembers a name, so that a script's result doesn't depend on the settings."""
+    if args.name is not None:
+        return str(args.name)
+    return usual_name(Settings.load()) if options.front_end(args) == "app" else DEFAULT_NAME
