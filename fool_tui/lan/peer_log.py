@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import Literal
 
-from fool_tui.lan.addresses import Address, parse_address
+from fool_tui.lan.addresses import parse_address
 from fool_tui.lan.log.ledger import Draft, Ledger
 from fool_tui.lan.net.interfaces import invitation
 from fool_tui.lan.net.mesh import Mesh

@@ -4,12 +4,15 @@ import asyncio
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from engine import Board, Refusal
 from fool_tui.lan.errors import LanError, Unreachable
-from fool_tui.lan.net import dialler
+from fool_tui.lan.log.keys import Identity
+from fool_tui.lan.net import credentials, dialler
 from fool_tui.lan.net.discovery import Discovery
 from fool_tui.lan.net.mesh import Begin
+from fool_tui.lan.room.messages import Enter
 from fool_tui.storage.boards import board_path, write_board
 from fool_tui.storage.recording import read_game
 from fool_tui.table import commands as c
@@ -148,6 +151,55 @@ async def test_a_player_whose_program_has_died_comes_back_to_the_seat_and_the_sc
     await room.do(c.Start())
     _, ann = await begun(room, back)
     assert (ann.seats, ann.view().recording.score) == ({1}, {"Bob": 0, "Ann": 1, "Page": 0})
+
+
+async def test_a_name_takes_no_seat_and_no_wins(lan, monkeypatch, tmp_path):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    await ann.close()
+    address = address_of(bob)
+    await ask(lan, bob, change=True)
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr(credentials, "data_folder", lambda: tmp_path / "elsewhere")
+        stranger = await lan.join(address, "Ann")
+    assert (stranger.view().me.name, stranger.view().roster.awaited_names) == ("Ann 2", ["Ann"])
+    assert (await lan.join(address, "Ann")).view().me.name == "Ann"
+
+
+async def test_a_key_that_isnt_proved_takes_no_seat_and_rearranges_no_room(lan):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    key, runner = bob.table.log.mesh.credentials.me.key, ann.table.log.mesh.rematch
+    room, zed = await ask(lan, ann), Identity()
+    mine = replace(room._shown, claims=[frozenset([zed.key])] * 2)
+    mine = replace(mine, roster=replace(mine.roster, clock=60))
+    runner.post(zed, None, Enter("Bob", bytes(32), True, False, [(key, zed.sign(b""))], mine))
+    roster = runner._room.roster
+    assert (roster.awaited_names, roster.clock) == (["Bob"], None)
+    assert [player.name for player in roster.seated] == ["Bob", "Ann", "Bob 2"]
+
+
+async def test_a_winner_who_sat_out_a_game_keeps_their_name_and_wins(lan):
+    ann, bob, cy = await finished(lan, "Ann", "Bob", "Cy")
+    rooms = [await ask(lan, bob, change=True), await ask(lan, cy)]
+    await rooms[0].do(c.Start())
+    await until(lambda: ann.table.log.mesh.rematch.begun)
+    bob, cy, ann = await begun(*rooms, await ask(lan, ann))
+    await give_up(bob, cy)
+    await until(lambda: ann.view().over)
+    rooms = [await ask(lan, bob, change=True), await ask(lan, ann)]
+    await rooms[1].do(c.Sit())
+    view = rooms[1].view()
+    assert (view.me.name, view.roster.series.score["Ann"]) == ("Ann", 1)
+
+
+async def test_a_newcomer_who_has_a_seat_is_not_called_a_watcher_in_chat(lan):
+    ann, bob = await finished(lan, "Ann", "Bob")
+    room = await ask(lan, bob)
+    await until(lambda: "would like a rematch" in notices(ann))
+    for name, watch in (("Cy", False), ("Sue", True)):
+        await (await lan.join(ann, name, watch=watch)).do(c.Say("hello"))
+    await until(lambda: len(room.chat) == len(ann.chat) == 2)
+    for chat in (room.chat, ann.chat):
+        assert [said.name for said in chat] == ["Cy", "Sue (watching)"]
 
 
 async def test_the_room_outlives_its_opener_as_it_was_arranged(lan):

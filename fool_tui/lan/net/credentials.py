@@ -172,6 +172,18 @@ def seats_held(terms: Terms) -> list[int]:
     return [seat for seat, stake in terms.stakes.items() if os.path.exists(_path(stake.key))]
 
 
+def left_seat(terms: Terms, name: str) -> Identity | None:
+    """The key of the seat that someone of this name had here, unless a program is in it."""
+    for seat in seats_held(terms):
+        with contextlib.suppress(FoolError):
+            held = _load(terms.stakes[seat].key)
+            if fold_name(name) in (fold_name(held.name), fold_name(terms.names[seat])):
+                held.occupy()
+                held.leave()
+                return held.me
+    return None
+
+
 def check_saving(path: Path | None) -> None:
     """Raise now if the game couldn't be saved, so that it doesn't fail as the game begins."""
     if path and os.path.lexists(path):

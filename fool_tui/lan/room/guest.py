@@ -2,8 +2,8 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from engine import Refusal
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.dice import share_of
+from fool_tui.lan.log.keys import Identity, digest
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.log.terms import read_terms
 from fool_tui.lan.net.credentials import Credentials
@@ -31,7 +32,7 @@ from fool_tui.table import commands as c
 from fool_tui.table.chat import clean_line, new_chat
 from fool_tui.table.game_place import GamePlace, NextGame
 from fool_tui.table.place import Place, Response
-from fool_tui.table.roster import Roster, RosterRecord
+from fool_tui.table.roster import Roster
 from fool_tui.table.terms import choices, with_setting
 from fool_tui.table.updates import Changed, Done, Notice, Said, Stopped
 from fool_tui.table.views import RoomView
@@ -50,7 +51,8 @@ class Attendee:
     next_game: Callable[["Attendee", PeerLog], NextGame]
     save: Path | None = None
     first_save: Path | None = None  # that of the evening's first game, if this is a later one
-    played_as: str | None = None  # the name under which they last had a seat in this series
+    played_as: Mapping[bytes, str] = field(default_factory=dict)  # by key, in earlier games
+    last_seat: Identity | None = None  # the key with which they last played in this series
 
     def place_at(self, log: PeerLog, chat: Iterable[Said] = ()) -> GamePlace:
         return log.place(chat, self.next_game(self, log))
@@ -69,6 +71,7 @@ class Guest(Place[RoomView]):
         self.problem: str | None = None  # why this is no longer in the room
         self.settled = asyncio.Event()  # set once there is a view, a game or a problem
         self._view = RoomView(commands={}, roster=Roster(()))
+        self._shown: Shown | None = None
         self._boards = {board.name: board for board in known_boards().values()}
         self._commitment = share_of(self.credentials.me, b"", 0)
         self._numbers = count()
@@ -90,19 +93,23 @@ class Guest(Place[RoomView]):
             switches=LanRoom.switches,
         )
 
-    def enter(self, waits: bool = False) -> None:
-        view, played_as = self._view, self.attendee.played_as
-        name = view.me.name if view.me else played_as or self.credentials.name
-        roster = RosterRecord.of(view.roster) if view.commands else None
-        self.send(Enter(name, self._commitment, self.sits, waits, bool(played_as), roster))
+    def enter(self, waits: bool = False, earlier: Iterable[Identity] = ()) -> None:
+        """The `earlier` keys show that this is someone who was in an earlier game."""
+        me, last_seat = self._view.me, self.attendee.last_seat
+        name = last_seat and self.attendee.played_as.get(last_seat.key)
+        name = me.name if me else name or self.credentials.name
+        signed = digest("returns", self.credentials.me.key)
+        proofs = [(each.key, each.sign(signed)) for each in earlier]
+        self.send(Enter(name, self._commitment, self.sits, waits, proofs, self._shown))
 
     def take(self, message: RoomMessage) -> None:
         """Act on a message from the room. Raises FoolError."""
         match message:
             case _ if self.game or self.problem:
                 pass
-            case Shown() if (view := message.unpack()) != self._view:
-                self._view, self.sits = view, view.seat is not None
+            case Shown() if message != self._shown:
+                view = message.unpack()
+                self._shown, self._view, self.sits = message, view, view.seat is not None
                 self._boards[view.roster.board.name] = view.roster.board
                 self.settled.set()
                 self.publish(Changed())
@@ -138,7 +145,7 @@ class Guest(Place[RoomView]):
             return "that must wait until the game has begun"
         if self.game:
             return "the game has begun"
-        if not self._view.commands and kind is not c.Say:
+        if not self._shown and kind is not c.Say:
             return "the waiting room isn't open yet"
         return self.problem or (None if kind is c.Say else self._view.refusal(kind))
 
@@ -184,7 +191,7 @@ class Guest(Place[RoomView]):
         begun = header.setup.board, header.setup.rules, terms.hints, header.clock
         if seat is None and self.sits:
             self._for_the_game.append("This game began without you, so you are watching it.")
-        elif self._view.commands and seen != begun:
+        elif self._shown and seen != begun:
             self._for_the_game.append("The board, rules or clock changed as the game began.")
         credentials.announce, credentials.opener = begin.announce, printable(begin.opener)
         return recording

@@ -29,7 +29,7 @@ class Opener(Guest):
 
     def __init__(self, attendee: Attendee, roster: Roster) -> None:
         super().__init__(attendee, sits=True)
-        self.room = LanRoom(roster, self._deliver, self._launch)
+        self.room = LanRoom(roster, self._deliver, self._launch, played_as={})
         self._links: dict[bytes, Connection] = {}  # by key
         self._budgets: dict[Connection, Budget] = {}
         self._discovery = Discovery(attendee.listener.address.host, self._announce)

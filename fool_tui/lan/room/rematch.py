@@ -8,7 +8,7 @@ enough. Each guest enters again at every beat, which mends a loss and follows th
 import asyncio
 import contextlib
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -18,15 +18,15 @@ from engine import FoolError, Refusal
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.log.ledger import Draft, Ledger
 from fool_tui.lan.net.connection import PATIENCE, Connection
-from fool_tui.lan.net.credentials import Credentials, check_saving
+from fool_tui.lan.net.credentials import Credentials, check_saving, left_seat
 from fool_tui.lan.net.interfaces import invitation
 from fool_tui.lan.net.mesh import Begin, Mesh
-from fool_tui.lan.net.wire import pack_message, printable, unpack_message
+from fool_tui.lan.net.wire import pack_message, unpack_message
 from fool_tui.lan.peer.messages import Post
 from fool_tui.lan.peer.talk import Gossip
 from fool_tui.lan.peer_log import PeerLog
 from fool_tui.lan.room.guest import NO_ANSWER, Attendee, Guest
-from fool_tui.lan.room.messages import Do, Enter, Leave, RoomMessage, read_message
+from fool_tui.lan.room.messages import Do, Enter, Leave, RoomMessage, Shown, read_message
 from fool_tui.lan.room.room import LanRoom
 from fool_tui.storage.frames import Record
 from fool_tui.storage.titles import rematch_path
@@ -47,23 +47,24 @@ _STILL_TRYING = (
 
 def next_game(attendee: Attendee, log: PeerLog) -> NextGame:
     """Have a game serve its rematch, and return the way to ask for that."""
-    gathering = Gathering(log.mesh)
+    gathering = Gathering(log.mesh, attendee.played_as)
 
     async def ask(place: GamePlace, change: bool) -> Place[Any]:
         if gathering.guest:
             raise Refusal("you have asked for a rematch already")
-        old, terms = attendee.credentials, log.mesh.peer.ledger.terms
-        seat, first = terms.seat_of(old.me.key), attendee.first_save or attendee.save
+        old, first = attendee.credentials, attendee.first_save or attendee.save
+        has_played = log.mesh.knows(old.me.key)
         check_saving(save := rematch_path(first))
         again = replace(
             attendee,
             credentials=Credentials.for_a_room(old.name, old.code, old.listen),
             save=save,
             first_save=first,
-            played_as=attendee.played_as if seat is None else terms.names[seat],
+            played_as=gathering.played_as,
+            last_seat=old.me if has_played else attendee.last_seat,
         )
         log.keep()
-        guest = Returner(again, gathering, seat is not None, log.close, place, change)
+        guest = Returner(again, gathering, has_played, log.close, place, change)
         try:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(guest.settled.wait(), _OPENING_SECONDS)
@@ -82,7 +83,9 @@ def join_gathering(attendee: Attendee, begin: Begin, connection: Connection, sit
     own = attendee.credentials
     watcher = Credentials(own.name, own.code, own.me, own.listen, begin.announce)
     mesh = Mesh(watcher, Ledger(Draft(begin.setup)), attendee.listener, None)
-    guest = Returner(attendee, Gathering(mesh), sits, mesh.close)
+    gathering, last_seat = Gathering(mesh, {}), left_seat(mesh.peer.ledger.terms, own.name)
+    attendee = replace(attendee, played_as=gathering.played_as, last_seat=last_seat)
+    guest = Returner(attendee, gathering, sits, mesh.close)
     mesh.adopt(connection)
     return guest
 
@@ -90,11 +93,12 @@ def join_gathering(attendee: Attendee, begin: Begin, connection: Connection, sit
 class Gathering:
     """One program's part in a rematch: it passes posts on, and may run the room."""
 
-    def __init__(self, mesh: Mesh) -> None:
+    def __init__(self, mesh: Mesh, earlier: Mapping[bytes, str]) -> None:
         self.mesh = mesh
         self.guest: Returner | None = None  # set while the person here wants the rematch
         self.begun: tuple[Post, Begin] | None = None
         self._terms = mesh.peer.ledger.terms
+        self.played_as = {**earlier, **mesh.peer.chat.players}  # each key's name in the series
         self._room: LanRoom | None = None
         self._runner: bytes | None = None  # the key of the seat whose program runs the room
         self._silence: dict[bytes, int] = {}  # the beats since each guest last entered
@@ -160,8 +164,17 @@ class Gathering:
             self.begun = post, message
             if guest:
                 guest.knock()
-        elif guest and (post.key, post.to) == (self._runner, guest.credentials.me.key):
-            guest.take(message)
+        elif post.key == self._runner:
+            if isinstance(message, Shown):
+                self._name_speakers(message)
+            if guest and post.to == guest.credentials.me.key:
+                guest.take(message)
+
+    def _name_speakers(self, shown: Shown) -> None:
+        """Chat is the last game's, in which a newcomer would count as watching."""
+        seats = zip(shown.roster.players, shown.claims, strict=False)
+        seated = {key: player.name for player, claim in seats if player for key in claim}
+        self.mesh.peer.chat.players = self.played_as | seated
 
     def _to_room(self, key: bytes, message: Enter | Do | Leave) -> None:
         peer = self.mesh.peer
@@ -172,24 +185,30 @@ class Gathering:
         if peer.ledger.question:
             return
         if isinstance(message, Enter):
-            if message.returns and not (self.guest and key == self.guest.credentials.me.key):
-                peer.notices.once(f"{printable(message.name)} would like a rematch.")
-            if self._runner == self.mesh.credentials.me.key:
-                self._open_room(key, message)
+            player = next(filter(self.mesh.knows, message.claim(key)), None)
+            if player and not (self.guest and key == self.guest.credentials.me.key):
+                peer.notices.once(f"{self.played_as[player]} would like a rematch.")
+            if self._runner == peer.me.key and (player or not message.seen):
+                self._open_room(key, message.seen)
         if self._room:
             self._room.hear(key, message)
         if not self._silence:
             self._room = None
 
-    def _open_room(self, key: bytes, enter: Enter) -> None:
-        """Open it as the guest last saw it, unless the one here has been arranged itself."""
+    def _open_room(self, key: bytes, seen: Shown | None) -> None:
+        """Open it as a player last saw it, unless the one here has been arranged itself."""
         room, same = self._room, self.same_again
         if room and (key in room.visitors or room.roster.awaiting_people() != same):
             return
-        roster = enter.roster.unpack().awaiting_people() if enter.roster else same
-        if not room or roster != same:
-            self._room = LanRoom(roster, self._from_room, self._launch)
-            self._room.eager = roster == same
+        roster = seen.roster.unpack().awaiting_people() if seen else same
+        if room and roster == same:
+            return
+        self._room = room = LanRoom(roster, self._from_room, self._launch, self.played_as)
+        if seen and roster != same:
+            room.kept = {seat: claim for seat, claim in enumerate(seen.claims) if claim}
+        else:
+            stakes = self._terms.stakes.items()
+            room.keep_for_rematch({seat: frozenset([stake.key]) for seat, stake in stakes})
 
     def _from_room(self, key: bytes, message: RoomMessage) -> None:
         self.post(self.mesh.credentials.me, key, message)
@@ -241,7 +260,7 @@ class Returner(Guest):
         if self.game or self.problem:
             return
         if not self._gathering.begun:
-            self.enter(self._waits)
+            self.enter(self._waits, filter(None, {self._last.peer.me, self.attendee.last_seat}))
             return
         try:
             self.go_on_to(self._gathering.begun[1])
@@ -252,7 +271,7 @@ class Returner(Guest):
         self._silent_beats += 1
         if self._silent_beats == PATIENCE and not self.game:
             self.publish(Notice(_STILL_TRYING))
-            if not self.settled.is_set() and not self._view.roster.players:
+            if not self._view.roster.players:
                 self.stop(NO_ANSWER)
         self.knock()
 

@@ -1,16 +1,26 @@
 """The waiting room itself. It runs in one program, and knows everyone in it only by messages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
 from engine import Board, FoolError
 from engine.setup import MAX_NAME
-from engine.text import clean_text, fold_name
+from engine.text import clean_text
 from fool_tui.lan.log.terms import Stake, lan_header
 from fool_tui.lan.peer.messages import MAX_WATCHERS
 from fool_tui.lan.peer.talk import HEARING_RATE
-from fool_tui.lan.room.messages import Answered, Chatted, Do, Enter, Leave, RoomMessage, Shown, Told
+from fool_tui.lan.room.messages import (
+    Answered,
+    Chatted,
+    Claim,
+    Do,
+    Enter,
+    Leave,
+    RoomMessage,
+    Shown,
+    Told,
+)
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import pack_header
 from fool_tui.table.chat import Person
@@ -22,23 +32,28 @@ from fool_tui.table.updates import Changed, Done, Notice, Said, Update
 from fool_tui.table.views import RoomView
 
 
-class LanRoom(Room[str]):
-    """A seat is kept for a name, so that someone whose program has died need only join again."""
+class _Person(Person):
+    def __init__(self, name: str, claim: Claim) -> None:
+        super().__init__(name, HEARING_RATE)
+        self.claim = claim
+
+
+class LanRoom(Room[Claim]):
+    """A seat is kept for whoever proves a key of its player's."""
 
     def __init__(
         self,
         roster: Roster,
         send: Callable[[bytes, RoomMessage], None],
         on_launch: Callable[[Record, str], None],
+        played_as: Mapping[bytes, str],
     ) -> None:
         """`send` takes a visitor's key, and `on_launch` the game's set-up and its opener's name."""
         super().__init__(roster)
-        self.kept = dict(zip(sorted(roster.awaited), roster.awaited_names, strict=True))
         self.send, self._on_launch = send, on_launch
         self.visitors: dict[bytes, _Visitor] = {}
         self.lines_said = 0
-        self._returning: set[str] = set()
-        self._seated_as: dict[bytes, str] = {}  # by key, for those who have left a kept seat
+        self._played_as = played_as  # the name of each key that has had a seat in this series
 
     def hear(self, key: bytes, message: RoomMessage) -> None:
         """Raises FoolError for a message that no honest program sends."""
@@ -53,10 +68,7 @@ class LanRoom(Room[str]):
             case Do() if visitor:
                 spawn(visitor.obey(message))
             case Leave() if visitor:
-                del self.visitors[key]
-                if visitor.seat in self.kept:
-                    self._seated_as[key] = visitor.name
-                visitor.leave()
+                self.visitors.pop(key).leave()
 
     def launch(self) -> None:
         seats, roster = self.seats(), self.roster
@@ -67,19 +79,15 @@ class LanRoom(Room[str]):
     def boards(self) -> list[Board]:
         return []  # whoever sets one sends it
 
-    def claim_of(self, person: Person) -> str:
-        return person.name
+    def claim_of(self, person: Person) -> Claim:
+        assert isinstance(person, _Person)
+        return person.claim
 
-    def holds(self, person: Person, claim: str) -> bool:
-        return fold_name(person.name) == fold_name(claim)
-
-    def kept_seat(self, person: Person) -> int | None:
-        """Only an awaited one, since a name proves too little to unseat anybody."""
-        awaited = zip(sorted(self.roster.awaited), self.roster.awaited_names, strict=True)
-        return next((seat for seat, name in awaited if self.holds(person, name)), None)
+    def holds(self, person: Person, claim: Claim) -> bool:
+        return not claim.isdisjoint(self.claim_of(person))
 
     def owns(self, person: Person, name: str) -> bool:
-        return name in self._returning
+        return name in map(self._played_as.get, self.claim_of(person))
 
     def tell(self, update: Update, but: Member | None = None) -> None:
         if isinstance(update, Said):
@@ -87,10 +95,9 @@ class LanRoom(Room[str]):
         super().tell(update, but)
 
     def _admit(self, key: bytes, enter: Enter) -> None:
-        name = self._seated_as.pop(key, None) or clean_text(enter.name, "a name", MAX_NAME)
-        person = Person(name, HEARING_RATE)
-        if enter.returns:
-            self._returning.add(person.name)
+        person = _Person(clean_text(enter.name, "a name", MAX_NAME), enter.claim(key))
+        if (seat := self.kept_seat(person)) is not None:
+            self.kept[seat] = person.claim | self.kept[seat].intersection(self._played_as)
         if enter.waits:
             self.eager = False
         self.visitors[key] = _Visitor(self, person, enter.sits, Stake(key, enter.commitment))
@@ -114,7 +121,7 @@ class _Visitor(Member):
     def publish(self, update: Update) -> None:
         match update:
             case Changed():
-                self._send(Shown.of(self.view()))
+                self._send(Shown.of(self.view(), self.room.claims()))
             case Notice(text=text):
                 self._send(Told(text))
             case Said(name=name, text=text):

@@ -90,14 +90,11 @@ class JoinScreen(Page[None]):
         await self._discovery.close()
 
     def _list_games(self) -> None:
-        picked, problem = self._picked, self._discovery.problem
+        was, problem = self._picked.address if self._picked else None, self._discovery.problem
         was_empty, self._games = not self._games, games_among(self._discovery.sightings)
         self._list.set_options(Option(to_text(self._row(game))) for game in self._games)
         if places := [game.address for game in self._games]:
-            is_still_there = picked and picked.address in places
-            self._list.highlighted = (
-                places.index(picked.address) if picked and is_still_there else 0
-            )
+            self._list.highlighted = places.index(was) if was and was in places else 0
         self._list.display, self._status.display = bool(places), not places
         self._status.update(
             f"Discovery is off, as {problem}. Type the address."
