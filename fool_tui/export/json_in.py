@@ -67,6 +67,7 @@ class _EventLine(_AnyLine):
     choice: str | None = None
     tiles: dict[str, int] | None = None
     timed_out: bool | None = None
+    resigning: bool | None = None
 
 
 @collector_paused()
@@ -206,9 +207,9 @@ def _add_event(recording: Recording, line: _EventLine) -> None:
     history = recording.history
     if line.event != history.count + 1:
         raise FileError(f"event {history.count + 1} should come next, not {quote(line.event)}")
-    late = {"timed_out": True} if line.timed_out else {}
+    marks = {mark: True for mark in ("timed_out", "resigning") if getattr(line, mark)}
     try:
-        recording.add(pack_event(_event(line, history.state)) | late)
+        recording.add(pack_event(_event(line, history.state)) | marks)
     except Refusal as error:
         raise FileError(f"event {line.event} is illegal: {error}") from error
     if line.tiles is not None:

@@ -18,6 +18,8 @@ def json_lines(recording: Recording, notes: Notes = NO_NOTES) -> Iterator[str]:
         line = event_line(number, step) if number else _set_up(recording)
         if number in recording.timed_out:
             line["timed_out"] = True
+        if number in recording.last_throws:
+            line["resigning"] = True
         if number in notes:
             line["note"] = notes[number]
         if number == recording.history.count:

@@ -66,6 +66,7 @@ class Recording:
         self.records = [first]
         self.seat_changes: list[SeatChange] = []
         self.timed_out: set[int] = set()  # the events that a clock answered, by number
+        self.last_throws: set[int] = set()  # those that a player made after resigning, on a LAN
         self.resigning: dict[int, int] = {}  # by seat, the events before a ResigningRecord
         self._latest: dict[int, SeatChange] = {}  # the change that holds for each seat
         self._result: Result | None = None  # both are kept until the next record
@@ -140,7 +141,7 @@ class Recording:
         frozen = copy(self)
         frozen.records, frozen.seat_changes = self.records[:], self.seat_changes[:]
         frozen.timed_out, frozen._latest = self.timed_out.copy(), self._latest.copy()
-        frozen.resigning = self.resigning.copy()
+        frozen.resigning, frozen.last_throws = self.resigning.copy(), self.last_throws.copy()
         frozen.history = self.history.snapshot()
         return frozen
 
@@ -189,6 +190,8 @@ class Recording:
                 change()
             if record.get("timed_out") is True and record["type"] in ("throw", "choice"):
                 self.timed_out.add(history.count)
+            if record.get("resigning") is True and record["type"] == "throw":
+                self.last_throws.add(history.count)
             self.records.append(record)
             self._values, self._result, self._answerers = values, None, None
 
@@ -228,7 +231,7 @@ class Recording:
         self.records[:] = fresh.records
         self.seat_changes, self.timed_out = fresh.seat_changes, fresh.timed_out
         self._latest, self._result, self._answerers = fresh._latest, None, None
-        self.resigning = fresh.resigning
+        self.resigning, self.last_throws = fresh.resigning, fresh.last_throws
         self.size, self.checksum, self._values = fresh.size, fresh.checksum, fresh._values
 
     def _read_rest(self, path: Path) -> None:
@@ -254,6 +257,7 @@ class Recording:
     def _take_back(self, count: int) -> None:
         self.history.rewind(count)
         self.timed_out -= {number for number in self.timed_out if number > count}
+        self.last_throws -= {number for number in self.last_throws if number > count}
         # Seat changes survive a take-back. Later ones move back to the last event that stands.
         self.seat_changes[:] = [c._replace(after=min(c.after, count)) for c in self.seat_changes]
 

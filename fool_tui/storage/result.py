@@ -32,6 +32,7 @@ class Recorded(Protocol):
     seat_changes: list[SeatChange]
     resigning: dict[int, int]
     timed_out: set[int]
+    last_throws: set[int]
     checksum: int
 
     @property
@@ -176,7 +177,7 @@ def _seat_result(game: Recorded, seat: int) -> SeatResult:
     resigned_at = next(resignations, None)
     # On a LAN one who resigns still makes their pending throw. It is marked so in every copy, but
     # the news itself may miss a peer, and so can't undo a win that another's answer brought.
-    last_throws = sum(r.get("resigning") is True and r.get("seat") == seat for r in game.records)
+    last_throws = len(game.last_throws.intersection(answers))
     was_given_win = game.history.state.winner == seat and game.history.count not in answers
     is_resigning = last_throws > 0 or (seat in game.resigning and not was_given_win)
     resigned = resigned_at is not None or is_resigning

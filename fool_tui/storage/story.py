@@ -8,7 +8,7 @@ from engine.board import FIRST_TILE
 from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
-from fool_tui.words.phrases import counted
+from fool_tui.words.phrases import counted, scores
 from fool_tui.words.prompts import pawn_status
 
 
@@ -104,7 +104,7 @@ def score_words(recording: Recording) -> str:
 
 def score_line(score: Iterable[tuple[str, int]]) -> str:
     """The score of a series, leader first: "Ann 2, Bob 1"."""
-    return ", ".join(f"{name} {wins}" for name, wins in sorted(score, key=lambda one: -one[1]))
+    return ", ".join(scores(dict(sorted(score, key=lambda one: -one[1]))).values())
 
 
 def _new_score(recording: Recording) -> str:

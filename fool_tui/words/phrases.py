@@ -1,6 +1,6 @@
 """Plurals, lists, figures and sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine import FoolError
 
@@ -15,6 +15,12 @@ def listed(items: Sequence[str]) -> str:
 
 def either(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} or {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def scores(wins: Mapping[str, int]) -> dict[str, str]:
+    """Each name with its wins, which are in brackets if a number ends any of the names."""
+    form = "{} ({})" if any(name[-1:].isdigit() for name in wins) else "{} {}"
+    return {name: form.format(name, count) for name, count in wins.items()}
 
 
 def with_article(numbers: str) -> str:

@@ -5,11 +5,13 @@ from copy import deepcopy
 import pytest
 
 from engine import Refusal
+from fool_tui.export.json_out import json_lines
 from fool_tui.lan.log.ledger import Draft, records_of
 from fool_tui.lan.log.seats import Resignation, sign_resignation, sign_win
 from fool_tui.lan.peer.messages import Resign, SignalMessage
 from fool_tui.storage.records import pack_change
 from fool_tui.table.updates import Signalled
+from tests.support.files import imported
 from tests.support.lan_audit import audit
 from tests.support.lan_network import Network
 from tests.support.lan_resigning import ENDINGS, resigned
@@ -56,6 +58,17 @@ def test_the_throw_that_a_resigner_still_makes_is_marked_in_the_head_and_is_not_
         assert (game.history.events[0].seat, game.result.seats[0].backed_out) == (0, True)
     del _first(rest, "resigning")["resigning"]
     assert "event 1 is not proven" in audit(Draft(first, rest).recording)[1]
+
+
+def test_backing_out_is_no_loss_after_an_export_and_an_import_either():
+    network = Network(2)
+    ann, bob = network
+    ann.peer.resign()
+    network.beat(2)
+    bob.peer.take_win()
+    game = imported("\n".join(json_lines(bob.store.recording)).encode())
+    assert [seat.mark for seat in game.result.seats] == [None, None]
+    assert game.result.ending == "Bob wins by resignation (too early to count)"
 
 
 def test_it_outlasts_a_restart_of_everyone():

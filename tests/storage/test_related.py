@@ -6,6 +6,7 @@ from fool_tui.library.games import library
 from fool_tui.library.related import grouped, relatives
 from fool_tui.library.summary import Summary, summarise
 from fool_tui.storage.records import Origin
+from fool_tui.storage.story import score_line
 from tests.support.game_night import an_evening
 
 SERIES = [("resigned", 1), ("stand-in", 1), ("abandoned", 1)]
@@ -49,3 +50,7 @@ def test_circles_and_long_chains_list_each_game_once():
     circles = [branch("a", "b"), branch("b", "a"), branch("c", "c"), branch("d", "a")]
     games = circles + [branch(str(number), str(number + 1)) for number in range(3000)]
     assert sorted(entry.game.title for entry in grouped(games)) == sorted(g.title for g in games)
+
+
+def test_a_score_is_clear_when_a_name_ends_in_a_number():
+    assert score_line([("Traveller 2", 0), ("Traveller", 1)]) == "Traveller (1), Traveller 2 (0)"

@@ -16,6 +16,7 @@ from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
 from fool_tui.words.ending import goal
+from fool_tui.words.phrases import scores
 from fool_tui.words.tiles import CARD_WORDS
 
 _NARROWEST = 16  # columns for one player of a narrow screen's strip
@@ -151,14 +152,15 @@ def score_row(
     look: Look, label: str, players: Sequence[Player | None], score: Mapping[str, int], width: int
 ) -> Row:
     """Names and wins in seat order or, where those don't fit, the wins in each one's colour."""
+    wins = {player.name: score.get(player.name, 0) for player in players if player}
 
-    def row(between: str, named: bool) -> Row:
+    def row(between: str, words: Mapping[str, object]) -> Row:
         parts = [look.span(f"{label} ", "dim")]
         for player, colour in zip(players, colours_of(players), strict=True):
             if player:
-                wins = f"{player.name} " * named + str(score.get(player.name, 0))
-                parts += [look.span(wins, f"name{colour}"), look.span(between, "dim")]
+                text = str(words[player.name])
+                parts += [look.span(text, f"name{colour}"), look.span(between, "dim")]
         return parts[:-1]
 
-    in_full = row(", ", named=True)
-    return in_full if width_of(in_full) <= width else row("–", named=False)
+    in_full = row(", ", scores(wins))
+    return in_full if width_of(in_full) <= width else row("–", wins)
