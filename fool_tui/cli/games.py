@@ -11,7 +11,7 @@ from engine.board import FIRST_TILE, LAST_TILE
 from engine.errors import quote
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name, fold_name
-from fool_tui.cli import lan_options, options
+from fool_tui.cli import options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.cli.streams import StatusLine, complain
 from fool_tui.lan.addresses import WEB_PORT, parse_address
@@ -124,8 +124,8 @@ def configure_party(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="seats in all (default: 6 in the app, and otherwise the fewest that seat a phone)",
     )
-    lan_options.add_listen(parser, f"port {WEB_PORT} on every interface")
-    lan_options.add_public_url(parser)
+    options.add_listen(parser, f"port {WEB_PORT} on every interface")
+    options.add_public_url(parser)
     _add_game(parser, "none")
 
 
@@ -141,7 +141,7 @@ def run_party(args: argparse.Namespace) -> int:
     roster = replace(roster, dice=args.dice, seed=args.seed, clock=args.clock)
     for seat, player in enumerate(players):
         roster = roster.with_player(seat + seats - len(players) if player.bot else seat, player)
-    host, listen = usual_name(Settings.load()), lan_options.listen_from(args, WEB_PORT)
+    host, listen = usual_name(Settings.load()), options.listen_from(args, WEB_PORT)
     starts = _starts(args)
 
     async def host_party() -> None:
@@ -190,7 +190,7 @@ def configure_resume(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="go on in this new file, and leave the old one as it is; never overwrites",
     )
-    lan_options.add_listen(parser, "in a LAN game or a party, where you were before")
+    options.add_listen(parser, "in a LAN game or a party, where you were before")
     parser.add_argument(
         "--peer",
         action="append",
@@ -205,7 +205,7 @@ def configure_resume(parser: argparse.ArgumentParser) -> None:
 def run_resume(args: argparse.Namespace) -> int:
     path = _last_unfinished() if args.file is None else find_game(args.file)
     recording = read_game(path)
-    listen, peers = lan_options.listen_from(args), [parse_address(text) for text in args.peer]
+    listen, peers = options.listen_from(args), [parse_address(text) for text in args.peer]
     is_party = party_path(recording.header.id).exists()
     if (peers or (listen and not is_party)) and not recording.header.over_lan:
         raise SetupError(f"--listen and --peer are for LAN games, and {show_path(path)} is not one")

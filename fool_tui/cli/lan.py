@@ -7,7 +7,7 @@ from functools import partial
 
 from engine import SetupError
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
-from fool_tui.cli import lan_options, options
+from fool_tui.cli import options
 from fool_tui.cli.front_ends import play_at
 from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
 from fool_tui.storage.settings import Settings
@@ -38,7 +38,7 @@ def configure_host(parser: argparse.ArgumentParser) -> None:
         default=DEFAULT_LEVEL,
         help=f"the bots' level (default: {DEFAULT_LEVEL})",
     )
-    lan_options.add_listen(parser, f"port {DEFAULT_PORT} on every interface")
+    options.add_listen(parser, f"port {DEFAULT_PORT} on every interface")
     parser.add_argument("--code", help="what the others must know to join (default: three words)")
     parser.add_argument(
         "--no-announce", action="store_true", help="keep the game out of the network's lists"
@@ -70,7 +70,7 @@ async def _host(args: argparse.Namespace) -> None:
     room = await host_game(
         _name_from(args),
         roster,
-        listen=lan_options.listen_from(args, DEFAULT_PORT),
+        listen=options.listen_from(args, DEFAULT_PORT),
         code=args.code,
         announce=not args.no_announce,
         save=args.save,
@@ -97,7 +97,7 @@ def configure_join(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--watch", action="store_true", help="take no seat; works through any player, at any time"
     )
-    lan_options.add_listen(parser, "any free port")
+    options.add_listen(parser, "any free port")
     options.add_games(parser)
     options.add_save(parser)
     options.add_front_ends(parser)
@@ -113,7 +113,7 @@ async def _join(args: argparse.Namespace) -> None:
 
     address = None if args.address is None else parse_address(args.address)
     request = JoinRequest(
-        _name_from(args), args.code, args.watch, lan_options.listen_from(args), args.save
+        _name_from(args), args.code, args.watch, options.listen_from(args), args.save
     )
     if options.front_end(args) == "app" and (address is None or args.code is None):
         from fool_tui.ui.launch import show

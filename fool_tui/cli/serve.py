@@ -5,7 +5,7 @@ import asyncio
 import os
 
 from engine import SetupError
-from fool_tui.cli import lan_options, options
+from fool_tui.cli import options
 from fool_tui.server.limits import Limits
 
 DEFAULT_PORT = 2222
@@ -42,7 +42,7 @@ def configure_serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--web", metavar="HOST:PORT", help="also serve the page, so that a link seats browsers"
     )
-    lan_options.add_public_url(parser)
+    options.add_public_url(parser)
     options.add_speed(parser)
     for name, (metavar, meaning) in _LIMITS.items():
         parser.add_argument(

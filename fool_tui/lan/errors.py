@@ -7,10 +7,6 @@ class LanError(FoolError):
     """A game that can't be opened, reached or joined."""
 
 
-class Unreachable(LanError):
-    """No connection could be made."""
-
-
 class NoSeat(LanError):
     """The game can only be watched."""
 

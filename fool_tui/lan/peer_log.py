@@ -1,6 +1,5 @@
 """The log of a LAN game: shared dice, and signed records that every peer keeps."""
 
-from collections.abc import Iterable
 from random import Random
 from typing import Literal
 
@@ -12,11 +11,8 @@ from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.answers import Answer
-from fool_tui.table.chat import Person
 from fool_tui.table.commands import CommandType, GoOn, Resign
-from fool_tui.table.game_place import GamePlace, NextGame
 from fool_tui.table.log import Elsewhere, Log
-from fool_tui.table.table import Table
 from fool_tui.table.updates import Notice, Resaved, Rewound, Said, Signal, Stopped, Update
 
 
@@ -56,12 +52,6 @@ class PeerLog(Log):
     @property
     def resigning(self) -> frozenset[int]:
         return self.mesh.peer.signer.resigning
-
-    def place(self, chat: Iterable[Said], rematch: NextGame) -> GamePlace:
-        peer = self.mesh.peer
-        table = Table(self, shared=True, hints=peer.ledger.terms.hints, chat=chat)
-        seats = [] if peer.signer.seat is None else [peer.signer.seat]
-        return GamePlace(table, Person(self.mesh.credentials.name), seats, rematch=rematch)
 
     def refusal(self, kind: CommandType) -> str | None:
         if kind not in (Resign, GoOn):

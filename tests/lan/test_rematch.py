@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine import Board, Refusal
-from fool_tui.lan.errors import LanError, Unreachable
+from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net import credentials, dialler
 from fool_tui.lan.net.discovery import Discovery
@@ -239,7 +239,7 @@ async def test_it_needs_only_one_player_whom_the_others_can_reach(lan, monkeypat
 
     async def through_firewalls(address):
         if address != open_address:
-            raise Unreachable("it doesn't answer")
+            raise LanError("it doesn't answer")
         return await connect(address)
 
     monkeypatch.setattr(dialler, "connect", through_firewalls)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from engine import FoolError
 from fool_tui.lan.addresses import Address
-from fool_tui.lan.errors import LanError, NoSeat, Unreachable
+from fool_tui.lan.errors import LanError, NoSeat
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import Admit, Caller, End, Hello, Introduction, Welcome
@@ -29,7 +29,7 @@ async def connect(address: Address) -> Connection:
                 *address, happy_eyeballs_delay=_HEAD_START_SECONDS
             )
     except (OSError, UnicodeError) as error:
-        raise Unreachable(f"can't reach {address}: {_why_not(error)}") from error
+        raise LanError(f"can't reach {address}: {_why_not(error)}") from error
     connection = Connection(*streams)
     connection.dialled, connection.listens_at = True, address
     return connection

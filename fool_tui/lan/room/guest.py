@@ -29,10 +29,11 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import BoardRecord, plain
 from fool_tui.table import commands as c
-from fool_tui.table.chat import clean_line, new_chat
+from fool_tui.table.chat import Person, clean_line, new_chat
 from fool_tui.table.game_place import GamePlace, NextGame
 from fool_tui.table.place import Place, Response
 from fool_tui.table.roster import Roster
+from fool_tui.table.table import Table
 from fool_tui.table.terms import choices, with_setting
 from fool_tui.table.updates import Changed, Done, Notice, Said, Stopped
 from fool_tui.table.views import RoomView
@@ -55,7 +56,10 @@ class Attendee:
     last_seat: Identity | None = None  # the key with which they last played in this series
 
     def place_at(self, log: PeerLog, chat: Iterable[Said] = ()) -> GamePlace:
-        return log.place(chat, self.next_game(self, log))
+        peer, person = log.mesh.peer, Person(self.credentials.name)
+        table = Table(log, shared=True, hints=peer.ledger.terms.hints, chat=chat)
+        seats = [] if peer.signer.seat is None else [peer.signer.seat]
+        return GamePlace(table, person, seats, rematch=self.next_game(self, log))
 
 
 class Guest(Place[RoomView]):
