@@ -29,11 +29,13 @@ class Dialogue(ABC, Generic[V]):
         self.view: V = place.view()
         self.voice, self.channel = voice, voice.channel
         self.left = False
-        # A game's words are known in a room, and a room's in a game, so that they get a reason.
-        kinds = c.GAME_COMMANDS + c.ROOM_COMMANDS + place.kinds
-        self._kinds: list[c.CommandType] = [*dict.fromkeys(kinds), LookUp]
         self._updates: deque[Update] = deque()
         self._news = asyncio.Event()
+
+    @property
+    def _kinds(self) -> list[c.CommandType]:
+        """A game's words are known in a room, and a room's in a game, so that they get a reason."""
+        return [*dict.fromkeys(c.GAME_COMMANDS + c.ROOM_COMMANDS + self.place.kinds), LookUp]
 
     @property
     @abstractmethod

@@ -117,7 +117,7 @@ async def test_from_a_game(dice, tile):
     assert problems() == []
     # The keys may have left the game, and gone on with it from the menu.
     entered = [table, *(call.args[0] for call in app.enter.call_args_list)]
-    *_, last = (each for each in entered if getattr(each, "path", None) == table.view().path)
+    *_, last = (each for each in entered if getattr(each.view(), "path", None) == table.view().path)
     assert read_game(table.view().path).history.events == last.view().history.events
 
 
