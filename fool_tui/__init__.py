@@ -1,3 +1,3 @@
 """Fool's Journey for the terminal: everything that touches the world."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
