@@ -26,7 +26,8 @@ class Briefing(NamedTuple):
     outcomes: Mapping[str, str] = {}  # by option
     offers: Sequence[OptionTile] = ()
     reach: Mapping[int, float] = {}
-    reason: str = ""  # for the best option, once a hint has been asked for
+    hints: Mapping[str, float] = {}  # by option, once they have been asked for
+    reason: str = ""  # for the best of them
 
 
 def brief(history: History, mine: bool) -> Briefing:

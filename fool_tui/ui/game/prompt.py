@@ -1,6 +1,5 @@
 """The strip under the log: what to do now, and what to know before doing it."""
 
-from collections.abc import Callable, Mapping
 from math import ceil
 from typing import NamedTuple
 
@@ -42,7 +41,6 @@ class Situation(NamedTuple):
     scene: Scene
     question: Question | None = None  # the scene's, if it is for this terminal to answer now
     briefing: Briefing = Briefing()
-    hints: Mapping[str, float] = {}
     marked: int = 0  # the digit of an option that is pointed at
     early: int = 0  # a digit that was pressed before the options could be seen
 
@@ -51,9 +49,9 @@ class PromptView(Painted):
     DEFAULT_CSS = "PromptView { height: auto; }"
     GROUND = "panel"
 
-    def __init__(self, situation: Situation, lay_out: Callable[[], None]) -> None:
+    def __init__(self, situation: Situation) -> None:
         super().__init__()
-        self._now, self._lay_out = situation, lay_out
+        self._now = situation
         self._lines: list[Line] = []
         self._lines_for: object = None
         self._laid_out = (0, 0)  # the width that the layout gave, and the height that it got
@@ -64,7 +62,7 @@ class PromptView(Painted):
         width, height = self._laid_out
         # A new layout costs far more than a repaint, so the usual lines all fit in one height.
         if width and self._height(width) != height:
-            self._lay_out()
+            self.refresh(layout=True)
         self._tick()
 
     def mark(self, marked: int, early: int) -> None:
@@ -226,9 +224,9 @@ class PromptView(Painted):
             label.append(look.span(f"by {steps_of(question, option)}", "accent"))
         else:
             label.append(look.span(option, "accent"))
-        if option in now.hints:
-            best = now.hints[option] == max(now.hints.values())
-            label.append(look.span(f" ≈{now.hints[option]:.1%}", "good" if best else "dim"))
+        if option in (hints := now.briefing.hints):
+            is_best = hints[option] == max(hints.values())
+            label.append(look.span(f" ≈{hints[option]:.1%}", "good" if is_best else "dim"))
         label.append(Segment(" " if question.about == "move" else ": "))
         outcome = now.briefing.outcomes[option]
         return label, [look.span(outcome, "good" if outcome.endswith("you win") else None)]

@@ -1,6 +1,5 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
-from collections.abc import Mapping
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, ClassVar
@@ -56,14 +55,13 @@ class GameScreen(GameCommands):
         self._briefing = Briefing()
         self._briefed: tuple[State | None, bool] = (None, False)
         self._briefed_at, self._digit_at = 0.0, inf  # the second is for a key still to take effect
-        self._hints: Mapping[str, float] = {}
         self._rung_for: State | None = None  # the last position to ring the bell
         self._celebrated = False
         self._patience: Timer | None = None  # until the others can go on without a player
 
     def compose(self) -> ComposeResult:
         history = self.game.history
-        self._prompt = PromptView(Situation(self.game, Scene(history.state)), self._lay_out)
+        self._prompt = PromptView(Situation(self.game, Scene(history.state)))
         self.view = TableView(history, history.count, [self._prompt], [self._dice])
         self.view.board.followers.append(self._mark_option)
         yield self.view
@@ -165,8 +163,7 @@ class GameScreen(GameCommands):
 
     def on_hinted(self, message: Hinted) -> None:
         if message.state is self.view.scene.state:
-            self._hints = message.chances
-            self._briefing = self._briefing._replace(reason=message.reason)
+            self._briefing = self._briefing._replace(hints=message.chances, reason=message.reason)
             self._show_again()
 
     async def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
@@ -349,7 +346,7 @@ class GameScreen(GameCommands):
     def _add_aside(self, update: updates.Said | updates.Notice) -> None:
         self.view.story.add_aside(chat_row(self.app.look, update))
         if not self.view.story.size.height:  # a long prompt has taken the log's place
-            self._lay_out()
+            self._prompt.refresh(layout=True)
 
     def _show_again(self) -> None:
         self._show(self.view.scene)
@@ -371,7 +368,7 @@ class GameScreen(GameCommands):
             scene = scene._replace(dice=(Die(question.seat, faces[0]), Die(question.seat, 0)))
         self._dice.show(scene)
         marks = self._marked, self._answering.early_digit(self.game)
-        self._prompt.show(Situation(game, scene, question, self._briefing, self._hints, *marks))
+        self._prompt.show(Situation(game, scene, question, self._briefing, *marks))
         if settled:
             self._announce(scene.state, mine=question is not None)
             self._keys.redraw()
@@ -387,16 +384,12 @@ class GameScreen(GameCommands):
             self.set_timer(max(at - monotonic(), 0.1), self._show_again) if at else None
         )
 
-    def _lay_out(self) -> None:
-        self._prompt.refresh(layout=True)
-
     def _mark_option(self) -> None:
         self._prompt.mark(self._marked, self._answering.early_digit(self.game))
 
     def _brief(self, state: State | None, mine: bool) -> None:
         if state is not self._briefed[0] or mine != self._briefed[1]:
-            self._briefed, self._hints = (state, mine), {}
-            self._briefed_at = monotonic()
+            self._briefed, self._briefed_at = (state, mine), monotonic()
             self._briefing = brief(self.game.history, mine) if state else Briefing()
 
     def _announce(self, state: State, mine: bool) -> None:
