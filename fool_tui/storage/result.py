@@ -111,6 +111,8 @@ def outcome_of(state: State, count: int, latest: dict[int, SeatChange]) -> Outco
     """`latest` is the change that holds for each seat now, after `count` events."""
     if state.winner is not None:
         return "play"
+    if not latest:
+        return None
     # Release 1.0 knew nothing of a win that was taken, and may have played on.
     if any(change.kind == "took_win" and change.after == count for change in latest.values()):
         return "resignation"

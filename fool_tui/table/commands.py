@@ -6,6 +6,7 @@ A typed word, a key, a JSON line and a tap each become one of these. The class g
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, ClassVar
 
 import msgspec
@@ -162,6 +163,7 @@ ROOM_COMMANDS: tuple[CommandType, ...] = (
 )
 
 
+@cache
 def tag_of(kind: CommandType) -> str:
     """What JSON gives under "do"."""
     return str(kind.__struct_config__.tag)

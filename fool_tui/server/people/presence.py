@@ -10,7 +10,7 @@ from fool_tui.table.updates import Changed, Notice
 
 
 class Presence:
-    """The guests, each with their proofs: the seat codes and identities that give them seats."""
+    """Guests, indexed by proof: a seat code, an identity or a link. Every turn looks one up."""
 
     def __init__(self, accounts: Accounts, notifier: Notifier) -> None:
         self._accounts, self._notifier = accounts, notifier
@@ -18,6 +18,7 @@ class Presence:
         # The addresses at which a link's token seats browsers, on a server that serves the page.
         self.links: Callable[[str], tuple[str, ...]] | None = None
         self._proofs: dict[Guest, frozenset[str]] = {}
+        self._by_proof: dict[str, set[Guest]] = {}
 
     def add(self, guest: Guest) -> None:
         self.guests.append(guest)
@@ -25,21 +26,24 @@ class Presence:
 
     def remove(self, guest: Guest) -> None:
         self.guests.remove(guest)
-        del self._proofs[guest]
+        self._forget(guest)
 
     def refresh(self, guest: Guest) -> None:
         """Call it when the guest has another code, name or account."""
         if guest.account and not guest.only_waits:
             self._notifier.forget(guest.account)
+        self._forget(guest)
         self._proofs[guest] = proofs_of(guest)
+        for proof in self._proofs[guest]:
+            self._by_proof.setdefault(proof, set()).add(guest)
 
     def proofs(self, guest: Guest) -> frozenset[str]:
         return self._proofs.get(guest) or proofs_of(guest)
 
     def holders(self, claim: Claim) -> set[Guest]:
         """The connections that may sit in this seat."""
-        wanted = claim.code, *claim.identities
-        return {guest for guest, proofs in self._proofs.items() if not proofs.isdisjoint(wanted)}
+        proofs = claim.code, *claim.identities
+        return {guest for proof in proofs for guest in self._by_proof.get(proof, ())}
 
     def can_come(self, claim: Claim) -> bool:
         return claim.lasts or bool(self.holders(claim))
@@ -51,7 +55,7 @@ class Presence:
     def revoke(self, link: str, claims: Iterable[Claim]) -> None:
         """Send away the browsers that came by a link, but for those with these seats."""
         seated = {guest for claim in claims for guest in self.holders(claim)}
-        for guest in {each for each in self.guests if each.link == link} - seated:
+        for guest in self._by_proof.get(link, set()) - seated:
             guest.disconnect("The link has been replaced.")
 
     def tell(self, claim: Claim, update: Notice | Changed) -> None:
@@ -66,3 +70,9 @@ class Presence:
 
         if account := self.owner(claim):
             self._notifier.tell(account, text, is_due)
+
+    def _forget(self, guest: Guest) -> None:
+        for proof in self._proofs.pop(guest, ()):
+            self._by_proof[proof].discard(guest)
+            if not self._by_proof[proof]:
+                del self._by_proof[proof]
