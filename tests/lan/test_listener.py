@@ -18,10 +18,9 @@ from fool_tui.lan.net import connection, listener, mesh
 from fool_tui.lan.net.calling import connect, introduce
 from fool_tui.lan.net.codes import WORDS, clean_code, new_code
 from fool_tui.lan.net.dialler import Dialler
-from fool_tui.lan.net.discovery import read_sighting
+from fool_tui.lan.net.discovery import SERVICE, read_sighting
 from fool_tui.lan.net.handshake import Caller, End, Hello
 from fool_tui.lan.net.interfaces import OwnAddress
-from fool_tui.lan.net.responder import SERVICE
 from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES, Wire
 from fool_tui.lan.room import hosting
 from fool_tui.lan.room.messages import Do, Enter

@@ -2,9 +2,13 @@
 
 import asyncio
 import contextlib
+import logging
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
+
+from zeroconf import DNSQuestionType, Error, ServiceInfo, ServiceStateChange, Zeroconf
+from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
 from engine import FoolError
 from engine.setup import MAX_NAME
@@ -13,15 +17,17 @@ from fool_tui.lan.addresses import PORTS, Address, can_share, is_everywhere, is_
 from fool_tui.lan.net.interfaces import OwnAddress, can_multicast, numeric_host, own_addresses
 from fool_tui.lan.net.wire import WIRE_VERSION
 
-if TYPE_CHECKING:
-    from zeroconf import ServiceInfo
-
-    from fool_tui.lan.net.responder import Responder
-
+SERVICE = "_fools-journey._tcp.local."
 MAX_SIGHTINGS = 100
 _MAX_ADDRESSES = 4
 SURVEY_SECONDS = 2
 _NO_MULTICAST = "the network doesn't allow multicast"
+_ADAPTER_DOWN = (OSError, RuntimeError, Error)
+_ASK_MILLISECONDS = 3000
+_MULTICAST = DNSQuestionType.QM  # for the answers too, since programs on one machine share the port
+
+# It warns of every adapter that is down, and with no handler that would land on our screen.
+logging.getLogger("zeroconf").addHandler(logging.NullHandler())
 
 
 class Sighting(NamedTuple):
@@ -49,6 +55,47 @@ class _Network(NamedTuple):
     problem: str | None
 
 
+class _Responder(Zeroconf):
+    """mDNS on one adapter."""
+
+    def __init__(self, name: str, addresses: Sequence[OwnAddress]) -> None:
+        self.addresses = addresses
+        self._name = name
+        self._browser: AsyncServiceBrowser | None = None
+        self._announced: tuple[int, dict[str, str]] | None = None
+        super().__init__([addresses[0].host])
+
+    def async_send(self, out: Any, addr: str | None = None, *more: Any, **how: Any) -> None:
+        """Linux passes it the questions from every adapter, and it would answer those directly."""
+        if addr is None or any(own.is_near(addr) for own in self.addresses):
+            super().async_send(out, addr, *more, **how)
+
+    async def announce(self, port: int, about: dict[str, str]) -> None:
+        if (port, about) != self._announced:
+            self._announced = port, about
+            service = ServiceInfo(
+                SERVICE,
+                f"{self._name}.{SERVICE}",
+                port=port,
+                properties=about,
+                server=f"fool-{self._name}.local.",
+                parsed_addresses=[each.host for each in self.addresses],
+            )
+            await self.async_update_service(service)
+
+    async def browse(self, hear: Callable[..., None] | None) -> None:
+        if hear and not self._browser:
+            self._browser = AsyncServiceBrowser(self, SERVICE, [hear], question_type=_MULTICAST)
+        elif not hear and (browser := self._browser):
+            self._browser = None
+            await browser.async_cancel()
+
+    async def stop(self) -> None:
+        with contextlib.suppress(*_ADAPTER_DOWN):
+            await self.browse(None)
+            await AsyncZeroconf(zc=self).async_close()
+
+
 class Discovery:
     """Announces a game and lists the others.
 
@@ -64,7 +111,7 @@ class Discovery:
         self._network = _survey(self._host)
         self.problem = self._network.problem  # why it is off
         self._id = secrets.token_hex(8)
-        self._announced: tuple[int, Mapping[str, str]] | None = None
+        self._announced: tuple[int, dict[str, str]] | None = None
         self._searching = self._closed = False
         self._wanted = asyncio.Event()  # set when any of those three has changed
         self._running: asyncio.Task[None] | None = None
@@ -97,27 +144,36 @@ class Discovery:
     async def _run(self) -> None:
         """Start again on each new network, since zeroconf keeps to the addresses it began on."""
         while not self._closed:
-            responders = self._responders()
+            responders = []
+            for number, addresses in enumerate(self._network.adapters):
+                with contextlib.suppress(*_ADAPTER_DOWN):
+                    responders.append(
+                        _Responder(f"{self._id}-{number}", addresses[:_MAX_ADDRESSES])
+                    )
+            if not (responders or self.problem):
+                self.problem = _NO_MULTICAST
+                self.on_change()
             try:
                 network = await self._serve(responders)
             finally:
                 for task in self._looking:
                     task.cancel()
-                await asyncio.gather(*(each.close() for each in responders))
+                await asyncio.gather(*(each.stop() for each in responders))
             if not self._closed:
                 self._network, self.problem = network, network.problem
                 self.sightings.clear()
                 self.on_change()
 
-    async def _serve(self, responders: list["Responder"]) -> _Network:
+    async def _serve(self, responders: list[_Responder]) -> _Network:
         """Do what is wanted until the network has changed, and return the new one."""
         network = self._network
         while network == self._network and not self._closed:
             self._wanted.clear()
-            working = [await each.update(self._announced, self._searching) for each in responders]
-            if not (any(working) or self.problem):
-                self.problem = _NO_MULTICAST
-                self.on_change()
+            for responder in responders:
+                with contextlib.suppress(*_ADAPTER_DOWN):
+                    await responder.browse(self._hear if self._searching else None)
+                    if self._announced:
+                        await responder.announce(*self._announced)
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(SURVEY_SECONDS if self._searching else None):
                     await self._wanted.wait()
@@ -125,27 +181,20 @@ class Discovery:
                 network = await asyncio.to_thread(_survey, self._host)
         return network
 
-    def _responders(self) -> list["Responder"]:
-        if not self._network.adapters:
-            return []
-        from fool_tui.lan.net.responder import Responder
-
-        return [
-            Responder(f"{self._id}-{number}", addresses[:_MAX_ADDRESSES], self._on_service)
-            for number, addresses in enumerate(self._network.adapters)
-        ]
-
-    def _on_service(self, responder: "Responder", name: str, is_there: bool) -> None:
-        if not is_there:
+    def _hear(
+        self, zeroconf: _Responder, name: str, state_change: ServiceStateChange, **_: object
+    ) -> None:
+        if state_change is ServiceStateChange.Removed:
             if self.sightings.pop(name, None):
                 self.on_change()
         elif not name.startswith(self._id) and len(self._looking) < MAX_SIGHTINGS:
-            self._looking.add(task := asyncio.create_task(self._look_at(responder, name)))
+            self._looking.add(task := asyncio.create_task(self._look_at(zeroconf, name)))
             task.add_done_callback(self._looking.discard)
 
-    async def _look_at(self, responder: "Responder", name: str) -> None:
-        with contextlib.suppress(FoolError):
-            info = await responder.ask_about(name)
+    async def _look_at(self, responder: _Responder, name: str) -> None:
+        with contextlib.suppress(FoolError, *_ADAPTER_DOWN):
+            ask = responder.async_get_service_info
+            info = await ask(SERVICE, name, _ASK_MILLISECONDS, _MULTICAST)
             sighting = info and read_sighting(info, responder.addresses)
             has_room = name in self.sightings or len(self.sightings) < MAX_SIGHTINGS
             if sighting and has_room and sighting != self.sightings.get(name):
@@ -168,7 +217,7 @@ def _survey(host: str) -> _Network:
     return _Network([], "it needs an IPv4 address" if only_ipv6 else _NO_MULTICAST)
 
 
-def read_sighting(info: "ServiceInfo", own: Sequence[OwnAddress]) -> Sighting | None:
+def read_sighting(info: ServiceInfo, own: Sequence[OwnAddress]) -> Sighting | None:
     """Raises FoolError for a name that can't be shown."""
     about = info.decoded_properties
     hosts = [host for host in info.parsed_addresses() if can_share(host)]

@@ -102,6 +102,6 @@ class Opener(Guest):
             discovery.announce(credentials.listen.port, opener, free=roster.players.count(None))
             discovery.search(not roster.is_full)
             if discovery.problem:
-                about.append(("Discovery", f"off, as {discovery.problem}; friends type the address"))
+                about.append(("Discovery", f"off, as {discovery.problem}; give the address"))
         self.about = tuple(about)
         self.publish(Changed())
