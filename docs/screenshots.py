@@ -12,7 +12,7 @@ from pathlib import Path
 import pyte
 from PIL import Image, ImageDraw, ImageFont
 
-from fool_tui.export.page.render import page_text
+from fool_tui.export.page.replay import page_text
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.titles import find_game
 from fool_tui.ui.theme.glyphs import BRAILLE

@@ -75,7 +75,7 @@ def export_lines(
 ) -> Iterator[str]:
     """Any format but the cast, which needs the app's widgets and so is made in `ui`."""
     if form == "html":
-        from fool_tui.export.page.render import page_text
+        from fool_tui.export.page.replay import page_text
 
         yield page_text(recording, notes, progress)
     else:

@@ -8,7 +8,7 @@ import resource
 import statistics
 
 from engine import History
-from fool_tui.export.page.render import page_text
+from fool_tui.export.page.replay import page_text
 from fool_tui.storage.game_file import write_game
 from fool_tui.storage.home import games_folder
 from fool_tui.storage.recording import read_game

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from engine import Board, Player, Setup
 from engine.odds import option_chances
 from fool_tui.cli import main
-from fool_tui.export.page import render
+from fool_tui.export.page import replay
 from fool_tui.storage.notes import write_note
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event, pack_header
@@ -170,7 +170,7 @@ def test_a_game_with_no_events_makes_a_page(visit, tmp_path):
 def test_a_long_six_player_game_is_small_and_a_longer_one_is_refused(tmp_path, monkeypatch, capsys):
     assert main(["export", "full-table", "--format", "html"]) == 0
     assert len(capsys.readouterr().out.encode()) < 150_000
-    monkeypatch.setattr(render, "MAX_PAGE_EVENTS", 100)
+    monkeypatch.setattr(replay, "MAX_PAGE_EVENTS", 100)
     assert main(["export", "full-table", "-o", str(tmp_path / "long.html")]) == 1
     assert "at most 100 events, and this game has 188" in capsys.readouterr().err
     assert not (tmp_path / "long.html").exists()

@@ -1,1 +1,1 @@
-"""A game as one web page, made from `page.html`, `page.css` and `page.js`."""
+"""The game in a browser. The live page, the replay and the printed board share these parts."""

@@ -3,15 +3,14 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine import Board, HouseRules
-from engine.board import DIRECTIONS, FIRST_TILE, HOME_TILE, LAST_TILE
+from engine import Board
+from engine.board import FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
 from fool_tui.words.path import COLUMNS, ROWS, place
 from fool_tui.words.pictures import INKS, pixels
-from fool_tui.words.tiles import short_name, tile_effect, tile_title
 
 _PITCH_X, _PITCH_Y = 102, 114
 _MARGIN_X, _MARGIN_Y = 92, 96
@@ -27,10 +26,8 @@ class Tile(NamedTuple):
     x: int
     y: int
     kind: str
-    label: str
     card: Card | None
     leftward: bool  # whether its arrow points left on the page
-    about: str  # what it does; empty for a plain tile
 
 
 def centre(tile: int) -> tuple[int, int]:
@@ -52,20 +49,13 @@ def road(first: int = FIRST_TILE, last: int = LAST_TILE) -> str:
     return path
 
 
-def tiles(board: Board, rules: HouseRules) -> list[Tile]:
-    return [_tile(board, rules, number) for number in range(FIRST_TILE, LAST_TILE + 1)]
-
-
-def _tile(board: Board, rules: HouseRules, number: int) -> Tile:
-    card, way = CARD_AT.get(number), board.arrows.get(number)
-    kind = "home" if number > HOME_TILE else way or board.kind(number)
-    label = short_name(card) if card else ""
-    if number in board.footsteps:
-        label = f"+{board.footsteps[number]}"
-    row_runs_left = (ROWS - 1 - place(number)[1]) % 2 == 1
-    leftward = way is not None and row_runs_left == (DIRECTIONS[way] > 0)
-    about = f"{tile_title(board, number)}: {tile_effect(board, rules, number)}"
-    return Tile(number, *centre(number), kind, label, card, leftward, about * (kind != "plain"))
+def tiles(board: Board) -> Iterator[Tile]:
+    for number in range(FIRST_TILE, LAST_TILE + 1):
+        way = board.arrows.get(number)
+        kind = "home" if number > HOME_TILE else way or board.kind(number)
+        row_runs_left = (ROWS - 1 - place(number)[1]) % 2 == 1
+        leftward = row_runs_left == (way == "forward")
+        yield Tile(number, *centre(number), kind, CARD_AT.get(number), leftward)
 
 
 def strokes(card: Card) -> dict[str, str]:

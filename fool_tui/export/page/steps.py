@@ -1,49 +1,52 @@
-"""Each event as the page's script plays it. The script knows no rule, and only shows these."""
+"""Each event as the scripts play it and tell it. They know no rule, and only show these."""
 
-from engine import Step
+from collections.abc import Sequence
+
+from engine import History, Player, Step
 from engine import happenings as h
 from engine.cards import CARD_AT, WORLD
-from fool_tui.analysis.choices import Decision
+from fool_tui.words.colours import colours_of
+from fool_tui.words.narrator import Sentence, tell
 from fool_tui.words.prompts import pawn_status
 
-Beat = tuple[object, ...]
+Turn = tuple[tuple[int, int], list[Sentence]]  # its number and seat, and what is told of it
 
 
-def step_data(step: Step, chances: tuple[float, ...], decision: Decision | None) -> list[object]:
-    """A list, since keys would double its size. `page.js` names the places in the same order."""
-    state = step.state
-    statuses = [", ".join(pawn_status(pawn)) for pawn in state.pawns]
-    options = [
-        (
-            option.tile,
-            _percent(option.chance),
-            int(decision is not None and option is decision.best),
-        )
-        for option in (decision.options if decision else ())
-        if option.tile
-    ]
+def players_data(players: Sequence[Player | None]) -> list[dict[str, object] | None]:
     return [
-        [pawn.tile for pawn in state.pawns],
-        [_percent(chance) for chance in chances],
-        [beat for happening in step.happenings if (beat := _beat(happening))],
-        statuses if any(statuses) else [],
-        options,
+        {"name": one.name, "pawn": one.pawn, "colour": colour, "bot": one.bot} if one else None
+        for one, colour in zip(players, colours_of(players), strict=True)
     ]
 
 
-def _percent(chance: float) -> int:
-    """Only what is settled shows as 0 or 100."""
-    return round(chance) * 100 if chance in (0, 1) else max(1, min(round(100 * chance), 99))
+def step_data(step: Step) -> list[object]:
+    """A list, since keys would double its size. It is a `Step` in `stage.js`."""
+    statuses = [", ".join(pawn_status(pawn)) for pawn in step.state.pawns]
+    beats = [beat for happening in step.happenings if (beat := _beat(happening))]
+    return [[pawn.tile for pawn in step.state.pawns], beats, statuses if any(statuses) else []]
 
 
-def _beat(happening: h.Happening) -> Beat | None:
+def turns_told(history: History, number: int) -> list[Turn]:
+    """The event's own turn, then those that it began. One that is sat out needs no event."""
+    step, before = history.steps[number], history.steps[number - 1].state
+    turns: list[Turn] = [((before.turn_number, before.turn) if number else (0, 0), [])]
+    for happening in step.happenings:
+        if isinstance(happening, h.TurnBegan):
+            turns.append(((happening.number, happening.seat), []))
+        elif sentence := tell(happening, step):
+            turns[-1][1].append(sentence)
+    return turns
+
+
+def _beat(happening: h.Happening) -> tuple[str | int, ...] | None:
     """What there is to watch in a happening, if anything."""
     match happening:
         case h.Threw(seat=seat, faces=faces, question=question):
-            first = [(question.rival, question.held)] if question.about == "duel_reply" else []
-            return "dice", *first, *((seat, face) for face in faces)
+            if question.about == "duel_reply" and question.rival is not None:
+                return "dice", question.rival, question.held, seat, *faces
+            return "dice", *(number for face in faces for number in (seat, face))
         case h.Moved(seat=seat, start=start, path=path) if path:
-            return "walk" if happening.steps else "jump", seat, start, *path
+            return ("walk", seat, start, *path) if happening.steps else ("jump", seat, *path)
         case h.Swapped(seat=seat, other=other, tile=tile, other_tile=other_tile):
             return "swap", seat, tile, other, other_tile
         case h.TileActed(seat=seat, tile=tile) if tile in CARD_AT:
