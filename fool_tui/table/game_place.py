@@ -94,6 +94,7 @@ class GamePlace(Place[GameView]):
             resignable=self._resignable,
             watchers=table.watchers,
             shared=table.shared,
+            pace=table.slowest_pace,
             hints=table.hints,
             about=tuple(table.log.invitation),
             path=table.log.file.path if self.is_owner else None,

@@ -46,6 +46,12 @@ class Viewer(Protocol):
     claimed: frozenset[int]
 
     @property
+    def slowest_pace(self) -> Pace:
+        """The one that bots keep to. A guest who only watches can't slow a game down."""
+        paces = (place.pace for place in self.places if place.claimed or place.is_owner)
+        return max(paces, default=self.pace)
+
+    @property
     def seats(self) -> frozenset[int]: ...
 
 
@@ -272,8 +278,7 @@ class Table(Publisher):
         self._note_absent(absent if self.question else frozenset())
         self.log.note_idle(self.idle)
 
-        paces = (place.pace for place in self.places if place.claimed or place.is_owner)
-        pace = max(paces, default=self.pace)  # a guest who only watches can't slow a game down
+        pace = self.slowest_pace
         pause = pace.pause_after(self.history.steps[-1]) if after_event else pace.beat
         waits = bool(state.question and state.question.seat in self.people - self.idle)
         if not self._asked or self._asked[0] is not state or self._asked[1] != waits:

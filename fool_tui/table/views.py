@@ -11,6 +11,7 @@ import msgspec
 from engine import Board, History, Player, Question
 from fool_tui.storage.recording import Recording
 from fool_tui.table.commands import ComeBack, CommandType, tag_of
+from fool_tui.table.pace import Pace
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Said
 
@@ -65,6 +66,7 @@ class GameView(View, frozen=True, kw_only=True):
     resignable: frozenset[int]
     watchers: tuple[str, ...]
     shared: bool  # whether people take part from elsewhere
+    pace: Pace  # that the bots keep to
     hints: bool  # whether winning chances may be shown during play
     about: tuple[tuple[str, str], ...]  # labelled lines on how others reach this game
     path: Path | None  # where the game is kept, if that is on this person's machine

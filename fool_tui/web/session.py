@@ -230,7 +230,7 @@ class Browser:
         }
 
     async def _replay_page(self, view: object) -> str:
-        from fool_tui.export.page.render import page_text
+        from fool_tui.export.page.replay import page_text
 
         if not isinstance(view, GameView) or not view.over:
             raise Refusal("the replay is made when the game is over")

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
+from fool_tui.export.page.render import rendered
 from fool_tui.lan.addresses import Address, as_ip, is_loopback
 from fool_tui.lan.net.interfaces import useful_addresses
 from fool_tui.lan.net.port import Port
@@ -15,12 +16,7 @@ from fool_tui.server.limits import network_of
 from fool_tui.web.session import MAX_MESSAGE, Browser, Venue
 
 _PAGE = Path(__file__).parents[1] / "export" / "page"
-_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-}
+_TYPES = {"": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -45,8 +41,9 @@ class Site:
         self.public_url, self.browsers = public_url, set[Browser]()
         self._venue, self._max_connections = venue, max_connections
         self._public = urlsplit(public_url or "")
-        files = (path for path in _PAGE.iterdir() if path.suffix in (".js", ".css", ".svg"))
-        self._files = {path.name: path for path in files} | {"": _PAGE / "live.html"}
+        files = (path for path in _PAGE.iterdir() if path.suffix in (".js", ".css"))
+        self._files = {path.name: path.read_bytes() for path in files}
+        self._files[""] = rendered("live.html").encode()
         self._callers: dict[asyncio.BaseTransport, str] = {}  # each with its network
         self._upgraded: set[asyncio.BaseTransport | None] = set()
         self._server = web.Server(self._handle, access_log=None)
@@ -99,12 +96,10 @@ class Site:
             raise web.HTTPMethodNotAllowed(request.method, ["GET", "HEAD"])
         if name == "socket":
             return await self._converse(request)
-        if (path := self._files.get(name)) is None:
+        if (body := self._files.get(name)) is None:
             raise web.HTTPNotFound
-        body = path.read_bytes()
-        return web.Response(
-            body=body, content_type=_TYPES[path.suffix], charset="utf-8", headers=_HEADERS
-        )
+        kind = _TYPES[Path(name).suffix]
+        return web.Response(body=body, content_type=kind, charset="utf-8", headers=_HEADERS)
 
     def _is_ours(self, host: str) -> bool:
         """Any other name may be another site's, which has pointed it at our address."""

@@ -94,7 +94,7 @@ export class Board {
       const above = marks.slice(0, index).filter((other) => other.tile === tile).length;
       const [kind, width] = [best ? "best" : "", 26 + 15 * label.length];
       $("#rings").append(shape("circle", { cx: x, cy: y, r: 52, class: kind }));
-      $("#labels").append(shape(
+      if (label) $("#labels").append(shape(
         "g",
         { transform: `translate(${x} ${y + 58 + 32 * above})`, class: kind },
         shape("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 }),
