@@ -29,6 +29,7 @@ COMMANDS = {
         "write a game as a story, JSON Lines, an asciinema recording or a web page",
     ),
     "import": ("files", "turn exported JSON Lines back into a game file"),
+    "print": ("files", "write a board and its rules as a page to print, for a game with coins"),
     "analyse": ("reports", "show a game's winning chances, luck and mistakes"),
     "stats": ("reports", "show the players' records: wins, rivals, streaks, luck and cards met"),
     "simulate": ("reports", "play many games between bots, and report their statistics"),
@@ -40,7 +41,7 @@ COMMANDS = {
     "completion": ("entry", "print a script that teaches your shell to complete these commands"),
 }
 # These only print, so they fail if standard output is closed. The others still run.
-_PRINTING = ("export", "analyse", "simulate", "stats", "rules", "completion")
+_PRINTING = ("export", "print", "analyse", "simulate", "stats", "rules", "completion")
 _FULL_SCREEN = (None, "play", "daily", "party", "resume", "rematch", "replay", "host", "join")
 # Options that take lists, so that the parser itself can't be given their choices.
 _SUGGESTIONS = {

@@ -22,6 +22,7 @@ from fool_tui.export.formats import (
 )
 from fool_tui.export.json_in import read_json_lines
 from fool_tui.library.summary import audit
+from fool_tui.export.printing import PAPERS, print_target, printed_board
 from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.game_file import write_game
@@ -101,16 +102,7 @@ def _report(line: str, stream: TextIO) -> None:
         discard(stream.fileno())
 
 
-def configure_export(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "example: fool export back-from-death -o comeback.html"
-    options.add_game(parser)
-    parser.add_argument(
-        "--format",
-        type=options.word,
-        choices=FORMATS,
-        help="the story, JSON Lines, an asciinema recording or a web page "
-        "(default: by OUT's ending, or text)",
-    )
+def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
@@ -122,6 +114,19 @@ def configure_export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace OUT if it exists, unless it is a game file"
     )
+
+
+def configure_export(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool export back-from-death -o comeback.html"
+    options.add_game(parser)
+    parser.add_argument(
+        "--format",
+        type=options.word,
+        choices=FORMATS,
+        help="the story, JSON Lines, an asciinema recording or a web page "
+        "(default: by OUT's ending, or text)",
+    )
+    _add_output(parser)
     parser.add_argument("--no-notes", action="store_true", help="leave your notes out")
     options.add_speed(parser)
 
@@ -200,4 +205,22 @@ def run_import(args: argparse.Namespace) -> int:
     write_game(args.output, recording.records)
     kept = f" Kept {counted(len(notes), 'note')}." if notes else ""
     print(f"Wrote {show_path(args.output)}. {last_words(recording)}{kept}")
+    return 0
+
+
+def configure_print(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fool print --board quick --paper letter -o board.html"
+    options.add_board_and_rules(parser)
+    parser.add_argument(
+        "--paper", type=options.word, choices=PAPERS, default="a4", help="its size (default: a4)"
+    )
+    _add_output(parser)
+
+
+def run_print(args: argparse.Namespace) -> int:
+    page = printed_board(options.board_from(args), options.rules_from(args), args.paper)
+    if str(args.output) == "-":
+        sys.stdout.buffer.write(f"{page}\n".encode())
+    else:
+        write_lines(print_target(args.output), [page], replace=args.force)
     return 0

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -18,6 +19,8 @@ from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.analysis.batch import Plan
 from fool_tui.analysis.editing import Design, Mark, mark_on
 from fool_tui.analysis.simulation import simulate
+from fool_tui.export.formats import export_target, write_lines
+from fool_tui.export.printing import PAPERS, print_target, printed_board
 from fool_tui.storage.boards import board_path, holds_only, known_boards, read_board, write_board
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.paths import typed_path
@@ -75,6 +78,7 @@ class EditorScreen(Page[None]):
         Binding("s", "save", "Save", tooltip="Name the board, and save it in the boards folder"),
         Binding("o", "open", "Open", tooltip="Open another board, or an empty one"),
         Binding("p", "play", "Play", tooltip="Start a game on this board"),
+        _hidden("w", "print", "Print", "Write this board and its rules as a page to print"),
         Binding("u", "undo", "Undo", tooltip="Take back the last change"),
         _hidden("y", "redo", "Redo", "Make that change again"),
         Binding("t", "seats", "Seats", tooltip="Try the board with another number of players"),
@@ -182,6 +186,23 @@ class EditorScreen(Page[None]):
                 confirm(self.app, "Replace", question, lambda: self._write(path, board))
 
         ask_for(self.app, "Save", "The board's name:", name_it, check, design.own_name)
+
+    def action_print(self) -> None:
+        def write(typed: str, paper: str) -> Path:
+            path = print_target(export_target(typed))
+            write_lines(path, [printed_board(self.design.board, self.rules, paper)])
+            return path
+
+        def written(path: Path) -> None:
+            self.notify(f"Wrote {show_path(path)}. Open it in a browser, and print it.", timeout=10)
+
+        def ask_name(paper: int | None) -> None:
+            if paper is not None:
+                make = partial(write, paper=PAPERS[paper])
+                ask_for(self.app, "Print", "The page to write:", make, written, "board.html")
+
+        papers = dict(enumerate(map(str.capitalize, PAPERS)))
+        self.app.push_screen(Choose("Print", "On which paper?", papers), ask_name)
 
     def action_open(self) -> None:
         boards = [*known_boards().values(), Board("My board")]
