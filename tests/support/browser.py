@@ -2,8 +2,41 @@
 
 import contextlib
 import shutil
+from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.waiting import PATIENCE
+
+_TOUCH = {"has_touch": True, "is_mobile": True}
+UPRIGHT = {"viewport": {"width": 390, "height": 844}, **_TOUCH}
+SIDEWAYS = {"viewport": {"width": 844, "height": 390}, **_TOUCH}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+# The words on the stage that can't be read whole: clipped, off the screen, or under the controls.
+CUT = """() => {
+  const cut = [], texts = document.createTreeWalker(document.querySelector(".stage"), 4);
+  const controls = document.querySelector("#controls");
+  const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+  const within = (box, room) => box.left > room.left - 1 && box.right < room.right + 1
+    && box.top > room.top - 1 && box.bottom < room.bottom + 1;
+  const meet = (one, other) => one.left < other.right && other.left < one.right
+    && one.top < other.bottom && other.top < one.bottom;
+  while (texts.nextNode()) {
+    const text = texts.currentNode, parent = text.parentElement, range = new Range();
+    if (!text.data.trim() || parent.closest("#board, #reveal, .unseen")) continue;
+    range.selectNode(text);
+    const holder = parent.closest("button, .card, li, .panel, #table, .stage");
+    for (const box of range.getClientRects()) {
+      const isCovered = !controls.contains(text) && meet(box, controls.getBoundingClientRect());
+      if (isCovered || !within(box, screen) || !within(box, holder.getBoundingClientRect())) {
+        cut.push(text.data);
+      }
+    }
+  }
+  return cut;
+}"""
+_AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+expect.set_options(timeout=PATIENCE * 1000)
 
 _FLAGS = [
     "--disable-gpu",
@@ -22,3 +55,19 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         yield browser
         browser.close()
+
+
+def faults_of(page):
+    """A list that gathers the page's errors and its console's complaints, a policy's among them."""
+    faults = []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda one: "WebSocket connection" in one.text or faults.append(one.text))
+    return faults
+
+
+def check_access(page):
+    """Run axe-core, which `npm install` fetches."""
+    assert _AXE.exists(), "these tests need `npm install`"
+    page.evaluate(_AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({preload: false}).then((report) => report.violations)")
+    assert [(one["id"], [node["html"] for node in one["nodes"]]) for one in found] == []

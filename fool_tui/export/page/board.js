@@ -31,8 +31,9 @@ export class Board {
   setUp(players) {
     this.#tiles = all("#board .tile");
     this.#tiles.forEach((tile, index) => {
+      const shown = all("text:not(.omen)", tile).map((text) => text.textContent).join("").trim();
       tile.setAttribute("role", "button");
-      tile.setAttribute("aria-label", `${index + 1}, ${wordsOf(tile).name}`);
+      tile.setAttribute("aria-label", tile.dataset.meaning ? shown : `${shown}, ${wordsOf(tile).name}`);
       tile.tabIndex = index ? -1 : 0;
       tile.onmousedown = (event) => event.preventDefault(); // a click leaves the keys where they were
       tile.onclick = () => explain(tile, index + 1);
@@ -88,19 +89,21 @@ export class Board {
    * @param {Mark[]} marks
    */
   mark(marks) {
-    for (const layer of all("#rings, #labels > g")) layer.replaceChildren();
-    marks.forEach(({ tile, label, best }, index) => {
+    for (const old of all("#rings > *, #labels > g")) old.remove();
+    for (const tile of new Set(marks.map((mark) => mark.tile))) {
+      const here = marks.filter((mark) => mark.tile === tile);
+      const best = here.find((mark) => mark.best);
+      const label = best?.label ?? (here.every((mark) => mark.label === here[0].label) ? here[0].label : "");
       const [x, y] = this.#centre(tile);
-      const above = marks.slice(0, index).filter((other) => other.tile === tile).length;
-      const [kind, width] = [best ? "best" : "", 26 + 15 * label.length];
+      const [kind, width] = [best ? "best" : "", 26 + 14 * label.length];
       $("#rings").append(shape("circle", { cx: x, cy: y, r: 52, class: kind }));
       if (label) $("#labels").append(shape(
         "g",
-        { transform: `translate(${x} ${y + 58 + 32 * above})`, class: kind },
+        { transform: `translate(${x} ${y + 58})`, class: kind },
         shape("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 }),
         shape("text", { y: 8 }, label),
       ));
-    });
+    }
   }
 
   /** @param {number} tile */

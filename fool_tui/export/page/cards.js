@@ -3,7 +3,8 @@ import { $, all, animate, openDialog, shape } from "./dom.js";
 
 /** @param {HTMLElement} tile */
 export function wordsOf(tile) {
-  const [name, ...effect] = ($("title", tile).textContent ?? "").split(": ");
+  const title = tile.querySelector("title") ?? all("#board .plain title").at(-1);
+  const [name, ...effect] = (title?.textContent ?? "").split(": ");
   return { name, effect: effect.join(": ") };
 }
 
@@ -31,6 +32,7 @@ export function showCard(number, acting) {
   $("#card").classList.toggle("past", !acting && number !== undefined);
   $("#card .effect").textContent =
     number === undefined ? "Tap any tile to see what it does." : wordsOf(tile).effect;
+  $("#card .meaning").textContent = number === undefined ? "" : `In tarot: ${tile.dataset.meaning}`;
   tiles.forEach((one, index) => one.classList.toggle("acting", acting && index === number));
 }
 

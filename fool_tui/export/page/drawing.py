@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine import Board
@@ -74,11 +75,13 @@ def chart_top(chances: Sequence[Sequence[float]]) -> int:
 
 
 def chart_lines(chances: Sequence[Sequence[float]]) -> list[str]:
-    """The points of each seat's line."""
+    """A path for each seat."""
     (width, height), count, top = CHART_SIZE, len(chances) - 1, chart_top(chances)
     numbers = [*range(0, count, math.ceil(count / _MOST_POINTS) or 1), count]
     places = [(round(width * n / count), n) for n in numbers] if count else [(0, 0), (width, 0)]
-    return [
-        " ".join(f"{x},{round(height * max(1 - 100 * line[n] / top, 0))}" for x, n in places)
-        for line in zip(*chances, strict=True)
-    ]
+    paths = []
+    for line in zip(*chances, strict=True):
+        points = [(x, round(height * max(1 - 100 * line[n] / top, 0))) for x, n in places]
+        moves = (f"{to_x - x} {to_y - y}" for (x, y), (to_x, to_y) in pairwise(points))
+        paths.append(f"M0 {points[0][1]}l{' '.join(moves)}".replace(" -", "-"))
+    return paths

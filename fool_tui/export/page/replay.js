@@ -32,6 +32,9 @@ function passageNow() {
   for (; next?.matches(".unasked"); next = next.nextElementSibling) {
     parts.push(element("div", { class: next.className }, ...[...next.children].map((part) => part.cloneNode(true))));
   }
+  for (const heading of parts.map((part) => $("h3", part))) {
+    heading.replaceWith(element("b", { class: "heading" }, heading.textContent ?? ""), " ");
+  }
   if (at === last) parts.push(element("aside", {}, $(".ending").textContent ?? ""));
   return parts;
 }
@@ -187,7 +190,7 @@ const date = new Date($("time").getAttribute("datetime") ?? "");
 $("time").textContent = date.toLocaleDateString("en-GB", { dateStyle: "long" });
 stage.seat(game.players);
 for (const row of all("#players li")) {
-  const key = shape("svg", { class: "key", "aria-hidden": "true" }, shape("polyline", { points: "0,2 34,2" }));
+  const key = shape("svg", { class: "key", "aria-hidden": "true" }, shape("path", { class: "line", d: "M0 2h34" }));
   row.append(element("span", { title: "Estimated chance of winning" }), key);
 }
 // Without scripts #42 scrolls to the story. With them it sets the board, which stays in view.

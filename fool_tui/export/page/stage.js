@@ -5,7 +5,7 @@ import { $, all, animate, calm, element, shape } from "./dom.js";
 
 /** @typedef {import("./board.js").Player} Player */
 /** @typedef {[string, ...number[]]} Beat what there is to watch, and the numbers that it needs */
-/** @typedef {[tiles: number[], beats: Beat[], statuses: string[]]} Step */
+/** @typedef {[tiles: number[], beats: Beat[], statuses: Record<number, string>]} Step */
 /** @typedef {{tumble: number, stride: number, card: number, beat: number}} Pace in seconds */
 
 const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"]; // places in a 3 by 3 grid
@@ -111,9 +111,14 @@ export class Stage {
     }
     if (kind === "walk") {
       this.board.lookAt([rest[rest.length - 1], ...rest]);
-      for (let index = 1; index < rest.length; index++) {
-        this.board.trail(seat, rest.slice(index - 1, index + 1));
-        if (!await this.#move(seat, rest[index], 24, pace.stride)) return false;
+      let [tile] = rest;
+      for (const goal of rest) { // where the walk begins, turns round and ends
+        while (tile !== goal) {
+          const next = tile + Math.sign(goal - tile);
+          this.board.trail(seat, [tile, next]);
+          if (!await this.#move(seat, next, 24, pace.stride)) return false;
+          tile = next;
+        }
       }
     } else if (kind === "jump" || kind === "swap") {
       const [tile, other, otherTile] = rest;

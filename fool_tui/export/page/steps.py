@@ -21,9 +21,10 @@ def players_data(players: Sequence[Player | None]) -> list[dict[str, object] | N
 
 def step_data(step: Step) -> list[object]:
     """A list, since keys would double its size. It is a `Step` in `stage.js`."""
-    statuses = [", ".join(pawn_status(pawn)) for pawn in step.state.pawns]
+    statuses = {seat: pawn_status(pawn) for seat, pawn in enumerate(step.state.pawns)}
+    special = {seat: ", ".join(words) for seat, words in statuses.items() if words}
     beats = [beat for happening in step.happenings if (beat := _beat(happening))]
-    return [[pawn.tile for pawn in step.state.pawns], beats, statuses if any(statuses) else []]
+    return [[pawn.tile for pawn in step.state.pawns], beats, special]
 
 
 def turns_told(history: History, number: int) -> list[Turn]:
@@ -45,8 +46,9 @@ def _beat(happening: h.Happening) -> tuple[str | int, ...] | None:
             if question.about == "duel_reply" and question.rival is not None:
                 return "dice", question.rival, question.held, seat, *faces
             return "dice", *(number for face in faces for number in (seat, face))
-        case h.Moved(seat=seat, start=start, path=path) if path:
-            return ("walk", seat, start, *path) if happening.steps else ("jump", seat, *path)
+        case h.Moved(seat=seat, start=start, end=end, path=path) if path:
+            far = [max(path)] if happening.bounced else []
+            return ("walk", seat, start, *far, end) if happening.steps else ("jump", seat, end)
         case h.Swapped(seat=seat, other=other, tile=tile, other_tile=other_tile):
             return "swap", seat, tile, other, other_tile
         case h.TileActed(seat=seat, tile=tile) if tile in CARD_AT:
