@@ -46,12 +46,6 @@ class Viewer(Protocol):
     claimed: frozenset[int]
 
     @property
-    def slowest_pace(self) -> Pace:
-        """The one that bots keep to. A guest who only watches can't slow a game down."""
-        paces = (place.pace for place in self.places if place.claimed or place.is_owner)
-        return max(paces, default=self.pace)
-
-    @property
     def seats(self) -> frozenset[int]: ...
 
 
@@ -94,6 +88,12 @@ class Table(Publisher):
             self._count_miss(number)
         self._review()
         log.subscribe(self._hear)
+
+    @property
+    def slowest_pace(self) -> Pace:
+        """The one that bots keep to. A guest who only watches can't slow a game down."""
+        paces = (place.pace for place in self.places if place.claimed or place.is_owner)
+        return max(paces, default=self.pace)
 
     @property
     def recording(self) -> Recording:

@@ -10,7 +10,7 @@ const TITLE = document.title;
 const DOUBLE_TAP = 400; // the controls rest for so long after a tap, lest its twin answer the next question
 const ENDING_SHOWN = 8000; // before a rematch that has begun is followed
 const MOST_BEHIND = 4; // events, beyond which the page jumps to the present
-const roomy = matchMedia("(min-width: 1000px) and (min-height: 600px)");
+const MOST_ON_A_TILE = 6; // letters
 
 export class GameScreen {
   #stage = new Stage();
@@ -42,6 +42,7 @@ export class GameScreen {
       const isFree = !event.repeat && !event.ctrlKey && !event.metaKey && !event.altKey && !all("dialog[open]").length;
       if (isFree && /^[1-9]$/.test(event.key)) all("#options button")[Number(event.key) - 1]?.click();
     });
+    addEventListener("resize", () => this.#showLatest());
     setInterval(() => this.#showClock(), 500);
   }
 
@@ -107,8 +108,9 @@ export class GameScreen {
     const isMine = question !== null || (seat !== null && win_offered === seat);
     document.title = isMine ? `● Your turn · ${TITLE}` : TITLE;
     // Not for a question that follows their own answer. A browser refuses until it has been tapped.
-    const isNews = isMine && next_event !== this.#buzzed && next_event !== this.#answered + 1;
-    if ((isNews || (isMine && !this.#buzzed)) && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([90, 60, 90]);
+    const followsOwn = this.#answered > 0 && next_event === this.#answered + 1;
+    const isNews = isMine && next_event !== this.#buzzed && !followsOwn;
+    if (isNews && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([90, 60, 90]);
     if (isMine) this.#buzzed = next_event;
   }
 
@@ -150,7 +152,6 @@ export class GameScreen {
       all("#story article")[0]?.append(paragraph(sentences, this.players));
     }
     if (!isFirst) announce(...turns.map(([, , sentences]) => paragraph(sentences, this.players)));
-    this.#showLatest();
     const { standing, board } = this.#stage;
     const mine = [standing[this.#view?.seat ?? this.#view?.awaited[0] ?? 0]];
     const win = events.at(-1)?.step[1].find(([kind]) => kind === "win");
@@ -167,12 +168,14 @@ export class GameScreen {
 
   /** The newest event whole, after as much of what went before as there is room for. */
   #showLatest() {
-    const told = this.#shown.slice(-12).map((event) => event.turns.flatMap((turn) => turn[2])).filter((one) => one.length);
-    const latest = told.splice(-1);
-    while (told.length && latest.flat().length + told[told.length - 1].length <= (roomy.matches ? 7 : 3)) {
-      latest.unshift(...told.splice(-1));
+    const told = this.#shown.slice(-20).map((event) => event.turns.flatMap((turn) => turn[2]));
+    const [newest, ...earlier] = told.filter((one) => one.length).reverse().map((one) => paragraph(one, this.players));
+    $("#now").replaceChildren(newest ?? "");
+    const room = $("#moment").offsetHeight;
+    for (const words of earlier) {
+      $("#now").prepend(words);
+      if ($("#moment").offsetHeight > room) return words.remove();
     }
-    $("#now").replaceChildren(...latest.map((sentences) => paragraph(sentences, this.players)));
   }
 
   /** @param {Game} view */
@@ -190,11 +193,12 @@ export class GameScreen {
     if (isSettled) this.#stage.showTurn(ending ? [ending[0] ?? -1] : view.awaited);
     all("#players li").forEach((row, seat) => {
       const tag = view.absent.includes(seat) ? "away" : view.bots[seat] ? "bot" : "";
-      $("b", row).dataset.tag = [seat === view.seat ? "you" : "", tag].filter(Boolean).join(", ");
+      $("small", row).dataset.tag = [seat === view.seat ? "you" : "", tag].filter(Boolean).join(", ");
     });
     if ((question ? view.next_event : 0) !== this.#asked || (!question && !$("#options").hidden)) this.#ask(view, question);
     this.#offer(view, isSettled);
     this.#showClock();
+    this.#showLatest();
     this.#enable();
   }
 
@@ -224,7 +228,7 @@ export class GameScreen {
       return button;
     }));
     $("#faces").replaceChildren(...Array.from({ length: question?.faces ?? 0 }, (_, die) => facesOf(die)));
-    const marks = options.flatMap(([, label, , tile]) => (tile ? [{ tile, label: label.length > 12 ? "" : label }] : []));
+    const marks = options.flatMap(([option, , , tile]) => (tile ? [{ tile, label: option.length > MOST_ON_A_TILE ? "" : option }] : []));
     this.#stage.board.mark(marks);
     if (question && seat !== null) this.#stage.board.lookAt([this.#stage.standing[seat], ...marks.map((mark) => mark.tile)]);
   }

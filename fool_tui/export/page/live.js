@@ -24,6 +24,7 @@ const game = new GameScreen((command) => {
 let players = [];
 let screen = "waiting";
 let openedAt = 0;
+let isWatching = false;
 
 /** @param {string} name */
 function showScreen(name) {
@@ -42,7 +43,8 @@ function showScreen(name) {
 function opened() {
   openedAt = performance.now();
   $("#said").replaceChildren();
-  line.send(hello());
+  // A seat that has been freed is for someone who asks, and not for a watcher's phone that wakes.
+  line.send(isWatching ? { ...hello(), watch: true } : hello());
 }
 
 function lost() {
@@ -54,7 +56,10 @@ function lost() {
 /** @param {import("./scenes.js").Message} message */
 function heard(message) {
   const view = message.room ?? message.game;
-  if (view) for (const button of all(".chat")) button.hidden = !view.can.includes("say");
+  if (view) {
+    for (const button of all(".chat")) button.hidden = !view.can.includes("say");
+    isWatching = view.seat === null;
+  }
   if (message.game) {
     showScreen("game");
     game.show(message.game);
@@ -172,7 +177,12 @@ $("#say").onsubmit = (event) => {
   line.send({ do: "say", text: input("#say input").value });
   input("#say input").value = "";
 };
-for (const button of all("#room [data-do]")) button.onclick = () => line.send({ do: button.dataset.do });
+for (const button of all("#room [data-do]")) {
+  button.onclick = () => {
+    hello({ watch: false });
+    line.send({ do: button.dataset.do });
+  };
+}
 for (const button of all(".chat")) {
   button.onclick = () => {
     for (const each of all(".chat")) each.classList.remove("unread");
