@@ -21,8 +21,8 @@ from fool_tui.export.formats import (
     write_lines,
 )
 from fool_tui.export.json_in import read_json_lines
-from fool_tui.library.summary import audit
 from fool_tui.export.printing import PAPERS, print_target, printed_board
+from fool_tui.library.summary import audit
 from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.game_file import write_game
