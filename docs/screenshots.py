@@ -33,6 +33,8 @@ SHOTS = {
 FILM = ["play", "--players", "Ann", "--bots", "2", "--rule", "move=either", "--seed", "9"]
 FILM += ["--start", "Ann=26,Page=33,Knight=21"]
 FILM_KEYS = [("", 1), (" ", 3), ("3", 8), (" ", 3), ("2", 4)]
+_HUES = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
+_NAMED = {f"{shade}{hue}": hue for hue in _HUES for shade in ("", "bright")} | {"default": "black"}
 _FRAME = 0.08  # seconds
 _DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
@@ -44,7 +46,7 @@ def draw(screen: pyte.Screen) -> Image.Image:
     for row in range(screen.lines):
         for column in range(screen.columns):
             cell = screen.buffer[row][column]
-            ink, paper = (f"#{c}" if c != "default" else "black" for c in (cell.fg, cell.bg))
+            ink, paper = (_NAMED.get(c, f"#{c}") for c in (cell.fg, cell.bg))
             left, top = column * CELL_WIDTH, row * CELL_HEIGHT
             right, bottom = left + CELL_WIDTH - 1, top + CELL_HEIGHT - 1
             pen.rectangle((left, top, right, bottom), paper)

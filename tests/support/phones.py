@@ -53,5 +53,15 @@ class Phone:
         await self.send(do="ping")
         await self.next("pong")
 
+    async def play(self):
+        """Take the first option of each question, to the end of the game."""
+        answered = None
+        while not (self.game and self.game["ending"]):
+            if self.game and self.can("answer") and answered != self.game["next_event"]:
+                answered = self.game["next_event"]
+                option = next((name for name, *_ in self.game["question"]["options"]), None)
+                await self.send(do="answer", event=answered, **{"with": option})
+            await self.take()
+
     def can(self, tag):
         return tag in (self.game or self.room)["can"]
