@@ -8,8 +8,10 @@ import shlex
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import aiohttp
 import pytest
 
+from tests.support.phones import Phone
 from tests.support.piped import Piped, run_fool
 from tests.support.ssh import PASSWORD, Served, needs
 from tests.support.terminal import FOOL, Terminal
@@ -32,10 +34,13 @@ def command(*words):
 
 def test_every_command_is_tried_here():
     assert [each[0] for each in COMMANDS] == [
+        "party",
+        "daily",
         "play",
         "resume",
         "replay",
         "export",
+        "print",
         "stats",
         "host",
         "serve",
@@ -60,6 +65,25 @@ def test_enter_twice_starts_a_game():
         terminal.wait_for("Traveller rolls")
         terminal.send("q")
         assert terminal.wait_exit() == 0
+
+
+async def test_a_phone_joins_a_party():
+    with Piped(*command("party"), "--listen", "127.0.0.1:0") as host:
+        phone = await Phone(host.until("link")["link"], "Ann").connect()
+        async with aiohttp.request("GET", phone.base) as page:
+            assert "Your name" in await page.text()
+        await phone.drop()
+        assert phone.room["seat"] == 0
+
+
+def test_the_daily_journey():
+    with Terminal([*FOOL, *command("daily")]) as terminal:
+        terminal.wait_for("Traveller, roll two dice")
+
+
+def test_a_board_to_print():
+    assert run_fool(*command("print")).returncode == 0
+    assert "Magician" in Path("board.html").read_text(encoding="utf-8")
 
 
 def test_play_and_resume():
