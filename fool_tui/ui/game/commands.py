@@ -142,11 +142,14 @@ class GameCommands(TablePage):
         game = self.game
         others = (seat for seat in range(len(game.names)) if seat not in game.claimed)
         others_play = any(not game.recording.bot_level(seat) for seat in others)
-        if not (others_play and game.seats) or game.over or game.stopped:
+        hosts_party = game.can(c.Free)
+        if not (others_play and (game.seats or hosts_party)) or game.over or game.stopped:
             self.app.leave()
             return
         question = "The others will have to wait for you. Your seat is kept."
-        if game.can(c.Resign):
+        if hosts_party:
+            question = "The phones will have to wait until you resume the game."
+        elif game.can(c.Resign):
             question += "\n\nTo give it up for good instead, cancel and press x."
         confirm(self.app, "Leave", question, self.app.leave)
 
