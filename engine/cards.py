@@ -40,8 +40,7 @@ ARCANA = (
 CARD_AT = {card.tile: card for card in ARCANA}
 SWAPS = (MAGICIAN, JUSTICE)
 
-# What a card can do to its player's next turn. Match on these with `assert_never`, so that mypy
-# points to every place that a new one must reach.
+# What a card can do to its player's next turn. Match on these with `assert_never`.
 Claim = Literal["skip", "walk", "halve", "steer"]
 CLAIMS: dict[Card, Claim] = {
     HIGH_PRIESTESS: "skip",

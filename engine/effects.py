@@ -6,13 +6,13 @@ from engine import cards
 from engine.board import DIRECTIONS, FIRST_TILE, LAST_TILE
 from engine.cards import CARD_AT, Card
 from engine.happenings import Fizzled, Owed, ShieldGained, TileActed
-from engine.play import Play, make
+from engine.play import Play
 from engine.state import Question
 
 
 def act(play: Play, tile: int, copied: bool = False) -> None:
     """Let a special tile take effect, from wherever the pawn stands."""
-    play.happenings.append(make(TileActed, (play.turn, tile, copied)))
+    play.happenings.append(TileActed(play.turn, tile, copied))
     if tile != cards.HIEROPHANT.tile:
         play.last_special = tile
     board = play.setup.board

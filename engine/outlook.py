@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from engine.board import MAX_FOOTSTEP
-from engine.cards import CLAIMS, HIEROPHANT, JUDGEMENT, JUSTICE
+from engine.cards import CARD_AT, CLAIMS, HIEROPHANT, JUDGEMENT, JUSTICE, SWAPS
 from engine.events import Choice, Event, Throw
-from engine.happenings import Happening, Moved, Swapped
+from engine.happenings import Fizzled, Happening, Moved, Swapped
 from engine.play import Play
 from engine.refusals import SIDES, pending
 from engine.rules import apply
@@ -46,14 +46,15 @@ def throws(state: State) -> Throws:
 def reach(state: State) -> dict[int, float]:
     """Each tile that the pending roll or arrow can land on, with the chance that it does.
 
-    Where a choice follows the throw, it is the chance that the tile is on offer.
+    Where a choice follows the throw, it is the chance that the tile is on offer. A card that would
+    sleep doesn't count.
     """
     question = state.question
     if question is None or question.kind not in ("roll", "arrow"):
         return {}
     chances: dict[int, float] = {}
     for faces, chance in throws(state):
-        for tile in landings(state, Throw(question.seat, faces)):
+        for tile in landings(state, Throw(question.seat, faces), asleep=False):
             chances[tile] = chances.get(tile, 0) + chance
     return dict(sorted(chances.items()))
 
@@ -75,14 +76,16 @@ def option_tiles(state: State) -> dict[str, int]:
     }
 
 
-def landings(state: State, event: Throw | Choice) -> set[int]:
+def landings(state: State, event: Event, asleep: bool = True) -> set[int]:
     """Where the move that this event makes can end, before that tile acts."""
     after, happenings = apply(state, event)
     if len(happenings) == 1 and (choice := after.question):
         options = (Choice(choice.seat, option) for option in choice.options)
-        return {tile for option in options for tile in landings(after, option)}
-    move = happenings[1]
-    return {move.end} if isinstance(move, Moved) else set()
+        return {tile for option in options for tile in landings(after, option, asleep)}
+    if not isinstance(move := happenings[1], Moved):
+        return set()
+    sleeps = CARD_AT.get(move.end) in SWAPS and Fizzled(move.seat, "asleep") in happenings
+    return {move.end} if asleep or not sleeps else set()
 
 
 @lru_cache(256)  # everyone at a table asks about the same position

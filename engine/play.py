@@ -1,7 +1,5 @@
 """How pawns move: the scratch copy of a state that one event is played out on."""
 
-from functools import cache
-
 from engine.board import FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.cards import DEATH, Card
 from engine.happenings import (
@@ -16,21 +14,6 @@ from engine.happenings import (
 )
 from engine.state import Pawn, Question, State
 
-# A NamedTuple's constructor is slow. So the values that every event needs are built with
-# `make(Class, all_fields)`, or cached where only a few different ones exist.
-make = tuple.__new__
-_pawn = cache(Pawn)
-
-
-@cache
-def _roll(seat: int, dice: int, card: Card | None) -> Question:
-    return Question(seat, "roll", dice, (), card)
-
-
-@cache
-def _after(seat: int, seats: int) -> tuple[int, ...]:
-    return (*range(seat + 1, seats), *range(seat))
-
 
 class GameWon(Exception):
     """Unwinds whatever was being resolved, since a win ends the game at once."""
@@ -38,21 +21,6 @@ class GameWon(Exception):
 
 class Play:
     """Lives for one call of `apply`. `turn` is the seat whose pawn lands."""
-
-    __slots__ = (
-        "direction",
-        "happenings",
-        "landing",
-        "last_special",
-        "one_die",
-        "pawns",
-        "question",
-        "setup",
-        "total",
-        "turn",
-        "turn_number",
-        "winner",
-    )
 
     def __init__(self, state: State) -> None:
         self.setup, pawns, self.turn, self.turn_number, _, self.last_special, _ = state
@@ -66,7 +34,7 @@ class Play:
         self.one_die = False  # whether the player took one die of that throw and left the other
 
     def state(self) -> State:
-        fields = (
+        return State(
             self.setup,
             tuple(self.pawns),
             self.turn,
@@ -75,15 +43,14 @@ class Play:
             self.last_special,
             self.winner,
         )
-        return make(State, fields)
 
     def others(self) -> tuple[int, ...]:
         """The other seats, in turn order."""
-        return _after(self.turn, len(self.pawns))
+        return (*range(self.turn + 1, len(self.pawns)), *range(self.turn))
 
     def ask_roll(self, card: Card | None = None) -> None:
         one_die = self.pawns[self.turn].homeward and self.setup.rules.ending == "exact"
-        self.question = _roll(self.turn, 1 if one_die else 2, card)
+        self.question = Question(self.turn, "roll", 1 if one_die else 2, (), card)
 
     def walk(self, steps: int, cause: Cause) -> None:
         """A move that ends in a landing."""
@@ -101,7 +68,7 @@ class Play:
             end = 2 * LAST_TILE - end if bounced else LAST_TILE
         elif end < FIRST_TILE:
             end = FIRST_TILE
-        move = make(Moved, (seat, start, end, cause, steps, bounced))
+        move = Moved(seat, start, end, cause, steps, bounced)
         self.happenings.append(move)
         self._rest(seat, end, bounced)
         return move
@@ -134,7 +101,7 @@ class Play:
         """End a move of any kind: facing, the win and overriding Death are all settled here."""
         _, was_homeward, shield, owed = self.pawns[seat]
         homeward = tile >= HOME_TILE and (was_homeward or bounced or tile == LAST_TILE)
-        self.pawns[seat] = _pawn(tile, homeward, shield, owed)
+        self.pawns[seat] = Pawn(tile, homeward, shield, owed)
         if homeward and tile == HOME_TILE:
             self.winner = seat
             self.happenings.append(Won(seat))

@@ -1,7 +1,6 @@
 """The course of a turn, as one pure function: `apply`."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import assert_never
 
 from engine.board import DIRECTIONS, HOME_TILE, LAST_TILE
@@ -19,7 +18,7 @@ from engine.happenings import (
     TurnSkipped,
 )
 from engine.house_rules import HouseRules
-from engine.play import GameWon, Play, make
+from engine.play import GameWon, Play
 from engine.refusals import check
 from engine.setup import Setup
 from engine.state import Pawn, Question, State
@@ -49,7 +48,7 @@ def apply(state: State, event: Event) -> tuple[State, tuple[Happening, ...]]:
     play = Play(state)
     try:
         if isinstance(event, Throw):
-            play.happenings.append(make(Threw, (event.seat, event.faces, question)))
+            play.happenings.append(Threw(event.seat, event.faces, question))
             _throw(play, question, event.faces)
         else:
             play.happenings.append(Chose(event.seat, event.option, question))
@@ -97,7 +96,6 @@ def _throw(play: Play, question: Question, faces: tuple[int, ...]) -> None:
         play.walk(total, "roll")
 
 
-@cache
 def which_dice(seat: int, faces: tuple[int, ...]) -> Question:
     """Free will's question."""
     options = ("low", "both") if faces[0] == faces[1] else ("low", "high", "both")
@@ -189,7 +187,7 @@ def _duel(play: Play, question: Question, other: int, face: int) -> None:
 def _next_turn(play: Play) -> None:
     seat = play.turn = (play.turn + 1) % len(play.pawns)
     play.turn_number += 1
-    play.happenings.append(make(TurnBegan, (seat, play.turn_number)))
+    play.happenings.append(TurnBegan(seat, play.turn_number))
     pawn = play.pawns[seat]
     if pawn.owed is None:
         play.ask_roll()

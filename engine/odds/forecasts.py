@@ -32,6 +32,16 @@ class Forecast(NamedTuple):
     swaps_if_home: list[complex]
 
 
+def home_first(forecasts: Sequence[Forecast], place: int) -> list[float]:
+    """By turn, the chance that this pawn comes home before the others. They are in turn order."""
+    chances = forecasts[place].home[1:]
+    for other, forecast in enumerate(forecasts):
+        if other != place:
+            turns_more = 1 if other < place else 0
+            chances = list(map(mul, chances, forecast.out[turns_more:]))
+    return chances
+
+
 class _Turn:
     """The spots where a turn can end and their chances, laid out for fast weighted sums."""
 

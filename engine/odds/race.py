@@ -3,7 +3,7 @@
 from math import tanh
 from operator import mul
 
-from engine.odds.forecasts import Forecast, forecasts_for
+from engine.odds.forecasts import Forecast, forecasts_for, home_first
 from engine.state import State
 
 # How surely the Magician picks the favourite, fitted to rollouts.
@@ -33,15 +33,13 @@ def race(state: State) -> tuple[float, ...]:
 
 def _finish(runners: list[Forecast], place: int) -> tuple[float, list[complex]]:
     """The chance that this pawn is home first, and each pawn's swaps until then if it is."""
-    weights = runners[place].home[1:]
-    counts = []
-    for other, runner in enumerate(runners):
-        if other == place:
-            counts.append(runner.swaps_if_home[1:])
-        else:
-            ahead = other < place  # in turn order, so it has had one turn more
-            weights = list(map(mul, weights, runner.out[ahead:]))
-            counts.append(runner.swaps_if_out[ahead:])
+    weights = home_first(runners, place)
+    # Those who come earlier in turn order have had one turn more.
+    counts = [
+        *(runner.swaps_if_out[1:] for runner in runners[:place]),
+        runners[place].swaps_if_home[1:],
+        *(runner.swaps_if_out for runner in runners[place + 1 :]),
+    ]
     first = sum(weights)
     return first, [sum(map(mul, weights, swaps)) / (first or 1) for swaps in counts]
 

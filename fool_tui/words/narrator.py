@@ -72,13 +72,9 @@ def log_lines(steps: Sequence[Step], number: int, told: int | None = None) -> li
 
 
 def _plain_move(threw: h.Threw, move: h.Moved) -> Sentence:
-    if move.bounced and move.start < LAST_TILE:
-        way = f"up to {LAST_TILE} and back to {move.end}"
-    else:
-        way = f"{'back ' if move.end < move.start else ''}to {move.end}"
     how = "walks" if abs(move.steps) == sum(threw.faces) else f"takes {abs(move.steps)},"
     dice = "+".join(map(str, threw.faces))
-    return Sentence("move", f"{_rolls(threw)} {dice} and {how} {way}.", (move.seat,))
+    return Sentence("move", f"{_rolls(threw)} {dice} and {how} {_way(move)}.", (move.seat,))
 
 
 def is_retold(steps: Sequence[Step], number: int) -> bool:
@@ -148,7 +144,7 @@ _FIZZLES = {
     "no free tile": "No plain tile is free, so {} rests.",
     "has shield": "{} has a shield already.",
     "overshoot": f"That would pass {HOME_TILE}, so {{}} stays.",
-    "asleep": "The card sleeps: a swap needs both dice, and {} took one.",
+    "asleep": "It sleeps: {} took one die, and a swap needs both.",
 }
 
 
@@ -192,13 +188,16 @@ def _move(move: h.Moved) -> str:
     who = _name(move.seat)
     if move.start == move.end and not move.bounced:
         return f"{_subject(move.cause)} leaves {who} on {move.end}, the path's end."
-    if move.bounced and move.start < LAST_TILE:
-        way = f"from {move.start} up to {LAST_TILE} and back to {move.end}"
-    else:
-        way = f"{'back ' if move.end < move.start else ''}from {move.start} to {move.end}"
+    way = _way(move, f"from {move.start} ")
     if move.cause == "roll":
         return f"{who} walks {way}."
     return f"{_subject(move.cause)} moves {who} {way}."
+
+
+def _way(move: h.Moved, start: str = "") -> str:
+    if move.bounced and move.start < LAST_TILE:
+        return f"{start}up to {LAST_TILE} and back to {move.end}"
+    return f"{'back ' if move.end < move.start else ''}{start}to {move.end}"
 
 
 def _no_win(step: Step, seat: int, tile: int) -> str:

@@ -6,10 +6,11 @@ COLUMNS = 11
 ROWS = 8
 
 
-def place(tile: int) -> tuple[int, int]:
+def place(tile: int, columns: int = COLUMNS) -> tuple[int, int]:
     """A tile's column and row from the top left. The path climbs from the bottom left."""
-    lap, along = divmod(tile - FIRST_TILE, COLUMNS)
-    return COLUMNS - 1 - along if lap % 2 else along, ROWS - 1 - lap
+    lap, along = divmod(tile - FIRST_TILE, columns)
+    top = (LAST_TILE - FIRST_TILE) // columns
+    return columns - 1 - along if lap % 2 else along, top - lap
 
 
 TILE_AT = {place(tile): tile for tile in range(FIRST_TILE, LAST_TILE + 1)}

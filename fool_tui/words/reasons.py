@@ -18,22 +18,26 @@ from fool_tui.words.tiles import tile_in_sentence
 
 # One thing is the reason, rather than the distance, if it explains this share of the difference.
 _MAIN = 0.5
+# Two chances that are nearer than this would not read as a reason.
+_TELLING = 0.02
 
 
 @lru_cache(64)  # a screen asks again at every repaint
 def reason(state: State, better: str, worse: str) -> str:
     """The main one. It may solve the board, so use a thread."""
-    return f"{_doing(state, better, capital=True)} {_Comparison(state, better, worse).why()}."
+    comparison, doing = _Comparison(state, better, worse), _doing(state, better)
+    if comparison.is_rebirth:
+        doing += " meets Death on purpose, which"
+    return f"{doing[0].upper()}{doing[1:]} {comparison.why()}."
 
 
-def _doing(state: State, option: str, capital: bool = False) -> str:
+def _doing(state: State, option: str) -> str:
     question = pending(state)
-    verb, what = "choosing", option
     if question.about == "move":
-        verb, what = "moving", str(steps_of(question, option))
-    elif question.about == "halving":
-        verb, what = "taking", "half" if option == "half" else "it in full"
-    return f"{verb.capitalize() if capital else verb} {what}"
+        return f"moving {steps_of(question, option)}"
+    if question.about == "halving":
+        return "taking half" if option == "half" else "taking it in full"
+    return f"choosing {option}"
 
 
 class _Comparison:
@@ -45,6 +49,12 @@ class _Comparison:
         self.good, self.bad = (apply(state, Choice(self.me, one))[0] for one in (better, worse))
         self.pawns = list(zip(self.good.pawns, self.bad.pawns, strict=True))
         self.further = [progress(here) - progress(there) for here, there in self.pawns]
+
+    @property
+    def is_rebirth(self) -> bool:
+        """Whether the better move goes back to the start, which needs saying."""
+        here, there = self.pawns[self.me]
+        return pending(self.state).about == "move" and here.tile == FIRST_TILE < there.tile
 
     def why(self) -> str:
         moved = {seat for seat, (here, there) in enumerate(self.pawns) if here != there}
@@ -108,7 +118,7 @@ class _Comparison:
         seat, tile, when = prospect
         mine, name = seat == self.me, self.state.setup.names[seat]
         what = "a win" if tile == WIN else tile_in_sentence(self.state.setup.board, tile)
-        if percent(ours.chance) == percent(theirs.chance):
+        if abs(ours.chance - theirs.chance) < _TELLING:
             # A lead is a burden only while it is more likely than not to change hands.
             if when == "later" and not mine and self.further[self.me] < 0 and ours.chance > 0.5:
                 chance = percent(ours.chance)
@@ -130,6 +140,9 @@ class _Comparison:
             if gained and is_carried and self.further[seat] < 0:
                 return None
             return f"{'reaches' if gained else 'avoids'} {what}{self._effect(gained)}"
+        # A footstep, an arrow or a duel that may come says less than the tiles already gained.
+        if tile != WIN and tile not in CARD_AT and self.further[self.me] > 0:
+            return None
         if CARD_AT.get(tile) in SWAPS:
             what = f"a swap at {what}"
         what = f"steering to {what}" if when == "later" else f"{what} with the next throw"

@@ -44,6 +44,11 @@ def test_players_may_be_named_like_the_options():
     assert story(step)[0] == "Ann chooses low."
 
 
+def test_reach_leaves_out_a_card_that_would_sleep():
+    assert reach(position(Ann=40, Bob=60, rules=FREE).state)[43] == pytest.approx(2 / 36)
+    assert option_tiles(position("3 4", Ann=40, Bob=60, rules=FREE).state)["low"] == 43
+
+
 def test_reach_is_the_chance_that_a_tile_is_on_offer():
     offers = [{one, two, one + two} for one, two in product(range(1, 7), repeat=2)]
     expected = {1 + steps: sum(steps in offer for offer in offers) / 36 for steps in range(1, 13)}
@@ -87,7 +92,7 @@ def test_the_magician_is_woken_by_both_dice_or_by_the_house_rule():
 def test_a_swap_sleeps_at_the_end_of_a_footstep_and_the_log_says_why():
     step = position("1 4", "low", Ann=40, Bob=70, rules=FREE, board=Board("B", {41: 2}))
     assert (step.state.tiles, step.state.last_special) == ({"Ann": 43, "Bob": 70}, 43)
-    assert "The card sleeps: a swap needs both dice, and Ann took one." in story(step)
+    assert "It sleeps: Ann took one die, and a swap needs both." in story(step)
 
 
 def test_a_swap_sleeps_when_the_hierophant_copies_it_after_one_die():

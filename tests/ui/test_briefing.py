@@ -70,10 +70,10 @@ async def test_my_own_move_is_still_told_after_five_bots_have_moved():
 async def test_chat_and_presence_work_nothing_out_again(monkeypatch):
     calls, reach = [], briefing.reach
     monkeypatch.setattr(briefing, "reach", lambda state: calls.append("reach") or reach(state))
-    monkeypatch.setattr(page, "request_chances", lambda *_: calls.append("chances"))
+    monkeypatch.setattr(page, "_chances_in", lambda _: calls.append("chances") or (0.5, 0.5))
     app, place = game_app(setup_of(Ann=1, Bob=1), chances=True)
     async with app.run_test(size=TMUX) as pilot:
-        await until(pilot, "Ann, roll")
+        await until(pilot, "≈50%")
         for update in (Said("Bob", "Hello"), Changed(), Notice("Cy is watching.")):
             place.publish(update)
         await until(pilot, "Cy is watching.")

@@ -90,13 +90,13 @@ def test_the_screens_log_numbers_each_turn_once(setup, seed):
 def test_each_option_says_what_it_would_do():
     state = position("1 1", Ann=18, Bob=51, Cy=30, pawns={2: {"shield": True}}).state
     assert prompt(state) == "who goes 2 back?"
-    assert option_outcome(state, "Bob") == "Bob to 1 (Death)"
-    assert option_outcome(state, "Cy") == "shield spent"
+    assert option_outcome(state, "Bob") == "Bob to 49, Death: Bob to 1"
+    assert option_outcome(state, "Cy") == "Cy's shield is spent"
 
 
 def test_an_option_warns_of_a_rivals_victory():
     state = position("1 1", Ann=18, Bob=84, Cy=30, pawns={1: {"homeward": True}}).state
-    assert option_outcome(state, "Bob") == "Bob to 82 (victory for Bob)"
+    assert option_outcome(state, "Bob") == "Bob to 82, victory for Bob"
 
 
 def test_a_pawns_status_is_complete():

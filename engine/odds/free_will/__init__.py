@@ -17,27 +17,18 @@ from engine.state import State
 
 def chances(state: State) -> tuple[float, ...]:
     """Each seat's chance while a roll or an arrow's die is awaited, or before a turn begins."""
-    solution = _solution(state.setup.board, state.setup.rules, len(state.pawns))
-    if solution.model is None:
-        with solution.lock:
-            solution.model = solution.model or solution.solve()
-    return solution.model.chances(state)
+    game = state.setup.board, state.setup.rules, len(state.pawns)
+    # A bot, a hint and the chances often ask at the same moment, so one thread solves it for all.
+    with _lock(*game):
+        model = _solved(*game)
+    return model.chances(state)
 
 
-class _Solution:
-    """A board's model, solved at its first use.
-
-    A bot, a hint and the chances often ask at the same moment, so one thread solves it for all.
-    """
-
-    def __init__(self, board: Board, rules: HouseRules, players: int) -> None:
-        self._game = board, rules, players
-        self.lock = Lock()
-        self.model: TwoPlayers | Crowd | None = None
-
-    def solve(self) -> TwoPlayers | Crowd:
-        board, rules, players = self._game
-        return TwoPlayers(board, rules) if players == 2 else Crowd(board, rules, players)
+@lru_cache(KEPT_BOARDS)
+def _lock(board: Board, rules: HouseRules, players: int) -> Lock:
+    return Lock()
 
 
-_solution = lru_cache(KEPT_BOARDS)(_Solution)
+@lru_cache(KEPT_BOARDS)
+def _solved(board: Board, rules: HouseRules, players: int) -> TwoPlayers | Crowd:
+    return TwoPlayers(board, rules) if players == 2 else Crowd(board, rules, players)

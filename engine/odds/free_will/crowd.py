@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engine.board import Board
 from engine.cards import JUSTICE, MAGICIAN, Card
 from engine.house_rules import HouseRules
-from engine.odds.forecasts import Forecasts
+from engine.odds.forecasts import Forecast, Forecasts, home_first
 from engine.odds.free_will import weights
 from engine.odds.free_will.moves import Moves, unshielded
 from engine.odds.lone_pawn import Hop, LonePawn, Spot
@@ -29,9 +29,7 @@ _FLOOR = 0.002
 class Runner(NamedTuple):
     """A pawn's forecast by turn, and its best chances of landing on the two cards that swap."""
 
-    home: list[float]
-    out_before: list[float]
-    out_after: list[float]
+    forecast: Forecast
     turns: float  # that it can expect to need, in tens
     justice: float
     justice_soon: float
@@ -69,32 +67,19 @@ class Crowd:
         runners = [self._waiting[pawn] for pawn in pawns]
         if state.question and state.question.kind == "arrow":
             runners[0] = self._runner(self._lone.throwing(pawns[0], state.question))
-        return list(_inputs(runners, _first_home(runners)))
+        return list(_inputs(runners))
 
     def _runner(self, spot: Spot) -> Runner:
         forecast = self._forecasts.of(spot)
         plain = unshielded(self._lone.waiting(Pawn(*spot.pawn[:2])))
         aims = (aim.get(unshielded(spot), aim[plain]) for aim in self._aims)
-        out = forecast.out
-        return Runner(forecast.home[1:], out[:-1], out[1:], sum(out) / 10, *aims)
+        return Runner(forecast, sum(forecast.out) / 10, *aims)
 
 
-def _first_home(runners: list[Runner]) -> list[float]:
-    """Each pawn's chance of being home first, whoever holds it by then."""
-    later = [runners[-1].out_before]
-    for runner in runners[-2:0:-1]:
-        later.append(list(map(mul, later[-1], runner.out_before)))
-    firsts = [sum(map(mul, runners[0].home, later.pop()))]
-    earlier = runners[0].out_after
-    for runner in runners[1:-1]:
-        firsts.append(sum(map(mul, runner.home, map(mul, earlier, later.pop()))))
-        earlier = list(map(mul, earlier, runner.out_after))
-    return [*firsts, sum(map(mul, runners[-1].home, earlier))]
-
-
-def _inputs(runners: list[Runner], firsts: list[float]) -> Iterator[tuple[float, ...]]:
+def _inputs(runners: list[Runner]) -> Iterator[tuple[float, ...]]:
     """Changing these means fitting the weights again: python -m tests.benchmarks.fit_odds."""
-    count = len(runners)
+    count, forecasts = len(runners), [runner.forecast for runner in runners]
+    firsts = [sum(home_first(forecasts, place)) for place in range(count)]
     unsettled = max(1 - sum(firsts), 0) / count
     firsts = [first + unsettled for first in firsts]
     second, best = sorted(firsts)[-2:]

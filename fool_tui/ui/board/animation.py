@@ -12,7 +12,7 @@ from engine import happenings as h
 from engine.cards import CARD_AT
 from fool_tui.table.pace import Pace
 from fool_tui.ui.board.moments import moment
-from fool_tui.ui.board.scene import Die, Scene, dice_of, scene_at
+from fool_tui.ui.board.scene import Die, Scene, dice_of, has_slept, scene_at
 from fool_tui.ui.widgets.page import Page
 
 _TUMBLES = 3
@@ -29,7 +29,8 @@ def frames(history: History, number: int, pace: Pace) -> Iterator[Frame]:
         seconds = pace.duration(happening)
         state = scene.state
         if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
-            scene = scene._replace(card=CARD_AT[happening.tile], card_seat=happening.seat)
+            card, slept = CARD_AT[happening.tile], has_slept(history.steps[number])
+            scene = scene._replace(card=card, card_seat=happening.seat, slept=slept)
         if shots := moment(happening, state):
             seconds /= len(shots) + 1
             yield from ((scene._replace(sparks=sparks, told=told), seconds) for sparks in shots)
@@ -129,7 +130,7 @@ class Animator:
         now, congested = monotonic(), self._owner.app.congested()
         for scene, seconds in self._frames:
             self._due += seconds
-            if self._due > now + _REST * congested:
+            if self._due > now + (_REST if congested else 0):
                 if not congested:
                     self._show(scene)
                 self._timer = self._owner.set_timer(self._due - now, lambda: self._tick(history))

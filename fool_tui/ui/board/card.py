@@ -16,6 +16,7 @@ from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.tiles import card_effect, card_meaning, numeral, tile_effect, tile_title
 
 GOAL = f"Race out to {LAST_TILE}, then come back and stop on {HOME_TILE} to win."
+_SLEPT = "It sleeps: a swap needs both dice."
 _WIDEST = 40
 _ICON_COLUMNS, _ICON_LINES = 9, 3
 
@@ -60,17 +61,12 @@ class CardView(Painted):
             return card, title, text, [look.span(f" tile {tile}{chance} ")], frame
         if card is None:
             return FOOL, "The journey", GOAL, [], "road"
+        text = card_effect(card, setup.rules)
         if (seat := scene.card_seat) is None:
-            return (
-                card,
-                title,
-                card_effect(card, setup.rules),
-                [look.span(" last card ", "dim")],
-                "road",
-            )
+            return card, title, text, [look.span(" last card ", "dim")], "road"
         name = shorten(setup.names[seat], name_width)
         foot = [look.span(f" for {name} ", name_role(setup, seat))]
-        return card, title, card_effect(card, setup.rules), foot, frame
+        return card, title, _SLEPT if scene.slept else text, foot, frame
 
 
 def draw_card(
@@ -84,45 +80,37 @@ def draw_card(
     height: int,
 ) -> list[Row]:
     """A framed card, with its picture at the largest size that leaves room for its text."""
-    rows, inner = _drawn(look, card, title, text, frame, width, height)
-    return [*rows[:-1], centre(_edge(look, "╰╯", foot, frame, inner), width)]
+    large = width >= 2 * PICTURE_WIDTH + 1 and height >= 2 * PICTURE_HEIGHT + 6
+    inner = min(width, _WIDEST if large else 30) - 2
+    heading = [look.span(f" {title} " if len(title) + 2 <= inner else title, "accent")]
+    body = _body(look, card, text, inner, height - 2, large)
+    return framed(look, heading, body, foot, frame, inner, width)
 
 
 @lru_cache(512)
-def _drawn(
-    look: Look,
-    card: Card | None,
-    title: str,
-    text: str,
-    frame: str,
-    width: int,
-    height: int,
-) -> tuple[list[Row], int]:
-    """The card with an empty foot, since names there would make every card another one."""
-    large = width >= 2 * PICTURE_WIDTH + 1 and height >= 2 * PICTURE_HEIGHT + 6
-    inner = min(width, _WIDEST if large else 30) - 2
+def _body(
+    look: Look, card: Card | None, text: str, inner: int, height: int, large: bool
+) -> list[Row]:
     room = inner - 2 if inner > 24 else inner
     words = wrap([Segment(text)], room)
-    scale = min((height - 2 - len(words)) // PICTURE_HEIGHT, 2 if large else 1)
+    scale = min((height - len(words)) // PICTURE_HEIGHT, 2 if large else 1)
     art: list[Row] = []
     if card and scale > 0:
         art = picture(card, look, scale)
-    elif card and height - 2 - len(words) >= _ICON_LINES:
+    elif card and height - len(words) >= _ICON_LINES:
         art = miniature(card, look, _ICON_COLUMNS, _ICON_LINES)
     # At 120 columns the large picture is one column too wide, and loses it.
     art = [centre(Segment.adjust_line_length(row, inner, pad=False), inner) for row in art]
     body = [list(Segment.apply_style(row, look["night"])) for row in art]
     # Most cards come out one height, so that the frame stands still from card to card.
-    lines = min(height - 2 - len(body), 7 if inner > 24 else 6)
+    lines = min(height - len(body), 7 if inner > 24 else 6)
     meaning = wrap([look.span(card_meaning(card), "mystic")], room) if card else []
     if meaning and len(meaning) + len(words) <= lines:
         words = [*meaning, [], *words] if len(meaning) + len(words) < lines else meaning + words
     spare = max(lines - len(words), 0) if card else 0
     words = [[]] * (spare // 2) + words + [[]] * (spare - spare // 2)
     body += [centre(row, inner) for row in words]
-
-    heading = [look.span(f" {title} " if len(title) + 2 <= inner else title, "accent")]
-    return framed(look, heading, body[: height - 2], [], frame, inner, width), inner
+    return body[:height]
 
 
 def framed(

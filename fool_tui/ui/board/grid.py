@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.board import FIRST_TILE, LAST_TILE
 from engine.cards import CARD_AT
 from fool_tui.ui.theme.pictures import ICON_HEIGHT, PICTURE_HEIGHT, PICTURE_WIDTH
-from fool_tui.words.path import COLUMNS
+from fool_tui.words.path import COLUMNS, place
 
 _NARROWEST_CELL = 5
 _FEWEST_COLUMNS = 5
@@ -60,9 +60,7 @@ class Grid(NamedTuple):
         return self.left + self.width * self.columns + 1 - self.gap
 
     def place(self, tile: int) -> tuple[int, int]:
-        """A tile's column and row from the top left. The path climbs from the bottom left."""
-        lap, along = divmod(tile - FIRST_TILE, self.columns)
-        return self.columns - 1 - along if lap % 2 else along, self.rows - 1 - lap
+        return place(tile, self.columns)
 
     def x(self, tile: int) -> int:
         return self.left + 1 + self.place(tile)[0] * self.width

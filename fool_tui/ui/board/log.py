@@ -130,8 +130,8 @@ class LogView(Painted):
         self.in_view = [entry for entry, _ in shown[-height:]]
         rows = [row for _, row in shown[-height:]]
         if not rows:
-            nothing = [self.look.span("No line matches.", "dim")] if self.keep else _key(self.look)
-            return _hanging(Segment(" "), nothing, width)[:height]
+            nothing = [self.look.span(" No line matches.", "dim")] if self.keep else _key(self.look)
+            return wrap(nothing, width)[:height]
         if self.bottom:
             thumb = (len(rows) - 1) * self.bottom.number // max(self.number, 1)
             rail = [self.look.span("│", "road"), self.look.span("┃", "accent")]
@@ -211,5 +211,5 @@ def _key(look: Look) -> Row:
     """What the cards' marks mean, for as long as there is no story."""
     row = []
     for omen, mark in OMEN_MARKS.items():
-        row += [look.span(f" {mark} ", omen), look.span(f" {OMEN_WORDS[omen]}  ", "dim")]
+        row += [look.span(f" {mark} ", omen), look.span(f" {OMEN_WORDS[omen]} ", "dim")]
     return row

@@ -105,7 +105,7 @@ class Overlay:
         """The chips share the tile, and a crowd spills over the road on either side."""
         grid, (x, y) = self._grid, self._grid.stand(tile)
         room = grid.face if grid.pictured else self._road.faces[tile].width
-        texts, spare = [], grid.width if len(chips) == 1 else room
+        texts, spare = [], room
         share = spare // len(chips)
         for index, chip in enumerate(chips):
             left = spare - (len(chips) - index - 1)  # with a column kept for each later chip

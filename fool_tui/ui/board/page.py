@@ -1,9 +1,11 @@
 """What the game screen and the replay both do with the board and the log."""
 
+import asyncio
+
+from textual import work
 from textual.binding import Binding
 
 from engine import Setup, State
-from fool_tui.ui.board.chances import Estimated, request_chances
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.widgets.page import Page
 
@@ -11,6 +13,12 @@ SCROLL_KEYS = [
     Binding("pageup", "scroll_log(-1)", "Scroll log", False, "PgUp PgDn", tooltip="Scroll the log"),
     Binding("pagedown", "scroll_log(1)", show=False),
 ]
+
+
+def _chances_in(state: State) -> tuple[float, ...]:
+    from engine.odds import estimate  # too slow to load for the first frame
+
+    return estimate(state)
 
 
 class TablePage(Page[None]):
@@ -35,14 +43,15 @@ class TablePage(Page[None]):
             self._estimated = None
             self.view.show_chances(None)
         elif self.view.scene.told is None and self.view.scene.state is not self._estimated:
-            self._estimated = state = self.view.scene.state
-            # A server's guests share one core, and under Free will rollouts would be no better.
-            refined = not self.app.guest and state.setup.rules.move == "total"
-            request_chances(self, state, refined)
+            self._estimated = self.view.scene.state
+            self._estimate()
 
-    def on_estimated(self, message: Estimated) -> None:
-        if message.state is self.view.scene.state and self.chances_shown:
-            self.view.show_chances(message.chances)
+    @work(group="chances", exclusive=True)
+    async def _estimate(self) -> None:
+        state = self.view.scene.state
+        chances = await asyncio.to_thread(_chances_in, state)
+        if state is self.view.scene.state and self.chances_shown:
+            self.view.show_chances(chances)
 
     def action_chances(self) -> None:
         self.app.change_settings(chances=not self.app.settings.chances)

@@ -11,7 +11,7 @@ from engine.board import HOME_TILE
 from engine.standings import FULL_JOURNEY, progress
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.look import Look, name_role
-from fool_tui.ui.theme.rows import Row, shorten, spread, width_of
+from fool_tui.ui.theme.rows import Row, fit, shorten, spread, width_of
 from fool_tui.ui.theme.sizes import FULL_HEIGHT, is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
@@ -102,6 +102,8 @@ class PlayersView(Painted):
         name = look.span(f" {shorten(player.name, room())}", f"name{colour}")
         if tag == "bot" and name.cell_length + len(tag) <= room():
             news = [look.span(" bot", "dim")]
+        if is_narrow(self.app.size):  # side by side, a far tile would read as the next player's
+            return fit([*left, name, *news, *notes, *tile], width)
         return spread([*left, name, *news], [*notes, *tile], width)
 
     def _squeezed(self, seat: int) -> Row:

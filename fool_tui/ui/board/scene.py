@@ -27,6 +27,7 @@ class Scene(NamedTuple):
     rolling: bool = False
     card: Card | None = None  # the last to act
     card_seat: int | None = None  # on whom, if it has only just acted
+    slept: bool = False  # whether that card did nothing, after a move by one die
     moves: tuple[h.Moved, ...] = ()
     sparks: Sparks = ()
 
@@ -53,7 +54,12 @@ def scene_at(history: History, number: int) -> Scene:
         scene = scene._replace(card=WORLD, card_seat=step.state.winner)
     elif (question := step.state.question) and question.card:
         scene = scene._replace(card=question.card, card_seat=step.state.turn)
-    return scene._replace(moves=tuple(m for m in step.happenings if isinstance(m, h.Moved)))
+    moves = tuple(each for each in step.happenings if isinstance(each, h.Moved))
+    return scene._replace(moves=moves, slept=has_slept(step))
+
+
+def has_slept(step: Step) -> bool:
+    return any(isinstance(each, h.Fizzled) and each.reason == "asleep" for each in step.happenings)
 
 
 def dice_of(threw: h.Threw) -> tuple[Die, ...]:
@@ -62,11 +68,8 @@ def dice_of(threw: h.Threw) -> tuple[Die, ...]:
     rival, held = threw.question.rival, threw.question.held
     if rival is None:
         return dice
-    return (
-        (Die(rival, held), *dice)
-        if threw.question.about == "duel_reply"
-        else (*dice, Die(rival, 0))
-    )
+    is_reply = threw.question.about == "duel_reply"
+    return (Die(rival, held), *dice) if is_reply else (*dice, Die(rival, 0))
 
 
 def _last_card(step: Step) -> h.TileActed | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from engine import History
+from engine import History, State
 from engine.outlook import reach
 from fool_tui.ui.board.scene import OptionTile, offers_in
 from fool_tui.words.duels import duel_is_unusual, duel_note
@@ -53,3 +53,12 @@ def brief(history: History, mine: bool) -> Briefing:
         offers=offers_in(state),
         reach=reach(state),
     )
+
+
+def hint(state: State) -> tuple[dict[str, float], str]:
+    """Each option's chance, and why the best is best. It loads the odds, so use a thread."""
+    from engine.odds import option_chances
+    from fool_tui.analysis.choices import hint_reason
+
+    chances = option_chances(state)
+    return chances, hint_reason(state, chances)

@@ -1,10 +1,11 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
+import asyncio
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events
+from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.timer import Timer
@@ -17,14 +18,13 @@ from fool_tui.table.place import Place
 from fool_tui.table.tasks import in_thread
 from fool_tui.table.views import GameView
 from fool_tui.ui.board.animation import Animator
-from fool_tui.ui.board.chances import Hinted, request_hint
 from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.scene import Die, Scene
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.game.answering import Answering
-from fool_tui.ui.game.briefing import Briefing, brief
+from fool_tui.ui.game.briefing import Briefing, brief, hint
 from fool_tui.ui.game.commands import KINDS, GameCommands
 from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView, Situation
@@ -161,11 +161,6 @@ class GameScreen(GameCommands):
         choosing = bool(question and question.options)
         return action != "roll" or (self.takes_held_key("space") and not choosing)
 
-    def on_hinted(self, message: Hinted) -> None:
-        if message.state is self.view.scene.state:
-            self._briefing = self._briefing._replace(hints=message.chances, reason=message.reason)
-            self._show_again()
-
     async def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
         if self.view.board.offers:
             await self.action_digit(message.digit)
@@ -242,8 +237,13 @@ class GameScreen(GameCommands):
         self._answering.forget()
         self._show_again()
 
-    def action_hint(self) -> None:
-        request_hint(self, self.game.history.state)
+    @work(group="hint", exclusive=True)
+    async def action_hint(self) -> None:
+        state = self.game.history.state
+        chances, reason = await asyncio.to_thread(hint, state)
+        if state is self.view.scene.state:
+            self._briefing = self._briefing._replace(hints=chances, reason=reason)
+            self._show_again()
 
     async def action_take_back(self) -> None:
         if self._answering.faces:  # a die that is only half typed goes first

@@ -20,7 +20,7 @@ _ANSI_NAMES = {number: name for name, number in ANSI_COLOR_NAMES.items() if numb
 
 
 class Look:
-    """`look["accent"]` is a style. The roles are listed in `palettes`."""
+    """`look["accent"]` is a style. The roles are listed in `palettes.toml`."""
 
     def __init__(self, theme: str, depth: Depth, unicode: bool) -> None:
         self.name = theme
@@ -33,8 +33,7 @@ class Look:
         return self._styles[role]
 
     def span(self, text: str, role: str | None = None) -> Segment:
-        # Segment's own constructor takes twice as long, and a frame has hundreds.
-        return tuple.__new__(Segment, (text, self._styles[role] if role else None, None))
+        return Segment(text, self._styles[role] if role else None)
 
     def token(self, player: Player, colour: int) -> Segment:
         """The player's pawn, three cells wide."""
