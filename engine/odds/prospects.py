@@ -33,25 +33,27 @@ class Prospect(NamedTuple):
     when: Literal["now", "next", "later"]
 
 
-class Stake(NamedTuple):
+class AtStake(NamedTuple):
     chance: float = 0.0  # that the prospect comes about
     worth: float = 0.0  # what it adds to the chooser's chance of winning, allowing for `chance`
 
 
-def prospects(state: State, option: str, watched: set[int]) -> dict[Prospect, Stake]:
+def prospects(state: State, option: str, watched: set[int]) -> dict[Prospect, AtStake]:
     """Every seat's next throw is tried for a win, but only the `watched` ones' for the rest."""
     me = pending(state).seat
     after, happenings = apply(state, Choice(me, option))
     if after.winner is not None:
-        return {Prospect(after.winner, WIN, "now"): Stake(1, 1 if after.winner == me else -1)}
+        return {Prospect(after.winner, WIN, "now"): AtStake(1, 1 if after.winner == me else -1)}
     found = {
-        Prospect(seat, tile, "now"): Stake(1, worth)
+        Prospect(seat, tile, "now"): AtStake(1, worth)
         for seat, tile, worth in _met(state, after, happenings, me)
     }
     mine = estimate(state)[me]
     for seat in range(len(after.pawns)):
         wins = chance_of_win(after, seat)
-        found[Prospect(seat, WIN, "next")] = Stake(wins, wins * (1 - mine if seat == me else -mine))
+        found[Prospect(seat, WIN, "next")] = AtStake(
+            wins, wins * (1 - mine if seat == me else -mine)
+        )
         if seat in watched and (roll := next_throw(after, seat)):
             _add_next_throw(found, roll, me)
         for card in cards.SWAPS:
@@ -59,7 +61,7 @@ def prospects(state: State, option: str, watched: set[int]) -> dict[Prospect, St
     return found
 
 
-def _add_next_throw(found: dict[Prospect, Stake], roll: State, me: int) -> None:
+def _add_next_throw(found: dict[Prospect, AtStake], roll: State, me: int) -> None:
     """Whoever has a choice after the throw takes their best option."""
     for faces, chance in throws(roll):
         after, happenings = apply(roll, Throw(roll.turn, faces))
@@ -68,8 +70,8 @@ def _add_next_throw(found: dict[Prospect, Stake], roll: State, me: int) -> None:
         for seat, tile, worth in _met(roll, after, happenings, me):
             # By then the Hierophant may have something else to copy.
             if seat == roll.turn and after.winner is None and tile != cards.HIEROPHANT.tile:
-                known = found.get(prospect := Prospect(seat, tile, "next"), Stake())
-                found[prospect] = Stake(known.chance + chance, known.worth + chance * worth)
+                known = found.get(prospect := Prospect(seat, tile, "next"), AtStake())
+                found[prospect] = AtStake(known.chance + chance, known.worth + chance * worth)
 
 
 def _met(
@@ -98,21 +100,21 @@ def _met(
         yield seat, tile, real[me] - plain[me]
 
 
-def _later_swap(state: State, seat: int, card: Card, me: int) -> Stake:
+def _later_swap(state: State, seat: int, card: Card, me: int) -> AtStake:
     """A swap that this seat can steer for, if I am one of the two."""
     leader = next(other for other in standings(state) if other != seat)
     other = leader if card == cards.MAGICIAN else (seat + 1) % len(state.pawns)
     tile, theirs = state.pawns[seat].tile, state.pawns[other].tile
     if me not in (seat, other) or tile >= card.tile:
-        return Stake()
+        return AtStake()
     chance = _steering(state.setup.board, state.setup.rules, card)[tile]
     # By then the other pawn will have gone on too, though not as far as the one that is behind.
     theirs = max(theirs, min(theirs + (card.tile - tile) // 2, HOME_TILE))
     if theirs <= card.tile:
-        return Stake(chance)
+        return AtStake(chance)
     swapped = if_standing(state, {seat: theirs, other: card.tile})
     missed = if_standing(state, {seat: card.tile, other: theirs})
-    return Stake(chance, chance * (swapped[me] - missed[me]))
+    return AtStake(chance, chance * (swapped[me] - missed[me]))
 
 
 @lru_cache(2 * KEPT_BOARDS)

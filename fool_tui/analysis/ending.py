@@ -7,7 +7,7 @@ from engine import Choice
 from fool_tui.analysis.choices import Decision, find_mistakes
 from fool_tui.storage.recording import Recording
 from fool_tui.words.phrases import counted
-from fool_tui.words.spread import Drawn, spread
+from fool_tui.words.spread import Drawn, spread_of
 
 _PERSON = 0  # their seat in a daily journey
 
@@ -25,7 +25,7 @@ def ending_of(recording: Recording, own_seats: Collection[int]) -> Ending:
     daily, result = recording.header.daily, recording.result
     is_own = len(own_seats) == 1
     seat = min(own_seats) if is_own else result.winning_seat
-    cards = [] if seat is None else spread(recording.history, seat, is_reader=is_own)
+    cards = [] if seat is None else spread_of(recording.history, seat, is_reader=is_own)
     if not daily:
         return Ending(cards)
     mistakes = [one for one in find_mistakes(recording) if one.seat == _PERSON]

@@ -26,7 +26,7 @@ UNICODE = Ink("▏▎▍▌▋▊▉█", "▁▂▃▄▅▆▇█", "·░▒�
 ASCII = Ink("#", "_.-=*#", ".:+*#", "-|++++")
 
 
-def show(lines: Iterable[Text]) -> None:
+def print_lines(lines: Iterable[Text]) -> None:
     """Print, in colour only on a terminal."""
     console = Console(force_terminal=sys.stdout.isatty(), soft_wrap=True)
     for line in lines:

@@ -28,7 +28,7 @@ class QuickestWin(TypedDict):
     started: int
 
 
-class Tally(TypedDict):
+class Figures(TypedDict):
     games: int
     wins: int
     streak: int
@@ -43,11 +43,11 @@ class Tally(TypedDict):
     cards: dict[str, int]  # how often each was met; one never met is left out
 
 
-class PlayerStats(Tally):
+class PlayerStats(Figures):
     """All of a person's games together, and then each way of playing apart."""
 
-    classic: Tally
-    free_will: Tally
+    classic: Figures
+    free_will: Figures
 
 
 class Stats(TypedDict):
@@ -89,7 +89,7 @@ def count(results: Iterable[Result], fortunes: Mapping[str, Fortune] | None = No
     )
 
 
-def rank(name: str, tally: Tally) -> tuple[int, int, str]:
+def rank(name: str, tally: Figures) -> tuple[int, int, str]:
     """A key to sort by: most wins first, and then fewest games."""
     return -tally["wins"], tally["games"], fold_name(name)
 
@@ -141,7 +141,7 @@ class _Counter(NamedTuple):
         classic, free_will = map(self._tally, _ways(played))
         return {**self._tally(played), "classic": classic, "free_will": free_will}
 
-    def _tally(self, played: list[_Played]) -> Tally:
+    def _tally(self, played: list[_Played]) -> Figures:
         won = [game.seats[seat].mark == "win" for game, seat in played]
         streak = best = 0
         for each in won:
@@ -151,7 +151,7 @@ class _Counter(NamedTuple):
         quickest = min(raced, key=lambda game: game.turns, default=None)
         known = [(self.fortunes[g.id], s) for g, s in _recent(played) if g.id in self.fortunes]
         met = Counter(b"".join(game.seats[seat].cards for game, seat in played))
-        return Tally(
+        return Figures(
             games=len(played),
             wins=sum(won),
             streak=streak,

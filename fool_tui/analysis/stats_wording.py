@@ -10,7 +10,7 @@ from engine.cards import ARCANA
 from engine.errors import quote
 from engine.text import fold_name, look_alike
 from fool_tui.analysis.printing import Ink, bar, column, heading, paragraph
-from fool_tui.analysis.stats import ANALYSED_EACH, Stats, Tally, Way, rank
+from fool_tui.analysis.stats import ANALYSED_EACH, Figures, Stats, Way, rank
 from fool_tui.words.phrases import counted, listed, luck_in_words
 from fool_tui.words.player_page import PlayerPage, Score
 
@@ -25,7 +25,7 @@ _COLUMNS = ("games", "wins", "", "streak", "quickest", "dice", "mistakes", "card
 _WIDTHS = (6, 5, 5, 7, 9, 13, 9, 7)
 
 
-def standings(stats: Stats, way: Way) -> list[tuple[str, Tally]]:
+def ranked_players(stats: Stats, way: Way) -> list[tuple[str, Figures]]:
     """Those who have played this way, best first."""
     tallies = ((name, player[way]) for name, player in stats["players"].items())
     return sorted((each for each in tallies if each[1]["games"]), key=lambda each: rank(*each))
@@ -41,7 +41,7 @@ def find_player(stats: Stats, typed: str) -> str:
     raise FoolError(f"no finished game counts for {quote(typed.strip())}{known}")
 
 
-def page_of(name: str, tally: Tally) -> PlayerPage:
+def page_of(name: str, tally: Figures) -> PlayerPage:
     """A fact with nothing to say is left out. Of the rivals, people come first, and then bots."""
     facts = []
     if tally["best_streak"]:
@@ -63,7 +63,7 @@ def mistakes_in_words(cost: float) -> str:
     return next((word for below, word in _MISTAKES if cost < below), "grave")
 
 
-def cards_met(tally: Tally) -> str:
+def cards_met(tally: Figures) -> str:
     return f"{len(tally['cards'])} of {len(ARCANA)}"
 
 
@@ -76,7 +76,7 @@ def overview_prose(stats: Stats) -> Iterator[str]:
     if not stats["players"]:
         yield NO_RECORDS
     for way, title in WAYS.items():
-        for name, tally in standings(stats, way):
+        for name, tally in ranked_players(stats, way):
             yield f"{title}: {name} has won {page_of(name, tally).won}."
     if stats["practice"]:
         yield f"{left_out(stats)}. {PRACTICE}"
@@ -101,7 +101,7 @@ def overview(stats: Stats, ink: Ink) -> Iterator[Text]:
     else:
         yield Text.assemble(("Records", "bold"), (f"  {left_out(stats)}", "dim"))
     for way, title in WAYS.items():
-        if players := standings(stats, way):
+        if players := ranked_players(stats, way):
             yield from heading(title)
             yield Text(_row("", _COLUMNS), "dim")
             for name, tally in players:
@@ -114,7 +114,7 @@ def overview(stats: Stats, ink: Ink) -> Iterator[Text]:
         yield from paragraph(" ".join(notes), style="dim")
 
 
-def _cells(tally: Tally, overall: Tally) -> tuple[str, ...]:
+def _cells(tally: Figures, overall: Figures) -> tuple[str, ...]:
     quickest, luck, mistakes = tally["quickest_win"], tally["luck"], tally["mistakes"]
     return (
         str(tally["games"]),
@@ -133,7 +133,7 @@ def _row(name: str, cells: tuple[str, ...]) -> str:
     return f"  {column(name, _NAME)}{''.join(rest)}"
 
 
-def _pairs(players: list[tuple[str, Tally]], ink: Ink) -> Iterator[Text]:
+def _pairs(players: list[tuple[str, Figures]], ink: Ink) -> Iterator[Text]:
     """Each pair that has a score, the most games first."""
     places = {name: place for place, (name, _) in enumerate(players)}
     pairs = [

@@ -10,7 +10,7 @@ from engine import Refusal
 from fool_tui.cli import options
 from fool_tui.server.folder import FolderInUse, ServerFolder, server_path
 from fool_tui.server.owner.backup import back_up, restore
-from fool_tui.server.owner.control import Order, Reply, send_order
+from fool_tui.server.owner.control import Order, OrderReply, send_order
 from fool_tui.storage.errors import show_path
 
 
@@ -88,7 +88,7 @@ def run_admin(args: argparse.Namespace) -> int:
     return 0
 
 
-def _give(order: Order) -> Reply:
+def _give(order: Order) -> OrderReply:
     """Send it to the running server, or else carry it out on what the server keeps."""
     try:
         folder = ServerFolder()

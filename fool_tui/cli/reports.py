@@ -11,7 +11,7 @@ from random import SystemRandom
 from engine import SetupError, make_bot
 from engine.setup import BOT_LEVELS, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.analysis.batch import MAX_TURNS, Plan
-from fool_tui.analysis.printing import own_ink, paragraph, show
+from fool_tui.analysis.printing import own_ink, paragraph, print_lines
 from fool_tui.analysis.review_report import event_table, review_json, summary
 from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.analysis.simulation import cores, simulate
@@ -53,10 +53,10 @@ def run_analyse(args: argparse.Namespace) -> int:
             print(json.dumps(line))
     else:
         for sentence in (*introduction(recording), last_words(recording)):
-            show(paragraph(sentence))
+            print_lines(paragraph(sentence))
         if not args.summary:
-            show(event_table(recording, reviewed))
-        show(summary(recording, reviewed, own_ink()))
+            print_lines(event_table(recording, reviewed))
+        print_lines(summary(recording, reviewed, own_ink()))
     if recording.problem:
         complain(f"{show_path(path)}: {recording.problem}; analysed the sound part")
     return int(recording.damaged)
@@ -81,9 +81,9 @@ def run_stats(args: argparse.Namespace) -> int:
         return 0
 
     if name:
-        show(line for sentence in player_prose(stats, name) for line in paragraph(sentence))
+        print_lines(line for sentence in player_prose(stats, name) for line in paragraph(sentence))
     else:
-        show(overview(stats, own_ink()))
+        print_lines(overview(stats, own_ink()))
     return 0
 
 
@@ -130,7 +130,7 @@ def run_simulate(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(simulation_json(plan, tally, args.games)))
     else:
-        show(simulation_text(plan, tally, args.games, own_ink()))
+        print_lines(simulation_text(plan, tally, args.games, own_ink()))
     return 0 if tally.games == args.games else _INTERRUPTED
 
 

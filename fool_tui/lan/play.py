@@ -11,14 +11,14 @@ from fool_tui.lan.addresses import DEFAULT_PORT, Address, is_loopback
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.ledger import Ledger
 from fool_tui.lan.net.calling import connect
-from fool_tui.lan.net.codes import clean_code, new_code
+from fool_tui.lan.net.codes import clean_code, new_join_code
 from fool_tui.lan.net.credentials import Credentials, check_saving, find_credentials
 from fool_tui.lan.net.discovery import MAX_SIGHTINGS, Discovery, games_among
 from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.net.listener import Listener
 from fool_tui.lan.net.mesh import Mesh
 from fool_tui.lan.peer_log import PeerLog
-from fool_tui.lan.room.guest import Attendee, Guest
+from fool_tui.lan.room.guest import Attendee, LanMember
 from fool_tui.lan.room.hosting import Opener
 from fool_tui.lan.room.joining import join
 from fool_tui.lan.room.rematch import next_game
@@ -51,14 +51,14 @@ async def host_game(
     save: Path | None = None,
 ) -> Opener:
     """Open a room. With no `listen`, use every interface, and any port if the usual is taken."""
-    code = new_code() if code is None else clean_code(code)
+    code = new_join_code() if code is None else clean_code(code)
     credentials = Credentials(Player(name).name, code, announce=announce)
     check_saving(save)
     choices = [listen] if listen else [Address("", DEFAULT_PORT), Address("", 0)]
     return Opener(await _attend(credentials, choices, save), roster)
 
 
-async def join_game(address: Address, request: JoinRequest) -> Guest:
+async def join_game(address: Address, request: JoinRequest) -> LanMember:
     """Enter a room. If the game is under way, `game` is set."""
     name, code = Player(request.name).name, clean_code(request.code or "")
     check_saving(request.save)
@@ -75,7 +75,7 @@ async def join_game(address: Address, request: JoinRequest) -> Guest:
     return await join(attendee, connection, sits=not request.watch)
 
 
-async def join_announced(request: JoinRequest, tell: Callable[[str], None] | None) -> Guest:
+async def join_announced(request: JoinRequest, tell: Callable[[str], None] | None) -> LanMember:
     """Try the code on each announced game. A failed try doesn't reveal the code."""
     news, tried = asyncio.Event(), set[Address]()
     discovery = Discovery(request.listen.host if request.listen else "", news.set)

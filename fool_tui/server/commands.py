@@ -83,7 +83,7 @@ class NewCode(Command, frozen=True, tag="code"):
     help = "code: get a one-time code for your other computer."
 
 
-class Link(Command, frozen=True):
+class UseCode(Command, frozen=True, tag="link"):
     help = "link CODE: use the code that your other computer got."
     code: str = ""
 
@@ -123,6 +123,6 @@ class WholeLadder(Command, frozen=True):
 
 LOBBY_COMMANDS: tuple[CommandType, ...] = (
     *(Next, Go, Quick, InviteToClassic, Challenge, Open, Watch, Decline, OfferRematch, ListTables),
-    *(Who, Say, ShowLadder, ShowPlayer, ShowAccount, NewCode, Link, RemoveKey, SetPassphrase),
+    *(Who, Say, ShowLadder, ShowPlayer, ShowAccount, NewCode, UseCode, RemoveKey, SetPassphrase),
     *(PlayDaily, Discard, Rename, TakeSeat, GivePassphrase, ListGames, GetFile, WholeLadder, Quit),
 )

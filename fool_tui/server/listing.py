@@ -7,14 +7,14 @@ from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.archive import Finished
 from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.hosted_room import HostedRoom
-from fool_tui.server.views import Entry, Status
+from fool_tui.server.views import LobbyRow, Status
 from fool_tui.storage.records import Series
 from fool_tui.table.clock import in_words
 from fool_tui.table.commands import CommandType
 from fool_tui.words.phrases import listed
 
 
-def of_own_game(game: HostedGame, guest: Guest) -> Entry:
+def of_own_game(game: HostedGame, guest: Guest) -> LobbyRow:
     table, mine, my_turn = game.table, game.seats_of(guest), game.waits_for(guest)
     here = [table.history.setup.names[seat] for seat in sorted(game.at_table - mine)]
     note = f"{listed(here)} {'is' if len(here) == 1 else 'are'} there" if here else ""
@@ -27,17 +27,17 @@ def of_own_game(game: HostedGame, guest: Guest) -> Entry:
     return _of_game(game, "waiting", "Waiting", note, mine)
 
 
-def of_others_game(game: HostedGame) -> Entry:
+def of_others_game(game: HostedGame) -> LobbyRow:
     away = ", ".join(game.table.history.setup.names[seat] for seat in sorted(game.table.absent))
     return _of_game(game, "playing", "Playing", f"{away} away" if away else "")
 
 
 def _of_game(
     game: HostedGame, status: Status, label: str, note: str, mine: frozenset[int] = frozenset()
-) -> Entry:
+) -> LobbyRow:
     header, state = game.table.recording.header, game.table.history.state
     own_commands = (Discard,) if game.is_disposable else ()
-    return Entry(
+    return LobbyRow(
         id=game.id,
         status=status,
         label=label,
@@ -54,7 +54,7 @@ def _of_game(
     )
 
 
-def of_room(room: HostedRoom, guest: Guest) -> Entry:
+def of_room(room: HostedRoom, guest: Guest) -> LobbyRow:
     roster, kept = room.roster, room.kept_seat(guest)
     status: Status
     commands: tuple[CommandType, ...]
@@ -69,7 +69,7 @@ def of_room(room: HostedRoom, guest: Guest) -> Entry:
         label, note = "Open", f"{free} free" if free else "full"
         if roster.private:
             label, note = "Private", "invited only"
-    return Entry(
+    return LobbyRow(
         id=room.id,
         status=status,
         label=label,
@@ -84,8 +84,8 @@ def of_room(room: HostedRoom, guest: Guest) -> Entry:
     )
 
 
-def of_finished(game: Finished, is_own: bool) -> Entry:
-    return Entry(
+def of_finished(game: Finished, is_own: bool) -> LobbyRow:
+    return LobbyRow(
         id=game.id,
         status="over",
         label="Over",
@@ -99,12 +99,12 @@ def of_finished(game: Finished, is_own: bool) -> Entry:
     )
 
 
-def of_result(result: PastGame, account: str, subject: str = "You ") -> Entry:
+def of_result(result: PastGame, account: str, subject: str = "You ") -> LobbyRow:
     mine = frozenset(seat for seat, part in enumerate(result.players) if part.account == account)
     own = [result.players[seat] for seat in mine]
     won, change = any(part.won for part in own), own[0].change if own else None
     lost = any(part.verb for part in own)
-    return Entry(
+    return LobbyRow(
         id=result.id,
         status="result",
         label=f"{subject}{'won' if won else 'lost'}".capitalize() if lost else "Over",

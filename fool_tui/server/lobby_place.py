@@ -16,7 +16,7 @@ from fool_tui.server.store.ladder import Standing
 from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.archive import Finished, read_for_guest
 from fool_tui.server.tables.ids import find_by_id
-from fool_tui.server.views import Entry, LobbyView, Status
+from fool_tui.server.views import LobbyRow, LobbyView, Status
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.frames import MAX_FILE_BYTES
 from fool_tui.storage.recording import Recording, read_game
@@ -163,7 +163,7 @@ class LobbyPlace(Place[LobbyView]):
         """Carry out any change to the account, and then describe it."""
         names, guest = self.lobby.names, self.guest
         match command:
-            case c.Link(code=code):
+            case c.UseCode(code=code):
                 await names.redeem(guest, code)
             case c.RemoveKey(key=key):
                 await names.remove_key(guest, key)
@@ -187,7 +187,7 @@ class LobbyPlace(Place[LobbyView]):
             description=names.describe(guest),
         )
 
-    def _mine(self) -> list[Entry]:
+    def _mine(self) -> list[LobbyRow]:
         """The guest's games, invitations and new results, with what waits for them first."""
         lobby, guest = self.lobby, self.guest
         entries = [listing.of_own_game(game, guest) for game in lobby.games.of(guest)]
@@ -234,7 +234,7 @@ class LobbyPlace(Place[LobbyView]):
             raise Refusal(f"no key or passphrase keeps the name {name}, so it has no record")
         raise Refusal(f"nobody is named {quote(name)} on this server")
 
-    def _entry(self, command: c.RowCommand) -> Entry:
+    def _entry(self, command: c.RowCommand) -> LobbyRow:
         """The row that a command names. A guest can name only a row that they are shown."""
         kind, view = type(command), self.view()
         if not command.id:
@@ -246,14 +246,14 @@ class LobbyPlace(Place[LobbyView]):
             raise Refusal(_NOT_FOR_THAT_ROW[kind])
         return entry
 
-    async def _go(self, entry: Entry, sit: bool) -> Response:
+    async def _go(self, entry: LobbyRow, sit: bool) -> Response:
         if game := self.lobby.games.find(entry.id):
             return game.place_for(self.guest)
         if room := self.lobby.rooms.find(entry.id):
             return await self.lobby.rooms.enter(room, self.guest, sit)
         return Replay(await self._recording(await self._finished(entry.id)))
 
-    async def _decline(self, entry: Entry) -> None:
+    async def _decline(self, entry: LobbyRow) -> None:
         if room := self.lobby.rooms.find(entry.id):
             await self.lobby.rooms.decline(room, self.guest)
         else:

@@ -5,10 +5,10 @@ from typing import Any
 from fool_tui.server.limits import CODE_SECONDS, show_day
 from fool_tui.server.listing import of_result
 from fool_tui.server.store.accounts import Key
-from fool_tui.server.store.ladder import Page, Standing
+from fool_tui.server.store.ladder import PlayerHistory, Standing
 from fool_tui.server.store.results import PastGame
 from fool_tui.server.tables.ids import short_id
-from fool_tui.server.views import Entry, LobbyView
+from fool_tui.server.views import LobbyRow, LobbyView
 from fool_tui.table.clock import in_words
 from fool_tui.table.updates import PROTOCOL_VERSION, Reply
 from fool_tui.words.phrases import listed
@@ -21,10 +21,10 @@ class Listing(Reply, frozen=True):
     """In prose its rows are numbered, from 1."""
 
     view: LobbyView
-    others: list[Entry]
+    others: list[LobbyRow]
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LobbyRow]:
         return [*self.view.mine, *self.others]
 
     @property
@@ -84,7 +84,7 @@ class LadderReply(Reply, frozen=True):
 
 
 class PlayerReply(Reply, frozen=True):
-    page: Page
+    page: PlayerHistory
     account: str
     is_you: bool
 
@@ -135,7 +135,7 @@ class CodeReply(Reply, frozen=True):
 
 
 class GamesReply(Reply, frozen=True):
-    in_play: list[Entry]
+    in_play: list[LobbyRow]
     results: list[PastGame]
 
     def prose(self) -> list[str]:

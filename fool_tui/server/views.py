@@ -15,7 +15,7 @@ from fool_tui.words.phrases import counted
 Status = Literal["your_turn", "invited", "result", "waiting", "accepted", "open", "playing", "over"]
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class LobbyRow(Struct, frozen=True, kw_only=True):
     """A row of the lobby: an invitation, a table or a finished game."""
 
     id: str
@@ -76,7 +76,7 @@ class LobbyView(View, frozen=True, kw_only=True):
     ssh_command: str
     greeting: tuple[str, ...]
     message: tuple[str, ...]  # of the day
-    mine: list[Entry]  # what waits for them comes first
-    tables: list[Entry]
-    finished: list[Entry]
+    mine: list[LobbyRow]  # what waits for them comes first
+    tables: list[LobbyRow]
+    finished: list[LobbyRow]
     people: list[tuple[str, str]]  # who is here, the guest first, and what each is doing

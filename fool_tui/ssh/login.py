@@ -33,7 +33,7 @@ _TIME_TO_REFUSE = 1.5  # seconds
 _OFFERS = 16  # of one key, which may be in an agent and a file, and come round twice
 
 
-class Verdict(Enum):
+class Admission(Enum):
     SIGN = auto()
     REFUSE = auto()
     LATER = auto()  # refuse, as a partial success
@@ -56,17 +56,17 @@ class KeyChoice:
         self.admitted = False  # by a key that has signed
         self.settled = False  # no later key would be better
 
-    def offered(self, fingerprint: str, opens: bool) -> Verdict:
+    def offered(self, fingerprint: str, opens: bool) -> Admission:
         if self._is_best(fingerprint, opens):
-            return Verdict.SIGN
+            return Admission.SIGN
         if not self._goes_round:
             better = not self.signed or fingerprint in self._wanted or (opens and not self.admitted)
-            return Verdict.SIGN if better else Verdict.REFUSE
+            return Admission.SIGN if better else Admission.REFUSE
         if fingerprint not in self._put_off:
             self._put_off[fingerprint] = opens
-            return Verdict.LATER
+            return Admission.LATER
         best = max(self._put_off, key=lambda key: (self._put_off[key], key in self._wanted))
-        return Verdict.SIGN if fingerprint == best else Verdict.REFUSE
+        return Admission.SIGN if fingerprint == best else Admission.REFUSE
 
     def has_signed(self, fingerprint: str, opens: bool) -> None:
         self.signed.append(fingerprint)
@@ -175,8 +175,8 @@ class Login(asyncssh.SSHServer):
             return False
         self._offer = fingerprint, options
         verdict = self._choice.offered(fingerprint, opens=options is not None)
-        self._again = verdict is Verdict.LATER
-        return verdict is Verdict.SIGN
+        self._again = verdict is Admission.LATER
+        return verdict is Admission.SIGN
 
     def kbdint_auth_supported(self) -> bool:
         """Keyboard-interactive with no questions lets in a client that has run out of keys."""

@@ -37,7 +37,7 @@ WORDS: dict[str, tuple[str, CommandType | None]] = {
     "get": ("ID", c.GetFile),
     "ladder": ("[--json]", c.ShowLadder),
     "code": ("", c.NewCode),
-    "link": ("CODE", c.Link),
+    "link": ("CODE", c.UseCode),
 }
 
 
@@ -109,7 +109,7 @@ class Session:
         line, as_json = self._line, argument == "--json"
         if kind is c.GetFile and line.has_terminal:
             raise Refusal("a game is not text; leave out -t, and end with > game.fool")
-        if kind is c.Link and not guest.keys:
+        if kind is c.UseCode and not guest.keys:
             raise Refusal("this computer showed no key to add; make one with ssh-keygen")
         if kind is c.ShowLadder and as_json:
             kind = c.WholeLadder

@@ -49,7 +49,7 @@ class Viewer(Protocol):
     def seats(self) -> frozenset[int]: ...
 
 
-class Plan(NamedTuple):
+class OwnAnswer(NamedTuple):
     """An answer that the table will give by itself, unless the game moves on first."""
 
     question: int  # how many questions there have been
@@ -82,7 +82,7 @@ class Table(Publisher):
         self._misses: Counter[int] = Counter()
         self._asked: tuple[State, bool] | None = None  # the position, and whether it waits
         self._questions = 0
-        self._planned: tuple[Plan, asyncio.Task[None]] | None = None
+        self._planned: tuple[OwnAnswer, asyncio.Task[None]] | None = None
         self._hurried = asyncio.Event()
         for number in range(min(self.recording.timed_out, default=0), self.history.count + 1):
             self._count_miss(number)
@@ -294,7 +294,7 @@ class Table(Publisher):
             self._hurried.clear()
             self._planned = plan, spawn(self._carry_out(plan, pause))
 
-    def _plan(self, waits: bool) -> Plan | None:
+    def _plan(self, waits: bool) -> OwnAnswer | None:
         question, clock = self.open_question if self._running else None, self.clock
         attended = any(place.claimed or place.is_owner for place in self.places)
         is_short = clock.limit is not None and clock.limit < LONG_CLOCK
@@ -304,12 +304,12 @@ class Table(Publisher):
             return None
         if waits:
             is_timed = clock.running and clock.allowed is not None
-            return Plan(self._questions, "clock", clock.allowed) if is_timed else None
+            return OwnAnswer(self._questions, "clock", clock.allowed) if is_timed else None
         if not attended and not self.people - self.idle:
             return None  # nothing would stop the game before its end
-        return Plan(self._questions, "idle" if question.seat in self.people else "bot")
+        return OwnAnswer(self._questions, "idle" if question.seat in self.people else "bot")
 
-    async def _carry_out(self, plan: Plan, pause: float) -> None:
+    async def _carry_out(self, plan: OwnAnswer, pause: float) -> None:
         state = self.history.state
         question = pending(state)
         if plan.why == "clock":

@@ -35,7 +35,7 @@ class Ping(c.Command, frozen=True):
     """A page can't see the socket's own pings, so it sends these."""
 
 
-class Look(c.Command, frozen=True, tag="view"):
+class AskView(c.Command, frozen=True, tag="view"):
     """Send the view again."""
 
 
@@ -45,7 +45,7 @@ class Keep(c.Command, frozen=True):
 
 # A browser arranges nothing, and reaches no file.
 _ALLOWED = (c.Answer, c.Say, c.Rename, c.Sit, c.Start, c.Resign, c.TakeWin, c.PlayOn, c.ComeBack)
-_KINDS = (*_ALLOWED, c.GoOn, c.HandOver, c.Rematch, Ping, Look, Keep)
+_KINDS = (*_ALLOWED, c.GoOn, c.HandOver, c.Rematch, Ping, AskView, Keep)
 
 
 class Hello(Struct):
@@ -177,7 +177,7 @@ class Browser:
                 self._send(pong=True)
             case _, None:
                 raise Refusal("join the table first")
-            case Look(), _:
+            case AskView(), _:
                 self._is_stale = True
                 self._news.set()
             case Keep(), Place() as place:

@@ -6,7 +6,7 @@ from engine import Choice, State, apply
 from engine.board import FIRST_TILE
 from engine.cards import CARD_AT, SWAPS
 from engine.odds import estimate
-from engine.odds.prospects import WIN, Prospect, Stake, prospects
+from engine.odds.prospects import WIN, AtStake, Prospect, prospects
 from engine.outlook import chance_of_win
 from engine.refusals import pending
 from engine.rules import steps_of
@@ -59,7 +59,9 @@ class _Comparison:
     def why(self) -> str:
         moved = {seat for seat, (here, there) in enumerate(self.pawns) if here != there}
         here, there = (prospects(self.state, one, moved) for one in (self.better, self.worse))
-        stakes = {one: (here.get(one, Stake()), there.get(one, Stake())) for one in here | there}
+        stakes = {
+            one: (here.get(one, AtStake()), there.get(one, AtStake())) for one in here | there
+        }
         gains = {one: ours.worth - theirs.worth for one, (ours, theirs) in stakes.items()}
         gap = estimate(self.good)[self.me] - estimate(self.bad)[self.me]
         main = lesser = None
@@ -114,7 +116,7 @@ class _Comparison:
             return None
         return f"raises your chance of a win within two throws: {self._odds(ours, theirs)}"
 
-    def _prospect(self, prospect: Prospect, ours: Stake, theirs: Stake) -> str | None:
+    def _prospect(self, prospect: Prospect, ours: AtStake, theirs: AtStake) -> str | None:
         seat, tile, when = prospect
         mine, name = seat == self.me, self.state.setup.names[seat]
         what = "a win" if tile == WIN else tile_in_sentence(self.state.setup.board, tile)

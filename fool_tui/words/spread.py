@@ -22,7 +22,7 @@ class Drawn(NamedTuple):
     sentence: Sentence
 
 
-def spread(history: History, seat: int, is_reader: bool = True) -> list[Drawn]:
+def spread_of(history: History, seat: int, is_reader: bool = True) -> list[Drawn]:
     """Three different cards in game order, if so many acted. It needs the odds, so use a thread.
 
     The reader is called "you", and anyone else by name.

@@ -16,10 +16,10 @@ from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net import connection, listener, mesh
 from fool_tui.lan.net.calling import connect, introduce
-from fool_tui.lan.net.codes import WORDS, clean_code, new_code
+from fool_tui.lan.net.codes import WORDS, clean_code, new_join_code
 from fool_tui.lan.net.dialler import Dialler
 from fool_tui.lan.net.discovery import SERVICE, read_sighting
-from fool_tui.lan.net.handshake import Caller, End, Hello
+from fool_tui.lan.net.handshake import Caller, End, Greeting
 from fool_tui.lan.net.interfaces import OwnAddress
 from fool_tui.lan.net.wire import GREETING, MAX_MESSAGE_BYTES, Wire
 from fool_tui.lan.room import hosting
@@ -41,7 +41,7 @@ async def knock(address, data):
 
 
 def new_hello():
-    return Hello(End(Identity(), CODE, calling=True).opening, None)
+    return Greeting(End(Identity(), CODE, calling=True).opening, None)
 
 
 async def raw_spectator(place):
@@ -306,7 +306,7 @@ def test_listening_needs_no_host():
 
 def test_codes():
     assert len(set(WORDS)) == 128
-    assert set(new_code().split("-")) <= set(WORDS)
+    assert set(new_join_code().split("-")) <= set(WORDS)
     for bad in ("", "- -", "a\nb", "x" * 101):
         with pytest.raises(SetupError, match="a game's code"):
             clean_code(bad)

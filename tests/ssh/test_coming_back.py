@@ -113,6 +113,6 @@ async def test_a_reset_takes_a_seat_of_1_0_from_a_key_that_never_came_back(house
     with pytest.raises(Refusal, match="no seat is kept"):
         await finder.do(lobby.TakeSeat("aaaa-aaaa"))
     ann = await house.visit("Ann", "SHA256:new")
-    await ann.do(lobby.Link(reply.lines[-1].split()[-1]))
+    await ann.do(lobby.UseCode(reply.lines[-1].split()[-1]))
     assert house.view(ann.guest).seats == {0}
     assert house.view(await house.log_in("Ann", "SHA256:b")).seats == {1}

@@ -10,7 +10,7 @@ from fool_tui.analysis.choices import decision_at, hint_reason
 from fool_tui.storage.recording import parse_game
 from fool_tui.storage.records import Header, pack_event, pack_header
 from fool_tui.words.reasons import reason
-from fool_tui.words.spread import spread
+from fool_tui.words.spread import spread_of
 from tests.support.files import framed
 from tests.support.games import played, position, random_game, setup_of
 from tests.support.random_setups import setups
@@ -106,7 +106,7 @@ def test_any_game_has_reasons_and_a_spread(setup, seed):
         for options in permutations(step.state.question.options[:2] if step.state.question else ()):
             if options:
                 assert reason(step.state, *options).endswith(".")
-    for drawn in spread(history, 0):
+    for drawn in spread_of(history, 0):
         assert drawn.sentence.text(setup.names).startswith("In turn ")
 
 
@@ -115,7 +115,7 @@ def test_the_spread_has_the_three_cards_that_did_most_in_game_order():
     answers = "1 2", "2 2", "1 3", "3 3", "1 1", "5 5", "1 3", "2 2", "1 1", "5 6", "1 2", "2 2"
     history = played(setup_of(Ann=1, Bob=58), *answers)
     assert history.state.winner == 0
-    drawn = spread(history, 0)
+    drawn = spread_of(history, 0)
     assert [one.card for one in drawn] == [cards.FOOL, cards.MAGICIAN, cards.TOWER]
     assert [one.gain > 0 for one in drawn] == [True, True, False]
     assert (
@@ -128,4 +128,4 @@ def test_the_spread_has_the_three_cards_that_did_most_in_game_order():
 
 
 def test_a_card_that_slept_is_not_in_the_spread():
-    assert spread(played(setup_of(Ann=41, Bob=70, rules=FREE), "2 5", "low"), 0) == []
+    assert spread_of(played(setup_of(Ann=41, Bob=70, rules=FREE), "2 5", "low"), 0) == []

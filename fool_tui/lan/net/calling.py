@@ -10,7 +10,7 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError, NoSeat
 from fool_tui.lan.log.keys import Identity
 from fool_tui.lan.net.connection import Connection
-from fool_tui.lan.net.handshake import Admit, Caller, End, Hello, Introduction, Welcome
+from fool_tui.lan.net.handshake import Admit, Caller, End, Greeting, Introduction, Welcome
 from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.net.listener import QUEUE_SECONDS, STEP_SECONDS
 from fool_tui.lan.net.wire import Garbled
@@ -47,7 +47,7 @@ async def introduce(
     try:
         async with asyncio.timeout(2 * STEP_SECONDS + (QUEUE_SECONDS if code else 0)):
             end = End(me, code, calling=True)
-            connection.send(hello := Hello(end.opening, game))
+            connection.send(hello := Greeting(end.opening, game))
             welcome = await connection.expect(Welcome)
             connection.wire.seal(*end.agree(hello, welcome.opening))
             connection.key = welcome.opening.key

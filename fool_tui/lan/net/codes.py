@@ -25,7 +25,7 @@ _WORDS = """
 WORDS = _WORDS.split()
 
 
-def new_code() -> str:
+def new_join_code() -> str:
     return "-".join(secrets.choice(WORDS) for _ in range(_LENGTH))
 
 

@@ -11,7 +11,7 @@ from engine import FoolError
 from fool_tui.budget import Budget
 from fool_tui.lan.addresses import Address, as_ip
 from fool_tui.lan.errors import Breach, LanError, NoSeat
-from fool_tui.lan.net.wire import MAX_REASON, Bye, Ping, Wire
+from fool_tui.lan.net.wire import MAX_REASON, Bye, KeepAlive, Wire
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import convert
 
@@ -29,7 +29,7 @@ class _Closed(LanError):
     pass
 
 
-class Owner(Protocol):
+class LinkOwner(Protocol):
     def on_message(self, connection: "Connection", message: Record, /) -> None:
         """Raise FoolError to drop the link, and blame its other end."""
 
@@ -43,7 +43,7 @@ class Connection:
         self.dialled = False
         self.listens_at: Address | None = None
         self.far_host, self.near_host = _host(writer, "peername"), _host(writer, "sockname")
-        self.owner: Owner | None = None
+        self.owner: LinkOwner | None = None
         self.patience = PATIENCE
         self.ending: str | None = None  # why it is closed or closing
         self.breach: str | None = None  # the same, if the other end is at fault
@@ -76,7 +76,7 @@ class Connection:
                 await asyncio.sleep(0)  # reading buffered data never yields, so yield here
         return message
 
-    def serve(self, owner: Owner) -> None:
+    def serve(self, owner: LinkOwner) -> None:
         """Pass each message to the owner from now on."""
         self.owner = owner
         if self._task is None:
@@ -155,7 +155,7 @@ class Connection:
             self.abort("the other end stopped answering")
             return
         if not self._spoke:
-            self.send(Ping())
+            self.send(KeepAlive())
         self._spoke = False
         if self.ending is None:
             self._later(BEAT_SECONDS, self._beat)

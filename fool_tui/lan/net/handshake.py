@@ -26,7 +26,7 @@ class Opening(Struct, frozen=True, forbid_unknown_fields=True):
     pake: Annotated[bytes, Meta(min_length=33, max_length=33)] | None
 
 
-class Hello(Struct, tag="hello", frozen=True, forbid_unknown_fields=True):
+class Greeting(Struct, tag="hello", frozen=True, forbid_unknown_fields=True):
     opening: Opening
     game: Hash | None  # the game that the caller has already
 
@@ -71,7 +71,7 @@ class End:
         self.opening = Opening(me.key, exchange, self._pake.start() if self._pake else None)
         self._transcript = b""
 
-    def agree(self, hello: Hello, answer: Opening) -> tuple[bytes, bytes]:
+    def agree(self, hello: Greeting, answer: Opening) -> tuple[bytes, bytes]:
         """The keys for what this end sends, and for what it reads."""
         theirs = answer if self._mine == "caller" else hello.opening
         self._transcript = digest("handshake", plain(hello), plain(answer))

@@ -14,7 +14,7 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError, OtherVersion
 from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.credentials import Credentials
-from fool_tui.lan.net.handshake import Admit, Caller, End, Hello, Introduction, Welcome
+from fool_tui.lan.net.handshake import Admit, Caller, End, Greeting, Introduction, Welcome
 from fool_tui.lan.net.port import Port
 
 MAX_HANDSHAKES = 64
@@ -86,7 +86,7 @@ class Listener:
 
     async def _answer(self, connection: Connection) -> None:
         try:
-            hello = await asyncio.wait_for(connection.expect(Hello), STEP_SECONDS)
+            hello = await asyncio.wait_for(connection.expect(Greeting), STEP_SECONDS)
             self._greeted.add(connection)
             await self._shake_hands(connection, hello)
         except FoolError as error:
@@ -100,7 +100,7 @@ class Listener:
             self._pending.pop(connection, None)
             self._greeted.discard(connection)
 
-    async def _shake_hands(self, connection: Connection, hello: Hello) -> None:
+    async def _shake_hands(self, connection: Connection, hello: Greeting) -> None:
         by_code = hello.opening.pake is not None
         is_known = hello.game and self._acceptor_for(hello).knows(hello.opening.key)
         if not (is_known or by_code):
@@ -126,7 +126,7 @@ class Listener:
         connection.listens_at = Address(connection.far_host, caller.port) if caller.port else None
         acceptor.welcome(connection, is_new=hello.game is None)
 
-    def _acceptor_for(self, hello: Hello) -> Acceptor:
+    def _acceptor_for(self, hello: Greeting) -> Acceptor:
         if not self.acceptors:
             raise LanError("this player is still in a waiting room; join at its opener's address")
         for acceptor in reversed(self.acceptors):

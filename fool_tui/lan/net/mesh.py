@@ -36,7 +36,7 @@ class Begin(Struct, tag="begin"):
     gathering: bool = False  # whether it is over, and its rematch is gathering
 
 
-class Rematch(Protocol):
+class Gatherer(Protocol):
     """What gathers the next game over this one's links."""
 
     @property
@@ -66,7 +66,7 @@ class Mesh:
         """In a `new` game, nobody is called absent in the instant before their first word."""
         self.credentials = credentials
         self.hearers: list[Subscriber] = []
-        self.rematch: Rematch | None = None
+        self.rematch: Gatherer | None = None
         self.last_game: asyncio.Task[None] | None = None  # which closes the game before this one
         self.peer = self._new_peer(ledger)
         self.peer.notices.expects_all = new

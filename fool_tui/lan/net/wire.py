@@ -25,7 +25,7 @@ class Garbled(Breach):
     """A frame that wasn't made with this link's key."""
 
 
-class Ping(Struct, tag="ping"):
+class KeepAlive(Struct, tag="ping"):
     pass
 
 

@@ -62,7 +62,7 @@ class Attendee:
         return GamePlace(table, person, seats, rematch=self.next_game(self, log))
 
 
-class Guest(Place[RoomView]):
+class LanMember(Place[RoomView]):
     """It shows the view that the room last sent, and sends the room its commands."""
 
     kinds = c.ROOM_COMMANDS

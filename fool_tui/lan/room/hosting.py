@@ -11,7 +11,7 @@ from fool_tui.lan.net.interfaces import invitation
 from fool_tui.lan.net.mesh import Begin
 from fool_tui.lan.peer.messages import MAX_WATCHERS
 from fool_tui.lan.peer.talk import HEARING_RATE
-from fool_tui.lan.room.guest import Attendee, Guest
+from fool_tui.lan.room.guest import Attendee, LanMember
 from fool_tui.lan.room.messages import Leave, RoomMessage, read_message
 from fool_tui.lan.room.room import LanRoom
 from fool_tui.storage.frames import Record
@@ -22,7 +22,7 @@ from fool_tui.table.updates import Changed
 ROOM_PATIENCE = 15
 
 
-class Opener(Guest):
+class Opener(LanMember):
     """The guest in whose program the room runs. It lets the others in."""
 
     game_id: bytes | None = None

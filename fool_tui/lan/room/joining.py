@@ -11,7 +11,7 @@ from fool_tui.lan.net.connection import Connection
 from fool_tui.lan.net.handshake import Caller
 from fool_tui.lan.net.mesh import Begin, Mesh
 from fool_tui.lan.peer_log import PeerLog
-from fool_tui.lan.room.guest import Attendee, Guest
+from fool_tui.lan.room.guest import Attendee, LanMember
 from fool_tui.lan.room.messages import RoomMessage, read_message
 from fool_tui.lan.room.rematch import join_gathering
 from fool_tui.storage.frames import Record
@@ -23,10 +23,10 @@ REDIAL_SECONDS = 1.0
 _REDIALS = 20
 
 
-async def join(attendee: Attendee, connection: Connection, sits: bool) -> Guest:
+async def join(attendee: Attendee, connection: Connection, sits: bool) -> LanMember:
     """Shake hands and wait for the room. If the game is under way, `game` is set."""
     joiner = Joiner(attendee, connection, sits)
-    guest: Guest = joiner
+    guest: LanMember = joiner
     try:
         await joiner.knock(connection, sits)
         await joiner.settled.wait()
@@ -40,13 +40,13 @@ async def join(attendee: Attendee, connection: Connection, sits: bool) -> Guest:
     return guest
 
 
-class Joiner(Guest):
+class Joiner(LanMember):
     """A guest with a link of their own to the opener. If it breaks, they dial again."""
 
     def __init__(self, attendee: Attendee, connection: Connection, sits: bool) -> None:
         super().__init__(attendee, sits)
         self.about = ("Address", str(connection.listens_at)), ("Code", self.credentials.code)
-        self.in_rematch: Guest | None = None  # who takes over, if that is what gathers there
+        self.in_rematch: LanMember | None = None  # who takes over, if that is what gathers there
         self._connection = connection
         self._task: asyncio.Task[None] | None = None  # which dials again, or catches up
 

@@ -25,7 +25,7 @@ from fool_tui.lan.net.wire import pack_message, unpack_message
 from fool_tui.lan.peer.messages import Post
 from fool_tui.lan.peer.talk import Gossip
 from fool_tui.lan.peer_log import PeerLog
-from fool_tui.lan.room.guest import NO_ANSWER, Attendee, Guest
+from fool_tui.lan.room.guest import NO_ANSWER, Attendee, LanMember
 from fool_tui.lan.room.messages import Do, Enter, Leave, RoomMessage, Shown, read_message
 from fool_tui.lan.room.room import LanRoom
 from fool_tui.storage.frames import Record
@@ -78,7 +78,9 @@ def next_game(attendee: Attendee, log: PeerLog) -> NextGame:
     return ask
 
 
-def join_gathering(attendee: Attendee, begin: Begin, connection: Connection, sits: bool) -> Guest:
+def join_gathering(
+    attendee: Attendee, begin: Begin, connection: Connection, sits: bool
+) -> LanMember:
     """A newcomer watches the finished game, with no file, and so has links for its rematch."""
     own = attendee.credentials
     watcher = Credentials(own.name, own.code, own.me, own.listen, begin.announce)
@@ -220,7 +222,7 @@ class Gathering:
         self.post(self.mesh.credentials.me, None, begin)
 
 
-class Returner(Guest):
+class Returner(LanMember):
     """A guest in a rematch's room. Chat is the last game's, where the others may still be."""
 
     def __init__(

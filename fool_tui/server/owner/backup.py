@@ -19,7 +19,7 @@ from engine import Refusal
 from fool_tui.server.folder import RESTORING, FolderInUse, ServerFolder, check_whole, listing
 from fool_tui.server.owner.control import CONTROL_NAME
 from fool_tui.server.people.notifier import NOTIFY_NAME
-from fool_tui.server.store.database import DATABASE_NAME, check, held_still
+from fool_tui.server.store.database import DATABASE_NAME, check_database, held_still
 from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
@@ -122,7 +122,7 @@ def _unpack(source: Path, draft: Path) -> None:
             date = time.mktime((*entry.date_time, 0, 0, -1))
             os.utime(path, (date, date))
     if (draft / DATABASE_NAME).exists():
-        check(draft / DATABASE_NAME, source)
+        check_database(draft / DATABASE_NAME, source)
 
 
 def _move_in(draft: Path, folder: Path) -> Path | None:

@@ -33,7 +33,7 @@ class Order(msgspec.Struct):
     kind: Literal["name", "address"] | None = None  # of a ban's target
 
 
-class Reply(msgspec.Struct):
+class OrderReply(msgspec.Struct):
     lines: list[str] = []
     rows: list[dict[str, Any]] = []  # the same, for --json
     error: str | None = None
@@ -46,7 +46,7 @@ class _Control(msgspec.Struct):
 
 @contextlib.asynccontextmanager
 async def take_orders(
-    folder: Path, obey: Callable[[Order], Awaitable[Reply]]
+    folder: Path, obey: Callable[[Order], Awaitable[OrderReply]]
 ) -> AsyncIterator[None]:
     token = secrets.token_hex(16)
 
@@ -57,9 +57,11 @@ async def take_orders(
                 try:
                     reply = await obey(msgspec.json.decode(order, type=Order))
                 except msgspec.DecodeError:
-                    reply = Reply(error="the running server doesn't know that order; restart it")
+                    reply = OrderReply(
+                        error="the running server doesn't know that order; restart it"
+                    )
                 except FoolError as error:
-                    reply = Reply(error=str(error))
+                    reply = OrderReply(error=str(error))
                 writer.write(msgspec.json.encode(reply))
 
     listener, port = _listen(folder / SOCKET_NAME)
@@ -74,14 +76,14 @@ async def take_orders(
                     (folder / name).unlink()
 
 
-def send_order(folder: Path, order: Order) -> Reply:
+def send_order(folder: Path, order: Order) -> OrderReply:
     """The reply of the server that has the folder open. Raises FoolError."""
     try:
         control = msgspec.json.decode(read_bytes(folder / CONTROL_NAME, 1024), type=_Control)
         with _connect(folder / SOCKET_NAME, control.port) as line:
             line.sendall(b"%s %s\n" % (control.token.encode(), msgspec.json.encode(order)))
             with line.makefile("rb") as replies:
-                reply = msgspec.json.decode(replies.read(), type=Reply)
+                reply = msgspec.json.decode(replies.read(), type=OrderReply)
     except (FileError, msgspec.DecodeError):
         raise Refusal("the server doesn't answer; it may be starting or stopping") from None
     except OSError as error:

@@ -11,7 +11,7 @@ from engine.text import clean_text, look_alike
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import DAY, RESET_SECONDS, Limits, show_day
 from fool_tui.server.lobby import Lobby
-from fool_tui.server.owner.control import Order, Reply
+from fool_tui.server.owner.control import Order, OrderReply
 from fool_tui.server.people.guest import Guest, account_id
 from fool_tui.server.store.sanctions import Kind, as_network
 from fool_tui.server.tables.hosted_game import HostedGame
@@ -29,7 +29,7 @@ class Owner:
         self._lobby = lobby
         self._accounts, self._sanctions = lobby.store.accounts, lobby.store.sanctions
 
-    async def obey(self, order: Order) -> Reply:
+    async def obey(self, order: Order) -> OrderReply:
         """Raises FoolError."""
         text = order.text
         match order.word:
@@ -58,9 +58,9 @@ class Owner:
             case "reset":
                 return await self._reset(_name(text))
         log.info("owner: %s", said)
-        return Reply([said])
+        return OrderReply([said])
 
-    def _who(self) -> Reply:
+    def _who(self) -> OrderReply:
         lines, rows = [], []
         for guest in self._lobby.guests:
             places = self._lobby.places_of(guest)
@@ -84,17 +84,17 @@ class Owner:
                     "muted": guest.muted,
                 }
             )
-        return Reply(lines or ["Nobody is connected."], rows)
+        return OrderReply(lines or ["Nobody is connected."], rows)
 
-    def _tables(self) -> Reply:
+    def _tables(self) -> OrderReply:
         rows: list[dict[str, Any]] = [
             {"table": game.id, "players": _names_of(game), "file": str(game.path)}
             for game in self._lobby.games
         ]
         lines = [f"{short_id(row['table'])}  {', '.join(row['players'])}" for row in rows]
-        return Reply(lines or ["No game is in play."], rows)
+        return OrderReply(lines or ["No game is in play."], rows)
 
-    def _bans(self) -> Reply:
+    def _bans(self) -> OrderReply:
         every = self._sanctions.all
         lines = [
             f"{'address' if each.is_address else 'name'} {each.target}: "
@@ -105,7 +105,7 @@ class Owner:
             {"kind": kind, "address" if is_address else "name": target, "since": since}
             for kind, target, is_address, since, _ in every
         ]
-        return Reply(lines or ["Nobody is banned or muted."], rows)
+        return OrderReply(lines or ["Nobody is banned or muted."], rows)
 
     def _kick(self, name: str) -> str:
         if not (guests := self._present(name)):
@@ -149,7 +149,7 @@ class Owner:
         await self._lobby.games.stop(game, "the server's owner has closed this table")
         return f"Table {short_id(game.id)} is closed. Its file is {game.path.name}."
 
-    async def _reset(self, name: str) -> Reply:
+    async def _reset(self, name: str) -> OrderReply:
         if not (account := self._accounts.find(name)):
             if not self._lobby.keys_for(name):
                 raise Refusal(f"nobody owns the name {name}")
@@ -157,7 +157,7 @@ class Owner:
         code = await self._lobby.names.reset(account)
         self._lobby.reclaim(account)
         log.info("owner: reset the name %s", account.name)
-        return Reply(
+        return OrderReply(
             [
                 f"No key or passphrase opens the name {account.name} any more.",
                 f"Its code is {code}, which works once, within {RESET_SECONDS // DAY} days.",
@@ -195,7 +195,7 @@ class Owner:
         return marks | account.fingerprints
 
 
-async def obey_while_stopped(folder: ServerFolder, order: Order) -> Reply:
+async def obey_while_stopped(folder: ServerFolder, order: Order) -> OrderReply:
     lobby = Lobby(folder, Limits(), PACES["normal"])
     try:
         # These reach seats. The archive stays shut, since its limit isn't known here.

@@ -44,7 +44,7 @@ class Database:
         with _naming_errors(path):
             if not os.path.lexists(path):
                 _create(path)
-            check(path)
+            check_database(path)
             self._writer = _open_to_write(path)
             self._reader = _open_to_read(path)
         self._thread = ThreadPoolExecutor(1, "database")
@@ -103,7 +103,7 @@ class Database:
         return DatabaseError(f"the server can't {verb} its records just now ({error})")
 
 
-def check(path: Path, original: Path | None = None) -> None:
+def check_database(path: Path, original: Path | None = None) -> None:
     """Raise FileError unless the file is a sound database of ours. It may be a copy."""
     named = original or path
     with _naming_errors(named), contextlib.closing(_open_to_read(path)) as db:
@@ -128,7 +128,7 @@ def held_still(path: Path, copy: Path) -> Iterator[None]:
         with contextlib.closing(sqlite3.connect(copy)) as db:
             pages.backup(db)
             db.execute("PRAGMA journal_mode=DELETE")
-    check(copy, path)
+    check_database(copy, path)
 
 
 def _open_to_read(path: Path) -> sqlite3.Connection:

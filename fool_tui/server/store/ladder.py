@@ -56,7 +56,7 @@ class Standing(NamedTuple):
         return self._asdict() | {"fair_share": fair_share, "provisional": self.provisional}
 
 
-class Page(NamedTuple):
+class PlayerHistory(NamedTuple):
     standing: Standing
     player: PlayerPage
     recent: list[PastGame]  # the latest first
@@ -115,7 +115,7 @@ class Results:
         )
         return _standing(rank, *rows[0])
 
-    def page(self, account: Account) -> Page:
+    def page(self, account: Account) -> PlayerHistory:
         rivals = self._database.read(
             "SELECT accounts.name, count(*), sum(mine.won), sum(theirs.won) FROM parts AS mine "
             "JOIN parts AS theirs ON theirs.result = mine.result AND theirs.account != mine.account"
@@ -138,7 +138,7 @@ class Results:
         player = PlayerPage(
             standing.name, standing.games, standing.wins, last[::-1], standing.facts, scores
         )
-        return Page(standing, player, recent, [rating for (rating,) in reversed(ratings)])
+        return PlayerHistory(standing, player, recent, [rating for (rating,) in reversed(ratings)])
 
     def _results(self, numbers: str, *values: object) -> list[PastGame]:
         rows = self._database.read(

@@ -35,7 +35,7 @@ PRIVATE = "this table is for the invited only"
 _RATED = ("Rated", "no hints, and three days' wait for a player who is away")
 
 
-class Venue(Protocol):
+class RoomKeeper(Protocol):
     """What a room asks of the server's other tables and its records."""
 
     presence: Presence
@@ -65,7 +65,7 @@ class HostedRoom(Room[Claim]):
     clocks = (*EVENING_CLOCKS, LONG_CLOCK, DAY, 3 * DAY)
     switches = ("hints", "private", "watchers")
 
-    def __init__(self, venue: Venue, roster: Roster, host: str, address: str) -> None:
+    def __init__(self, venue: RoomKeeper, roster: Roster, host: str, address: str) -> None:
         super().__init__(roster)
         self.id = os.urandom(8).hex()  # the game will have it too
         self.host, self.address = host, address  # of whoever opened it
@@ -76,7 +76,7 @@ class HostedRoom(Room[Claim]):
         self._stored: str | None = None  # its row in the database
 
     @classmethod
-    def load(cls, venue: Venue, id: str, text: str) -> "HostedRoom":
+    def load(cls, venue: RoomKeeper, id: str, text: str) -> "HostedRoom":
         """Raises FoolError or ValueError."""
         values = json.loads(text)
         stored, roster = convert(values, _Stored), convert(values, RosterRecord).unpack()

@@ -89,7 +89,7 @@ class AccountScreen(Page[None]):
 
     def action_link(self) -> None:
         question = "On the computer that has your name, press a in the lobby to get a code."
-        self._ask("Use code", question, c.Link)
+        self._ask("Use code", question, c.UseCode)
 
     def action_give_passphrase(self) -> None:
         question = f"The passphrase of {self._account.taken}:"

@@ -9,7 +9,7 @@ from fool_tui.server.commands import Challenge, InviteToClassic
 from fool_tui.server.views import LobbyView
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Reply
-from fool_tui.ui.menu.reading import Reading, heading
+from fool_tui.ui.menu.reading import Reading, heading_rows
 from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, QUIT
@@ -45,4 +45,4 @@ class MessageScreen(Reading):
 
     def text(self, width: int) -> list[Row]:
         rows = (row for line in self._lines for row in wrap([Segment(line)], width))
-        return [*heading(self.app.look, "Message of the day"), *rows]
+        return [*heading_rows(self.app.look, "Message of the day"), *rows]

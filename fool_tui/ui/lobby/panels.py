@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from engine import State
 from engine.standings import FULL_JOURNEY, progress
-from fool_tui.server.views import Entry, LobbyView
+from fool_tui.server.views import LobbyRow, LobbyView
 from fool_tui.table.updates import Notice, Said
 from fool_tui.ui.lobby.sections import Offer, Sections, title_row
 from fool_tui.ui.theme.glyphs import ARCANA_MARK, PAWN_GLYPHS
@@ -13,7 +13,7 @@ from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells, shorten, spread, 
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.painted import Painted
 
-Item = Entry | Offer | str
+Item = LobbyRow | Offer | str
 
 _OFFERS = [
     Offer("b", "Play a bot", "a game at once", "do('quick')"),
@@ -71,10 +71,10 @@ class Heading(Painted):
         return [*rows, last] if last else []
 
 
-class Tables(Sections[Entry]):
+class Tables(Sections[LobbyRow]):
     @property
-    def entry(self) -> Entry | None:
-        return chosen if isinstance(chosen := self.chosen, Entry) else None
+    def entry(self) -> LobbyRow | None:
+        return chosen if isinstance(chosen := self.chosen, LobbyRow) else None
 
     def update(self, lobby: LobbyView, from_the_top: bool = False) -> None:
         """`from_the_top` puts the cursor on the first row, if that waits for the guest."""
@@ -93,9 +93,9 @@ class Tables(Sections[Entry]):
         self.show(items[1:])
 
     def key(self, item: Item) -> Hashable:
-        return item.id if isinstance(item, Entry) else item
+        return item.id if isinstance(item, LobbyRow) else item
 
-    def item_row(self, item: Entry, width: int) -> Row:
+    def item_row(self, item: LobbyRow, width: int) -> Row:
         span = self.look.span
         role = _ROLES.get(item.status, "dim")
         if item.status == "result":
@@ -115,7 +115,7 @@ class Tables(Sections[Entry]):
         return spread(left, [kind, *fit(middle, _MIDDLE), age], width)
 
     def about(self, item: Item | None) -> Row:
-        if not isinstance(item, Entry):
+        if not isinstance(item, LobbyRow):
             return []
         if (details := _details(item)) == item.game and self.size.width >= _ROOMY:
             return []  # the row says that already
@@ -130,7 +130,7 @@ class Tables(Sections[Entry]):
         return from_cells(cells, self.look)
 
 
-def _details(item: Entry) -> str:
+def _details(item: LobbyRow) -> str:
     game = "Free will, rated" if item.rated else item.game
     return " · ".join(filter(None, (game, item.note, *item.extras)))
 

@@ -163,16 +163,16 @@ class HelpScreen(Reading):
         look = self.app.look
         keys = [(self.app.get_key_display(each), each.tooltip) for each in self._keys.values()]
         return [
-            *heading(look, "Help: the board"),
+            *heading_rows(look, "Help: the board"),
             *wrap([Segment(_GOAL)], width),
             [],
             *legend(look, width),
-            *heading(look, "The keys"),
+            *heading_rows(look, "The keys"),
             *_terms(look, [*reversed(keys), (": or ^p", "The command palette")], width),
         ]
 
 
-def heading(look: Look, title: str) -> list[Row]:
+def heading_rows(look: Look, title: str) -> list[Row]:
     return [[], [look.span(title, "accent")]]
 
 
@@ -180,7 +180,7 @@ def heading(look: Look, title: str) -> list[Row]:
 def _rules(look: Look, board: Board, rules: HouseRules, width: int) -> list[Row]:
     rows: list[Row] = []
     for section in rule_sections(board, rules):
-        rows += heading(look, section.title)
+        rows += heading_rows(look, section.title)
         for number, text in enumerate(section.paragraphs):
             if number:
                 rows.append([])

@@ -9,7 +9,7 @@ from textual.geometry import Region
 
 from engine import HouseRules
 from engine.cards import ARCANA, Card
-from fool_tui.analysis.stats import Tally
+from fool_tui.analysis.stats import Figures
 from fool_tui.analysis.stats_wording import cards_met
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
@@ -34,7 +34,7 @@ _BACK = (
 class Deck(Painted):
     DEFAULT_CSS = "Deck { height: 1fr; }"
 
-    def __init__(self, player: str, tally: Tally, cursor: int) -> None:
+    def __init__(self, player: str, tally: Figures, cursor: int) -> None:
         super().__init__()
         self.cursor = cursor
         self._player, self._tally = player, tally
@@ -115,7 +115,7 @@ class CollectionScreen(Page[None]):
         HELP,
     ]
 
-    def __init__(self, player: str, tally: Tally, number: int) -> None:
+    def __init__(self, player: str, tally: Figures, number: int) -> None:
         super().__init__()
         self._deck = Deck(player, tally, number)
 

@@ -11,7 +11,7 @@ from textual.geometry import Region
 from engine.cards import ARCANA
 from fool_tui.analysis import stats_wording as wording
 from fool_tui.analysis.saved_stats import saved_stats
-from fool_tui.analysis.stats import Stats, Tally, Way
+from fool_tui.analysis.stats import Figures, Stats, Way
 from fool_tui.analysis.stats_wording import WAYS
 from fool_tui.library import OnProgress
 from fool_tui.ui.records.collection import CollectionScreen
@@ -45,8 +45,8 @@ class RecordsView(Painted):
         self._top = 0
 
     @property
-    def players(self) -> list[tuple[str, Tally]]:
-        return wording.standings(self.stats, self.way) if self.stats else []
+    def players(self) -> list[tuple[str, Figures]]:
+        return wording.ranked_players(self.stats, self.way) if self.stats else []
 
     @property
     def cursor(self) -> int:
@@ -130,14 +130,14 @@ class RecordsView(Painted):
             rows.append([span(text, "button" if number == cursor else None)])
         return rows
 
-    def _figures(self, name: str, tally: Tally, width: int, height: int) -> list[Row]:
+    def _figures(self, name: str, tally: Figures, width: int, height: int) -> list[Row]:
         page = wording.page_of(name, tally)
         if self.rivals_only:
             return rival_rows(self.look, page, width, height, "'fool stats NAME'")
         rows = fact_rows(self.look, page)
         return rows + rival_rows(self.look, page, width, height - len(rows), "press h")
 
-    def _cards(self, tally: Tally, width: int, top: int) -> list[Row]:
+    def _cards(self, tally: Figures, width: int, top: int) -> list[Row]:
         span, left = self.look.span, (width - _IN_A_ROW * _CARD_WIDTH) // 2
         rows: list[Row] = [[Segment(" " * left)] for _ in range(6)]
         for card in ARCANA:

@@ -16,7 +16,7 @@ from fool_tui.ui.board.scene import OptionTile, Scene, offers_in
 from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
-from fool_tui.ui.widgets.background import in_thread
+from fool_tui.ui.widgets.background import work_aside
 from fool_tui.ui.widgets.painted import Painted
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Coach:
         wanted = next((n for n in near if not self._known(n)), None)
         if wanted and not self._busy:
             self._busy = True
-            in_thread(self._owner, partial(_lesson, self._frozen, wanted), self._take, "lesson")
+            work_aside(self._owner, partial(_lesson, self._frozen, wanted), self._take, "lesson")
         return self._known(number)
 
     def _known(self, number: int) -> Lesson | None:

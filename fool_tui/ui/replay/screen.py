@@ -31,7 +31,7 @@ from fool_tui.ui.replay.marks import KINDS, MISTAKE, NOTE, TURNING_POINT, Marks
 from fool_tui.ui.replay.provenance import bot_tags, log_asides, problem_of, proof_word
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.replay.timeline import Timeline
-from fool_tui.ui.widgets.background import in_thread
+from fool_tui.ui.widgets.background import work_aside
 from fool_tui.ui.widgets.dialogs import Ask
 from fool_tui.ui.widgets.page import KeyBar
 from fool_tui.words.phrases import sentence
@@ -252,11 +252,11 @@ class ReplayScreen(TablePage):
         self.app.push_screen(Ask("Save note", f"Your note at event {number}{removal}:", keep, old))
 
     def action_share(self) -> None:
-        from fool_tui.ui.replay.share import share
+        from fool_tui.ui.replay.share import offer_export
 
         self.action_seek(self.number)
         title = show_path(self._path.stem) if self._path else f"game-{self.recording.header.id[:8]}"
-        share(self.app, self.recording, self._notes, title, self.number)
+        offer_export(self.app, self.recording, self._notes, title, self.number)
 
     def action_related(self, known: bool) -> None:
         from fool_tui.ui.replay.game_list import choose_relative
@@ -328,7 +328,7 @@ class ReplayScreen(TablePage):
         self._mark_review()
         self.view.story.asides = log_asides(self.app.look, recording, self._notes, self._proof)
         if recording.header.over_lan:
-            in_thread(self, partial(audit, recording.snapshot()), self._proved, "audit")
+            work_aside(self, partial(audit, recording.snapshot()), self._proved, "audit")
 
     def _mark_review(self) -> None:
         review = self._reviewer.review

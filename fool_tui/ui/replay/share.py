@@ -28,7 +28,9 @@ _FETCH = (
 _WITH_NOTES = {0: "Leave my notes out", 1: "Include my notes"}
 
 
-def share(app: ThemedApp, recording: Recording, notes: Notes, title: str, number: int) -> None:
+def offer_export(
+    app: ThemedApp, recording: Recording, notes: Notes, title: str, number: int
+) -> None:
     if app.guest:
         _offer_command(app, f"{app.ssh_command()} get {recording.header.id} > game.fool")
         return

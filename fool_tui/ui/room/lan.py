@@ -12,10 +12,10 @@ from textual.widgets.option_list import Option
 from engine import FoolError
 from engine.setup import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.lan.addresses import DEFAULT_PORT, MAX_ADDRESS, parse_address
-from fool_tui.lan.net.codes import MAX_CODE, new_code
+from fool_tui.lan.net.codes import MAX_CODE, new_join_code
 from fool_tui.lan.play import JoinRequest, host_game
 from fool_tui.table.roster import Roster, usual_name
-from fool_tui.ui.menu.reading import Reading, heading
+from fool_tui.ui.menu.reading import Reading, heading_rows
 from fool_tui.ui.room.lan_join import JoinScreen
 from fool_tui.ui.room.new_game import NewGameScreen
 from fool_tui.ui.theme.rows import Row, to_text, wrap
@@ -107,7 +107,7 @@ class FarScreen(Reading):
     def text(self, width: int) -> list[Row]:
         rows: list[Row] = []
         for title, advice in _FAR.items():
-            rows += [*heading(self.app.look, title), *wrap([Segment(advice)], width)]
+            rows += [*heading_rows(self.app.look, title), *wrap([Segment(advice)], width)]
         return rows
 
 
@@ -124,7 +124,7 @@ class HostScreen(Page[None]):
         notes = dict.fromkeys(counts, "You can start with fewer, or seat bots.")
         self._my_name = TextBox(usual_name(self.app.settings), limit=MAX_NAME, id="name")
         self._seats = Picker(counts, _USUAL_SEATS, "seats", notes)
-        self._code = TextBox(new_code(), limit=MAX_CODE, id="code")
+        self._code = TextBox(new_join_code(), limit=MAX_CODE, id="code")
         self._announce = Picker({True: "yes", False: "no"}, True, "announce", _ANNOUNCE)
         everywhere = f"every network, port {DEFAULT_PORT}"
         self._listen = TextBox(limit=MAX_ADDRESS, placeholder=everywhere, id="listen")

@@ -37,7 +37,7 @@ def in_background(
     owner.run_worker(run, group=group, exclusive=True)  # type: ignore[arg-type]
 
 
-def in_thread(
+def work_aside(
     owner: Widget, work: Callable[[], T], on_done: Callable[[T], object], group: str
 ) -> None:
     """The same, for work with no progress to report."""
