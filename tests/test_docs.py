@@ -20,7 +20,7 @@ from tests.support.piped import run_fool
 from tests.support.waiting import PATIENCE
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 
 
@@ -74,12 +74,12 @@ def test_the_commands_page_names_exactly_a_commands_options(command):
         parser = parser._subparsers._group_actions[0].choices[command]
     options = {option for action in parser._actions for option in action.option_strings}
     heading = f"### `{f'fool {command}'.strip()}`\n"
-    section = page("commands.md").split(heading)[1].split("\n#")[0]
+    section = page("reference/commands.md").split(heading)[1].split("\n#")[0]
     assert set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", section)) == options - {"-h", "--help"}
 
 
 def test_the_commands_page_names_every_command_of_the_line_front_ends():
-    text = page("commands.md").split("## A server's lobby")[0]
+    text = page("reference/commands.md").split("## A server's lobby")[0]
     kinds = [kind for kind in (*GAME_COMMANDS, *ROOM_COMMANDS) if kind.help]
     assert set(re.findall(r'"do": "(\w+)"', text)) == {"answer", "help", *map(tag_of, kinds)}
     table = text.split("## Plain mode")[1].split("\n## ")[0]
@@ -91,21 +91,21 @@ def test_the_commands_page_names_every_command_of_the_line_front_ends():
 
 
 def test_the_commands_page_names_every_command_of_a_servers_lobby():
-    text = page("commands.md").split("## A server's lobby")[1].split("\n## ")[0]
+    text = page("reference/commands.md").split("## A server's lobby")[1].split("\n## ")[0]
     kinds = [kind for kind in LOBBY_COMMANDS if kind.help]
     assert set(re.findall(r'"do": "(\w+)"', text)) == {"help", *map(tag_of, kinds)}
     assert all(f"`{word_of(kind)}" in text for kind in kinds)
 
 
 def test_the_plain_transcript_is_real():
-    command, *lines = blocks(page("commands.md"), "console")[0].splitlines()
+    command, *lines = blocks(page("reference/commands.md"), "console")[0].splitlines()
     typed = "".join(f"{line[2:]}\n" for line in lines if line.startswith("> "))
     shown = "\n".join(line for line in lines if not line.startswith("> "))
     assert shown in run_fool(*shlex.split(command)[2:], typed=typed).stdout
 
 
 def test_the_api_page_names_everything_public():
-    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page("api.md")))))
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page("reference/api.md")))))
     tuples = [*typing.get_args(happenings.Happening), engine.State, engine.Pawn, engine.Question]
     fields = {field for kind in tuples for field in (kind.__name__, *kind._fields)}
     assert {*engine.__all__, *fields} - named == set()
@@ -122,7 +122,7 @@ def test_the_rules_page_matches_the_cards_the_board_and_the_house_rules():
 
 
 def test_the_architecture_page_names_only_files_that_exist():
-    paths = re.findall(r"`(\w+/[\w/]*(?:\.py)?)`", page("architecture.md"))
+    paths = re.findall(r"`(\w+/[\w/]*(?:\.py)?)`", page("reference/architecture.md"))
     missing = [
         path for path in paths if not any((ROOT / top / path).exists() for top in ("", "fool_tui"))
     ]

@@ -1,1 +1,1 @@
-"""Games between equal peers, with dice that nobody has to trust. See docs/protocol.md."""
+"""Games between equal peers, with dice that nobody has to trust. See docs/reference/protocol.md."""

@@ -227,7 +227,7 @@ class Login(asyncssh.SSHServer):
         return guest
 
     def _watch(self, conn: Any) -> None:
-        """Hooks for what asyncssh has no callback for. docs/architecture.md gives the reasons."""
+        """Hooks for what asyncssh has no callback for. The architecture page gives the reasons."""
         receive, validate = conn.data_received, conn.validate_public_key
         fail = conn.send_userauth_failure
 

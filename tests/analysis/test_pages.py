@@ -18,7 +18,9 @@ def blocks(language, *pages):
     return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize("line", "".join(blocks("sh", "analysis", "bots", "boards")).splitlines())
+@pytest.mark.parametrize(
+    "line", "".join(blocks("sh", "reference/analysis", "reference/bots", "boards")).splitlines()
+)
 def test_each_command_runs(line):
     done = run_fool(*shlex.split(line.replace("--games 2000", "--games 8"), comments=True)[1:])
     assert (done.returncode, done.stderr) == (0, "")
@@ -26,7 +28,7 @@ def test_each_command_runs(line):
 
 
 def test_both_bots_play_whole_games(capsys):
-    for example in blocks("python", "bots"):
+    for example in blocks("python", "reference/bots"):
         exec(example, {})
     assert re.fullmatch(r"Climber won \d+ of 300\n\w+ wins\n", capsys.readouterr().out)
 
@@ -38,7 +40,10 @@ def test_the_board_file_loads(tmp_path):
 
 @pytest.mark.parametrize(
     ("page", "command"),
-    [("boards", "simulate --games 1 --json"), ("analysis", "analyse short-and-sharp --json")],
+    [
+        ("boards", "simulate --games 1 --json"),
+        ("reference/analysis", "analyse short-and-sharp --json"),
+    ],
 )
 def test_each_json_key_is_documented(page, command):
     keys = json.loads(run_fool(*command.split()).stdout.splitlines()[0])

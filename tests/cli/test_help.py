@@ -27,7 +27,7 @@ def test_help_has_an_example_that_the_parser_takes(capsys, monkeypatch, command)
 
 
 def test_the_main_help_lists_just_the_commands_of_the_manual(capsys):
-    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/commands.md").read_text(encoding="utf-8")
     listed = re.findall(r"^    ([a-z]+)\b", printed(capsys, "--help"), re.M)
     assert sorted(listed) == sorted(re.findall(r"^### `fool (\w+)`", page, re.M))
 

@@ -112,7 +112,7 @@ def json_result(command):
 
 
 def interface():
-    page = Path("docs/api.md").read_text("utf-8")
+    page = Path("docs/reference/api.md").read_text("utf-8")
     commands = re.findall(r"^    ([a-z]+)\b", help_page(), re.M)
     return {
         "api": dict(api(page)),

@@ -1,4 +1,4 @@
-"""docs/server.md says what the server does."""
+"""docs/reference/server.md says what the server does."""
 
 import configparser
 import re
@@ -7,9 +7,9 @@ from pathlib import Path
 
 from fool_tui.cli.entry import build_parser
 from fool_tui.server.limits import Limits
-from tests.support.ssh import Served
+from tests.support.terminal import FOOL, Terminal
 
-PAGE = (Path(__file__).parents[2] / "docs" / "server.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/server.md").read_text(encoding="utf-8")
 
 
 def test_the_limits_are_the_stated_ones():
@@ -27,8 +27,9 @@ def test_the_systemd_unit_runs_a_sound_command():
     )
 
 
-def test_the_greeting_is_as_shown(tmp_path):
+def test_the_greeting_is_as_shown():
     shown = re.search(r"\$ fool serve\n(.*?)```", PAGE, re.S)[1]
     openings = re.compile(r"^[A-Za-z ]+[:/]", re.M)
-    with Served(tmp_path) as served:
-        assert openings.findall(served.greeting) == openings.findall(shown)
+    with Terminal([*FOOL, "serve", "--listen", "127.0.0.1:0"], size=(200, 24)) as owner:
+        owner.wait_for("Ctrl-C stops the server.")
+        assert openings.findall(owner.text) == openings.findall(shown)

@@ -20,7 +20,7 @@ from tests.support.waiting import PATIENCE
 pytestmark = needs("ssh")
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "server.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/server.md").read_text(encoding="utf-8")
 
 
 def as_the_manual_says(heading, folder):

@@ -1,4 +1,4 @@
-"""docs/file-format.md is enough to read a file by, and what it shows is true."""
+"""docs/reference/file-format.md is enough to read a file by, and what it shows is true."""
 
 import json
 import re
@@ -21,7 +21,7 @@ from fool_tui.storage.records import Dice, pack_event
 from tests.support.files import BUNDLED, eventful_records, framed
 from tests.support.waiting import PATIENCE
 
-PAGE = (Path(__file__).parents[2] / "docs" / "file-format.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/file-format.md").read_text(encoding="utf-8")
 
 
 def blocks(language):

@@ -1,6 +1,6 @@
 """An app that draws through our painter, and every use of Textual's private names.
 
-docs/architecture.md gives the reason for each, and tests/ui/test_textual_private.py guards it.
+The architecture page gives the reason for each, and tests/ui/test_textual_private.py guards it.
 """
 
 import asyncio
