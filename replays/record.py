@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from engine import Board, Choice, History, HouseRules, Player, Setup, State, apply
+from engine import Board, Choice, History, HouseRules, Player, Setup, State, apply, make_bot
 from engine.cards import ARCANA, CARD_AT, DEATH, JUSTICE
 from engine.happenings import Chose, DuelBegan, Fizzled, Moved, ShieldSpent, Swapped, TileActed
 from engine.outlook import option_tiles
@@ -20,7 +20,7 @@ from engine.standings import progress, standings
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event
-from fool_tui.table.chance import bot_event, chance_for
+from fool_tui.table.chance import chance_for, throw
 
 T = TypeVar("T")
 
@@ -132,11 +132,14 @@ RECIPES = {
 
 def play(recipe: Recipe, seed: int) -> History:
     history = History(recipe.setup)
-    while history.state.question and history.count < recipe.most_events:
-        if recipe.choose and history.state.question.options:
+    while (question := history.state.question) and history.count < recipe.most_events:
+        rng = chance_for(seed, history.count + 1)
+        if question.dice:
+            history.append(throw(history.state, rng))
+        elif recipe.choose:
             history.append(recipe.choose(history.state))
         else:
-            history.append(bot_event(history.state, LEVEL, chance_for(seed, history.count + 1)))
+            history.append(Choice(question.seat, make_bot(LEVEL).decide(history.state, rng)))
     return history
 
 

@@ -15,7 +15,7 @@ from engine.text import fold_name
 from fool_tui.storage.errors import FileError, too_new
 from fool_tui.storage.frames import FORMAT_VERSION, MAGIC, Record
 from fool_tui.storage.notes import Notes, check_count, clean_note
-from fool_tui.storage.recording import Recording, collector_paused
+from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import (
     Count,
     Kind,
@@ -70,7 +70,6 @@ class _EventLine(_AnyLine):
     resigning: bool | None = None
 
 
-@collector_paused()
 def read_json_lines(file: "io.BufferedReader[Any]") -> tuple[Recording, Notes]:
     """The game and its notes. Raises a FileError that names the first faulty line."""
     recording, number = None, 0

@@ -15,10 +15,11 @@ from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.replay import browse
 from fool_tui.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.records import Header
 from fool_tui.storage.toml_file import plain_word
 from fool_tui.table.answers import split_list
 from fool_tui.table.daily import daily_number
-from fool_tui.table.home import home_place, new_game
+from fool_tui.table.home import begin, home_place
 from fool_tui.table.place import Place
 from fool_tui.table.roster import DEFAULT_NAME, with_bots
 from fool_tui.words.phrases import listed, sentence
@@ -100,7 +101,7 @@ async def _records(channel: Channel) -> None:
 
 
 async def _quick_game() -> Place[Any]:
-    return new_game(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL])))
+    return begin(Header(Setup(with_bots([Player(DEFAULT_NAME)], [DEFAULT_LEVEL]))))
 
 
 async def _new_game(channel: Channel) -> Place[Any] | None:
@@ -118,7 +119,7 @@ async def _new_game(channel: Channel) -> Place[Any] | None:
     bots = await channel.ask(question, count) if allowed[-1] else 0
     if bots is None:
         return None
-    return new_game(Setup(with_bots(people, [DEFAULT_LEVEL] * bots)))
+    return begin(Header(Setup(with_bots(people, [DEFAULT_LEVEL] * bots))))
 
 
 def _people(line: str) -> list[Player]:

@@ -25,8 +25,7 @@ def read_board(path: Path) -> Board:
     """A board with no `name` is named after its file."""
     _, document = read_toml(path)
     try:
-        tables = _known_keys(document)
-        if not tables:
+        if not (tables := _known_keys(document)):
             raise SetupError("the file holds no board; it needs a name, [footsteps] or [arrows]")
         name = tables.get("name", path.stem)
         return Board(name, _tiles(tables, "footsteps"), _tiles(tables, "arrows"))
@@ -126,10 +125,7 @@ def _known_keys(document: dict[str, Any]) -> dict[str, Any]:
     tables: dict[str, Any] = {}
     for key, value in document.items():
         if key.lower() not in _KEYS:
-            import difflib  # only here, for a quicker start
-
-            guess = difflib.get_close_matches(key.lower(), _KEYS, n=1)
-            hint = f"did you mean {guess[0]}?" if guess else "use name, [footsteps] and [arrows]"
+            hint = "use name, [footsteps] and [arrows]"
             raise SetupError(f"unknown table or key {quote(key)}; {hint}")
         if key.lower() in tables:
             raise SetupError(f"{key.lower()} stands twice; keep one")
@@ -147,12 +143,8 @@ def _tiles(tables: dict[str, Any], name: str) -> dict[int, Any]:
             raise SetupError(f"[{name}] needs tile numbers, not {quote(key)}")
         if int(key) in tiles:
             raise SetupError(f"[{name}] names tile {int(key)} twice")
-        tiles[int(key)] = _value(value)
+        if isinstance(value, str):
+            word = plain_word(value)
+            value = int(word) if word.isdecimal() and len(word) <= 9 else word
+        tiles[int(key)] = value
     return tiles
-
-
-def _value(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    word = plain_word(value)
-    return int(word) if word.isdecimal() and len(word) <= 9 else word

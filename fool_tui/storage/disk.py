@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, trying_to
 
 COARSEST_FILE_TIME = 2  # seconds; FAT rounds a file's times to this
 _WINDOWS_TRIES, _WINDOWS_PAUSE = 20, 0.025
@@ -56,29 +56,19 @@ def write_whole(path: Path, data: bytes, private: bool = True) -> None:
 
 
 def rename_new(path: Path, target: Path) -> None:
-    """Rename a file, unless another has the name."""
-    try:
-        # Unlike a POSIX rename, a link fails if the name is taken meanwhile.
-        if sys.platform != "win32" and _linked(path, target):
-            try:
-                path.unlink()
-            except OSError:
-                target.unlink()
-                raise
-        elif os.path.lexists(target) and not _same_name(path, target):
+    """Rename a file, unless another has the name. Some disks know it by any case of its name."""
+    with trying_to("rename", path):
+        if os.path.lexists(target) and (
+            not path.samefile(target) or target.name in os.listdir(target.parent)
+        ):
             raise name_taken(target)
-        else:
-            _when_closed(lambda: os.rename(path, target))
-    except OSError as error:
-        raise SaveError(f"can't rename {show_path(path)}: {os_reason(error)}") from error
+        _when_closed(lambda: os.rename(path, target))
     sync_folder(target.parent)
 
 
 def delete(path: Path) -> None:
-    try:
+    with trying_to("delete", path):
         _when_closed(path.unlink)
-    except OSError as error:
-        raise SaveError(f"can't delete {show_path(path)}: {os_reason(error)}") from error
 
 
 def _when_closed(change: Callable[[], object]) -> None:
@@ -89,18 +79,6 @@ def _when_closed(change: Callable[[], object]) -> None:
             return
         time.sleep(_WINDOWS_PAUSE)
     change()
-
-
-def _linked(path: Path, target: Path) -> bool:
-    try:
-        os.link(path, target)
-    except OSError:  # some file systems have no links, and on some the names differ only in case
-        return False
-    return True
-
-
-def _same_name(path: Path, target: Path) -> bool:
-    return path.samefile(target) and target.name not in os.listdir(target.parent)
 
 
 def name_taken(path: Path) -> SaveError:

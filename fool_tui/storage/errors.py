@@ -1,6 +1,9 @@
 """What goes wrong with files, in words that name the file and the cause."""
 
+import contextlib
 import os
+from collections.abc import Iterator
+from pathlib import Path
 
 from engine import FoolError
 from engine.errors import quote
@@ -30,3 +33,12 @@ def os_reason(error: OSError) -> str:
     # Windows words this one in several ways, and in the system's language.
     missing = isinstance(error, FileNotFoundError)
     return "no such file or directory" if missing else (error.strerror or str(error)).lower()
+
+
+@contextlib.contextmanager
+def trying_to(verb: str, path: Path, kind: type[FileError] = SaveError) -> Iterator[None]:
+    """Turn an OSError into "can't VERB PATH: the reason"."""
+    try:
+        yield
+    except OSError as error:
+        raise kind(f"can't {verb} {show_path(path)}: {os_reason(error)}") from error

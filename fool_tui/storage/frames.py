@@ -27,10 +27,6 @@ _TAIL = struct.Struct(">BI")
 _SCALARS = frozenset([type(None), bool, int, str, bytes])
 
 
-class Damage(FileError):
-    """A frame that is corrupt, not merely cut off."""
-
-
 def _head(length: int) -> bytes:
     return _HEAD.pack(0x93, 0xCD, length ^ 0xFFFF, 0xC5, length)
 
@@ -65,7 +61,7 @@ def check_mark(data: bytes) -> None:
 
 
 def unframe(data: bytes, checksum: int) -> Iterator[tuple[Record, int, int]]:
-    """Each whole frame's record, size and checksum. Stops at a torn end; raises Damage."""
+    """Each whole frame's record, size and checksum. Stops at a torn end; raises FileError."""
     # A power cut can leave a file longer than what was written, filled with zeros. A run of
     # zeros shorter than a frame's tail is kept, since it may be part of a checksum.
     written = len(data.rstrip(b"\0") if data.endswith(bytes(_TAIL.size)) else data)
@@ -75,41 +71,32 @@ def unframe(data: bytes, checksum: int) -> Iterator[tuple[Record, int, int]]:
         body = at + _HEAD.size
         end = body + length + _TAIL.size
         if data[at:body] != _head(length):
-            raise Damage("a record's length is damaged")
+            raise FileError("a record's length is damaged")
         payload = data[body : body + length]
         checksum = zlib.crc32(payload, checksum)
         if data[body + length : end] != frame_end(checksum):
             if end > written:
                 return
-            raise Damage("a checksum doesn't match")
+            raise FileError("a checksum doesn't match")
         yield _unpack(payload), end - at, checksum
         at = end
 
 
-def count_values(record: Record) -> int:
+def count_values(value: Any, depth: int = MAX_DEPTH) -> int:
     """How many values a record holds. Raises FileError unless a file may hold them."""
-    count = 1
-    level: list[Any] = [record]
-    for _ in range(MAX_DEPTH):
-        nested = []
-        for parent in level:
-            count += len(parent)
-            if count > MAX_RECORD_VALUES:
-                raise FileError(f"a record holds more than {MAX_RECORD_VALUES:,} values")
-            if type(parent) is dict:
-                for key in parent:
-                    if type(key) is not str:
-                        raise FileError(f"a record's keys must be text, not {quote(key)}")
-                parent = parent.values()
-            for child in parent:
-                if type(child) in (dict, list, tuple):
-                    nested.append(child)
-                elif type(child) not in _SCALARS:
-                    raise FileError(f"a record can't hold {quote(child)}")
-        if not nested:
-            return count
-        level = nested
-    raise FileError(f"a record is nested deeper than {MAX_DEPTH} levels")
+    if type(value) in _SCALARS:
+        return 1
+    if type(value) not in (dict, list, tuple):
+        raise FileError(f"a record can't hold {quote(value)}")
+    if not depth:
+        raise FileError(f"a record is nested deeper than {MAX_DEPTH} levels")
+    if type(value) is dict:
+        if odd := [key for key in value if type(key) is not str]:
+            raise FileError(f"a record's keys must be text, not {quote(odd[0])}")
+        value = value.values()
+    if (count := 1 + sum(count_values(child, depth - 1) for child in value)) > MAX_RECORD_VALUES:
+        raise FileError(f"a record holds more than {MAX_RECORD_VALUES:,} values")
+    return count
 
 
 def _unpack(payload: bytes) -> Record:
@@ -122,7 +109,7 @@ def _unpack(payload: bytes) -> Record:
             max_map_len=min(MAX_RECORD_VALUES, len(payload)),
         )
     except (ValueError, TypeError, msgpack.UnpackException) as error:
-        raise Damage("a record isn't well-formed msgpack within the limits") from error
+        raise FileError("a record isn't well-formed msgpack within the limits") from error
     if not isinstance(record, dict):
-        raise Damage("a record isn't a map")
+        raise FileError("a record isn't a map")
     return record

@@ -10,10 +10,10 @@ from io import FileIO
 from pathlib import Path
 
 from fool_tui.storage.disk import COARSEST_FILE_TIME
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.errors import FileError, SaveError, show_path, trying_to
 from fool_tui.storage.frames import MARK, MAX_FILE_BYTES, Record, frame
 from fool_tui.storage.home import SUFFIX, games_folder, is_bundled
-from fool_tui.storage.locked_file import LockedFile, lock, release
+from fool_tui.storage.locked_file import HeldFile, LockedFile
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Header, pack_header
 
@@ -53,22 +53,15 @@ class GameFile:
         if is_bundled(path):
             raise SaveError(f"{show_path(path.stem)} ships with the game and can't be changed")
         read_game(path)  # a file that isn't a game is refused before it is opened for writing
-        try:
-            file = FileIO(path, "r+")
-        except OSError as error:
-            raise SaveError(f"can't write to {show_path(path)}: {os_reason(error)}") from error
-        try:
-            lock(file, path)
-            recording = read_game(path)
-            if recording.damaged:
+        with trying_to("write to", path), contextlib.ExitStack() as undo:
+            file = undo.enter_context(HeldFile(path, "r+"))
+            if (recording := read_game(path)).damaged:
                 raise FileError(
                     f"{show_path(path)}: {recording.problem}; "
                     "open it with 'fool replay' to play on from the sound part"
                 )
+            undo.pop_all()
             return cls(LockedFile(path, file, recording.size), recording)
-        except BaseException:
-            release(file)
-            raise
 
     @classmethod
     def read_only(cls, path: Path) -> "GameFile":
@@ -89,7 +82,7 @@ class GameFile:
         data, checksum = frame(record, recording.checksum)
         if recording.size + len(data) > MAX_FILE_BYTES:
             raise FileError(f"the game has reached the limit of {MAX_FILE_BYTES:,} bytes")
-        if self._file.writable and not self._file.is_intact():
+        if self._file.has_changed():
             self._recover([*recording.records, record])
             return accept
         with self._noting_failure():
@@ -97,8 +90,8 @@ class GameFile:
 
         def count() -> None:
             # A sync is slow enough for the file to be taken away meanwhile.
-            if self._file.is_at_path() or self._file.is_intact():
-                recording.size, recording.checksum = self._file.size, checksum
+            if self._file.is_at_path() or not self._file.has_changed():
+                recording.size, recording.checksum = len(self._file.sound), checksum
                 recording.problem = None
             else:
                 self._recover([*recording.records, record])
@@ -129,7 +122,7 @@ class GameFile:
 
     def restore(self) -> None:
         """Write the game out again if its file has been changed. Raises SaveError."""
-        if self._file.writable and not self._file.is_intact():
+        if self._file.has_changed():
             self._recover(self.recording.records)
 
     def close(self) -> None:

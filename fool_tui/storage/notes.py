@@ -8,7 +8,7 @@ import contextlib
 import json
 import os
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import Annotated
@@ -19,7 +19,7 @@ from engine import FoolError, History, Throw
 from engine.history import MAX_EVENTS
 from engine.text import clean_text
 from fool_tui.storage.disk import read_bytes, write_whole
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, too_new
+from fool_tui.storage.errors import FileError, SaveError, show_path, too_new, trying_to
 from fool_tui.storage.home import data_folder
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import convert, plain
@@ -63,8 +63,8 @@ def check_count(count: int) -> None:
 def read_notes(recording: Recording) -> dict[int, str]:
     """The notes on the game as it stands. Raises FileError if their file can't be used."""
     stored = _read(_path(recording))
-    sums = _checksums(recording.history, (number for number, _ in stored))
-    return {n: text for (n, crc), text in stored.items() if text and sums.get(n) == crc}
+    sums = _checksums(recording.history, max((number for number, _ in stored), default=0))
+    return {number: text for number, crc in enumerate(sums) if (text := stored.get((number, crc)))}
 
 
 def write_note(recording: Recording, number: int, text: str) -> None:
@@ -100,19 +100,18 @@ def _one_writer() -> Iterator[None]:
     import filelock  # slow to import, and most runs write no note
 
     folder = data_folder() / "notes"
-    try:
-        with filelock.FileLock(folder / ".lock", timeout=_PATIENCE):
-            yield
-    except filelock.Timeout as error:
-        raise SaveError("another program is writing notes; try again") from error
-    except OSError as error:
-        raise SaveError(f"can't write in {show_path(folder)}: {os_reason(error)}") from error
+    with trying_to("write in", folder):
+        try:
+            with filelock.FileLock(folder / ".lock", timeout=_PATIENCE):
+                yield
+        except filelock.Timeout as error:
+            raise SaveError("another program is writing notes; try again") from error
 
 
 def _change(recording: Recording, changes: Notes) -> None:
     path = _path(recording)
     stored = _read(path)  # afresh, since another viewer may have written meanwhile
-    sums = _checksums(recording.history, changes)
+    sums = _checksums(recording.history, max(changes))
     stored |= {(number, sums[number]): text for number, text in changes.items()}
     notes = [_Note(number, crc, text) for (number, crc), text in sorted(stored.items()) if text]
     check_count(len(notes))
@@ -140,13 +139,10 @@ def _read(path: Path) -> _Stored:
         raise FileError(f"can't use the notes in {show_path(path)}: {reason}") from error
 
 
-def _checksums(history: History, numbers: Iterable[int]) -> dict[int, int]:
-    """For each of these events that the game has, a CRC-32 of all the events up to it."""
-    wanted, sums, crc = set(numbers), {}, 0
-    for number, (event, _, _) in enumerate(history.steps[: max(wanted, default=0) + 1]):
-        if event is not None:
-            answer = " ".join(map(str, event.faces)) if isinstance(event, Throw) else event.option
-            crc = zlib.crc32(f"{event.seat} {answer}\n".encode(), crc)
-        if number in wanted:
-            sums[number] = crc
+def _checksums(history: History, last: int) -> list[int]:
+    """For each event up to the last that is wanted, a CRC-32 of all the events so far."""
+    sums = [0]
+    for event in history.events[:last]:
+        answer = " ".join(map(str, event.faces)) if isinstance(event, Throw) else event.option
+        sums.append(zlib.crc32(f"{event.seat} {answer}\n".encode(), sums[-1]))
     return sums

@@ -1,20 +1,17 @@
 """Reading a game file: the sound part, and where it ends."""
 
-import contextlib
-import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import copy
 from functools import partial
 from pathlib import Path
 
-from engine import FoolError, History, Refusal
+from engine import FoolError, Refusal
 from engine.errors import quote
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.frames import (
     MARK,
     MAX_FILE_BYTES,
-    Damage,
     Record,
     check_mark,
     count_values,
@@ -31,10 +28,9 @@ from fool_tui.storage.records import (
     convert,
     read_change,
     unpack_event,
-    unpack_header,
 )
 from fool_tui.storage.released import upgrade
-from fool_tui.storage.result import Answerer, Outcome, Result, answerers_of, outcome_of, result_of
+from fool_tui.storage.result import Answerer, Recorded, Result, answerers_of, result_of
 
 # Small values take far more memory than bytes, so a file's size alone is no bound.
 MAX_RECORDS = 400_000
@@ -43,53 +39,25 @@ MAX_SEAT_CHANGES = 1000
 _CHUNK = 2**18  # several times the largest frame, so a chunk always holds a whole one
 
 
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """A history has no cycles, and searching it for them triples the time to read a long one."""
-    if not gc.isenabled():  # another thread's pause, which is that thread's to end
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-class Recording:
+class Recording(Recorded):
     """A game as its records tell it. Every record, read or written, goes through `check`."""
 
     def __init__(self, first: Record) -> None:
-        self.header = unpack_header(first)
+        super().__init__(first)
         self._values = count_values(first)
-        self.history = History(self.header.setup)
-        self.records = [first]
-        self.seat_changes: list[SeatChange] = []
-        self.timed_out: set[int] = set()  # the events that a clock answered, by number
-        self.last_throws: set[int] = set()  # those that a player made after resigning, on a LAN
-        self.resigning: dict[int, int] = {}  # by seat, the events before a ResigningRecord
-        self._latest: dict[int, SeatChange] = {}  # the change that holds for each seat
         self._result: Result | None = None  # both are kept until the next record
         self._answerers: dict[int, Answerer] | None = None
         self.size = 0  # of the sound part, in bytes
-        self.checksum = 0
         self.problem: str | None = None
         self.damaged = False  # a problem worse than a torn last record
 
     @property
-    def outcome(self) -> Outcome | None:
-        """How the game ended, or None while it goes on. `State.winner` knows only of play."""
-        return outcome_of(self.history.state, self.history.count, self._latest)
-
-    @property
     def result(self) -> Result:
-        if self._result is None:
-            self._result = result_of(self)
+        self._result = self._result or result_of(self)
         return self._result
 
     def answerer(self, number: int) -> Answerer:
-        if self._answerers is None:
-            self._answerers = answerers_of(self)
+        self._answerers = self._answerers or answerers_of(self)
         return self._answerers[number]
 
     def is_own(self, number: int) -> bool:
@@ -139,9 +107,7 @@ class Recording:
     def snapshot(self) -> "Recording":
         """A copy that the game can't change as it goes on."""
         frozen = copy(self)
-        frozen.records, frozen.seat_changes = self.records[:], self.seat_changes[:]
-        frozen.timed_out, frozen._latest = self.timed_out.copy(), self._latest.copy()
-        frozen.resigning, frozen.last_throws = self.resigning.copy(), self.last_throws.copy()
+        vars(frozen).update({name: copy(part) for name, part in vars(self).items()})
         frozen.history = self.history.snapshot()
         return frozen
 
@@ -197,7 +163,6 @@ class Recording:
 
         return accept
 
-    @collector_paused()
     def read_on(self, data: bytes) -> None:
         """Take in the bytes that follow the sound part."""
         end = self.size + len(data)
@@ -228,11 +193,7 @@ class Recording:
         if fresh.header != self.header:
             raise FileError("the file now holds another game; open it again to see that one")
         self.history.steps[:] = fresh.history.steps
-        self.records[:] = fresh.records
-        self.seat_changes, self.timed_out = fresh.seat_changes, fresh.timed_out
-        self._latest, self._result, self._answerers = fresh._latest, None, None
-        self.resigning, self.last_throws = fresh.resigning, fresh.last_throws
-        self.size, self.checksum, self._values = fresh.size, fresh.checksum, fresh._values
+        vars(self).update(vars(fresh), history=self.history)
 
     def _read_rest(self, path: Path) -> None:
         """A chunk at a time, so that junk is refused without being read."""
@@ -243,7 +204,7 @@ class Recording:
             if self.damaged or len(data) < _CHUNK:
                 return
             if self.size == start:
-                self._stop_at(Damage("a long stretch of it is zeros"))
+                self._stop_at(FileError("a long stretch of it is zeros"))
                 return
 
     def _stop_at(self, error: FoolError) -> None:
@@ -277,7 +238,7 @@ def parse_game(data: bytes) -> Recording:
     check_mark(data)
     try:
         first = next(unframe(data[len(MARK) :], 0), None)
-    except Damage as error:
+    except FileError as error:
         raise FileError(f"the set-up is damaged: {error}") from error
     if first is None:
         raise FileError("the file is cut off before the end of its set-up")

@@ -26,11 +26,12 @@ T = TypeVar("T")
 SEEDS = range(-(2**63), 2**63)
 CLOCKS = range(1, 604_801)  # up to a week
 MAX_SCORED = 60  # names in the score of a series
-_LATEST_START = 32_503_680_000  # the year 3000, which every platform's clock can still print
+_ALWAYS_STATED = ("id", "started", "dice", "take_backs")  # in a first record, and in this order
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Clock = Annotated[int, Meta(ge=CLOCKS[0], le=CLOCKS[-1])]  # seconds for each answer
 GameId = Annotated[str, Meta(pattern=r"\A[0-9A-Za-z]{1,64}\Z")]  # it goes into file names
+_Date = Annotated[int, Meta(ge=0, le=32_503_680_000)]  # every platform can print the year 3000
 Dice = Literal["computer", "manual", "shared"]
 # A hand-over and a resignation last for the game. A stand-in plays until the person returns.
 Kind = Literal["hand_over", "resigned", "stand_in", "returned", "took_win"]
@@ -126,26 +127,14 @@ class BoardRecord(Struct, frozen=True):
 RulesRecord = dict[str, str]
 
 
-def pack_rules(rules: HouseRules) -> RulesRecord:
-    return asdict(rules)
-
-
 def unpack_rules(rules: RulesRecord) -> HouseRules:
     return HouseRules.from_mapping(stated_in_full(rules))
 
 
-class SetupRecord(Struct, frozen=True):
+class _SetupRecord(Struct):
     players: list[Player]
     board: BoardRecord
     rules: RulesRecord
-
-    @staticmethod
-    def of(setup: Setup) -> "SetupRecord":
-        board = BoardRecord.of(setup.board)
-        return SetupRecord(list(setup.players), board, pack_rules(setup.rules))
-
-    def unpack(self) -> Setup:
-        return Setup(self.players, self.board.unpack(), unpack_rules(self.rules))
 
 
 @dataclass(frozen=True)
@@ -153,12 +142,12 @@ class Header:
     """A file's first record. `lan` belongs to LAN play; storage only carries it."""
 
     setup: Setup
-    dice: str = "computer"
-    seed: int | None = None
-    id: str = field(default_factory=lambda: os.urandom(8).hex())
-    started: int = field(default_factory=lambda: int(time.time()))
+    dice: Dice = "computer"
+    seed: Annotated[int, Meta(ge=SEEDS[0], le=SEEDS[-1])] | None = None
+    id: GameId = field(default_factory=lambda: os.urandom(8).hex())
+    started: _Date = field(default_factory=lambda: int(time.time()))
     lan: Record | None = None
-    clock: int | None = None  # seconds for each answer
+    clock: Clock | None = None
     take_backs: bool = True
     origin: Origin | None = None
     series: Series | None = None
@@ -175,22 +164,6 @@ class _Version(Struct):
     """Read before the rest, which newer rules may have changed."""
 
     rules_version: Annotated[int, Meta(ge=1)]
-
-
-class _HeaderRecord(Struct, omit_defaults=True):
-    """The first record's keys, but for its version and those of the `SetupRecord`."""
-
-    id: GameId
-    started: Annotated[int, Meta(ge=0, le=_LATEST_START)]
-    dice: Dice
-    take_backs: bool
-    seed: Annotated[int, Meta(ge=SEEDS[0], le=SEEDS[-1])] | None = None
-    lan: Record | None = None
-    clock: Clock | None = None
-    origin: Origin | None = None
-    series: Series | None = None
-    practice: bool = False
-    daily: Daily | None = None
 
 
 class _ThrowRecord(Struct):
@@ -241,18 +214,21 @@ class SeatChange(NamedTuple):
 
 
 def pack_setup(setup: Setup) -> Record:
-    record: Record = plain(SetupRecord.of(setup))
-    return record
+    board, rules = BoardRecord.of(setup.board), asdict(setup.rules)
+    return dict(plain(_SetupRecord(list(setup.players), board, rules)))
 
 
 def unpack_setup(record: Record) -> Setup:
-    return convert(record, SetupRecord).unpack()
+    parts = convert(record, _SetupRecord)
+    return Setup(parts.players, parts.board.unpack(), unpack_rules(parts.rules))
 
 
 def pack_header(header: Header) -> Record:
-    rest = _HeaderRecord(*(getattr(header, key) for key in _HeaderRecord.__struct_fields__))
+    values = dict.fromkeys(_ALWAYS_STATED) | vars(header)
+    values |= {"setup": None, "practice": header.practice or None}
+    stated = plain({key: value for key, value in values.items() if value is not None})
     version = version_needed(header.setup.rules)
-    return {"type": "setup", "rules_version": version, **plain(rest), **pack_setup(header.setup)}
+    return {"type": "setup", "rules_version": version, **stated, **pack_setup(header.setup)}
 
 
 def unpack_header(record: Record) -> Header:
@@ -260,8 +236,9 @@ def unpack_header(record: Record) -> Header:
         raise FileError("the first record isn't the set-up")
     if (version := convert(record, _Version).rules_version) > RULES_VERSION:
         raise too_new("the game follows rules version", version, RULES_VERSION)
-    rest = convert(upgrade(record), _HeaderRecord)
-    return Header(unpack_setup(record), **msgspec.structs.asdict(rest))
+    if missing := [key for key in _ALWAYS_STATED if key not in upgrade(record)]:
+        raise FileError(f"{missing[0]!r} is missing")  # their defaults are for a new game
+    return convert(upgrade(record) | {"setup": unpack_setup(record)}, Header)
 
 
 def pack_event(event: Event) -> Record:

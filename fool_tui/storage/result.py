@@ -7,14 +7,14 @@
 """
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
-from engine import History, State
+from engine import History
 from engine.board import FIRST_TILE
 from engine.cards import CARD_AT, WORLD
 from engine.happenings import Happening, TileActed, Won
 from fool_tui.storage.frames import Record
-from fool_tui.storage.records import FOR_GOOD, Header, SeatChange
+from fool_tui.storage.records import FOR_GOOD, SeatChange, unpack_header
 from fool_tui.words.phrases import sentence
 
 # A stand-in is any bot in a person's seat, for a while or for good.
@@ -23,20 +23,34 @@ Outcome = Literal["play", "resignation", "abandoned"]
 Mark = Literal["win", "loss"]
 
 
-class Recorded(Protocol):
-    """What a result is derived from. A `Recording` is one."""
+class Recorded:
+    """The facts of a game, from which its result is derived. `Recording` takes them in."""
 
-    header: Header
-    history: History
-    records: list[Record]
-    seat_changes: list[SeatChange]
-    resigning: dict[int, int]
-    timed_out: set[int]
-    last_throws: set[int]
-    checksum: int
+    def __init__(self, first: Record) -> None:
+        self.header = unpack_header(first)
+        self.history = History(self.header.setup)
+        self.records = [first]
+        self.seat_changes: list[SeatChange] = []
+        self.timed_out: set[int] = set()  # the events that a clock answered, by number
+        self.last_throws: set[int] = set()  # those that a player made after resigning, on a LAN
+        self.resigning: dict[int, int] = {}  # by seat, the events before a ResigningRecord
+        self.checksum = 0
+        self._latest: dict[int, SeatChange] = {}  # the change that holds for each seat
 
     @property
-    def outcome(self) -> Outcome | None: ...
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on. `State.winner` knows only of play."""
+        if self.history.state.winner is not None:
+            return "play"
+        changes = self._latest.values()
+        # Release 1.0 knew nothing of a win that was taken, and may have played on.
+        if any(each.kind == "took_win" and each.after == self.history.count for each in changes):
+            return "resignation"
+        if not any(each.kind == "resigned" for each in changes):
+            return None
+        people = {seat for seat, player in enumerate(self.header.setup.players) if not player.bot}
+        gone = {each.seat for each in changes if each.kind in FOR_GOOD}
+        return "abandoned" if people <= gone else None
 
 
 class SeatResult(NamedTuple):
@@ -105,22 +119,6 @@ def ending(outcome: Outcome | None, winner: str | None, credited: bool) -> str:
         case "play" if credited:
             return f"{winner} wins"
     return f"a bot wins in {winner or 'a player'}'s seat"
-
-
-def outcome_of(state: State, count: int, latest: dict[int, SeatChange]) -> Outcome | None:
-    """`latest` is the change that holds for each seat now, after `count` events."""
-    if state.winner is not None:
-        return "play"
-    if not latest:
-        return None
-    # Release 1.0 knew nothing of a win that was taken, and may have played on.
-    if any(change.kind == "took_win" and change.after == count for change in latest.values()):
-        return "resignation"
-    kinds = {seat: change.kind for seat, change in latest.items()}
-    people = (seat for seat, player in enumerate(state.setup.players) if not player.bot)
-    if "resigned" in kinds.values() and all(kinds.get(seat) in FOR_GOOD for seat in people):
-        return "abandoned"
-    return None
 
 
 def result_of(game: Recorded) -> Result:

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.errors import quote
 from fool_tui.storage.disk import write_whole
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.errors import FileError, show_path, trying_to
 from fool_tui.storage.home import data_folder
 from fool_tui.storage.toml_file import plain_word, read_toml, with_values
 
@@ -87,18 +87,11 @@ class Settings:
             self._text, _ = read_toml(self.path)
         except FileError:
             if os.path.exists(self.path):
-                _keep_copy(self.path)
+                with trying_to("write", self.path):  # keep what we can't understand
+                    shutil.copyfile(self.path, self.path.with_suffix(".toml.bak"))
             else:
                 self._text = ""
         self.problems.clear()
         self._text = with_values(self._text, self._changes)
         write_whole(self.path, self._text.encode())
         self._changes = {}
-
-
-def _keep_copy(path: Path) -> None:
-    """Of a file that we can't understand, and are about to replace."""
-    try:
-        shutil.copyfile(path, path.with_suffix(".toml.bak"))
-    except OSError as error:
-        raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error

@@ -2,7 +2,7 @@
 
 from random import Random, SystemRandom
 
-from engine import Choice, Event, History, State, Throw, make_bot
+from engine import History, State, Throw
 from engine.refusals import SIDES, pending
 
 
@@ -24,10 +24,3 @@ def throw(state: State, rng: Random) -> Throw:
     # Only random() is promised to give the same numbers in every Python.
     faces = tuple(1 + int(rng.random() * SIDES) for _ in range(question.dice))
     return Throw(question.seat, faces)
-
-
-def bot_event(state: State, level: str, rng: Random) -> Event:
-    question = pending(state)
-    if question.dice:
-        return throw(state, rng)
-    return Choice(question.seat, make_bot(level).decide(state, rng))

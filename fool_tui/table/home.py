@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from engine import Setup
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
-from fool_tui.storage.records import Header, Origin, pack_event
+from fool_tui.storage.records import Dice, Header, Origin, pack_event
 from fool_tui.storage.titles import rematch_path
 from fool_tui.table.chat import Person
 from fool_tui.table.file_log import FileLog
@@ -36,17 +35,11 @@ def begin(header: Header, path: Path | None = None) -> GamePlace:
     return home_place(GameFile.create(header, path), path)
 
 
-def new_game(
-    setup: Setup, *, dice: str = "computer", seed: int | None = None, path: Path | None = None
-) -> GamePlace:
-    return begin(Header(setup, dice, seed), path)
-
-
 def branch(recording: Recording, number: int) -> GameFile:
     """A new local game in the data folder that stands where this one did after an event."""
     history = recording.history
     if not 0 <= number <= history.count:
         raise FileError(f"there is no event {number}; this game has {history.count}")
-    dice = "manual" if recording.header.dice == "manual" else "computer"
+    dice: Dice = "manual" if recording.header.dice == "manual" else "computer"
     records, origin = map(pack_event, history.events[:number]), Origin(recording.header.id, number)
     return GameFile.create(Header(history.setup, dice, origin=origin), records=records)

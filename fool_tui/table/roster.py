@@ -1,7 +1,7 @@
 """Who sits where and what they will play, as a value that every form and waiting room edits."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from typing import Annotated
 
@@ -16,10 +16,10 @@ from fool_tui.storage.records import (
     SEEDS,
     BoardRecord,
     Clock,
+    Dice,
     Header,
     RulesRecord,
     Series,
-    pack_rules,
     unpack_rules,
     unpack_setup,
 )
@@ -38,7 +38,7 @@ class Roster:
     board: Board = CLASSIC
     rules: HouseRules = field(default_factory=HouseRules)
     hints: bool = False  # whether winning chances may be shown during play
-    dice: str = "computer"
+    dice: Dice = "computer"
     clock: int | None = None  # seconds for each answer
     take_backs: bool = True
     seed: int | None = None
@@ -194,7 +194,7 @@ class RosterRecord(Struct, frozen=True, kw_only=True):
     @staticmethod
     def of(roster: Roster) -> "RosterRecord":
         values = {name: getattr(roster, name) for name in RosterRecord.__struct_fields__}
-        values |= {"board": BoardRecord.of(roster.board), "rules": pack_rules(roster.rules)}
+        values |= {"board": BoardRecord.of(roster.board), "rules": asdict(roster.rules)}
         values |= {"players": list(roster.players), "awaited": sorted(roster.awaited)}
         return RosterRecord(**values)
 

@@ -21,9 +21,8 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event
 from fool_tui.storage.titles import find_game
-from fool_tui.table.chance import bot_event
 from tests.benchmarks.figure import Figure, p95
-from tests.support.games import setup_of
+from tests.support.games import bot_event, setup_of
 from tests.support.ssh import fool_after
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE, as_long_as

@@ -21,10 +21,9 @@ from fool_tui.storage.game_file import write_game
 from fool_tui.storage.home import games_folder
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event, pack_header
-from fool_tui.table.chance import bot_event
 from tests.benchmarks.figure import Figure
 from tests.support.files import imported, peak_memory
-from tests.support.games import random_game, setup_of
+from tests.support.games import bot_event, random_game, setup_of
 
 SETUP = setup_of(Ann=1, Bob=1, Cy=1, Di=1)
 LENGTHS = (1, 10, 100)

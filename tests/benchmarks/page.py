@@ -13,10 +13,10 @@ from fool_tui.storage.game_file import write_game
 from fool_tui.storage.home import games_folder
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.records import Header, pack_event, pack_header
-from fool_tui.table.chance import bot_event, chance_for
+from fool_tui.table.chance import chance_for
 from fool_tui.words.rules import MOVE_NAMES
 from tests.benchmarks.figure import Figure
-from tests.support.games import setup_of
+from tests.support.games import bot_event, setup_of
 from tests.support.piped import run_fool
 
 GAMES = 10

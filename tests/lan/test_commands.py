@@ -10,8 +10,7 @@ import pytest
 from fool_tui.cli import main
 from fool_tui.cli.entry import build_parser
 from fool_tui.lan.addresses import parse_address
-from fool_tui.table.home import new_game
-from tests.support.games import setup_of
+from tests.support.games import new_game, setup_of
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "lan.md").read_text("utf-8")
 

@@ -12,9 +12,10 @@ from engine import History, Throw
 from fool_tui.server.commands import PlayDaily
 from fool_tui.storage.recording import read_game
 from fool_tui.table import commands as c
-from fool_tui.table.chance import bot_event, daily_chance
+from fool_tui.table.chance import daily_chance
 from fool_tui.table.daily import daily_header, daily_number
 from fool_tui.table.home import branch
+from tests.support.games import bot_event
 from tests.support.lobby import finish, move
 from tests.support.piped import messages
 

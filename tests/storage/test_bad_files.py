@@ -1,4 +1,3 @@
-import gc
 import os
 
 import msgpack
@@ -205,11 +204,6 @@ def test_a_file_of_many_chunks_is_read_whole(tmp_path):
     padding = [{"type": "proof", "x": bytes(60_000 + n)} for n in range(20)]
     game = read_game(saved(tmp_path / "game.fool", [RECORDS[0], *padding, *RECORDS[1:]]))
     assert (game.history.count, game.problem) == (12, None)
-
-
-def test_reading_leaves_the_garbage_collector_on():
-    assert parse_game(DATA + b"junk junk").damaged
-    assert gc.isenabled()
 
 
 def nested(levels):

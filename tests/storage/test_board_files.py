@@ -23,7 +23,7 @@ FORMS = {
 }
 FAULTS = {
     "[footsteps]\n49 = 2": "tile 49.*Arcana, Death",
-    "[footstep]\n6 = 2": "unknown table or key 'footstep'; did you mean footsteps",
+    "[footstep]\n6 = 2": "unknown table or key 'footstep'; use name",
     "[zzz]": "use name",
     "[arrows]\n6 = 'left'": "tile 6 must be.*not 'left'",
     "[footsteps]\n6 = 13": "1 to 12",

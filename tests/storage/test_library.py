@@ -93,13 +93,7 @@ def test_a_name_that_is_not_one_plain_file_name_is_refused(path, typed):
     assert os.listdir(path.parent) == [path.name]
 
 
-@pytest.mark.parametrize("links", [True, False])
-def test_a_rename_never_overwrites(path, monkeypatch, links):
-    def no_links(*_):
-        raise PermissionError
-
-    if not links:
-        monkeypatch.setattr(os, "link", no_links)
+def test_a_rename_never_overwrites(path):
     (other := path.with_name("other.fool")).write_text("mine")
     with pytest.raises(FoolError, match="already exists"):
         rename_game(path, "other")

@@ -82,7 +82,7 @@ def test_what_took_its_place_is_kept_and_the_game_goes_on_beside_it(file, put, d
 
 
 def test_a_change_that_leaves_the_size_and_the_times_is_noticed(tmp_path, monkeypatch):
-    monkeypatch.setattr(locked_file, "_stamp", lambda status: (status.st_size, 0, 0))
+    monkeypatch.setattr(locked_file, "_stamp", lambda file: (os.fstat(file.fileno()).st_size, 0, 0))
     with contextlib.closing(GameFile.create(HEADER, tmp_path / "a.fool", RECORDS[1:4])) as file:
         file.path.write_bytes(SO_FAR.replace(b"Mira", b"Vera"))
         assert "changed by another program" in plays_on(file)

@@ -4,10 +4,10 @@ from rich.cells import cell_len
 from textual._context import visible_screen_stack
 
 from fool_tui.storage.settings import Settings
-from fool_tui.table.home import new_game
 from fool_tui.ui.app import FoolApp
 from fool_tui.ui.game.screen import GameScreen
 from tests.support import waiting
+from tests.support.games import new_game
 
 SMALL, LARGE = (80, 24), (160, 48)
 TMUX, SLIM, TINY = (80, 23), (50, 30), (40, 20)

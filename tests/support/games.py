@@ -1,7 +1,9 @@
 """Short ways to write down a game."""
 
-from engine import CLASSIC, Choice, History, HouseRules, Player, Setup, Throw
-from fool_tui.table.chance import bot_event, chance_for
+from engine import CLASSIC, Choice, History, HouseRules, Player, Setup, Throw, make_bot
+from fool_tui.storage.records import Header
+from fool_tui.table.chance import chance_for, throw
+from fool_tui.table.home import begin
 
 
 def setup_of(board=CLASSIC, rules=None, **starts):
@@ -23,6 +25,16 @@ def answered(history, *answers):
         else:
             history.append(Choice(question.seat, answer))
     return history
+
+
+def new_game(setup, dice="computer", seed=None, path=None):
+    return begin(Header(setup, dice, seed), path)
+
+
+def bot_event(state, level, rng):
+    if state.question.dice:
+        return throw(state, rng)
+    return Choice(state.question.seat, make_bot(level).decide(state, rng))
 
 
 def random_game(setup, seed, most=None):

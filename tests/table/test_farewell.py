@@ -2,8 +2,7 @@ import shutil
 
 from fool_tui.storage.recording import read_game
 from fool_tui.table.commands import Quit
-from fool_tui.table.home import new_game
-from tests.support.games import setup_of
+from tests.support.games import new_game, setup_of
 from tests.support.platforms import needs_posix
 
 

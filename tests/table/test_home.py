@@ -9,13 +9,13 @@ from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.table import commands as c
 from fool_tui.table.chance import chance_for, throw
-from fool_tui.table.home import home_place, new_game
+from fool_tui.table.home import home_place
 from fool_tui.table.pace import PACES
 from fool_tui.table.roster import with_bots
 from fool_tui.table.updates import Appended, Rewound
 from fool_tui.words.phrases import counted
 from tests.support import waiting
-from tests.support.games import setup_of
+from tests.support.games import new_game, setup_of
 from tests.support.places import give
 
 WITH_BOTS = Setup(with_bots([Player("Ann")], ["random", "casual"]))

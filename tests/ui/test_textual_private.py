@@ -14,7 +14,6 @@ from textual.widgets import Input, Static
 import fool_tui
 from fool_tui.ssh.bridge import ChannelDriver
 from fool_tui.storage.settings import Settings
-from fool_tui.table.home import new_game
 from fool_tui.ui.app import BaseApp
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.terminal.textual_private import (
@@ -25,7 +24,7 @@ from fool_tui.ui.terminal.textual_private import (
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import Dialog, sheet
 from fool_tui.ui.widgets.painted import Painted
-from tests.support.games import setup_of
+from tests.support.games import new_game, setup_of
 from tests.support.places import give
 from tests.support.waiting import soon
 
