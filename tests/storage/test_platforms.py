@@ -28,47 +28,11 @@ def path(tmp_path):
     return saved(tmp_path / "game.fool", RECORDS[:3])
 
 
-class MandatoryLocks:
-    """Windows' msvcrt. No other handle can lock or read a range of bytes that is locked."""
-
-    LK_UNLCK, LK_NBLCK = 0, 2
-
-    def __init__(self):
-        self.ranges = {}
-
-    def locking(self, descriptor, mode, count):
-        start = os.lseek(descriptor, 0, os.SEEK_CUR)
-        if mode == self.LK_UNLCK:
-            assert self.ranges.pop(descriptor)[1:] == (start, start + count)
-        else:
-            self.check(descriptor, start, count)
-            self.ranges[descriptor] = os.fstat(descriptor).st_ino, start, start + count
-
-    def check(self, descriptor, start, count):
-        for owner, (file, first, end) in self.ranges.items():
-            same = owner != descriptor and file == os.fstat(descriptor).st_ino
-            if same and start < end and first < start + count:
-                raise PermissionError(errno.EACCES, "Permission denied")
-
-
 @pytest.fixture
 def windows(monkeypatch):
-    locks = MandatoryLocks()
-
-    class Reader(io.FileIO):
-        def read(self, count):
-            locks.check(self.fileno(), self.tell(), count)
-            return super().read(count)
-
-    def open_(path, mode, *args, real=Path.open, **more):
-        reading = mode == "rb" and sys._getframe(1).f_globals is vars(disk)
-        return Reader(path) if reading else real(path, mode, *args, **more)
-
     monkeypatch.setattr(sys, "platform", "win32")
-    monkeypatch.setitem(sys.modules, "msvcrt", locks)
-    monkeypatch.setattr(Path, "open", open_)
+    monkeypatch.setattr(filelock, "FileLock", filelock.SoftFileLock)  # it too removes its file
     monkeypatch.setattr(disk, "_WINDOWS_PAUSE", 0)
-    return locks
 
 
 def test_on_windows_a_game_in_play_has_one_writer_and_can_be_followed(path, windows):
@@ -80,27 +44,24 @@ def test_on_windows_a_game_in_play_has_one_writer_and_can_be_followed(path, wind
         for second in (GameFile.open, delete_game):
             with pytest.raises(FileError, match="being played"):
                 second(path)
-    assert (windows.ranges, path.read_bytes()) == ({}, framed(RECORDS[:4]))
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], framed(RECORDS[:4]))
 
 
-@pytest.mark.parametrize(("cause", "held"), [(0, True), (errno.EINVAL, False)])
-def test_on_windows_only_a_disk_with_no_locks_is_played_on_without_one(path, windows, cause, held):
-    def refuse(*_):
-        raise OSError(cause, "Error")
+@pytest.mark.parametrize(
+    ("cause", "held"), [(filelock.Timeout("game"), True), (OSError(errno.EINVAL, "Error"), False)]
+)
+def test_on_windows_only_a_disk_with_no_locks_is_played_on_without_one(
+    path, windows, monkeypatch, cause, held
+):
+    def refuse(*_, **__):
+        raise cause
 
-    windows.locking = refuse
+    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
     assert held_elsewhere(path) == held
 
 
 def test_on_windows_a_command_to_type_has_double_quotes(windows):
     assert shell_word(Path("my games.fool")) == '"my games.fool"'
-
-
-def test_the_stand_in_would_notice_a_lock_on_the_first_byte(path, windows):
-    with io.FileIO(path) as file:
-        windows.locking(file.fileno(), windows.LK_NBLCK, 1)
-        with pytest.raises(FileError, match="permission denied"):
-            read_game(path)
 
 
 @pytest.mark.parametrize(
