@@ -56,7 +56,7 @@ def test_the_first_try_counts(fool, home):
     resumed = daily(fool, 29)
     assert resumed[0]["game"]["events"] == max(line.get("event", 0) for line in begun)
     (home / "games" / "daily-6.fool").rename(home / "games" / "renamed.fool")
-    stored = read_game(Path(__file__).parents[1] / "released/daily-2.0/daily-6.fool")
+    stored = read_game(Path(__file__).parents[1] / "released/2.0/daily/daily-6.fool")
     assert begun[2]["faces"] == list(stored.history.events[0].faces)
     assert daily(fool, 29, BOTH)[1:] == resumed[-1:]
     assert resumed[-1]["daily"]["number"] == 6

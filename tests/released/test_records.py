@@ -13,7 +13,7 @@ from tests.support.files import framed, imported, records_of
 from tests.support.piped import messages
 from tests.support.release import holds
 
-STORED = Path(__file__).with_name("records-2.0")
+STORED = Path(__file__).with_name("2.0") / "records"
 CHANGES = [
     SeatChange(1, 1, "stand_in"),
     SeatChange(2, 1, "returned"),
@@ -58,7 +58,7 @@ def test_a_seat_change_of_1_1_means_what_its_own_record_does(old, kind):
 
 
 def test_a_stored_daily_journey_has_the_dice_of_its_day():
-    game = read_game(STORED.with_name("daily-2.0") / "daily-6.fool")
+    game = read_game(STORED.with_name("daily") / "daily-6.fool")
     assert (game.problem, game.outcome, game.header.daily) == (None, "play", Daily(6, 1))
     history = History(game.header.setup)
     for event in game.history.events:

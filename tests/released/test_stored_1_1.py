@@ -9,19 +9,13 @@ import pytest
 from fool_tui.storage.recording import read_game
 from tests.support.lan_programs import Programs
 from tests.support.piped import Piped, messages, run_fool
-from tests.support.release import holds, ports_of_our_own, verified
-from tests.support.ssh import Robot, Served, fool_after, needs
+from tests.support.release import back_then, holds, ports_of_our_own, verified
+from tests.support.ssh import Robot, Served, needs
 from tests.support.terminal import FOOL, Terminal
 
 STORED = Path(__file__).with_name("1.1")
 NOTE = "Zoë ran out of time <here>"
 GAMES = sorted(path.relative_to(STORED) for path in STORED.rglob("*.fool"))
-# For `fool_after`: the server runs on the day of the recording, before the invitation expires.
-BACK_THEN = """
-import time
-now, since = time.time, time.time() - 1798200000
-time.time = lambda: now() - since
-"""
 
 
 @pytest.fixture
@@ -115,7 +109,7 @@ def test_the_backup_restores_the_host_key_names_results_games_and_invitations(co
         (folder / name).chmod(0o600)  # git keeps no such mode, and ssh insists on it
     env = {"FOOL_HOME": str(folder / "home")}
     assert run_fool("admin", "restore", folder / "backup.zip", env=env).returncode == 0
-    with Served(folder, "--open", program=fool_after(BACK_THEN)) as served:
+    with Served(folder, "--open", program=back_then(1798200000)) as served:
         done = served.word("Ann", "ladder --json", "-oStrictHostKeyChecking=yes", key="Ann")
         wins = {row["name"]: row["wins"] for row in messages(done.stdout)}
         assert wins == {"Ann": 1, "Bob": 0}

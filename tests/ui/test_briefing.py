@@ -114,7 +114,7 @@ async def test_the_ending_of_classic_leads_to_free_will():
 
 async def test_a_finished_daily_journey_opens_on_two_lines_to_copy(home, monkeypatch):
     monkeypatch.setattr("fool_tui.table.daily.daily_number", lambda: 6)
-    shutil.copytree(Path(__file__).parents[1] / "released/daily-2.0", home / "games")
+    shutil.copytree(Path(__file__).parents[1] / "released/2.0/daily", home / "games")
     app = app_with()
     async with app.run_test(size=TMUX) as pilot:
         await click_on(pilot, "Daily journey")

@@ -1,12 +1,14 @@
 """Windows' Python under Wine, playing with Linux on loopback. `.ci/wine` runs these."""
 
+import asyncio
 import os
 
 import pytest
 
 from fool_tui.lan.log.audit import proof_of
 from tests.support.lan_programs import LOOPBACK, Programs, finish
-from tests.support.piped import run_fool
+from tests.support.phones import Phone
+from tests.support.piped import Piped, run_fool
 from tests.support.ssh import Served
 from tests.support.waiting import until
 
@@ -29,6 +31,25 @@ async def test_a_lan_game_is_played_killed_resumed_and_verified(tmp_path, opener
         game = await finish(ann, await programs.resume("Bob", within=guest))
     assert proof_of(game).proven
     assert run_fool("verify", ann.path, bob.path, program=FOOL).returncode == 0
+
+
+async def test_phones_finish_a_party_on_windows_whose_host_was_killed():
+    party = ("party", "--seats", 2, "--board", "quick", "--rule", "ending=stop", *LOOPBACK)
+    with Piped(*party, program=FOOL) as host:
+        link = host.until("link")["link"]
+        ann, bob = [await Phone(link, name).connect() for name in ("Ann", "Bob")]
+        await ann.until(lambda: ann.game)
+        await ann.send(do="answer", event=1)
+        host.until("event")
+    with Piped("resume", program=FOOL) as host:
+        assert host.until("link")["link"] == link
+        for each in (ann, bob):
+            await each.connect(name=None)
+        assert ann.game["next_event"] > 1
+        await asyncio.gather(ann.play(), bob.play())
+        assert host.until("winner")["winner"] in ("Ann", "Bob")
+        for each in (ann, bob):
+            await each.drop()
 
 
 def test_a_guest_from_linux_comes_in_to_a_server_on_windows(tmp_path):
