@@ -30,8 +30,8 @@ def path(tmp_path):
 
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(filelock, "FileLock", filelock.SoftFileLock)  # it too removes its file
+    monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(disk, "_WINDOWS_PAUSE", 0)
 
 
