@@ -16,6 +16,7 @@ from fool_tui.cli.entry import COMMANDS, build_parser
 from fool_tui.lines import plain_commands
 from fool_tui.server.commands import LOBBY_COMMANDS
 from fool_tui.table.commands import GAME_COMMANDS, ROOM_COMMANDS, tag_of, word_of
+from fool_tui.web import session
 from tests.support.piped import run_fool
 from tests.support.waiting import PATIENCE
 
@@ -78,27 +79,42 @@ def test_the_commands_page_names_exactly_a_commands_options(command):
     assert set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", section)) == options - {"-h", "--help"}
 
 
-def test_the_commands_page_names_every_command_of_the_line_front_ends():
-    text = page("reference/commands.md").split("## A server's lobby")[0]
+@pytest.mark.parametrize("name", ["phones.md", "friends.md", "replays.md", "records.md"])
+def test_a_pages_commands_are_understood(name):
+    lines = re.findall(r"^fool (.*)", "".join(blocks(page(name), "sh")), re.M)
+    assert lines
+    for words in (shlex.split(line, comments=True) for line in lines):
+        assert build_parser(words).parse_args(words).command == words[0]
+
+
+def test_the_browsers_page_names_every_command_that_a_page_may_send():
+    rows = re.findall(r"^\| page \|.*", page("reference/browsers.md"), re.M)
+    named = set(re.findall(r'(?:"do": "|`)(\w+)', "".join(rows)))
+    assert named - {"pong", "page"} == set(map(tag_of, session._KINDS))
+
+
+def test_the_lines_page_names_every_command_of_the_line_front_ends():
+    text = page("reference/lines.md").split("## A server's lobby")[0]
     kinds = [kind for kind in (*GAME_COMMANDS, *ROOM_COMMANDS) if kind.help]
     assert set(re.findall(r'"do": "(\w+)"', text)) == {"answer", "help", *map(tag_of, kinds)}
     table = text.split("## Plain mode")[1].split("\n## ")[0]
-    assert set(re.findall(r"^\| `(\w+)", table, re.M)) == {
+    typed = " ".join(re.findall(r"^\| (`.+?) \|", table, re.M))
+    assert set(re.findall(r"`(\w+)[^`]*`", typed)) == {
         "help",
         *plain_commands.LOOK_UPS,
         *map(word_of, kinds),
     }
 
 
-def test_the_commands_page_names_every_command_of_a_servers_lobby():
-    text = page("reference/commands.md").split("## A server's lobby")[1].split("\n## ")[0]
+def test_the_lines_page_names_every_command_of_a_servers_lobby():
+    text = page("reference/lines.md").split("## A server's lobby")[1].split("\n## ")[0]
     kinds = [kind for kind in LOBBY_COMMANDS if kind.help]
     assert set(re.findall(r'"do": "(\w+)"', text)) == {"help", *map(tag_of, kinds)}
     assert all(f"`{word_of(kind)}" in text for kind in kinds)
 
 
 def test_the_plain_transcript_is_real():
-    command, *lines = blocks(page("reference/commands.md"), "console")[0].splitlines()
+    command, *lines = blocks(page("reference/lines.md"), "console")[0].splitlines()
     typed = "".join(f"{line[2:]}\n" for line in lines if line.startswith("> "))
     shown = "\n".join(line for line in lines if not line.startswith("> "))
     assert shown in run_fool(*shlex.split(command)[2:], typed=typed).stdout

@@ -21,10 +21,11 @@ def blocks(language, *pages):
 @pytest.mark.parametrize(
     "line", "".join(blocks("sh", "reference/analysis", "reference/bots", "boards")).splitlines()
 )
-def test_each_command_runs(line):
-    done = run_fool(*shlex.split(line.replace("--games 2000", "--games 8"), comments=True)[1:])
+def test_each_command_runs(line, tmp_path):
+    words = shlex.split(line.replace("--games 2000", "--games 8"), comments=True)[1:]
+    done = run_fool(*words, cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout
+    assert (tmp_path / words[-1]).read_text(encoding="utf-8") if "-o" in words else done.stdout
 
 
 def test_both_bots_play_whole_games(capsys):
@@ -39,13 +40,15 @@ def test_the_board_file_loads(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("page", "command"),
+    ("heading", "command"),
     [
-        ("boards", "simulate --games 1 --json"),
-        ("reference/analysis", "analyse short-and-sharp --json"),
+        ("The simulator", "simulate --games 1 --json"),
+        ("A game in JSON", "analyse short-and-sharp --json"),
+        ("Records in JSON", "stats --json"),
     ],
 )
-def test_each_json_key_is_documented(page, command):
+def test_each_json_key_is_documented(heading, command):
     keys = json.loads(run_fool(*command.split()).stdout.splitlines()[0])
-    text = (DOCS / f"{page}.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference/analysis.md").read_text(encoding="utf-8")
+    text = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     assert [key for key in keys if f"`{key}`" not in text] == []

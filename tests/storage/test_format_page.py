@@ -58,13 +58,18 @@ def test_the_commands_print_what_the_page_shows(tmp_path, monkeypatch, capsys):
         assert capsys.readouterr() == (shown, "")
 
 
+def test_the_replays_page_names_every_bundled_game():
+    page = (Path(__file__).parents[2] / "docs/replays.md").read_text(encoding="utf-8")
+    assert [title for title in BUNDLED if f"`{title}`" not in page] == []
+
+
 def test_the_page_has_the_real_mark_keys_lines_and_limits():
     assert frames.MARK.hex(" ") in PAGE
     lines = list(json_lines(read_game(BUNDLED["a-gift-of-a-win"])))
     assert blocks("json")[0].splitlines() == lines[1:3]
     records = [record for record in eventful_records() if record["type"] != "proof"]
     keys = {key for record in [*records, json.loads(lines[0])] for key in record}
-    for word in [*keys, *PAWNS, *get_args(Dice), *BUNDLED, *(record["type"] for record in records)]:
+    for word in [*keys, *PAWNS, *get_args(Dice), *(record["type"] for record in records)]:
         assert f"`{word}`" in PAGE
     limits = PAGE.split("## Limits")[1]
     for limit in [
