@@ -1,7 +1,6 @@
 """The log of a LAN game: shared dice, and signed records that every peer keeps."""
 
 from random import Random
-from typing import Literal
 
 from fool_tui.lan.addresses import parse_address
 from fool_tui.lan.log.ledger import Draft, Ledger
@@ -10,6 +9,7 @@ from fool_tui.lan.net.mesh import Mesh
 from fool_tui.storage.errors import SaveError, show_path
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.records import Kind
 from fool_tui.table.answers import Answer
 from fool_tui.table.commands import CommandType, GoOn, Resign
 from fool_tui.table.log import Elsewhere, Log
@@ -36,22 +36,16 @@ class PeerLog(Log):
         return self.mesh.peer.signer.answered
 
     @property
-    def writes_next(self) -> bool:
-        return self.mesh.peer.signer.is_writer
-
-    @property
     def elsewhere(self) -> Elsewhere:
-        view = self.mesh.peer.notices.view
+        peer = self.mesh.peer
+        view, signer = peer.notices.view, peer.signer
         late = view.holding_up or (view.absent if self.busy else frozenset())
-        return Elsewhere(self.mesh.peer.neighbours.others - view.absent, late, view.watchers)
+        present = peer.neighbours.others - view.absent
+        return Elsewhere(present, late, view.watchers, signer.resigning, not signer.is_writer)
 
     @property
     def invitation(self) -> list[tuple[str, str]]:
         return invitation(self.mesh.credentials.listen, self.mesh.credentials.code)
-
-    @property
-    def resigning(self) -> frozenset[int]:
-        return self.mesh.peer.signer.resigning
 
     def refusal(self, kind: CommandType) -> str | None:
         if kind not in (Resign, GoOn):
@@ -64,9 +58,12 @@ class PeerLog(Log):
             return f"first wait for {peer.neighbours.names(absent)}, or agree that a bot plays"
         return None
 
-    def change_seat(self, seat: int, kind: Literal["resigned", "returned", "took_win"]) -> None:
-        assert kind != "returned", "a LAN game has no stand-ins"
-        (self.mesh.peer.resign if kind == "resigned" else self.mesh.peer.take_win)()
+    def change_seat(self, seat: int, kind: Kind) -> None:
+        """Here a stand-in has the seat for good, so nobody returns to one."""
+        if kind == "stand_in":
+            self.mesh.peer.agree_to_hand_over(seat)
+        else:
+            (self.mesh.peer.resign if kind == "resigned" else self.mesh.peer.take_win)()
         self.mesh.review()
 
     def signal(self, what: Signal) -> None:
@@ -88,10 +85,6 @@ class PeerLog(Log):
 
     def say(self, said: Said) -> None:
         self.mesh.peer.say(said.text)
-
-    def hand_over(self, seat: int) -> None:
-        self.mesh.peer.agree_to_hand_over(seat)
-        self.mesh.review()
 
     def find(self, address: str) -> None:
         def tell(why: str) -> None:

@@ -21,12 +21,13 @@ from fool_tui import __version__
 from fool_tui.library import OnProgress
 from fool_tui.library.summary import Summary, summarise
 from fool_tui.storage.disk import read_bytes, write_whole
-from fool_tui.storage.errors import FileError, os_reason, show_path
+from fool_tui.storage.errors import FileError, trying_to
 from fool_tui.storage.home import SUFFIX, data_folder, games_folder
 from fool_tui.storage.records import plain
 from fool_tui.storage.result import Result, SeatResult
 
 _MAX_BYTES = 2**30
+_READ = "read the saved games in"
 _WATCHED = 100  # the latest games, which even a quick look checks
 _FIELDS = (*Summary._fields, *Result._fields, *SeatResult._fields)
 # The checksum starts from this, so an index of another release or shape fails it.
@@ -158,14 +159,10 @@ def _load(path: Path) -> _Contents:
 
 def _names(folder: Path) -> set[bytes]:
     """A folder that doesn't exist has no games."""
-    try:
+    names, suffix = [], SUFFIX.encode()
+    with trying_to(_READ, folder, FileError), contextlib.suppress(FileNotFoundError):
         names = os.listdir(bytes(folder))
-    except FileNotFoundError:
-        return set()
-    except OSError as error:
-        raise _unreadable(folder, error) from error
     # On some disks macOS keeps a file's attributes beside it, as "._name".
-    suffix = SUFFIX.encode()
     return {name for name in names if name.endswith(suffix) and not name.startswith(b"._")}
 
 
@@ -173,18 +170,10 @@ def _statuses(folder: Path, names: set[bytes]) -> Iterator[tuple[bytes, os.stat_
     prefix = os.path.join(bytes(folder), b"")
     for name in names:
         try:
-            try:
-                yield name, os.stat(prefix + name)
-            except OSError:
-                yield name, os.lstat(prefix + name)  # a link may lead where we can't follow
-        except FileNotFoundError:
-            continue
-        except OSError as error:
-            raise _unreadable(folder, error) from error
-
-
-def _unreadable(folder: Path, error: OSError) -> FileError:
-    return FileError(f"can't read the saved games in {show_path(folder)}: {os_reason(error)}")
+            yield name, os.stat(prefix + name)
+        except OSError:  # a link may lead where we can't follow
+            with trying_to(_READ, folder, FileError), contextlib.suppress(FileNotFoundError):
+                yield name, os.lstat(prefix + name)
 
 
 def saved_games(folder: Path | None = None) -> list[Path]:

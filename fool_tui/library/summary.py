@@ -115,13 +115,13 @@ def audit(recording: Recording) -> "Proof | None":
 
 def _audited(game: Summary, recording: Recording, proof: "Proof") -> Summary:
     from fool_tui.lan.log.terms import read_terms
-    from fool_tui.lan.net.credentials import seats_held
+    from fool_tui.lan.net.credentials import keeper_of, seats_held
 
     if proof.problem:
         return game._replace(damaged=True, problem=proof.problem)
     terms, events = read_terms(recording), recording.history.events
     held = seats_held(terms)
-    keeper = next((record for record in recording.records if "keeper" in record), {})
+    keeper = keeper_of(recording)
     keepers_seat = terms.seat_of(keeper.get("keeper", b""))
     own_seat = held[0] if len(held) == 1 else keepers_seat
     own_name = str(keeper.get("name", DEFAULT_NAME)) if own_seat == keepers_seat else DEFAULT_NAME

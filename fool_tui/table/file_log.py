@@ -49,9 +49,6 @@ class FileLog(Log):
         self._history.preview(event)  # so that a refusal reaches the one who answered
         self._add(pack_event(event) | ({"timed_out": True} if timed_out else {}))
 
-    def hand_over(self, seat: int) -> None:
-        self.change_seat(seat, "stand_in")
-
     def change_seat(self, seat: int, kind: Kind) -> None:
         if (record := pack_change(seat, kind)) not in self._unwritten:
             self._add(record)

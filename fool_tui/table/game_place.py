@@ -312,12 +312,12 @@ class GamePlace(Place[GameView]):
 
     @property
     def _resigned(self) -> frozenset[int]:
-        return self.claimed & (self.table.recording.resigned | self.table.log.resigning)
+        return self.claimed & (self.table.recording.resigned | self.table.log.elsewhere.resigning)
 
     @property
     def _resignable(self) -> frozenset[int]:
         standing_in = self.claimed & self.table.recording.standing_in
-        return (self.seats - self.table.log.resigning) | standing_in
+        return (self.seats - self.table.log.elsewhere.resigning) | standing_in
 
     @property
     def _staller(self) -> int | None:
@@ -341,7 +341,7 @@ class GamePlace(Place[GameView]):
         match update:
             case Appended(number=number, step=step) if number in self.table.recording.timed_out:
                 seat = step.event.seat if step.event else None
-                if seat is not None and seat in self.seats and self.table.misses(seat) <= MISSES:
+                if seat is not None and seat in self.seats and self.table.misses[seat] <= MISSES:
                     self._interrupted_at = time.monotonic()
             case Said() if self.chat is not self.table.chat:
                 self.chat.append(update)

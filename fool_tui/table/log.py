@@ -2,20 +2,23 @@
 
 from abc import ABC, abstractmethod
 from random import Random
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.records import Kind
 from fool_tui.table.answers import Answer
 from fool_tui.table.commands import CommandType, Find
 from fool_tui.table.updates import Publisher, Said, Signal
 
 
 class Elsewhere(NamedTuple):
-    """The people who take part through other programs."""
+    """What goes on at the other programs of a game."""
 
     present: frozenset[int] = frozenset()
     holding_up: frozenset[int] = frozenset()  # seats whose share of the dice is overdue
     watchers: tuple[str, ...] = ()
+    resigning: frozenset[int] = frozenset()  # seats whose resignations wait for the pending throw
+    writes_next: bool = False  # whether one of them records the next event, and keeps its clock
 
 
 class Log(Publisher, ABC):
@@ -31,18 +34,8 @@ class Log(Publisher, ABC):
         """Whether an answer is on its way to the disk, so that no other may be given."""
 
     @property
-    def writes_next(self) -> bool:
-        """Whether this program records the next event, and so keeps its clock or plays its bot."""
-        return True
-
-    @property
     def elsewhere(self) -> Elsewhere:
         return Elsewhere()
-
-    @property
-    def resigning(self) -> frozenset[int]:
-        """The seats whose resignations are announced, but wait for the pending throw."""
-        return frozenset()
 
     @property
     def invitation(self) -> list[tuple[str, str]]:
@@ -58,12 +51,8 @@ class Log(Publisher, ABC):
         """Record an answer to the pending question. Raises Refusal if it doesn't fit."""
 
     @abstractmethod
-    def hand_over(self, seat: int) -> None:
-        """Give a seat to a bot. Everyone who plays through this program has agreed."""
-
-    @abstractmethod
-    def change_seat(self, seat: int, kind: Literal["resigned", "returned", "took_win"]) -> None:
-        """Record what a person has decided about their own seat."""
+    def change_seat(self, seat: int, kind: Kind) -> None:
+        """Record what a person has decided about their seat, or everyone here about a stand-in."""
 
     @abstractmethod
     def retry(self) -> None:

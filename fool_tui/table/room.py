@@ -283,7 +283,7 @@ class Member(Place[RoomView]):
         self.leave()
 
     def _refusal(self, kind: c.CommandType) -> str | None:
-        room = self.room
+        room, arranges = self.room, self is self.room.opener
         match kind:
             case c.Quit:
                 return None
@@ -297,9 +297,7 @@ class Member(Place[RoomView]):
                 return "you have a seat already"
             case c.Sit:
                 return room.seat_refusal(self.person)
-            case c.AddBot | c.Free | c.Invite | c.Set | c.Start | c.Share if (
-                self is not room.opener
-            ):
+            case c.AddBot | c.Free | c.Invite | c.Set | c.Start | c.Share if not arranges:
                 return room.refusal(kind) or "that is for the one who opened the table"
         return room.refusal(kind)
 

@@ -77,9 +77,9 @@ class Table(Publisher):
         self.is_followed = False  # by a rematch that did not wait for anyone
         self.people: frozenset[int] = frozenset()  # the seats that no bot has
         self.absent: frozenset[int] = frozenset()
+        self.misses: Counter[int] = Counter()  # by seat, the timeouts in a row
         self._running = self._plays_on = False
         self._votes: dict[tuple[Motion, int], set[int]] = {}
-        self._misses: Counter[int] = Counter()
         self._asked: tuple[State, bool] | None = None  # the position, and whether it waits
         self._questions = 0
         self._planned: tuple[OwnAnswer, asyncio.Task[None]] | None = None
@@ -126,7 +126,7 @@ class Table(Publisher):
     @property
     def idle(self) -> frozenset[int]:
         """The people whose turns don't wait, because their time has run out twice in a row."""
-        return self.people.intersection(s for s, count in self._misses.items() if count >= MISSES)
+        return self.people.intersection(s for s, count in self.misses.items() if count >= MISSES)
 
     @property
     def awaited(self) -> frozenset[int]:
@@ -152,10 +152,6 @@ class Table(Publisher):
         """The seat that the game waits for, to take the win or to play on."""
         return None if self._plays_on else self.last_standing
 
-    def misses(self, seat: int) -> int:
-        """How many times in a row the clock has answered for this seat."""
-        return self._misses[seat]
-
     def start(self) -> None:
         if not self._running:
             self._running = True
@@ -177,7 +173,7 @@ class Table(Publisher):
         self._review()
 
     def wake(self, seats: Iterable[int]) -> None:
-        if sum(self._misses.pop(seat, 0) for seat in seats):
+        if sum(self.misses.pop(seat, 0) for seat in seats):
             self.log.signal("come_back")
         self._hear(Changed())
 
@@ -215,7 +211,7 @@ class Table(Publisher):
                 self.stopped = text
             case Rewound():
                 self.held = None
-                self._misses.clear()
+                self.misses.clear()
             case Appended(number=number):
                 self.held = None
                 self._tell_miss(number)
@@ -230,7 +226,7 @@ class Table(Publisher):
         voter, question = signal.seat, self.question
         others = self.people - {voter} if voter in self.people else set()
         if signal.what == "come_back":
-            self._misses.pop(voter, None)
+            self.misses.pop(voter, None)
         elif question and question.seat in others and signal.events == self.history.count:
             name = self.history.setup.names[voter]
             self._count_vote("go_on", question.seat, name, frozenset([voter]))
@@ -241,14 +237,15 @@ class Table(Publisher):
         if seats <= votes:
             return
         votes |= seats
-        present = self.seated_here | (self.log.elsewhere.present if motion == "go_on" else set())
-        if others := sorted(present - self.idle - self.log.resigning - votes - {seat}):
+        elsewhere = self.log.elsewhere
+        present = self.seated_here | (elsewhere.present if motion == "go_on" else set())
+        if others := sorted(present - self.idle - elsewhere.resigning - votes - {seat}):
             wish = _WISHES[motion].format(voter, names[seat])
             self.publish(Notice(f"{wish}; {listed([names[each] for each in others])} must agree."))
             return
         del self._votes[motion, seat]
         if motion == "hand_over":
-            self.log.hand_over(seat)
+            self.log.change_seat(seat, "stand_in")
             return
         self.clock.cut_short(self.patience)
         left = in_words(self.clock.left or 0)
@@ -257,12 +254,12 @@ class Table(Publisher):
     def _count_miss(self, number: int) -> None:
         if event := self.history.steps[number].event:
             missed = number in self.recording.timed_out
-            self._misses[event.seat] = self._misses[event.seat] + 1 if missed else 0
+            self.misses[event.seat] = self.misses[event.seat] + 1 if missed else 0
 
     def _tell_miss(self, number: int) -> None:
         self._count_miss(number)
         event = self.history.steps[number].event
-        if event and 0 < (misses := self._misses[event.seat]) <= MISSES:
+        if event and 0 < (misses := self.misses[event.seat]) <= MISSES:
             name = self.history.setup.names[event.seat]
             text = f"Time ran out, so a bot answered for {name}."
             if misses == MISSES:
@@ -300,7 +297,7 @@ class Table(Publisher):
         is_short = clock.limit is not None and clock.limit < LONG_CLOCK
         held_up = self.log.elsewhere.holding_up or (is_short and not attended)
         clock.run(bool(question and waits and not held_up))
-        if not question or not self.log.writes_next:
+        if not question or self.log.elsewhere.writes_next:
             return None
         if waits:
             is_timed = clock.running and clock.allowed is not None
@@ -316,9 +313,7 @@ class Table(Publisher):
             await self._run_down(question.seat)
         else:
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(
-                    max(pause, _IDLE_PAUSE) if plan.why == "idle" else pause
-                ):
+                async with asyncio.timeout(max(pause, _IDLE_PAUSE if plan.why == "idle" else 0)):
                     await self._hurried.wait()
         option = None
         if question.options:  # in a thread, because the first decision may solve the board
@@ -332,10 +327,8 @@ class Table(Publisher):
 
     async def _run_down(self, seat: int) -> None:
         clock = self.clock
-        if (
-            clock.allowed == clock.limit
-            and (until_warning := (clock.left or 0) - clock.warning) > 0
-        ):
+        until_warning = (clock.left or 0) - clock.warning
+        if clock.allowed == clock.limit and until_warning > 0:
             await asyncio.sleep(until_warning)
             name = self.history.setup.names[seat]
             self.publish(Notice(f"{name} has {in_words(clock.warning)} left to answer.", seat))

@@ -305,6 +305,6 @@ class HostPlace(GamePlace):
 
     def _hand_over(self, seat: int) -> None:
         if seat in self.table.absent:
-            self.table.log.hand_over(seat)
+            self.table.log.change_seat(seat, "stand_in")
         else:
             super()._hand_over(seat)

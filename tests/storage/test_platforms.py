@@ -28,9 +28,19 @@ def path(tmp_path):
     return saved(tmp_path / "game.fool", RECORDS[:3])
 
 
+@contextlib.contextmanager
+def side_file(name, *_, **__):
+    """filelock's lock on Windows, whose file goes when it is released."""
+    if os.path.exists(name):
+        raise filelock.Timeout(name)
+    Path(name).touch()
+    yield
+    os.remove(name)
+
+
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(filelock, "FileLock", filelock.SoftFileLock)  # it too removes its file
+    monkeypatch.setattr(filelock, "FileLock", side_file)
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(disk, "_WINDOWS_PAUSE", 0)
 
@@ -56,7 +66,7 @@ def test_on_windows_only_a_disk_with_no_locks_is_played_on_without_one(
     def refuse(*_, **__):
         raise cause
 
-    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
+    monkeypatch.setattr(filelock, "FileLock", refuse)
     assert held_elsewhere(path) == held
 
 

@@ -15,11 +15,11 @@ from engine.setup import MAX_NAME
 from engine.text import clean_text, fold_name
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.errors import LanError
-from fool_tui.lan.log.keys import Identity, digest
+from fool_tui.lan.log.keys import HASH_BYTES, Identity, digest
 from fool_tui.lan.log.terms import Terms, read_terms
 from fool_tui.lan.net.codes import clean_code, password
 from fool_tui.storage.disk import name_taken, read_bytes, write_whole
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.errors import FileError, show_path, trying_to
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile, new_game_path, write_game
 from fool_tui.storage.home import data_folder, games_folder
@@ -154,7 +154,7 @@ class Credentials:
 
 def find_credentials(recording: Recording, terms: Terms) -> Credentials:
     """Load the secret that the file names or, for a friend's copy, the game's only one here."""
-    keeper = next((each["keeper"] for each in recording.records if _names_keeper(each)), b"")
+    keeper = keeper_of(recording).get("keeper", b"")
     held = [terms.stakes[seat].key for seat in seats_held(terms)]
     keys = [keeper] if _path(keeper).exists() else held
     # A secret serves one game, since its shares are known in that one.
@@ -189,17 +189,17 @@ def check_saving(path: Path | None) -> None:
     if path and os.path.lexists(path):
         raise name_taken(path)
     for folder in (path.parent if path else games_folder(), _folder()):
-        try:
+        with trying_to("save in", folder):
             with contextlib.suppress(FileExistsError):
                 folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
-        except OSError as error:
-            raise SaveError(f"can't save in {show_path(folder)}: {os_reason(error)}") from error
 
 
-def _names_keeper(record: Record) -> bool:
-    keeper = record.get("keeper")
-    return record["type"] == "proof" and isinstance(keeper, bytes) and len(keeper) <= 32
+def keeper_of(recording: Recording) -> Record:
+    """The record that says whose file this is, or an empty one."""
+    proofs = (each for each in recording.records if each["type"] == "proof")
+    named = (each for each in proofs if isinstance(each.get("keeper"), bytes))
+    return next((each for each in named if len(each["keeper"]) <= HASH_BYTES), {})
 
 
 def _folder() -> Path:

@@ -1,4 +1,4 @@
-"""A listening port, for a LAN peer, the SSH server or its owner.
+"""A listening port, for a LAN peer, the SSH server or browsers.
 
 asyncio's own server is not used, because on Windows it stops listening for good after one error
 in `accept`. A caller who hangs up at the wrong moment is enough to cause one.
@@ -27,7 +27,7 @@ logging.getLogger("asyncio").addFilter(lambda record: "accept_coro" not in recor
 
 class Port:
     def __init__(self, sockets: list[socket.socket], handler: Handler) -> None:
-        self._name = sockets[0].getsockname()
+        self.address = Address(*sockets[0].getsockname()[:2])
         self.closed = False
         self._handler = handler
         self._handling: set[asyncio.Task[None]] = set()
@@ -58,10 +58,6 @@ class Port:
         host, number = port.address
         return port, Address("" if is_everywhere(host) else host, number)
 
-    @property
-    def address(self) -> Address:
-        return Address(*self._name[:2])
-
     def close(self) -> None:
         """Stop listening. Connections that were accepted stay open."""
         if self.closed:
@@ -90,8 +86,7 @@ class Port:
     async def _handle(self, caller: socket.socket) -> None:
         with contextlib.suppress(OSError):  # the caller has gone already
             # asyncio would skip this, since `create_server` leaves a socket's protocol unnamed.
-            if caller.family in (socket.AF_INET, socket.AF_INET6):
-                caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             await self._handler(caller)
 
 

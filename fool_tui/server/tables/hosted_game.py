@@ -190,7 +190,7 @@ class HostedGame:
         if count != self._asked[0]:  # the table's notice of a timeout comes ahead of its event
             self.last_played, self._asked_at = time.time(), time.monotonic()
             event = table.history.steps[-1].event
-            if event and count in table.recording.timed_out and table.misses(event.seat) <= MISSES:
+            if event and count in table.recording.timed_out and table.misses[event.seat] <= MISSES:
                 text = f"Time ran out in {self.title(event.seat)}, so a bot answered for you."
                 self.tell_elsewhere(event.seat, text)
         elif isinstance(update, Notice) and update.seat is not None:
