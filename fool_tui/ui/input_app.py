@@ -41,7 +41,7 @@ class _Click(NamedTuple):
     time: float
     place: Offset
     widget: weakref.ref[Widget]
-    action: str  # of the hot spot that was clicked, if it was one
+    action: str  # that the click runs, if any
 
 
 class _Taken(NamedTuple):

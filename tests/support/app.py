@@ -2,6 +2,7 @@
 
 from rich.cells import cell_len
 from textual._context import visible_screen_stack
+from textual.geometry import Offset
 
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.app import FoolApp
@@ -36,6 +37,11 @@ def screen_rows(app):
 
 def screen_text(app):
     return "\n".join("".join(part.text for part in row) for row in screen_rows(app))
+
+
+def tile_offset(board, tile):
+    """Where the tile's face begins on the screen; it may be out of view."""
+    return board.region.offset + Offset(board.grid.x(tile), board.grid.middle(tile)[1] - board._top)
 
 
 async def until(pilot, wanted):

@@ -4,7 +4,7 @@ import pytest
 
 from engine import Choice, Player, Setup
 from engine.house_rules import HouseRules
-from tests.support.app import TINY, TMUX, app_with, game_app, screen_text, until
+from tests.support.app import TINY, TMUX, app_with, game_app, screen_text, tile_offset, until
 from tests.support.games import setup_of
 
 FREE_WILL = setup_of(rules={"move": "either"}, Ann=7, Bob=9)
@@ -25,9 +25,9 @@ async def test_the_tiles_on_offer_show_their_digits_and_a_click_moves(size):
         await pilot.pause()
         board, lines = app.screen.view.board, screen_text(app).splitlines()
         for digit, tile in lit_tiles(app).items():
-            x, y = board.region.offset + board.offset_of(tile)
+            x, y = tile_offset(board, tile)
             assert str(digit) in lines[y][x : x + 4]
-        await pilot.click(offset=board.region.offset + board.offset_of(15))
+        await pilot.click(offset=tile_offset(board, 15))
         await until(pilot, "Bob, roll")
         assert place.view().history.events[-1] == Choice(0, "both")
         assert lit_tiles(app) == {}
@@ -78,7 +78,7 @@ async def test_a_click_on_a_tile_with_two_rivals_picks_neither():
         await pilot.press("3", "4")
         await until(pilot, "swap tiles with whom?")
         board = app.screen.view.board
-        await pilot.click(offset=board.offset_of(30))
+        await pilot.click(offset=tile_offset(board, 30))
         await until(pilot, "press 1 or 2")
-        await pilot.click(offset=board.offset_of(60))
+        await pilot.click(offset=tile_offset(board, 60))
         await until(pilot, lambda: place.view().history.events[1:] == [Choice(0, "Di")])

@@ -11,7 +11,7 @@ from fool_tui.ui.editor import screen as editor
 from fool_tui.ui.editor.screen import EditorScreen
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.menu.screen import MenuScreen
-from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, until
+from tests.support.app import LARGE, SMALL, app_with, click_on, screen_text, tile_offset, until
 from tests.support.random_setups import ENDLESS
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE
@@ -69,7 +69,7 @@ async def test_the_mouse_alone_edits_saves_and_plays(home):
         for mark, tiles in (("+11", [55]), ("arrow back", [57, 58, 58])):
             await click_on(pilot, mark)
             for tile in tiles:
-                await pilot.click(offset=board.region.offset + board.offset_of(tile))
+                await pilot.click(offset=tile_offset(board, tile))
         await click_on(pilot, "s Save")
         await until(pilot, "The board's name")
         await click_on(pilot, "Save   ")

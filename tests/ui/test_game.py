@@ -9,15 +9,10 @@ from fool_tui.storage.recording import read_game
 from fool_tui.table.updates import Notice
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.ui.menu.screen import MenuScreen
-from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, until
+from tests.support.app import SMALL, app_with, click_on, game_app, screen_text, tile_offset, until
 from tests.support.files import room_for
 from tests.support.games import setup_of
 from tests.support.places import give
-
-
-def tile_offset(app, tile):
-    board = app.screen.view.board
-    return board.region.offset + board.offset_of(tile)
 
 
 async def asked_or_over(pilot):
@@ -141,9 +136,9 @@ async def test_any_tile_is_explained_by_keys_or_by_mouse():
         await until(pilot, "tile 4 · 6% now")
         await pilot.press("up")
         await until(pilot, "Footstep 2")
-        await pilot.hover(offset=tile_offset(app, 64))
+        await pilot.hover(offset=tile_offset(app.screen.view.board, 64))
         await until(pilot, "Fall 5 tiles back.")
-        await pilot.click(offset=tile_offset(app, 54))
+        await pilot.click(offset=tile_offset(app.screen.view.board, 54))
         await until(pilot, "Backward arrow")
         await pilot.press("escape")
         await until(pilot, "The journey")

@@ -11,7 +11,16 @@ from fool_tui.ui.replay import screen
 from fool_tui.ui.replay.practice import PracticeScreen
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.words.luck import throw_luck
-from tests.support.app import LARGE, SMALL, TINY, app_with, click_on, screen_text, until
+from tests.support.app import (
+    LARGE,
+    SMALL,
+    TINY,
+    app_with,
+    click_on,
+    screen_text,
+    tile_offset,
+    until,
+)
 from tests.support.files import BUNDLED, framed
 from tests.support.games import played, random_game, setup_of
 
@@ -194,7 +203,7 @@ async def test_a_small_board_follows_the_pawn_that_has_just_moved():
     async with app.run_test(size=TINY) as pilot:
         await until(pilot, "back from 70 to")
         board = app.screen.view.board
-        assert 0 <= board.offset_of(68)[1] < board.size.height
+        assert board.region.contains_point(tile_offset(board, 68))
 
 
 async def test_menu_after_playing_on_to_a_win_is_the_menu():

@@ -40,9 +40,7 @@ class CardView(Painted):
         room = width - _ICON_COLUMNS - 2
         words = [fit(heading, room), *wrap([Segment(text)], room)]
         if card is None or not len(words) <= _ICON_LINES <= height:
-            rows = wrap([*heading, Segment(f"· {text}")], width - 3)
-            if len(rows) > height > 0:
-                rows[height - 1 :] = [[*rows[height - 1], Segment("…")]]
+            rows = wrap([*heading, Segment(f"· {text}")], width - 3, most=height)
             return [[bar, Segment(" "), *row] for row in rows]
         art = miniature(card, look, _ICON_COLUMNS, _ICON_LINES)
         pairs = zip_longest(art, words, fillvalue=Row())

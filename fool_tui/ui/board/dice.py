@@ -6,7 +6,7 @@ from textual.geometry import Size
 from engine import HouseRules
 from fool_tui.ui.board.scene import Die, Scene
 from fool_tui.ui.theme.look import Look, pawn_role
-from fool_tui.ui.theme.rows import Row, centre
+from fool_tui.ui.theme.rows import Row, centre, joined
 from fool_tui.ui.widgets.painted import Painted
 
 _LARGE_WIDTH = 26  # for two large dice and their total
@@ -28,12 +28,8 @@ def desk_height(viewport: Size, rules: HouseRules | None = None) -> int:
     return 4 if rules and rules.move == "either" else 3  # a question and its three options
 
 
-def _is_duel(dice: tuple[Die, ...]) -> bool:
-    return bool(dice) and dice[0].seat != dice[-1].seat
-
-
-def _role_of(die: Die, scene: Scene | None) -> str:
-    return pawn_role(scene.state.setup, die.seat) if scene and _is_duel(scene.dice) else "die"
+def _role_of(die: Die, scene: Scene) -> str:
+    return pawn_role(scene.state.setup, die.seat) if scene.is_duel else "die"
 
 
 def small_dice(look: Look, scene: Scene) -> Row:
@@ -43,45 +39,30 @@ def small_dice(look: Look, scene: Scene) -> Row:
 
 
 class DiceView(Painted):
-    DEFAULT_CSS = "DiceView { height: auto; }"
     GROUND = "panel"
 
-    def __init__(self, rules: HouseRules | None = None) -> None:
+    def __init__(self, scene: Scene) -> None:
         super().__init__()
-        self._rules = rules
-        self._scene: Scene | None = None
-
-    def show(self, scene: Scene) -> None:
-        self._scene = scene
-        self.redraw()
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return desk_height(viewport, self._rules)
+        self.scene = scene
 
     def paint(self, width: int, height: int) -> list[Row]:
-        size = 5 if height >= 5 and width >= _LARGE_WIDTH else 3
-        return [[]] * ((height - size + 1) // 2) + self._rows_at(width, size)
-
-    def _rows_at(self, width: int, height: int) -> list[Row]:
-        scene = self._scene
-        dice = (scene and scene.dice) or (Die(0, 0), Die(0, 0))
-        duel = _is_duel(dice)
-        faces = [self._face(die, _role_of(die, scene), height) for die in dice]
-        known = all(die.face for die in dice) and not (scene and scene.rolling)
+        scene, size = self.scene, 5 if height >= 5 and width >= _LARGE_WIDTH else 3
+        dice = scene.dice or (Die(0, 0), Die(0, 0))
+        known = all(die.face for die in dice) and not scene.rolling
         total = f" = {sum(die.face for die in dice)}" if known and len(dice) > 1 else ""
-        rows = []
-        for y, parts in enumerate(zip(*faces, strict=True)):
-            middle = y == height // 2
-            row = [parts[0]]
-            if len(parts) > 1:
-                row += [Segment((" vs " if middle else "    ") if duel else "  "), parts[1]]
-            if not duel:
-                row.append(self.look.span((total if middle else "").ljust(5), "accent"))
+        rows: list[Row] = [[]] * ((height - size + 1) // 2)
+        for y, parts in enumerate(zip(*(self._face(die, size) for die in dice), strict=True)):
+            faces, middle = [[part] for part in parts], y == size // 2
+            if scene.is_duel:
+                row = joined(faces, " vs " if middle else "    ")
+            else:
+                after = self.look.span((total if middle else "").ljust(5), "accent")
+                row = [*joined(faces, "  "), after]
             rows.append(centre(row, width))
         return rows
 
-    def _face(self, die: Die, role: str, height: int) -> list[Segment]:
-        style = self.look[role]
+    def _face(self, die: Die, height: int) -> list[Segment]:
+        style = self.look[_role_of(die, self.scene)]
         margin = " " * (2 if height > 3 else 1)
         lines = [Segment(f"{margin}{' '.join(pips)}{margin}", style) for pips in _PIPS[die.face]]
         if height <= 3:

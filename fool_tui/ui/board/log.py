@@ -1,20 +1,16 @@
 """The story so far. Only the lines in view are ever worded, so length costs nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from rich.segment import Segment
-from textual import events
-from textual.message import Message
+from textual.geometry import Offset
 
-from engine import History
+from engine import History, Setup
 from fool_tui.ui.theme.look import Look
-from fool_tui.ui.theme.rows import Row, fit, wrap
+from fool_tui.ui.theme.rows import Row, fit, hang, wrap
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence, is_retold, log_lines
 from fool_tui.words.omens import OMEN_MARKS, OMEN_WORDS
 
@@ -31,9 +27,7 @@ class Entry(NamedTuple):
 
 
 class LogView(Painted):
-    @dataclass
-    class Picked(Message):
-        number: int
+    """A click on a line runs the screen's `look_back`, with the number of its event."""
 
     def __init__(self, history: History) -> None:
         super().__init__()
@@ -144,10 +138,9 @@ class LogView(Painted):
     def on_mouse_scroll_down(self) -> None:
         self.scroll_lines(1)
 
-    def on_mouse_up(self, event: events.MouseUp) -> None:
-        offset = event.get_content_offset(self)
-        if offset is not None and offset.y < len(self.in_view):
-            self.post_message(self.Picked(self.in_view[offset.y].number))
+    def effect_at(self, offset: Offset) -> str:
+        is_line = 0 <= offset.y < len(self.in_view)
+        return f"look_back({self.in_view[offset.y].number})" if is_line else ""
 
     def _entries(self, number: int) -> list[Entry]:
         steps, told = self.history.steps, self.told if number == self.number else None
@@ -163,48 +156,20 @@ class LogView(Painted):
         return entries + [Entry(number, n, row) for n, row in asides if not keep or keep(row)]
 
     def _rows_of(self, entry: Entry, width: int) -> list[Row]:
-        look, line, setup = self.look, entry.line, self.history.setup
+        look, line = self.look, entry.line
         if isinstance(line, Sentence):
-            rows = _told(look, line, entry.turn, setup.names, colours_of(setup.players), width)
+            rows = _told(look, line, entry.turn, self.history.setup, width)
         else:
-            rows = _hanging(look.span("› ".rjust(_MARGIN), "accent"), line, width)
+            rows = hang([look.span("› ".rjust(_MARGIN), "accent")], line, width)
         if self.cursor and entry[:2] == self.cursor[:2]:
             return [[look.span(part.text, "button") for part in fit(row, width)] for row in rows]
         return rows
 
 
-def sentence_row(
-    look: Look,
-    line: Sentence,
-    names: Sequence[str],
-    colours: Sequence[int],
-    role: str | None = None,
-) -> Row:
-    """The sentence with each name in its player's colour."""
-    return [
-        look.span(names[part], f"name{colours[part]}")
-        if isinstance(part, int)
-        else look.span(part, role or _TONES.get(line.tone))
-        for part in line.parts()
-    ]
-
-
 @lru_cache(1024)
-def _told(
-    look: Look,
-    line: Sentence,
-    turn: int | None,
-    names: tuple[str, ...],
-    colours: tuple[int, ...],
-    width: int,
-) -> list[Row]:
+def _told(look: Look, line: Sentence, turn: int | None, setup: Setup, width: int) -> list[Row]:
     margin = look.span(f"{turn or ''} ".rjust(_MARGIN), "dim")
-    return _hanging(margin, sentence_row(look, line, names, colours), width)
-
-
-def _hanging(margin: Segment, row: Row, width: int) -> list[Row]:
-    first, *rest = wrap(row, width - len(margin.text))
-    return [[margin, *first], *([Segment(" " * len(margin.text)), *more] for more in rest)]
+    return hang([margin], look.sentence(line, setup, _TONES.get(line.tone)), width)
 
 
 def _key(look: Look) -> Row:

@@ -32,6 +32,10 @@ class Scene(NamedTuple):
     sparks: Sparks = ()
 
     @property
+    def is_duel(self) -> bool:
+        return len({die.seat for die in self.dice}) > 1
+
+    @property
     def is_half_thrown(self) -> bool:
         """Whether the dice on show are still to be used, or one of them is still to come."""
         question = self.state.question

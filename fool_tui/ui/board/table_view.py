@@ -1,6 +1,7 @@
 """The board, log, players and card together, as the game and the replay both show them."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from textual.app import ComposeResult
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
@@ -9,7 +10,7 @@ from textual.widget import Widget
 
 from engine import History
 from fool_tui.ui.board.card import CardView
-from fool_tui.ui.board.dice import desk_height
+from fool_tui.ui.board.dice import DiceView, desk_height
 from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.players import PlayersView
 from fool_tui.ui.board.scene import OptionTile, Scene, scene_at
@@ -25,36 +26,33 @@ _ROOMY_LOG = 3  # for a card on its side, or for the chat after a game
 
 
 class TableView(Widget):
-    """Widgets under the log or the card are as tall as their `get_content_height` says."""
+    """A `desk` goes under the log, as tall as it asks to be, and brings the dice beside it."""
 
     DEFAULT_CSS = "TableView { height: 1fr; }"
 
     def __init__(
-        self,
-        history: History,
-        number: int,
-        under_log: Sequence[Widget] = (),
-        under_card: Sequence[Widget] = (),
-        card: CardView | None = None,
+        self, history: History, at: int, desk: Widget | None = None, card: CardView | None = None
     ) -> None:
         super().__init__()
-        self.scene = scene_at(history, number)
+        self.scene = scene_at(history, at)
         self.board = BoardView(history.setup.board)
         self.board.followers.append(self._show_card)
         self.story = LogView(history)
+        self.story.caption = self._caption
         self.players = PlayersView(self.scene.state)
         self.card = card or CardView(self.scene)
-        self.story.caption = self._caption
-        self._parts = [self.board, self.story, *under_log, self.players, self.card, *under_card]
-        self._table_layout = TableLayout(self, under_log, under_card)
+        self.desk, self.dice = desk, DiceView(self.scene)
+        self.cover: Widget | None = None  # shown in place of the board
         self._reach: Mapping[int, float] = {}
 
     @property
     def layout(self) -> Layout:
-        return self._table_layout
+        return TableLayout()
 
     def compose(self) -> ComposeResult:
-        yield from self._parts
+        yield from (self.board, self.story, self.players, self.card)
+        if self.desk:
+            yield from (self.desk, self.dice)
 
     def show(
         self,
@@ -62,27 +60,24 @@ class TableView(Widget):
         reach: Mapping[int, float] | None = None,
         offers: Sequence[OptionTile] = (),
     ) -> None:
-        self.scene = self.card.scene = scene
+        self.scene = self.card.scene = self.dice.scene = scene
         self._reach = reach or {}
         self.board.show(scene, self._reach if self.card.app.settings.reach else {}, offers)
         self.story.show(scene.number, scene.told)
         self.players.state = scene.state
         self.players.redraw()
+        self.dice.redraw()
         self._show_card()
 
     def cover_board(self, cover: Widget | None) -> None:
         """Show this in the board's place, or with None the board again."""
-        if old := self._table_layout.cover:
-            old.remove()
-        self._table_layout.cover = cover
+        if self.cover:
+            self.cover.remove()
+        self.cover = cover
         if cover:
             self.mount(cover)
         self._show_card()
         self.refresh(layout=True)
-
-    @property
-    def is_covered(self) -> bool:
-        return self._table_layout.cover is not None
 
     def show_chances(self, chances: Sequence[float] | None) -> None:
         if chances != self.players.chances:
@@ -101,7 +96,7 @@ class TableView(Widget):
             self.board.refresh(layout=True)
 
     def _caption(self, width: int, height: int) -> list[Row]:
-        return [] if self.is_covered else self.card.caption(width, height)
+        return [] if self.cover else self.card.caption(width, height)
 
 
 class TableLayout(Layout):
@@ -109,63 +104,47 @@ class TableLayout(Layout):
 
     name = "table"
 
-    def __init__(
-        self, view: TableView, under_log: Sequence[Widget], under_card: Sequence[Widget]
-    ) -> None:
-        self._view, self._under_log, self._under_card = view, under_log, under_card
-        self.cover: Widget | None = None  # shown in place of the board
-
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> list[WidgetPlacement]:
-        view, terminal = self._view, parent.app.size
+        view = cast(TableView, parent)
         regions: dict[Widget, Region] = {}
+        terminal, main, side = view.app.size, size.region, None
         gap = int(terminal.height >= TALL)
 
         def wanted(widget: Widget, room: Region) -> int:
-            if widget not in children:
-                return 0
             return min(widget.get_content_height(size, terminal, room.width), room.height)
 
-        def from_top(widget: Widget, room: Region, height: int) -> Region:
-            regions[widget], rest = room.split_horizontal(height)
-            return rest
-
-        def from_bottom(widgets: Sequence[Widget], room: Region) -> Region:
-            for widget in reversed(widgets):
-                room, regions[widget] = room.split_horizontal(room.height - wanted(widget, room))
-            return room
-
-        main, side = size.region, None
         if is_narrow(terminal):
-            main = from_top(view.players, main, wanted(view.players, main))
+            regions[view.players], main = main.split_horizontal(wanted(view.players, main))
         else:
             width = min(max(int(size.width * _SIDE_SHARE), _NARROWEST_SIDE), _WIDEST_SIDE)
             main, side = main.split_vertical(-width)
-        room = from_bottom(self._under_log, main)
-        prompt = main.height - room.height
+        room, prompt = main, 0
+        if view.desk:
+            prompt = wanted(view.desk, main)
+            room, regions[view.desk] = main.split_horizontal(main.height - prompt)
         if side:
-            rest = from_top(view.players, side, wanted(view.players, side))
-            regions[view.players] = regions[view.players].shrink((0, gap, 0, gap))
-            card = from_bottom(self._under_card, rest)
-            # The dice's panel keeps level with the prompt, as long as the card keeps its picture.
-            rise = min(card.bottom - room.bottom, card.height - _WHOLE_CARD)
-            if self._under_card and rise > 0:
-                regions[self._under_card[0]] = regions[self._under_card[0]].grow((rise, 0, 0, 0))
-                card = card.shrink((0, 0, rise, 0))
+            players, card = side.split_horizontal(wanted(view.players, side))
+            regions[view.players] = players.shrink((0, gap, 0, gap))
+            if view.dice in children:
+                least = min(desk_height(terminal, view.scene.state.setup.rules), card.height)
+                # The dice keep level with the prompt, as long as the card keeps its picture.
+                dice = max(min(prompt, card.height - _WHOLE_CARD), least)
+                card, regions[view.dice] = card.split_horizontal(card.height - dice)
             regions[view.card] = card.shrink((gap, 0, 0, 0))
         log = max(_LEAST_LOG - max(prompt - _USUAL_PROMPT, 0), bool(view.story.unread))
         # The board's shape is for the usual prompt, so that a longer one doesn't redraw it.
         usual = main.height - min(prompt, desk_height(terminal)) - _LEAST_LOG
         whole = view.board.get_content_height(Size(main.width, usual), terminal, main.width)
         # A card does without its picture, rather than make a board scroll that would fit.
-        if self.cover or (not side and whole > usual):
+        if view.cover or (not side and whole > usual):
             log = _ROOMY_LOG
         elif view.story.caption(size.width, _LEAST_LOG):
             log = _LEAST_LOG
         board = max(min(whole, room.height - log), 0)
         view.board.squeezed = whole - board
-        below = from_top(self.cover or view.board, room, board)
+        regions[view.cover or view.board], below = room.split_horizontal(board)
         regions[view.story] = below.shrink((gap if below.height > _ROOMY_LOG else 0, 0, 0, 0))
         return [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, widget)

@@ -32,12 +32,6 @@ class BoardView(Painted):
     class Clicked(Message):
         tile: int
 
-    @dataclass
-    class Chosen(Message):
-        """A tile on offer was clicked."""
-
-        digit: int
-
     def __init__(self, board: Board = CLASSIC) -> None:
         super().__init__()
         self.board = board
@@ -84,10 +78,6 @@ class BoardView(Painted):
         column, row = grid.place(self.pointed)
         self.point(grid.tile_in(column + right, row + down) or self.pointed)
 
-    def offset_of(self, tile: int) -> tuple[int, int]:
-        """Where the tile's face begins within this widget; it may be out of view."""
-        return self.grid.x(tile), self.grid.middle(tile)[1] - self._top
-
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         grid = Grid.within(width, min(viewport.height - _LEAST_BELOW, container.height))
         if not grid.pictured:
@@ -112,12 +102,12 @@ class BoardView(Painted):
         return rows
 
     def effect_at(self, offset: Offset) -> str:
-        tile = self.grid.tile_at(offset.x, offset.y + self._top)
-        return next((f"digit({offer.digit})" for offer in self.offers if offer.tile == tile), "")
+        digits = self._digits_on(self._tile_at(offset))
+        return f"digit({digits[0]})" if len(digits) == 1 else ""
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         # Only a move to another tile counts, so that a resting mouse doesn't fight the keys.
-        if (tile := self._tile_under(event)) != self._hovered:
+        if (tile := self._tile_at(event.get_content_offset_capture(self))) != self._hovered:
             self._hovered = tile
             self.point(tile)
 
@@ -127,18 +117,13 @@ class BoardView(Painted):
             self.point(None)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if not (tile := self._tile_under(event)):
+        if not (tile := self._tile_at(event.get_content_offset_capture(self))):
             return
         self._hovered = tile
         self.point(tile)
         self.post_message(self.Clicked(tile))
-        offers = [offer for offer in self.offers if offer.tile == tile]
-        # Two moves to one tile are the same move, but two players on one tile are not.
-        if len(offers) > 1 and offers[0].seat is not None:
-            digits = " or ".join(str(offer.digit) for offer in offers)
-            self.notify(f"Several pawns stand there: press {digits}.")
-        elif offers:
-            self.post_message(self.Chosen(offers[0].digit))
+        if len(digits := self._digits_on(tile)) > 1:
+            self.notify(f"Several pawns stand there: press {' or '.join(digits)}.")
 
     def on_mouse_scroll_up(self) -> None:
         self._top -= self.grid.height
@@ -148,9 +133,13 @@ class BoardView(Painted):
         self._top += self.grid.height
         self.redraw()
 
-    def _tile_under(self, event: events.MouseEvent) -> int | None:
-        x, y = event.get_content_offset_capture(self)
-        return self.grid.tile_at(x, y + self._top)
+    def _tile_at(self, offset: Offset) -> int | None:
+        return self.grid.tile_at(offset.x, offset.y + self._top)
+
+    def _digits_on(self, tile: int | None) -> list[str]:
+        """Two moves to one tile are the same move, but two players on one tile are not."""
+        offers = [offer for offer in self.offers if offer.tile == tile]
+        return [str(one.digit) for one in offers if one is offers[0] or one.seat is not None]
 
     def _follow(self, grid: Grid, height: int) -> None:
         """Scroll just enough to show what matters. Later `tiles` outrank earlier ones."""

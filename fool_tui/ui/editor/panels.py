@@ -5,7 +5,6 @@ from itertools import zip_longest
 from math import ceil
 
 from rich.segment import Segment
-from textual.geometry import Region
 
 from engine import CLASSIC, HouseRules
 from engine.board import FIRST_TILE, LAST_TILE, MAX_FOOTSTEP
@@ -14,7 +13,7 @@ from fool_tui.analysis.editing import Design, Mark
 from fool_tui.analysis.printing import UNICODE
 from fool_tui.analysis.tally import Tally
 from fool_tui.ui.board.card import draw_card
-from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, width_of, wrap
+from fool_tui.ui.theme.rows import Row, centre, clickable, fit, shorten, spread, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.rules import MOVE_NAMES
@@ -69,10 +68,9 @@ class MarksView(Painted):
 
     def _add(self, rows: list[Row], mark: Mark, label: str, role: str) -> None:
         chosen = mark == self.chosen
-        region = Region(width_of(rows[-1]), len(rows) - 1, len(label) + 2, 1)
-        self.hot_spots.append((region, f"choose({mark!r})"))
-        rows[-1].append(self.look.span("►" if chosen else " ", "accent"))
-        rows[-1].append(self.look.span(f"{label} ", "button" if chosen else role))
+        pointer = self.look.span("►" if chosen else " ", "accent")
+        name = self.look.span(f"{label} ", "button" if chosen else role)
+        rows[-1] += clickable([pointer, name], f"choose({mark!r})")
 
 
 class TileView(Painted):

@@ -2,18 +2,14 @@
 
 from random import Random
 
-from textual.geometry import Region
-
 from fool_tui.analysis.ending import Ending, ending_of
 from fool_tui.table.tasks import in_thread
 from fool_tui.table.views import GameView
 from fool_tui.ui.board.card import framed
-from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.theme.look import NAME_ROLES, card_role, name_role
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, miniature, picture
-from fool_tui.ui.theme.rows import Row, centre, fit, shorten, width_of, wrap
+from fool_tui.ui.theme.rows import Row, centre, clickable, fit, joined, shorten, width_of, wrap
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.colours import colours_of
 from fool_tui.words.spread import Drawn
 from fool_tui.words.tiles import card_meaning, numeral, short_name
 
@@ -53,22 +49,12 @@ class EndingView(Painted):
         told = [self._told(drawn, inner) for drawn in cards]
         room = height - 1 - len(share) - sum(map(len, told))
         column = min(width // 3, 2 * PICTURE_WIDTH + 6)
-        drawn_cards = [self._card(drawn, column, room) for drawn in cards]
-        pictures = [
-            [part for row in line for part in row] for line in zip(*drawn_cards, strict=True)
-        ]
+        faces = [_leading_to(drawn, self._card(drawn, column, room)) for drawn in cards]
+        pictures = [joined(line, "") for line in zip(*faces, strict=True)]
         gap: list[Row] = [[]] if room - len(pictures) > len(cards) + 2 else []
-        rows = [*gap, self._title(width), *share, *gap]
-        left = (width - column * len(cards)) // 2
-        for place, drawn in enumerate(cards):
-            spot = Region(left + place * column, len(rows), column, len(pictures))
-            self.hot_spots.append((spot, f"look_back({drawn.number})"))
-        rows += pictures
+        rows = [*gap, self._title(width), *share, *gap, *pictures]
         for drawn, lines in zip(cards, told, strict=True):
-            rows += gap
-            spot = Region(0, len(rows), width, len(lines))
-            self.hot_spots.append((spot, f"look_back({drawn.number})"))
-            rows += lines
+            rows += gap + _leading_to(drawn, lines)
         return [centre(row, width) for row in rows]
 
     def _title(self, width: int) -> Row:
@@ -104,10 +90,13 @@ class EndingView(Painted):
 
     def _told(self, drawn: Drawn, width: int) -> list[Row]:
         """What the card did and, on a wide screen, what it means."""
-        look, names = self.look, [shorten(name, _NAME) for name in self._setup.names]
-        row = sentence_row(look, drawn.sentence, names, colours_of(self._setup.players), "page")
-        rows = wrap(row, width - 1)
+        look = self.look
+        rows = wrap(look.sentence(drawn.sentence, self._setup, "page", _NAME), width - 1)
         if width == _WIDEST_TEXT:
             rows.insert(0, [look.span(f"{drawn.card.name}. {card_meaning(drawn.card)}", "mystic")])
         bar = look.span("▌", NAME_ROLES[card_role(drawn.card)])
         return [fit([bar, *each], width) for each in rows]
+
+
+def _leading_to(drawn: Drawn, rows: list[Row]) -> list[Row]:
+    return [clickable(row, f"look_back({drawn.number})") for row in rows]

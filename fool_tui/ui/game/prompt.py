@@ -4,10 +4,10 @@ from math import ceil
 from typing import NamedTuple
 
 from rich.segment import Segment
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 from textual.timer import Timer
 
-from engine import Question, State
+from engine import Question
 from engine.cards import CARD_AT
 from engine.refusals import SIDES
 from engine.rules import steps_of
@@ -15,21 +15,29 @@ from fool_tui.table.clock import GRACE
 from fool_tui.table.views import GameView
 from fool_tui.ui.board.card import GOAL
 from fool_tui.ui.board.dice import desk_height, small_dice
-from fool_tui.ui.board.log import sentence_row
 from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.game.briefing import Briefing
-from fool_tui.ui.game.standing import audience, standing_lines, way_back
+from fool_tui.ui.game.standing import audience, key, standing_lines, way_back
 from fool_tui.ui.theme.look import name_role
-from fool_tui.ui.theme.rows import Row, fit, shorten, spread, width_of, wrap
+from fool_tui.ui.theme.rows import (
+    Row,
+    clickable,
+    fit,
+    flow,
+    hang,
+    joined,
+    spread,
+    width_of,
+    wrap,
+)
 from fool_tui.ui.theme.sizes import is_narrow
-from fool_tui.ui.widgets.flow import Line, Phrase, flow, key, lay
 from fool_tui.ui.widgets.painted import Painted
-from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.tiles import short_name
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 _CLOCK_WIDTH = 6
+_FACES = range(1, SIDES + 1)
 _MARGIN = 2
 _NAME = 12  # cells, at the least
 _LONGEST_ASK = 38
@@ -52,7 +60,7 @@ class PromptView(Painted):
     def __init__(self, situation: Situation) -> None:
         super().__init__()
         self._now = situation
-        self._lines: list[Line] = []
+        self._lines: list[Row] = []
         self._lines_for: object = None
         self._laid_out = (0, 0)  # the width that the layout gave, and the height that it got
         self._ticker: Timer | None = None
@@ -92,19 +100,20 @@ class PromptView(Painted):
         if self._usual_height > max(len(lines), 4):
             lines = [[], *lines]
         bar = self.look.span("▌ ", name_role(state.setup, question.seat) if question else "road")
-        rows = [
-            [bar, *lay(line, _MARGIN, y, self.hot_spots)]
-            for y, line in enumerate([*lines, *[[]] * (height - len(lines))])
-        ]
+        rows = [[bar, *line] for line in lines + [[]] * (height - len(lines))]
         first, dice = int(not lines[0]), self._dice()
         clock = self._clock()
         if dice and width_of(rows[first]) + width_of([*dice, *clock]) + 1 < width:
             clock = [*dice, Segment(" "), *clock] if clock else dice
         if clock:
             rows[first] = spread(rows[first], clock, width)
-        if state.question and not (question and (question.options or self._now.game.manual_dice)):
-            self.hot_spots.append((self.size.region, "roll"))
         return rows
+
+    def effect_at(self, offset: Offset) -> str:
+        """Unless there is something to pick, a click anywhere throws or hurries."""
+        game, scene, question, *_ = self._now
+        picks = question and (question.options or game.manual_dice)
+        return super().effect_at(offset) or ("roll" if scene.state.question and not picks else "")
 
     @property
     def _usual_height(self) -> int:
@@ -116,7 +125,7 @@ class PromptView(Painted):
         is_kept = self._laid_out[1] > usual and self.app.congested()
         return max(len(self._lines_at(width)), usual + is_kept)
 
-    def _lines_at(self, width: int) -> list[Line]:
+    def _lines_at(self, width: int) -> list[Row]:
         if self._lines_for != (wanted := (width, self.look, self.app.size)):
             self._lines, self._lines_for = self._all_lines(max(width - _MARGIN, 1)), wanted
         return self._lines
@@ -137,35 +146,36 @@ class PromptView(Painted):
             return small_dice(self.look, scene)
         return []
 
-    def _all_lines(self, width: int) -> list[Line]:
+    def _all_lines(self, width: int) -> list[Row]:
         look, (game, scene, question, briefing, *_) = self.look, self._now
         state = scene.state
         if scene.told is not None:
             moving = [self._who(state.turn, width), look.span(" is on the move…", "dim")]
-            return [[Phrase(moving)], *way_back(look, game, width)]
+            return [moving, *way_back(look, game, width)]
         if not question:
             home = "Lobby" if self.app.guest else "Menu"
             lines = standing_lines(look, game, state, self._beside_clock(width), home)
             return lines + self._alerts(width)
-        ask = Phrase([self._who(question.seat, width), Segment(f", {briefing.ask}")])
+        ask = [self._who(question.seat, width), Segment(f", {briefing.ask}")]
         if question.options:
-            return self._choice(state, question, ask, width)
+            return self._choice(question, ask, width)
         lines = self._throw(question, ask, self._beside_clock(width)) + self._alerts(width)
         lines += way_back(look, game, width) + self._opening(width)
         # Chat shows in the log, so the recap leaves that a line.
-        lines += self._recap(width, max(self._most_lines - 1 - len(lines), 2))
+        if recap := joined(self._told(line, "dim") for line in briefing.recap):
+            lines += wrap(recap, width, most=max(self._most_lines - 1 - len(lines), 2))
         extras = (briefing.note or audience(game), "dim"), (self._in_reach(width), "mystic")
         for words, role in extras:
             if words and len(lines) < min(self._usual_height, 4):
-                lines.append([Phrase([look.span(words, role)])])
+                lines.append([look.span(words, role)])
         return lines
 
-    def _opening(self, width: int) -> list[Line]:
+    def _opening(self, width: int) -> list[Row]:
         """Before the first throw. A narrow screen has no card to show the goal on."""
         words = [GOAL] if is_narrow(self.app.size) else []
         if daily := self._now.game.recording.header.daily:
             words.append(f"Daily journey {daily.number}: one try, with no hints or undo.")
-        phrases = (Phrase([self.look.span(each, "accent")]) for each in words)
+        phrases = ([self.look.span(each, "accent")] for each in words)
         return [] if self._now.scene.number else flow(phrases, width)
 
     @property
@@ -177,77 +187,64 @@ class PromptView(Painted):
         return max(width - _CLOCK_WIDTH, 1) if self._is_timed else width
 
     def _who(self, seat: int, width: int) -> Segment:
-        setup = self._now.scene.state.setup
-        name = shorten(setup.names[seat], max(_NAME, width - _LONGEST_ASK))
-        return self.look.span(name, name_role(setup, seat))
+        return self.look.player(self._now.scene.state.setup, seat, max(_NAME, width - _LONGEST_ASK))
 
-    def _throw(self, question: Question, ask: Phrase, width: int) -> list[Line]:
+    def _throw(self, question: Question, ask: Row, width: int) -> list[Row]:
         look = self.look
         if not self._now.game.manual_dice:
             verb = "Roll" if question.kind == "roll" else "Throw"
             return flow([ask, key(look, "Space", verb, "roll")], width)
-        faces = [
-            Phrase([look.span(f" {face} ", "button")], f"digit({face})")
-            for face in range(1, SIDES + 1)
-        ]
+        faces = [clickable([look.span(f" {n} ", "button")], f"digit({n})") for n in _FACES]
         how = "type what you threw" if width > _LONGEST_ASK + 4 else "type the dice"
-        return flow([ask], width) + flow([*faces, Phrase([look.span(how, "dim")])], width, gap=1)
+        return wrap(ask, width) + flow([*faces, [look.span(how, "dim")]], width, gap=1)
 
-    def _choice(self, state: State, question: Question, ask: Phrase, width: int) -> list[Line]:
+    def _choice(self, question: Question, ask: Row, width: int) -> list[Row]:
         if self._now.marked == self._now.early != 0:
             again = f"Press {self._now.marked} again, or choose another"
-            ask = Phrase([self.look.span(again, "accent")])
+            ask = [self.look.span(again, "accent")]
         elif reason := self._now.briefing.reason:
-            ask = Phrase([self.look.span(reason, "good")])
-        heading = flow([ask], self._beside_clock(width)) + self._alerts(width)
-        digits = range(1, len(question.options) + 1)
-        options = [self._option(state, question, digit, width) for digit in digits]
+            ask = [self.look.span(reason, "good")]
+        heading = wrap(ask, self._beside_clock(width)) + self._alerts(width)
         # The options come before the warnings, and the warnings before an option's second line.
-        lines = heading[: max(self._most_lines - len(options), 1)]
-        spare = self._most_lines - len(lines) - len(options)
-        for digit, (label, outcome) in zip(digits, options, strict=True):
-            indent = width_of(label) if width_of(label) < width // 3 else 4
-            rows = _hang(label, outcome, indent, width, 1 + spare)
+        lines = heading[: max(self._most_lines - len(question.options), 1)]
+        spare = max(self._most_lines - len(lines) - len(question.options), 0)
+        for digit in range(1, len(question.options) + 1):
+            rows = self._option(question, digit, width, most=1 + spare)
             spare -= len(rows) - 1
-            lines += [[Phrase(fit(row, width), f"digit({digit})")] for row in rows]
+            lines += [clickable(fit(row, width), f"digit({digit})") for row in rows]
         return lines
 
-    def _option(self, state: State, question: Question, digit: int, width: int) -> tuple[Row, Row]:
+    def _option(self, question: Question, digit: int, width: int, most: int) -> list[Row]:
         look, now, option = self.look, self._now, question.options[digit - 1]
-        marked = digit == now.marked
-        label = [look.span(f" {digit} ", "pointed" if marked else "offer")]
-        label.append(look.span("►" if marked else " ", "accent"))
+        marked, setup = digit == now.marked, now.scene.state.setup
+        button = [look.span(f" {digit} ", "pointed" if marked else "offer")]
+        button.append(look.span("►" if marked else " ", "accent"))
         if question.about == "player":
-            seat = state.setup.names.index(option)
-            label.append(look.span(shorten(option, width // 4), name_role(state.setup, seat)))
+            label = [look.player(setup, setup.names.index(option), width // 4)]
         elif question.about == "move":
-            label.append(look.span(f"by {steps_of(question, option)}", "accent"))
+            label = [look.span(f"by {steps_of(question, option)}", "accent")]
         else:
-            label.append(look.span(option, "accent"))
+            label = [look.span(option, "accent")]
         if option in (hints := now.briefing.hints):
             is_best = hints[option] == max(hints.values())
             label.append(look.span(f" ≈{hints[option]:.1%}", "good" if is_best else "dim"))
         label.append(Segment(" " if question.about == "move" else ": "))
-        outcome = now.briefing.outcomes[option]
-        return label, [look.span(outcome, "good" if outcome.endswith("you win") else None)]
+        words = now.briefing.outcomes[option]
+        outcome = [look.span(words, "good" if words.endswith("you win") else None)]
+        if width_of(button + label) < width // 3:
+            return hang(button + label, outcome, width, most)
+        return hang(button, label + outcome, width, most)
 
-    def _alerts(self, width: int) -> list[Line]:
+    def _alerts(self, width: int) -> list[Row]:
         look, briefing = self.look, self._now.briefing
         rows = [[look.span(briefing.caution, "accent")]] if briefing.caution else []
         if briefing.wins:
             rows.append([look.span(briefing.wins, "good" if self._now.question else "accent")])
         rows += [self._told(threat, "bad") for threat in briefing.threats[:2]]
-        return flow(map(Phrase, rows), width)
-
-    def _recap(self, width: int, most: int) -> list[Line]:
-        told = (self._told(line, "dim") for line in self._now.briefing.recap)
-        row = [part for each in told for part in (Segment(" "), *each)][1:]
-        return [[Phrase(each)] for each in _hang([], row, 0, width, most)] if row else []
+        return flow(rows, width)
 
     def _told(self, line: Sentence, role: str) -> Row:
-        setup = self._now.scene.state.setup
-        names = [shorten(name, _NAME) for name in setup.names]
-        return sentence_row(self.look, line, names, colours_of(setup.players), role)
+        return self.look.sentence(line, self._now.scene.state.setup, role, _NAME)
 
     def _in_reach(self, width: int) -> str:
         """The cards that the throw may land on, since the board hasn't room for every chance."""
@@ -276,17 +273,3 @@ def _unit(left: float) -> int:
     if left > 2 * _DAY:
         return _DAY
     return _HOUR if left > _HOUR else _MINUTE if left > 9 * _MINUTE else 1
-
-
-def _hang(label: Row, text: Row, indent: int, width: int, most: int) -> list[Row]:
-    """The label and its text on at most so many lines; an ellipsis shows where more was cut."""
-    first, *rest = wrap([*label, *text], width)
-    rest = wrap(_joined(rest), width - indent) if rest else []
-    rows = [first, *([Segment(" " * indent), *row] for row in rest)]
-    if len(rows) > (most := max(most, 1)):
-        return [*rows[: most - 1], fit(_joined(rows[most - 1 : most] + rest[most - 1 :]), width)]
-    return rows
-
-
-def _joined(rows: list[Row]) -> Row:
-    return [part for row in rows for part in (Segment(" "), *row)][1:]

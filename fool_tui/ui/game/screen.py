@@ -18,11 +18,8 @@ from fool_tui.table.place import Place
 from fool_tui.table.tasks import in_thread
 from fool_tui.table.views import GameView
 from fool_tui.ui.board.animation import Animator
-from fool_tui.ui.board.dice import DiceView
-from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.scene import Die, Scene
 from fool_tui.ui.board.table_view import TableView
-from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.game.answering import Answering
 from fool_tui.ui.game.briefing import Briefing, brief, hint
 from fool_tui.ui.game.commands import KINDS, GameCommands
@@ -49,7 +46,6 @@ class GameScreen(GameCommands):
         super().__init__(place)
         self._animator = Animator(self, self._show)
         self._answering = Answering(place, self._skip, self._answer)
-        self._dice = DiceView(self.game.history.setup.rules)
         self._keys = KeyBar()
         self._say: Input | None = None  # made when it is first wanted
         self._briefing = Briefing()
@@ -62,7 +58,7 @@ class GameScreen(GameCommands):
     def compose(self) -> ComposeResult:
         history = self.game.history
         self._prompt = PromptView(Situation(self.game, Scene(history.state)))
-        self.view = TableView(history, history.count, [self._prompt], [self._dice])
+        self.view = TableView(history, history.count, self._prompt)
         self.view.board.followers.append(self._mark_option)
         yield self.view
         yield self._keys
@@ -161,13 +157,6 @@ class GameScreen(GameCommands):
         choosing = bool(question and question.options)
         return action != "roll" or (self.takes_held_key("space") and not choosing)
 
-    async def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
-        if self.view.board.offers:
-            await self.action_digit(message.digit)
-
-    def on_log_view_picked(self, message: LogView.Picked) -> None:
-        self.action_look_back(message.number)
-
     async def on_input_submitted(self, event: "Input.Submitted") -> None:
         with self.app.reporting():
             if event.value.strip():
@@ -197,11 +186,11 @@ class GameScreen(GameCommands):
             case "report" | "menu":
                 return self.is_over
             case "celebrate":
-                return self.is_over and not self.view.is_covered
+                return self.is_over and not self.view.cover
             case "uncover":
-                return self.view.is_covered and self.focused is None
+                return bool(self.view.cover) and self.focused is None
             case "point":
-                return not self.view.is_covered
+                return not self.view.cover
         return True
 
     async def action_roll(self) -> None:
@@ -273,7 +262,7 @@ class GameScreen(GameCommands):
     def action_celebrate(self) -> None:
         from fool_tui.ui.game.ending import EndingView
 
-        if self.is_over and not self.view.is_covered:
+        if self.is_over and not self.view.cover:
             self.view.board.point(None)
             self.view.cover_board(EndingView(self.game))
             self._keys.redraw()
@@ -363,10 +352,9 @@ class GameScreen(GameCommands):
         if series := game.recording.header.series:  # this game counts once its end is shown
             score = game.recording.score if present else series.score
             self.view.players.series = series.number, score
-        self.view.show(scene, self._briefing.reach, self._briefing.offers)
         if question and (faces := self._answering.faces):
             scene = scene._replace(dice=(Die(question.seat, faces[0]), Die(question.seat, 0)))
-        self._dice.show(scene)
+        self.view.show(scene, self._briefing.reach, self._briefing.offers)
         marks = self._marked, self._answering.early_digit(self.game)
         self._prompt.show(Situation(game, scene, question, self._briefing, *marks))
         if settled:

@@ -9,7 +9,7 @@ from fool_tui.table.updates import Notice, Said
 from fool_tui.ui.lobby.sections import Offer, Sections, title_row
 from fool_tui.ui.theme.glyphs import ARCANA_MARK, PAWN_GLYPHS
 from fool_tui.ui.theme.look import name_role
-from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells, shorten, spread, width_of, wrap
+from fool_tui.ui.theme.rows import Cell, Row, fit, shorten, spread, width_of, wrap
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.painted import Painted
 
@@ -127,7 +127,7 @@ class Tables(Sections[LobbyRow]):
         for seat in sorted(range(len(state.pawns)), key=mine.__contains__):
             at = min(progress(state.pawns[seat]) * width // FULL_JOURNEY, width - 1)
             cells[at] = PAWN_GLYPHS[state.setup.players[seat].pawn], name_role(state.setup, seat)
-        return from_cells(cells, self.look)
+        return self.look.from_cells(cells)
 
 
 def _details(item: LobbyRow) -> str:

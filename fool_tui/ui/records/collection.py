@@ -5,7 +5,6 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
 
 from engine import HouseRules
 from engine.cards import ARCANA, Card
@@ -13,7 +12,7 @@ from fool_tui.analysis.stats import Figures
 from fool_tui.analysis.stats_wording import cards_met
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
-from fool_tui.ui.theme.rows import Row, centre, scrolled, spread, wrap
+from fool_tui.ui.theme.rows import Row, centre, clickable, scrolled, spread, wrap
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import counted
@@ -65,11 +64,9 @@ class Deck(Painted):
         left = (width - across * _WIDTH) // 2
         for cards in lines[self._top : self._top + room]:
             drawn: list[Row] = [[Segment(" " * left)] for _ in range(_HEIGHT)]
-            for place, card in enumerate(cards):
-                spot = Region(left + place * _WIDTH, len(rows), _WIDTH, _HEIGHT)
-                self.hot_spots.append((spot, f"pick({card.number})"))
+            for card in cards:
                 for row, part in zip(drawn, self._card(card), strict=True):
-                    row += [Segment(" "), *part, Segment(" ")]
+                    row += clickable([Segment(" "), *part, Segment(" ")], f"pick({card.number})")
             rows += drawn
         if spare > 0:
             up, down = self._top > 0, self._top + room < len(lines)

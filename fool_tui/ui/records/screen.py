@@ -6,7 +6,6 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
 
 from engine.cards import ARCANA
 from fool_tui.analysis import stats_wording as wording
@@ -17,7 +16,7 @@ from fool_tui.library import OnProgress
 from fool_tui.ui.records.collection import CollectionScreen
 from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
 from fool_tui.ui.theme.look import card_role
-from fool_tui.ui.theme.rows import Row, centre, fit, scrolled, spread, width_of, wrap
+from fool_tui.ui.theme.rows import Row, centre, clickable, fit, scrolled, spread, wrap
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
@@ -72,14 +71,14 @@ class RecordsView(Painted):
         name, tally = self.players[self.cursor]
         overall = self.stats["players"][name]
         if width < _SIDE_BY_SIDE:
-            people = self._people(width, min(len(self.players), max(height - 20, 3)) + 1, top=1)
+            people = self._people(width, min(len(self.players), max(height - 20, 3)) + 1)
             met = fact_row(self.look, "Cards met", [span(wording.cards_met(overall))])
             figures = self._figures(name, tally, width - 1, height - len(people) - 4)
             body = [*people, [], *([Segment(" "), *row] for row in (*figures, met))]
             foot = self.status
         else:
             room = height - 10
-            people = self._people(_LIST, room, top=2)
+            people = self._people(_LIST, room)
             figures = self._figures(name, tally, width - _LIST - 4, room - 1)
             body = [[]] + [
                 [*fit(left or [], _LIST), span(" │ ", "road"), *(right or [])]
@@ -87,7 +86,7 @@ class RecordsView(Painted):
                     people, [[span(name, "accent")], *figures], range(room)
                 )
             ]
-            body += self._cards(overall, width, top=len(body) + 1)
+            body += self._cards(overall, width)
             foot = self.status or wording.LUCK
         body += [[]] * (height - 2 - len(body))
         return [head, *body, centre([span(foot, "dim")], width)]
@@ -95,11 +94,8 @@ class RecordsView(Painted):
     def _head(self, width: int) -> Row:
         row = [self.look.span(" Records   ", "accent")]
         for way, title in wording.WAYS.items():
-            self.hot_spots.append((Region(width_of(row), 0, len(title) + 2, 1), f"switch('{way}')"))
-            row += [
-                self.look.span(f" {title} ", "button" if way == self.way else "dim"),
-                Segment(" "),
-            ]
+            tab = self.look.span(f" {title} ", "button" if way == self.way else "dim")
+            row += [*clickable([tab], f"switch('{way}')"), Segment(" ")]
         if self.stats and self.stats["games"] and width >= _SIDE_BY_SIDE:
             games = self.look.span(f"{wording.left_out(self.stats)} ", "dim")
             return spread(row, [games], width)
@@ -118,7 +114,7 @@ class RecordsView(Painted):
         rows = [row for line in lines for row in wrap([self.look.span(*line)], min(width - 4, 56))]
         return [[]] * ((height - len(rows)) // 2 - 1) + [centre(row, width) for row in rows]
 
-    def _people(self, width: int, height: int, top: int) -> list[Row]:
+    def _people(self, width: int, height: int) -> list[Row]:
         span, players, cursor = self.look.span, self.players, self.cursor
         self._top = scrolled(self._top, cursor, len(players), height - 1)
         place = f" {cursor + 1}/{len(players)}" if len(players) >= height else ""
@@ -126,8 +122,8 @@ class RecordsView(Painted):
         for number, (name, tally) in enumerate(players[self._top :][: height - 1], self._top):
             figures = Segment(f"{tally['wins']:>5}{tally['games']:>6} ")
             text = "".join(part.text for part in spread([Segment(f" {name}")], [figures], width))
-            self.hot_spots.append((Region(0, top + len(rows), width, 1), f"pick({number})"))
-            rows.append([span(text, "button" if number == cursor else None)])
+            row = [span(text, "button" if number == cursor else None)]
+            rows.append(clickable(row, f"pick({number})"))
         return rows
 
     def _figures(self, name: str, tally: Figures, width: int, height: int) -> list[Row]:
@@ -137,19 +133,17 @@ class RecordsView(Painted):
         rows = fact_rows(self.look, page)
         return rows + rival_rows(self.look, page, width, height - len(rows), "press h")
 
-    def _cards(self, tally: Figures, width: int, top: int) -> list[Row]:
+    def _cards(self, tally: Figures, width: int) -> list[Row]:
         span, left = self.look.span, (width - _IN_A_ROW * _CARD_WIDTH) // 2
         rows: list[Row] = [[Segment(" " * left)] for _ in range(6)]
         for card in ARCANA:
-            y, x = divmod(card.number, _IN_A_ROW)
             met = card.name in tally["cards"]
             frame = "accent" if met else "road"
             face = span(f"{numeral(card):^5}", card_role(card)) if met else span("░" * 5, "road")
-            rows[3 * y] += [span("╭─────╮", frame)]
-            rows[3 * y + 1] += [span("│", frame), face, span("│", frame)]
-            rows[3 * y + 2] += [span("╰─────╯", frame)]
-            spot = Region(left + x * _CARD_WIDTH, top + 1 + 3 * y, _CARD_WIDTH, 3)
-            self.hot_spots.append((spot, f"cards({card.number})"))
+            middle = [span("│", frame), face, span("│", frame)]
+            lines = [span("╭─────╮", frame)], middle, [span("╰─────╯", frame)]
+            for y, line in enumerate(lines, card.number // _IN_A_ROW * 3):
+                rows[y] += clickable(line, f"cards({card.number})")
         title = [span(" " * left + "Cards met  ", "mystic"), span(wording.cards_met(tally))]
         return [title, *rows]
 

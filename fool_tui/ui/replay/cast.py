@@ -14,7 +14,6 @@ from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.settings import Settings
 from fool_tui.ui.board.animation import Frame, frames
-from fool_tui.ui.board.dice import DiceView
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.replay.provenance import bot_tags, log_asides
@@ -71,7 +70,7 @@ class Studio(ThemedApp):
     CSS = """
     TableView { height: 1fr; }
     Caption { width: 1fr; height: 3; }
-    DiceView { width: 24; }
+    DiceView { width: 24; height: 3; }
     """
 
     def __init__(self, recording: Recording, speed: str | None, notes: Notes) -> None:
@@ -81,11 +80,10 @@ class Studio(ThemedApp):
         self.notes = notes
         self.table.story.asides = log_asides(self.look, recording, notes)
         self.caption = Caption(recording)
-        self.dice = DiceView()
 
     def compose(self) -> ComposeResult:
         yield self.table
-        yield HorizontalGroup(self.caption, self.dice)
+        yield HorizontalGroup(self.caption, self.table.dice)
 
     def film(self) -> Iterator[tuple[float, str]]:
         """What to send to a terminal, and when, by the recording's own clock."""
@@ -122,7 +120,6 @@ class Studio(ThemedApp):
     def _show(self, scene: Scene) -> None:
         self.table.players.tags = bot_tags(self.recording, scene.number)
         self.table.show(scene)
-        self.dice.show(scene)
         self.caption.scene = scene
         self.caption.redraw()
 

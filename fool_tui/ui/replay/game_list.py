@@ -8,13 +8,12 @@ from typing import Any, ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Region
 
 from fool_tui.library.related import Listed, none_related, parting, relatives
 from fool_tui.library.summary import Summary, summary_of
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import score_line
-from fool_tui.ui.theme.rows import Row, fit
+from fool_tui.ui.theme.rows import Row, clickable, fit, joined
 from fool_tui.ui.theme.sizes import FULL_WIDTH
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import BACK, Dialog, Page, sheet
@@ -96,17 +95,17 @@ class GameList(RowList[Listed]):
         return item.game.path
 
     def heading(self, width: int) -> Row:
-        titles, widths = [column.title for column in COLUMNS], _widths(width)
-        if self.column is not None:
-            titles[self.column] += "↑" if self.reverse else "↓"
-            for index, size in enumerate(widths):
-                self.hot_spots.append((Region(sum(widths[:index]), 0, size, 1), f"sort({index})"))
-        return self._cells(titles, width, "mystic")
+        titles = [column.title for column in COLUMNS]
+        if self.column is None:
+            return joined(self._cells(titles, width, "mystic"), "")
+        titles[self.column] += "↑" if self.reverse else "↓"
+        cells = enumerate(self._cells(titles, width, "mystic"))
+        return joined((clickable(cell, f"sort({index})") for index, cell in cells), "")
 
     def row(self, item: Listed, width: int) -> Row:
         texts = [column.text(item) for column in COLUMNS]
         role = "accent" if item.game.path == self.current else None
-        return self._cells(texts, width, "bad" if item.game.damaged else role)
+        return joined(self._cells(texts, width, "bad" if item.game.damaged else role), "")
 
     def about(self, item: Listed | None) -> Row:
         if item is None:
@@ -121,11 +120,9 @@ class GameList(RowList[Listed]):
         about += ", ".join(facts)
         return [self.look.span(f" {game.problem or about}", "bad" if game.problem else "dim")]
 
-    def _cells(self, texts: list[str], width: int, role: str | None) -> Row:
+    def _cells(self, texts: list[str], width: int, role: str | None) -> list[Row]:
         cells = zip(texts, _widths(width), strict=True)
-        return [
-            part for text, size in cells for part in fit([self.look.span(f" {text}", role)], size)
-        ]
+        return [fit([self.look.span(f" {text}", role)], size) for text, size in cells]
 
 
 def _widths(width: int) -> list[int]:

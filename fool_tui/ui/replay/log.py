@@ -66,8 +66,8 @@ class LogScreen(Page[int | None]):
     def on_mount(self) -> None:
         self.call_after_refresh(self._filter)
 
-    def on_log_view_picked(self, message: LogView.Picked) -> None:
-        self.finish(message.number)
+    def action_look_back(self, number: int) -> None:
+        self.finish(number)
 
     def action_player(self, way: int) -> None:
         self._player.action_turn(way)

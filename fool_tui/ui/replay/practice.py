@@ -7,7 +7,7 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Size
 
 from engine import History
 from engine.setup import MAX_PLAYERS
@@ -17,11 +17,10 @@ from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.page import SCROLL_KEYS, TablePage
 from fool_tui.ui.board.scene import offers_in, scene_at
 from fool_tui.ui.board.table_view import TableView
-from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.replay.coach import weighed_offers
 from fool_tui.ui.replay.keys import POINT_KEYS
 from fool_tui.ui.theme.look import name_role
-from fool_tui.ui.theme.rows import Row, spread, wrap
+from fool_tui.ui.theme.rows import Row, clickable, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES, KeyBar
@@ -61,10 +60,6 @@ class Quiz(Painted):
             heading = self._heading(practice, practice.current, room)
             heading = heading[: height - len(practice.current.options)]
             rows = heading + self._options(practice.current, practice.answered, room)
-            self.hot_spots = [
-                (Region(0, y, width, 1), f"choose({digit})")
-                for digit, y in enumerate(range(len(heading), len(rows)), 1)
-            ]
             rows += self._reason(room)
         edge = look.span(
             "▌ ", name_role(self._history.setup, practice.seat) if practice else "road"
@@ -98,7 +93,7 @@ class Quiz(Painted):
             }
             told = f" {', '.join(filter(tags.get, tags))} {option.chance:.1%}"
             right = [look.span(told, "good" if tags["best"] else None)]
-            rows.append(spread(words, right if tried else [], width))
+            rows.append(clickable(spread(words, right if tried else [], width), f"digit({digit})"))
         return rows
 
 
@@ -109,8 +104,8 @@ class PracticeScreen(TablePage):
     """
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("1", "choose(1)", "Choose", key_display="1 2 3", tooltip="Choose that option"),
-        *(Binding(str(digit), f"choose({digit})", show=False) for digit in range(2, MAX_PLAYERS)),
+        Binding("1", "digit(1)", "Choose", key_display="1 2 3", tooltip="Choose that option"),
+        *(Binding(str(digit), f"digit({digit})", show=False) for digit in range(2, MAX_PLAYERS)),
         Binding("enter,space", "next", "Next", key_display="Enter", tooltip="Go on"),
         Binding("p", "player", "Another player", tooltip="Try another player's mistakes"),
         *POINT_KEYS,
@@ -147,7 +142,7 @@ class PracticeScreen(TablePage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         practice = self._quiz.practice
-        if action == "choose":
+        if action == "digit":
             return bool(practice and practice.current and not practice.answered)
         if action == "next":
             return bool(practice and (practice.answered or not practice.current))
@@ -163,10 +158,7 @@ class PracticeScreen(TablePage):
             self.notify("You made no mistake, so here are another player's.")
         self._begin()
 
-    async def on_board_view_chosen(self, message: BoardView.Chosen) -> None:
-        await self.action_choose(message.digit)
-
-    async def action_choose(self, digit: int) -> None:
+    async def action_digit(self, digit: int) -> None:
         practice = self._quiz.practice
         if practice and practice.current and digit <= len(practice.current.options):
             practice.answer(practice.current.options[digit - 1])

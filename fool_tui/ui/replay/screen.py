@@ -19,8 +19,6 @@ from fool_tui.storage.notes import NO_NOTES, read_notes, write_note
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.table.pace import PACES
 from fool_tui.ui.board.animation import Animator
-from fool_tui.ui.board.dice import DiceView
-from fool_tui.ui.board.log import LogView
 from fool_tui.ui.board.page import TablePage
 from fool_tui.ui.board.scene import Scene, scene_at
 from fool_tui.ui.board.table_view import TableView
@@ -64,7 +62,6 @@ class ReplayScreen(TablePage):
         self._coach = Coach(self, recording, lambda: self._show(self.view.scene))
         self._card, self._strip = CoachCard(scene_at(self.history, self.number)), CoachStrip()
         self._timeline = Timeline(self.history, self._marks, self._reviewer)
-        self._dice = DiceView()
         self._animator = Animator(self, self._show)
         self._player: Timer | None = None
         self._wanted_jump: tuple[str, int] | None = None  # to make once the review has got there
@@ -73,13 +70,7 @@ class ReplayScreen(TablePage):
         self._live = False  # whether the file has been seen to grow, and may grow on
 
     def compose(self) -> ComposeResult:
-        self.view = TableView(
-            self.history,
-            self.number,
-            under_log=[self._strip],
-            under_card=[self._dice],
-            card=self._card,
-        )
+        self.view = TableView(self.history, self.number, self._strip, self._card)
         yield from (self.view, self._timeline, KeyBar())
 
     def on_mount(self) -> None:
@@ -119,8 +110,8 @@ class ReplayScreen(TablePage):
     def on_timeline_dragged(self, message: Timeline.Dragged) -> None:
         self.action_seek(message.number)
 
-    def on_log_view_picked(self, message: LogView.Picked) -> None:
-        self.action_seek(message.number)
+    def action_look_back(self, number: int) -> None:
+        self.action_seek(number)
 
     def _proved(self, proof: "Proof | None") -> None:
         if proof and proof.problem and not (self._proof and self._proof.problem):
@@ -354,5 +345,4 @@ class ReplayScreen(TablePage):
         if scene.told is None and scene.number and isinstance(happenings[-1], TurnBegan):
             # A short log has better use for a line than the next turn's heading.
             story.show(scene.number, -1 if 0 < story.size.height <= _SHORT_LOG else None)
-        self._dice.show(scene)
         self.update_chances()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Size
 from textual.message import Message
 
 from engine import History
@@ -16,7 +16,7 @@ from fool_tui.ui.replay.marks import KINDS, Marks
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.theme.look import name_role
-from fool_tui.ui.theme.rows import Cell, Row, fit, from_cells, spread, width_of
+from fool_tui.ui.theme.rows import Cell, Row, clickable, fit, spread, width_of
 from fool_tui.ui.theme.sizes import FULL_WIDTH
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.colours import colours_of
@@ -66,11 +66,11 @@ class Timeline(Painted):
         drawn = [*self._chart(span, tall), self._rail(span)]
         x = int(self.number * (span - 1) / max(self.history.count, 1) + 0.5)
         cursor: list[Cell] = [*[("│", "accent")] * tall, ("┃", "button")]
-        margins = self._narrow_margins(tall) if narrow else self._gutter(tall)
+        margins = [*[[]] * tall, self._button("►", "play")] if narrow else self._gutter(tall)
         rows: list[Row] = []
         for y, (margin, cells, mark) in enumerate(zip(margins, drawn, cursor, strict=True)):
             label = self._label(y) if y < tall else []
-            chart = from_cells([*cells[:x], mark, *cells[x + 1 :]], look)
+            chart = look.from_cells([*cells[:x], mark, *cells[x + 1 :]])
             rows.append([*fit(margin, self._left - width_of(label)), *label, *chart])
         return [self._heading(width), *rows] if narrow else rows
 
@@ -162,19 +162,13 @@ class Timeline(Painted):
 
     def _heading(self, width: int) -> Row:
         turn, event, remark = self._place()
-        caption = [self.look.span(f" {self._captions()[1]} ", "mystic")]
-        place = [turn, event, remark]
-        self.hot_spots += [(Region(0, 0, width // 2, 1), "go_to")]
-        self.hot_spots += [(Region(width // 2, 0, width, 1), "chances")]
+        caption = clickable([self.look.span(f" {self._captions()[1]} ", "mystic")], "chances")
+        place = clickable([turn, event, remark], "go_to")
         return spread(place if width_of(place + caption) <= width else place[1:], caption, width)
-
-    def _narrow_margins(self, tall: int) -> list[Row]:
-        self.hot_spots.append((Region(0, tall + 1, _PLAY_BUTTON, 1), "play"))
-        return [*[[]] * tall, [self._button("►", "play")]]
 
     def _gutter(self, tall: int) -> list[Row]:
         look, (turn, event, remark) = self.look, self._place()
-        rows: list[Row] = [[look.span(f" {self._captions()[0]}", "mystic")]]
+        rows = [clickable([look.span(f" {self._captions()[0]}", "mystic")], "chances")]
         key = [
             [look.span(f" {glyph}", role), look.span(f" {kind}", "dim")]
             for kind, (glyph, role) in KINDS.items()
@@ -184,18 +178,12 @@ class Timeline(Painted):
             key.sort(key=width_of, reverse=True)
             pairs = zip(key[:half], [*key[half:], []], strict=False)
             rows += [[*fit(long, 17), *short] for long, short in pairs]
-        rows = [*(rows + [[]] * tall)[: tall - 2], [turn, remark], [event]]
-        buttons: Row = [Segment(" ")]
-        for index, (label, action) in enumerate(_BUTTONS):
-            buttons.append(self._button(label, action))
-            self.hot_spots.append((Region(1 + 3 * index, tall, 3, 1), action))
-        self.hot_spots += [
-            (Region(0, 0, _GUTTER, 1), "chances"),
-            (Region(0, tall - 2, _GUTTER, 2), "go_to"),
-            (Region(width_of(buttons), tall, 8, 1), "speed(1, True)"),
-        ]
-        return [*rows, [*buttons, look.span(f" {self.speed}", "dim")]]
+        place = [clickable(row, "go_to") for row in ([turn, remark], [event])]
+        buttons = [part for label, action in _BUTTONS for part in self._button(label, action)]
+        speed = clickable([look.span(f" {self.speed}", "dim")], "speed(1, True)")
+        return [*(rows + [[]] * tall)[: tall - 2], *place, [Segment(" "), *buttons, *speed]]
 
-    def _button(self, label: str, action: str) -> Segment:
+    def _button(self, label: str, action: str) -> Row:
         label = "║" if action == "play" and self.playing else label
-        return self.look.span(label.center(3), "button" if action == "play" else "accent")
+        role = "button" if action == "play" else "accent"
+        return clickable([self.look.span(label.center(3), role)], action)

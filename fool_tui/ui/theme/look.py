@@ -1,6 +1,9 @@
 """A theme at one colour depth: Rich styles for what we paint, a Textual theme for the rest."""
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 from rich.color import ANSI_COLOR_NAMES, Color
 from rich.segment import Segment
@@ -11,7 +14,9 @@ from engine import Player, Setup
 from engine.cards import WORLD, Card
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
 from fool_tui.ui.theme.palettes import PALETTES, Depth
+from fool_tui.ui.theme.rows import Cell, Row, shorten
 from fool_tui.words.colours import colours_of
+from fool_tui.words.narrator import Sentence
 from fool_tui.words.omens import omen_of
 
 # For text that goes with a card's ground.
@@ -35,9 +40,26 @@ class Look:
     def span(self, text: str, role: str | None = None) -> Segment:
         return Segment(text, self._styles[role] if role else None)
 
+    def from_cells(self, cells: Iterable[Cell]) -> Row:
+        runs = groupby(cells, key=itemgetter(1))
+        return [self.span("".join(map(itemgetter(0), run)), role) for role, run in runs]
+
     def token(self, player: Player, colour: int) -> Segment:
         """The player's pawn, three cells wide."""
         return self.span(f" {PAWN_GLYPHS[player.pawn]} ", f"pawn{colour}")
+
+    def player(self, setup: Setup, seat: int, width: int | None = None) -> Segment:
+        """The player's name in their colour, cut to this width."""
+        name = setup.names[seat]
+        return self.span(name if width is None else shorten(name, width), name_role(setup, seat))
+
+    def sentence(
+        self, line: Sentence, setup: Setup, role: str | None, name_width: int | None = None
+    ) -> Row:
+        return [
+            self.player(setup, part, name_width) if isinstance(part, int) else self.span(part, role)
+            for part in line.parts()
+        ]
 
     def theme(self) -> Theme:
         page, panel, button = self["page"], self["panel"], self["button"]

@@ -1,16 +1,16 @@
 """Rows of styled text. People's words travel in segments, which no markup parser sees."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from functools import lru_cache
 from operator import itemgetter
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 from fool_tui.ui.terminal.cells import fills_a_cell_each
-from fool_tui.ui.theme.look import Look
 
 Row = list[Segment]
 Cell = tuple[str, str | None]  # a character one column wide, and its role
@@ -52,18 +52,51 @@ def scrolled(top: int, cursor: int, count: int, room: int) -> int:
     return max(min(top, cursor, count - room), cursor - room + 1, 0)
 
 
-def wrap(row: Row, width: int) -> list[Row]:
+def joined(rows: Iterable[Row], between: str = " ") -> Row:
+    return [part for row in rows for part in (Segment(between), *row)][1:]
+
+
+def wrap(row: Row, width: int, most: int = 0) -> list[Row]:
+    """With `most`, on no more lines than that; an ellipsis shows where more was cut."""
     if width_of(row) <= width or width < 2:
         return [row]
     lines = to_text(row).wrap(_CONSOLE, width)
     for line in lines:
         line.rstrip()
-    return [list(line.render(_CONSOLE)) for line in lines]
+    rows = [list(line.render(_CONSOLE)) for line in lines]
+    if 0 < most < len(rows):
+        rows[most - 1 :] = [fit(joined(rows[most - 1 :]), width)]
+    return rows
 
 
-def from_cells(cells: Iterable[Cell], look: Look) -> Row:
-    runs = groupby(cells, key=itemgetter(1))
-    return [look.span("".join(map(itemgetter(0), run)), role) for role, run in runs]
+def hang(margin: Row, row: Row, width: int, most: int = 0) -> list[Row]:
+    """The row wrapped beside a margin, which only its first line shows."""
+    first, *rest = wrap(row, width - width_of(margin), most)
+    return [margin + first, *(fit([], width_of(margin)) + more for more in rest)]
+
+
+def flow(phrases: Iterable[Row], width: int, gap: int = 2) -> list[Row]:
+    """As many phrases to a line as fit. Only a phrase longer than a whole line is broken."""
+    rows: list[Row] = []
+    used = width
+    for phrase in phrases:
+        used += gap + width_of(phrase)
+        if used <= width:
+            rows[-1] = joined([rows[-1], phrase], " " * gap)
+        else:
+            rows += wrap(phrase, width)
+            used = width_of(phrase)
+    return rows
+
+
+def clickable(row: Row, action: str) -> Row:
+    """In a `Painted`, a click on these cells runs the screen's action."""
+    return list(Segment.apply_style(row, _acting(action)))
+
+
+@lru_cache(256)
+def _acting(action: str) -> Style:
+    return Style(meta={"action": action})
 
 
 def to_text(row: Iterable[Segment]) -> Text:

@@ -6,12 +6,11 @@ from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
-from textual.geometry import Region
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from fool_tui.ui.theme.rows import Row, width_of
+from fool_tui.ui.theme.rows import Row, clickable, joined, width_of
 from fool_tui.ui.theme.sizes import MIN_HEIGHT, MIN_WIDTH
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.painted import Painted
@@ -105,9 +104,5 @@ class KeyBar(Painted):
         for action in reversed([action for action in keys if action not in _ALWAYS]):
             if needed > width:
                 needed -= width_of(keys.pop(action)) + 2
-        row = [Segment(" ")]
-        for action in sorted(keys, key=lambda action: (action == "app.quit", action in _ALWAYS)):
-            label = keys[action]
-            self.hot_spots.append((Region(width_of(row), 0, width_of(label), 1), action))
-            row += [*label, Segment("  ")]
-        return [row[:-1]]
+        order = sorted(keys, key=lambda action: (action == "app.quit", action in _ALWAYS))
+        return [[Segment(" "), *joined((clickable(keys[each], each) for each in order), "  ")]]

@@ -24,7 +24,6 @@ class Painted(Widget):
         super().__init__(id=id)
         self.set_reactive(Painted.auto_links, False)
         self.disable_messages(events.Resize, events.Show)  # `paint` is told the size
-        self.hot_spots: list[tuple[Region, str]] = []  # a click there runs the screen's action
         self._rows: list[Row] = []
         self._painted_for: object = None
 
@@ -60,22 +59,20 @@ class Painted(Widget):
         return Strip(Segment.apply_style(filter(None, row), look[self.GROUND]), size.width)
 
     def effect_at(self, offset: Offset) -> str:
-        """What a click there would do, for the app's guard against double clicks."""
-        return next((action for spot, action in self.hot_spots if spot.contains_point(offset)), "")
+        """The screen's action that a click there runs, if any."""
+        row = self._rows[offset.y] if 0 <= offset.y < len(self._rows) else []
+        cell = Strip(row).crop(offset.x, offset.x + 1)
+        return next((part.style.meta.get("action", "") for part in cell if part.style), "")
 
     async def on_click(self, event: events.Click) -> None:
-        offset = event.get_content_offset(self)
+        action = self.effect_at(event.get_content_offset_capture(self))
         # The second of two quick clicks may find that the first has changed the screen.
-        if offset is not None and self.screen is self.app.screen:
-            for region, action in self.hot_spots:
-                if region.contains_point(offset):
-                    event.stop()
-                    await self.app.run_action(action, self.screen)
-                    return
+        if action and self.screen is self.app.screen:
+            event.stop()
+            await self.app.run_action(action, self.screen)
 
     def _paint(self, size: Size) -> None:
         width, height = size
-        self.hot_spots = []
         rows = self.paint(width, height)[:height] if width and height else []
         self._rows = rows + [[]] * (height - len(rows))
         self._painted_for = (size, self.look)
