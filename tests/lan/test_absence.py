@@ -190,8 +190,8 @@ def test_two_sides_of_a_partition_get_two_games_and_no_conflict():
     agree(network, [0, 1], cy, dee)
     network.play(lambda: ann.history.count >= 8)
     network.heal()
-    assert "Cy and Dee went on without you after event 3" in ann.notices
-    assert "Ann and Bob went on without you after event 3" in dee.notices
+    assert "Cy and Dee went on without you after 3 moves" in ann.notices
+    assert "Ann and Bob went on without you after 3 moves" in dee.notices
     assert not any(node.peer.replication.branch_to_watch for node in network)
     network.play()
     assert finished(ann, bob)
@@ -206,7 +206,7 @@ def test_one_who_returns_with_an_event_of_their_own_is_told_and_keeps_it():
     ann.play()
     agree(network, [0], bob)
     network.heal()
-    assert "Bob went on without you after event 0" in ann.notices
+    assert "Bob went on without you after 0 moves" in ann.notices
     assert ann.history.count == 1
     assert [record["type"] for record in ann.peer.replication.branch_to_watch] == ["hand_over"]
 

@@ -226,7 +226,7 @@ def test_plain_on_a_terminal_waits_for_each_step():
 
 def test_on_a_terminal_the_viewer_opens_at_the_event_and_the_library_lists_the_games():
     with Terminal([*FOOL, "replay", "short-and-sharp", "--at", "1"]) as terminal:
-        terminal.wait_for("Ann walks from 1 to 9.")
+        terminal.wait_for("Ann rolls 4+4 and walks to 9.")
         assert "Page rolls" not in terminal.text
     with Terminal([*FOOL, "replay"]) as terminal:
         terminal.wait_for("back-from-death")

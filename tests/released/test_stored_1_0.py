@@ -91,7 +91,7 @@ def test_the_app_keeps_the_settings_the_draft_and_the_last_game(copy):
         app.send("\r")
         app.wait_for("roll two dice")
         app.send("66\r")  # real dice, as in the last game
-        app.wait_for(lambda: re.search(r"Turn [2-9]", app.text))  # the throw soon scrolls away
+        app.wait_for("You went from 1 to 13")
         app.send("q")
         assert app.wait_exit() == 0
     (new,) = set(home.glob("games/*.fool")) - {old}

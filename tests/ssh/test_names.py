@@ -154,7 +154,7 @@ def test_a_game_is_taken_home_by_its_id_and_never_by_a_path(served):
 def test_any_other_word_gets_one_line_that_lists_them(served, word):
     refused = served.word("Typo", word, key="eve")
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1)
-    assert "plain, json, whoami, games [--json], get ID, ladder [--json]" in refused.stderr
+    assert "plain, json, wait [--json], whoami, games [--json], get ID, ladder" in refused.stderr
     assert "Typo" not in served.log
 
 

@@ -24,6 +24,7 @@ from textual.color import Color
 from textual.css.model import RuleSet
 from textual.css.query import NoMatches
 from textual.css.stylesheet import Stylesheet
+from textual.dom import NoScreen
 from textual.drivers._writer_thread import WriterThread
 from textual.geometry import Region
 from textual.keys import _character_to_key as key_name
@@ -168,7 +169,7 @@ class PaintedApp(App[None]):
 
     def _handle_exception(self, error: Exception) -> None:
         """Keep it for the caller. Textual would print every local variable, secrets among them."""
-        if self._exit and isinstance(error, MountError | NoMatches):
+        if self._exit and isinstance(error, MountError | NoMatches | NoScreen):
             return  # an app that is closing mounts nothing, so an opening screen lacks its widgets
         self.failure = self.failure or error
         if self.is_headless:  # where Textual hands it to the test
