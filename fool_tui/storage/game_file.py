@@ -85,13 +85,12 @@ class GameFile:
         if self._file.has_changed():
             self._recover([*recording.records, record])
             return accept
-        with self._noting_failure():
-            self._file.write(data)
+        self._file.write(data)
 
         def count() -> None:
             # A sync is slow enough for the file to be taken away meanwhile.
             if self._file.is_at_path() or not self._file.has_changed():
-                recording.size, recording.checksum = len(self._file.sound), checksum
+                recording.size, recording.checksum = self._file.size, checksum
                 recording.problem = None
             else:
                 self._recover([*recording.records, record])
@@ -101,8 +100,7 @@ class GameFile:
 
     def sync(self) -> None:
         """The step that waits for the disk, and so the one for a thread."""
-        with self._noting_failure():
-            self._file.sync()
+        self._file.sync()
 
     def take_notice(self) -> str | None:
         """What to tell the players, once, after the game had to be written out again."""
@@ -127,21 +125,10 @@ class GameFile:
 
     def close(self) -> None:
         """Leave the whole game on disk, unless it is over and somebody has deleted it."""
-        try:
+        with contextlib.suppress(SaveError):
             if self.recording.outcome is None or os.path.lexists(self.path):
                 self.restore()
-        except SaveError as error:
-            self._notice = f"The game is not saved: {error}."
-        finally:
-            self._file.close()
-
-    @contextlib.contextmanager
-    def _noting_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except SaveError:
-            self.recording.problem = "its last record could not be written"
-            raise
+        self._file.close()
 
     def _start_again(self, path: Path, records: Sequence[Record]) -> None:
         data, checksum = encode(records)

@@ -13,9 +13,6 @@ from weakref import WeakSet
 from fool_tui.storage.disk import name_taken, sync_file, sync_folder
 from fool_tui.storage.errors import FileError, show_path, trying_to
 
-# File times can be too coarse to show a change, so a file up to this size is always read back.
-# A larger one is read back only when its times have changed, which keeps every event cheap.
-_ALWAYS_READ = 2**17
 # A program that only asks whether a game is being played holds its lock for a moment.
 _TRIES, _PAUSE = 5, 0.01
 
@@ -62,12 +59,11 @@ class HeldFile(FileIO):
 
 
 class LockedFile:
-    """It holds the `sound` bytes, which may be followed by a torn end."""
+    """It holds `size` sound bytes, which may be followed by a torn end."""
 
     def __init__(self, path: Path, file: FileIO, size: int) -> None:
-        self.path, self._file = path, file
-        self.sound, self._unsynced = bytearray(self._read(size)), b""
-        self._left = _stamp(file)
+        self.path, self.size, self._file = path, size, file
+        self._content = self._read()  # as we left it
 
     @classmethod
     def create(cls, path: Path, data: bytes) -> Self:
@@ -93,20 +89,17 @@ class LockedFile:
     def write(self, data: bytes) -> None:
         """Write after the sound bytes. These count as sound too once `sync` has returned."""
         with self._undone_on_error():
-            if self._left[0] != len(self.sound):
-                self._file.truncate(len(self.sound))
-            self._file.seek(len(self.sound))
-            rest = data
-            while rest:
-                rest = rest[self._file.write(rest) or 0 :]
-            self._left, self._unsynced = _stamp(self._file), data
+            if len(self._content) != self.size:
+                self._file.truncate(self.size)
+            self._file.seek(self.size)
+            self._content = self._content[: self.size] + data
+            while data:
+                data = data[self._file.write(data) or 0 :]
 
     def sync(self) -> None:
-        data, self._unsynced = self._unsynced, b""
-        if data:
-            with self._undone_on_error():
-                sync_file(self._file.fileno())
-            self.sound += data
+        with self._undone_on_error():
+            sync_file(self._file.fileno())
+        self.size = len(self._content)
 
     def has_changed(self) -> bool:
         """Whether the path has stopped leading to our bytes. A faithful copy there will do."""
@@ -116,10 +109,9 @@ class LockedFile:
             if not self.is_at_path():
                 replaced, self._file = self._file, HeldFile(self.path, "r+")
                 replaced.close()
-            now, size = _stamp(self._file), len(self.sound)
-            if now == self._left and size > _ALWAYS_READ:
-                return False
-            return now[0] != self._left[0] or self._read(size) != self.sound
+            # It is read back, since a file's times can be too coarse to show a change.
+            size = os.fstat(self._file.fileno()).st_size
+            return size != len(self._content) or self._read() != self._content
         except (OSError, FileError):
             return True
 
@@ -129,9 +121,9 @@ class LockedFile:
     def close(self) -> None:
         self._file.close()
 
-    def _read(self, size: int) -> bytes:
+    def _read(self) -> bytes:
         self._file.seek(0)
-        return self._file.readall()[:size]
+        return self._file.readall()
 
     @contextlib.contextmanager
     def _undone_on_error(self) -> Iterator[None]:
@@ -141,8 +133,8 @@ class LockedFile:
                 yield
             except OSError:
                 with contextlib.suppress(OSError):
-                    self._file.truncate(len(self.sound))
-                self._left = _stamp(self._file)
+                    self._file.truncate(self.size)
+                self._content = self._read()
                 raise
 
 
@@ -169,8 +161,3 @@ def _is_at(file: FileIO, path: Path) -> bool:
         return os.path.samestat(os.fstat(file.fileno()), path.stat())
     except (OSError, ValueError):  # the second is for a file that is closed
         return False
-
-
-def _stamp(file: FileIO) -> tuple[int, int, int]:
-    status = os.fstat(file.fileno())
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -5,6 +5,7 @@ import re
 import shlex
 import sys
 import unicodedata
+from functools import partial
 from pathlib import Path
 
 from engine.text import fold_name
@@ -59,14 +60,10 @@ def find_file(folder: Path, name: str, any_case: bool = False) -> Path | None:
     """The file in the folder that has this name, however its accents are encoded."""
     if os.path.isfile(folder / name):
         return folder / name
-    key = fold_name if any_case else _composed
+    key = fold_name if any_case else partial(unicodedata.normalize, "NFC")
     wanted = key(name)
     try:
         names = sorted(each for each in os.listdir(folder) if key(each) == wanted)
     except (OSError, ValueError):
         return None
     return next(filter(os.path.isfile, (folder / each for each in names)), None)
-
-
-def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)

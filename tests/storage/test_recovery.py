@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 
-from fool_tui.storage import locked_file
 from fool_tui.storage.errors import FileError, SaveError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
@@ -19,10 +18,8 @@ HEADER = unpack_header(RECORDS[0])
 SO_FAR, OLDER = framed(RECORDS[:4]), framed(RECORDS[:2])
 
 
-@pytest.fixture(params=["small", "large"])
-def file(tmp_path, request, monkeypatch):
-    if request.param == "large":  # such a file is read back only when its times change
-        monkeypatch.setattr(locked_file, "_ALWAYS_READ", 0)
+@pytest.fixture
+def file(tmp_path):
     path = tmp_path / "folder" / "game.fool"
     with contextlib.closing(GameFile.create(HEADER, path, RECORDS[1:4])) as file:
         yield file
@@ -81,11 +78,11 @@ def test_what_took_its_place_is_kept_and_the_game_goes_on_beside_it(file, put, d
     assert path.read_bytes() == data
 
 
-def test_a_change_that_leaves_the_size_and_the_times_is_noticed(tmp_path, monkeypatch):
-    monkeypatch.setattr(locked_file, "_stamp", lambda file: (os.fstat(file.fileno()).st_size, 0, 0))
-    with contextlib.closing(GameFile.create(HEADER, tmp_path / "a.fool", RECORDS[1:4])) as file:
-        file.path.write_bytes(SO_FAR.replace(b"Mira", b"Vera"))
-        assert "changed by another program" in plays_on(file)
+def test_a_change_that_leaves_the_size_and_the_times_is_noticed(file):
+    before = file.path.stat()
+    file.path.write_bytes(SO_FAR.replace(b"Mira", b"Vera"))
+    os.utime(file.path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "changed by another program" in plays_on(file)
 
 
 @pytest.mark.parametrize("put", [replace, overwrite])
