@@ -9,8 +9,8 @@ import pytest
 from fool_tui.storage.recording import read_game
 from tests.support.lan_programs import Programs
 from tests.support.piped import Piped, messages, run_fool
-from tests.support.release import back_then, holds, ports_of_our_own, verified
-from tests.support.ssh import Robot, Served, needs
+from tests.support.release import holds, ports_of_our_own, verified
+from tests.support.ssh import Robot, Served, back_then, needs
 from tests.support.terminal import FOOL, Terminal
 
 STORED = Path(__file__).with_name("1.1")

@@ -13,8 +13,8 @@ from tests.support.lan_programs import LOOPBACK, Programs
 from tests.support.notices import running_service
 from tests.support.phones import Phone
 from tests.support.piped import Piped, messages, run_fool
-from tests.support.release import back_then, holds, ports_of_our_own, verified
-from tests.support.ssh import Robot, Served, needs
+from tests.support.release import holds, ports_of_our_own, verified
+from tests.support.ssh import Robot, Served, back_then, needs
 from tests.support.terminal import FOOL, Terminal
 
 STORED = Path(__file__).with_name("2.0")

@@ -5,16 +5,6 @@ import re
 import socket
 
 from tests.support.piped import messages, run_fool
-from tests.support.ssh import fool_after
-
-
-def back_then(seconds):
-    """A `fool` that starts at this time, since a stored invitation would have expired by now."""
-    return fool_after(
-        "import time\n"
-        f"now, since = time.time, time.time() - {seconds}\n"
-        "time.time = lambda: now() - since"
-    )
 
 
 def holds(new, old):

@@ -56,6 +56,15 @@ def fool_after(code):
     return [sys.executable, "-c", f"{code}\nfrom fool_tui.cli import main\nexit(main())"]
 
 
+def back_then(seconds):
+    """A `fool` that starts at this time, since a stored invitation would have expired by now."""
+    return fool_after(
+        "import time\n"
+        f"now, since = time.time, time.time() - {seconds}\n"
+        "time.time = lambda: now() - since"
+    )
+
+
 def make_key(path):
     if not path.exists():
         command = ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f", path]
