@@ -1,4 +1,4 @@
-"""The rules and the help scroll by key, wheel and rail."""
+"""The rules and the help scroll by key and by wheel."""
 
 import pytest
 from textual import events
@@ -31,7 +31,7 @@ async def test_paging_down_shows_every_word_of_the_rules(size):
         await until(pilot, lambda: page(app) == pages[0])
 
 
-async def test_the_wheel_and_the_rail_scroll_and_stop_at_the_ends():
+async def test_the_wheel_and_the_keys_scroll_and_stop_at_the_ends():
     async with (app := app_with()).run_test(size=TMUX) as pilot:
         await pilot.press("r")
         await until(pilot, "In a minute")
@@ -41,6 +41,3 @@ async def test_the_wheel_and_the_rail_scroll_and_stop_at_the_ends():
         await until(pilot, lambda: page(app)[:-2] == first[2:])
         await pilot.press("end")
         await until(pilot, lambda: screen_text(app).splitlines()[-2].endswith("┃"))
-        await pilot.click(offset=(79, 0))
-        await until(pilot, lambda: page(app) == first)
-        assert app.mouse_captured is None

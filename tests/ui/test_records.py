@@ -93,7 +93,7 @@ async def test_the_menu_is_alive_while_games_are_indexed(home, held_back, monkey
         await pilot.press("c", "down")
         go.set()
         await until(pilot, "Continue       turn 2: Ann, Bob")
-        assert "Daily journey" in pilot.app.screen.query_one("OptionList").highlighted_option.prompt
+        assert "Daily journey" in pilot.app.screen.query_one("Offers").highlighted_option.prompt
 
 
 async def test_the_menu_tells_of_a_folder_that_it_cannot_read(home):

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.binding import BindingType
 from textual.widgets import Static
 
 from engine import Refusal
@@ -17,11 +16,10 @@ from fool_tui.server.views import LobbyView
 from fool_tui.table.clock import in_words
 from fool_tui.table.commands import Command, Rename
 from fool_tui.table.place import Place
-from fool_tui.ui.lobby.sections import Offer, Sections
-from fool_tui.ui.theme.rows import Row
+from fool_tui.ui.menu.offers import Offer, Offers
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page, sheet
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, centred, sheet
 
 _USE_CODE = Offer("", "Use a one-time code", "that your other computer was given", "link")
 
@@ -40,24 +38,9 @@ def ask_seat_code(app: ThemedApp, place: Place[LobbyView]) -> None:
     app.push_screen(Ask("Take seat", question, redeem), go)
 
 
-class Offers(Sections[Offer]):
-    LABEL_WIDTH = 26
-
-    def about(self, item: Offer | str | None) -> Row:
-        if isinstance(item, Offer) and not self.shows_note(item, self.size.width):
-            return [self.look.span(f"  {item.note}", "dim")]
-        return []
-
-
 class AccountScreen(Page[None]):
-    DEFAULT_CSS = "AccountScreen Offers { height: 12; }"
-    AUTO_FOCUS = "Offers"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,space", "choose", "Choose"),
-        BACK,
-        QUIT,
-        HELP,
-    ]
+    DEFAULT_CSS = "AccountScreen Offers { max-height: 9; margin-top: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [BACK, QUIT, HELP]
 
     def __init__(self, place: Place[LobbyView], account: AccountReply) -> None:
         super().__init__()
@@ -67,8 +50,7 @@ class AccountScreen(Page[None]):
 
     def compose(self) -> ComposeResult:
         title = "That name is taken" if self._was_taken else "Your account"
-        yield Vertical(sheet(title, self._about, self._offers), classes="centred")
-        yield KeyBar()
+        return centred(sheet(title, self._about, self._offers))
 
     def on_screen_resume(self) -> None:
         if self._was_taken and not self._account.taken:
@@ -76,13 +58,6 @@ class AccountScreen(Page[None]):
             self.action_back()
         else:
             self._show()
-
-    async def action_choose(self) -> None:
-        if isinstance(offer := self._offers.chosen, Offer) and self.app.screen is self:
-            await self.run_action(offer.action)
-
-    async def on_row_list_picked(self) -> None:
-        await self.action_choose()
 
     def action_name(self) -> None:
         self._ask("Rename", "What name will you go by?", Rename)
@@ -146,9 +121,7 @@ class AccountScreen(Page[None]):
 
     def _show(self) -> None:
         self._about.update(self._account.description[0])
-        items = self._for_an_owner() if self._account.kept else self._for_a_visitor()
-        self._offers.styles.height = min(len(items), 9) + 2
-        self._offers.show(items)
+        self._offers.show(self._for_an_owner() if self._account.kept else self._for_a_visitor(), 26)
 
     def _for_a_visitor(self) -> list[Offer | str]:
         note = "your key will keep it" if self._account.keys_in_use else "for this visit"

@@ -1,11 +1,9 @@
 """The ladder, and a player's page."""
 
-from itertools import zip_longest
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 
 from fool_tui.server.commands import ShowPlayer
 from fool_tui.server.listing import of_result
@@ -14,15 +12,15 @@ from fool_tui.server.store.ladder import Standing
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES
 from fool_tui.server.views import LobbyView
 from fool_tui.table.place import Place
-from fool_tui.ui.lobby.dialogs import InviteDialog
+from fool_tui.ui.lobby.invite import InviteDialog
+from fool_tui.ui.menu.reading import Reading
 from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
-from fool_tui.ui.theme.rows import Row, fit, spread
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page, sheet
-from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.theme.rows import Row, spread
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, centred, sheet
 from fool_tui.ui.widgets.row_list import RowList
 
 _ROOMY = 56  # columns, from which the fair share is shown
-_SIDE_BY_SIDE = 64
+_INVITE = Binding("i", "invite", "Invite", priority=True, tooltip="Invite this player to a game")
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
@@ -67,39 +65,39 @@ class Ladder(RowList[Standing]):
         return [self.look.span(f" {text}", "dim")]
 
 
-class Record(Painted):
-    DEFAULT_CSS = "Record { height: 1fr; }"
+class PlayerScreen(Reading):
+    BINDINGS: ClassVar[list[BindingType]] = [_INVITE, HELP]
 
-    def __init__(self, reply: PlayerReply) -> None:
+    def __init__(self, place: Place[LobbyView], reply: PlayerReply) -> None:
         super().__init__()
-        self._page, self._account = reply.page, reply.account
+        self._place, self._reply, self._page = place, reply, reply.page
 
-    def paint(self, width: int, height: int) -> list[Row]:
-        look, player = self.look, self._page.player
-        name = [look.span(player.name, "accent")]
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "invite" or not self._reply.is_you
+
+    def action_invite(self) -> None:
+        self.app.push_screen(InviteDialog(self._place, self._page.standing.name))
+
+    def text(self, width: int) -> list[Row]:
+        look, player, width = self.app.look, self._page.player, min(width, _ROOMY)
+        name = [[], [look.span(player.name, "accent")]]
         if not player.games:
-            return [name, [look.span("No finished game yet.", "dim")]]
-        top = [name, *fact_rows(look, player), *self._trend(width), []]
-        room, more = height - len(top), "see plain mode"
-        if width < _SIDE_BY_SIDE:
-            return [*top, *rival_rows(look, player, width, room // 2, more), *self._recent(width)]
-        half = (width - 4) // 2
-        rivals = rival_rows(look, player, half, room, more)
-        pairs = zip_longest(rivals, self._recent(half), fillvalue=Row())
-        return top + [[*fit(left, half + 4), *right] for left, right in pairs]
+            return [*name, [look.span("No finished game yet.", "dim")]]
+        facts = [*fact_rows(look, player), *self._trend(width)]
+        return [*name, *facts, [], *rival_rows(look, player, width), [], *self._recent(width)]
 
     def _trend(self, width: int) -> list[Row]:
         ratings = self._page.ratings[-max(width - 16, 1) :]
-        if len(ratings) < 2 or not self.look.unicode:
+        if len(ratings) < 2 or not self.app.look.unicode:
             return []
         low, rise = min(ratings), max(ratings) - min(ratings) or 1
         curve = "".join(_LEVELS[(each - low) * (len(_LEVELS) - 1) // rise] for each in ratings)
-        return [fact_row(self.look, "Trend", [self.look.span(curve)])]
+        return [fact_row(self.app.look, "Trend", [self.app.look.span(curve)])]
 
     def _recent(self, width: int) -> list[Row]:
-        span, rows = self.look.span, [[self.look.span("Latest games", "mystic")]]
+        span, rows = self.app.look.span, [[self.app.look.span("Latest games", "mystic")]]
         for result in self._page.recent:
-            facts = of_result(result, self._account, subject="")
+            facts = of_result(result, self._reply.account, subject="")
             change = result.players[min(facts.mine)].change
             left = [span(f"{facts.label:<5}", "good" if facts.label == "Won" else "dim")]
             right = span(f" {facts.game if change is None else format(change, '+')}", "dim")
@@ -107,35 +105,11 @@ class Record(Painted):
         return rows
 
 
-class PlayerScreen(Page[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("i", "invite", "Invite", priority=True, tooltip="Invite this player to a game"),
-        BACK,
-        QUIT,
-        HELP,
-    ]
-
-    def __init__(self, place: Place[LobbyView], player: PlayerReply) -> None:
-        super().__init__()
-        self._place, self._player = place, player
-        self._record = Record(player)
-
-    def compose(self) -> ComposeResult:
-        yield Vertical(sheet("Record", self._record).add_class("tall"), classes="centred")
-        yield KeyBar()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "invite" or not self._player.is_you
-
-    def action_invite(self) -> None:
-        self.app.push_screen(InviteDialog(self._place, self._player.page.standing.name))
-
-
 class LadderScreen(Page[None]):
     AUTO_FOCUS = "Ladder"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "page", "Record", tooltip="See this player's games and rivals"),
-        Binding("i", "invite", "Invite", priority=True, tooltip="Invite this player to a game"),
+        _INVITE,
         Binding("l", "back", show=False),
         BACK,
         QUIT,
@@ -151,8 +125,7 @@ class LadderScreen(Page[None]):
         self._ladder = Ladder(lobby.you, {name for name, _ in lobby.people})
 
     def compose(self) -> ComposeResult:
-        yield Vertical(sheet("The ladder", self._ladder).add_class("tall"), classes="centred")
-        yield KeyBar()
+        return centred(sheet("The ladder", self._ladder).add_class("tall"))
 
     def on_mount(self) -> None:
         self._ladder.show(self._standings)
@@ -166,8 +139,7 @@ class LadderScreen(Page[None]):
                 if isinstance(page := await self._place.do(ShowPlayer(chosen.name)), PlayerReply):
                     self.app.push_screen(PlayerScreen(self._place, page))
 
-    async def on_row_list_picked(self) -> None:
-        await self.action_page()
+    on_row_list_picked = action_page
 
     def action_invite(self) -> None:
         name = chosen.name if (chosen := self._ladder.chosen) else ""

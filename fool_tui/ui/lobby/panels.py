@@ -6,16 +6,17 @@ from engine import State
 from engine.standings import FULL_JOURNEY, progress
 from fool_tui.server.views import LobbyRow, LobbyView
 from fool_tui.table.updates import Notice, Said
-from fool_tui.ui.lobby.sections import Offer, Sections, title_row
+from fool_tui.ui.menu.offers import Offer
 from fool_tui.ui.theme.glyphs import ARCANA_MARK, PAWN_GLYPHS
-from fool_tui.ui.theme.look import name_role
+from fool_tui.ui.theme.look import Look, name_role
 from fool_tui.ui.theme.rows import Cell, Row, fit, shorten, spread, width_of, wrap
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.widgets.row_list import RowList
 
-Item = LobbyRow | Offer | str
+Item = LobbyRow | Offer | str  # a string is a heading or a gap, which the cursor passes over
 
-_OFFERS = [
+OFFERS = [
     Offer("b", "Play a bot", "a game at once", "do('quick')"),
     Offer("d", "Daily journey", "one game, the same for everyone today", "do('daily')"),
     Offer("i", "Invite a friend", "by name, whether they are here or not", "invite"),
@@ -26,6 +27,10 @@ _ROOMY = 70  # columns, from which a row has all its parts
 _MIDDLE = 22
 _SHORT_UNITS = {"day": "d", "hour": "h", "minute": "min"}
 _MESSAGE_ROWS = 2
+
+
+def title_row(look: Look, title: str, width: int) -> Row:
+    return [look.span(f"{title} ", "accent"), look.span("─" * (width - len(title) - 1), "road")]
 
 
 class Heading(Painted):
@@ -43,10 +48,6 @@ class Heading(Painted):
         self.styles.height = 1 + len(self._message_rows(width))
         self.redraw()
 
-    def is_cut(self, width: int) -> bool:
-        """Whether the message is too long to show here."""
-        return len(self._wrapped(width)) > _MESSAGE_ROWS
-
     def paint(self, width: int, height: int) -> list[Row]:
         span, lobby = self.look.span, self._lobby
         title = [span(f" {ARCANA_MARK} Fool's Journey", "accent")]
@@ -60,43 +61,67 @@ class Heading(Painted):
             title = [span(f" {ARCANA_MARK}", "accent")]
         return [spread(title, [name, *about, span(" ")], width), *self._message_rows(width)]
 
-    def _wrapped(self, width: int) -> list[Row]:
-        lines = ([self.look.span(line, "mystic")] for line in self._lobby.message if line)
-        return [[self.look.span(" "), *row] for line in lines for row in wrap(line, width - 2)]
-
     def _message_rows(self, width: int) -> list[Row]:
-        *rows, last = self._wrapped(width)[:_MESSAGE_ROWS] or [[]]
-        if self.is_cut(width):
-            last = spread(last, [self.look.span(" m more ", "dim")], width)
-        return [*rows, last] if last else []
+        span = self.look.span
+        lines = ([span(line, "mystic")] for line in self._lobby.message if line)
+        rows = [[span(" "), *row] for line in lines for row in wrap(line, width - 2)]
+        if len(rows) > _MESSAGE_ROWS:
+            last = _MESSAGE_ROWS - 1
+            rows[last:] = [spread(rows[last], [span(" m more ", "dim")], width)]
+        return rows
 
 
-class Tables(Sections[LobbyRow]):
+class Tables(RowList[Item]):
     @property
     def entry(self) -> LobbyRow | None:
         return chosen if isinstance(chosen := self.chosen, LobbyRow) else None
 
     def update(self, lobby: LobbyView, from_the_top: bool = False) -> None:
         """`from_the_top` puts the cursor on the first row, if that waits for the guest."""
-        mine, tables, over = lobby.mine, lobby.tables, lobby.finished
+        mine = lobby.mine
         items: list[Item] = []
         sections: dict[str, Sequence[Item]] = {
             "Your games": mine,
-            "Start a game": _OFFERS,
-            "Other tables": tables,
-            "Finished": over,
+            "Start a game": OFFERS,
+            "Other tables": lobby.tables,
+            "Finished": lobby.finished,
         }
         for title, rows in sections.items():
             items += ["", title, *rows] if rows else []
         if from_the_top and mine and mine[0].status in ("your_turn", "invited", "result"):
             self.wanted = mine[0].id
-        self.show(items[1:])
+        self.items = items[1:]
+        keys = list(map(self.key, self.items))
+        self._go_to(keys.index(self.wanted) if self.wanted in keys else self._cursor, 1)
+
+    def action_move(self, count: int) -> None:
+        self._go_to(self._cursor + count, -1 if count < 0 else 1)
+
+    def _go_to(self, index: int, way: int) -> None:
+        """To the nearest row that isn't a heading, and that way if there is one."""
+        rows = [row for row, item in enumerate(self.items) if not isinstance(item, str)]
+        if rows:
+            self._cursor = min(rows, key=lambda row: ((row - index) * way < 0, abs(row - index)))
+            self.wanted = self.key(self.items[self._cursor])
+        self._top = max(min(self._top, self._cursor - 1), 0)  # so that a heading stays in view
+        self.redraw()
+        self.screen.refresh_bindings()
 
     def key(self, item: Item) -> Hashable:
         return item.id if isinstance(item, LobbyRow) else item
 
-    def item_row(self, item: LobbyRow, width: int) -> Row:
+    def paint(self, width: int, height: int) -> list[Row]:
+        rows = super().paint(width, height)
+        more = " more ↓ " if self._top + height - 2 < len(self.items) else ""
+        return [*rows[:-1], spread(self.about(self.chosen), [self.look.span(more, "dim")], width)]
+
+    def row(self, item: Item, width: int) -> Row:
         span = self.look.span
+        if isinstance(item, str):
+            return [span(" "), *title_row(self.look, item, width - 2)] if item else []
+        if isinstance(item, Offer):
+            row = [span(f"  {item.key}  ", "accent"), span(f"{item.label:<18}")]
+            return [*row, span(item.note, "dim")] if width_of(row) + len(item.note) < width else row
         role = _ROLES.get(item.status, "dim")
         if item.status == "result":
             role = "good" if item.label == "You won" else "mystic"
@@ -106,18 +131,18 @@ class Tables(Sections[LobbyRow]):
             return spread(left, [span(f" {note} " if len(note) < width // 3 else "", "dim")], width)
         middle = [span(item.note, "dim")]
         if item.position:
-            middle = [
-                *self._road(item.position, item.mine, _MIDDLE - 9),
-                span(f" turn {item.turn}", "dim"),
-            ]
+            road = self._road(item.position, item.mine, _MIDDLE - 9)
+            middle = [*road, span(f" turn {item.turn}", "dim")]
         kind = span(f" {item.game:<11}", "mystic" if item.rated else "dim")
-        age = span(f"{_short(item.age):>7} ", "dim")
-        return spread(left, [kind, *fit(middle, _MIDDLE), age], width)
+        age = f"{item.age[0]} {_SHORT_UNITS[item.age[1]]}" if item.age else "now"
+        return spread(left, [kind, *fit(middle, _MIDDLE), span(f"{age:>7} ", "dim")], width)
 
     def about(self, item: Item | None) -> Row:
         if not isinstance(item, LobbyRow):
             return []
-        if (details := _details(item)) == item.game and self.size.width >= _ROOMY:
+        game = "Free will, rated" if item.rated else item.game
+        details = " · ".join(filter(None, (game, item.note, *item.extras)))
+        if details == item.game and self.size.width >= _ROOMY:
             return []  # the row says that already
         return [self.look.span(f"  {details}", "dim")]
 
@@ -128,15 +153,6 @@ class Tables(Sections[LobbyRow]):
             at = min(progress(state.pawns[seat]) * width // FULL_JOURNEY, width - 1)
             cells[at] = PAWN_GLYPHS[state.setup.players[seat].pawn], name_role(state.setup, seat)
         return self.look.from_cells(cells)
-
-
-def _details(item: LobbyRow) -> str:
-    game = "Free will, rated" if item.rated else item.game
-    return " · ".join(filter(None, (game, item.note, *item.extras)))
-
-
-def _short(age: tuple[int, str] | None) -> str:
-    return f"{age[0]} {_SHORT_UNITS[age[1]]}" if age else "now"
 
 
 class Talk(ChatView):

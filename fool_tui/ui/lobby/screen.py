@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -20,14 +21,16 @@ from fool_tui.table.commands import Command, Say, tag_of, with_argument
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Changed, Notice, Replay, Said, Update
 from fool_tui.ui.lobby.account import AccountScreen, ask_seat_code
-from fool_tui.ui.lobby.dialogs import InviteDialog, MessageScreen
+from fool_tui.ui.lobby.invite import InviteDialog
 from fool_tui.ui.lobby.ladder import LadderScreen
-from fool_tui.ui.lobby.panels import Heading, People, Tables, Talk
-from fool_tui.ui.lobby.sections import Offer
+from fool_tui.ui.lobby.panels import OFFERS, Heading, People, Tables, Talk
+from fool_tui.ui.menu.offers import Offer
+from fool_tui.ui.menu.reading import Reading
 from fool_tui.ui.replay.screen import ReplayScreen
-from fool_tui.ui.widgets.dialogs import Confirm
+from fool_tui.ui.widgets.dialogs import confirm
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, RULES, SETTINGS, KeyBar, Page
 from fool_tui.ui.widgets.text_box import TextBox
+from fool_tui.words.rules import Section
 
 # Others' news is drawn after a wait that grows with the crowd, and that differs for each guest,
 # so that a burst of it costs one redraw and the redraws don't all come at once.
@@ -71,11 +74,8 @@ class LobbyScreen(Page[None]):
         Binding("x", "discard", "Throw away", tooltip="Delete this game against bots"),
         Binding("r", "row('rematch')", "Rematch", tooltip="Offer the same game again"),
         Binding("w", "row('watch')", "Watch", tooltip="Watch without sitting down"),
-        Binding("b", "do('quick')", "Play a bot", False, tooltip="Start a game against a bot"),
-        Binding("d", "do('daily')", "Daily journey", False, tooltip="Play today's game"),
-        Binding("n", "do('open')", "New table", False, tooltip="Open a table for friends and bots"),
         # With priority, these take effect before the typing that follows them is routed.
-        Binding("i", "invite", "Invite", False, priority=True, tooltip="Invite someone by name"),
+        *(replace(offer.binding, priority=True) for offer in OFFERS),
         Binding("s", "seat", "Seat code", False, priority=True, tooltip="Get a seat by its code"),
         Binding("l", "do('ladder')", "Ladder", tooltip="The best players, and each one's record"),
         Binding("a", "do('account')", "Account", tooltip="Your name, keys and passphrase"),
@@ -118,12 +118,9 @@ class LobbyScreen(Page[None]):
     def on_screen_suspend(self) -> None:
         """A hidden lobby hears nothing, and so costs nothing."""
         self._place.unsubscribe(self._hear)
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
+        self._stop_timer()
 
-    def on_unmount(self) -> None:
-        self.on_screen_suspend()
+    on_unmount = on_screen_suspend
 
     def on_resize(self, event: events.Resize) -> None:
         self._heading.update(self._lobby, event.size.width)
@@ -180,12 +177,8 @@ class LobbyScreen(Page[None]):
     def action_discard(self) -> None:
         if entry := self._tables.entry:
             question = f"Throw away your game with {entry.who}? It is deleted, and doesn't count."
-
-            async def answered(yes: bool | None) -> None:
-                if yes:
-                    await self._do(c.Discard(entry.id))
-
-            self.app.push_screen(Confirm("Throw away", question), answered)
+            discard = partial(self.call_later, self._do, c.Discard(entry.id))
+            confirm(self.app, "Throw away", question, discard)
 
     def action_invite(self) -> None:
         self.app.push_screen(InviteDialog(self._place))
@@ -194,7 +187,8 @@ class LobbyScreen(Page[None]):
         ask_seat_code(self.app, self._place)
 
     def action_message(self) -> None:
-        self.app.push_screen(MessageScreen(list(self._lobby.message)))
+        message = "\n".join(self._lobby.message)
+        self.app.push_screen(Reading(Section("Message of the day", [message], [])))
 
     def action_say(self) -> None:
         self.set_focus(self._box)
@@ -237,12 +231,15 @@ class LobbyScreen(Page[None]):
             wait = _GATHER_NEWS + _MORE_PER_GUEST * len(self._lobby.people) * random.uniform(0.5, 1)
             self._timer = asyncio.get_running_loop().call_later(wait, self.call_later, self._redraw)
 
-    def _redraw(self, from_the_top: bool = False) -> None:
+    def _stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        stale, self._stale, self._timer = self._stale, False, None
-        if stale:
-            self._lobby = self._place.view()
+        self._timer = None
+
+    def _redraw(self, from_the_top: bool = False) -> None:
+        self._stop_timer()
+        if self._stale:
+            self._lobby, self._stale = self._place.view(), False
             self._tables.update(self._lobby, from_the_top)
             self._people.people = self._lobby.people
             self._people.redraw()

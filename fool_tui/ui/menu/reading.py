@@ -1,27 +1,23 @@
 """Help, with how to read the board, and the rules: long texts to scroll through."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any, ClassVar
 
 from rich.cells import cell_len
 from rich.segment import Segment
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
 from textual.screen import Screen
 
-from engine import CLASSIC, Board, HouseRules, Setup
+from engine import CLASSIC, HouseRules, Setup
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.page import BACK, QUIT, RULES, KeyBar, Page
-from fool_tui.ui.widgets.painted import Painted
 from fool_tui.ui.widgets.row_list import Scroller
 from fool_tui.words.omens import OMEN_MARKS
-from fool_tui.words.rules import rule_sections
+from fool_tui.words.rules import Section, rule_sections
 
 _SIGNS = [
     (f" 29{OMEN_MARKS['help']}", "help", "a card that helps you"),
@@ -44,16 +40,6 @@ _GOAL = (
     "acts, and landing on another pawn is a duel."
 )
 _TWO_COLUMNS = 56  # the least width for them
-
-
-class Legend(Painted):
-    DEFAULT_CSS = "Legend { height: auto; }"
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self.paint(width, 0))
-
-    def paint(self, width: int, height: int) -> list[Row]:
-        return legend(self.look, width)
 
 
 def legend(look: Look, width: int) -> list[Row]:
@@ -94,20 +80,6 @@ class Pager(Scroller):
         self._top += count
         self.redraw()
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x >= self.size.width - 2:
-            self.capture_mouse()
-            self.on_mouse_move(event)
-
-    def on_mouse_move(self, event: events.MouseEvent) -> None:
-        if self.app.mouse_captured is self:
-            height = self.size.height
-            self._top = event.y * (len(self._all) - height) // max(height - 1, 1)
-            self.redraw()
-
-    def on_mouse_up(self) -> None:
-        self.release_mouse()
-
     def paint(self, width: int, height: int) -> list[Row]:
         room = max(min(width - (3 if is_narrow(self.app.size) else 4), _WIDEST), 1)
         if self._all_for != (wanted := (room, self.look)):
@@ -126,32 +98,30 @@ class Pager(Scroller):
 
 
 class Reading(Page[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [BACK, QUIT]
+
+    def __init__(self, *sections: Section) -> None:
+        super().__init__()
+        self._sections = sections
+
     def compose(self) -> ComposeResult:
         yield Pager(self.text)
         yield KeyBar()
 
     def text(self, width: int) -> list[Row]:
-        raise NotImplementedError
+        return [row for section in self._sections for row in _rows(self.app.look, section, width)]
 
 
 class RulesScreen(Reading):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "back", show=False), BACK, QUIT]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "back", show=False)]
 
     def __init__(self, setup: Setup | None) -> None:
-        super().__init__()
-        self._game = (setup.board, setup.rules) if setup else (CLASSIC, HouseRules())
-
-    def text(self, width: int) -> list[Row]:
-        return _rules(self.app.look, *self._game, width)
+        board, rules = (setup.board, setup.rules) if setup else (CLASSIC, HouseRules())
+        super().__init__(*rule_sections(board, rules))
 
 
 class HelpScreen(Reading):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark", "back", show=False),
-        RULES,
-        BACK,
-        QUIT,
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "back", show=False), RULES]
 
     def __init__(self, about: Screen[Any]) -> None:
         super().__init__()
@@ -162,32 +132,17 @@ class HelpScreen(Reading):
     def text(self, width: int) -> list[Row]:
         look = self.app.look
         keys = [(self.app.get_key_display(each), each.tooltip) for each in self._keys.values()]
-        return [
-            *heading_rows(look, "Help: the board"),
-            *wrap([Segment(_GOAL)], width),
-            [],
-            *legend(look, width),
-            *heading_rows(look, "The keys"),
-            *_terms(look, [*reversed(keys), (": or ^p", "The command palette")], width),
-        ]
+        keys = [*reversed(keys), (": or ^p", "The command palette")]
+        goal = _rows(look, Section("Help: the board", [_GOAL], []), width)
+        return [*goal, [], *legend(look, width), *_rows(look, Section("The keys", [], keys), width)]
 
 
-def heading_rows(look: Look, title: str) -> list[Row]:
-    return [[], [look.span(title, "accent")]]
-
-
-@lru_cache(16)
-def _rules(look: Look, board: Board, rules: HouseRules, width: int) -> list[Row]:
-    rows: list[Row] = []
-    for section in rule_sections(board, rules):
-        rows += heading_rows(look, section.title)
-        for number, text in enumerate(section.paragraphs):
-            if number:
-                rows.append([])
-            rows += wrap([Segment(text)], width)
-        if section.table:
-            rows += [[], *_terms(look, section.table, width)]
-    return rows
+def _rows(look: Look, section: Section, width: int) -> list[Row]:
+    lines = "\n\n".join(section.paragraphs).splitlines()
+    rows = [row for line in lines for row in wrap([Segment(line)], width)]
+    if section.table:
+        rows += [*([[]] if rows else []), *_terms(look, section.table, width)]
+    return [[], [look.span(section.title, "accent")], *rows]
 
 
 def _terms(look: Look, terms: Sequence[tuple[str, str]], width: int) -> list[Row]:

@@ -4,42 +4,38 @@ import asyncio
 from pkgutil import resolve_name
 from typing import ClassVar
 
-from rich.segment import Segment
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Center, Vertical
 from textual.geometry import Size
-from textual.widgets import OptionList
-from textual.widgets.option_list import Option
 
 from engine.cards import FOOL, STAR, WORLD
 from fool_tui.library.games import Latest, find_latest, glance
 from fool_tui.library.summary import Summary
+from fool_tui.ui.board.card import framed
+from fool_tui.ui.menu.offers import Offer, Offers
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, picture
-from fool_tui.ui.theme.rows import Row, centre, fit, to_text
+from fool_tui.ui.theme.rows import Row, centre, width_of
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.phrases import sentence
 from fool_tui.words.tiles import numeral
 
-# Each entry's key, label, note and action. `open` loads a screen only when it is picked.
+_CONTINUE = Offer("c", "Continue", "", "resume")
+# `open` loads a screen only when it is picked.
+_EDITOR = "open('editor.screen:EditorScreen')"
 ENTRIES = [
-    ("c", "Continue", "", "resume"),
-    ("n", "New game", "two to six people or bots", "open('room.new_game:NewGameScreen')"),
-    ("d", "Daily journey", "one game, the same for everyone", "daily"),
-    ("p", "Party", "friends join with their phones", "party"),
-    ("l", "With friends", "here, on this Wi-Fi or far away", "open('room.lan:FriendsScreen')"),
-    ("v", "Replays", "saved games, and some to watch", "open('replay.library:LibraryScreen')"),
-    ("s", "Records", "wins, rivals and cards met", "open('records.screen:RecordsScreen')"),
-    ("b", "Board editor", "copy a board in, or design one", "open('editor.screen:EditorScreen')"),
-    ("r", "Rules", "learnt in a minute", "app.rules"),
-    ("o", "Settings", "theme, speed and more", "app.settings"),
+    Offer("n", "New game", "two to six people or bots", "open('room.new_game:NewGameScreen')"),
+    Offer("d", "Daily journey", "one game, the same for everyone", "daily"),
+    Offer("p", "Party", "friends join with their phones", "party"),
+    Offer("l", "With friends", "here, on this Wi-Fi or far away", "open('room.lan:FriendsScreen')"),
+    Offer("v", "Replays", "saved games, and some to watch", "open('replay.library:LibraryScreen')"),
+    Offer("s", "Records", "wins, rivals and cards met", "open('records.screen:RecordsScreen')"),
+    Offer("b", "Board editor", "copy a board in, or design one", _EDITOR),
+    Offer("r", "Rules", "learnt in a minute", "app.rules"),
+    Offer("o", "Settings", "theme, speed and more", "app.settings"),
 ]
-_WIDTH = 54
-
-
 _TITLE = (
     "╭─╴╭─╮╭─╮╷  ╷╭─╮     ╷╭─╮╷ ╷╭─╮╭╮╷╭─╴╷ ╷",
     "├─ │ ││ ││   ╰─╮     ││ ││ │├┬╯│││├─ ╰┬╯",
@@ -73,27 +69,21 @@ class Banner(Painted):
         spread: list[Row] = [[] for _ in range(PICTURE_HEIGHT * scale + 2)]
         for card in (FOOL, STAR, WORLD) if width >= _THREE_CARDS else (FOOL, WORLD):
             art = picture(card, look, scale)
-            inner, side = Segment.get_line_length(art[0]), look.span("│", "road")
-            rows = [
-                [look.span(f"╭{f' {numeral(card)} ':─^{inner}}╮", "road")],
-                *([side, *row, side] for row in art),
-                [look.span(f"╰{'─' * inner}╯", "road")],
-            ]
+            inner, title = width_of(art[0]), [look.span(f" {numeral(card)} ", "road")]
+            rows = framed(look, title, art, [], "road", inner, inner + 4)
             for line, row in zip(spread, rows, strict=True):
-                line += [Segment(" "), *row, Segment(" ")]
+                line += row
         return spread
 
 
 class MenuScreen(Page[None]):
-    DEFAULT_CSS = f"""
-    MenuScreen > Vertical {{ align: center middle; }}
-    MenuScreen OptionList {{ width: {_WIDTH}; height: auto; padding: 0; text-wrap: nowrap; }}
-    MenuScreen.-narrow OptionList {{ width: 20; text-overflow: clip; }}
+    DEFAULT_CSS = """
+    MenuScreen > Vertical { align: center middle; }
+    MenuScreen Offers { width: 54; }
+    MenuScreen.-narrow Offers { width: 20; text-overflow: clip; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, action, label, False, tooltip=label) for key, label, _, action in ENTRIES),
-        # With priority, a second Enter close behind finds the next screen open.
-        Binding("enter", "pick", show=False, priority=True),
+        *(entry.binding for entry in (_CONTINUE, *ENTRIES)),
         QUIT,
         HELP,
         COMMANDS,
@@ -101,8 +91,7 @@ class MenuScreen(Page[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._list = GuardedList(markup=False, compact=True)
-        self._searching = False
+        self._list = Offers()
         self._game: Summary | None = None  # the one that Continue opens
         self._told: set[str] = set()
 
@@ -115,17 +104,16 @@ class MenuScreen(Page[None]):
         if latest := glance():
             self._found(latest)
         else:  # many games are new to the index
-            self._searching, self._game = True, None
-            self._show_entries("Looking at saved games")
-            in_background(self, find_latest, self._show_entries, self._found, self._failed)
+            self._game = None
+            self._offer("Looking at saved games")
+            in_background(self, find_latest, self._offer, self._found, self._failed)
 
     def on_screen_suspend(self) -> None:
         self.workers.cancel_node(self)
 
     def _found(self, latest: Latest) -> None:
-        self._searching = False
         self._game = game = latest.game
-        self._show_entries(game and f"turn {game.turns}: {', '.join(game.players)}")
+        self._offer(game and f"turn {game.turns}: {', '.join(game.players)}")
         for problem in latest.problems:
             if problem not in self._told:
                 self._told.add(problem)
@@ -134,30 +122,9 @@ class MenuScreen(Page[None]):
     def _failed(self, problem: str) -> None:
         self._found(Latest(None, [problem]))
 
-    def _show_entries(self, to_continue: str | None) -> None:
-        """The highlight stays on its entry, so that a search that ends can't move it."""
-        picked, span = self._list.highlighted_option, self.app.look.span
-        options = []
-        for key, label, note, action in ENTRIES:
-            if action == "resume":
-                if not to_continue:
-                    continue
-                note = to_continue
-            row = fit([span(f"  {key}  {label:<15}"), span(note)], _WIDTH - 1)
-            waiting = action == "resume" and self._searching
-            options.append(Option(to_text(row), id=action, disabled=waiting))
-        self._list.set_options(options)
-        ids = [option.id for option in options]
-        first_open = 1 if self._searching else 0
-        self._list.highlighted = ids.index(picked.id) if picked else first_open
-
-    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if self.app.screen is self:
-            await self.run_action(event.option_id or "")
-
-    async def action_pick(self) -> None:
-        if option := self._list.highlighted_option:
-            await self.run_action(option.id or "")
+    def _offer(self, to_continue: str | None) -> None:
+        first = _CONTINUE._replace(note=to_continue or "", action="resume" if self._game else "")
+        self._list.show([first, *ENTRIES] if to_continue else ENTRIES, 15)
 
     async def action_resume(self) -> None:
         from fool_tui.resuming import resume_game

@@ -4,13 +4,14 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.widgets import Button
 
 from fool_tui.storage.settings import CHOICES
-from fool_tui.ui.menu.reading import Legend
+from fool_tui.ui.menu.reading import legend
 from fool_tui.ui.theme.palettes import Depth
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, QUIT, KeyBar, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, QUIT, Page, centred, sheet
+from fool_tui.ui.widgets.painted import Drawing
 from fool_tui.ui.widgets.picker import Picker, field
 
 _NOTES = {
@@ -29,7 +30,10 @@ def _label(value: str | bool) -> str:
 
 
 class SettingsScreen(Page[None]):
-    DEFAULT_CSS = "SettingsScreen.-narrow Legend { display: none; }"
+    DEFAULT_CSS = """
+    SettingsScreen #legend { height: auto; }
+    SettingsScreen.-narrow #legend { display: none; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         *FORM_KEYS,
         Binding("enter", "back", show=False),
@@ -48,10 +52,8 @@ class SettingsScreen(Page[None]):
         notes = dict.fromkeys(_DEPTHS, "What this terminal can show, until you quit")
         fields.append(field("Colours", Picker(_DEPTHS, self.app.depth, "depth", notes)))
         done = Horizontal(Button("Done"), classes="buttons")
-        yield Vertical(
-            sheet("Settings", *fields, Legend().add_class("gap"), done), classes="centred"
-        )
-        yield KeyBar()
+        sample = Drawing(lambda width, _: legend(self.app.look, width), "legend").add_class("gap")
+        return centred(sheet("Settings", *fields, sample, done))
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
         if event.picker.id == "depth":

@@ -5,6 +5,7 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import clamp
 
 from engine import HouseRules
 from engine.cards import ARCANA, Card
@@ -14,7 +15,7 @@ from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import Row, centre, clickable, scrolled, spread, wrap
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
-from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.widgets.painted import Drawing
 from fool_tui.words.phrases import counted
 from fool_tui.words.tiles import card_text, numeral, short_name
 
@@ -28,73 +29,6 @@ _BACK = (
     " ·  ╰─────╯  · ",
     f"{ARCANA_MARK} · · · · · · {ARCANA_MARK}",
 )
-
-
-class Deck(Painted):
-    DEFAULT_CSS = "Deck { height: 1fr; }"
-
-    def __init__(self, player: str, tally: Figures, cursor: int) -> None:
-        super().__init__()
-        self.cursor = cursor
-        self._player, self._tally = player, tally
-        self._across = 1
-        self._top = 0
-
-    def move(self, right: int, down: int) -> None:
-        self.cursor = max(0, min(self.cursor + right + down * self._across, len(ARCANA) - 1))
-        self.redraw()
-
-    def on_mouse_scroll_up(self) -> None:
-        self.move(0, -1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.move(0, 1)
-
-    def paint(self, width: int, height: int) -> list[Row]:
-        span = self.look.span
-        across = self._across = max(1, min(width // _WIDTH, _MOST_IN_A_ROW))
-        lines = [ARCANA[first : first + across] for first in range(0, len(ARCANA), across)]
-        room = max(1, min((height - 3) // _HEIGHT, len(lines)))
-        self._top = scrolled(self._top, self.cursor // across, len(lines), room)
-        spare = height - 3 - room * _HEIGHT
-        whole = len(self._tally["cards"]) == len(ARCANA)
-        met = span(f" {'the whole deck' if whole else cards_met(self._tally)} ", "mystic")
-        rows = [spread([span(f" The cards of {self._player}", "accent")], [met], width)]
-        rows += [[]] * ((spare - 1) // 2)
-        left = (width - across * _WIDTH) // 2
-        for cards in lines[self._top : self._top + room]:
-            drawn: list[Row] = [[Segment(" " * left)] for _ in range(_HEIGHT)]
-            for card in cards:
-                for row, part in zip(drawn, self._card(card), strict=True):
-                    row += clickable([Segment(" "), *part, Segment(" ")], f"pick({card.number})")
-            rows += drawn
-        if spare > 0:
-            up, down = self._top > 0, self._top + room < len(lines)
-            more = f"{'↑ ' if up else ''}{'↓ ' if down else ''}"
-            rows.append(centre([span(f"{more}more" if more else "", "dim")], width))
-        return rows + [centre(row, width) for row in self._caption(ARCANA[self.cursor], width)]
-
-    def _card(self, card: Card) -> list[Row]:
-        span, times = self.look.span, self._tally["cards"].get(card.name)
-        picked = card.number == self.cursor
-        frame = "accent" if picked else "mystic" if times else "road"
-        corners, rule, edge = ("╔╗╚╝", "═", "║") if picked else ("╭╮╰╯", "─", "│")
-        if times:
-            face, foot = picture(card, self.look), f" {short_name(card)} "
-        else:
-            face, foot = [[span(line, "road")] for line in _BACK], ""
-        head = f" {numeral(card)} ".center(PICTURE_WIDTH, rule)
-        return [
-            [span(f"{corners[0]}{head}{corners[1]}", frame)],
-            *([span(edge, frame), *row, span(edge, frame)] for row in face),
-            [span(f"{corners[2]}{foot.center(PICTURE_WIDTH, rule)}{corners[3]}", frame)],
-        ]
-
-    def _caption(self, card: Card, width: int) -> list[Row]:
-        span, times = self.look.span, self._tally["cards"].get(card.name)
-        met = f"met {'once' if times == 1 else counted(times, 'time')}" if times else "not met yet"
-        words = card_text(card, HouseRules()) if times else f"It waits on tile {card.tile}."
-        return [[span(card.name, "accent"), span(f", {met}", "dim")], *wrap([span(words)], width)]
 
 
 class CollectionScreen(Page[None]):
@@ -112,16 +46,71 @@ class CollectionScreen(Page[None]):
         HELP,
     ]
 
-    def __init__(self, player: str, tally: Figures, number: int) -> None:
+    def __init__(self, player: str, tally: Figures, cursor: int) -> None:
         super().__init__()
-        self._deck = Deck(player, tally, number)
+        self._player, self._tally, self._cursor = player, tally, cursor
+        self._deck = Drawing(self._paint)
+        self._across, self._top = 1, 0
 
     def compose(self) -> ComposeResult:
         yield self._deck
         yield KeyBar()
 
-    def action_move(self, right: int, down: int) -> None:
-        self._deck.move(right, down)
-
     def action_pick(self, number: int) -> None:
-        self._deck.move(number - self._deck.cursor, 0)
+        self._cursor = clamp(number, 0, len(ARCANA) - 1)
+        self._deck.redraw()
+
+    def action_move(self, right: int, down: int) -> None:
+        self.action_pick(self._cursor + right + down * self._across)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(0, -1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(0, 1)
+
+    def _paint(self, width: int, height: int) -> list[Row]:
+        span = self.app.look.span
+        across = self._across = max(1, min(width // _WIDTH, _MOST_IN_A_ROW))
+        lines = [ARCANA[first : first + across] for first in range(0, len(ARCANA), across)]
+        room = max(1, min((height - 3) // _HEIGHT, len(lines)))
+        self._top = scrolled(self._top, self._cursor // across, len(lines), room)
+        spare = height - 3 - room * _HEIGHT
+        whole = len(self._tally["cards"]) == len(ARCANA)
+        met = span(f" {'the whole deck' if whole else cards_met(self._tally)} ", "mystic")
+        rows = [spread([span(f" The cards of {self._player}", "accent")], [met], width)]
+        rows += [[]] * ((spare - 1) // 2)
+        left = (width - across * _WIDTH) // 2
+        for cards in lines[self._top : self._top + room]:
+            drawn: list[Row] = [[Segment(" " * left)] for _ in range(_HEIGHT)]
+            for card in cards:
+                for row, part in zip(drawn, self._card(card), strict=True):
+                    row += clickable([Segment(" "), *part, Segment(" ")], f"pick({card.number})")
+            rows += drawn
+        if spare > 0:
+            up, down = self._top > 0, self._top + room < len(lines)
+            more = f"{'↑ ' if up else ''}{'↓ ' if down else ''}"
+            rows.append(centre([span(f"{more}more" if more else "", "dim")], width))
+        return rows + [centre(row, width) for row in self._caption(ARCANA[self._cursor], width)]
+
+    def _card(self, card: Card) -> list[Row]:
+        span, times = self.app.look.span, self._tally["cards"].get(card.name)
+        picked = card.number == self._cursor
+        frame = "accent" if picked else "mystic" if times else "road"
+        corners, rule, edge = ("╔╗╚╝", "═", "║") if picked else ("╭╮╰╯", "─", "│")
+        if times:
+            face, foot = picture(card, self.app.look), f" {short_name(card)} "
+        else:
+            face, foot = [[span(line, "road")] for line in _BACK], ""
+        head = f" {numeral(card)} ".center(PICTURE_WIDTH, rule)
+        return [
+            [span(f"{corners[0]}{head}{corners[1]}", frame)],
+            *([span(edge, frame), *row, span(edge, frame)] for row in face),
+            [span(f"{corners[2]}{foot.center(PICTURE_WIDTH, rule)}{corners[3]}", frame)],
+        ]
+
+    def _caption(self, card: Card, width: int) -> list[Row]:
+        span, times = self.app.look.span, self._tally["cards"].get(card.name)
+        met = f"met {'once' if times == 1 else counted(times, 'time')}" if times else "not met yet"
+        words = card_text(card, HouseRules()) if times else f"It waits on tile {card.tile}."
+        return [[span(card.name, "accent"), span(f", {met}", "dim")], *wrap([span(words)], width)]

@@ -17,14 +17,9 @@ def fact_rows(look: Look, page: PlayerPage) -> list[Row]:
     return rows + [fact_row(look, label, [look.span(words)]) for label, words in page.facts]
 
 
-def rival_rows(look: Look, page: PlayerPage, width: int, height: int, more: str) -> list[Row]:
-    """`more` says how to see those that have no room."""
-    shown = page.rivals if len(page.rivals) < height else page.rivals[: max(height - 2, 0)]
-    rows = [[look.span("Head to head", "mystic")]]
-    rows += [_score_row(look, rival, score, width) for rival, score in shown]
-    if hidden := len(page.rivals) - len(shown):
-        rows.append([look.span(f" and {hidden} more: {more}", "dim")])
-    return rows
+def rival_rows(look: Look, page: PlayerPage, width: int) -> list[Row]:
+    rows = (_score_row(look, rival, score, width) for rival, score in page.rivals)
+    return [[look.span("Head to head", "mystic")], *rows]
 
 
 def _score_row(look: Look, rival: str, score: Score, width: int) -> Row:

@@ -2,43 +2,36 @@
 
 from typing import ClassVar
 
-from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import Button, OptionList, Static
-from textual.widgets.option_list import Option
+from textual.widgets import Static
 
-from engine import FoolError
 from engine.setup import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.lan.addresses import DEFAULT_PORT, MAX_ADDRESS, parse_address
 from fool_tui.lan.net.codes import MAX_CODE, new_join_code
 from fool_tui.lan.play import JoinRequest, host_game
 from fool_tui.table.roster import Roster, usual_name
-from fool_tui.ui.menu.reading import Reading, heading_rows
+from fool_tui.ui.menu.offers import Offer, Offers
+from fool_tui.ui.menu.reading import Reading
+from fool_tui.ui.room.form import Form
 from fool_tui.ui.room.lan_join import JoinScreen
 from fool_tui.ui.room.new_game import NewGameScreen
-from fool_tui.ui.theme.rows import Row, to_text, wrap
-from fool_tui.ui.widgets.guarded_list import GuardedList
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, KeyBar, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, Page, centred, sheet
 from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
-from fool_tui.words.phrases import sentence
+from fool_tui.words.rules import Section
 
-# Under each heading, a way's key, label, note and name.
-_WAYS = {
-    "In this room": [
-        ("p", "Party", "they join with their phones", "party"),
-        ("n", "Here", "take turns at this keyboard", "here"),
-    ],
-    "On this Wi-Fi": [
-        ("h", "Host", "each has the game; tell them your code", "host"),
-        ("j", "Join", "take a seat at a friend's table", "join"),
-        ("w", "Watch", "look on, even once the game has begun", "watch"),
-    ],
-    "Far away": [("f", "Server", "by ssh or a browser, over days if you like", "far")],
-}
-_ENTRIES = [entry for entries in _WAYS.values() for entry in entries]
+_WAYS: list[Offer | str] = [
+    "In this room",
+    Offer("p", "Party", "they join with their phones", "go('party')"),
+    Offer("n", "Here", "take turns at this keyboard", "go('here')"),
+    "On this Wi-Fi",
+    Offer("h", "Host", "each has the game; tell them your code", "go('host')"),
+    Offer("j", "Join", "take a seat at a friend's table", "go('join')"),
+    Offer("w", "Watch", "look on, even once the game has begun", "go('watch')"),
+    "Far away",
+    Offer("f", "Server", "by ssh or a browser, over days if you like", "go('far')"),
+]
 _FAR = {
     "If a friend has a server": "Run the ssh command that they give you, or open their link.",
     "To run one": "On a machine that your friends can reach, run: fool serve",
@@ -54,32 +47,18 @@ _USUAL_SEATS = 4
 
 
 class FriendsScreen(Page[None]):
-    DEFAULT_CSS = """
-    FriendsScreen OptionList { height: auto; padding: 0; }
-    FriendsScreen.-narrow OptionList { width: 13; text-wrap: nowrap; text-overflow: clip; }
-    """
+    DEFAULT_CSS = "FriendsScreen.-narrow Offers { width: 13; text-overflow: clip; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(
-            Binding(key, f"go({way!r})", label, False, tooltip=label)
-            for key, label, _, way in _ENTRIES
-        ),
+        *(way.binding for way in _WAYS if isinstance(way, Offer)),
         BACK,
         HELP,
     ]
 
     def compose(self) -> ComposeResult:
-        span = self.app.look.span
-        options = []
-        for where, entries in _WAYS.items():
-            options.append(Option(to_text([span(where, "accent")]), disabled=True))
-            for key, label, note, way in entries:
-                options.append(Option(to_text([span(f"  {key}  {label:<8}{note}")]), id=way))
-        ways = GuardedList(*options, markup=False, compact=True)
-        yield Vertical(sheet("Where are your friends?", ways), classes="centred")
-        yield KeyBar()
+        return centred(sheet("Where are your friends?", Offers()))
 
-    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        await self.action_go(event.option_id or "")
+    def on_mount(self) -> None:
+        self.query_one(Offers).show(_WAYS, 8)
 
     async def action_go(self, way: str) -> None:
         app, name = self.app, usual_name(self.app.settings)
@@ -98,23 +77,13 @@ class FriendsScreen(Page[None]):
             case "join" | "watch":
                 app.switch_screen(JoinScreen(JoinRequest(name, watch=way == "watch")))
             case "far":
-                app.push_screen(FarScreen())
+                app.push_screen(Reading(*(Section(case, [how], []) for case, how in _FAR.items())))
 
 
-class FarScreen(Reading):
-    BINDINGS: ClassVar[list[BindingType]] = [BACK]
-
-    def text(self, width: int) -> list[Row]:
-        rows: list[Row] = []
-        for title, advice in _FAR.items():
-            rows += [*heading_rows(self.app.look, title), *wrap([Segment(advice)], width)]
-        return rows
-
-
-class HostScreen(Page[None]):
+class HostScreen(Form[None]):
     AUTO_FOCUS = "#name"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Open", priority=True, tooltip="Open the waiting room"),
+        Binding("enter", "submit", "Open", priority=True, tooltip="Open the waiting room"),
         *FORM_KEYS,
         BACK,
     ]
@@ -128,41 +97,24 @@ class HostScreen(Page[None]):
         self._announce = Picker({True: "yes", False: "no"}, True, "announce", _ANNOUNCE)
         everywhere = f"every network, port {DEFAULT_PORT}"
         self._listen = TextBox(limit=MAX_ADDRESS, placeholder=everywhere, id="listen")
-        self._problem = Static(markup=False, classes="problem gap")
-        buttons = Button("Open the table", id="open"), Button("Back", id="back")
-        form = sheet(
+        return self.frame(
             "Host a game",
+            "Open the table",
             field("Name", self._my_name),
             field("Seats", self._seats),
             field("Code", self._code).add_class("gap"),
             field("Announce", self._announce),
             field("Listen on", self._listen),
             Static("The board and house rules are set in the waiting room.", classes="note gap"),
-            self._problem,
-            Horizontal(*buttons, classes="buttons"),
         )
-        yield Vertical(form, classes="centred")
-        yield KeyBar()
 
-    async def on_button_pressed(self, event: Button.Pressed) -> None:
-        await self.action_open()
-
-    async def action_open(self) -> None:
-        if self.app.screen is not self:
-            return
-        if self.focused and self.focused.id == "back":
-            self.action_back()
-            return
-        try:
-            typed = self._listen.value.strip()
-            room = await host_game(
-                self._my_name.value,
-                Roster((None,) * self._seats.value),
-                listen=parse_address(typed, listening=True) if typed else None,
-                code=self._code.value,
-                announce=self._announce.value,
-            )
-        except FoolError as error:
-            self._problem.update(sentence(error))
-        else:
-            self.app.enter(room, replace=True)
+    async def submit(self) -> None:
+        typed = self._listen.value.strip()
+        room = await host_game(
+            self._my_name.value,
+            Roster((None,) * self._seats.value),
+            listen=parse_address(typed, listening=True) if typed else None,
+            code=self._code.value,
+            announce=self._announce.value,
+        )
+        self.app.enter(room, replace=True)

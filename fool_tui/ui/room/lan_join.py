@@ -6,8 +6,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import Button, Static
+from textual.widgets import Static
 from textual.widgets.option_list import Option
 
 from engine import FoolError, Refusal
@@ -19,9 +18,10 @@ from fool_tui.lan.net.discovery import Discovery, Sighting, games_among
 from fool_tui.lan.net.interfaces import permission_advice
 from fool_tui.lan.play import JoinRequest, join_game
 from fool_tui.table.roster import DEFAULT_NAME
+from fool_tui.ui.room.form import Form
 from fool_tui.ui.theme.rows import Row, fit, shorten, to_text
 from fool_tui.ui.widgets.guarded_list import GuardedList
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, KeyBar, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS
 from fool_tui.ui.widgets.picker import Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
@@ -35,11 +35,11 @@ _WIDTH = 72
 _NAME_CELLS = 20
 
 
-class JoinScreen(Page[None]):
+class JoinScreen(Form[None]):
     AUTO_FOCUS = ""
     DEFAULT_CSS = "JoinScreen OptionList { height: auto; max-height: 6; padding: 0; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "join", "Join", priority=True, tooltip="Join the game"),
+        Binding("enter", "submit", "Join", priority=True, tooltip="Join the game"),
         *FORM_KEYS,
         BACK,
     ]
@@ -58,11 +58,11 @@ class JoinScreen(Page[None]):
         name = "" if request.name == DEFAULT_NAME else request.name
         self._my_name = TextBox(name, limit=MAX_NAME, placeholder=DEFAULT_NAME, id="name")
         self._role = Picker({False: "play", True: "watch"}, request.watch, "role", _ROLES)
-        self._problem = Static(markup=False, classes="problem gap")
 
     def compose(self) -> ComposeResult:
-        form = sheet(
+        return self.frame(
             "Join a game",
+            "Join",
             Static("On this network", classes="heading"),
             self._status,
             self._list,
@@ -70,11 +70,7 @@ class JoinScreen(Page[None]):
             field("Code", self._code),
             field("Name", self._my_name),
             field("Come to", self._role),
-            self._problem,
-            Horizontal(Button("Join", id="join"), Button("Back", id="back"), classes="buttons"),
         )
-        yield Vertical(form, classes="centred")
-        yield KeyBar()
 
     def on_mount(self) -> None:
         if self._address.value:
@@ -113,16 +109,14 @@ class JoinScreen(Page[None]):
             self.focus_next()
 
     def on_option_list_option_selected(self) -> None:
-        self._pick()
+        if game := self._picked:
+            self._address.value = str(game.address)
+            self._show_role(has_seat=bool(game.free or self._request.watch))
+            self.set_focus(self._code)
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.action_join()
-
-    def action_join(self) -> None:
-        if self.focused and self.focused.id == "back":
-            self.action_back()
-        elif self.focused is self._list:
-            self._pick()
+    async def submit(self) -> None:
+        if self.focused is self._list:
+            self.on_option_list_option_selected()
         elif self._address.value and not self._code.value and self.focused is not self._code:
             self.set_focus(self._code)
         elif not any(worker.node is self and not worker.is_finished for worker in self.workers):
@@ -137,22 +131,9 @@ class JoinScreen(Page[None]):
         title = game._replace(name=shorten(game.name, _NAME_CELLS)).title
         return fit([*fit([span(f" {title}")], 44), span(str(game.address))], _WIDTH)
 
-    def _pick(self) -> None:
-        if game := self._picked:
-            self._address.value = str(game.address)
-            self._role.show(self._request.watch)
-            self._tell("", is_problem=False)
-            if not (game.free or self._request.watch):
-                self._offer_to_watch()
-            self.set_focus(self._code)
-
-    def _offer_to_watch(self) -> None:
-        self._role.show(True)
-        self._tell(_NO_SEAT, is_problem=False)
-
-    def _tell(self, text: str, is_problem: bool) -> None:
-        self._problem.set_class(is_problem, "problem").set_class(not is_problem, "note")
-        self._problem.update(text)
+    def _show_role(self, has_seat: bool) -> None:
+        self._role.show(self._request.watch or not has_seat)
+        self.tell("" if has_seat else _NO_SEAT, "note")
 
     async def _join(self) -> None:
         name = self._my_name.value or DEFAULT_NAME
@@ -161,14 +142,13 @@ class JoinScreen(Page[None]):
             if not self._address.value.strip():
                 raise Refusal("pick a game, or type the address that its opener sees")
             address = parse_address(self._address.value)
-            self._tell(f"Knocking at {address}…", is_problem=False)
+            self.tell(f"Knocking at {address}…", "note")
             room = await join_game(address, request)
         except NoSeat:
-            self._offer_to_watch()
-            return
+            self._show_role(has_seat=False)
         except FoolError as error:
-            self._tell(sentence(error), is_problem=True)
-            return
-        while self.app.screen is not self:  # the palette, say, opened meanwhile
-            self.app.pop_screen()
-        self.app.enter(room.game or room, replace=True)
+            self.tell(sentence(error))
+        else:
+            while self.app.screen is not self:  # the palette, say, opened meanwhile
+                self.app.pop_screen()
+            self.app.enter(room.game or room, replace=True)

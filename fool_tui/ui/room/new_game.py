@@ -6,8 +6,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import Button, Static
 
 from engine import Board, FoolError, HouseRules, Player, Setup
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS
@@ -21,18 +19,19 @@ from fool_tui.table.home import begin
 from fool_tui.table.place import Place
 from fool_tui.table.roster import BOT_NAMES, Roster, usual_name, with_bots
 from fool_tui.table.views import GameView
+from fool_tui.ui.room.form import Form
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.widgets.dialogs import ask_for
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, KeyBar, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP
 from fool_tui.words.phrases import sentence
 
 
-class NewGameScreen(Page[Place[GameView] | None]):
+class NewGameScreen(Form[Place[GameView] | None]):
     """Gives way to the game. The form for a `rematch` hands the game to the screen beneath."""
 
     AUTO_FOCUS = "#move"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "start", "Start", priority=True, tooltip="Start the game"),
+        Binding("enter", "submit", "Start", priority=True, tooltip="Start the game"),
         *FORM_KEYS,
         BACK,
         HELP,
@@ -43,28 +42,15 @@ class NewGameScreen(Page[Place[GameView] | None]):
     ) -> None:
         super().__init__()
         self._board, self._move, self._rematch = board, move, rematch
-        self._problem = Static(markup=False, classes="problem")
 
     def compose(self) -> ComposeResult:
         roster = self._rematch or _last_roster(self.app.settings)
         rules = replace(roster.rules, move=self._move or roster.rules.move)
         self._roster = replace(roster, board=self._board or roster.board, rules=rules)
-        self._form = RosterForm(
-            self._roster,
-            known_boards().values(),
-            EVENING_CLOCKS,
-            ["take_backs", "dice"],
-            shared=False,
-        )
-        buttons = Button("Start the journey", id="start"), Button("Back", id="back")
-        form = sheet(
-            f"Rematch: game {roster.series.number}" if roster.series else "New game",
-            self._form,
-            self._problem,
-            Horizontal(*buttons, classes="buttons"),
-        )
-        yield Vertical(form, classes="centred")
-        yield KeyBar()
+        boards, switches = known_boards().values(), ["take_backs", "dice"]
+        self._form = RosterForm(self._roster, boards, EVENING_CLOCKS, switches, shared=False)
+        title = f"Rematch: game {roster.series.number}" if roster.series else "New game"
+        return self.frame(title, "Start the journey", self._form)
 
     def on_mount(self) -> None:
         self._show(self._roster)
@@ -90,36 +76,22 @@ class NewGameScreen(Page[Place[GameView] | None]):
     def on_roster_form_game_changed(self) -> None:
         self._show(self._form.with_game(self._roster))
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.action_start()
-
-    def action_start(self) -> None:
-        if self.focused and self.focused.id == "back":
-            self.action_back()
-            return
+    async def submit(self) -> None:
+        # Names are checked only now, because two may be alike while one is being typed.
+        roster = replace(self._roster, players=Roster().players)
+        for player, row in zip(self._roster.players, self._form.rows, strict=True):
+            if player:
+                roster = roster.with_player(row.seat, replace(player, name=row.box.value))
+        header = roster.header()
         try:
-            # Names are checked only now, because two may be alike while one is being typed.
-            roster = replace(self._roster, players=Roster().players)
-            for player, row in zip(self._roster.players, self._form.rows, strict=True):
-                if player:
-                    roster = roster.with_player(row.seat, replace(player, name=row.box.value))
-            header = roster.header()
             self._begin(begin(header))
         except SaveError as error:
             question = f"{sentence(error)}.\n\nA path to record the game in:"
             ask_for(self.app, "Save elsewhere", question, partial(_begin_at, header), self._begin)
-        except FoolError as error:
-            self._tell(sentence(error))
-
-    def _tell(self, problem: str) -> None:
-        self._problem.update(problem)
-        self._problem.display = bool(problem)
-        if problem:
-            self.call_after_refresh(self._problem.scroll_visible, animate=False)
 
     def _show(self, roster: Roster) -> None:
         self._roster = roster
-        self._tell("")
+        self.tell("")
         self._form.show(roster, mine=range(MAX_PLAYERS), arranging=True)
 
     def _begin(self, place: Place[GameView]) -> None:

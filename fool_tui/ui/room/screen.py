@@ -3,10 +3,9 @@
 from functools import partial
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, HorizontalGroup, Vertical
+from textual.containers import Horizontal, HorizontalGroup
 from textual.widgets import Button, Input
 
 from engine.setup import MIN_PLAYERS
@@ -19,10 +18,11 @@ from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
 from fool_tui.table.views import RoomView
 from fool_tui.ui.board.players import score_row
 from fool_tui.ui.room.roster_form import RosterForm
+from fool_tui.ui.room.share import ShareScreen
 from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.dialogs import Ask, confirm
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, KeyBar, Page, sheet
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, centred, sheet
 from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import listed, sentence
@@ -57,16 +57,11 @@ class RoomScreen(Page[None]):
     def compose(self) -> ComposeResult:
         room = self.room
         self._form = RosterForm(room.roster, room.boards, room.clocks, room.switches, shared=True)
-        leave = Button("Leave", id="leave")
-        buttons = Horizontal(
-            self._sit, self._share, self._invite, self._start, leave, classes="buttons"
-        )
-        foot = HorizontalGroup(self._say, buttons)
-        series = self.room.roster.series
+        buttons = self._sit, self._share, self._invite, self._start, Button("Leave", id="leave")
+        foot = HorizontalGroup(self._say, Horizontal(*buttons, classes="buttons"))
+        series = room.roster.series
         title = f"Waiting room: game {series.number}" if series else "Waiting room"
-        frame = sheet(title, self._invitation, self._form, self._chat, self._status, foot)
-        yield Vertical(frame, classes="centred")
-        yield KeyBar()
+        return centred(sheet(title, self._invitation, self._form, self._chat, self._status, foot))
 
     def on_mount(self) -> None:
         for said in self.place.view().chat:
@@ -76,12 +71,12 @@ class RoomScreen(Page[None]):
         if self.room.me and not self.room.roster.series:
             self._remember(self.room.me.name)
         if self.room.links and not self.room.roster.series:
-            self._show_link()
+            self.app.push_screen(ShareScreen(self.place))
 
     def on_screen_resume(self) -> None:
         self._show()
 
-    def on_resize(self, event: events.Resize) -> None:
+    def on_resize(self, event: object) -> None:
         self._show()
 
     async def on_unmount(self) -> None:
@@ -133,7 +128,7 @@ class RoomScreen(Page[None]):
             await self._do(c.Sit())
         elif event.button is self._share:
             if await self._do(c.Share()):
-                self._show_link()
+                self.app.push_screen(ShareScreen(self.place))
         elif event.button is self._invite:
             question = "Whom? A seat is kept for them, whether they are here or not."
             self.app.push_screen(
@@ -141,11 +136,6 @@ class RoomScreen(Page[None]):
             )
         else:
             self.action_back()
-
-    def _show_link(self) -> None:
-        from fool_tui.ui.room.share import ShareScreen
-
-        self.app.push_screen(ShareScreen(self.place))
 
     async def _do(self, *commands: c.Command) -> bool:
         """Returns whether they were carried out."""

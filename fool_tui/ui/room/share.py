@@ -1,6 +1,7 @@
 """The link that seats browsers at a table, and its QR code."""
 
 from functools import partial
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 import segno
@@ -8,6 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 
 from engine import Setup
 from fool_tui.table import commands as c
@@ -18,7 +20,7 @@ from fool_tui.table.views import GameView, RoomView
 from fool_tui.ui.theme.rows import Row, fit, width_of, wrap
 from fool_tui.ui.widgets.dialogs import Choose
 from fool_tui.ui.widgets.page import QUIT, KeyBar, Page
-from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.widgets.painted import Drawing
 from fool_tui.words.colours import colours_of
 from fool_tui.words.rules import MOVE_NAMES
 
@@ -44,29 +46,19 @@ def qr_rows(link: str) -> list[Row]:
     ]
 
 
-class Poster(Painted):
-    DEFAULT_CSS = "Poster { height: 1fr; }"
-    link = ""
-    words: tuple[Row, ...] = ()
-
-    def paint(self, width: int, height: int) -> list[Row]:
-        link = wrap([self.look.span(self.link, "accent")], width - 2)
-        code = qr_rows(self.link) if self.link and self.look.unicode else []
-        side = width_of(code[0]) + 3 if code else 0
-        if len(code) + len(link) > height or side - 2 > width:
-            code, side = [], 0
-        if side + _LEAST_WORDS > width:
-            rows = [*code, *link, *self._wrapped(width - 2)]
-        else:
-            words = self._wrapped(width - side - 2)
-            lines = max(len(code), min(len(words), height - len(link) - 1))
-            code, words = ([*part, *[[]] * lines][:lines] for part in (code, words))
-            rows = [[*fit(left, side), *right] for left, right in zip(code, words, strict=True)]
-            rows = [[], *rows, [], *link] if lines + len(link) + 2 <= height else [*rows, *link]
-        return [[Segment(" "), *row] for row in rows]
-
-    def _wrapped(self, width: int) -> list[Row]:
-        return [row for line in self.words for row in wrap(line, width) or [[]]]
+def _poster(code: list[Row], link: list[Row], lines: list[Row], room: Size) -> list[Row]:
+    """The words go beside the code or else under it, and a code with no room is left out."""
+    side = width_of(code[0]) + 3 if code else 0
+    if len(code) + len(link) > room.height or side - 2 > room.width:
+        code, side = [], 0
+    is_under = side + _LEAST_WORDS > room.width
+    width = room.width - 2 - (0 if is_under else side)
+    words = [row for line in lines for row in wrap(line, width)]
+    if is_under:
+        return [*code, *link, *words]
+    pairs = zip_longest(code, words[: room.height - len(link) - 1], fillvalue=Row())
+    rows = [[*fit(left, side), *right] for left, right in pairs]
+    return [[], *rows, [], *link] if len(rows + link) + 2 <= room.height else [*rows, *link]
 
 
 class ShareScreen(Page[None]):
@@ -85,7 +77,7 @@ class ShareScreen(Page[None]):
 
     def __init__(self, place: Place[Any]) -> None:
         super().__init__()
-        self._place, self._poster = place, Poster()
+        self._place, self._poster = place, Drawing(self._paint)
         self._view: RoomView | GameView = place.view()
         self._post = partial(self.call_later, self._show)
         self._address, self._first_seated, self._is_lonely = 0, self._people(), False
@@ -152,8 +144,20 @@ class ShareScreen(Page[None]):
         if self._place.game:
             self.action_back()
             return
-        self._view = view = self._place.view()
-        look, terms = self.app.look, _terms(view)
+        self._view = self._place.view()
+        self._poster.redraw()
+        self.refresh_bindings()
+
+    def _paint(self, width: int, height: int) -> list[Row]:
+        look, links = self.app.look, self._view.links
+        link = links[self._address % len(links)] if links else ""
+        code = qr_rows(link) if link and look.unicode else []
+        written = wrap([look.span(link, "accent")], width - 2)
+        rows = _poster(code, written, self._words(), Size(width, height))
+        return [[Segment(" "), *row] for row in rows]
+
+    def _words(self) -> list[Row]:
+        look, view, terms = self.app.look, self._view, _terms(self._view)
         words = [[look.span("Scan the code to join", "accent")], []]
         for player, colour in zip(terms.players, colours_of(terms.players), strict=True):
             if player:
@@ -169,10 +173,7 @@ class ShareScreen(Page[None]):
             words += [[], [look.span(_ADVICE, "mystic")]]
         else:
             words.append([look.span("Esc changes the game and its seats.", "dim")])
-        self._poster.link = view.links[self._address % len(view.links)] if view.links else ""
-        self._poster.words = tuple(words)
-        self._poster.redraw()
-        self.refresh_bindings()
+        return words
 
 
 def _terms(view: RoomView | GameView) -> Roster | Setup:

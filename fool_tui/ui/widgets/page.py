@@ -5,7 +5,7 @@ from typing import ClassVar, TypeVar
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup
+from textual.containers import Vertical, VerticalGroup
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Static
@@ -81,6 +81,11 @@ def sheet(title: str, *children: Widget) -> VerticalGroup:
     frame = VerticalGroup(*children, classes="sheet")
     frame.border_title = title
     return frame
+
+
+def centred(frame: Widget) -> list[Widget]:
+    """The whole of a page that has one sheet."""
+    return [Vertical(frame, classes="centred"), KeyBar()]
 
 
 class KeyBar(Painted):

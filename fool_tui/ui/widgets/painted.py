@@ -1,5 +1,6 @@
 """The base of the widgets that we draw ourselves."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -76,6 +77,22 @@ class Painted(Widget):
         rows = self.paint(width, height)[:height] if width and height else []
         self._rows = rows + [[]] * (height - len(rows))
         self._painted_for = (size, self.look)
+
+
+class Drawing(Painted):
+    """What a function paints, for a panel whose screen keeps the state."""
+
+    DEFAULT_CSS = "Drawing { height: 1fr; }"
+
+    def __init__(self, draw: Callable[[int, int], list[Row]], id: str | None = None) -> None:
+        super().__init__(id)
+        self._draw = draw
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._draw(width, 0))
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        return self._draw(width, height)
 
 
 class Lines(Painted):

@@ -1,18 +1,15 @@
-"""The lobby's small questions, and the whole message of the day."""
+"""The question of whom to invite, and to which game."""
 
 from typing import ClassVar
 
-from rich.segment import Segment
 from textual.binding import BindingType
 
 from fool_tui.server.commands import Challenge, InviteToClassic
 from fool_tui.server.views import LobbyView
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Reply
-from fool_tui.ui.menu.reading import Reading, heading_rows
-from fool_tui.ui.theme.rows import Row, wrap
 from fool_tui.ui.widgets.dialogs import Ask
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, QUIT
+from fool_tui.ui.widgets.page import BACK, FORM_KEYS
 from fool_tui.ui.widgets.picker import Choices
 
 
@@ -34,15 +31,3 @@ class InviteDialog(Ask):
         kind = Challenge if self._free_will.value else InviteToClassic
         if isinstance(reply := await self._place.do(kind(name)), Reply):
             self.notify(" ".join(reply.prose()), timeout=8)
-
-
-class MessageScreen(Reading):
-    BINDINGS: ClassVar[list[BindingType]] = [BACK, QUIT]
-
-    def __init__(self, lines: list[str]) -> None:
-        super().__init__()
-        self._lines = lines
-
-    def text(self, width: int) -> list[Row]:
-        rows = (row for line in self._lines for row in wrap([Segment(line)], width))
-        return [*heading_rows(self.app.look, "Message of the day"), *rows]
