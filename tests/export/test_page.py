@@ -174,7 +174,8 @@ def test_with_scripts_off_the_page_tells_the_story(visit):
     history = read_game(BUNDLED["short-and-sharp"]).history
     page = visit("short-and-sharp", "#20", viewport=PHONE, java_script_enabled=False)
     story = page.inner_text("#story")
-    assert all(sentences(history, number) in story for number in range(history.count + 1))
+    lines = [line for step in history.steps for line in narrate(step) if line.tone != "turn"]
+    assert [text for line in lines if (text := line.text(history.setup.names)) not in story] == []
     expect(page.locator("[id='20']")).to_be_in_viewport()
     expect(page.locator("#play")).to_be_hidden()
     assert page.evaluate(STANDING) == tiles_at(history, history.count)
@@ -258,7 +259,7 @@ def test_play_gives_time_to_read(visit):
     assert words > 30
     page.clock.run_for(200 * words)
     shows_event(page, 20)
-    page.clock.run_for(150 * words)
+    page.clock.run_for(60 * words)
     shows_event(page, 21)
 
 

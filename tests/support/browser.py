@@ -38,12 +38,15 @@ CUT = """() => {
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 expect.set_options(timeout=PATIENCE * 1000)
 
+LAN_NAME = "party.test"  # loopback under a name, so that the browser counts it as insecure
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
@@ -57,17 +60,10 @@ def chromium():
         browser.close()
 
 
-def faults_of(page):
-    """A list that gathers the page's errors and its console's complaints, a policy's among them."""
-    faults = []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda one: "WebSocket connection" in one.text or faults.append(one.text))
-    return faults
-
-
 def check_access(page):
     """Run axe-core, which `npm install` fetches."""
     assert _AXE.exists(), "these tests need `npm install`"
     page.evaluate(_AXE.read_text(encoding="utf-8"))
     found = page.evaluate("axe.run({preload: false}).then((report) => report.violations)")
-    assert [(one["id"], [node["html"] for node in one["nodes"]]) for one in found] == []
+    faults = [(one["id"], [node["html"] for node in one["nodes"]]) for one in found]
+    assert not faults, faults

@@ -8,9 +8,9 @@ import time
 PATIENCE = 90  # seconds; only a failing test waits this long
 
 
-def as_long_as(condition):
+def as_long_as(condition, patience=PATIENCE):
     """A `while` loop with a deadline. It yields each true value of the condition."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while result := condition():
         assert time.monotonic() < deadline, "the loop never ended"
         yield result

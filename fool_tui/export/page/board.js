@@ -50,7 +50,7 @@ export class Board {
    * @param {number} time
    */
   place(standing, time) {
-    $("#board").style.setProperty("--stride", `${time}ms`);
+    $("#pawns").style.setProperty("--stride", `${time}ms`);
     standing.forEach((tile, seat) => {
       const [x, y] = this.#centre(tile);
       const rank = standing.slice(0, seat).filter((other) => other === tile).length;

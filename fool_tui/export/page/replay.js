@@ -1,5 +1,5 @@
 // The exported page: moving about in a game that has been played.
-import { $, all, calm, element, shape } from "./dom.js";
+import { $, all, element, shape } from "./dom.js";
 import { Stage } from "./stage.js";
 
 /**
@@ -172,7 +172,7 @@ addEventListener("click", (event) => {
   followAddress();
   if (!link.closest(".stage")) {
     $("#play").focus({ preventScroll: true });
-    scrollTo({ top: 0, behavior: calm.matches ? "auto" : "smooth" });
+    scrollTo(0, 0);
   }
 });
 scrubber.oninput = () => seek(scrubber.valueAsNumber);
