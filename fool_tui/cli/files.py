@@ -14,14 +14,16 @@ from fool_tui.cli import options
 from fool_tui.cli.streams import Progress, complain, discard
 from fool_tui.export.formats import (
     FORMATS,
+    PAPERS,
     export_lines,
     failure_of,
     format_of,
     notes_sent,
+    print_target,
+    printed_board,
     write_lines,
 )
 from fool_tui.export.json_in import read_json_lines
-from fool_tui.export.printing import PAPERS, print_target, printed_board
 from fool_tui.library.summary import audit
 from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError, os_reason, show_path

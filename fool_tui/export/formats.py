@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from engine import Board, HouseRules
 from engine.errors import quote
 from engine.text import is_control
 from fool_tui.export.json_out import json_lines
@@ -21,6 +22,7 @@ from fool_tui.storage.story import text_lines
 from fool_tui.words.phrases import counted, sentence
 
 FORMATS = ("text", "json", "cast", "html")
+PAPERS = ("a4", "letter")
 _BY_ENDING = {
     ".json": "json", ".jsonl": "json", ".ndjson": "json", ".cast": "cast",
     ".html": "html", ".htm": "html",
@@ -80,6 +82,18 @@ def export_lines(
         yield page_text(recording, notes, progress)
     else:
         yield from (json_lines if form == "json" else text_lines)(recording, notes)
+
+
+def printed_board(board: Board, rules: HouseRules, paper: str) -> str:
+    from fool_tui.export.page.render import rendered  # Jinja is slow to load
+
+    return rendered("print.html", board=board, rules=rules, paper=paper)
+
+
+def print_target(path: Path) -> Path:
+    if path.suffix.lower() not in ("", ".html", ".htm"):
+        raise FileError("end the name in .html; a browser prints that page, or saves it as a PDF")
+    return path
 
 
 def export_news(path: Path, recording: Recording, notes: Notes) -> list[str]:

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -25,6 +25,7 @@ from fool_tui.storage.records import (
     pack_header,
     unpack_header,
 )
+from fool_tui.table.roster import seat_named
 
 MAX_LINE = 2**17  # characters
 MAX_LINES = 1_000_000
@@ -172,13 +173,13 @@ def _set_up(record: Record) -> tuple[Recording, _SetupLine, list[_Moment]]:
         recording = Recording(pack_header(replace(header, practice=True)))
     changes = [*(line.seat_changes or line.hand_overs or ()), *(line.resigning or ())]
     for change in changes:
-        _seat(change.player, header.setup.names)  # so that a fault is blamed on this line
+        seat_named(header.setup.names, change.player)  # so that a fault is blamed on this line
     return recording, line, sorted(changes, key=lambda one: one.after)
 
 
 def _change_seat(recording: Recording, change: _Moment) -> None:
     setup = recording.header.setup
-    seat = _seat(change.player, setup.names)
+    seat = seat_named(setup.names, change.player)
     if not isinstance(change, _Change):
         recording.add({"type": "resigning", "seat": seat})
         return
@@ -194,7 +195,7 @@ def _check_ending(recording: Recording, line: _AnyLine) -> None:
     if line.winner is UNSET:
         return
     names = recording.header.setup.names
-    winner = None if line.winner is None else names[_seat(line.winner, names)]
+    winner = None if line.winner is None else names[seat_named(names, line.winner)]
     outcome = recording.outcome
     if outcome is None or winner != recording.winner or line.by not in (None, outcome):
         raise FileError(
@@ -216,18 +217,19 @@ def _add_event(recording: Recording, line: _EventLine) -> None:
 
 
 def _event(line: _EventLine, state: State) -> Event:
-    seat = _seat(line.player, state.setup.names)
+    seat = seat_named(state.setup.names, line.player)
     if line.faces is not None and line.choice is None:
         return Throw(seat, line.faces)
     if line.choice is not None and line.faces is None:
         options = state.question.options if state.question else ()
-        return Choice(seat, _matching(line.choice, options) or line.choice)
+        spellings = {fold_name(option): option for option in options}
+        return Choice(seat, spellings.get(fold_name(line.choice), line.choice))
     raise FileError("an event has either 'faces' or 'choice'")
 
 
 def _check_tiles(tiles: dict[str, int], state: State, number: int) -> None:
     names = state.setup.names
-    claimed = {_seat(name, names): tile for name, tile in tiles.items()}
+    claimed = {seat_named(names, name): tile for name, tile in tiles.items()}
     if len(claimed) != len(tiles) or len(tiles) != len(names):
         raise FileError("'tiles' must name each player once")
     for seat, tile in claimed.items():
@@ -236,15 +238,3 @@ def _check_tiles(tiles: dict[str, int], state: State, number: int) -> None:
                 f"after event {number} the rules put {names[seat]} on {state.pawns[seat].tile}, "
                 f"not {quote(tile)}"
             )
-
-
-def _seat(name: str, names: Sequence[str]) -> int:
-    if (known := _matching(name, names)) is None:
-        raise FileError(f"{quote(name)} isn't a player; they are {', '.join(names)}")
-    return names.index(known)
-
-
-def _matching(text: str, known: Sequence[str]) -> str | None:
-    if text in known:
-        return text
-    return next((one for one in known if fold_name(one) == fold_name(text)), None)

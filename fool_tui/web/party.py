@@ -17,7 +17,7 @@ from engine import Refusal
 from engine.text import fold_name
 from fool_tui.lan.addresses import WEB_PORT, Address
 from fool_tui.storage.disk import read_bytes, write_whole
-from fool_tui.storage.errors import FileError, show_path
+from fool_tui.storage.errors import FileError, show_path, too_new
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.home import party_path
 from fool_tui.storage.titles import rematch_path
@@ -34,15 +34,16 @@ from fool_tui.web.session import MAX_WATCHERS, WRONG_LINK, Browser, Hello
 from fool_tui.web.site import Site
 
 MAX_CONNECTIONS = 256
+PARTY_VERSION = 1
 _FREE = ""  # in place of a phone's code: the seat is for the next phone that comes
 
 
-class PartyRecord(msgspec.Struct, kw_only=True):
-    version: int = 1
+class PartyRecord(msgspec.Struct):
     link: str
     listen: Address
     public_url: str | None
     seats: dict[int, str]  # the phones' seats, each with its code
+    version: int = PARTY_VERSION
 
 
 class Phone(Person):
@@ -87,7 +88,10 @@ class Party:
             undo.callback(file.close)
             path = party_path(file.recording.header.id)
             try:
-                record = msgspec.json.decode(read_bytes(path, 2**16), type=PartyRecord)
+                stored = msgspec.json.decode(read_bytes(path, 2**16), type=dict)
+                if (version := stored.get("version", PARTY_VERSION)) != PARTY_VERSION:
+                    raise too_new("the party is in format", version, PARTY_VERSION)
+                record = msgspec.convert(stored, PartyRecord, str_keys=True)
             except msgspec.DecodeError as error:
                 advice = "delete it to go on at this keyboard"
                 raise FileError(f"{show_path(path)} is damaged ({error}); {advice}") from error
@@ -121,7 +125,9 @@ class Party:
             if self._table and not self._room:
                 self._write(self._table.recording.header.id, link, self._seats)
             self._link, self._links = link, self.site.links(link)
-            self._send_away(WRONG_LINK, but=self._claims().values())
+            for browser, phone in self._phones.items():
+                if phone.code not in self._claims().values():
+                    browser.disconnect(WRONG_LINK)
         return self._links
 
     def launch(self, room: "PartyRoom") -> None:
@@ -137,7 +143,10 @@ class Party:
         self._forget()
         self._room, self._table, self._seats = None, table, seats
         self._save = rematch_path(self._first_save)
-        room.began(lambda member: self._game_place(table, member.person))
+        places = {member: self._game_place(table, member.person) for member in room.members}
+        for place in places.values():
+            place.start()  # at once, so that nobody seems absent as the game begins
+        room.began(places.get)
 
     def free(self, table: Table, name: str) -> Done:
         """Take a seat from its phone, and keep it for the next that joins."""
@@ -179,13 +188,9 @@ class Party:
     def _game_place(self, table: Table, person: Person) -> GamePlace:
         players = table.history.setup.players
         if isinstance(person, Phone):
-            seats = [seat for seat, code in self._seats.items() if code == person.code]
-            place = GamePlace(table, person, seats, is_owner=False, rematch=self._rematch)
-            place.start()  # at once, so that they don't seem absent as the game begins
-            return place
-        seats = [
-            seat for seat, one in enumerate(players) if not one.bot and seat not in self._seats
-        ]
+            seats = {seat for seat, code in self._seats.items() if code == person.code}
+            return GamePlace(table, person, seats, is_owner=False, rematch=self._rematch)
+        seats = {seat for seat, one in enumerate(players) if not one.bot} - self._seats.keys()
         self._host_place = place = HostPlace(table, person, seats, rematch=self._rematch)
         place.party, place.share = self, self.links
         return place
@@ -218,17 +223,8 @@ class Party:
         self._write(table.recording.header.id, self._link, self._seats | {seat: code})
         self._seats[seat] = code
 
-    def _send_away(self, reason: str, but: Iterable[str]) -> None:
-        staying = set(but)
-        for browser, phone in self._phones.items():
-            if phone.code not in staying:
-                browser.disconnect(reason)
-
     def _write(self, game: str, link: str, seats: dict[int, str]) -> None:
-        site = self.site
-        record = PartyRecord(
-            link=link, listen=site.address, public_url=site.public_url, seats=seats
-        )
+        record = PartyRecord(link, self.site.address, self.site.public_url, seats)
         write_whole(party_path(game), msgspec.json.encode(record))
 
     def _forget(self) -> None:

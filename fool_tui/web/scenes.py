@@ -1,5 +1,6 @@
 """Views as the page draws them. `scenes.js` declares the same shapes."""
 
+import time
 from functools import lru_cache
 
 from engine import Board, History, HouseRules, State
@@ -13,7 +14,7 @@ from fool_tui.words.duels import duel_note
 from fool_tui.words.ending import not_home_yet, winning_throws
 from fool_tui.words.outcomes import option_outcome
 from fool_tui.words.prompts import option_label, prompt
-from fool_tui.words.rules import MOVE_NAMES, rule_sections
+from fool_tui.words.rules import MOVE_NAMES
 
 _RECENT = 40  # the events that a page is sent at most, and so the story that a newcomer gets
 
@@ -42,6 +43,8 @@ def game_scene(view: GameView, since: int | None) -> dict[str, object]:
         "bots": [recording.bot_level(seat) is not None for seat in range(len(view.names))],
         "win_offered": view.win_offered,
         "time_left": view.time_left,
+        "go_on_in": view.go_on_at and view.go_on_at - time.monotonic(),
+        "rematch_begun": view.is_followed,
         "question": _question(history.state, view.manual_dice) if view.question else None,
         "ending": None,
     }
@@ -80,4 +83,4 @@ def _question(state: State, manual_dice: bool) -> dict[str, object]:
 
 @lru_cache(16)
 def _markup(board: Board, rules: HouseRules) -> str:
-    return rendered("setup.html", board=board, rules=rules, sections=rule_sections(board, rules))
+    return rendered("setup.html", board=board, rules=rules)

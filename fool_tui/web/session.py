@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import hashlib
 import json
-import time
 from collections import deque
 from typing import Annotated, Any, Protocol
 
@@ -35,17 +34,13 @@ class Ping(c.Command, frozen=True):
     """A page can't see the socket's own pings, so it sends these."""
 
 
-class AskView(c.Command, frozen=True, tag="view"):
-    """Send the view again."""
-
-
 class Keep(c.Command, frozen=True):
     """Send the replay as a page to keep."""
 
 
 # A browser arranges nothing, and reaches no file.
 _ALLOWED = (c.Answer, c.Say, c.Rename, c.Sit, c.Start, c.Resign, c.TakeWin, c.PlayOn, c.ComeBack)
-_KINDS = (*_ALLOWED, c.GoOn, c.HandOver, c.Rematch, Ping, AskView, Keep)
+_KINDS = (*_ALLOWED, c.GoOn, c.HandOver, c.Rematch, Ping, Keep)
 
 
 class Hello(Struct):
@@ -80,7 +75,6 @@ class Browser:
         self._is_stale = self._is_parting = False
         self._news = asyncio.Event()
         self._events_sent: int | None = None
-        self._chat_sent = False
         self._budget = Budget(*MESSAGE_RATE)
         self._kept: tuple[str, str] = ("", "")  # a game's id, and its replay page
         self._writing = asyncio.create_task(self._write())
@@ -102,9 +96,8 @@ class Browser:
 
     def disconnect(self, reason: str) -> None:
         """Send the page away for good."""
-        self._unsent.append({"closed": reason})
+        self._send(closed=reason)
         self._is_parting = True
-        self._news.set()
 
     async def part(self) -> None:
         """Close the line, once what is unsent has gone or a second has passed."""
@@ -116,7 +109,7 @@ class Browser:
     def hear(self, update: Update) -> None:
         match update:
             case Said(name=name, text=text):
-                if self._is_private and self._chat_sent:
+                if self._is_private:
                     self._send(chat=text, player=name)
                 return
             case Notice(text=text, your_turn=None):
@@ -177,9 +170,6 @@ class Browser:
                 self._send(pong=True)
             case _, None:
                 raise Refusal("join the table first")
-            case AskView(), _:
-                self._is_stale = True
-                self._news.set()
             case Keep(), Place() as place:
                 self._send(page=await self._replay_page(place.view()))
             case c.Say(), _ if not self._is_private:
@@ -201,6 +191,8 @@ class Browser:
             return
         if place:
             self._go_to(place)
+            for said in place.view().chat:
+                self.hear(said)
         else:
             self._send(join=True)
 
@@ -216,18 +208,12 @@ class Browser:
         if place.game:
             self._go_to(place := place.game)
         view, self._is_stale = place.view(), False
-        if self._is_private and not self._chat_sent:
-            self._unsent += [{"chat": said.text, "player": said.name} for said in view.chat]
-        self._chat_sent = True
         open_now = (kind for kind in _KINDS if view.can(kind))
         can = [c.tag_of(kind) for kind in open_now if kind is not c.Say or self._is_private]
         if not isinstance(view, GameView):
             return {"room": room_scene(view) | {"can": can}}
         scene, self._events_sent = game_scene(view, self._events_sent), view.history.count
-        go_on_in = view.go_on_at and view.go_on_at - time.monotonic()
-        return {
-            "game": scene | {"can": can, "go_on_in": go_on_in, "rematch_begun": view.is_followed}
-        }
+        return {"game": scene | {"can": can}}
 
     async def _replay_page(self, view: object) -> str:
         from fool_tui.export.page.replay import page_text

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import socket
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -44,6 +45,9 @@ class Site:
         files = (path for path in _PAGE.iterdir() if path.suffix in (".js", ".css"))
         self._files = {path.name: path.read_bytes() for path in files}
         self._files[""] = rendered("live.html").encode()
+        # Any other name may be another site's, which has pointed it at our address.
+        own = socket.gethostname().lower()
+        self._names = {"localhost", own, f"{own}.local", self._public.hostname}
         self._callers: dict[asyncio.BaseTransport, str] = {}  # each with its network
         self._upgraded: set[asyncio.BaseTransport | None] = set()
         self._server = web.Server(self._handle, access_log=None)
@@ -60,11 +64,10 @@ class Site:
 
     def links(self, token: str) -> tuple[str, ...]:
         """The likeliest first. The token follows #, so no request or proxy's log has it."""
-        own = (
-            Address(each.host, self.address.port) for each in useful_addresses(self.address.host)
-        )
-        bases = [self.public_url] if self.public_url else [f"http://{address}/" for address in own]
-        return tuple(f"{base}#{token}" for base in bases)
+        if self.public_url:
+            return (f"{self.public_url}#{token}",)
+        own, port = useful_addresses(self.address.host), self.address.port
+        return tuple(f"http://{Address(each.host, port)}/#{token}" for each in own)
 
     async def _accept(self, caller: socket.socket) -> None:
         host = str(as_ip(caller.getpeername()[0]))
@@ -90,7 +93,8 @@ class Site:
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
         # Files go by their last name alone, so that a proxy may or may not strip its sub-path.
         name = request.path.rpartition("/")[2]
-        if not self._is_ours(request.host):
+        host = re.sub(r":\d+$", "", request.host.lower()).strip("[]")
+        if not as_ip(host) and host not in self._names:
             raise web.HTTPForbidden(text="This game has another address; see --public-url.")
         if request.method not in ("GET", "HEAD"):
             raise web.HTTPMethodNotAllowed(request.method, ["GET", "HEAD"])
@@ -100,20 +104,6 @@ class Site:
             raise web.HTTPNotFound
         kind = _TYPES[Path(name).suffix]
         return web.Response(body=body, content_type=kind, charset="utf-8", headers=_HEADERS)
-
-    def _is_ours(self, host: str) -> bool:
-        """Any other name may be another site's, which has pointed it at our address."""
-        name = (
-            host.lower().removeprefix("[").rpartition("]" if "]" in host else ":")[0]
-            or host.lower()
-        )
-        own = socket.gethostname().lower()
-        return bool(as_ip(name)) or name in (
-            "localhost",
-            own,
-            f"{own}.local",
-            self._public.hostname,
-        )
 
     async def _converse(self, request: web.BaseRequest) -> web.WebSocketResponse:
         direct, public = f"http://{request.host}", f"{self._public.scheme}://{self._public.netloc}"

@@ -116,10 +116,10 @@ def test_untidy_lines_import_like_clean_ones(data):
     [
         (edited(4, event=4), "line 4: event 3 should come next, not 4"),
         (edited(2, player="Otto"), "line 2: event 1 is illegal: it is for Mira to answer"),
-        (edited(2, player="Zed"), "line 2: 'Zed' isn't a player"),
+        (edited(2, player="Zed"), "line 2: no player is named 'Zed'"),
         (edited(2, faces=[5, 7]), "line 2: event 1 is illegal: a die shows 1 to 6"),
         (edited(2, faces=[5, 1.5]), r"line 2: 'faces\[1\]' must be a whole number, not a fraction"),
-        (edited(13, winner="Zed"), "line 13: 'Zed' isn't a player"),
+        (edited(13, winner="Zed"), "line 13: no player is named 'Zed'"),
         (edited(13, winner="Mira"), "line 13: the ending doesn't follow .* unfinished"),
         (edited(13, winner=None), "line 13: the ending doesn't follow"),
         (edited(1, seat_changes=[TAKES_WIN]), "line 2: Mira can take the win only when"),

@@ -113,7 +113,7 @@ def test_phones_and_a_terminal_play_a_whole_game_keep_its_replay_and_begin_again
         terminal.send("\r")
         expect(button(ann, "Roll")).to_be_disabled()
         history, audited = read_game(path).history, set()
-        for question in as_long_as(lambda: history.state.question, 3 * PATIENCE):
+        for question in as_long_as(lambda: read_game(path).history.state.question, 3 * PATIENCE):
             count = history.count
             if page := pages.get(question.seat):
                 expect(page).to_have_title(re.compile("Your turn"))
@@ -203,8 +203,8 @@ def test_keys_alone_join_throw_choose_and_ask_about_a_tile(guest, tmp_path):
         for key in ("Tab", "ArrowRight", "Enter"):
             ann.keyboard.press(key)
         expect(ann.get_by_role("dialog", name=re.compile("^2 · "))).to_be_visible()
-        press(bob.get_by_role("button", name="1 Fool"))
-        expect(bob.get_by_role("dialog", name="1 · The Fool")).to_contain_text("In tarot")
+        press(bob.get_by_role("button", name="4 Fool"))
+        expect(bob.get_by_role("dialog", name="4 · The Fool")).to_contain_text("In tarot")
         chrome.check_access(bob)
 
 

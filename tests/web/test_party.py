@@ -12,6 +12,7 @@ from engine import HouseRules
 from fool_tui.lan.addresses import Address
 from fool_tui.resuming import resume_game
 from fool_tui.storage.boards import find_board
+from fool_tui.storage.errors import FileError
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.home import party_path
 from fool_tui.table import commands as c
@@ -56,6 +57,8 @@ async def test_phones_a_keyboard_and_a_bot_play_a_series_that_no_sleeping_phone_
     ann, bob = await phone(link, "Ann"), await phone(link, "ann")
     table = await begin(room, ann, bob)
     assert (table.view().names, table.seats) == (("Kay", "Ann", "ann 2", "Page"), {0})
+    await bob.settle()
+    assert bob.heard == [{"pong": True}]  # nobody was away, or is back
     await play_out(table, [ann, bob], answer)
     await bob.drop()
     await ann.send(do="rematch")
@@ -90,6 +93,16 @@ async def test_a_seat_outlasts_a_locked_phone_and_the_hosts_restart(party, phone
     await play_out(table, [ann, bob])
     await table.close()
     assert not party_path(id).exists()
+
+
+async def test_a_newer_releases_party_is_refused_and_not_called_damaged(party, phone):
+    room, link = await party(QUICK.with_newcomer(0, "Kay"))
+    table = await begin(room, await phone(link, "Ann"))
+    path, id = table.view().path, table.view().recording.header.id
+    await table.close()
+    party_path(id).write_text('{"version": 2}')
+    with pytest.raises(FileError, match="format 2, newer"):
+        await resume_game(GameFile.open(path))
 
 
 async def test_a_double_tap_and_two_tabs_make_one_event(party, phone):

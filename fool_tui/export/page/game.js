@@ -1,6 +1,6 @@
 // A game as it is played: its events in turn, and then what this person may do.
-import { $, all, element, openDialog } from "./dom.js";
-import { Stage } from "./stage.js";
+import { $, all, element, openDialog, shape } from "./dom.js";
+import { Stage, token } from "./stage.js";
 import { capitalised, isolated, paragraph } from "./words.js";
 
 /** @typedef {import("./scenes.js").Game} Game */
@@ -56,10 +56,14 @@ export class GameScreen {
     this.#view = view;
     this.#isOnline = true;
     this.#deadline = view.time_left === null ? 0 : performance.now() + 1000 * view.time_left;
-    if (view.markup && view.players) this.#setUp(view.markup, view.players);
+    if (view.markup && view.players) this.#setUp(view.markup, view.players, view.seat);
     this.#coming.push(...view.events);
     this.#callForTurn(view);
-    if (view.go_on_in) this.#later("go on", 1000 * view.go_on_in + 100, () => this.#send({ do: "view" }));
+    clearTimeout(this.#timers["go on"]);
+    if (view.go_on_in) this.#later("go on", 1000 * view.go_on_in + 100, () => {
+      view.can.push("go_on");
+      this.#showControls(view);
+    });
     if (view.rematch_begun && (view.markup || !before?.rematch_begun)) {
       this.#later("rematch", ENDING_SHOWN, () => this.#send({ do: "rematch" }));
     }
@@ -90,8 +94,9 @@ export class GameScreen {
   /**
    * @param {string} markup the table's own, with nobody's words in it unescaped
    * @param {import("./board.js").Player[]} players
+   * @param {number | null} seat
    */
-  #setUp(markup, players) {
+  #setUp(markup, players, seat) {
     const parsed = new DOMParser().parseFromString(markup, "text/html");
     $("#tiles").replaceChildren(...$("svg", parsed).children);
     $("#rules").replaceChildren(...$("div", parsed).children);
@@ -99,6 +104,7 @@ export class GameScreen {
     clearTimeout(this.#timers.rematch);
     this.#stage.interrupt();
     this.#stage.seat(players);
+    if (seat !== null) all(".pawn")[seat].append(ownLabel());
     [this.#shown, this.#coming] = [[], []];
     this.#answered = this.#asked = this.#buzzed = this.#turn = 0;
   }
@@ -189,7 +195,11 @@ export class GameScreen {
     $("#note").textContent = isolated(question?.note ?? "", this.players);
     $("#roll").hidden = Boolean(question?.options.length || ending || view.seat === null || view.bots[view.seat]);
     $("#banner").hidden = !ending;
-    $("#banner").textContent = isolated(ending?.[1] ?? "", this.players);
+    if (ending) {
+      const [winner, headline] = ending;
+      const pawn = winner === null ? "" : token(this.players[winner]);
+      $("#banner").replaceChildren(pawn, isolated(headline, this.players));
+    }
     if (isSettled) this.#stage.showTurn(ending ? [ending[0] ?? -1] : view.awaited);
     all("#players li").forEach((row, seat) => {
       const tag = view.absent.includes(seat) ? "away" : view.bots[seat] ? "bot" : "";
@@ -329,6 +339,11 @@ export class GameScreen {
 function announce(...paragraphs) {
   $("#told").append(...paragraphs);
   for (const old of all("#told > *").slice(0, -20)) old.remove();
+}
+
+function ownLabel() {
+  const plate = shape("rect", { x: -25, y: -93, width: 50, height: 25, rx: 12 });
+  return shape("g", { id: "you" }, plate, shape("text", { y: -75 }, "you"));
 }
 
 /**

@@ -14,8 +14,9 @@ from engine.cards import ARCANA, DEATH
 from engine.house_rules import HOUSE_RULES
 from fool_tui.export.page import drawing
 from fool_tui.words import tiles
-from fool_tui.words.omens import OMEN_MARKS, omen_of
+from fool_tui.words.omens import OMEN_MARKS, OMEN_WORDS, omen_of
 from fool_tui.words.phrases import luck_in_words, percent
+from fool_tui.words.rules import rule_sections
 
 _IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
 _COMMENT = re.compile(r"/\*.*?\*/|^ *//[^\n]*", re.MULTILINE | re.DOTALL)
@@ -57,3 +58,4 @@ _JINJA.filters.update(percent=percent, luck=luck_in_words, isolate=_isolate, dig
 _JINJA.globals.update(source=_source, modules=_modules, drawing=drawing, words=tiles)
 _JINJA.globals.update(ARCANA=ARCANA, DEATH=DEATH, OMEN_MARKS=OMEN_MARKS, omen_of=omen_of)
 _JINJA.globals.update(HOME_TILE=HOME_TILE, LAST_TILE=LAST_TILE, HOUSE_RULES=HOUSE_RULES)
+_JINJA.globals.update(OMEN_WORDS=OMEN_WORDS, rule_sections=rule_sections)

@@ -19,8 +19,7 @@ from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.analysis.batch import Plan
 from fool_tui.analysis.editing import Design, Mark, mark_on
 from fool_tui.analysis.simulation import simulate
-from fool_tui.export.formats import export_target, write_lines
-from fool_tui.export.printing import PAPERS, print_target, printed_board
+from fool_tui.export.formats import PAPERS, export_target, print_target, printed_board, write_lines
 from fool_tui.storage.boards import board_path, holds_only, known_boards, read_board, write_board
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.paths import typed_path
