@@ -33,7 +33,7 @@ def game_scene(view: GameView, since: int | None) -> dict[str, object]:
     """`since` is how many events the page has, or None if it has nothing of this game."""
     history, recording = view.history, view.recording
     first = max(0 if since is None else since + 1, view.next_event - _RECENT)
-    scene = {
+    scene: dict[str, object] = {
         "seat": min(view.claimed, default=None),
         "next_event": view.next_event,
         "events": [_event(history, number) for number in range(first, view.next_event)],

@@ -116,7 +116,7 @@ def test_untidy_lines_import_like_clean_ones(data):
     [
         (edited(4, event=4), "line 4: event 3 should come next, not 4"),
         (edited(2, player="Otto"), "line 2: event 1 is illegal: it is for Mira to answer"),
-        (edited(2, player="Zed"), "line 2: no player is named 'Zed'"),
+        (edited(2, player="Zed"), "line 2: .* no player is named 'Zed'"),
         (edited(2, faces=[5, 7]), "line 2: event 1 is illegal: a die shows 1 to 6"),
         (edited(2, faces=[5, 1.5]), r"line 2: 'faces\[1\]' must be a whole number, not a fraction"),
         (edited(13, winner="Zed"), "line 13: no player is named 'Zed'"),

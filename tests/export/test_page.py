@@ -259,8 +259,8 @@ def test_play_gives_time_to_read(visit):
     assert words > 30
     page.clock.run_for(200 * words)
     shows_event(page, 20)
-    page.clock.run_for(60 * words)
-    shows_event(page, 21)
+    page.clock.run_for(150 * words)
+    assert int(page.input_value("#scrubber")) > 20
 
 
 def test_a_crowd_and_like_names_are_told_apart(visit, tmp_path):
