@@ -13,7 +13,7 @@ import engine
 from engine import cards, happenings
 from engine.house_rules import HOUSE_RULES
 from fool_tui.cli.entry import COMMANDS, build_parser
-from fool_tui.lines import plain_commands
+from fool_tui.lines import look_ups
 from fool_tui.server.commands import LOBBY_COMMANDS
 from fool_tui.table.commands import GAME_COMMANDS, ROOM_COMMANDS, tag_of, word_of
 from fool_tui.web import session
@@ -101,7 +101,7 @@ def test_the_lines_page_names_every_command_of_the_line_front_ends():
     typed = " ".join(re.findall(r"^\| (`.+?) \|", table, re.M))
     assert set(re.findall(r"`(\w+)[^`]*`", typed)) == {
         "help",
-        *plain_commands.LOOK_UPS,
+        *look_ups.LOOK_UPS,
         *map(word_of, kinds),
     }
 

@@ -29,7 +29,7 @@ async def play_at(place: "Place[Any]", args: argparse.Namespace) -> None:
     else:
         from fool_tui.lines.visit import visit
 
-        await _until_signalled(
+        await until_signalled(
             visit(place, _voice(args), options.speed_from(args), getattr(args, "games", 1))
         )
 
@@ -47,7 +47,7 @@ def run_menu(args: argparse.Namespace) -> int:
         if place := await choose_game(voice.channel):
             await visit(place, voice, options.speed_from(args))
 
-    asyncio.run(_until_signalled(choose_and_play(_voice(args))))
+    asyncio.run(until_signalled(choose_and_play(_voice(args))))
     return 0
 
 
@@ -61,7 +61,7 @@ def _voice(args: argparse.Namespace) -> "Voice":
     return PlainVoice(stdio_channel())
 
 
-async def _until_signalled(work: Coroutine[Any, Any, None]) -> None:
+async def until_signalled(work: Coroutine[Any, Any, None]) -> None:
     """Ctrl-C, a dropped terminal and SIGTERM are ways to quit, since the game is on disk."""
     loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
 

@@ -6,6 +6,7 @@ import os
 
 from engine import SetupError
 from fool_tui.cli import options
+from fool_tui.cli.front_ends import until_signalled
 from fool_tui.server.limits import Limits
 
 DEFAULT_PORT = 2222
@@ -61,16 +62,15 @@ def run_serve(args: argparse.Namespace) -> int:
     host, port = parse_address(args.listen, DEFAULT_PORT, listening=True)
     if args.public_url and not args.web:
         raise SetupError("--public-url is the address of the page; add --web HOST:PORT")
-    asyncio.run(
-        serve(
-            Address(host or "0.0.0.0", port),
-            Limits(*(getattr(args, name) for name in Limits._fields)),
-            options.speed_from(args) or "normal",
-            password=None if args.open else os.environ.get("FOOL_PASSWORD") or None,
-            keys=args.authorized_keys and args.authorized_keys.absolute(),
-            anyone=args.open,
-            web=args.web and parse_address(args.web, WEB_PORT, listening=True),
-            public_url=args.public_url,
-        )
+    serving = serve(
+        Address(host or "0.0.0.0", port),
+        Limits(*(getattr(args, name) for name in Limits._fields)),
+        options.speed_from(args) or "normal",
+        password=None if args.open else os.environ.get("FOOL_PASSWORD") or None,
+        keys=args.authorized_keys and args.authorized_keys.absolute(),
+        anyone=args.open,
+        web=args.web and parse_address(args.web, WEB_PORT, listening=True),
+        public_url=args.public_url,
     )
+    asyncio.run(until_signalled(serving))
     return 0

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import TypeVar
 
 from engine import FoolError
@@ -17,24 +18,21 @@ MAX_LINE_BYTES = 4096
 _KEPT_BYTES = MAX_LINE_BYTES + 8
 
 
+@dataclass
 class Channel:
     """`read` gives the next bytes, or none at the end of input; `write` sends bytes.
 
     A `typed` channel has a person at a terminal.
     """
 
-    def __init__(
-        self,
-        read: Callable[[], Awaitable[bytes]],
-        write: Callable[[bytes], Awaitable[object]],
-        *,
-        encoding: str = "utf-8",
-        typed: bool = False,
-    ) -> None:
-        self.typed = typed
+    read: Callable[[], Awaitable[bytes]]
+    write: Callable[[bytes], Awaitable[object]]
+    encoding: str = "utf-8"
+    typed: bool = False
+
+    def __post_init__(self) -> None:
         self.lines: deque[str] = deque()  # read, and not yet taken
         self.ended = False
-        self._read, self._write, self._encoding = read, write, encoding
         self._line_ends, self._partial = LineEnds(), b""
         self._reading: asyncio.Task[None] | None = None
         self._output: list[str] = []
@@ -47,7 +45,7 @@ class Channel:
         if self._output:
             text = "".join(f"{line}\n" for line in self._output)
             self._output.clear()
-            await self._write(text.encode(self._encoding, "replace"))
+            await self.write(text.encode(self.encoding, "replace"))
 
     def listen(self) -> asyncio.Task[None]:
         """The task that reads more input into `lines`. An unfinished one is reused."""
@@ -84,7 +82,7 @@ class Channel:
 
     async def _take_in(self) -> None:
         try:
-            data = await self._read()
+            data = await self.read()
         except OSError:  # a terminal that has hung up
             data = b""
         *whole, rest = (self._partial + self._line_ends.unify(data)).split(b"\n")
@@ -93,7 +91,7 @@ class Channel:
             self.ended = True
             whole = [rest] if rest else []
         for line in whole:
-            text = line[:_KEPT_BYTES].decode(self._encoding, "replace")
+            text = line[:_KEPT_BYTES].decode(self.encoding, "replace")
             self.lines.append(text.removeprefix("\ufeff"))
 
 

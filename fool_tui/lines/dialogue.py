@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from engine import FoolError, Refusal
 from engine.text import fold_name
-from fool_tui.lines.plain_commands import LookUp, look_up
+from fool_tui.lines.look_ups import LookUp, look_up
 from fool_tui.lines.voice import Help, Unreadable, Voice
 from fool_tui.table import commands as c
 from fool_tui.table.place import Place

@@ -1,15 +1,14 @@
 """What a plain replay says about choices and throws, and its "try it again"."""
 
 from engine import FoolError, Refusal, Throw
-from engine.errors import quote
 from engine.refusals import pending
-from engine.text import fold_name
 from fool_tui.analysis.choices import Decision, decision_at, find_mistakes
 from fool_tui.analysis.practice import Practice, seats_to_try
 from fool_tui.lines.channel import Channel
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import tiles_line
 from fool_tui.table.answers import parse_answer
+from fool_tui.table.roster import seat_named
 from fool_tui.words.luck import throw_luck
 from fool_tui.words.prompts import prompt
 
@@ -25,16 +24,14 @@ def option_lines(decision: Decision) -> list[str]:
 
 def choice_lines(recording: Recording, number: int) -> list[str]:
     """The options and the verdict if the event is a choice, or else no lines."""
-    decision = decision_at(recording, number)
-    if decision is None:
+    if not (decision := decision_at(recording, number)):
         return []
     return [*option_lines(decision), f"{decision.verdict()} {decision.reason}".strip()]
 
 
 def what_else(recording: Recording, number: int) -> list[str]:
     steps = recording.history.steps
-    event = steps[number].event
-    if event is None:
+    if (event := steps[number].event) is None:
         raise Refusal("nothing has happened yet; go to an event first")
     if isinstance(event, Throw):
         return throw_luck(steps[number - 1].state, event)
@@ -50,14 +47,20 @@ def mistake_lines(recording: Recording) -> list[str]:
 
 async def try_again(channel: Channel, recording: Recording, name: str) -> None:
     """Ask the named player's mistakes again; with no name, those of the first person with any."""
-    practice = _practice(recording, name)
-    who = recording.header.setup.names[practice.seat]
+    setup = recording.header.setup
+    named = seat_named(setup.names, name) if name else None
+    mistakes = [one for one in find_mistakes(recording) if named in (None, one.seat)]
+    if not mistakes:
+        who = "everyone" if named is None else setup.names[named]
+        raise Refusal(f"{who} played without a mistake")
+    people = [seat for seat, one in enumerate(setup.players) if not one.bot]
+    practice = Practice(mistakes, seats_to_try(mistakes, people)[0])
     while decision := practice.current:
         state = decision.state
         channel.send(
             f"Mistake {practice.place + 1} of {len(practice.mistakes)}, turn {state.turn_number}.",
             tiles_line(recording, decision.number - 1),
-            f"{who}, {prompt(state)}",
+            f"{setup.names[practice.seat]}, {prompt(state)}",
             *(f"{n}. {one.label}: {one.outcome}." for n, one in enumerate(decision.options, 1)),
         )
         while not practice.answered:
@@ -77,16 +80,3 @@ async def try_again(channel: Channel, recording: Recording, name: str) -> None:
         channel.send(practice.feedback(), practice.reason(), *option_lines(practice.answered))
         practice.go_on()
     channel.send(practice.score(), "Back in the replay.")
-
-
-def _practice(recording: Recording, name: str) -> Practice:
-    setup = recording.header.setup
-    players = setup.players
-    named = [seat for seat, one in enumerate(players) if fold_name(one.name) == fold_name(name)]
-    if name and not named:
-        raise Refusal(f"{quote(name)} isn't a player; they are {', '.join(setup.names)}")
-    mistakes = [one for one in find_mistakes(recording) if not named or one.seat in named]
-    if not mistakes:
-        raise Refusal(f"{players[named[0]].name if named else 'everyone'} played without a mistake")
-    people = [seat for seat, one in enumerate(players) if not one.bot]
-    return Practice(mistakes, seats_to_try(mistakes, people)[0])

@@ -9,19 +9,14 @@ from engine.cards import CARD_AT
 from engine.refusals import pending
 from engine.standings import standings
 from fool_tui.analysis.ending import ending_of
-from fool_tui.lines import plain_commands
-from fool_tui.lines.descriptions import (
-    describe_game,
-    describe_room,
-    describe_stakes,
-    pawn_place,
-    whereabouts,
-)
-from fool_tui.lines.voice import Voice
+from fool_tui.lines import look_ups as look
+from fool_tui.lines.voice import ALIASES, Help, Voice
 from fool_tui.storage.paths import shell_word
 from fool_tui.storage.story import score_words
+from fool_tui.storage.toml_file import plain_word
+from fool_tui.table.answers import MAX_ANSWER
 from fool_tui.table.clock import in_words
-from fool_tui.table.commands import Command, CommandType, HandOver, PlayOn
+from fool_tui.table.commands import Command, CommandType, HandOver, PlayOn, with_argument, word_of
 from fool_tui.table.tasks import in_thread
 from fool_tui.table.updates import Appended, Farewell, Notice, Reply, Rewound, Said
 from fool_tui.table.views import GameView, RoomView, View
@@ -32,26 +27,41 @@ from fool_tui.words.phrases import listed
 from fool_tui.words.prompts import option_label, prompt
 from fool_tui.words.tiles import card_effect, card_meaning
 
+_LOBBY_ALIASES = {"accept": "go", "join": "go", "games": "list", "whoami": "account"}
+_ALIASES = ALIASES | _LOBBY_ALIASES | {"u": "undo"}
+
 
 class PlainVoice(Voice):
     hint = ". Type help for the commands"
 
     def command(self, line: str, kinds: Sequence[CommandType]) -> Command | None:
-        return plain_commands.parse(line, kinds)
+        # An input method may type a wide space, and wide letters.
+        typed, argument, *_ = *line.strip().split(maxsplit=1), "", ""
+        word = plain_word(typed).removeprefix("/")
+        word = _ALIASES.get(word, word)
+        if len(line) > MAX_ANSWER or not word:
+            return None
+        if word == "help":
+            return Help()
+        if word in look.LOOK_UPS and look.LookUp in kinds:
+            return look.LookUp(word, argument)
+        return next((with_argument(k, argument) for k in kinds if word_of(k) == word), None)
 
     def help(self, view: View, kinds: Sequence[CommandType]) -> None:
-        self.channel.send(*plain_commands.help_lines(view, kinds))
+        words = {GameView: tuple(look.LOOK_UPS), RoomView: ("where", "rules")}.get(type(view), ())
+        commands = (kind.help for kind in kinds if kind.help and view.can(kind))
+        self.channel.send("Commands:", *(look.LOOK_UPS[word] for word in words), *commands)
 
     def room(self, view: RoomView, before: RoomView | None) -> None:
-        told = describe_room(before) if before else []
-        self.channel.send(*(line for line in describe_room(view) if line not in told))
+        told = look.describe_room(before) if before else []
+        self.channel.send(*(line for line in look.describe_room(view) if line not in told))
         if not before:
             when = "everyone is here" if view.roster.series else "the seats are full"
             self.channel.send(f"The game begins when {when}. Type help for commands.")
 
     def begin(self, view: GameView) -> None:
         history, send = view.history, self.channel.send
-        send("Fool's Journey.", *describe_game(view))
+        send("Fool's Journey.", *look.describe_game(view))
         if view.over:
             return
         header = view.recording.header
@@ -70,7 +80,7 @@ class PlainVoice(Voice):
                 send("This is Free will: after a roll, you choose to move by one die or by both.")
         send("The game saves itself. Type help for the commands, or quit to stop for now.")
         if history.count:
-            send(f"Going on in turn {history.state.turn_number}.", *whereabouts(history.state))
+            send(f"Going on in turn {history.state.turn_number}.", *look.whereabouts(history.state))
         else:
             self._tell(history.steps[0])
 
@@ -80,7 +90,7 @@ class PlainVoice(Voice):
             return
         state = view.history.state
         back = f"{update.text} The game goes back, to turn {state.turn_number}.".strip()
-        self.channel.send(back, *whereabouts(state))
+        self.channel.send(back, *look.whereabouts(state))
 
     def presence(self, view: GameView, before: GameView | None) -> None:
         names, send = view.names, self.channel.send
@@ -112,8 +122,8 @@ class PlainVoice(Voice):
     def _ask(self, view: GameView) -> None:
         state, send = view.history.state, self.channel.send
         question = pending(state)
-        who = f"{state.setup.names[question.seat]}, {pawn_place(state.pawns[question.seat])}"
-        send(*describe_stakes(state))
+        who = f"{state.setup.names[question.seat]}, {look.pawn_place(state.pawns[question.seat])}"
+        send(*look.describe_stakes(state))
         if not question.dice:
             send(f"{who}: {prompt(state)}")
             for number, option in enumerate(question.options, 1):
@@ -164,10 +174,8 @@ class PlainVoice(Voice):
         if state.winner is not None:
             for rank, seat in enumerate(standings(state), 1):
                 send(f"Place {rank}: {names[seat]}, on {state.pawns[seat].tile}.")
-        if recording.header.series:
-            send(
-                f"The score after game {recording.header.series.number}: {score_words(recording)}."
-            )
+        if series := recording.header.series:
+            send(f"The score after game {series.number}: {score_words(recording)}.")
         if ending.share:
             send("To share with friends:", *ending.share)
         send(f"Game over: {recording.result.ending} in turn {state.turn_number}.")

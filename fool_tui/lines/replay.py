@@ -8,18 +8,13 @@ from engine import FoolError, Refusal
 from engine.errors import quote
 from engine.text import fold_name
 from fool_tui.analysis.choices import find_mistakes
-from fool_tui.export.formats import (
-    export_lines,
-    export_news,
-    export_target,
-    format_of,
-    write_lines,
-)
+from fool_tui.export import formats
 from fool_tui.library.games import bundled, library
 from fool_tui.library.related import Listed, grouped, none_related, parting, relatives
 from fool_tui.library.summary import audit, summary_of
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
+from fool_tui.lines.voice import ALIASES
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
@@ -45,12 +40,7 @@ HELP = (
     "export FILE: write the game as a web page (.html), as JSON Lines (.jsonl) or as text.",
     "quit: leave.",
 )
-_ALIASES = {
-    "": "next", "n": "next", "f": "next", "forward": "next", "b": "back", "p": "back",
-    "previous": "back", "t": "turn", "g": "go", "event": "go", "s": "start", "home": "start",
-    "e": "end", "w": "where", "?": "help", "h": "help", "q": "quit", "exit": "quit",
-    "m": "mistake", "options": "luck", "share": "export",
-}  # fmt: skip
+_ALIASES = ALIASES | {"": "next", "n": "next", "b": "back", "t": "turn", "g": "go", "m": "mistake"}
 
 
 class ReplayCursor:
@@ -71,13 +61,9 @@ class ReplayCursor:
         return len(self.steps) - 1
 
     def opening(self) -> list[str]:
-        return [
-            *introduction(self.recording),
-            *(self._proof.sentences() if self._proof else []),
-            "Press Enter for the next event, or type help.",
-            *self._problem(),
-            *self._go(self.at),
-        ]
+        about = [*introduction(self.recording), *self._proven()]
+        hint = "Press Enter for the next event, or type help."
+        return [*about, hint, *self._problem(), *self._go(self.at)]
 
     def obey(self, word: str, argument: str) -> list[str]:
         """Raises a FoolError at a command that can't be followed."""
@@ -114,9 +100,7 @@ class ReplayCursor:
                 return self._write_note(argument if word == "note" else None)
             case "notes":
                 notes = [f"Event {number}: {text}" for number, text in sorted(self._notes.items())]
-                return (
-                    notes or self._problem() or ["There are no notes; write one with: note TEXT."]
-                )
+                return notes or self._problem() or ["There are no notes; write one: note TEXT."]
             case "export":
                 return self._export(argument)
             case "where":
@@ -156,10 +140,8 @@ class ReplayCursor:
         if not text:
             raise Refusal("say what to find, as in: find death")
         for number in (*range(self.at + 1, self.last + 1), *range(self.at + 1)):
-            if any(
-                text.casefold() in line.casefold()
-                for line in event_story(self.recording, number, self._notes)
-            ):
+            story = event_story(self.recording, number, self._notes)
+            if any(text.casefold() in line.casefold() for line in story):
                 return self._go(number)
         raise Refusal(f"no event's story has {quote(text)}")
 
@@ -184,11 +166,11 @@ class ReplayCursor:
             self._notes, self._notes_problem = {}, f"{sentence(error)}."
 
     def _export(self, name: str) -> list[str]:
-        path = export_target(name)
-        if (form := format_of(path)) == "cast":
+        path = formats.export_target(name)
+        if (form := formats.format_of(path)) == "cast":
             raise Refusal("a cast is made by 'fool export'; here, end the name in .html or .txt")
-        write_lines(path, export_lines(form, self.recording, self._notes))
-        return export_news(path, self.recording, self._notes)
+        formats.write_lines(path, formats.export_lines(form, self.recording, self._notes))
+        return formats.export_news(path, self.recording, self._notes)
 
     def _branch(self) -> list[str]:
         if self.steps[self.at].state.winner is not None:
@@ -225,7 +207,10 @@ class ReplayCursor:
         if self.at < self.last:
             return []
         lines = [tiles_line(self.recording, self.at), last_words(self.recording)]
-        return [*lines, *(self._proof.sentences() if self._proof else []), *self._problem()]
+        return [*lines, *self._proven(), *self._problem()]
+
+    def _proven(self) -> list[str]:
+        return self._proof.sentences() if self._proof else []
 
     def _problem(self) -> list[str]:
         problem = self.recording.problem

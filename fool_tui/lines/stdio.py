@@ -25,12 +25,9 @@ _ATOMIC: int = getattr(select, "PIPE_BUF", 0)  # bytes that a writable pipe take
 def stdio_channel(encoding: str | None = None) -> Channel:
     """With no `encoding`, the locale's."""
     source, sink = _raw(sys.stdin), _raw(sys.stdout)
-    if sys.stdout:
-        sys.stdout.flush()
+    sys.stdout.flush()
 
     def read() -> bytes:
-        if source is None:
-            return b""
         while (data := source.read(_CHUNK)) is None:  # someone has made it non-blocking
             select.select([source], [], [])
         if sees_returns and data.endswith(b"\r"):
@@ -39,7 +36,7 @@ def stdio_channel(encoding: str | None = None) -> Channel:
 
     def write(data: bytes) -> None:
         try:
-            while data and sink is not None:
+            while data:
                 if (count := sink.write(data)) is None:
                     select.select([], [sink], [])
                 data = data[count or 0 :]
@@ -50,23 +47,24 @@ def stdio_channel(encoding: str | None = None) -> Channel:
 
     # A thread takes longer to start than a whole turn takes to play, so a pipe does without.
     async def read_pipe() -> bytes:
-        await _readable(source)
+        loop, is_ready = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_reader(source, is_ready.set)
+        try:
+            await is_ready.wait()
+        finally:
+            loop.remove_reader(source)
         return read()
 
-    async def write_pipe(data: bytes) -> None:
-        if len(data) <= _ATOMIC and select.select([], [sink], [], 0)[1]:
+    async def send(data: bytes) -> None:
+        if len(data) <= _ATOMIC and _is_pipe(sink) and select.select([], [sink], [], 0)[1]:
             write(data)
         else:
             await _in_thread(lambda: write(data))
 
-    on_terminal, typed = (bool(each and each.isatty()) for each in (sys.stdout, sys.stdin))
+    on_terminal, typed = sys.stdout.isatty(), sys.stdin.isatty()
     sees_returns = on_terminal and typed and _keep_returns()
-    return Channel(
-        read_pipe if _is_pipe(source) else lambda: _in_thread(read),
-        write_pipe if _is_pipe(sink) else lambda data: _in_thread(lambda: write(data)),
-        encoding=encoding or (sys.stdout.encoding if sys.stdout else "utf-8"),
-        typed=typed,
-    )
+    receive = read_pipe if _is_pipe(source) else lambda: _in_thread(read)
+    return Channel(receive, send, encoding=encoding or sys.stdout.encoding, typed=typed)
 
 
 def _keep_returns() -> bool:
@@ -96,26 +94,17 @@ def _keep_returns() -> bool:
     return True
 
 
-def _raw(stream: TextIO | None) -> Any:
+def _raw(stream: TextIO) -> Any:
     """Unbuffered, because a thread left holding a buffer's lock would abort Python's exit."""
-    return getattr(stream.buffer, "raw", stream.buffer) if stream else None
+    return getattr(stream.buffer, "raw", stream.buffer)
 
 
 def _is_pipe(stream: Any) -> bool:
     """Whether it is one that the event loop can watch, which on Windows none is."""
     try:
         return sys.platform != "win32" and stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
-    except (AttributeError, OSError, ValueError):
+    except (OSError, ValueError):
         return False
-
-
-async def _readable(pipe: Any) -> None:
-    loop, is_ready = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(pipe, is_ready.set)
-    try:
-        await is_ready.wait()
-    finally:
-        loop.remove_reader(pipe)
 
 
 async def _in_thread(work: Callable[[], T]) -> T:
@@ -125,11 +114,9 @@ async def _in_thread(work: Callable[[], T]) -> T:
 
     def run() -> None:
         try:
-            result = work()
+            outcome.set_result(work())
         except Exception as error:
             outcome.set_exception(error)
-        else:
-            outcome.set_result(result)
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(outcome)

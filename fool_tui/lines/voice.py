@@ -9,6 +9,7 @@ from fool_tui.table.updates import Appended, Notice, Reply, Rewound, Said
 from fool_tui.table.views import GameView, RoomView, View
 
 WIN_OPTIONS = ("win", "play")
+ALIASES = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "w": "where"}  # in prose
 
 
 class Help(Command, frozen=True):

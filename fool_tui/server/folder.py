@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+from collections.abc import Iterable, Set
 from pathlib import Path
 
 import filelock
@@ -17,7 +18,7 @@ from fool_tui.storage.toml_file import decode_text
 
 SEATS_VERSION = 2
 RESTORING = ".restoring"  # a file that is there while a backup's files are moved in
-MAX_BYTES = 64 * 2**10
+MAX_BYTES, _MAX_REMEMBERED_BYTES = 64 * 2**10, 2**20
 
 
 class _SeatsFile(msgspec.Struct):
@@ -76,6 +77,24 @@ class ServerFolder:
             raise FileError(f"{show_path(path)} is empty; delete it for a new password")
         return password
 
+    def remembered(self) -> tuple[str, list[str]]:
+        """A salted hash of the password, and the fingerprints of the keys that have given it."""
+        try:
+            data = read_bytes(self.path / "remembered_keys", _MAX_REMEMBERED_BYTES)
+        except FileError:  # everybody is just asked again
+            return "", []
+        hashed, *keys = data.decode("ascii", "ignore").split("\n")
+        return hashed, list(filter(None, keys))
+
+    def remember(self, hashed: str, keys: Iterable[str]) -> None:
+        write_whole(self.path / "remembered_keys", "\n".join([hashed, *keys, ""]).encode())
+
+    def forget_keys(self, lost: Set[str]) -> None:
+        """Have these asked for the password again."""
+        hashed, keys = self.remembered()
+        if not lost.isdisjoint(keys):
+            self.remember(hashed, (key for key in keys if key not in lost))
+
     def games_in_play(self) -> list[Path]:
         """Raises FileError if `seats/` can't be read, lest they pass for finished games."""
         seats = (path for path in listing(self._seats) if path.suffix == ".json")
@@ -108,11 +127,8 @@ class ServerFolder:
             shutil.copy(path, aside)
             self.write_seating(game, seating)
         except (OSError, FileError):
-            return "the game goes on for the players who own their names"
-        return (
-            f"it is kept as {aside.name}. The game goes on for the players who own their names; "
-            f"give any others their new seat codes from {path.name}"
-        )
+            return "the file is left as it is"
+        return f"the others' new seat codes are in {path.name}, and the old file is {aside.name}"
 
     def drop_seating(self, game: Path) -> None:
         with contextlib.suppress(OSError):  # one left behind is dropped at the next start

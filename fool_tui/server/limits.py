@@ -12,21 +12,16 @@ MAX_KEYS_OFFERED = 32
 MAX_SEATS = 20  # unfinished games for one guest
 MAX_INVITATIONS = 10  # that one person has sent, or has to answer
 INVITING_RATE = (20, 1 / 60)  # invitations at once, and a second
-MAX_KEYS = 16  # of one name
-MAX_NAMES = 16  # of one key
 MAX_SCREENS = 20  # open on top of one another
 LINE_RATE = (1000, 200)  # lines of prose or JSON that are read at once, and a second
 MAX_BACKLOG = 2**20  # bytes of them that a guest may leave unread
-RETRY_SECONDS = 5  # after a save has failed
-KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 15, 3
 DAY = 86_400
-CODE_SECONDS, RESET_SECONDS = 15 * 60, 7 * DAY  # the life of a guest's code, and of the owner's
+CODE_SECONDS = 15 * 60  # the life of a one-time code
 RATED_PATIENCE = 3 * DAY  # how long a rated game waits for someone who is away
 ABANDONED_SECONDS = 30 * DAY  # with no move and no player's login, a game is abandoned
 UNPLAYED_SECONDS = 3600  # the same for a game against bots in which nobody has thrown
 INVITATION_SECONDS = 14 * DAY
 WARNING_SECONDS = 60  # before a bot takes the seat of someone who is logged in
-WAITS_SAVED_EVERY = 600  # seconds
 
 
 class Limits(NamedTuple):
@@ -50,12 +45,9 @@ class Throttle:
     def __init__(self) -> None:
         self._penalties: dict[str, tuple[float, float]] = {}  # the last wait, and when it ends
 
-    def wait_for(self, address: str) -> float:
-        return max(self._penalty(address)[1] - time.monotonic(), 0)
-
     async def turn(self, address: str) -> None:
         """Wait until the address may guess. Right guesses wait too, so timing reveals nothing."""
-        while wait := self.wait_for(address):
+        while (wait := self._penalty(address)[1] - time.monotonic()) > 0:
             await asyncio.sleep(wait)
 
     def wrong(self, address: str) -> float:

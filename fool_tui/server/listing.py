@@ -14,34 +14,26 @@ from fool_tui.table.commands import CommandType
 from fool_tui.words.phrases import listed
 
 
-def of_own_game(game: HostedGame, guest: Guest) -> LobbyRow:
-    table, mine, my_turn = game.table, game.seats_of(guest), game.waits_for(guest)
-    here = [table.history.setup.names[seat] for seat in sorted(game.at_table - mine)]
-    note = f"{listed(here)} {'is' if len(here) == 1 else 'are'} there" if here else ""
-    if mine & (table.recording.standing_in | table.idle):
+def of_game(game: HostedGame, guest: Guest) -> LobbyRow:
+    table, mine = game.table, game.seats_of(guest)
+    header, state, my_turn = table.recording.header, table.history.state, game.asked in mine
+    status: Status = "your_turn" if my_turn else "waiting" if mine else "playing"
+    if not mine:
+        away = ", ".join(game.names[seat] for seat in sorted(table.absent))
+        note = f"{away} away" if away else ""
+    elif mine & (table.recording.standing_in | table.idle):
         note = "a bot plays for you"
     elif my_turn and table.clock.running and table.clock.left is not None:
         note = f"{in_words(table.clock.left)} left"
-    if my_turn:
-        return _of_game(game, "your_turn", "Your turn", note, mine)
-    return _of_game(game, "waiting", "Waiting", note, mine)
-
-
-def of_others_game(game: HostedGame) -> LobbyRow:
-    away = ", ".join(game.table.history.setup.names[seat] for seat in sorted(game.table.absent))
-    return _of_game(game, "playing", "Playing", f"{away} away" if away else "")
-
-
-def _of_game(
-    game: HostedGame, status: Status, label: str, note: str, mine: frozenset[int] = frozenset()
-) -> LobbyRow:
-    header, state = game.table.recording.header, game.table.history.state
+    else:
+        here = [game.names[seat] for seat in sorted(game.at_table - mine)]
+        note = f"{listed(here)} {'is' if len(here) == 1 else 'are'} there" if here else ""
     own_commands = (Discard,) if game.is_disposable else ()
     return LobbyRow(
         id=game.id,
         status=status,
-        label=label,
-        players=header.setup.names,
+        label=status.replace("_", " ").capitalize(),
+        players=game.names,
         free_will=header.setup.rules.move == "either",
         since=game.last_played,
         mine=mine,

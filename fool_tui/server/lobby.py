@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterator
+from secrets import compare_digest
 from typing import Any, cast
 
 from engine import Refusal
@@ -11,13 +12,12 @@ from engine.text import fold_name, look_alike
 from fool_tui.library.index import saved_games
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits, Throttle
-from fool_tui.server.people.guest import Guest, account_identity, new_code, same_code
+from fool_tui.server.people.guest import Guest, account_identity, bare_code, new_code
 from fool_tui.server.people.names import RESET, Names
 from fool_tui.server.people.notifier import Notifier
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim
 from fool_tui.server.store.accounts import Account
-from fool_tui.server.store.extras import Extras
 from fool_tui.server.store.sanctions import BANNED
 from fool_tui.server.store.store import Store
 from fool_tui.server.tables.archive import Archive
@@ -29,7 +29,7 @@ from fool_tui.table.game_place import GamePlace
 from fool_tui.table.pace import Pace
 from fool_tui.table.place import Place
 from fool_tui.table.room import Member
-from fool_tui.table.tasks import listen, spawn
+from fool_tui.table.tasks import spawn
 from fool_tui.table.updates import Changed, Notice, Publisher, Update
 
 log = logging.getLogger(__name__)
@@ -42,39 +42,31 @@ class Lobby(Publisher):
 
     def __init__(self, folder: ServerFolder, limits: Limits, pace: Pace) -> None:
         super().__init__()
-        self.limits = limits
+        self.folder, self.limits = folder, limits
         self.store = store = Store(folder.path)
-        self.notifier = Notifier(folder.path, store)
+        self.notifier = Notifier(store)
         self.presence = presence = Presence(store.accounts, self.notifier)
         self.guests = presence.guests
         self.names = Names(store, limits, self.guests, self.identify)
-        self.extras = Extras(folder.path)
         self.archive = Archive(folder.games, store, limits.max_games)
-        self.games = Games(folder, store, self.archive, presence, pace, self._rematch)
-        self.rooms = Rooms(self.games, store, presence, self.extras, limits.max_tables)
+        self.games = Games(folder, store, self.archive, presence, pace, self._rematch, self.publish)
+        self.rooms = Rooms(self.games, limits.max_tables)
         self.chat = new_chat()
-        self._folder = folder
         self._called: dict[Guest, str] = {}  # the name that the others know each guest by
         self._guesses = Throttle()
         self._loading: asyncio.Task[None] | None = None
-        listen(self.games.subscribe, self.publish)
-        listen(self.rooms.subscribe, self.publish)
 
     def open(self) -> None:
         """Bring back the tables of the last run. Older games follow in the background."""
-        in_play = self._folder.games_in_play()
-        past = [path for path in saved_games(self._folder.games) if path not in in_play]
+        in_play = self.folder.games_in_play()
+        past = [path for path in saved_games(self.folder.games) if path not in in_play]
         self.games.restore(in_play)
         for game in list(self.games):
             self.games.run(game)
         self.rooms.restore()
         self.notifier.check()
-
-        async def load_archive() -> None:
-            await self.archive.load(past)
-            self.publish(Changed())
-
-        self._loading = spawn(load_archive())
+        self._loading = spawn(self.archive.load(past))
+        self._loading.add_done_callback(lambda _: self.publish(Changed()))
 
     async def close(self) -> None:
         if self._loading:
@@ -107,8 +99,7 @@ class Lobby(Publisher):
 
     def keys_for(self, name: str) -> set[str]:
         """The fingerprints of the keys that own the name, or that have a seat under it."""
-        claims = self.games.claims()
-        pairs = (identity.partition(" ") for claim in claims for identity in claim.identities)
+        pairs = (each.partition(" ") for _, claim in self.seats() for each in claim.identities)
         owner, folded = self.store.accounts.find(name), fold_name(name)
         keys = {key for key, _, under in pairs if under == folded}
         return keys | (owner.fingerprints if owner else set())
@@ -125,8 +116,7 @@ class Lobby(Publisher):
             if [claim for claim in claims if claim.follow(guest)]:
                 self.games.save_seating(game)
         for room in self.rooms.of(guest):
-            claim = room.kept[room.kept_seat(guest) or 0]
-            if claim.follow(guest):
+            if room.kept[room.kept_seat(guest) or 0].follow(guest):
                 room.change(room.roster)
         if (before := self._called[guest]) != guest.name:
             self._called[guest] = guest.name
@@ -141,7 +131,7 @@ class Lobby(Publisher):
         del self._called[guest]
         for game in self.games.waiting_for(guest):
             if game.waited < unseen_for:
-                game.tell_absent_of_turn()
+                game.tell_turn(only_if_absent=True)
         for room in self.rooms.of(guest):
             seat = room.kept_seat(guest)
             if seat in room.roster.awaited and time.time() - room.opened < unseen_for:
@@ -156,16 +146,11 @@ class Lobby(Publisher):
         places += (cast(GamePlace, each) for game in self.games for each in game.table.places)
         return [place for place in places if place.person is guest]
 
-    def say(self, guest: Guest, text: str) -> None:
-        said = guest.says(text, guest.name)
-        self.chat.append(said)
-        self.publish(said)
-
     def seats(self) -> Iterator[tuple[str, Claim]]:
         """The name and the claim of each seat that is kept, in a game or a room."""
         for game in self.games:
             for seat, claim in game.seating.claims.items():
-                yield game.table.history.setup.names[seat], claim
+                yield game.names[seat], claim
         for room in self.rooms:
             for seat, claim in room.kept.items():
                 if player := room.roster.players[seat]:
@@ -189,10 +174,8 @@ class Lobby(Publisher):
     async def redeem(self, guest: Guest, typed: str) -> HostedGame | None:
         """Give the guest the seats that are kept under a code. Returns a game among them."""
         await self._guesses.turn(guest.address)
-        claims = [claim for room in self.rooms for claim in room.kept.values()]
-        claims += self.games.claims()
-        code = next((claim.code for claim in claims if same_code(typed, claim.code)), None)
-        if code is None:
+        given, codes = bare_code(typed), (claim.code for _, claim in self.seats())
+        if not (code := next((c for c in codes if compare_digest(given, bare_code(c))), None)):
             self._guesses.wrong(guest.address)
             log.warning("%s: wrong seat code from %s", guest.address, guest.name)
             raise Refusal("no seat is kept under that code; check it, and try again")
@@ -200,20 +183,17 @@ class Lobby(Publisher):
             raise Refusal(BANNED)
         guest.codes = [*(each for each in guest.codes if each != code), code]
         self.identify(guest)
-        found = None
-        for game in reversed(self.games.of(guest)):
+        games = [game for game in self.games.of(guest) if code in game.seating.proofs()]
+        for game in games:
             for claim in game.seating.claims.values():
-                if claim.code == code:
-                    found = game
-                    if claim.trust(guest.identity):
-                        self.games.save_seating(game)
+                if claim.code == code and claim.trust(guest.identity):
+                    self.games.save_seating(game)
         guest.publish(Changed())
-        return found
+        return next(iter(games), None)
 
     def _known_codes(self, guest: Guest) -> list[str]:
         identities = set(guest.identities)
-        claims = self.games.claims()
-        codes = [claim.code for claim in claims if not identities.isdisjoint(claim.identities)]
+        codes = [claim.code for _, claim in self.seats() if claim.fits(identities)]
         codes += [code for other in self.guests if other.is_same(guest) for code in other.codes]
         return list(dict.fromkeys(codes))
 

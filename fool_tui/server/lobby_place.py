@@ -12,14 +12,16 @@ from fool_tui.server import listing, replies
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.names import NOT_KEPT
+from fool_tui.server.people.seats import Seating
+from fool_tui.server.store.extras import motd
 from fool_tui.server.store.ladder import Standing
 from fool_tui.server.store.results import PastGame
-from fool_tui.server.tables.archive import Finished, read_for_guest
+from fool_tui.server.tables.archive import read_for_guest
 from fool_tui.server.tables.ids import find_by_id
 from fool_tui.server.views import LobbyRow, LobbyView, Status
 from fool_tui.storage.disk import read_bytes
 from fool_tui.storage.frames import MAX_FILE_BYTES
-from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.recording import Recording
 from fool_tui.table.commands import Command, CommandType, Rename, Say
 from fool_tui.table.place import Place, Response
 from fool_tui.table.tasks import listen
@@ -56,7 +58,7 @@ class LobbyPlace(Place[LobbyView]):
         games = [game for game in lobby.games if game.is_listed]
         games.sort(key=lambda game: (not game.table.places, -game.last_played))
         tables = [listing.of_room(room, guest) for room in rooms if room.id not in own]
-        tables += [listing.of_others_game(game) for game in games if game.id not in own]
+        tables += [listing.of_game(game, guest) for game in games if game.id not in own]
         finished = [
             listing.of_finished(game, is_own=not proofs.isdisjoint(game.proofs))
             for game in lobby.archive.games[:_FINISHED_SHOWN]
@@ -71,7 +73,7 @@ class LobbyPlace(Place[LobbyView]):
             rating=standing.rating if (standing := self._standing()) else None,
             ssh_command=guest.ssh_command,
             greeting=tuple(guest.greeting),
-            message=tuple(lobby.extras.motd()),
+            message=motd(lobby.folder.path),
             mine=mine,
             tables=tables,
             finished=finished,
@@ -113,7 +115,7 @@ class LobbyPlace(Place[LobbyView]):
             case c.Quick(level=level):
                 return await lobby.rooms.quick(guest, level.lower() or DEFAULT_LEVEL)
             case c.PlayDaily():
-                return await lobby.rooms.daily(guest, lobby.archive)
+                return await lobby.rooms.daily(guest)
             case c.Open():
                 return lobby.rooms.open(guest)
             case c.InviteToClassic(player=name) | c.Challenge(player=name):
@@ -135,7 +137,8 @@ class LobbyPlace(Place[LobbyView]):
                 game = await lobby.redeem(guest, code)
                 return game.place_for(guest) if game else self._listing()
             case Say(text=text):
-                lobby.say(guest, text)
+                lobby.chat.append(said := guest.says(text, guest.name))
+                lobby.publish(said)
             case c.ListTables(which=which):
                 return self._listing(everything=which.lower() == "all")
             case c.Who():
@@ -147,7 +150,7 @@ class LobbyPlace(Place[LobbyView]):
             case c.ShowPlayer(player=name):
                 return self._player(name or guest.name)
             case c.ListGames():
-                in_play = [listing.of_own_game(game, guest) for game in lobby.games.of(guest)]
+                in_play = [listing.of_game(game, guest) for game in lobby.games.of(guest)]
                 past = results.of(guest.account, _RESULTS_LISTED) if guest.account else []
                 return replies.GamesReply(in_play, past)
             case c.GetFile(id=id):
@@ -167,6 +170,8 @@ class LobbyPlace(Place[LobbyView]):
                 await names.redeem(guest, code)
             case c.RemoveKey(key=key):
                 await names.remove_key(guest, key)
+                with contextlib.suppress(FoolError):
+                    self.lobby.folder.forget_keys({key})
             case c.SetPassphrase(text=text):
                 await names.set_passphrase(guest, None if text.lower() == "off" else text)
             case c.GivePassphrase(text=text):
@@ -179,18 +184,18 @@ class LobbyPlace(Place[LobbyView]):
             name=guest.name,
             kept=account is not None,
             keys=account.keys if account else (),
-            passphrase=bool(account and account.has_passphrase),
+            passphrase=bool(account and account.passphrase),
             seat_code=None if account else guest.code,
             keys_in_use=guest.keys,
             taken=guest.asked_name if guest.name_taken else None,
-            taken_has_passphrase=bool(owner and owner.has_passphrase),
+            taken_has_passphrase=bool(owner and owner.passphrase),
             description=names.describe(guest),
         )
 
     def _mine(self) -> list[LobbyRow]:
         """The guest's games, invitations and new results, with what waits for them first."""
         lobby, guest = self.lobby, self.guest
-        entries = [listing.of_own_game(game, guest) for game in lobby.games.of(guest)]
+        entries = [listing.of_game(game, guest) for game in lobby.games.of(guest)]
         entries += [listing.of_room(room, guest) for room in lobby.rooms.of(guest)]
         if account := guest.account:
             with contextlib.suppress(FoolError):  # games go on without the records
@@ -219,11 +224,8 @@ class LobbyPlace(Place[LobbyView]):
 
     def _listing(self, everything: bool = False) -> replies.Listing:
         view = self.view()
-        if everything:
-            return replies.Listing(view, view.tables + view.finished)
-        return replies.Listing(
-            view, view.tables[:_TABLES_LISTED] + view.finished[:_FINISHED_LISTED]
-        )
+        tables, finished = (None, None) if everything else (_TABLES_LISTED, _FINISHED_LISTED)
+        return replies.Listing(view, view.tables[:tables] + view.finished[:finished])
 
     def _player(self, name: str) -> replies.PlayerReply:
         store = self.lobby.store
@@ -251,7 +253,7 @@ class LobbyPlace(Place[LobbyView]):
             return game.place_for(self.guest)
         if room := self.lobby.rooms.find(entry.id):
             return await self.lobby.rooms.enter(room, self.guest, sit)
-        return Replay(await self._recording(await self._finished(entry.id)))
+        return Replay((await self._finished(entry.id))[0])
 
     async def _decline(self, entry: LobbyRow) -> None:
         if room := self.lobby.rooms.find(entry.id):
@@ -267,19 +269,13 @@ class LobbyPlace(Place[LobbyView]):
         own = (game.id for game in self.lobby.archive.games if not proofs.isdisjoint(game.proofs))
         if not (id := id or next(own, None)):
             raise Refusal(_NOT_FOR_THAT_ROW[c.OfferRematch])
-        before = await self._finished(id)
-        return await self.lobby.rooms.rematch(
-            self.guest, await self._recording(before), before.seating
-        )
+        return await self.lobby.rooms.rematch(self.guest, *await self._finished(id))
 
-    async def _finished(self, id: str) -> Finished:
-        await self.lobby.archive.loaded.wait()
-        if not (game := self.lobby.archive.find(id)):
+    async def _finished(self, id: str) -> tuple[Recording, Seating]:
+        await (archive := self.lobby.archive).loaded.wait()
+        if not (game := next((each for each in archive.games if each.id == id), None)):
             raise Refusal("the server doesn't have that game's file")
-        return game
-
-    async def _recording(self, game: Finished) -> Recording:
-        return await read_for_guest(read_game, self.lobby.archive.path_of(game))
+        return (await archive.open(game)).recording, game.seating
 
     async def _file(self, typed: str) -> replies.FileReply:
         """The id is only ever compared with those of the games that the guest may see."""
@@ -291,8 +287,7 @@ class LobbyPlace(Place[LobbyView]):
         paths |= {game.id: game.path for game in lobby.games if game.seating.admits(proofs)}
         if not (path := find_by_id(paths, typed)):
             raise Refusal(f"the server keeps no game {quote(typed)}; the word 'games' lists yours")
-        data = await read_for_guest(lambda path: read_bytes(path, MAX_FILE_BYTES), path)
-        return replies.FileReply(data)
+        return replies.FileReply(await read_for_guest(read_bytes, path, MAX_FILE_BYTES))
 
     def _hear_lobby(self, update: Update) -> None:
         self.publish(update._replace(aside=True) if isinstance(update, Notice) else update)

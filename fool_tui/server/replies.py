@@ -73,8 +73,8 @@ class LadderReply(Reply, frozen=True):
     @property
     def rows(self) -> list[Standing]:
         """The guest's own row follows, if it is further down."""
-        is_below = self.own and self.own.rank > len(self.standings)
-        return [*self.standings, self.own] if self.own and is_below else self.standings
+        own = self.own
+        return [*self.standings, own] if own and own.rank > len(self.standings) else self.standings
 
     def prose(self) -> list[str]:
         return [each.prose() for each in self.rows] or ["Nobody has finished a game yet."]

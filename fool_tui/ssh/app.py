@@ -29,14 +29,6 @@ class Terminal(NamedTuple):
     unicode: bool
 
     @classmethod
-    def on(cls, line: Line) -> "Terminal":
-        environment = {
-            name.decode(errors="replace"): value.decode(errors="replace")
-            for name, value in line.channel.get_environment_bytes().items()
-        }
-        return cls.of(line.channel.get_terminal_type() or "", environment)
-
-    @classmethod
     def of(cls, term: str, environment: Mapping[str, str]) -> "Terminal":
         """`ssh` always passes TERM, often the locale, and the rest only where it is told to."""
         term = term.lower()
@@ -56,11 +48,10 @@ def usable_size(columns: int, lines: int) -> tuple[int, int]:
 
 
 class GuestApp(LobbyApp, SharedProcessApp):
+    _guest_line: Line | None = None
+
     def __init__(self, lobby: Lobby, guest: Guest, terminal: Terminal) -> None:
-        super().__init__(
-            LobbyPlace(lobby, guest), guest.settings, unicode=terminal.unicode, depth=terminal.depth
-        )
-        self._guest_line: Line | None = None
+        super().__init__(LobbyPlace(lobby, guest), guest.settings, **terminal._asdict())
 
     async def run_on(self, line: Line) -> None:
         def size() -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from textual import events
@@ -97,13 +98,14 @@ class ChannelDriver(Driver):
                 self._end(FLOODED)
 
 
+@dataclass
 class _Latest:
     """Passes on a message at once, and then only the latest in each interval."""
 
-    def __init__(self, driver: Driver, interval: float) -> None:
-        self._driver, self._interval = driver, interval
-        self._waiting: Message | None = None
-        self._resting = False
+    _driver: Driver
+    _interval: float
+    _waiting: Message | None = None
+    _resting: bool = False
 
     def offer(self, message: Message) -> None:
         self._waiting = message

@@ -32,26 +32,23 @@ MIN_RSA_BITS = 1024
 
 _KEY = re.compile(r"((?:ssh|ecdsa|sk|rsa)-[\w@.-]{1,60})[ \t]+(AAAA[^ \t]*)", re.A)
 _OPTIONS = re.compile(r'((?:"(?:\\"|[^"])*+"|[^ \t"])++)[ \t]*')
-_BASE64 = re.compile(r"[A-Za-z0-9+/]{16,}={0,2}(?:[ \t]|$)")
-_PRIVATE = "this is a private key, which its owner should keep; ask for the public one"
-# The first line of a key in another format, its last line, and what to do about it.
-_OTHER_FORMATS = [
-    ("-+ ?BEGIN .*PRIVATE KEY", "-+ ?END ", _PRIVATE),
-    ("PuTTY-User-Key-File", "Private-MAC", _PRIVATE),
-    (
-        "-+ ?BEGIN SSH2 PUBLIC KEY",
-        "-+ ?END ",
-        "this key is in PuTTY's format; convert it with ssh-keygen -i -f FILE",
-    ),
-    (
-        "-+ ?BEGIN .*PUBLIC KEY",
-        "-+ ?END ",
-        "this key is in PEM format; convert it with ssh-keygen -i -m PKCS8 -f FILE",
-    ),
-]
+_QUOTE = "put each value in straight double quotes, with a comma and no space between options"
+# The first and last lines of a key in another format.
+_BEGIN, _END = re.compile("-+ ?BEGIN |PuTTY-User-Key-File"), re.compile("-+ ?END |Private-MAC")
+# What a line that holds no key of ours may hold, and the cure.
+_INSTEAD = {
+    "^-+ ?BEGIN .*PRIVATE KEY|^PuTTY": "this is a private key; ask its owner for the public one",
+    "^-+ ?BEGIN SSH2 ": "this key is in PuTTY's format; convert it with ssh-keygen -i -f FILE",
+    "^-+ ?BEGIN ": "this key is in PEM format; convert it with ssh-keygen -i -m PKCS8 -f FILE",
+    "\0": "it is in UTF-16, as PowerShell's >> writes; add it again in UTF-8",
+    r"[^\S \t]": "it has a no-break space or the like; type an ordinary space instead",
+    _KEY.pattern: f"the options can't be read; {_QUOTE}, and a name after the key",
+    r"^[A-Za-z0-9+/=]{16,}(\s|$)": "this is only part of a key, which begins with its type",
+    "": "it holds no key; a key is one unwrapped line like ssh-ed25519 AAAA..., a comment has #",
+}
 
 _OPTION = re.compile(r'([\w-]+)(?:="((?:\\"|[^"])*+)")?(?:,|$)')
-_WILDCARD = re.compile(r"[0-9.*?]+|[0-9a-f*?]+|[0-9a-f.*?]*:[0-9a-f:.*?]*")
+_WILDCARD = re.compile(r"(?=.*[*?])([0-9.*?]+|[0-9a-f*?]+|[0-9a-f.*?]*:[0-9a-f:.*?]*)")
 _EXPIRY = re.compile(r"(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(Z|UTC)?", re.A | re.I)
 
 _NO_CERTIFICATES = "is for certificates, which this server doesn't take; list each person's key"
@@ -105,19 +102,11 @@ class KeyOptions:
         return self.expired()
 
 
-def is_option(word: str) -> bool:
-    """Whether a word begins with the name of an option."""
-    return re.split("[=,]", word.lower())[0] in (*_REFUSED, *_FLAGS, *_VALUED)
-
-
-def parse_options(text: str) -> KeyOptions:
+def _read_options(text: str) -> KeyOptions:
     options, position = KeyOptions(), 0
     while position < len(text):
         if not (found := _OPTION.match(text, position)):
-            raise UnusableKey(
-                f"can't read the options at {quote(text[position:])}; put each value in "
-                "straight double quotes, with a comma and no space between options"
-            )
+            raise UnusableKey(f"can't read the options at {quote(text[position:])}; {_QUOTE}")
         options, position = _apply(options, found[1].lower(), found[2]), found.end()
     return options
 
@@ -145,7 +134,7 @@ def _apply(options: KeyOptions, name: str, value: str | None) -> KeyOptions:
 
 def _read_source(text: str) -> str:
     pattern = text.removeprefix("!")
-    if _is_wildcard(pattern) and _WILDCARD.fullmatch(pattern):
+    if _WILDCARD.fullmatch(pattern):
         return text
     try:
         ipaddress.ip_network(pattern)
@@ -157,12 +146,8 @@ def _read_source(text: str) -> str:
     return text
 
 
-def _is_wildcard(pattern: str) -> bool:
-    return "*" in pattern or "?" in pattern
-
-
 def _matches(pattern: str, ip: IP) -> bool:
-    if _is_wildcard(pattern):
+    if _WILDCARD.fullmatch(pattern):
         return fnmatchcase(str(ip), pattern)
     return ip in ipaddress.ip_network(pattern)
 
@@ -172,10 +157,8 @@ def _read_expiry(text: str) -> datetime:
         year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
         with contextlib.suppress(ValueError, OverflowError, OSError):
             moment = datetime(year, month, day, hour, minute, second)
-            if found[7]:
-                return moment.replace(tzinfo=UTC)
             # Not every system knows its own time zone so far ahead, and there it doesn't matter.
-            return moment.astimezone() if year < 3000 else moment.replace(tzinfo=UTC)
+            return moment.replace(tzinfo=UTC) if found[7] or year >= 3000 else moment.astimezone()
     raise UnusableKey(
         f"{quote(text)} in the option expiry-time is not a time; "
         "write YYYYMMDD or YYYYMMDDHHMM[SS], with a Z after it for UTC"
@@ -204,14 +187,11 @@ class KeysFile:
     def options_for(self, key: asyncssh.SSHKey, address: str) -> KeyOptions | None:
         """The options of the first line that lets this key in from this address, if one does."""
         self._refresh()
-        refusals = []
-        for listed in self._keys:
-            if listed.key.public_data == key.public_data:
-                if not (refusal := listed.options.refusal(address)):
-                    return listed.options
-                refusals.append(f"line {listed.line}: {refusal}")
-        for refusal in refusals:
-            log.warning("%s: key refused by %s, %s", address, self._name, refusal)
+        for line, listed, options in self._keys:
+            if listed.public_data == key.public_data:
+                if not (refusal := options.refusal(address)):
+                    return options
+                log.warning("%s: refused by %s, line %d: %s", address, self._name, line, refusal)
         return None
 
     def _refresh(self) -> None:
@@ -236,19 +216,16 @@ class KeysFile:
 def parse_keys(data: bytes) -> tuple[list[ListedKey], list[str]]:
     """The keys that a file lists, and a sentence for each line that won't do what was meant."""
     keys, problems = [], []
-    block_end, stray_options = None, False
+    in_block = stray_options = False
     for number, line in _lines(data):
-        if block_end and not _KEY.search(line):
-            block_end = None if re.match(block_end, line) else block_end
+        if in_block and not _KEY.search(line):
+            in_block = not _END.match(line)
             continue
-        block_end = None
+        in_block = bool(_BEGIN.match(line))
         # Without the options that were wrapped away from it, a key would allow too much.
-        cut_off, stray_options = stray_options, is_option(line.split()[0]) and "AAAA" not in line
+        is_option = re.split(r"[=,\s]", line.lower())[0] in (*_REFUSED, *_FLAGS, *_VALUED)
+        cut_off, stray_options = stray_options, is_option and "AAAA" not in line
         try:
-            for start, end, cause in _OTHER_FORMATS:
-                if re.match(start, line):
-                    block_end = end
-                    raise UnusableKey(cause)
             key, options, comment = _read_line(line)
             if cut_off:
                 raise UnusableKey("this key's options are on the line before; join the lines")
@@ -277,14 +254,12 @@ def _lines(data: bytes) -> Iterator[tuple[int, str]]:
 
 def _read_line(line: str) -> tuple[asyncssh.SSHKey, KeyOptions, str]:
     """A line's key, options and comment."""
-    if "\0" in line:
-        raise UnusableKey("it is in UTF-16, as PowerShell's >> writes; add it again in UTF-8")
     options, rest = "", line
     if not _KEY.match(line) and (found := _OPTIONS.match(line)):
         options, rest = found[1], line[found.end() :]
-    if not (fields := _KEY.match(rest)):
-        raise UnusableKey(_why_no_key(line))
-    key, allowed = _read_key(fields[1], fields[2]), parse_options(options)
+    if "\0" in line or not (fields := _KEY.match(rest)):
+        raise UnusableKey(next(cure for sign, cure in _INSTEAD.items() if re.search(sign, line)))
+    key, allowed = _read_key(fields[1], fields[2]), _read_options(options)
     if allowed.needs_pin and not key.algorithm.startswith(b"sk-"):
         raise UnusableKey("the option verify-required asks for a PIN, which only a FIDO key has")
     return key, allowed, rest[fields.end() :]
@@ -305,16 +280,3 @@ def _read_key(kind: str, encoded: str) -> asyncssh.SSHKey:
     if isinstance(rsa, RSAPublicKey) and rsa.key_size < MIN_RSA_BITS:
         raise UnusableKey(f"an RSA key needs at least {MIN_RSA_BITS} bits; ask for a new key")
     return key
-
-
-def _why_no_key(line: str) -> str:
-    if any(char.isspace() and char not in " \t" for char in line):
-        return "it has a no-break space or the like; type an ordinary space instead"
-    if _KEY.search(line):
-        return (
-            "what comes before the key is not a list of options; put each value in straight "
-            "double quotes, with a comma and no space between options, and a name after the key"
-        )
-    if _BASE64.match(line):
-        return "this is only part of a key; a key is one line, which begins with its type"
-    return "it holds no key; a key is one unwrapped line like ssh-ed25519 AAAA..., a comment has #"

@@ -90,6 +90,11 @@ class Line(asyncssh.SSHServerSession[bytes]):
         self.close_after(LINGER)
 
     @property
+    def environment(self) -> dict[str, str]:
+        given = self.channel.get_environment_bytes().items()
+        return {name.decode("latin-1"): value.decode("latin-1") for name, value in given}
+
+    @property
     def has_terminal(self) -> bool:
         return self.channel.get_terminal_type() is not None
 
@@ -101,6 +106,11 @@ class Line(asyncssh.SSHServerSession[bytes]):
         """The guest has pressed a key or used the mouse."""
         self._last_touched = time.monotonic()
         self._on_touch()
+
+    async def end_when_idle(self, seconds: float) -> None:
+        while (left := seconds - self.idle_for) > 0:
+            await asyncio.sleep(left)
+        self.end("Disconnected: no key was pressed for a long time.")
 
     def backed_up(self) -> bool:
         return self.stalled or self.channel.get_write_buffer_size() > 0

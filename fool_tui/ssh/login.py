@@ -7,7 +7,6 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Collection
-from enum import Enum, auto
 from typing import Any
 
 import asyncssh
@@ -33,12 +32,6 @@ _TIME_TO_REFUSE = 1.5  # seconds
 _OFFERS = 16  # of one key, which may be in an agent and a file, and come round twice
 
 
-class Admission(Enum):
-    SIGN = auto()
-    REFUSE = auto()
-    LATER = auto()  # refuse, as a partial success
-
-
 class KeyChoice:
     """Which of the keys that a client offers should sign.
 
@@ -55,18 +48,18 @@ class KeyChoice:
         self.signed: list[str] = []
         self.admitted = False  # by a key that has signed
         self.settled = False  # no later key would be better
+        self.again = False  # whether to refuse the last key as a partial success
 
-    def offered(self, fingerprint: str, opens: bool) -> Admission:
+    def should_sign(self, fingerprint: str, opens: bool) -> bool:
         if self._is_best(fingerprint, opens):
-            return Admission.SIGN
+            return True
         if not self._goes_round:
-            better = not self.signed or fingerprint in self._wanted or (opens and not self.admitted)
-            return Admission.SIGN if better else Admission.REFUSE
+            return not self.signed or fingerprint in self._wanted or (opens and not self.admitted)
         if fingerprint not in self._put_off:
-            self._put_off[fingerprint] = opens
-            return Admission.LATER
+            self._put_off[fingerprint], self.again = opens, True
+            return False
         best = max(self._put_off, key=lambda key: (self._put_off[key], key in self._wanted))
-        return Admission.SIGN if fingerprint == best else Admission.REFUSE
+        return fingerprint == best
 
     def has_signed(self, fingerprint: str, opens: bool) -> None:
         self.signed.append(fingerprint)
@@ -110,7 +103,7 @@ class Login(asyncssh.SSHServer):
         self._offer: tuple[str, KeyOptions | None] = "", None  # the last key, and what it may do
         self._options = KeyOptions()  # of the key that let the guest in
         self._keys_offered: Counter[str] = Counter()
-        self._again = self._dropped = False
+        self._dropped = False
         self._tries = 0
         self._traffic = Budget(burst=2**18, per_second=2**15)
 
@@ -174,9 +167,7 @@ class Login(asyncssh.SSHServer):
         if options is None and service.password is None:
             return False
         self._offer = fingerprint, options
-        verdict = self._choice.offered(fingerprint, opens=options is not None)
-        self._again = verdict is Admission.LATER
-        return verdict is Admission.SIGN
+        return self._choice.should_sign(fingerprint, opens=options is not None)
 
     def kbdint_auth_supported(self) -> bool:
         """Keyboard-interactive with no questions lets in a client that has run out of keys."""
@@ -194,8 +185,7 @@ class Login(asyncssh.SSHServer):
         if service.is_open:
             return True
         await service.throttle.turn(self.address)
-        if service.password and service.password.matches(password):
-            service.password.remember(self._choice.signed)
+        if service.password and service.password.admits(password, self._choice.signed):
             return True
         log.warning("%s: wrong password for %s", self.address, quote(username))
         self._tries += 1
@@ -246,13 +236,13 @@ class Login(asyncssh.SSHServer):
                 return sound
             fingerprint, options = self._offer
             password = self._service.password
-            opens = options is not None or bool(password and password.remembers(fingerprint))
+            opens = options is not None or bool(password and password.admits_key(fingerprint))
             self._choice.has_signed(fingerprint, opens)
             self._options = options or self._options
             return opens and self._choice.settled
 
         def send_userauth_failure(partial_success: bool) -> None:
-            again, self._again = self._again, False
+            again, self._choice.again = self._choice.again, False
             fail(partial_success or again)
 
         def get_key_option(option: str, default: object = None) -> object:

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import signal
 import socket
 import sys
 from pathlib import Path
@@ -14,12 +13,7 @@ from fool_tui.lan.addresses import Address
 from fool_tui.lan.net.interfaces import useful_addresses
 from fool_tui.lan.net.port import Port
 from fool_tui.server.folder import ServerFolder, read_secret
-from fool_tui.server.limits import (
-    BROWSERS_PER_CONNECTION,
-    KEEPALIVE_SECONDS,
-    KEEPALIVES_MISSED,
-    Limits,
-)
+from fool_tui.server.limits import BROWSERS_PER_CONNECTION, Limits
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import take_orders
 from fool_tui.server.owner.orders import Owner
@@ -36,6 +30,7 @@ log = logging.getLogger(__name__)
 # Every client has one of these. ChaCha20, which OpenSSH prefers, costs asyncssh far more a packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
 WINDOW = 2**16  # bytes that a client may send ahead, so piped input stays under the flood limit
+KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 15, 3
 STOPPING = "The server is stopping."
 STOP_SECONDS = 5
 _SPARE = 128  # for the server's own files, and connections that are being turned away
@@ -53,12 +48,13 @@ async def serve(
     web: Address | None = None,
     public_url: str | None = None,
 ) -> None:
-    """Run until a signal comes. With no other way in, there is a password of the server's own."""
-    _log_to_stderr()
-    stop = _stop_on_signals()
+    """Run until it is cancelled. With no other way in, there is a password of the server's own."""
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("fool_tui").setLevel(logging.INFO)
     keys_file = KeysFile(keys) if keys else None
     browsers = BROWSERS_PER_CONNECTION * limits.max_connections if web else 0
-    allow_open_files(limits, browsers)
+    # A table has its game file and a lock.
+    _allow_open_files(limits.max_connections + browsers + 2 * limits.max_tables + _SPARE)
     async with contextlib.AsyncExitStack() as stack:
         folder = stack.enter_context(contextlib.closing(ServerFolder()))
         asked = Password(folder, password) if password or not (keys or anyone) else None
@@ -88,7 +84,8 @@ async def serve(
         print(*lines, sep="\n", flush=True)
         listening = Address(address.host, port.address.port)
         log.info("listening on %s; tables in play: %d", listening, len(lobby.games))
-        await stop.wait()
+        with contextlib.suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
     log.info("stopped")
 
 
@@ -119,33 +116,16 @@ async def _send_away(service: Service) -> None:
     """Give each guest their terminal back."""
     for login in list(service.connections):
         login.end(STOPPING)
+
+    async def all_gone() -> None:
+        await asyncio.shield(service.visits.finish())
+        while service.connections:
+            await asyncio.sleep(0.02)
+
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(STOP_SECONDS):
-            await asyncio.shield(service.visits.finish())
-            while service.connections:
-                await asyncio.sleep(0.02)
+        await asyncio.wait_for(all_gone(), STOP_SECONDS)
     for login in list(service.connections):
         login.drop(STOPPING)
-
-
-def _log_to_stderr() -> None:
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    logging.getLogger().addHandler(handler)
-    logging.getLogger("fool_tui").setLevel(logging.INFO)
-
-
-def _stop_on_signals() -> asyncio.Event:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    if sys.platform == "win32":
-        for number in (signal.SIGINT, signal.SIGBREAK):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    else:
-        loop.add_signal_handler(signal.SIGTERM, stop.set)
-        loop.add_signal_handler(signal.SIGINT, stop.set)
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under `nohup`
-            loop.add_signal_handler(signal.SIGHUP, stop.set)
-    return stop
 
 
 def _who_gets_in(folder: ServerFolder, keys: Path | None, password: bool, anyone: bool) -> str:
@@ -156,7 +136,7 @@ def _who_gets_in(folder: ServerFolder, keys: Path | None, password: bool, anyone
         ways_in.append("the password in FOOL_PASSWORD")
     if ways_in:
         return f"Who gets in: {', or '.join(ways_in)}"
-    if sys.stdout and sys.stdout.isatty():
+    if sys.stdout.isatty():
         return f"Password: {folder.password()}"
     # Anything but a terminal, such as the journal, keeps what it is given.
     return f"Who gets in: the password in {show_path(folder.password_path)}"
@@ -184,26 +164,17 @@ def host_key(folder: ServerFolder) -> asyncssh.SSHKey:
         ) from error
 
 
-def allow_open_files(limits: Limits, browsers: int = 0) -> None:
+def _allow_open_files(needed: int) -> None:
     """Raise the limit to what a full server needs, or warn that it can't be."""
     if sys.platform != "win32":
         import resource
 
-        # A table has its game file and a lock.
-        needed = limits.max_connections + browsers + 2 * limits.max_tables + _SPARE
         allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if allowed == resource.RLIM_INFINITY:
-            return
-        most = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
-        for wanted in (most, min(most, _MACOS_MOST)):
-            if wanted > allowed:
+        for wanted in needed, min(needed, hard), min(needed, _MACOS_MOST):
+            if 0 <= allowed < wanted:  # no limit may be given as -1
                 with contextlib.suppress(ValueError, OSError):
                     resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
                     allowed = wanted
-        if allowed < needed:
-            log.warning(
-                "the system allows %d open files, and a full server needs %d; raise that with "
-                "ulimit -n, or lower --max-connections and --max-tables",
-                allowed,
-                needed,
-            )
+        if 0 <= allowed < needed:
+            cure = "raise that with ulimit -n, or lower --max-connections and --max-tables"
+            log.warning("a full server needs %d open files, not %d; %s", needed, allowed, cure)

@@ -4,8 +4,7 @@ import asyncio
 import contextlib
 import json
 import logging
-from collections.abc import Callable, Coroutine
-from typing import Any
+from collections.abc import Callable
 
 from engine import FoolError, Refusal, SetupError
 from engine.errors import quote
@@ -44,8 +43,7 @@ WORDS: dict[str, tuple[str, CommandType | None]] = {
 class Session:
     def __init__(self, lobby: Lobby, line: Line) -> None:
         self._lobby, self._line = lobby, line
-        self._term = line.channel.get_terminal_type()
-        self._idle_timer: asyncio.TimerHandle | None = None
+        self._term = line.channel.get_terminal_type() or ""
 
     async def run(self, who: Callable[[], Guest]) -> None:
         line, status = self._line, 1
@@ -74,7 +72,7 @@ class Session:
     def _request(self) -> tuple[str, str]:
         """The word and its argument. With no word it is "app", if the terminal can show that."""
         if not (typed := (self._line.channel.get_command() or "").split()):
-            return "plain" if self._term in (None, "", "dumb", "unknown") else "app", ""
+            return "plain" if self._term in ("", "dumb", "unknown") else "app", ""
         word, argument = typed[0].lower(), " ".join(typed[1:])
         takes = WORDS[word][0] if word in WORDS else None
         if takes is None or not (argument if takes.isupper() else argument in ("", takes[1:-1])):
@@ -97,7 +95,7 @@ class Session:
         if self._lobby.games.of(guest):  # a seat from before the name was owned
             return guest
         prompt, seconds = f"Passphrase of {owner.name}: ", self._lobby.limits.login_timeout
-        if owner.has_passphrase and (typed := await self._line.ask_secret(prompt, seconds)):
+        if owner.passphrase and (typed := await self._line.ask_secret(prompt, seconds)):
             await self._lobby.names.give_passphrase(guest, typed)
             return guest
         raise Refusal(
@@ -149,13 +147,13 @@ class Session:
         log.info("%s: %s came in (%s, %s)", guest.address, guest.name, key, how)
         # Standard error isn't ordered with the app's last frame, and JSON has no room for prose.
         aside = word == "json"
-        self._check_idle()
+        idling = asyncio.create_task(line.end_when_idle(lobby.limits.idle_timeout))
         try:
             if guest.identity is None:
                 # On the ordinary screen, where it outlasts a dropped line.
                 line.print(f"Your seat code is {guest.code}. It gets your seat back.", aside=aside)
             if word == "app":
-                await GuestApp(lobby, guest, Terminal.on(line)).run_on(line)
+                await GuestApp(lobby, guest, Terminal.of(self._term, line.environment)).run_on(line)
             else:
                 await self._converse(guest, as_json=word == "json")
             farewell = line.ended.result() if line.ended.done() else GOODBYE
@@ -163,11 +161,10 @@ class Session:
             log.exception("%s: the app of %s crashed", guest.address, guest.name)
             farewell, status = CRASHED, 1
         finally:
-            if self._idle_timer:
-                self._idle_timer.cancel()
+            idling.cancel()
             await lobby.leave(guest, unseen_for=0 if farewell == GOODBYE else line.idle_for)
         log.info("%s: %s left (%s)", guest.address, guest.name, farewell)
-        if lobby.games.of(guest) and not lobby.store.sanctions.covers("ban", guest):
+        if lobby.games.of(guest) and not lobby.names.is_under("ban", guest):
             how = "" if guest.account else f", under the code {guest.code}"
             farewell += f" Your seat is kept{how}."
         line.print(farewell, aside=aside)
@@ -178,19 +175,10 @@ class Session:
         line.edit_lines(echo=not as_json)  # a program would take an echo for our own line
         channel = Channel(line.read, line.write, typed=line.has_terminal and not as_json)
         voice = JsonVoice(channel) if as_json else PlainVoice(channel)
-        await self._until_ended(LobbyDialogue(LobbyPlace(self._lobby, guest), voice).run())
-
-    async def _until_ended(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._line.ended.add_done_callback(lambda _: task.cancel())
+        dialogue = asyncio.create_task(LobbyDialogue(LobbyPlace(self._lobby, guest), voice).run())
+        line.ended.add_done_callback(lambda _: dialogue.cancel())
         with contextlib.suppress(asyncio.CancelledError):
-            await task
-
-    def _check_idle(self) -> None:
-        if (left := self._lobby.limits.idle_timeout - self._line.idle_for) > 0:
-            self._idle_timer = asyncio.get_running_loop().call_later(left, self._check_idle)
-        else:
-            self._line.end("Disconnected: no key was pressed for a long time.")
+            await dialogue
 
 
 def _rows(reply: Reply) -> list[str]:

@@ -43,7 +43,7 @@ async def fill(folder, accounts, results):
                 result = PastGame(f"{number:016x}", now, True, True, "play", seated[0][0], parts)
                 write_result(db, result, frozenset(range(4)))
 
-        await store.database.write(write)
+        await store.database.transact(write)
 
 
 def word(served, word):

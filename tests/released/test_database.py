@@ -30,7 +30,7 @@ async def test_all_that_it_holds_is_read(tmp_path):
         assert [(game.id, game.by) for game in store.results.unseen(zoe)] == [("g1", "resignation")]
         assert store.sanctions.covers_mark("mute", "SHA256:eve")
         assert store.sanctions.bans_address("203.0.113.7")
-        assert store.waits.get("g2", 7) == 60
+        assert store.waited("g2", 7) == 60
 
 
 def test_its_ladder_is_put_in_order_and_its_losses_stay(tmp_path):

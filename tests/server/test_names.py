@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Refusal
-from fool_tui.server.limits import CODE_SECONDS, MAX_NAMES, Limits, Throttle
+from fool_tui.server.limits import CODE_SECONDS, Limits, Throttle
 from fool_tui.server.people import passphrases
 from fool_tui.server.people.guest import Guest
-from fool_tui.server.people.names import Names
+from fool_tui.server.people.names import MAX_NAMES, Names
 from fool_tui.server.store.accounts import ssh_spelling
 from fool_tui.server.store.results import Part, PastGame
 from fool_tui.server.store.store import Store
@@ -108,8 +108,11 @@ async def test_a_code_works_once_and_adds_one_key_and_nothing_else(door):
         await door.names.redeem(await door.guest("Eve", "e"), code)
     door.restart()
     ann, family = await door.guest("Ann", "b"), await door.guest("Family", "b")
-    assert (ann.account.fingerprints, ann.account.has_passphrase) == ({"a", "b"}, False)
-    assert (family.account.fingerprints, family.account.has_passphrase) == ({"dad", "b"}, True)
+    assert (ann.account.fingerprints, ann.account.passphrase) == ({"a", "b"}, None)
+    assert (family.account.fingerprints, bool(family.account.passphrase)) == (
+        {"dad", "b"},
+        True,
+    )
     assert [seat in each.identities for each in (ann, family)] == [False, True]
     assert [door.store.results.standing(each.account).wins for each in (ann, family)] == [0, 1]
 
@@ -269,4 +272,4 @@ async def test_a_mute_follows_a_key_that_joins_the_name_later(door):
     await door.store.sanctions.add("mute", "Ann", False, ["a"])
     await door.names.redeem(await door.guest("Ann", "b"), await door.names.new_code(ann))
     door.restart()
-    assert [(await door.guest(f"As {key}", key)).muted for key in "abc"] == [True, True, False]
+    assert [(await door.guest(f"As {key}", key)).is_muted() for key in "abc"] == [True, True, False]

@@ -173,8 +173,8 @@ async def test_a_sanction_set_while_stopped_covers_seat_codes(house, word, where
             await house.lobby.redeem(angel, eve.code)
     else:
         await house.lobby.redeem(angel, eve.code)
-        assert angel.muted
-    assert not (await house.log_in("Ann")).muted
+        assert angel.is_muted()
+    assert not (await house.log_in("Ann")).is_muted()
 
 
 async def test_an_order_to_a_stopped_server_starts_no_game(house, monkeypatch):

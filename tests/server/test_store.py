@@ -72,7 +72,7 @@ async def test_the_ladder_and_a_page(store):
         (4, "Di", 0.25, None),
     ]
     page = store.results.page(cy)
-    assert page.standing == store.results.ladder(1, offset=2)[0]
+    assert page.standing == store.results.ladder()[2]
     assert page.player.last_games == [True, False]
     assert list(page.player.prose()) == [
         "Cy has won 1 of 2 (50%).",
@@ -159,21 +159,21 @@ async def test_names_stay_text(store, tmp_path):
 
 
 async def test_a_wait_is_kept_only_for_the_same_question(store, tmp_path):
-    store.waits.keep({"old": (1, 9.0)})
-    store.waits.keep({"g": (7, 2.5)})
+    store.keep_waits([("old", 1, 9.0)])
+    store.keep_waits([("g", 7, 2.5)])
     store.close()
     with contextlib.closing(Store(tmp_path)) as again:
-        assert [again.waits.get(*key) for key in [("g", 7), ("g", 8), ("old", 1)]] == [2.5, 0, 0]
+        assert [again.waited(*key) for key in [("g", 7), ("g", 8), ("old", 1)]] == [2.5, 0, 0]
 
 
 async def test_a_full_disk_refuses_a_write_whole_and_the_next_one_works(store):
     ann, bob = await people(store, "Ann", "Bob")
-    await store.database.write(lambda db: db.execute("PRAGMA max_page_count = 1"))
+    await store.database.transact(lambda db: db.execute("PRAGMA max_page_count = 1"))
     long = result("g" * 50_000, ann, bob)
     with pytest.raises(DatabaseError, match="disk is full"):
         await store.results.record(long)
     assert totals(store) == []
-    await store.database.write(lambda db: db.execute("PRAGMA max_page_count = 100000"))
+    await store.database.transact(lambda db: db.execute("PRAGMA max_page_count = 100000"))
     await store.results.record(long)
     assert totals(store) == [("Ann", 1, 1), ("Bob", 1, 0)]
 

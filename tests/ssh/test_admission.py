@@ -125,6 +125,19 @@ def test_a_key_that_gave_the_password_is_not_asked_until_that_changes(tmp_path):
         assert not gets_in("Ann", key="Ann")
 
 
+def test_a_key_that_was_reset_or_removed_is_asked_for_the_password_again(tmp_path):
+    def gets_in(key):
+        return served.word(f"Finder{key}", "whoami", key=key).returncode == 0
+
+    with Served(tmp_path, env={"FOOL_PASSWORD": PASSWORD}) as served:
+        for name in "Ann", "Bob", "Cy":
+            served.word(name, "whoami", key=name, password=PASSWORD)
+        served.admin("reset", "Ann")
+        lines = f"passphrase {PASSWORD}\nremove {fingerprint(tmp_path / 'Bob')}\n"
+        served.word("Bob", "plain", key="Bob", typed=lines)
+        assert [gets_in(key) for key in ("Ann", "Bob", "Cy")] == [False, False, True]
+
+
 def test_a_key_is_no_way_round_the_password(tmp_path):
     with Served(tmp_path, env={"FOOL_PASSWORD": PASSWORD}) as served:
         assert PASSWORD not in served.greeting

@@ -40,7 +40,7 @@ async def test_chat_lasts_from_the_invitation_to_the_games_end_and_stays_private
     await finish(ann, bob)
     await house.result_of(ann)
     await house.restart()
-    assert house.lobby.store.chats.get(id) == []
+    assert house.lobby.store.chat(id) == []
 
 
 @needs("ssh")

@@ -227,7 +227,8 @@ async def test_a_damaged_seats_file_hides_no_game_and_gives_no_stranger_a_seat(h
     house.open()
     assert house.view(await house.log_in("Ann")).seats == {0}
     zed = await house.log_in("Zed")
-    assert house.view(zed).seats == set()
+    with pytest.raises(Refusal, match="invited only"):  # it may have been a private table
+        house.view(zed)
     (aside,) = house.folder.path.glob("seats/*.damaged-*")
     assert (aside.read_text(), aside.name in caplog.text) == ('{"version": 1, "seats": [{"se', True)
     await house.lobby.redeem(zed, json.loads(seats.read_text())["seating"]["claims"]["1"]["code"])

@@ -78,25 +78,23 @@ def _fill(archive: zipfile.ZipFile, folder: Path, snapshot: Path) -> int:
     has_database = os.path.lexists(database)  # a folder from release 1.0 has none
     with held_still(database, snapshot) if has_database else contextlib.nullcontext():
         games = set(listing(folder / "games"))  # first, so that each in play has its seats
-        seats = {path: _read(path) for path in listing(folder / "seats")}
+        seats = {path: _read(folder, path) for path in listing(folder / "seats")}
     if has_database:
         archive.write(snapshot, DATABASE_NAME)
     games |= {folder / "games" / f"{path.stem}{SUFFIX}" for path in seats}
     singles = [folder / name for name in _SINGLES]
     for path in *seats, *sorted(games), *singles, *listing(folder / BOARDS_NAME):
-        if found := seats.get(path) or _read(path):
-            date, data = found
-            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix(), date)
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+        if found := seats.get(path) or _read(folder, path):
+            archive.writestr(*found, zipfile.ZIP_DEFLATED)
     return sum(name.startswith("games/") for name in archive.namelist())
 
 
-def _read(path: Path) -> tuple[tuple[int, int, int, int, int, int], bytes] | None:
-    """A file's date and bytes. None for what is no file, such as one that was just deleted."""
+def _read(folder: Path, path: Path) -> tuple[zipfile.ZipInfo, bytes] | None:
+    """A file's entry and bytes. None for what is no file, such as one that was just deleted."""
     try:
-        date = zipfile.ZipInfo.from_file(path, strict_timestamps=False).date_time
+        entry = zipfile.ZipInfo.from_file(path, path.relative_to(folder), strict_timestamps=False)
         path.name.encode()  # a zip file holds only names that are text
-        return (date, path.read_bytes()) if path.is_file() else None
+        return (entry, path.read_bytes()) if path.is_file() else None
     except UnicodeError:
         raise FileError(f"the name of {show_path(path)} isn't UTF-8; rename it") from None
     except OSError as error:

@@ -56,11 +56,7 @@ async def take_orders(
             if secrets.compare_digest(given, token.encode()):
                 try:
                     reply = await obey(msgspec.json.decode(order, type=Order))
-                except msgspec.DecodeError:
-                    reply = OrderReply(
-                        error="the running server doesn't know that order; restart it"
-                    )
-                except FoolError as error:
+                except (FoolError, msgspec.DecodeError) as error:
                     reply = OrderReply(error=str(error))
                 writer.write(msgspec.json.encode(reply))
 
@@ -80,10 +76,12 @@ def send_order(folder: Path, order: Order) -> OrderReply:
     """The reply of the server that has the folder open. Raises FoolError."""
     try:
         control = msgspec.json.decode(read_bytes(folder / CONTROL_NAME, 1024), type=_Control)
-        with _connect(folder / SOCKET_NAME, control.port) as line:
+        family = socket.AF_INET if sys.platform == "win32" or control.port else socket.AF_UNIX
+        with socket.socket(family) as line, line.makefile("rb") as replies:
+            line.settimeout(PATIENCE)
+            line.connect(("127.0.0.1", control.port) if control.port else str(folder / SOCKET_NAME))
             line.sendall(b"%s %s\n" % (control.token.encode(), msgspec.json.encode(order)))
-            with line.makefile("rb") as replies:
-                reply = msgspec.json.decode(replies.read(), type=OrderReply)
+            reply = msgspec.json.decode(replies.read(), type=OrderReply)
     except (FileError, msgspec.DecodeError):
         raise Refusal("the server doesn't answer; it may be starting or stopping") from None
     except OSError as error:
@@ -95,26 +93,8 @@ def send_order(folder: Path, order: Order) -> OrderReply:
 
 def _listen(path: Path) -> tuple[socket.socket, int | None]:
     if sys.platform != "win32":
-        listener = socket.socket(socket.AF_UNIX)
-        try:
+        with contextlib.suppress(OSError):  # a socket's path can have only about 100 bytes
             path.unlink(missing_ok=True)
-            listener.bind(str(path))
-            path.chmod(0o600)
-            return listener, None
-        except OSError:  # a socket's path can have only about 100 bytes
-            listener.close()
+            return socket.create_server(str(path), family=socket.AF_UNIX), None
     listener = socket.create_server(("127.0.0.1", 0))
     return listener, listener.getsockname()[1]
-
-
-def _connect(path: Path, port: int | None) -> socket.socket:
-    if sys.platform == "win32" or port:
-        return socket.create_connection(("127.0.0.1", port), PATIENCE)
-    line = socket.socket(socket.AF_UNIX)
-    try:
-        line.settimeout(PATIENCE)
-        line.connect(str(path))
-    except OSError:
-        line.close()
-        raise
-    return line

@@ -9,12 +9,12 @@ from engine.errors import quote
 from engine.setup import MAX_NAME
 from engine.text import clean_text, look_alike
 from fool_tui.server.folder import ServerFolder
-from fool_tui.server.limits import DAY, RESET_SECONDS, Limits, show_day
+from fool_tui.server.limits import Limits, show_day
 from fool_tui.server.lobby import Lobby
 from fool_tui.server.owner.control import Order, OrderReply
 from fool_tui.server.people.guest import Guest, account_id
+from fool_tui.server.people.names import RESET_DAYS
 from fool_tui.server.store.sanctions import Kind, as_network
-from fool_tui.server.tables.hosted_game import HostedGame
 from fool_tui.server.tables.ids import find_by_id, short_id
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.pace import PACES
@@ -41,14 +41,11 @@ class Owner:
                 return self._bans()
             case "kick":
                 said = self._kick(_name(text))
-            case "ban":
-                said = await self._add("ban", *self._target(text, order.kind))
-            case "unban":
-                said = await self._lift("ban", *self._target(text, order.kind))
-            case "mute":
-                said = await self._add("mute", _name(text), False)
-            case "unmute":
-                said = await self._lift("mute", _name(text), False)
+            case "ban" | "mute":
+                said = await self._add(order.word, *self._target(order))
+            case "unban" | "unmute":
+                kind: Kind = "ban" if order.word == "unban" else "mute"
+                said = await self._lift(kind, *self._target(order))
             case "say":
                 said = self._say(clean_text(text, "a notice", MAX_CHAT))
             case "close":
@@ -72,23 +69,15 @@ class Owner:
             line = f"{guest.name} from {guest.address}, {where}, for {hours}:{minutes:02}"
             if not guest.account:
                 line += ", no account"
-            lines.append(f"{line}, muted" if guest.muted else line)
-            rows.append(
-                {
-                    "name": guest.name,
-                    "address": guest.address,
-                    "table": table,
-                    "since": int(guest.arrived),
-                    "account": guest.account is not None,
-                    "keys": guest.keys,
-                    "muted": guest.muted,
-                }
-            )
+            lines.append(f"{line}, muted" if guest.is_muted() else line)
+            row = {key: getattr(guest, key) for key in ("name", "address", "keys", "muted")}
+            row |= {"table": table, "since": int(guest.arrived), "account": bool(guest.account)}
+            rows.append(row)
         return OrderReply(lines or ["Nobody is connected."], rows)
 
     def _tables(self) -> OrderReply:
         rows: list[dict[str, Any]] = [
-            {"table": game.id, "players": _names_of(game), "file": str(game.path)}
+            {"table": game.id, "players": game.names, "file": str(game.path)}
             for game in self._lobby.games
         ]
         lines = [f"{short_id(row['table'])}  {', '.join(row['players'])}" for row in rows]
@@ -119,7 +108,7 @@ class Owner:
         target = account.name if account else target
         marks = set() if is_address else self._marks(target)
         await self._sanctions.add(kind, target, is_address, marks)
-        for guest in [each for each in self._lobby.guests if self._sanctions.covers(kind, each)]:
+        for guest in [g for g in self._lobby.guests if self._lobby.names.is_under(kind, g)]:
             if kind == "ban":
                 guest.disconnect("The server's owner has banned you.")
             elif look_alike(guest.name, target):
@@ -130,10 +119,10 @@ class Owner:
     async def _lift(self, kind: Kind, target: str, is_address: bool) -> str:
         if not (sanction := self._sanctions.find(kind, target, is_address)):
             raise Refusal(f"{target} is not {_PAST[kind]}; 'fool admin bans' lists who is")
-        muted = [guest for guest in self._lobby.guests if guest.muted]
+        muted = [guest for guest in self._lobby.guests if guest.is_muted()]
         await self._sanctions.lift(sanction)
         for guest in muted:
-            if not guest.muted:
+            if not guest.is_muted():
                 guest.tell("You may chat again.")
         return f"{sanction.target} is no longer {_PAST[kind]}."
 
@@ -154,19 +143,21 @@ class Owner:
             if not self._lobby.keys_for(name):
                 raise Refusal(f"nobody owns the name {name}")
             account = await self._accounts.create(name, None, None)  # its seats are release 1.0's
+        self._lobby.folder.forget_keys(self._lobby.keys_for(account.name))
         code = await self._lobby.names.reset(account)
         self._lobby.reclaim(account)
         log.info("owner: reset the name %s", account.name)
         return OrderReply(
             [
                 f"No key or passphrase opens the name {account.name} any more.",
-                f"Its code is {code}, which works once, within {RESET_SECONDS // DAY} days.",
+                f"Its code is {code}, which works once, within {RESET_DAYS} days.",
                 f"They type it in the app, or end their usual ssh command with: link {code}",
             ]
         )
 
-    def _target(self, text: str, kind: str | None) -> tuple[str, bool]:
+    def _target(self, order: Order) -> tuple[str, bool]:
         """A name or a network, and whether it is the latter."""
+        text, kind = order.text, "name" if "mute" in order.word else order.kind
         if not (network := None if kind == "name" else as_network(text)):
             if kind == "address":
                 raise Refusal(f"{quote(text)} is not an address, such as 203.0.113.7")
@@ -183,16 +174,15 @@ class Owner:
         """The keys and seat codes of whoever has this name."""
         account = self._accounts.find(name)
         marks = {mark for guest in self._present(name) for mark in (*guest.keys, *guest.codes)}
-        if not account:
-            return marks | {
-                claim.code for who, claim in self._lobby.seats() if look_alike(who, name)
-            }
-        for _, claim in self._lobby.seats():
-            for identity in claim.identities:
-                owner = self._accounts.get(account_id(identity))
-                if owner is account or identity.partition(" ")[0] in account.fingerprints:
-                    marks.add(claim.code)
-        return marks | account.fingerprints
+        keys = account.fingerprints if account else set()
+        for who, claim in self._lobby.seats():
+            is_own = any(
+                self._accounts.get(account_id(each)) is account or each.partition(" ")[0] in keys
+                for each in claim.identities
+            )
+            if is_own if account else look_alike(who, name):
+                marks.add(claim.code)
+        return marks | keys
 
 
 async def obey_while_stopped(folder: ServerFolder, order: Order) -> OrderReply:
@@ -209,7 +199,3 @@ async def obey_while_stopped(folder: ServerFolder, order: Order) -> OrderReply:
 
 def _name(text: object) -> str:
     return clean_text(text, "a name", MAX_NAME)
-
-
-def _names_of(game: HostedGame) -> tuple[str, ...]:
-    return game.table.recording.header.setup.names

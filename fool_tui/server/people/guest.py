@@ -32,10 +32,6 @@ def bare_code(typed: str) -> bytes:
     return re.sub(r"[\s-]", "", typed.lower()).encode(errors="replace")
 
 
-def same_code(typed: str, code: str) -> bool:
-    return secrets.compare_digest(bare_code(typed), bare_code(code))
-
-
 def account_identity(account: Account) -> str:
     return _ACCOUNT + account.id
 
@@ -81,7 +77,7 @@ class Guest(Person, Publisher):
         self.only_waits = False  # whether this is `ssh … wait`, with nobody looking
         self.settings = GuestSettings()
         self.greeting: list[str] = []  # to show once, on arrival
-        self.is_muted: Callable[[Guest], bool] = lambda guest: False
+        self.is_muted: Callable[[], bool] = lambda: False
         self.arrived = time.time()
         self.server = "HOST"  # for `ssh_command`, such as "-p 2222 HOST"
         self.disconnect: Callable[[str], None] = lambda farewell: None
@@ -94,10 +90,6 @@ class Guest(Person, Publisher):
     @property
     def has_lobby(self) -> bool:
         return not self.link and not self.only_waits
-
-    @property
-    def muted(self) -> bool:
-        return self.is_muted(self)
 
     @property
     def identities(self) -> list[str]:
@@ -133,7 +125,7 @@ class Guest(Person, Publisher):
 
     def check_voice(self) -> None:
         """Call it before others are shown any text that this guest chose, such as a name."""
-        if self.muted:
+        if self.is_muted():
             raise Refusal(MUTED)
 
     def says(self, text: object, name: str) -> Said:

@@ -10,22 +10,12 @@ from engine import Refusal
 from engine.setup import MAX_NAME
 from engine.text import check_new_name, clean_text, look_alike
 from fool_tui.budget import Budget
-from fool_tui.server.limits import (
-    CODE_SECONDS,
-    DAY,
-    MAX_KEYS,
-    MAX_NAMES,
-    RESET_SECONDS,
-    Limits,
-    Throttle,
-    network_of,
-    show_day,
-)
+from fool_tui.server.limits import CODE_SECONDS, DAY, Limits, Throttle, network_of, show_day
 from fool_tui.server.people.guest import Guest, bare_code, new_code
 from fool_tui.server.people.passphrases import hash_passphrase, is_passphrase
 from fool_tui.server.store.accounts import Account, Key, ssh_carries, ssh_spelling
 from fool_tui.server.store.database import DatabaseError
-from fool_tui.server.store.sanctions import BANNED
+from fool_tui.server.store.sanctions import BANNED, Kind
 from fool_tui.server.store.store import Store
 from fool_tui.table.roster import numbered
 from fool_tui.table.updates import Changed
@@ -33,6 +23,9 @@ from fool_tui.words.phrases import listed
 
 log = logging.getLogger(__name__)
 
+MAX_KEYS = 16  # of one name
+MAX_NAMES = 16  # of one key
+RESET_DAYS = 7  # the life of a code from the owner
 NOT_KEPT = "your name is not kept; set a passphrase, or come with a key"
 RESET = "The server's owner has reset this name."
 
@@ -53,7 +46,7 @@ class Names:
     async def log_in(self, guest: Guest) -> None:
         """Give the guest the name that they asked for, if they may have it. Refuses the banned."""
         self._check_ban(guest, guest.asked_name)
-        guest.is_muted = partial(self._sanctions.covers, "mute")
+        guest.is_muted = partial(self.is_under, "mute", guest)
         if guest.keys and not self._accounts.find(guest.asked_name):
             try:
                 async with self._lock:
@@ -63,13 +56,23 @@ class Names:
                 log.warning("%s: no account for %s: %s", guest.address, guest.name, error)
                 guest.greeting.append(f"Your name is not kept, and you play unrated: {error}.")
         owner = self._accounts.find(guest.asked_name)
-        if owner and (owner is guest.account or not owner.fingerprints.isdisjoint(guest.keys)):
+        if owner and owner.fingerprints.intersection(guest.keys):
             self._adopt(guest, owner)
         else:
             guest.name_taken = owner is not None
-            if guest.muted and not self._sanctions.covers_name("mute", guest.name):
+            if guest.is_muted() and not self._sanctions.covers_name("mute", guest.name):
                 guest.name = "Guest"  # or each new login would be a line of chat
             guest.name = self.free_name(guest)
+
+    def is_under(self, kind: Kind, guest: Guest, name: str | None = None) -> bool:
+        """Whether the guest is banned or muted. `name` is checked in place of their own."""
+        sanctions = self._sanctions
+        owned = (account.name for key in guest.keys for account in self._accounts.of_key(key))
+        return bool(sanctions.all) and (
+            any(sanctions.covers_name(kind, each) for each in (name or guest.name, *owned))
+            or any(sanctions.covers_mark(kind, mark) for mark in (*guest.keys, *guest.codes))
+            or (kind == "ban" and sanctions.bans_address(guest.address))
+        )
 
     def free_name(self, guest: Guest) -> str:
         """The guest's name, with a number if someone else owns it or is here under it."""
@@ -88,7 +91,7 @@ class Names:
         for fingerprint, _, last_used in account.keys:
             used = "in use now" if fingerprint in guest.keys else f"last used {show_day(last_used)}"
             lines.append(f"Key {fingerprint}, {used}")
-        if account.has_passphrase:
+        if account.passphrase:
             lines.append("It has a passphrase.")
         elif not account.keys:
             lines[0] += " Set a passphrase now, or you can't come back to it."
@@ -101,14 +104,12 @@ class Names:
 
     async def pick(self, guest: Guest, name: str) -> None:
         """Go by another name. For a guest with a key, it is then theirs."""
-        if guest.account:
-            raise Refusal(f"you have the name {guest.name}; for another, log in under it")
         guest.check_voice()
         name = clean_text(name, "your name", MAX_NAME)
         self._check_ban(guest, name)
         async with self._lock:
             owner = self._accounts.find(name)
-            if owner and not owner.fingerprints.isdisjoint(guest.keys):
+            if owner and owner.fingerprints.intersection(guest.keys):
                 return self._adopt(guest, owner)
             self._accounts.check_free(name, guest.account)
             if any(look_alike(name, g.name) and not g.is_same(guest) for g in self._guests):
@@ -132,7 +133,7 @@ class Names:
             await self._accounts.set_access(account, (), None)
             for guest in [each for each in self._guests if each.account is account]:
                 _shut_out(guest, RESET)
-            return await self._code_for(account, RESET_SECONDS)
+            return await self._code_for(account, RESET_DAYS * DAY)
 
     async def redeem(self, guest: Guest, typed: str) -> None:
         """Add this connection's key to the name that made the code, and log the guest in to it.
@@ -170,7 +171,7 @@ class Names:
             if fingerprint not in account.fingerprints:
                 raise Refusal(f"that is not one of the keys of {account.name}")
             keys = tuple(key for key in account.keys if key.fingerprint != fingerprint)
-            if not keys and not account.has_passphrase:
+            if not keys and not account.passphrase:
                 raise Refusal("that is your only key; add another, or set a passphrase, first")
             await self._accounts.set_access(account, keys, account.passphrase)
         log.info("%s: %s removed the key %s", guest.address, account.name, fingerprint)
@@ -223,7 +224,7 @@ class Names:
         return [other for other in self._guests if other is not guest and other.is_same(guest)]
 
     def _check_ban(self, guest: Guest, name: str) -> None:
-        if self._sanctions.covers("ban", guest, name):
+        if self.is_under("ban", guest, name):
             raise Refusal(BANNED)
 
     def _check_names_of(self, key: str) -> None:

@@ -6,7 +6,6 @@ import importlib.util
 import logging
 import re
 from collections.abc import Callable
-from pathlib import Path
 
 from engine import FoolError, Refusal
 from engine.text import fold_name, look_alike
@@ -29,8 +28,8 @@ _INERT = dict(zip("@<>[]&#/.:", "＠＜＞［］＆＃／․：", strict=True))
 class Notifier:
     """Someone who has been told is not told again until they have been back."""
 
-    def __init__(self, folder: Path, store: Store) -> None:
-        self._path, self._store = folder / NOTIFY_NAME, store
+    def __init__(self, store: Store) -> None:
+        self._path, self._store = store.folder / NOTIFY_NAME, store
         self._told = {id for (id,) in store.database.read("SELECT account FROM told")}
         self._turns, self._chores = asyncio.Semaphore(_AT_ONCE), Chores()
 
@@ -49,8 +48,7 @@ class Notifier:
     def forget(self, account: Account) -> None:
         if account.id in self._told:
             self._told.remove(account.id)
-            sql = "DELETE FROM told WHERE account = ?"
-            self._store.database.write_soon(lambda db: db.execute(sql, (account.id,)))
+            self._store.database.write_soon(("DELETE FROM told WHERE account = ?", account.id))
 
     async def trial(self, name: str) -> str:
         """Send a notice that counts for nothing, and say where it went. Raises FoolError."""
@@ -66,7 +64,7 @@ class Notifier:
             await asyncio.wait_for(self._chores.finish(), _LAST_SECONDS)
 
     async def _deliver(self, account: Account, text: str, is_due: Callable[[], bool]) -> None:
-        name, sql = account.name, "INSERT OR IGNORE INTO told VALUES (?)"
+        name = account.name
         try:
             if self._store.sanctions.covers_name("ban", name) or not (url := self._url_of(name)[1]):
                 return
@@ -77,7 +75,7 @@ class Notifier:
                 self._told.add(account.id)
                 try:
                     # On disk first, so that no crash can bring it twice.
-                    await self._store.database.write(lambda db: db.execute(sql, (account.id,)))
+                    await self._store.database.write(("REPLACE INTO told VALUES (?)", account.id))
                     await in_thread(send, f"For {name}: {text}")
                 except FoolError:
                     self.forget(account)  # the next news may get through

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.notifier import Notifier
-from fool_tui.server.people.seats import Claim, proofs_of
+from fool_tui.server.people.seats import BROWSER, Claim
 from fool_tui.server.store.accounts import Account, Accounts
 from fool_tui.table.updates import Changed, Notice
 
@@ -33,20 +33,21 @@ class Presence:
         if guest.account and not guest.only_waits:
             self._notifier.forget(guest.account)
         self._forget(guest)
-        self._proofs[guest] = proofs_of(guest)
+        self._proofs[guest] = self.proofs(guest)
         for proof in self._proofs[guest]:
             self._by_proof.setdefault(proof, set()).add(guest)
 
     def proofs(self, guest: Guest) -> frozenset[str]:
-        return self._proofs.get(guest) or proofs_of(guest)
+        known = self._proofs.get(guest)
+        return known or frozenset(filter(None, (*guest.codes, *guest.identities, guest.link)))
 
     def holders(self, claim: Claim) -> set[Guest]:
         """The connections that may sit in this seat."""
-        proofs = claim.code, *claim.identities
-        return {guest for proof in proofs for guest in self._by_proof.get(proof, ())}
+        return {guest for proof in claim.proofs for guest in self._by_proof.get(proof, ())}
 
     def can_come(self, claim: Claim) -> bool:
-        return claim.lasts or bool(self.holders(claim))
+        """Whether the seat's person is here, or will have it next time with nothing to type."""
+        return bool(claim.account or claim.code.startswith(BROWSER) or self.holders(claim))
 
     def owner(self, claim: Claim) -> Account | None:
         """The account that the seat's result goes to."""
@@ -58,8 +59,8 @@ class Presence:
         for guest in self._by_proof.get(link, set()) - seated:
             guest.disconnect("The link has been replaced.")
 
-    def tell(self, claim: Claim, update: Notice | Changed) -> None:
-        for guest in self.holders(claim):
+    def tell(self, claim: Claim, update: Notice | Changed, but: Iterable[object] = ()) -> None:
+        for guest in self.holders(claim).difference(but):
             guest.publish(update)
 
     def tell_absent(self, claim: Claim, text: str, is_true: Callable[[], bool]) -> None:

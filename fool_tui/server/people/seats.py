@@ -29,12 +29,11 @@ class Claim(msgspec.Struct, eq=False):
         return next(filter(None, map(account_id, self.identities)), None)
 
     @property
-    def lasts(self) -> bool:
-        """Whether its person will have it at their next visit, with nothing to type."""
-        return bool(self.account) or self.code.startswith(BROWSER)
+    def proofs(self) -> tuple[str, ...]:
+        return self.code, *self.identities
 
     def fits(self, proofs: Set[str]) -> bool:
-        return self.code in proofs or not proofs.isdisjoint(self.identities)
+        return not proofs.isdisjoint(self.proofs)
 
     def trust(self, identity: str | None) -> bool:
         """Let this identity have the seat. Return whether it was added."""
@@ -73,22 +72,11 @@ class Seating(msgspec.Struct):
 
     def admits(self, proofs: Set[str]) -> bool:
         """Whether someone may see the game, now or once it is over."""
-        is_invited = self.link is not None and self.link in proofs
-        return (
-            self.is_public
-            or is_invited
-            or any(claim.fits(proofs) for claim in self.claims.values())
-        )
+        return self.is_public or self.link in proofs or not proofs.isdisjoint(self.proofs())
 
     def proofs(self) -> frozenset[str]:
         """Every code and identity that gives one of the seats."""
-        return frozenset(
-            p for claim in self.claims.values() for p in (claim.code, *claim.identities)
-        )
-
-
-def proofs_of(guest: Guest) -> frozenset[str]:
-    return frozenset(filter(None, (*guest.codes, *guest.identities, guest.link)))
+        return frozenset(proof for claim in self.claims.values() for proof in claim.proofs)
 
 
 class ListedClaim(msgspec.Struct):

@@ -8,7 +8,6 @@ import hashlib
 import json
 import re
 import secrets
-import sqlite3
 import stringprep
 import time
 import unicodedata
@@ -19,7 +18,7 @@ from typing import Any, NamedTuple
 from engine import Refusal
 from engine.setup import MAX_NAME
 from engine.text import fold_name, name_forms, name_key
-from fool_tui.server.store.database import Database
+from fool_tui.server.store.database import Database, Statement
 
 # OpenSSH refuses these in a user's name, or expands them.
 _UNSENDABLE = re.compile(r"""['`";&<>|(){}%\\]""")
@@ -75,10 +74,6 @@ class Account:
     login: str | None = None  # for a name from release 1.1 that SSH can't carry
 
     @property
-    def has_passphrase(self) -> bool:
-        return self.passphrase is not None
-
-    @property
     def fingerprints(self) -> set[str]:
         return {key.fingerprint for key in self.keys}
 
@@ -87,7 +82,6 @@ class Accounts:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._by_id: dict[str | None, Account] = {}
-        self._by_name: dict[str, Account] = {}
         self._by_form: dict[tuple[int, str], Account] = {}
         self._by_key: dict[str, list[Account]] = defaultdict(list)
         keys = defaultdict(list)
@@ -96,9 +90,7 @@ class Accounts:
         rows = database.read("SELECT * FROM accounts ORDER BY created, id")
         for *values, merged_into in rows:
             if merged_into is None:
-                account = Account(*values)
-                account.keys = tuple(keys[account.id])
-                self._index(account)
+                self._index(account := Account(*values), tuple(keys[account.id]))
         for account in self._by_id.values():
             if not ssh_carries(account.name):
                 login = ssh_spelling(account.name)
@@ -118,9 +110,7 @@ class Accounts:
 
     def find(self, name: str) -> Account | None:
         """The owner of this name, in any letter case or look-alike spelling."""
-        # Two stored names may look alike, since they were taken before we knew that they do.
-        alike = filter(None, map(self._by_form.get, enumerate(name_forms(name))))
-        return self._by_name.get(fold_name(name)) or next(alike, None)
+        return next(filter(None, map(self._by_form.get, _forms(name))), None)
 
     def of_key(self, fingerprint: str) -> list[Account]:
         return list(self._by_key.get(fingerprint, ()))
@@ -139,43 +129,34 @@ class Accounts:
         now = int(time.time())
         # Ids are random, so that a seats file never names a stranger in another database.
         account = Account(secrets.token_hex(8), name, now, now, passphrase)
-        account.keys = (Key.new(fingerprint),) if fingerprint else ()
-
-        def insert(db: sqlite3.Connection) -> None:
-            row = account.id, name, now, now, passphrase
-            db.execute("INSERT INTO accounts VALUES (?, ?, ?, ?, ?, '{}', NULL)", row)
-            _write_keys(db, account.id, account.keys)
-
-        await self._database.write(insert)
-        self._index(account)
+        keys = (Key.new(fingerprint),) if fingerprint else ()
+        sql = "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, '{}', NULL)"
+        row = account.id, name, now, now, passphrase
+        await self._database.write((sql, *row), *_inserts(account, keys))
+        self._index(account, keys)
         return account
 
     async def set_access(
         self, account: Account, keys: tuple[Key, ...], passphrase: str | None
     ) -> None:
         """Replace all that opens the name. A one-time code goes: a lost key may have made it."""
-
-        def change(db: sqlite3.Connection) -> None:
-            _write_keys(db, account.id, keys)
-            db.execute("UPDATE accounts SET passphrase = ? WHERE id = ?", (passphrase, account.id))
-            db.execute("DELETE FROM codes WHERE account = ?", (account.id,))
-
-        await self._database.write(change)
-        for key in account.keys:
-            self._by_key[key.fingerprint].remove(account)
-        account.keys, account.passphrase = keys, passphrase
-        self._index(account)
+        await self._database.write(
+            ("UPDATE accounts SET passphrase = ? WHERE id = ?", passphrase, account.id),
+            ("DELETE FROM codes WHERE account = ?", account.id),
+            ("DELETE FROM keys WHERE account = ?", account.id),
+            *_inserts(account, keys),
+        )
+        account.passphrase = passphrase
+        self._index(account, keys)
 
     async def set_code(self, account: Account, code: bytes, seconds: int) -> None:
         row = account.id, hashlib.sha256(code).hexdigest(), int(time.time()) + seconds
-        sql = "INSERT OR REPLACE INTO codes VALUES (?, ?, ?)"
-        await self._database.write(lambda db: db.execute(sql, row))
+        await self._database.write(("REPLACE INTO codes VALUES (?, ?, ?)", *row))
 
     def keep_settings(self, account: Account, values: dict[str, Any]) -> None:
         account.settings = json.dumps(json.loads(account.settings) | values)
-        row = account.settings, account.id
         sql = "UPDATE accounts SET settings = ? WHERE id = ?"
-        self._database.write_soon(lambda db: db.execute(sql, row))
+        self._database.write_soon((sql, account.settings, account.id))
 
     def note_visit(self, account: Account, fingerprints: tuple[str, ...]) -> None:
         account.last_seen = now = int(time.time())
@@ -183,28 +164,30 @@ class Accounts:
             key._replace(last_used=now) if key.fingerprint in fingerprints else key
             for key in account.keys
         )
+        used = "UPDATE keys SET last_used = ? WHERE account = ? AND fingerprint = ?"
+        self._database.write_soon(
+            ("UPDATE accounts SET last_seen = ? WHERE id = ?", now, account.id),
+            *((used, now, account.id, fingerprint) for fingerprint in fingerprints),
+        )
 
-        def change(db: sqlite3.Connection) -> None:
-            db.execute("UPDATE accounts SET last_seen = ? WHERE id = ?", (now, account.id))
-            db.executemany(
-                "UPDATE keys SET last_used = ? WHERE account = ? AND fingerprint = ?",
-                [(now, account.id, fingerprint) for fingerprint in fingerprints],
-            )
-
-        self._database.write_soon(change)
-
-    def _index(self, account: Account) -> None:
-        self._by_id[account.id] = account
-        self._index_name(account.name, account)
+    def _index(self, account: Account, keys: tuple[Key, ...]) -> None:
+        """Take in an account, with these keys in place of any that it had."""
         for key in account.keys:
+            self._by_key[key.fingerprint].remove(account)
+        for key in keys:
             self._by_key[key.fingerprint].append(account)
+        self._by_id[account.id], account.keys = account, keys
+        self._index_name(account.name, account)
 
     def _index_name(self, name: str, account: Account) -> None:
-        self._by_name.setdefault(fold_name(name), account)
-        for form in enumerate(name_forms(name)):
+        for form in _forms(name):
             self._by_form.setdefault(form, account)
 
 
-def _write_keys(db: sqlite3.Connection, account: str, keys: tuple[Key, ...]) -> None:
-    db.execute("DELETE FROM keys WHERE account = ?", (account,))
-    db.executemany("INSERT INTO keys VALUES (?, ?, ?, ?)", [(account, *key) for key in keys])
+def _forms(name: str) -> list[tuple[int, str]]:
+    """The exact one comes first, since two stored names may be older than their likeness."""
+    return list(enumerate((fold_name(name), *name_forms(name))))
+
+
+def _inserts(account: Account, keys: tuple[Key, ...]) -> list[Statement]:
+    return [("INSERT INTO keys VALUES (?, ?, ?, ?)", account.id, *key) for key in keys]

@@ -13,7 +13,7 @@ import logging
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +22,7 @@ from fool_tui.storage.disk import sync_folder
 from fool_tui.storage.errors import FileError, os_reason, show_path, too_new
 
 T = TypeVar("T")
+Statement = tuple[str, *tuple[object, ...]]  # SQL, and then its values
 log = logging.getLogger(__name__)
 
 DATABASE_NAME = "server.db"
@@ -60,20 +61,19 @@ class Database:
 
     async def read_many(self, sql: str) -> list[Any]:
         """A read that is too long for the event loop. It takes its turn among the writes."""
-        reading = self._thread.submit(lambda: self._writer.execute(sql).fetchall())
-        try:
-            return await asyncio.wrap_future(reading)
-        except sqlite3.Error as error:
-            raise self._failure("read", error) from error
+        return await self.transact(lambda db: db.execute(sql).fetchall())
 
-    async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Do the work in one transaction. It goes ahead even if the caller is cancelled."""
         return await asyncio.shield(asyncio.wrap_future(self._thread.submit(self._transact, work)))
 
-    def write_soon(self, work: Callable[[sqlite3.Connection], object]) -> None:
+    async def write(self, *statements: Statement) -> None:
+        await self.transact(_executing(statements))
+
+    def write_soon(self, *statements: Statement) -> None:
         """Queue a write that nobody waits for. A failure goes only to the log."""
         with contextlib.suppress(RuntimeError):  # the database is closed
-            self._thread.submit(self._transact, work)
+            self._thread.submit(self._transact, _executing(statements))
 
     def close(self) -> None:
         """Finish the writes that are queued."""
@@ -101,6 +101,10 @@ class Database:
             return DatabaseError(_DAMAGED)
         log.error("can't %s %s: %s", verb, show_path(self._path), error)
         return DatabaseError(f"the server can't {verb} its records just now ({error})")
+
+
+def _executing(statements: Iterable[Statement]) -> Callable[[sqlite3.Connection], object]:
+    return lambda db: [db.execute(sql, values).rowcount for sql, *values in statements]
 
 
 def check_database(path: Path, original: Path | None = None) -> None:

@@ -2,17 +2,19 @@
 
 import itertools
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.database import Database
 from fool_tui.server.store.ratings import PROVISIONAL_GAMES, Skill
-from fool_tui.server.store.results import Part, PastGame, write_result
+from fool_tui.server.store.results import PastGame, write_result
 from fool_tui.table.tasks import in_thread
 from fool_tui.words.phrases import counted
 from fool_tui.words.player_page import LAST_GAMES, PlayerPage, Score
 
-RIVALS_SHOWN, GAMES_SHOWN, RATINGS_SHOWN = 20, 20, 60
+PLAYERS_SHOWN, RIVALS_SHOWN, GAMES_SHOWN, RATINGS_SHOWN = 100, 20, 20, 60
 _STANDINGS = (
     "SELECT name, games, wins, fair_share, rated_games, mu "
     "FROM standings JOIN accounts ON id = account"
@@ -70,7 +72,7 @@ class Results:
     async def record(self, result: PastGame, seen: Iterable[int] = ()) -> None:
         """Does nothing if the game has its last result already. `seen` are those who saw it end."""
         seats = frozenset(seen)
-        await self._database.write(lambda db: write_result(db, result, seats))
+        await self._database.transact(lambda db: write_result(db, result, seats))
 
     def find(self, id: str) -> PastGame | None:
         return next(iter(self._results("SELECT number FROM results WHERE id = ?", id)), None)
@@ -80,30 +82,24 @@ class Results:
         numbers = "SELECT result FROM parts WHERE account = ? ORDER BY result DESC LIMIT ?"
         return self._results(numbers, account.id, limit)
 
-    def unseen(self, account: Account, limit: int = GAMES_SHOWN) -> list[PastGame]:
+    def unseen(self, account: Account) -> list[PastGame]:
         """Games that ended while the player was not at the table, the latest first."""
-        numbers = (
-            "SELECT result FROM parts INDEXED BY parts_unseen WHERE account = ? AND NOT seen "
-            "ORDER BY result DESC LIMIT ?"
-        )
-        return self._results(numbers, account.id, limit)
+        numbers = "SELECT result FROM parts INDEXED BY parts_unseen WHERE account = ? AND NOT seen"
+        return self._results(f"{numbers} ORDER BY result DESC LIMIT ?", account.id, GAMES_SHOWN)
 
     async def mark_seen(self, account: Account, ids: Iterable[str]) -> None:
         sql = (
             "UPDATE parts SET seen = 1 "
             "WHERE account = ? AND result = (SELECT number FROM results WHERE id = ?)"
         )
-        rows = [(account.id, id) for id in ids]
-        await self._database.write(lambda db: db.executemany(sql, rows))
+        await self._database.write(*((sql, account.id, id) for id in ids))
 
-    def ladder(self, limit: int = 100, offset: int = 0) -> list[Standing]:
+    def ladder(self) -> list[Standing]:
         """Settled ratings, then provisional ones, then the rest by wins above a fair share."""
-        rows = self._database.read(f"{_LADDER} LIMIT ? OFFSET ?", limit, offset)
-        return [_standing(rank, *row) for rank, row in enumerate(rows, offset + 1)]
+        return _ranked(self._database.read(f"{_LADDER} LIMIT ?", PLAYERS_SHOWN))
 
     async def whole_ladder(self) -> list[Standing]:
-        rows = await self._database.read_many(_LADDER)
-        return await in_thread(lambda: [_standing(n, *row) for n, row in enumerate(rows, 1)])
+        return await in_thread(_ranked, await self._database.read_many(_LADDER))
 
     def standing(self, account: Account) -> Standing:
         if not (rows := self._database.read(f"{_STANDINGS} WHERE account = ?", account.id)):
@@ -113,7 +109,7 @@ class Results:
             "(SELECT sort_key, account FROM standings WHERE account = ?)",
             account.id,
         )
-        return _standing(rank, *rows[0])
+        return _ranked(rows, rank)[0]
 
     def page(self, account: Account) -> PlayerHistory:
         rivals = self._database.read(
@@ -121,15 +117,13 @@ class Results:
             "JOIN parts AS theirs ON theirs.result = mine.result AND theirs.account != mine.account"
             " JOIN accounts ON id = theirs.account WHERE mine.account = ? "
             "AND (mine.won OR mine.lost) AND (theirs.won OR theirs.lost) "
-            "GROUP BY theirs.account ORDER BY 2 DESC, 1 LIMIT ?",
+            f"GROUP BY theirs.account ORDER BY 2 DESC, 1 LIMIT {RIVALS_SHOWN}",
             account.id,
-            RIVALS_SHOWN,
         )
         ratings = self._database.read(
             "SELECT rating FROM parts WHERE account = ? AND rating IS NOT NULL "
-            "ORDER BY nth DESC, result DESC LIMIT ?",
+            f"ORDER BY nth DESC, result DESC LIMIT {RATINGS_SHOWN}",
             account.id,
-            RATINGS_SHOWN,
         )
         standing, recent = self.standing(account), self.of(account)
         own = ([p for p in game.players if p.account == account.id and p.verb] for game in recent)
@@ -142,26 +136,18 @@ class Results:
 
     def _results(self, numbers: str, *values: object) -> list[PastGame]:
         rows = self._database.read(
-            "SELECT id, ended, free_will, rated, ended_by, winner, "
+            "SELECT id, ended, free_will, rated, nullif(ended_by, ''), winner, "
             "name, account, won, lost, rating, change FROM results "
             f"JOIN parts ON result = number WHERE number IN ({numbers}) ORDER BY number DESC, seat",
             *values,
         )
-        results = []
-        for game, seats in itertools.groupby(rows, lambda row: row[:6]):
-            id, ended, free_will, rated, by, winner = game
-            parts = tuple(
-                Part(name, account, bool(won), bool(lost), rating, change)
-                for *_, name, account, won, lost, rating, change in seats
-            )
-            results.append(
-                PastGame(id, ended, bool(free_will), bool(rated), by or None, winner, parts)
-            )
-        return results
+        games = itertools.groupby(rows, lambda row: row[:6])
+        nested = [(*game, [row[6:] for row in seats]) for game, seats in games]
+        return msgspec.convert(nested, list[PastGame], strict=False)  # SQLite has 1 for True
 
 
-def _standing(
-    rank: int, name: str, games: int, wins: int, fair_share: float, rated_games: int, mu: float
-) -> Standing:
-    rating = Skill(mu).rating if rated_games else None
-    return Standing(rank, name, games, wins, fair_share, rating, rated_games)
+def _ranked(rows: list[Any], first: int = 1) -> list[Standing]:
+    return [
+        Standing(rank, name, games, wins, fair_share, Skill(mu).rating if rated else None, rated)
+        for rank, (name, games, wins, fair_share, rated, mu) in enumerate(rows, first)
+    ]

@@ -61,23 +61,6 @@ def past_game(
     )
 
 
-class _Totals(NamedTuple):
-    games: int = 0
-    wins: int = 0
-    fair_share: float = 0.0  # the wins that pure chance would bring
-    rated_games: int = 0
-    skill: Skill = Skill()
-
-    def after(self, won: bool, seats: int, skill: Skill | None) -> "_Totals":
-        return _Totals(
-            self.games + 1,
-            self.wins + won,
-            self.fair_share + 1 / seats,
-            self.rated_games + (skill is not None),
-            skill or self.skill,
-        )
-
-
 def write_result(db: sqlite3.Connection, result: PastGame, seen: frozenset[int]) -> None:
     """Only an unfinished game's result is replaced, and its losses stand as they were counted.
 
@@ -94,7 +77,8 @@ def write_result(db: sqlite3.Connection, result: PastGame, seen: frozenset[int])
     game = *result[:4], result.by or "", result.winner
     number = db.execute("INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?)", game).lastrowid
     parts = result.players
-    before = [_read_totals(db, part.account) for part in parts]
+    query = "SELECT * FROM standings WHERE account = ?"
+    before = [_Totals(*db.execute(query, (p.account,)).fetchone() or [p.account]) for p in parts]
     skills = [totals.skill for totals in before]
     for seat, (mu, sigma, *_) in losses.items():
         skills[seat] = skills[seat] if mu is None else Skill(mu, sigma)
@@ -115,20 +99,29 @@ def write_result(db: sqlite3.Connection, result: PastGame, seen: frozenset[int])
         if part.account and counts and seat not in losses:
             # Someone with two seats is written twice from the same totals, so has one game more.
             won = any(other.won for other in parts if other.account == part.account)
-            _write_totals(db, part.account, totals.after(won, len(parts), skill if rated else None))
+            after = totals.after(won, len(parts), skill if rated else None)
+            db.execute("REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", after)
 
 
-def _read_totals(db: sqlite3.Connection, account: str | None) -> _Totals:
-    row = db.execute("SELECT * FROM standings WHERE account = ?", (account,)).fetchone()
-    return _Totals(row[1], row[2], row[3], row[4], Skill(row[5], row[6])) if row else _Totals()
+class _Totals(NamedTuple):
+    """A row of `standings`."""
 
+    account: str | None
+    games: int = 0
+    wins: int = 0
+    fair_share: float = 0.0  # the wins that pure chance would bring
+    rated_games: int = 0
+    mu: float = Skill().mu
+    sigma: float = Skill().sigma
+    sort_key: float = 0.0
 
-def _write_totals(db: sqlite3.Connection, account: str, totals: _Totals) -> None:
-    if totals.rated_games >= PROVISIONAL_GAMES:
-        sort_key = 2 * _TIER + totals.skill.mu
-    elif totals.rated_games:
-        sort_key = _TIER + totals.skill.mu
-    else:
-        sort_key = totals.wins - totals.fair_share
-    row = account, *totals[:4], *totals.skill, sort_key
-    db.execute("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.mu, self.sigma)
+
+    def after(self, won: bool, seats: int, skill: Skill | None) -> "_Totals":
+        wins, share = self.wins + won, self.fair_share + 1 / seats
+        rated, (mu, sigma) = self.rated_games + (skill is not None), skill or self.skill
+        tier = 2 if rated >= PROVISIONAL_GAMES else 1
+        sort_key = tier * _TIER + mu if rated else wins - share
+        return _Totals(self.account, self.games + 1, wins, share, rated, mu, sigma, sort_key)

@@ -1,8 +1,7 @@
 """All that the server keeps in its database."""
 
 import contextlib
-import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -14,56 +13,37 @@ from fool_tui.server.store.sanctions import Sanctions
 from fool_tui.table.updates import Said
 
 
-class Waits:
-    """How long each game has waited for an answer. The time that the server is down isn't in it."""
+class Store:
+    def __init__(self, folder: Path) -> None:
+        """Raises FileError if the database can't be used."""
+        self.folder, self.database = folder, Database(folder / DATABASE_NAME)
+        self.accounts = Accounts(self.database)
+        self.results = Results(self.database)
+        self.sanctions = Sanctions(self.database)
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def get(self, game: str, events: int) -> float:
+    def waited(self, game: str, events: int) -> float:
+        """How long a game has waited for an answer, without the time that the server was down."""
         sql = "SELECT seconds FROM waits WHERE game = ? AND events = ?"
-        return next((seconds for (seconds,) in self._database.read(sql, game, events)), 0.0)
+        return next((seconds for (seconds,) in self.database.read(sql, game, events)), 0.0)
 
-    def keep(self, waits: Mapping[str, tuple[int, float]]) -> None:
-        """Replace them all, in the background. Each is a count of events, and seconds."""
-        rows = [(game, *wait) for game, wait in waits.items()]
+    def keep_waits(self, waits: Iterable[tuple[str, int, float]]) -> None:
+        """Replace them all. Each is a game, its count of events, and seconds."""
+        inserts = (("INSERT INTO waits VALUES (?, ?, ?)", *wait) for wait in waits)
+        self.database.write_soon(("DELETE FROM waits",), *inserts)
 
-        def replace(db: sqlite3.Connection) -> None:
-            db.execute("DELETE FROM waits")
-            db.executemany("INSERT INTO waits VALUES (?, ?, ?)", rows)
-
-        self._database.write_soon(replace)
-
-
-class Chats:
-    """What was said at each game in play. It stays out of the game's file, which is for sharing."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def get(self, game: str) -> list[Said]:
-        for (lines,) in self._database.read("SELECT lines FROM chats WHERE game = ?", game):
+    def chat(self, game: str) -> list[Said]:
+        """What was said at a game in play. It stays out of the game's file, which is to share."""
+        for (lines,) in self.database.read("SELECT lines FROM chats WHERE game = ?", game):
             with contextlib.suppress(msgspec.DecodeError):  # no reason to hold up a game
                 return msgspec.json.decode(lines, type=list[Said])
         return []
 
-    def keep(self, game: str, chat: Iterable[Said]) -> None:
-        row = game, msgspec.json.encode(list(chat)).decode()
-        self._database.write_soon(lambda db: db.execute("REPLACE INTO chats VALUES (?, ?)", row))
+    def keep_chat(self, game: str, chat: Iterable[Said]) -> None:
+        lines = msgspec.json.encode(list(chat)).decode()
+        self.database.write_soon(("REPLACE INTO chats VALUES (?, ?)", game, lines))
 
-    def drop(self, game: str) -> None:
-        self._database.write_soon(lambda db: db.execute("DELETE FROM chats WHERE game = ?", [game]))
-
-
-class Store:
-    def __init__(self, folder: Path) -> None:
-        """Raises FileError if the database can't be used."""
-        self.database = Database(folder / DATABASE_NAME)
-        self.accounts = Accounts(self.database)
-        self.results = Results(self.database)
-        self.sanctions = Sanctions(self.database, self.accounts)
-        self.waits = Waits(self.database)
-        self.chats = Chats(self.database)
+    def drop_chat(self, game: str) -> None:
+        self.database.write_soon(("DELETE FROM chats WHERE game = ?", game))
 
     def close(self) -> None:
         self.database.close()

@@ -19,6 +19,7 @@ from fool_tui.server.people.guest import account_identity, new_code
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.store import Store
 from fool_tui.storage.errors import os_reason, show_path
+from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.records import Daily
 from fool_tui.table.tasks import in_thread
@@ -27,10 +28,10 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-async def read_for_guest(read: Callable[[Path], T], path: Path) -> T:
+async def read_for_guest(read: Callable[..., T], *args: object) -> T:
     """Read a game's file in a thread. A failure is logged, and the guest isn't shown the path."""
     try:
-        return await in_thread(read, path)
+        return await in_thread(read, *args)
     except FoolError as error:
         log.error("%s", error)
         raise Refusal("the server can't read that game any more") from None
@@ -87,16 +88,18 @@ class Archive:
     def path_of(self, game: Finished) -> Path:
         return self._folder / game.file
 
-    def find(self, id: str) -> Finished | None:
-        return next((game for game in self.games if game.id == id), None)
+    async def open(self, game: Finished) -> GameFile:
+        """Its file, which is read and closed. Raises Refusal."""
+        file = await read_for_guest(GameFile.read_only, self.path_of(game))
+        file.close()
+        return file
 
     async def load(self, paths: Iterable[Path]) -> None:
         """Take in the games of earlier runs. One that can't be read is left as it is."""
         try:
             rows = await self._store.database.read_many("SELECT game FROM archive")
-            known = {
-                g.file: g for g in (msgspec.json.decode(row, type=Finished) for (row,) in rows)
-            }
+            stored = (msgspec.json.decode(row, type=Finished) for (row,) in rows)
+            known = {game.file: game for game in stored}
             earlier = [known.get(path.name) or await self._take_in(path) for path in paths]
             self.games += sorted(filter(None, earlier), key=lambda game: -game.ended)
             self._trim(None)
@@ -112,8 +115,7 @@ class Archive:
     async def keep(self, game: Finished) -> None:
         """Raises FoolError."""
         row = game.file, msgspec.json.encode(game).decode()
-        sql = "INSERT OR REPLACE INTO archive VALUES (?, ?)"
-        await self._store.database.write(lambda db: db.execute(sql, row))
+        await self._store.database.write(("REPLACE INTO archive VALUES (?, ?)", *row))
 
     async def _take_in(self, path: Path) -> Finished | None:
         """A game that an earlier release put away. Its result says whose seats they were."""
@@ -152,5 +154,4 @@ class Archive:
             log.error("can't delete %s: %s", show_path(path), os_reason(error))
             return
         log.info("game %s: %s", path.stem, why)
-        sql = "DELETE FROM archive WHERE file = ?"
-        self._store.database.write_soon(lambda db: db.execute(sql, (path.name,)))
+        self._store.database.write_soon(("DELETE FROM archive WHERE file = ?", path.name))

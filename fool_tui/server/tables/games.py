@@ -8,25 +8,21 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from engine import FoolError, Refusal, Setup
 from fool_tui.server.folder import DamagedSeats, ServerFolder
-from fool_tui.server.limits import (
-    ABANDONED_SECONDS,
-    RETRY_SECONDS,
-    UNPLAYED_SECONDS,
-    WAITS_SAVED_EVERY,
-)
+from fool_tui.server.limits import ABANDONED_SECONDS, UNPLAYED_SECONDS
 from fool_tui.server.people.guest import Guest, account_identity, new_code
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.ratings import why_unrated
 from fool_tui.server.store.results import PastGame, past_game
 from fool_tui.server.store.store import Store
-from fool_tui.server.tables.archive import Archive, Finished, read_for_guest
+from fool_tui.server.tables.archive import Archive, Finished
 from fool_tui.server.tables.hosted_game import HostedGame, Rematch
 from fool_tui.server.tables.ids import short_id
 from fool_tui.storage.game_file import GameFile, new_game_path
@@ -37,11 +33,11 @@ from fool_tui.table.updates import (
     Appended,
     Changed,
     Notice,
-    Publisher,
     Resaved,
     Said,
     SaveFailed,
     Stopped,
+    Subscriber,
     Update,
 )
 from fool_tui.words.phrases import sentence
@@ -49,24 +45,21 @@ from fool_tui.words.phrases import sentence
 log = logging.getLogger(__name__)
 
 
-class Games(Publisher):
-    """Publishes Changed when a game begins or ends, or someone comes to one or leaves it."""
+RETRY_SECONDS = 5  # after a save has failed
+WAITS_SAVED_EVERY = 600  # seconds
 
-    def __init__(
-        self,
-        folder: ServerFolder,
-        store: Store,
-        archive: Archive,
-        presence: Presence,
-        pace: Pace,
-        rematch: Rematch,
-    ) -> None:
-        super().__init__()
-        self._folder, self._store, self._archive = folder, store, archive
-        self._presence, self._pace = presence, pace
-        self._new: Callable[[GameFile, Seating], HostedGame] = partial(
-            HostedGame, presence=presence, rematch=rematch, save_seating=self.save_seating
-        )
+
+@dataclass
+class Games:
+    folder: ServerFolder
+    store: Store
+    archive: Archive
+    presence: Presence
+    pace: Pace
+    rematch: Rematch
+    publish: Subscriber  # gets Changed when a game begins or ends, or someone comes or leaves
+
+    def __post_init__(self) -> None:
         self._games: list[HostedGame] = []
         self._chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
@@ -91,9 +84,6 @@ class Games(Publisher):
     def waiting_for(self, guest: Guest) -> list[HostedGame]:
         return [game for game in self.of(guest) if game.waits_for(guest)]
 
-    def claims(self) -> Iterator[Claim]:
-        return (claim for game in self._games for claim in game.seating.claims.values())
-
     def restore(self, paths: list[Path]) -> None:
         """Read the games of the last run. Nothing happens in one until it is given to `run`."""
         for path in paths:
@@ -111,11 +101,11 @@ class Games(Publisher):
 
     async def create(self, header: Header, seating: Seating) -> HostedGame:
         """Put a new game on disk. Seat those who are present, and then call `host`."""
-        seating.rated = self._why_unrated(header.setup, seating.claims) is None
+        seating.rated = self._is_rated(header.setup, seating.claims)
         seating.hints &= not seating.rated
-        path = new_game_path(header, self._folder.games)
+        path = new_game_path(header, self.folder.games)
         try:
-            await in_thread(self._folder.write_seating, path, seating)
+            await in_thread(self.folder.write_seating, path, seating)
             game = self._new(await in_thread(GameFile.create, header, path), seating)
         except FoolError as error:
             log.error("%s", error)
@@ -126,20 +116,18 @@ class Games(Publisher):
 
     async def revisit(self, game: Finished) -> HostedGame:
         """A table at which to see a game's end again, and to ask for its rematch."""
-        file = await read_for_guest(GameFile.read_only, self._archive.path_of(game))
-        file.close()
-        if not file.recording.outcome:
+        if not (file := await self.archive.open(game)).recording.outcome:
             raise Refusal("that table was closed")
         return self._new(file, game.seating)
 
     def host(self, game: HostedGame) -> None:
         self._games.append(game)
         if game.table.chat:  # that of its waiting room
-            self._store.chats.keep(game.id, game.table.chat)
+            self.store.keep_chat(game.id, game.table.chat)
         self.run(game)
 
     def run(self, game: HostedGame) -> None:
-        game.table.pace = self._pace
+        game.table.pace = self.pace
         listen(game.table.subscribe, partial(self._hear, game))
         game.table.start()
         if not self._saving_waits:
@@ -160,7 +148,7 @@ class Games(Publisher):
 
         async def delete() -> None:
             await game.close()
-            self._archive.delete_file(game.path, "thrown away by its player")
+            self.archive.delete_file(game.path, "thrown away by its player")
             await self._clear(game)
 
         self._games.remove(game)
@@ -174,50 +162,54 @@ class Games(Publisher):
             self.end(oldest, stalled=oldest.seating.rated)
         return oldest is not None
 
-    def _why_unrated(self, setup: Setup, claims: dict[int, Claim]) -> str | None:
-        return why_unrated(setup, list(map(self._presence.owner, claims.values())))
+    def _new(self, file: GameFile, seating: Seating) -> HostedGame:
+        return HostedGame(file, seating, self.presence, self.rematch, self.save_seating)
+
+    def _is_rated(self, setup: Setup, claims: dict[int, Claim]) -> bool:
+        return not why_unrated(setup, list(map(self.presence.owner, claims.values())))
 
     def _is_abandoned(self, game: HostedGame) -> bool:
         """A slow game is not abandoned while one of its players still logs in."""
         claims = game.seating.claims.values()
-        if game.table.places or any(map(self._presence.holders, claims)):
+        if game.table.places or any(map(self.presence.holders, claims)):
             return False
         if game.against_bots and not game.table.history.count:
             return game.waited > UNPLAYED_SECONDS
-        accounts = filter(None, (self._store.accounts.get(claim.account) for claim in claims))
+        accounts = filter(None, map(self.presence.owner, claims))
         unseen = time.time() - max((account.last_seen for account in accounts), default=0)
         return min(game.waited, unseen) > ABANDONED_SECONDS
 
     def _restore(self, path: Path) -> None:
         if not path.exists():  # the server died between writing the seats and the game
-            self._folder.drop_seating(path)
+            self.folder.drop_seating(path)
             return
         file = GameFile.open(path)
         try:
-            try:
-                seating = self._folder.read_seating(path)
-            except DamagedSeats as error:
-                seating = self._seating_by_name(file.recording.header)
-                log.error("%s; %s", error, self._folder.replace_seating(path, seating))
-            game = self._new(file, seating)
-            game.table.chat += self._store.chats.get(game.id)
+            game = self._new(file, self._seating_of(path, file.recording.header))
+            game.table.chat += self.store.chat(game.id)
             game.last_played = min(path.stat().st_mtime, time.time())
-            game.waited = self._store.waits.get(game.id, game.table.history.count)
+            game.waited = self.store.waited(game.id, game.table.history.count)
         except FoolError:
             file.close()
             raise
         self._games.append(game)
 
-    def _seating_by_name(self, header: Header) -> Seating:
-        """Each seat goes to whoever already owned its name when the game began."""
-        claims = {}
-        for seat, player in enumerate(header.setup.players):
-            if not player.bot:
-                owner = self._store.accounts.find(player.name)
-                claims[seat] = Claim(new_code())
+    def _seating_of(self, path: Path, header: Header) -> Seating:
+        """If it is damaged, each seat goes to whoever owned its name when the game began."""
+        try:
+            return self.folder.read_seating(path)
+        except DamagedSeats as error:
+            people = [seat for seat, player in enumerate(header.setup.players) if not player.bot]
+            claims = {seat: Claim(new_code()) for seat in people}
+            for seat, claim in claims.items():
+                owner = self.store.accounts.find(header.setup.names[seat])
                 if owner and owner.created <= header.started:
-                    claims[seat].trust(account_identity(owner))
-        return Seating(claims, rated=self._why_unrated(header.setup, claims) is None)
+                    claim.trust(account_identity(owner))
+            # Nothing says any more whether others were allowed to see it.
+            seating = Seating(claims, rated=self._is_rated(header.setup, claims), private=True)
+            fate = self.folder.replace_seating(path, seating)
+            log.error("%s. The game goes on for those who own their names; %s", error, fate)
+            return seating
 
     def _hear(self, game: HostedGame, update: Update) -> None:
         if isinstance(update, SaveFailed):
@@ -229,7 +221,7 @@ class Games(Publisher):
         elif game not in self._games:
             return
         elif isinstance(update, Said):
-            self._store.chats.keep(game.id, game.table.chat)
+            self.store.keep_chat(game.id, game.table.chat)
         elif game.table.stopped or not game.table.question:
             self.end(game)
         elif not isinstance(update, Appended):
@@ -242,7 +234,7 @@ class Games(Publisher):
         """Count a resignation while the others play on. If that fails, the game's end counts it."""
         if result := self._past_game(game, gone=set()):
             with contextlib.suppress(FoolError):
-                await self._store.results.record(result._replace(by=None))
+                await self.store.results.record(result._replace(by=None))
 
     def end(self, game: HostedGame, stalled: bool = False) -> None:
         """With `stalled`, the player whom the game waits for has left it."""
@@ -250,7 +242,7 @@ class Games(Publisher):
         log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
         self._games.remove(game)
         finished = Finished.of(game.table.recording, game.path, game.last_played, game.seating)
-        self._archive.add(finished)
+        self.archive.add(finished)
         gone = game.seating.claims.keys() - game.table.people
         if stalled and game.asked is not None and game.table.win_offered is None:
             gone.add(game.asked)
@@ -260,17 +252,22 @@ class Games(Publisher):
 
     def _past_game(self, game: HostedGame, gone: set[int]) -> PastGame | None:
         table, claims = game.table, game.seating.claims
-        owners = {seat: self._presence.owner(claim) for seat, claim in claims.items()}
+        owners = {seat: self.presence.owner(claim) for seat, claim in claims.items()}
         accounts = {seat: account.id for seat, account in owners.items() if account}
         # Two names may have come to share a key since the game began.
-        rated = game.seating.rated and not self._why_unrated(table.history.setup, claims)
+        rated = game.seating.rated and self._is_rated(table.history.setup, claims)
         return past_game(table.recording.result, accounts, int(game.last_played), rated, gone)
 
     async def _put_away(
         self, game: HostedGame, finished: Finished, result: PastGame | None, seen: frozenset[int]
     ) -> None:
         await game.close()
-        while not await self._record(finished, result, seen):
+        while True:
+            with contextlib.suppress(FoolError):  # it is in the log
+                await self.archive.keep(finished)
+                if result:
+                    await self.store.results.record(result, seen)
+                break
             if self._closing.is_set():
                 return  # the seats file stays, so the next start tries again
             with contextlib.suppress(TimeoutError):
@@ -281,37 +278,28 @@ class Games(Publisher):
         for seat, claim in game.seating.claims.items():
             game.tell_elsewhere(seat, news := _last_news(game, seat, result))
             if seat not in seen and not game.against_bots:
-                self._presence.tell_absent(claim, news, lambda: True)
+                self.presence.tell_absent(claim, news, lambda: True)
 
     async def _clear(self, game: HostedGame) -> None:
-        self._store.chats.drop(game.id)
-        await in_thread(self._folder.drop_seating, game.seats_path)
+        self.store.drop_chat(game.id)
+        await in_thread(self.folder.drop_seating, game.seats_path)
         game.touch_players()
         self.publish(Changed())
 
     def _tell_ratings(self, game: HostedGame) -> None:
         with contextlib.suppress(FoolError):
-            result = self._store.results.find(game.id)
+            result = self.store.results.find(game.id)
             parts = [p for p in result.players if p.change is not None] if result else []
             if news := ", ".join(f"{p.name} {p.rating} ({p.change:+})" for p in parts):
                 game.table.publish(Notice(f"Ratings: {news}."))
-
-    async def _record(self, game: Finished, result: PastGame | None, seen: frozenset[int]) -> bool:
-        try:
-            await self._archive.keep(game)
-            if result:
-                await self._store.results.record(result, seen)
-        except FoolError:  # it is in the log
-            return False
-        return True
 
     async def _save_seating(self, game: HostedGame) -> None:
         """Write the seats file. If the game was saved under a new name, drop the old one."""
         before, game.seats_path = game.seats_path, game.path
         try:
-            await in_thread(self._folder.write_seating, game.path, game.seating)
+            await in_thread(self.folder.write_seating, game.path, game.seating)
             if before != game.path:
-                self._folder.drop_seating(before)
+                self.folder.drop_seating(before)
         except FoolError as error:
             log.error("%s", error)
 
@@ -321,7 +309,7 @@ class Games(Publisher):
             self._saving_waits.cancel()
         again = self._games and not self._closing.is_set()
         self._saving_waits = later(WAITS_SAVED_EVERY, self._save_waits) if again else None
-        self._store.waits.keep({g.id: (g.table.history.count, g.waited) for g in self._games})
+        self.store.keep_waits((g.id, g.table.history.count, g.waited) for g in self._games)
 
 
 def _last_news(game: HostedGame, seat: int, result: PastGame | None) -> str:

@@ -48,6 +48,7 @@ class HostedGame:
         save_seating: Callable[["HostedGame"], None],
     ) -> None:
         self.id, self.seating = file.recording.header.id, seating
+        self.names = file.recording.header.setup.names
         self.seats_path = file.path  # the game file that the seats file is named after
         self._log = _Log(file, self._warn_of_stand_in)
         self.table = table = Table(self._log, shared=True, hints=seating.hints)
@@ -69,10 +70,9 @@ class HostedGame:
     @property
     def asked(self) -> int | None:
         """The person whom the game waits for."""
-        table = self.table
+        table, question = self.table, self.table.question
         if (last := table.win_offered) is not None:
             return last
-        question = table.question
         return question.seat if question and question.seat in table.people - table.idle else None
 
     @property
@@ -121,8 +121,7 @@ class HostedGame:
 
     def title(self, seat: int) -> str:
         """How a notice names this game to one of its players."""
-        names = self.table.history.setup.names
-        return f"your game with {listed([*names[:seat], *names[seat + 1 :]])}"
+        return f"your game with {listed([*self.names[:seat], *self.names[seat + 1 :]])}"
 
     def place_for(self, guest: Guest) -> GamePlace:
         """Seat a guest at once, so that they don't seem absent while their screen loads."""
@@ -144,10 +143,9 @@ class HostedGame:
 
     def tell_elsewhere(self, seat: int, text: str, your_turn: bool = False) -> None:
         """Tell a player who is logged in, but not at this table."""
-        if (claim := self.seating.claims.get(seat)) is not None:
-            here = {place.person for place in self.table.places}
-            for guest in self._presence.holders(claim) - here:
-                guest.publish(Notice(text, your_turn=self.id if your_turn else None))
+        if claim := self.seating.claims.get(seat):
+            notice = Notice(text, your_turn=self.id if your_turn else None)
+            self._presence.tell(claim, notice, but=(place.person for place in self.table.places))
 
     def tell_begun(self) -> None:
         for seat in self.seating.claims:
@@ -155,16 +153,19 @@ class HostedGame:
             turn = ", and it is your turn" if first else ""
             text = f"{sentence(self.title(seat))} has begun{turn}."
             self.tell_elsewhere(seat, text, your_turn=first)
-        self.tell_absent_of_turn()
+        self.tell_turn(only_if_absent=True)
         self.touch_players()
 
-    def tell_absent_of_turn(self) -> None:
-        seat, table = self.asked, self.table
-        if seat is not None and not self.against_bots and (claim := self.seating.claims.get(seat)):
-            text = f"It is your turn in {self.title(seat)}."
-            self._presence.tell_absent(
-                claim, text, lambda: self.asked == seat and not table.stopped
-            )
+    def tell_turn(self, only_if_absent: bool = False) -> None:
+        """Someone at the table is told too, since they may be reading the rules."""
+        seat, presence = self.asked, self._presence
+        if seat is None or not (claim := self.seating.claims.get(seat)):
+            return
+        text = f"It is your turn in {self.title(seat)}."
+        if not only_if_absent:
+            presence.tell(claim, Notice(text, your_turn=self.id))
+        if not self.against_bots:
+            presence.tell_absent(claim, text, lambda: self.asked == seat and not self.table.stopped)
 
     def touch_players(self) -> None:
         """Tell the players that their lists of games have changed."""
@@ -198,24 +199,14 @@ class HostedGame:
         if self._is_urged != (urged := table.clock.allowed != table.clock.limit):
             self._is_urged = urged
             if urged and self.asked is not None:
-                self._warn_of_timeout(self.asked)
+                wish = f"The others want to go on in {self.title(self.asked)}."
+                self.tell_elsewhere(self.asked, f"{wish} You have {in_words(GRACE)}.", True)
         for seat in self.at_table & self._warnings.keys():
             self._warnings.pop(seat).cancel()
         if (asked := (count, self.asked)) != self._asked:
             self._asked = asked
-            self._tell_turn(asked[1])
-            self.tell_absent_of_turn()
+            self.tell_turn()
             self.touch_players()
-
-    def _tell_turn(self, seat: int | None) -> None:
-        """Someone at the table is told too, since they may be reading the rules."""
-        if seat is not None and (claim := self.seating.claims.get(seat)):
-            notice = Notice(f"It is your turn in {self.title(seat)}.", your_turn=self.id)
-            self._presence.tell(claim, notice)
-
-    def _warn_of_timeout(self, seat: int) -> None:
-        wish = f"The others want to go on in {self.title(seat)}."
-        self.tell_elsewhere(seat, f"{wish} You have {in_words(GRACE)}.", your_turn=True)
 
     def _warn_of_stand_in(self, seat: int) -> None:
         """A player who is logged in is given time to come to the table."""
@@ -224,7 +215,7 @@ class HostedGame:
             self._stand_in(seat)
         elif seat not in self._warnings:
             self._warnings[seat] = later(WARNING_SECONDS, partial(self._stand_in, seat))
-            name = self.table.history.setup.names[seat]
+            name = self.names[seat]
             self.table.publish(Notice(f"{name} is logged in, so has {time_left} to come back."))
             text = f"A bot takes your seat in {self.title(seat)} unless you come in {time_left}."
             self.tell_elsewhere(seat, text, your_turn=seat == self.asked)

@@ -6,7 +6,6 @@ A seat that was accepted stays its person's when they leave, so a game can begin
 import json
 import os
 import secrets
-import sqlite3
 import time
 from collections.abc import Iterable
 from dataclasses import replace
@@ -20,7 +19,8 @@ from fool_tui.server.limits import DAY, INVITATION_SECONDS
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim, ListedClaim, Seating
-from fool_tui.server.store.extras import Extras
+from fool_tui.server.store.database import Statement
+from fool_tui.server.store.extras import boards
 from fool_tui.server.store.ratings import why_unrated
 from fool_tui.server.store.store import Store
 from fool_tui.storage.records import convert
@@ -40,7 +40,6 @@ class RoomKeeper(Protocol):
 
     presence: Presence
     store: Store
-    extras: Extras
 
     def seats_refusal(self, guest: Guest) -> str | None: ...
 
@@ -123,9 +122,7 @@ class HostedRoom(Room[Claim]):
         """The table then waits for the link's friends, even if its opener leaves."""
         if renew or not self.link:
             before, self.link = (self.link, dict(self.kept)), secrets.token_urlsafe(16)
-            self.kept |= {
-                s: claim for s, claim in self.claims().items() if self.holds(person, claim)
-            }
+            self.kept |= self.claims_of(person)
             try:
                 await self.save(self.roster)
             except FoolError:
@@ -135,6 +132,9 @@ class HostedRoom(Room[Claim]):
                 self._presence.revoke(before[0], self.kept.values())
             self.change(self.roster)
         return self.links()
+
+    def claims_of(self, person: Person) -> dict[int, Claim]:
+        return {seat: claim for seat, claim in self.claims().items() if self.holds(person, claim)}
 
     def is_invited(self, person: Person) -> bool:
         return self.link is not None and as_guest(person).link == self.link
@@ -152,7 +152,7 @@ class HostedRoom(Room[Claim]):
         return [("Unrated", reason) if (reason := self.why_unrated()) else _RATED]
 
     def boards(self) -> list[Board]:
-        return [*self._venue.extras.shipped, *self._venue.extras.boards()]
+        return boards(self._venue.store.folder)
 
     def refusal(self, kind: CommandType) -> str | None:
         return super().refusal(kind) if kind is Share and not self._presence.links else None
@@ -165,7 +165,7 @@ class HostedRoom(Room[Claim]):
         if text or self._stored is not None:
             self._stored = text
             try:
-                await self._venue.store.database.write(lambda db: self._write(db, text))
+                await self._venue.store.database.write(self._storing(text))
             except FoolError:
                 self._stored = ""  # unknown, so that whatever comes next is written
                 raise
@@ -174,7 +174,7 @@ class HostedRoom(Room[Claim]):
         """Store a change that nobody asked for, such as a lapse. A failure is only logged."""
         if text != self._stored:
             self._stored = text
-            self._venue.store.database.write_soon(lambda db: self._write(db, text))
+            self._venue.store.database.write_soon(self._storing(text))
 
     def packed(self, roster: Roster, kept: dict[int, Claim]) -> str | None:
         """A room outlasts its members while it has a link or two kept seats, and one can come."""
@@ -191,10 +191,10 @@ class HostedRoom(Room[Claim]):
         rest = _Stored(self.host, self.opened, self.after, seats, self.address, self.link, chat)
         return json.dumps(msgspec.to_builtins(record) | msgspec.to_builtins(rest))
 
-    def _write(self, db: sqlite3.Connection, text: str | None) -> None:
-        db.execute("DELETE FROM invitations WHERE id = ?", (self.id,))
+    def _storing(self, text: str | None) -> Statement:
         if text:
-            db.execute("INSERT INTO invitations VALUES (?, ?)", (self.id, text))
+            return "REPLACE INTO invitations VALUES (?, ?)", self.id, text
+        return "DELETE FROM invitations WHERE id = ?", self.id
 
     def check_name(self, person: Person, name: str) -> None:
         as_guest(person).check_voice()
@@ -209,20 +209,15 @@ class HostedRoom(Room[Claim]):
             self.follow(self.packed(self.roster, self.kept))
 
     def tell_elsewhere(self, seat: int, text: str) -> None:
-        self._tell_holders(seat, Notice(text), ())
+        self._presence.tell(self.kept[seat], Notice(text), but=(m.person for m in self.members))
 
     def tell_invited(self, seat: int, text: str, but: Iterable[Person] = ()) -> None:
-        claim = self.kept[seat]
-        self._tell_holders(seat, Notice(text, invitation=self.id), but)
+        claim, here = self.kept[seat], (*but, *(member.person for member in self.members))
+        self._presence.tell(claim, Notice(text, invitation=self.id), but=here)
         self._presence.tell_absent(claim, text, lambda: self._awaits(seat, claim))
 
     def _awaits(self, seat: int, claim: Claim) -> bool:
         return bool(self._stored) and seat in self.roster.awaited and self.kept.get(seat) is claim
-
-    def _tell_holders(self, seat: int, notice: Notice, but: Iterable[Person]) -> None:
-        here = {*but, *(member.person for member in self.members)}
-        for guest in self._presence.holders(self.kept[seat]) - here:
-            guest.publish(notice)
 
     def seat_refusal(self, person: Person) -> str | None:
         guest, kept = as_guest(person), self.kept_seat(person)
@@ -237,9 +232,8 @@ class HostedRoom(Room[Claim]):
 
     def admits(self, person: Person) -> bool:
         """Whether the person may be here, if only to watch."""
-        return (
-            self.roster.is_public or self.is_invited(person) or self.kept_seat(person) is not None
-        )
+        is_invited = self.is_invited(person) or self.kept_seat(person) is not None
+        return is_invited or self.roster.is_public
 
     def why_unrated(self) -> str | None:
         if len(self.roster.seated) < MIN_PLAYERS:

@@ -9,21 +9,11 @@ from engine import FoolError, HouseRules, Refusal
 from engine.setup import MAX_NAME
 from engine.text import clean_text, look_alike
 from fool_tui.budget import Budget
-from fool_tui.server.limits import (
-    INVITING_RATE,
-    MAX_INVITATIONS,
-    MAX_SEATS,
-    network_of,
-)
+from fool_tui.server.limits import INVITING_RATE, MAX_INVITATIONS, MAX_SEATS, network_of
 from fool_tui.server.people.guest import Guest, account_identity, new_code
-from fool_tui.server.people.presence import Presence
 from fool_tui.server.people.seats import Claim, Seating
-from fool_tui.server.store.extras import Extras
-from fool_tui.server.store.store import Store
-from fool_tui.server.tables.archive import Archive, read_for_guest
 from fool_tui.server.tables.games import Games
 from fool_tui.server.tables.hosted_room import PRIVATE, HostedRoom, as_guest
-from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header
 from fool_tui.table.chat import Person
@@ -34,7 +24,7 @@ from fool_tui.table.room import Member
 from fool_tui.table.roster import Roster
 from fool_tui.table.table import Table
 from fool_tui.table.tasks import Chores, listen
-from fool_tui.table.updates import Changed, Notice, Publisher, Said, Stopped
+from fool_tui.table.updates import Changed, Notice, Said, Stopped
 from fool_tui.words.phrases import sentence
 from fool_tui.words.rules import MOVE_NAMES
 
@@ -43,15 +33,12 @@ log = logging.getLogger(__name__)
 _DESERTED = "Everybody has left this table."
 
 
-class Rooms(Publisher):
-    """Publishes Changed. Methods raise FoolError, in words that are fit for a guest."""
+class Rooms:
+    """Methods raise FoolError, in words that are fit for a guest."""
 
-    def __init__(
-        self, games: Games, store: Store, presence: Presence, extras: Extras, max_tables: int
-    ) -> None:
-        super().__init__()
-        self._games, self.store, self.presence = games, store, presence
-        self.extras, self._max_tables = extras, max_tables
+    def __init__(self, games: Games, max_tables: int) -> None:
+        self._games, self._max_tables = games, max_tables
+        self.store, self.presence, self._publish = games.store, games.presence, games.publish
         self._rooms: list[HostedRoom] = []
         self._inviting: dict[str, Budget] = {}
         self._launches: dict[HostedRoom, asyncio.Task[None]] = {}
@@ -113,9 +100,9 @@ class Rooms(Publisher):
         roster = Roster().with_newcomer(0, guest.name).with_bot(1, level)
         return await self._play_alone(guest, roster.header())
 
-    async def daily(self, guest: Guest, archive: Archive) -> GamePlace:
+    async def daily(self, guest: Guest) -> GamePlace:
         """The guest's one try at today's journey, whether it is new, in play or over."""
-        await archive.loaded.wait()
+        await (archive := self._games.archive).loaded.wait()
         async with self._beginning_daily:
             number, proofs = daily_number(), self.presence.proofs(guest)
             for game in self._games.of(guest):
@@ -123,9 +110,8 @@ class Rooms(Publisher):
                     return game.place_for(guest)
             tries = {g.daily.number: g for g in archive.games if g.daily and proofs & g.proofs}
             if done := tries.get(number):
-                file = await read_for_guest(GameFile.read_only, archive.path_of(done))
-                file.close()
-                return GamePlace(Table(FileLog(file), shared=False), guest, [0], is_owner=False)
+                table = Table(FileLog(await archive.open(done)), shared=False)
+                return GamePlace(table, guest, [0], is_owner=False)
             before = tries.get(number - 1)
             played_out = before.daily if before and before.winner else None
             return await self._play_alone(guest, daily_header(guest.name, number, played_out))
@@ -163,8 +149,7 @@ class Rooms(Publisher):
                 raise Refusal("that game is beginning")
             seat = room.roster.open_seat()
             roster = room.roster.with_newcomer(seat, name, returns=claim.account is not None)
-            own = {s: each for s, each in room.claims().items() if room.holds(guest, each)}
-            return seat, roster.awaiting([seat]), room.kept | own | {seat: claim}
+            return seat, roster.awaiting([seat]), room.kept | room.claims_of(guest) | {seat: claim}
 
         await room.save(*invited()[1:])
         seat, roster, room.kept = invited()  # afresh, since people may have come meanwhile
@@ -199,7 +184,7 @@ class Rooms(Publisher):
         room.eager = False
         room.change(room.roster.without(seat))
         if closes:
-            self.shut(room, _DESERTED)
+            self._remove(room, _DESERTED)
 
     async def rematch(
         self,
@@ -214,12 +199,10 @@ class Rooms(Publisher):
 
         Those who are still `at_table` know of the offer already, and get no notice.
         """
-        id, proofs = before.header.id, self.presence.proofs(guest)
-        played = any(claim.fits(proofs) for claim in seating.claims.values())
-        room = next((room for room in self._rooms if room.after == id), None)
+        id, played = before.header.id, bool(self.presence.proofs(guest) & seating.proofs())
         if game := next((game for game in self._games if game.seating.after == id), None):
             return game.place_for(guest)
-        if room:
+        if room := next((room for room in self._rooms if room.after == id), None):
             room.eager &= not (change and played)
             return await self.enter(room, guest, sit=played)
         if not played:
@@ -238,17 +221,12 @@ class Rooms(Publisher):
         try:
             await room.save(room.roster)
         except FoolError as error:
-            self.shut(room, str(error))
+            self._remove(room, str(error))
             raise
         for seat in room.roster.awaited:
             room.tell_invited(seat, f"{guest.name} would like a rematch.", but=at_table)
         room.begin_if_ready()
         return member
-
-    def shut(self, room: HostedRoom, reason: str) -> None:
-        if room in self._rooms:
-            self._remove(room)
-            room.tell(Stopped(reason))
 
     def review(self) -> None:
         """Close the tables that nobody will come to."""
@@ -271,8 +249,7 @@ class Rooms(Publisher):
             room.failed(f"{sentence(error)}.")
         else:
             game.table.chat += room.chat
-            if room in self._rooms:
-                self._remove(room)
+            self._remove(room)
             room.began(lambda member: game.place_for(as_guest(member.person)))
             self._games.host(game)
             game.tell_begun()
@@ -293,6 +270,7 @@ class Rooms(Publisher):
             raise Refusal(reason)
         address = network_of(guest.address)
         left = [g for g in self._games if g.seating.address == address and not g.table.places]
+        offers = sum(room.address == address and not room.members for room in self._rooms)
         unowned = [g for g in left if not any(c.account for c in g.seating.claims.values())]
         if not guest.account and len(unowned) >= min(MAX_SEATS, max(self._max_tables // 4, 1)):
             if not (spare := [game for game in unowned if game.against_bots]):
@@ -301,12 +279,8 @@ class Rooms(Publisher):
         elif len(self._games) + len(self._rooms) >= self._max_tables:
             if not self._games.end_abandoned():
                 raise Refusal("every table of this server is in use; join one, or try later")
-        else:
-            offers = sum(room.address == address and not room.members for room in self._rooms)
-            if 2 * (len(left) + offers) >= self._max_tables:
-                raise Refusal(
-                    "half of this server's tables wait for your address; finish one first"
-                )
+        elif 2 * (len(left) + offers) >= self._max_tables:
+            raise Refusal("half of this server's tables wait for your address; finish one first")
 
     def _invitee(self, guest: Guest, name: str) -> tuple[str, Claim]:
         """The owner of a name, or else whoever is here under it."""
@@ -343,12 +317,17 @@ class Rooms(Publisher):
         listen(room.subscribe, lambda _: self._review(room))
         room.change(room.roster)
 
-    def _remove(self, room: HostedRoom) -> None:
+    def _remove(self, room: HostedRoom, reason: str | None = None) -> None:
+        """With a `reason`, those who are in it are told, and go."""
+        if room not in self._rooms:
+            return
         self._rooms.remove(room)
         room.follow(None)
         for claim in room.kept.values():
             self.presence.tell(claim, Changed())
-        self.publish(Changed())
+        self._publish(Changed())
+        if reason:
+            room.tell(Stopped(reason))
 
     def _review(self, room: HostedRoom) -> None:
         if room not in self._rooms:
@@ -356,6 +335,6 @@ class Rooms(Publisher):
         text = room.packed(room.roster, room.kept)
         if room.opener or room.beginning or text:
             room.follow(text)
-            self.publish(Changed())
+            self._publish(Changed())
         else:
-            self.shut(room, _DESERTED)
+            self._remove(room, _DESERTED)
