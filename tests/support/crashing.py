@@ -23,7 +23,8 @@ from tests.support.games import setup_of
 from tests.support.lobby import House, move
 from tests.support.waiting import until
 
-GAME = Header(setup_of(Ann=79, Bob=79, rules={"move": "either", "ending": "stop"}), seed=1)
+# Twelve events long, since each more is the same two steps again and costs four more servers.
+GAME = Header(setup_of(Ann=86, Bob=86, rules={"move": "either", "ending": "stop"}), seed=7)
 
 
 async def evening(show):

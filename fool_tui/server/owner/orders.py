@@ -70,9 +70,9 @@ class Owner:
             if not guest.account:
                 line += ", no account"
             lines.append(f"{line}, muted" if guest.is_muted() else line)
-            row = {key: getattr(guest, key) for key in ("name", "address", "keys", "muted")}
-            row |= {"table": table, "since": int(guest.arrived), "account": bool(guest.account)}
-            rows.append(row)
+            who = {"name": guest.name, "address": guest.address, "keys": guest.keys}
+            standing = {"account": guest.account is not None, "muted": guest.is_muted()}
+            rows.append(who | standing | {"table": table, "since": int(guest.arrived)})
         return OrderReply(lines or ["Nobody is connected."], rows)
 
     def _tables(self) -> OrderReply:
