@@ -2,21 +2,19 @@
 
 import contextvars
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.screen import Screen
 
 from fool_tui.storage.settings import Settings
-from fool_tui.ui.theme.palettes import Depth
+from fool_tui.table.place import Place
+from fool_tui.table.views import GameView
 from fool_tui.ui.themed_app import ThemedApp
 
-if TYPE_CHECKING:  # the menu and replays start without the table
-    from fool_tui.table.place import Place
+MakeScreen = Callable[[], Screen[Any]]
 
 
-def screen_for(place: "Place[Any]") -> Screen[None]:
-    from fool_tui.table.views import GameView
-
+def screen_for(place: Place[Any]) -> Screen[None]:
     if isinstance(place.view(), GameView):
         from fool_tui.ui.game.screen import GameScreen
 
@@ -32,7 +30,7 @@ class BaseApp(ThemedApp):
     def on_load(self) -> None:
         self._own_context = contextvars.copy_context()
 
-    def enter(self, place: "Place[Any]", replace: bool = False) -> None:
+    def enter(self, place: Place[Any], replace: bool = False) -> None:
         # In the caller's context, the new screen would keep the one before it alive.
         show = self.switch_screen if replace else self.push_screen
         self._own_context.copy().run(show, screen_for(place))
@@ -62,16 +60,8 @@ class BaseApp(ThemedApp):
 class FoolApp(BaseApp):
     """As its owner runs it, with the menu beneath everything."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        make_screen: Callable[[], Screen[Any]] | None = None,
-        *,
-        speed: str | None = None,
-        unicode: bool = True,
-        depth: Depth | None = None,
-    ) -> None:
-        super().__init__(settings, speed=speed, unicode=unicode, depth=depth)
+    def __init__(self, settings: Settings, make_screen: MakeScreen | None, **options: Any) -> None:
+        super().__init__(settings, **options)
         self._make_screen = make_screen
         self._has_menu = make_screen is None
 
@@ -88,8 +78,7 @@ class FoolApp(BaseApp):
             self.switch_screen(_menu())
 
     def leave_all(self) -> None:
-        while len(self.screen_stack) > 2:
-            self.pop_screen()
+        super().leave_all()
         if not self._has_menu:
             self.leave()
 

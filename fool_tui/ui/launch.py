@@ -5,16 +5,13 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
-from typing import Any
 
 from textual import constants
 from textual.driver import Driver
-from textual.screen import Screen
 
 from fool_tui.storage.settings import Settings
 from fool_tui.terminal import shows_unicode
-from fool_tui.ui.app import FoolApp
+from fool_tui.ui.app import FoolApp, MakeScreen
 
 _START_UP = 1  # seconds for which garbage is left uncollected
 
@@ -31,7 +28,7 @@ class _TerminalApp(FoolApp):
         return OwnDriver
 
 
-async def show(make_screen: Callable[[], Screen[Any]] | None, speed: str | None) -> None:
+async def show(make_screen: MakeScreen | None, speed: str | None) -> None:
     """Run the app until it is quit, from this screen or else from the menu."""
     app = _TerminalApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
     loop = asyncio.get_running_loop()

@@ -5,28 +5,25 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.color import ColorSystem
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter, NoColor
-from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import Widget
 
 from engine import FoolError
 from fool_tui.storage.settings import CHOICES, Settings
 from fool_tui.table.pace import PACES, Pace
+from fool_tui.table.place import Place
 from fool_tui.ui.input_app import InputApp
 from fool_tui.ui.theme.glyphs import AsciiFilter
 from fool_tui.ui.theme.look import Look, look_for
 from fool_tui.ui.theme.palettes import Depth
 from fool_tui.ui.theme.sizes import HEIGHT_CLASSES, WIDTH_CLASSES
 from fool_tui.words.phrases import sentence
-
-if TYPE_CHECKING:  # the menu and replays start without the table
-    from fool_tui.table.place import Place
 
 _DEPTHS: dict[str | None, Depth] = {"truecolor": "true", "256": "256"}
 _SYSTEMS = {"true": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT, "16": ColorSystem.STANDARD}
@@ -66,7 +63,6 @@ class ThemedApp(InputApp):
         self.farewell = ""  # for the shell, once the app has closed
         self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = WIDTH_CLASSES, HEIGHT_CLASSES
         self.animation_level = "none"
-        self.look = self._wanted_look()
         self.apply_look()
         self.stylesheet.set_variables(self.get_css_variables())
         self._styled_for = self.look
@@ -74,10 +70,6 @@ class ThemedApp(InputApp):
     @property
     def pace(self) -> Pace:
         return PACES[self.speed or self.settings.speed]
-
-    @property
-    def colour_system(self) -> ColorSystem | None:
-        return _SYSTEMS.get(self.depth)
 
     def ssh_command(self) -> str:
         """How a guest reaches the server, for showing to them."""
@@ -93,7 +85,7 @@ class ThemedApp(InputApp):
 
     def apply_look(self) -> None:
         """Redraw after a change of `settings`, `depth` or `unicode`."""
-        self.look = self._wanted_look()
+        self.look, self.colour_system = self._wanted_look(), _SYSTEMS.get(self.depth)
         theme = self.look.theme()
         self.register_theme(theme)
         self.theme = theme.name
@@ -123,7 +115,7 @@ class ThemedApp(InputApp):
         except FoolError as error:
             self.notify(sentence(error), severity="error")
 
-    def enter(self, place: "Place[Any]", replace: bool = False) -> None:
+    def enter(self, place: Place[Any], replace: bool = False) -> None:
         """Open the screen for a game or a waiting room, on top of this one or instead of it."""
         raise NotImplementedError
 
@@ -136,20 +128,14 @@ class ThemedApp(InputApp):
 
     def leave_all(self) -> None:
         """Go back to the menu, or for a guest the lobby, whatever screens lie between."""
-        self.leave()
+        while len(self.screen_stack) > 2:
+            self.pop_screen()
 
-    def notify(
-        self,
-        message: str,
-        *,
-        title: str = "",
-        severity: SeverityLevel = "information",
-        timeout: float | None = None,
-        markup: bool = False,
-    ) -> None:
+    def notify(self, message: str, **options: Any) -> None:
         """As Textual's, but the message is never markup, and replaces the one before."""
         self.clear_notifications()
-        super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
+        options["markup"] = False
+        super().notify(message, **options)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Textual's own filters follow the process's environment, not this terminal's depth.

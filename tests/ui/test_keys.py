@@ -17,7 +17,7 @@ from tests.support.ssh import Served, fool_after, needs
 from tests.support.terminal import FOOL, Terminal, tab_to_the_first_name
 
 NONSENSE = "\x1b[99999999999u\x1b[12;34z\x1b[1:2;3:4~\x1b[48;0;0;0;0t\x1b[<0;9;9M\x1b[<0;9;9m"
-CYRILLIC_CTRL_C = "\x1b[1089::99;5u"
+CYRILLIC_CTRL_C = "\x1b[1089;5u"
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_a_lone_player_may_hold_space(path):
 def test_real_dice_are_read_typed_ahead_on_any_keyboard_but_not_held(path):
     with Terminal(play(path, "--dice", "manual", program=TIMED_FOOL)) as terminal:
         terminal.wait_for("Ann, roll two dice")
-        terminal.send("1111" + NONSENSE + "&é\x1bOq\x1b[57402u")
+        terminal.send("1111" + NONSENSE + "&é\x1bOq\x1bOs")
         faces = [event.faces for event in events_by_now(terminal, path)]
         assert faces[:2] == [(1, 1), (1, 1)]
         assert [face for throw in faces for face in throw][:6] == [1, 1, 1, 1, 1, 2]
@@ -141,7 +141,8 @@ def test_letters_are_keys_on_any_layout_but_text_in_a_box():
         terminal.wait_for("Йé&Qこんにちは, roll")
         terminal.send(CYRILLIC_CTRL_C)
         assert terminal.wait_exit() == 0
-        assert b"\x1b[>" not in terminal.output  # the kitty protocol
+        assert b"\x1b[>" not in terminal.output  # the kitty protocol is never turned on
+        assert b"\x1b[?1049h\x1b[=0u" in terminal.output  # and is turned off, if it was left on
         assert b"Traceback" not in terminal.output
 
 

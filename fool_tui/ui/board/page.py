@@ -1,11 +1,8 @@
 """What the game screen and the replay both do with the board and the log."""
 
-import asyncio
-
-from textual import work
 from textual.binding import Binding
 
-from engine import Setup, State
+from engine import Setup
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.widgets.page import Page
 
@@ -15,47 +12,13 @@ SCROLL_KEYS = [
 ]
 
 
-def _chances_in(state: State) -> tuple[float, ...]:
-    from engine.odds import estimate  # too slow to load for the first frame
-
-    return estimate(state)
-
-
 class TablePage(Page[None]):
     AUTO_FOCUS = ""
     view: TableView
-    _estimated: State | None = None
 
     @property
     def setup(self) -> Setup:
         return self.view.scene.state.setup
-
-    @property
-    def hints_allowed(self) -> bool:
-        return True
-
-    @property
-    def chances_shown(self) -> bool:
-        return self.hints_allowed and self.app.settings.chances
-
-    def update_chances(self) -> None:
-        if not self.chances_shown:
-            self._estimated = None
-            self.view.show_chances(None)
-        elif self.view.scene.told is None and self.view.scene.state is not self._estimated:
-            self._estimated = self.view.scene.state
-            self._estimate()
-
-    @work(group="chances", exclusive=True)
-    async def _estimate(self) -> None:
-        state = self.view.scene.state
-        chances = await asyncio.to_thread(_chances_in, state)
-        if state is self.view.scene.state and self.chances_shown:
-            self.view.show_chances(chances)
-
-    def action_chances(self) -> None:
-        self.app.change_settings(chances=not self.app.settings.chances)
-        self.update_chances()
 
     def action_point(self, right: int, down: int) -> None:
         self.view.move_pointer(right, down)

@@ -62,3 +62,10 @@ def hint(state: State) -> tuple[dict[str, float], str]:
 
     chances = option_chances(state)
     return chances, hint_reason(state, chances)
+
+
+def winning_chances(state: State) -> tuple[float, ...]:
+    """By seat. It too loads the odds."""
+    from engine.odds import estimate
+
+    return estimate(state)

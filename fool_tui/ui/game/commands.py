@@ -1,7 +1,4 @@
-"""What a player can do at a table besides answering, and the dialogs that go with it.
-
-Each dialog loads when it is first wanted.
-"""
+"""What a player can do at a table besides answering, and the dialogs that go with it."""
 
 import asyncio
 import contextlib
@@ -19,6 +16,7 @@ from fool_tui.table.updates import Notice, Reply
 from fool_tui.table.views import GameView, RoomView
 from fool_tui.ui.board.page import TablePage
 from fool_tui.ui.widgets.chat import chat_row
+from fool_tui.ui.widgets.dialogs import Ask, Choose, confirm
 from fool_tui.words.phrases import listed, sentence
 
 GATHERING = 4  # seconds after asking for a rematch, before its waiting room opens
@@ -64,8 +62,6 @@ class GameCommands(TablePage):
         self._about_a_seat("Resign", "Who resigns?", question, self.game.resignable, c.Resign)
 
     def action_find(self) -> None:
-        from fool_tui.ui.widgets.dialogs import Ask
-
         here = "\n".join(f"{what:<9}{value}" for what, value in self.game.about)
         question = (
             f"Players and spectators reach you here:\n\n{here}\n\n"
@@ -75,7 +71,6 @@ class GameCommands(TablePage):
 
     def action_save(self) -> None:
         """Ask where to copy the game or, if a failed save holds it, where to go on with it."""
-        from fool_tui.ui.widgets.dialogs import Ask
 
         async def copy(name: str) -> None:
             if isinstance(reply := await self.do(c.Save(name)), Reply):
@@ -137,8 +132,6 @@ class GameCommands(TablePage):
             self.app.push_screen(ReplayScreen(recording, at=number, hints=self.game.hints))
 
     def leave(self) -> None:
-        from fool_tui.ui.widgets.dialogs import confirm
-
         game = self.game
         others = (seat for seat in range(len(game.names)) if seat not in game.claimed)
         others_play = any(not game.recording.bot_level(seat) for seat in others)
@@ -162,8 +155,6 @@ class GameCommands(TablePage):
         command: Callable[[str], c.Command],
     ) -> None:
         """Ask whose seat, unless there is only one, and then ask to confirm."""
-        from fool_tui.ui.widgets.dialogs import Choose, confirm
-
         names = {seat: self.game.names[seat] for seat in sorted(seats)}
 
         def ask(seat: int | None) -> None:

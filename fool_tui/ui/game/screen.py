@@ -3,7 +3,7 @@
 import asyncio
 from math import inf
 from time import monotonic
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -21,17 +21,15 @@ from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.scene import Die, Scene
 from fool_tui.ui.board.table_view import TableView
 from fool_tui.ui.game.answering import Answering
-from fool_tui.ui.game.briefing import Briefing, brief, hint
+from fool_tui.ui.game.briefing import Briefing, brief, hint, winning_chances
 from fool_tui.ui.game.commands import KINDS, GameCommands
 from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView, Situation
 from fool_tui.ui.game.standing import made_choices, offers_free_will, seat_tags
 from fool_tui.ui.widgets.chat import chat_row
 from fool_tui.ui.widgets.page import KeyBar
+from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import sentence
-
-if TYPE_CHECKING:  # the game starts without it
-    from textual.widgets import Input
 
 _TOO_LATE = updates.Notice("A bot has just played, so that key did nothing.")
 
@@ -47,11 +45,12 @@ class GameScreen(GameCommands):
         self._animator = Animator(self, self._show)
         self._answering = Answering(place, self._skip, self._answer)
         self._keys = KeyBar()
-        self._say: Input | None = None  # made when it is first wanted
+        self._say: TextBox | None = None  # made when it is first wanted
         self._briefing = Briefing()
         self._briefed: tuple[State | None, bool] = (None, False)
         self._briefed_at, self._digit_at = 0.0, inf  # the second is for a key still to take effect
         self._rung_for: State | None = None  # the last position to ring the bell
+        self._estimated: State | None = None  # the position whose chances are wanted
         self._celebrated = False
         self._patience: Timer | None = None  # until the others can go on without a player
 
@@ -84,10 +83,6 @@ class GameScreen(GameCommands):
         words = farewell.prose() if isinstance(farewell, updates.Reply) else []
         self.app.farewell = " ".join(words) if self.game.path else ""
         await self.place.close()
-
-    @property
-    def hints_allowed(self) -> bool:
-        return self.game.hints
 
     @property
     def is_over(self) -> bool:
@@ -157,7 +152,7 @@ class GameScreen(GameCommands):
         choosing = bool(question and question.options)
         return action != "roll" or (self.takes_held_key("space") and not choosing)
 
-    async def on_input_submitted(self, event: "Input.Submitted") -> None:
+    async def on_input_submitted(self, event: TextBox.Submitted) -> None:
         with self.app.reporting():
             if event.value.strip():
                 await self.do(c.Say(event.value))
@@ -234,6 +229,10 @@ class GameScreen(GameCommands):
             self._briefing = self._briefing._replace(hints=chances, reason=reason)
             self._show_again()
 
+    def action_chances(self) -> None:
+        self.app.change_settings(chances=not self.app.settings.chances)
+        self._show_again()
+
     async def action_take_back(self) -> None:
         if self._answering.faces:  # a die that is only half typed goes first
             self.action_clear_faces()
@@ -243,8 +242,6 @@ class GameScreen(GameCommands):
             self._catch_up()
 
     async def action_say(self, draft: str = "") -> None:
-        from fool_tui.ui.widgets.text_box import TextBox
-
         await self._wake()
         if self._say is None:
             self._say = TextBox(limit=MAX_CHAT, placeholder="Enter sends, Esc closes", id="say")
@@ -360,8 +357,22 @@ class GameScreen(GameCommands):
         if settled:
             self._announce(scene.state, mine=question is not None)
             self._keys.redraw()
-            self.update_chances()
+            self._update_chances()
             self._wait_out_patience()
+
+    def _update_chances(self) -> None:
+        if not (self.game.hints and self.app.settings.chances):
+            self._estimated = None
+            self.view.show_chances(None)
+        elif self.view.scene.state is not self._estimated:
+            self._estimated = self.view.scene.state
+            self._estimate(self._estimated)
+
+    @work(group="chances", exclusive=True)
+    async def _estimate(self, state: State) -> None:
+        chances = await asyncio.to_thread(winning_chances, state)
+        if state is self._estimated:
+            self.view.show_chances(chances)
 
     def _wait_out_patience(self) -> None:
         """Going on without a player is offered once it can be done."""

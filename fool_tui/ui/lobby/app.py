@@ -48,10 +48,6 @@ class LobbyApp(BaseApp):
     def ssh_command(self) -> str:
         return self._place.view().ssh_command
 
-    def leave_all(self) -> None:
-        while len(self.screen_stack) > 2:
-            self.pop_screen()
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "next_game" or any(id != _game_on(self.screen) for id in self._waiting)
 

@@ -136,10 +136,6 @@ class PracticeScreen(TablePage):
         self.view.show(self.view.scene)
         in_background(self, self._find, lambda _: None, self._found, self.notify)
 
-    @property
-    def hints_allowed(self) -> bool:
-        return False
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         practice = self._quiz.practice
         if action == "digit":

@@ -5,7 +5,7 @@ looks through. A server has a screenful for every guest.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import count
 from operator import mul
@@ -18,6 +18,7 @@ from rich.style import Style
 from engine.text import is_control
 
 Pen = str  # one character, which stands for its CODES
+Pens = Callable[[Style | None], Pen]
 Cells = tuple[str, str, tuple[str, ...]]  # the text, the pens, and each CLUSTER's characters
 
 # No text has control characters, so they can mark the cells that hold something else.
@@ -27,14 +28,7 @@ PLAIN_CODES = ("", "39", "49")
 CODES: dict[Pen, tuple[str, str, str]] = {}  # SGR, for the attributes, the ink and the paper
 
 _NO_STYLE = Style.null()
-_ATTRIBUTES = {
-    "bold": "1",
-    "dim": "2",
-    "italic": "3",
-    "underline": "4",
-    "reverse": "7",
-    "strike": "9",
-}
+_ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7"}
 _NUMBERS = count()
 _MOST_STYLES = 2048
 
@@ -44,12 +38,10 @@ fills_a_cell_each = re.compile(
 ).fullmatch
 
 
-class Pens:
+@lru_cache(64)
+def pens_for(depth: ColorSystem | None, ground: Style = _NO_STYLE) -> Pens:
     """Each style's pen at one colour depth, when it is laid over the ground."""
-
-    def __init__(self, depth: ColorSystem | None, ground: Style = _NO_STYLE) -> None:
-        self.of = lru_cache(_MOST_STYLES)(lambda style: _pen_for(ground + style, depth))
-        self.blank = self.of(None)
+    return lru_cache(_MOST_STYLES)(lambda style: _pen_for(ground + style, depth))
 
 
 def cells_of(segments: Iterable[Segment], pens: Pens) -> Cells:
@@ -58,11 +50,11 @@ def cells_of(segments: Iterable[Segment], pens: Pens) -> Cells:
     if not fills_a_cell_each(text):
         texts, found = zip(*map(_split, texts), strict=True)
         text, clusters = "".join(texts), sum(found, ())
-    return text, "".join(map(mul, map(pens.of, styles), map(len, texts))), clusters
+    return text, "".join(map(mul, map(pens, styles), map(len, texts))), clusters
 
 
-def blank(width: int, pen: Pen | None = None) -> Cells:
-    return " " * width, (pen or _pen(PLAIN_CODES)) * width, ()
+def blank(width: int) -> Cells:
+    return " " * width, _pen(PLAIN_CODES) * width, ()
 
 
 def laid_over(row: Cells, x: int, cells: Cells) -> Cells:
@@ -81,9 +73,6 @@ def laid_over(row: Cells, x: int, cells: Cells) -> Cells:
         last = clusters[len(clusters) - after.count(CLUSTER) :]
         clusters = clusters[: before.count(CLUSTER)] + cells[2][: new.count(CLUSTER)] + last
     return f"{before}{new}{after}", f"{pens[:x]}{cells[1][:room]}{pens[end:]}", clusters
-
-
-pens_for = lru_cache(maxsize=64)(Pens)
 
 
 def _pen_for(style: Style, depth: ColorSystem | None) -> Pen:

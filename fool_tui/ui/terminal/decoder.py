@@ -33,13 +33,6 @@ _SEQUENCE = re.compile(
     )?""",
     re.X | re.S,
 )
-# We never ask for the kitty protocol, but a program that crashed may have left it on.
-_KITTY_KEY = re.compile(
-    r"\x1b\[(?P<code>\d{1,7})(:\d*(:(?P<latin>\d{1,7}))?)?"
-    r"(;(?P<modifiers>\d{0,3})(:(?P<action>\d))?(;(?P<text>[\d:]*))?)?u"
-)
-_KITTY_RELEASE, _KITTY_SHIFT, _KITTY_CTRL, _KITTY_LOCKS = "3", 1, 4, 64 | 128
-_KITTY_KEYPAD = dict(zip(range(57399, 57416), "0123456789./*-+\r=", strict=True))
 _WANTED = (
     events.Key,
     events.MouseEvent,
@@ -118,14 +111,9 @@ class InputDecoder:
         if sequence == _PASTE_START:
             self._paste, self._paste_began = "", time.monotonic()
             return []
-        if key := _KITTY_KEY.fullmatch(sequence):
-            return [message for char in _kitty_text(key) for message in self._typed(char)]
-        return self._parse(sequence) if len(sequence) <= _MAX_SEQUENCE else []
-
-    def _typed(self, key: str) -> list[Message]:
-        if key.startswith("ctrl+"):
-            return [events.Key(key, None)]
-        return self._read_sequence(key)
+        found = self._parse(sequence) if len(sequence) <= _MAX_SEQUENCE else []
+        # Textual takes any number for a character's code, even one that no key types.
+        return [message for message in found if getattr(message, "key", "").isprintable()]
 
     def _parse(self, sequence: str) -> list[Message]:
         try:
@@ -136,26 +124,3 @@ class InputDecoder:
             return found
         self._parser = XTermParser()  # it may be waiting for more, or have changed its mode
         return []
-
-
-def _kitty_text(key: re.Match[str]) -> list[str]:
-    """What a kitty key event types: characters, or one name that starts with "ctrl+"."""
-    code, modifiers = int(key["code"]), (int(key["modifiers"] or 1) - 1) & ~_KITTY_LOCKS
-    if key["action"] == _KITTY_RELEASE:
-        return []
-    if key["text"]:
-        typed = (_character(int(part)) for part in key["text"].split(":") if 0 < len(part) < 8)
-        return [char for char in typed if char.isprintable() and char]
-    char = _KITTY_KEYPAD.get(code) or _character(code)
-    if modifiers == _KITTY_CTRL:
-        char = _character(int(key["latin"] or code))
-        return [f"ctrl+{char}"] if char.isalpha() else []
-    if modifiers == _KITTY_SHIFT:
-        return ["\x1b[Z"] if char == "\t" else list(char.upper())
-    return [] if modifiers else list(char)
-
-
-def _character(code: int) -> str:
-    """The character with this code, or "" if no key types it."""
-    char = chr(code) if code <= 0x10FFFF else ""
-    return char if char.isprintable() or char in "\t\r\x1b\x7f" else ""

@@ -6,8 +6,8 @@ terminal's own depth, and any number of frames can be drawn between two sendings
 """
 
 import re
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from operator import ne
 
 from rich.segment import Segment
@@ -26,13 +26,14 @@ from fool_tui.ui.terminal.cells import (
 )
 
 # These give a terminal to the app, and give it back: the alternate screen, no cursor, no wrapping,
-# bracketed paste, and the mouse. The kitty keyboard protocol is left off: we need none of it, and
-# terminals handle layouts better without it.
-ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"
+# bracketed paste, and the mouse. The kitty keyboard protocol, which a program that crashed may
+# have left on, is turned off: we need none of it, and terminals handle layouts better without it.
+ENTER = "\x1b[?1049h\x1b[=0u\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1003h\x1b[?1006h"
 LEAVE = "\x1b[?1006l\x1b[?1003l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[m\x1b[?1049l\x1b[?25h"
 _SHORT_GAP = 2  # so few cells cost less to write again than to jump
 _DIFFERENCES = re.compile(rb"[^\0]+(?:\0{1,%d}[^\0]+)*" % _SHORT_GAP)
 _SAME_PEN = re.compile(r"((.)\2*)", re.S)
+_WIDE = re.compile(f"(.{TAIL}+|{CLUSTER})")
 _MORE_WORDS = re.compile(r"(?: ?[^\W\d_]+)*")
 
 
@@ -52,70 +53,40 @@ class Painter:
         self._shown = [None] * len(self._wanted)
 
     def draw(self, x: int, y: int, segments: Iterable[Segment], pens: Pens) -> None:
-        self.put(x, y, cells_of(segments, pens))
-
-    def put(self, x: int, y: int, cells: Cells) -> None:
+        cells = cells_of(segments, pens)
         if cells[0] and x < self._width and y < len(self._wanted):
             self._wanted[y] = laid_over(self._wanted[y], x, cells)
 
     def changes(self) -> str:
         """What to send, which from now on counts as shown."""
-        if self._wanted == self._shown:
-            return ""
-        frame = _Frame()
+        parts, pen = [], None
         for y, (row, shown) in enumerate(zip(self._wanted, self._shown, strict=True)):
-            if row != shown:
-                frame.write(y, row, _stale_spans(row, shown))
+            for wanted, text in _runs(y, row, _stale_spans(row, shown)) if row != shown else ():
+                if wanted and wanted != pen:
+                    parts.append(_switch(pen, pen := wanted))
+                parts.append(text)
         self._shown[:] = self._wanted
-        return "".join(frame.parts) + "\x1b[m" if frame.parts else ""
+        return "".join(parts) + "\x1b[m" if parts else ""
 
 
-class _Frame:
-    def __init__(self) -> None:
-        self.parts: list[str] = []
-        self._pen: Pen | None = None
-
-    def write(self, y: int, row: Cells, spans: list[tuple[int, int]]) -> None:
-        cursor = None  # known only after text whose width all terminals agree on
-        for x, end in spans:
-            if CLUSTER in (near := row[0][x : end + 1]) or TAIL in near:
-                self._write_each(y, row, x, end)
-                cursor = None
-            else:
-                jump = f"{y + 1};{x + 1}H" if cursor is None else f"{x - cursor}C"
-                self.parts.append(f"\x1b[{jump}")
-                self._write_runs(row, x, cursor := end)
-
-    def _write_runs(self, row: Cells, x: int, end: int) -> None:
-        (text, pens, _), parts, pen = row, self.parts, self._pen
-        for same, wanted in _SAME_PEN.findall(pens, x, end):
-            run = text[x : (x := x + len(same))]
-            if wanted != pen and (run.strip(" ") or _as_blank(pen) != _as_blank(wanted)):
-                parts.append(_switch(pen, pen := wanted))
-            parts.append(run)
-        self._pen = pen
-
-    def _write_each(self, y: int, row: Cells, start: int, end: int) -> None:
-        """Put the cursor in place again after every character that may be wide."""
-        (text, pens, clusters), is_placed = row, False
-        for x, cell in enumerate(text[start:end], start):
-            if cell == TAIL:
-                continue
+def _runs(y: int, row: Cells, spans: list[tuple[int, int]]) -> Iterator[tuple[Pen, str]]:
+    """What to send for these spans: text with its pen, and the cursor's moves, which have none."""
+    text, pens, clusters = row
+    cursor = None  # known only after text whose width all terminals agree on
+    for x, end in spans:
+        for piece in filter(None, _WIDE.split(text[x:end])):
             place = f"\x1b[{y + 1};{x + 1}H"
-            if not is_placed:
-                self.parts.append(place)
-            if pens[x] != self._pen:
-                self.parts.append(_switch(self._pen, pens[x]))
-                self._pen = pens[x]
-            if _is_doubtful(text, x):  # it may not cover its second cell
-                self.parts.append(f"  {place}")
-            self.parts.append(clusters[text.count(CLUSTER, 0, x)] if cell == CLUSTER else cell)
-            is_placed = cell != CLUSTER and text[x + 1 : x + 2] != TAIL
-
-
-def _is_doubtful(text: str, x: int) -> bool:
-    """Chinese, Japanese and Korean letters are surely wide. Emoji are not, on every terminal."""
-    return text[x + 1 : x + 2] == TAIL and not text[x].isalpha()
+            yield "", place if cursor is None else f"\x1b[{x - cursor}C" if x > cursor else ""
+            if not _WIDE.match(piece):
+                for same, pen in _SAME_PEN.findall(pens, x, cursor := x + len(piece)):
+                    yield pen, text[x : (x := x + len(same))]
+                continue
+            # Chinese, Japanese and Korean letters are surely wide. Emoji are not, on every
+            # terminal, so their second cell is wiped first.
+            if TAIL in piece and not piece[0].isalpha():
+                yield pens[x], f"  {place}"
+            yield pens[x], clusters[text.count(CLUSTER, 0, x)] if CLUSTER in piece else piece[0]
+            x, cursor = x + len(piece), None
 
 
 def _stale_spans(wanted: Cells, shown: Cells | None) -> list[tuple[int, int]]:
@@ -124,20 +95,10 @@ def _stale_spans(wanted: Cells, shown: Cells | None) -> list[tuple[int, int]]:
         return [(0, len(text))]
     old, old_pens, _ = shown
     differ = bytes(map(ne, zip(text, pens, strict=True), zip(old, old_pens, strict=True)))
-
-    def looks_same(x: int) -> bool:
-        if not differ[x]:
-            return True
-        return text[x] == old[x] == " " and _as_blank(pens[x]) == _as_blank(old_pens[x])
-
     spans: list[tuple[int, int]] = []
     end = 0
     for found in _DIFFERENCES.finditer(differ):
         first, last = max(found.start(), end), found.end()
-        while first < last and looks_same(first):
-            first += 1
-        while first < last and looks_same(last - 1):
-            last -= 1
         if first >= last:
             continue
         first, last = _whole_words(text, first, last)
@@ -155,13 +116,7 @@ def _whole_words(text: str, first: int, last: int) -> tuple[int, int]:
         last = more.end()
     if text[first].isalpha() and (more := _MORE_WORDS.match(text[:first][::-1])):
         first -= more.end()
-    return first - (text[first] == TAIL), last
-
-
-@cache
-def _as_blank(pen: Pen | None) -> object:
-    """What shows of a space, which has no ink unless it is underlined, reversed or struck out."""
-    return pen and (CODES[pen][2] if CODES[pen][0] in ("", "1") else CODES[pen])
+    return first - (text[first] == TAIL), last + text.startswith(TAIL, last)
 
 
 @lru_cache(maxsize=4096)

@@ -46,10 +46,6 @@ class PosixDriver(Driver):
             signal.SIGCONT: self._take_terminal,
         }
 
-    @property
-    def can_suspend(self) -> bool:
-        return True
-
     def write(self, data: str) -> None:
         if self._writer_thread:
             self._writer_thread.write(data)

@@ -13,7 +13,7 @@ from itertools import takewhile
 from typing import Any, ClassVar
 
 from rich.color import ColorSystem
-from rich.console import COLOR_SYSTEMS, RenderableType
+from rich.console import RenderableType
 from rich.segment import Segment
 from rich.style import Style
 from textual._compositor import ChopsUpdate, LayoutUpdate
@@ -33,7 +33,7 @@ from textual.strip import Strip
 from textual.widget import MountError, Widget
 from textual.widgets import Input
 
-from fool_tui.ui.terminal.cells import Cells, cells_of, pens_for
+from fool_tui.ui.terminal.cells import pens_for
 from fool_tui.ui.terminal.flow_control import FlowControl
 from fool_tui.ui.terminal.painter import Painter
 
@@ -63,16 +63,13 @@ class PaintedApp(App[None]):
         super().__init__(*args, **kwargs)
         distant = "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ
         self.line = FlowControl() if distant else None
+        self.colour_system: ColorSystem | None = None
         self._painter = Painter()
         self._drawn_layout: dict[Widget, tuple[Region, Region]] = {}
         self._open_regions: dict[Widget, Region | None] = {}
         self._held: asyncio.Handle | None = None
         self._leaving = False
         self.failure: Exception | None = None  # the first error that crashed the app
-
-    @property
-    def colour_system(self) -> ColorSystem | None:
-        return COLOR_SYSTEMS.get(self.console.color_system or "")
 
     @property
     def is_typing(self) -> bool:
@@ -98,7 +95,6 @@ class PaintedApp(App[None]):
             self._send_frame()
 
     def exit(self, *args: Any, **kwargs: Any) -> None:
-        self._leaving = True
         self._after_last_reply(partial(App.exit, self, *args, **kwargs))
 
     def action_suspend_process(self) -> None:
@@ -110,7 +106,6 @@ class PaintedApp(App[None]):
 
         suspend_job: Any = getattr(self._driver, "suspend_job", None)
         if suspend_job and not self._leaving:
-            self._leaving = True
             self._after_last_reply(suspend)
 
     def bound_keys(self) -> set[str]:
@@ -130,36 +125,20 @@ class PaintedApp(App[None]):
         return self._open_regions[widget]
 
     def draw_rows(
-        self,
-        widget: Widget,
-        region: Region,
-        rows: dict[int, list[Segment]],
-        ground: Style,
-        fit: Callable[[list[Segment], int], list[Segment]],
+        self, widget: Widget, region: Region, rows: dict[int, list[Segment]], ground: Style
     ) -> None:
-        """Show rows in an `open_region`, with `fit` to cut those that are too long.
-
-        Textual's compositor would cost several times more.
-        """
+        """Show whole rows in an `open_region`. Textual's compositor costs several times more."""
         pens, filters = pens_for(self.colour_system, ground), self.get_line_filters()
-        x, top, width, _ = region
-
-        def cells_in(row: list[Segment]) -> Cells:
+        for y, row in rows.items():
             for each in filters:
                 row = each.apply(row, _NO_BACKGROUND)
-            return cells_of(row, pens)
-
-        for y, row in rows.items():
-            text, row_pens, clusters = cells_in(row)
-            if len(text) > width:
-                text, row_pens, clusters = cells_in(fit(row, width))
-            cells = text.ljust(width), row_pens.ljust(width, pens.blank), clusters
-            self._painter.put(x, top + y, cells)
+            self._painter.draw(region.x, region.y + y, row, pens)
         widget._styles_cache._cache.clear()
         self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
 
     def _after_last_reply(self, then: Callable[[], None], deadline: float | None = None) -> None:
         """Wait for the terminal's answer to our last probe, which the shell would get as typing."""
+        self._leaving = True
         deadline = deadline or time.monotonic() + _LAST_REPLY
         if self.line and self.line.owes_reply and time.monotonic() < deadline:
             loop = asyncio.get_running_loop()

@@ -47,8 +47,8 @@ class Painted(Widget):
         self._paint(size)
         changed = [y for y, row in enumerate(self._rows) if row != before[y]]
         if changed and region:
-            rows = {y: self._rows[y] for y in changed}
-            app.draw_rows(self, region, rows, self.look[self.GROUND], fit)
+            rows = {y: fit(self._rows[y], size.width) for y in changed}
+            app.draw_rows(self, region, rows, self.look[self.GROUND])
         elif changed:
             self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
