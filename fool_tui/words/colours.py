@@ -4,7 +4,6 @@ A colour goes with the pawn and not with the seat, so a person keeps it when a r
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from engine import Player
 from engine.setup import MAX_PLAYERS, PAWNS
@@ -12,11 +11,7 @@ from engine.setup import MAX_PLAYERS, PAWNS
 
 def colours_of(players: Sequence[Player | None]) -> tuple[int, ...]:
     """By seat. An open seat has colour 0."""
-    return _colours(tuple([player.pawn if player else "" for player in players]))
-
-
-@lru_cache(256)
-def _colours(pawns: tuple[str, ...]) -> tuple[int, ...]:
+    pawns = [player.pawn if player else "" for player in players]
     own = {pawn: colour for colour, pawn in enumerate(PAWNS[:MAX_PLAYERS]) if pawn in pawns}
     # There are more pawns than colours, so the last pawns take what the others have left.
     spare = (colour for colour in reversed(range(MAX_PLAYERS)) if colour not in own.values())

@@ -1,7 +1,5 @@
 """What a duel is for. Next to the World or to Death, the higher die may be the worse one."""
 
-from typing import NamedTuple
-
 from engine import State, cards
 from engine.board import HOME_TILE
 from engine.outlook import duel_ends
@@ -10,15 +8,10 @@ from engine.refusals import SIDES, pending
 _USUAL = "Higher goes 1 forward, lower 1 back."
 
 
-class Stakes(NamedTuple):
-    better_lost: bool
-    note: str
-
-
 def duel_prompt(state: State) -> str:
     """What is wanted of the duellist who is asked, to follow their name."""
     question = pending(state)
-    rival, better_lost = state.setup.names[question.rival or 0], _stakes(state).better_lost
+    rival, (better_lost, _) = state.setup.names[question.rival or 0], _stakes(state)
     if question.about == "duel":
         return f"throw {'low' if better_lost else 'one die'} to duel {rival}"
     if question.held == (1 if better_lost else SIDES):
@@ -28,24 +21,25 @@ def duel_prompt(state: State) -> str:
 
 def duel_note(state: State) -> str:
     """What hangs on the pending duel, as the one who is asked sees it."""
-    return _stakes(state).note
+    return _stakes(state)[1]
 
 
 def duel_is_unusual(state: State) -> bool:
     return duel_note(state) != _USUAL
 
 
-def _stakes(state: State) -> Stakes:
+def _stakes(state: State) -> tuple[bool, str]:
+    """Whether the duel is better lost, and why."""
     seat, rival = pending(state).seat, pending(state).rival or 0
     won, lost = duel_ends(state)
     name, tile = state.setup.names[rival], state.pawns[seat].tile
     if lost.winner == seat:
-        return Stakes(True, f"Throw lower, and you step back to {HOME_TILE} and win.")
+        return True, f"Throw lower, and you step back to {HOME_TILE} and win."
     if won.winner == rival:
-        return Stakes(True, f"Throw higher, and {name} steps back to {HOME_TILE} to win.")
+        return True, f"Throw higher, and {name} steps back to {HOME_TILE} to win."
     if state.setup.rules.death == "override":
         if tile + 1 == cards.DEATH.tile:
-            return Stakes(True, "The higher die steps forward onto Death.")
+            return True, "The higher die steps forward onto Death."
         if tile - 1 == cards.DEATH.tile and not state.pawns[seat].shield:
-            return Stakes(False, "Throw lower, and you step back onto Death.")
-    return Stakes(False, _USUAL)
+            return False, "Throw lower, and you step back onto Death."
+    return False, _USUAL

@@ -40,7 +40,7 @@ def threats(state: State, seat: int) -> list[Sentence]:
         "swap with you": {rival: chance_of_swap(state, rival, seat) for rival in rivals},
     }
     return [
-        Sentence("note", f"{{{rival}}} can {deed} next: {_percent(chances[rival])}", (rival,))
+        Sentence("note", f"{{{rival}}} can {deed} next: {_percent(chances[rival])}")
         for deed, chances in dangers.items()
         for rival in sorted(rivals, key=chances.__getitem__, reverse=True)
         if chances[rival]

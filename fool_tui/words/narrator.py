@@ -19,7 +19,6 @@ class Sentence(NamedTuple):
 
     tone: Tone
     template: str
-    seats: tuple[int, ...]  # whom it concerns, its subject first
 
     def parts(self) -> Iterator[str | int]:
         """Our words, and between them the seats whose names go there."""
@@ -74,7 +73,7 @@ def log_lines(steps: Sequence[Step], number: int, told: int | None = None) -> li
 def _plain_move(threw: h.Threw, move: h.Moved) -> Sentence:
     how = "walks" if abs(move.steps) == sum(threw.faces) else f"takes {abs(move.steps)},"
     dice = "+".join(map(str, threw.faces))
-    return Sentence("move", f"{_rolls(threw)} {dice} and {how} {_way(move)}.", (move.seat,))
+    return Sentence("move", f"{_rolls(threw)} {dice} and {how} {_way(move)}.")
 
 
 def is_retold(steps: Sequence[Step], number: int) -> bool:
@@ -92,48 +91,46 @@ def tell(happening: h.Happening, step: Step) -> Sentence | None:
     who = _name(seat)
     match happening:
         case h.TurnBegan(number=number):
-            return Sentence("turn", f"Turn {number}: {who}", (seat,))
+            return Sentence("turn", f"Turn {number}: {who}")
         case h.Threw():
-            return Sentence("throw", _throw(happening), (seat,))
+            return Sentence("throw", _throw(happening))
         case h.Chose():
-            return _choice(happening, setup)
+            return Sentence("note", f"{who} {_choice(happening, setup)}.")
         case h.Moved():
             shifted = happening.cause not in LANDING_CAUSES
             aside = _no_win(step, seat, happening.end) if shifted else ""
-            return Sentence("move", _move(happening) + aside, (seat,))
+            return Sentence("move", _move(happening) + aside)
         case h.Swapped(other=other, tile=tile, other_tile=other_tile):
             swap = f"{who} to {tile} and {_name(other)} to {other_tile}"
             aside = _no_win(step, seat, tile) or _no_win(step, other, other_tile)
             words = f"{_subject(happening.cause)} swaps {swap}.{aside}"
-            return Sentence("move", words, (seat, other))
+            return Sentence("move", words)
         case h.Turned() if happening.homeward:
-            return Sentence("note", f"{who} turns for home: stop on {HOME_TILE} to win.", (seat,))
+            return Sentence("note", f"{who} turns for home: stop on {HOME_TILE} to win.")
         case h.Turned():
-            return Sentence(
-                "note", f"{who} is below {HOME_TILE} and must reach {LAST_TILE} again.", (seat,)
-            )
+            return Sentence("note", f"{who} is below {HOME_TILE} and must reach {LAST_TILE} again.")
         case h.TileActed():
             return _tile(happening, setup)
         case h.Fizzled(reason=reason):
-            return Sentence("note", _FIZZLES[reason].format(who), (seat,))
+            return Sentence("note", _FIZZLES[reason].format(who))
         case h.ShieldGained():
-            return Sentence("note", f"{who} gains a shield.", (seat,))
+            return Sentence("note", f"{who} gains a shield.")
         case h.ShieldSpent(cause=cause):
-            return Sentence("note", f"{who}'s shield cancels {_cause(cause)}.", (seat,))
+            return Sentence("note", f"{who}'s shield cancels {_cause(cause)}.")
         case h.Owed(card=card):
-            return Sentence("note", CARD_WORDS[card].owed_gained.format(who), (seat,))
+            return Sentence("note", CARD_WORDS[card].owed_gained.format(who))
         case h.TurnSkipped(cause=cause):
-            return Sentence("note", f"{who} sits out for {in_sentence(cause)}.", (seat,))
+            return Sentence("note", f"{who} sits out for {in_sentence(cause)}.")
         case h.DuelBegan(rival=rival, tile=tile):
-            return Sentence("duel", f"{who} and {_name(rival)} duel on {tile}.", (seat, rival))
-        case h.DuelDecided(rival=rival, faces=faces, winner=winner):
+            return Sentence("duel", f"{who} and {_name(rival)} duel on {tile}.")
+        case h.DuelDecided(faces=faces, winner=winner):
             if winner is None:
-                return Sentence("duel", f"A tie at {faces[0]}: both throw again.", (seat, rival))
+                return Sentence("duel", f"A tie at {faces[0]}: both throw again.")
             # "wins" is kept for the game itself, which scripts and screen readers wait for.
             score = f"{max(faces)} to {min(faces)}"
-            return Sentence("duel", f"{_name(winner)} takes the duel, {score}.", (seat, rival))
+            return Sentence("duel", f"{_name(winner)} takes the duel, {score}.")
         case h.Won():
-            return Sentence("win", f"{who} wins!", (seat,))
+            return Sentence("win", f"{who} wins!")
         case _:
             assert_never(happening)
 
@@ -173,15 +170,12 @@ def _rolls(threw: h.Threw) -> str:
     return f"{_name(threw.seat)} rolls{' again,' if threw.question.card else ''}"
 
 
-def _choice(chose: h.Chose, setup: Setup) -> Sentence:
-    seat, option, question = chose
-    if question.about == "player":
-        chosen = setup.names.index(option)
-        return Sentence("note", f"{_name(seat)} chooses {_name(chosen)}.", (seat, chosen))
+def _choice(chose: h.Chose, setup: Setup) -> str:
+    _, option, question = chose
     if question.about == "move":
-        taken = "both dice" if option == "both" else f"the {steps_of(question, option)} alone"
-        return Sentence("note", f"{_name(seat)} takes {taken}.", (seat,))
-    return Sentence("note", f"{_name(seat)} chooses {option}.", (seat,))
+        steps = steps_of(question, option)
+        return "takes both dice" if option == "both" else f"takes the {steps} alone"
+    return f"chooses {_name(setup.names.index(option)) if question.about == 'player' else option}"
 
 
 def _move(move: h.Moved) -> str:
@@ -220,5 +214,5 @@ def _tile(acted: h.TileActed, setup: Setup) -> Sentence | None:
         what = f"a footstep of {setup.board.footsteps[acted.tile]}"
     tone: Tone = "card" if card else "note"
     if acted.copied:
-        return Sentence(tone, f"The Hierophant copies {what} for {who}.", (acted.seat,))
-    return Sentence(tone, f"{who} meets {what}.", (acted.seat,)) if card or way else None
+        return Sentence(tone, f"The Hierophant copies {what} for {who}.")
+    return Sentence(tone, f"{who} meets {what}.") if card or way else None

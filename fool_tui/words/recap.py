@@ -69,7 +69,7 @@ def _own_turn(happenings: list[h.Happening], seat: int, start: int) -> Sentence:
     else:
         went = f"stayed on {start}"
     remarks = f" ({', '.join(dict.fromkeys(met))})" if met else ""
-    return Sentence("move", f"You {went}{remarks}.", (seat,))
+    return Sentence("move", f"You {went}{remarks}.")
 
 
 def _befell(happenings: list[h.Happening], seat: int, actor: int) -> Iterator[Sentence]:
@@ -99,4 +99,4 @@ def _befell(happenings: list[h.Happening], seat: int, actor: int) -> Iterator[Se
                 words = f"You sat out a turn for {in_sentence(cause)}."
             case _:
                 continue
-        yield Sentence("note", words, (seat,) if actor == seat else (seat, actor))
+        yield Sentence("note", words)

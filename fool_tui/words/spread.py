@@ -52,7 +52,7 @@ def _drawn(history: History, seat: int, is_reader: bool) -> Iterator[Drawn]:
             if percent(plain) != percent(real):
                 whose = "your" if is_reader else f"{{{seat}}}'s"
                 words += f" It made {whose} chance {percent(real)} instead of {percent(plain)}."
-            yield Drawn(CARD_AT[tile], number, real - plain, Sentence("card", words, (lander,)))
+            yield Drawn(CARD_AT[tile], number, real - plain, Sentence("card", words))
 
 
 def _deeds(turn: list[h.Happening], seat: int, is_reader: bool) -> list[str]:

@@ -1,4 +1,4 @@
-"""What each tile does, in a sentence."""
+"""What each tile does and bodes, in a sentence."""
 
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -11,6 +11,10 @@ from engine.cards import CARD_AT, Card
 from engine.house_rules import HOUSE_RULES
 
 Omen = Literal["help", "harm", "twist", "death"]
+
+# A mark goes with each omen's colour, so that none is told by colour alone.
+OMEN_MARKS: dict[Omen, str] = {"help": "✦", "harm": "!", "twist": "?", "death": "†"}
+OMEN_WORDS = {"help": "helps", "harm": "harms", "twist": "twists", "death": "back to 1"}
 
 
 class CardWords(NamedTuple):
@@ -62,6 +66,10 @@ def card_effect(card: Card, rules: HouseRules) -> str:
     if card in cards.SWAPS and (rules.move, rules.swap) == ("either", "both"):
         return f"{CARD_WORDS[card].effect} Sleeps if you took one die."
     return CARD_WORDS[card].effect
+
+
+def omen_of(card: Card) -> Omen:
+    return CARD_WORDS[card].omen
 
 
 def card_meaning(card: Card) -> str:

@@ -10,10 +10,11 @@ from rich.terminal_theme import TerminalTheme
 
 import fool_tui.ui
 from engine.cards import ARCANA
+from fool_tui.storage.settings import CHOICES
 from fool_tui.ui.board.card import draw_card
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, AsciiFilter
 from fool_tui.ui.theme.look import look_for
-from fool_tui.ui.theme.palettes import PALETTES
+from fool_tui.ui.theme.palettes import palette
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import width_of
 from fool_tui.ui.widgets.painted import Painted
@@ -48,13 +49,13 @@ def contrast(style, depth):
 
 
 @pytest.mark.parametrize("depth", ["true", "256", "16"])
-@pytest.mark.parametrize("theme", PALETTES)
+@pytest.mark.parametrize("theme", CHOICES["theme"])
 def test_all_text_has_enough_contrast_on_our_own_background(theme, depth):
     look = look_for(theme, depth, True)
     least = 7 if theme == "contrast" and depth != "16" else 4.5
     ratios = {
         (role, ground): contrast(look[ground] + look[role], depth)
-        for role in PALETTES[theme][depth].keys() - {"night", "road"}
+        for role in palette(theme, depth).keys() - {"night", "road"}
         for ground in ("page", "panel")
     }
     assert {key: round(ratio, 1) for key, ratio in ratios.items() if ratio < least} == {}

@@ -14,9 +14,9 @@ from engine.cards import ARCANA, DEATH
 from engine.house_rules import HOUSE_RULES
 from fool_tui.export.page import drawing
 from fool_tui.words import tiles
-from fool_tui.words.omens import OMEN_MARKS, OMEN_WORDS, omen_of
 from fool_tui.words.phrases import luck_in_words, percent
 from fool_tui.words.rules import rule_sections
+from fool_tui.words.tiles import OMEN_MARKS, OMEN_WORDS, omen_of
 
 _IMPORT = re.compile(r'^import .* from "\./(.*)";\n', re.MULTILINE)
 _COMMENT = re.compile(r"/\*.*?\*/|^ *//[^\n]*", re.MULTILINE | re.DOTALL)

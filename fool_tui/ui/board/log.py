@@ -12,7 +12,7 @@ from fool_tui.ui.theme.look import Look
 from fool_tui.ui.theme.rows import Row, fit, hang, wrap
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.narrator import Sentence, is_retold, log_lines
-from fool_tui.words.omens import OMEN_MARKS, OMEN_WORDS
+from fool_tui.words.tiles import OMEN_MARKS, OMEN_WORDS
 
 _TONES = {"card": "mystic", "duel": "bad", "win": "accent"}
 _MARGIN = 4

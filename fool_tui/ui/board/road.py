@@ -15,8 +15,7 @@ from fool_tui.ui.board.grid import Grid
 from fool_tui.ui.theme.look import NAME_ROLES, Look, card_role
 from fool_tui.ui.theme.pictures import miniature
 from fool_tui.ui.theme.rows import Row
-from fool_tui.words.omens import OMEN_MARKS, omen_of
-from fool_tui.words.tiles import short_name
+from fool_tui.words.tiles import OMEN_MARKS, omen_of, short_name
 
 Spot = tuple[int, int]  # a column and a line
 

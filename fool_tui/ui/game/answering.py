@@ -1,6 +1,7 @@
 """What Space and the digits do. None of them answers a question that hasn't been on screen."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from engine import Refusal
 from engine.refusals import SIDES
@@ -9,21 +10,15 @@ from fool_tui.table.place import Place
 from fool_tui.table.views import GameView
 
 
+@dataclass
 class Answering:
-    """`catch_up` ends any animation, and says whether the screen was behind the game.
+    """Methods raise FoolError for the player to read."""
 
-    Methods raise FoolError for the player to read.
-    """
-
-    def __init__(
-        self,
-        place: Place[GameView],
-        catch_up: Callable[[], bool],
-        answer: Callable[[Command], Awaitable[object]],
-    ) -> None:
-        self._place, self._catch_up, self._answer = place, catch_up, answer
-        self.faces: tuple[int, ...] = ()  # of real dice, as far as they are typed
-        self._early = (0, 0)  # a digit that came before its options, and after which event they do
+    place: Place[GameView]
+    catch_up: Callable[[], bool]  # ends any animation, and says whether the screen was behind
+    answer: Callable[[Command], Awaitable[object]]
+    faces: tuple[int, ...] = ()  # of real dice, as far as they are typed
+    _early = (0, 0)  # a digit that came before its options, and after which event they do
 
     def early_digit(self, game: GameView) -> int:
         """The option that was asked for while the dice still tumbled, or 0."""
@@ -35,23 +30,23 @@ class Answering:
         self.faces, self._early = (), (0, 0)
 
     async def roll(self) -> None:
-        game = self._place.view()
-        if self._catch_up() or game.question is None:
-            await self._place.do(Hurry())
+        game = self.place.view()
+        if self.catch_up() or game.question is None:
+            await self.place.do(Hurry())
         elif game.question.dice and not game.manual_dice:
             await self._give(Answer(game.next_event))
 
     async def digit(self, digit: int, too_soon: bool = False) -> None:
         """`too_soon` is for a key that arrived before the question on screen was drawn."""
-        game = self._place.view()
-        unseen, question = self._catch_up() or too_soon, game.question
+        game = self.place.view()
+        unseen, question = self.catch_up() or too_soon, game.question
         if question is None:
             # Over a LAN, our own throw may still be on its way.
             self._early = digit, game.next_event
             pending = game.history.state.question
             if not (pending and pending.seat in game.seats):
                 self.forget()
-                await self._place.do(Hurry())
+                await self.place.do(Hurry())
         elif not question.options:
             if game.manual_dice and self._type_face(digit) == question.dice:
                 await self._give(Answer(game.next_event, self.faces))
@@ -72,4 +67,4 @@ class Answering:
 
     async def _give(self, answer: Answer) -> None:
         self.forget()
-        await self._answer(answer)
+        await self.answer(answer)

@@ -16,8 +16,8 @@ from fool_tui.ui.theme.rows import Row, fit, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.page import BACK, QUIT, RULES, KeyBar, Page
 from fool_tui.ui.widgets.row_list import Scroller
-from fool_tui.words.omens import OMEN_MARKS
 from fool_tui.words.rules import Section, rule_sections
+from fool_tui.words.tiles import OMEN_MARKS
 
 _SIGNS = [
     (f" 29{OMEN_MARKS['help']}", "help", "a card that helps you"),

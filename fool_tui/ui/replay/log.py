@@ -94,7 +94,7 @@ class LogScreen(Page[int | None]):
         wanted, seat, story = fold_name(self._search.value), self._player.value, self._story
 
         def keep(line: Sentence) -> bool:
-            return (seat is None or seat in line.seats) and wanted in fold_name(
+            return (seat is None or seat in line.parts()) and wanted in fold_name(
                 line.text(self._names)
             )
 

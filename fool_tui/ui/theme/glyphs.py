@@ -22,12 +22,9 @@ ARCANA_MARK = "✦"
 SHIELD = "◈"
 BRAILLE = 0x2800
 
-_ASCII = dict(
-    zip(
-        "●▲◆■★○▼§✦◈←→↑↓‹›«»►◄·•…–×≈†━═│┃║▌▏▕░▒▖▝",
-        "@AX#&OV$*S<>^v<><>><.o~-x~+==||||||.:.'",
-        strict=True,
-    )
+_ASCII = str.maketrans(
+    "●▲◆■★○▼§✦◈←→↑↓‹›«»►◄·•…–×≈†━═│┃║▌▏▕░▒▖▝",
+    "@AX#&OV$*S<>^v<><>><.o~-x~+==||||||.:.'",
 )
 
 
@@ -53,8 +50,8 @@ class AsciiFilter(LineFilter):
 @lru_cache(4096)
 def _plain(char: str, ascii_only: bool) -> str:
     """The character's stand-in, of the same width."""
-    if char.isascii() or char in _ASCII:
-        return _ASCII.get(char, char)
+    if (char := char.translate(_ASCII)).isascii():
+        return char
     name = unicodedata.name(char, "")
     if name.startswith("BOX DRAWINGS"):
         return "+" if " AND " in name else "|" if "VERTICAL" in name else "-"

@@ -13,11 +13,11 @@ from textual.theme import Theme
 from engine import Player, Setup
 from engine.cards import WORLD, Card
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
-from fool_tui.ui.theme.palettes import PALETTES, Depth
+from fool_tui.ui.theme.palettes import Depth, palette
 from fool_tui.ui.theme.rows import Cell, Row, shorten
 from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
-from fool_tui.words.omens import omen_of
+from fool_tui.words.tiles import omen_of
 
 # For text that goes with a card's ground.
 NAME_ROLES = {"help": "good", "harm": "bad", "twist": "mystic", "death": "death", "world": "accent"}
@@ -32,7 +32,7 @@ class Look:
         self.depth = depth
         self.unicode = unicode
         self.has_shades = depth in ("true", "256") and theme != "contrast"
-        self._styles = {role: Style.parse(text) for role, text in PALETTES[theme][depth].items()}
+        self._styles = {role: Style.parse(text) for role, text in palette(theme, depth).items()}
 
     def __getitem__(self, role: str) -> Style:
         return self._styles[role]

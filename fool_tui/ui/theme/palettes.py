@@ -10,8 +10,8 @@ Depth = Literal["true", "256", "16", "none"]
 _FILE = tomli.loads(Path(__file__).with_suffix(".toml").read_text(encoding="ascii"))
 
 
-def _palette(title: str) -> dict[str, str]:
-    own: dict[str, Any] = _FILE["palettes"][title]
+def palette(theme: str, depth: Depth) -> dict[str, str]:
+    own = _FILE["palettes"][_FILE["themes"][theme][depth]]
     roles: dict[str, Any] = _FILE["palettes"].get(own.get("like"), {}) | own
     roles.pop("like", None)
     name, pawn = roles.pop("name"), roles.pop("pawn")
@@ -19,9 +19,3 @@ def _palette(title: str) -> dict[str, str]:
         roles.setdefault(f"name{seat}", name.format(colour))
         roles.setdefault(f"pawn{seat}", pawn.format(colour))
     return roles
-
-
-PALETTES: dict[str, dict[Depth, dict[str, str]]] = {
-    theme: {depth: _palette(title) for depth, title in titles.items()}
-    for theme, titles in _FILE["themes"].items()
-}

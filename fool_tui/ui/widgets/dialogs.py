@@ -3,15 +3,14 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import ClassVar, TypeVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
-from textual.widgets.option_list import Option
 
 from engine import FoolError
-from fool_tui.ui.theme.rows import to_text
 from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.guarded_list import GuardedList
 from fool_tui.ui.widgets.page import BACK, Dialog, sheet
@@ -71,9 +70,8 @@ class Choose(Dialog[int]):
         self._verb, self._question, self._names = verb, question, names
 
     def compose(self) -> ComposeResult:
-        names, span = enumerate(self._names.values(), 1), self.app.look.span
-        options = (Option(to_text([span(f" {digit}  {name}")])) for digit, name in names)
-        entries = GuardedList(*options, markup=False, compact=True, classes="gap")
+        options = (f" {digit}  {name}" for digit, name in enumerate(self._names.values(), 1))
+        entries = GuardedList(*map(Text, options), markup=False, compact=True, classes="gap")
         yield sheet(self._verb, Static(self._question, markup=False), entries)
 
     def action_pick(self, index: int) -> None:
