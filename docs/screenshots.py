@@ -27,7 +27,7 @@ SHOTS = {
     "choice": ((80, 24), [*PLAY, "--start", "Ann=68,Bob=51,Cy=79"], "13", "who goes 3 back"),
     "pictures": ((150, 45), [*PLAY, "--start", "Ann=19,Bob=57,Cy=38"], "3434", "Cy, roll"),
     "replay": ((80, 23), ["replay", "free-will"], "m", "A mistake"),
-    "large": ((160, 48), ["replay", "a-gift-of-a-win", "--at", "44"], "", "Event 44"),
+    "large": ((160, 48), ["replay", "a-gift-of-a-win", "--at", "44"], "", "Step 44"),
 }
 # The README's film: a seeded game of Free will, and each key with the seconds that follow it.
 FILM = ["play", "--players", "Ann", "--bots", "2", "--rule", "move=either", "--seed", "9"]

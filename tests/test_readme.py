@@ -96,7 +96,7 @@ def test_play_and_resume():
 
 def test_a_bundled_replay():
     with Terminal([*FOOL, *command("replay")]) as terminal:
-        terminal.wait_for("Event 0/")
+        terminal.wait_for("Step 0/")
         terminal.send("\x1b[F")
         terminal.wait_for("Iris wins")
 

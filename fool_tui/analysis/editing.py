@@ -2,7 +2,6 @@
 
 from collections import deque
 from contextlib import suppress
-from dataclasses import replace
 
 from engine import Board, FoolError, SetupError
 from engine.board import why_not_free
@@ -17,18 +16,6 @@ MAX_UNDO = 1_000
 
 def mark_on(board: Board, tile: int) -> Mark:
     return board.footsteps.get(tile) or board.arrows.get(tile)
-
-
-def with_mark(board: Board, tile: int, mark: Mark) -> Board:
-    if reason := why_not_free(tile):
-        raise SetupError(f"tile {tile} can't be changed: {reason}")
-    footsteps = {other: steps for other, steps in board.footsteps.items() if other != tile}
-    arrows = {other: way for other, way in board.arrows.items() if other != tile}
-    if isinstance(mark, int):
-        footsteps[tile] = mark
-    elif mark:
-        arrows[tile] = mark
-    return Board(board.name, footsteps, arrows)
 
 
 class Design:
@@ -55,11 +42,15 @@ class Design:
         return f"My {name.lower()}" if self.board in self._shipped else name
 
     def put(self, tile: int, mark: Mark) -> None:
-        board = with_mark(self.board, tile, mark)
-        if board != self.board:
+        if reason := why_not_free(tile):
+            raise SetupError(f"tile {tile} can't be changed: {reason}")
+        if mark != mark_on(self.board, tile):
+            marks = {**self.board.footsteps, **self.board.arrows, tile: mark}
+            footsteps = {at: steps for at, steps in marks.items() if isinstance(steps, int)}
+            arrows = {at: way for at, way in marks.items() if isinstance(way, str)}
             self._past.append(self.board)
             self._undone.clear()
-            self.board = replace(board, name=self.own_name)
+            self.board = Board(self.own_name, footsteps, arrows)
 
     def undo(self) -> None:
         if self._past:

@@ -9,9 +9,9 @@ from engine import Choice, Step
 from engine.cards import CARD_AT
 from engine.happenings import DuelDecided, Moved, Swapped, Threw, TileActed, Won
 from engine.odds import Review
-from fool_tui.analysis.choices import costliest, decision_at
+from fool_tui.analysis.choices import decision_at
 from fool_tui.analysis.printing import WIDTH, Ink, column, heading, paragraph, step_of
-from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments
+from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, highlights
 from fool_tui.storage.recording import Recording
 from fool_tui.words.phrases import percent, points
 from fool_tui.words.tiles import short_name
@@ -85,20 +85,11 @@ def summary(recording: Recording, review: Review, ink: Ink) -> Iterator[Text]:
         yield from heading("Dice or choices")
         for line in account:
             yield from paragraph(line, 2)
-
-    if worst := costliest(recording, review.verdicts):
-        yield from heading("The costliest choices")
-    for mistake in worst:
-        yield from paragraph(f"Turn {mistake.turn}: {mistake.account}", 2)
-        yield from paragraph(mistake.reason, 4)
-
-    if turning := moments(history, review):
-        yield from heading("The moments that mattered most")
-    for moment in turning:
-        change = f"from {percent(moment.before)} to {percent(moment.after)}"
-        title = f"Turn {moment.turn}: {names[moment.seat]} {change}"
-        yield from paragraph(title, 2, _SEAT_COLOURS[moment.seat])
-        yield from paragraph(" ".join(line.text(names) for line in moment.story), 4)
+    for title, entries in highlights(recording, review).items():
+        yield from heading(title)
+        for entry in entries:
+            yield from paragraph(entry.title, 2, "cyan")
+            yield from paragraph(entry.story, 4)
 
 
 def _curve(chances: list[float], width: int, ink: Ink) -> str:

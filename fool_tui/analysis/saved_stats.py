@@ -1,7 +1,7 @@
 """The records of the data folder's games. The index keeps whatever was slow to work out."""
 
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 
 from fool_tui.analysis.stats import Fortune, Stats, count, to_analyse
 from fool_tui.analysis.wording import review_of
@@ -35,9 +35,10 @@ def saved_stats(
             early(count(paths, fortunes))
         for done, game in enumerate(missing, 1):
             index.progress(f"Working out luck: game {done} of {len(missing)}")
-            if fortune := _analysed(paths[game], game):
-                index.remember(_key(game), fortune)
-                fortunes[game.id] = fortune
+            with suppress(FileError):  # it may have gone, or changed, since it was indexed
+                if (recording := read_game(paths[game])).checksum == game.checksum:
+                    fortunes[game.id] = fortune_of(recording)
+                    index.remember(_key(game), fortunes[game.id])
         problems = [f"{game.title}: {game.problem}" for game in games if game.damaged]
         stats = count(paths, fortunes)
         index.remember("stats", [fingerprint, stats, problems])
@@ -51,14 +52,6 @@ def fortune_of(recording: Recording) -> Fortune:
         steps = zip(review.verdicts, holders(recording, seat), strict=True)
         luck.append(sum(verdict.luck[seat] for verdict, holder in steps if holder != "stand_in"))
     return Fortune(luck, list(review.mistakes))
-
-
-def _analysed(path: Path, game: Result) -> Fortune | None:
-    try:
-        recording = read_game(path)
-    except FileError:
-        return None
-    return fortune_of(recording) if recording.checksum == game.checksum else None
 
 
 def _key(game: Result) -> str:

@@ -6,9 +6,8 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from typing import ParamSpec, TypeVar
 
 from engine import FoolError
 from fool_tui.analysis.batch import Plan, play_batch
@@ -18,8 +17,6 @@ from fool_tui.analysis.tally import Tally
 # for Ctrl-C not to wait.
 _BATCH_TURNS = 10_000
 _MOST_PROCESSES = 61 if os.name == "nt" else 1024  # Windows can wait on no more
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 def cores() -> int:
@@ -48,11 +45,13 @@ def _in_processes(plan: Plan, games: int, jobs: int) -> Generator[Tally, None, N
     running: deque[Future[Tally]] = deque()
     pool = None
     try:
-        pool = _Workers(jobs)
+        with _in_safe_folder():
+            pool = ProcessPoolExecutor(jobs, initializer=_follow_parent)
         while total.games < games:
             while sent < games and len(running) < 3 * jobs:
                 numbers = _batch(total, sent, games)
-                running.append(pool.submit(play_batch, plan, numbers))
+                with _in_safe_folder():  # this may start a worker
+                    running.append(pool.submit(play_batch, plan, numbers))
                 sent = numbers.stop
             total += running.popleft().result()
             yield total
@@ -67,18 +66,6 @@ def _batch(so_far: Tally, first: int, games: int) -> range:
     """The next games to play. Batches grow with what is known of how long a game is."""
     size = min(so_far.games // 4, _BATCH_TURNS * so_far.games // (so_far.turns or 1))
     return range(first, min(first + max(size, 1), games))
-
-
-class _Workers(ProcessPoolExecutor):
-    """They leave Ctrl-C to us, end when we do, and run no file of the current folder."""
-
-    def __init__(self, count: int) -> None:
-        with _in_safe_folder():
-            super().__init__(count, initializer=_follow_parent)
-
-    def submit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        with _in_safe_folder():
-            return super().submit(work, *args, **kwargs)
 
 
 @contextlib.contextmanager
@@ -99,6 +86,7 @@ def _in_safe_folder() -> Iterator[None]:
 
 
 def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to us, and ends when we do."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def wait() -> None:

@@ -142,11 +142,9 @@ def _drama(tally: Tally) -> Iterator[Text]:
 def _shares(labels: Sequence[str], shares: list[Interval], ink: Ink) -> Iterator[Text]:
     most, width = max(share.value for share in shares), max(map(len, labels))
     for label, (value, low, high) in zip(labels, shares, strict=True):
-        figures = (
-            f"  {label:<{width}} {value:>6.1%} ",
-            (f"{f'({low:.1%} to {high:.1%})':<18} ", "dim"),
-        )
-        yield Text.assemble(*figures, (bar(ink, value / most, 36), "cyan"))
+        interval = f"({low:.1%} to {high:.1%})".ljust(19), "dim"
+        drawn = bar(ink, value / most, 36), "cyan"
+        yield Text.assemble(f"  {label:<{width}} {value:>6.1%} ", interval, drawn)
 
 
 def _tiles(title: str, tiles: list[int], plan: Plan, tally: Tally, ink: Ink) -> Iterator[Text]:

@@ -5,6 +5,7 @@ The values are plain dictionaries, and are what `fool stats --json` prints.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Literal, NamedTuple, TypedDict
 
@@ -64,28 +65,29 @@ class Fortune(NamedTuple):
     mistakes: Sequence[float]
 
 
-class _Played(NamedTuple):
-    game: Result
-    seat: int
+_Games = list[tuple[Result, int]]  # one person's, each with their seat
 
 
 def count(results: Iterable[Result], fortunes: Mapping[str, Fortune] | None = None) -> Stats:
     """`fortunes` are by game id. The results come in the order that they were last played."""
     games = list(results)
     counting = _counting(games)
-    latest = next(filter(_counts, reversed(games)), None)
     by_person = _by_person(counting)
     # Each person goes by the spelling of their latest game.
     names = {key: game.seats[seat].name for key, (*_, (game, seat)) in by_person.items()}
     spelt = {s.name for game in counting for s in game.seats if s.mark and not s.bot}
-    counter = _Counter({name: names[fold_name(name)] for name in spelt}, fortunes or {})
-    players = {names[key]: counter.player(played) for key, played in by_person.items()}
+    spellings = {name: names[fold_name(name)] for name in spelt}
+    figures = partial(_figures, names=spellings, fortunes=fortunes or {})
+    players: dict[str, PlayerStats] = {}
+    for key, played in by_person.items():
+        classic, free_will = map(figures, _ways(played))
+        players[names[key]] = {**figures(played), "classic": classic, "free_will": free_will}
     order = sorted(players, key=lambda name: rank(name, players[name]))
     return Stats(
         players={name: players[name] for name in order},
         games=len(counting),
         practice=sum(game.practice and _has_marks(game) for game in games),
-        latest="free_will" if latest and latest.free_will else "classic",
+        latest="free_will" if counting and counting[-1].free_will else "classic",
     )
 
 
@@ -95,93 +97,83 @@ def rank(name: str, tally: Figures) -> tuple[int, int, str]:
 
 
 def _counting(results: Iterable[Result]) -> list[Result]:
-    """The games that count, in the order that they began."""
-    return sorted(filter(_counts, results), key=lambda game: game.started)
+    return [game for game in results if not game.practice and _has_marks(game)]
 
 
 def to_analyse(results: Iterable[Result]) -> list[Result]:
     """The games whose fortunes `count` would use, newest first."""
-    games = _counting(results)
-    wanted = {each.game.id for played in _by_person(games).values() for each in _recent(played)}
+    games = sorted(_counting(results), key=lambda game: game.started)
+    wanted = {game.id for played in _by_person(games).values() for game, _ in _recent(played)}
     return [game for game in reversed(games) if game.id in wanted][:ANALYSED_IN_ALL]
-
-
-def _counts(game: Result) -> bool:
-    return not game.practice and _has_marks(game)
 
 
 def _has_marks(game: Result) -> bool:
     return any(seat.mark and not seat.bot for seat in game.seats)
 
 
-def _by_person(games: list[Result]) -> dict[str, list[_Played]]:
+def _by_person(games: list[Result]) -> dict[str, _Games]:
+    """Each one's games are in the order that they began."""
     people = defaultdict(list)
-    for game in games:
+    for game in sorted(games, key=lambda game: game.started):
         for number, seat in enumerate(game.seats):
             if seat.mark and not seat.bot:
-                people[fold_name(seat.name)].append(_Played(game, number))
+                people[fold_name(seat.name)].append((game, number))
     return people
 
 
-def _ways(played: list[_Played]) -> tuple[list[_Played], list[_Played]]:
+def _ways(played: _Games) -> tuple[_Games, _Games]:
     """The Classic games, and those of Free will."""
-    return [p for p in played if not p.game.free_will], [p for p in played if p.game.free_will]
+    return [p for p in played if not p[0].free_will], [p for p in played if p[0].free_will]
 
 
-def _recent(played: list[_Played]) -> list[_Played]:
-    short = [each for each in played if each.game.events <= LONGEST_ANALYSED]
+def _recent(played: _Games) -> _Games:
+    short = [(game, seat) for game, seat in played if game.events <= LONGEST_ANALYSED]
     return [each for way in _ways(short) for each in way[-ANALYSED_EACH:]]
 
 
-class _Counter(NamedTuple):
-    names: Mapping[str, str]  # from each spelling to the latest
-    fortunes: Mapping[str, Fortune]
+def _figures(played: _Games, names: Mapping[str, str], fortunes: Mapping[str, Fortune]) -> Figures:
+    """`names` leads from each spelling to the latest."""
+    won = [game.seats[seat].mark == "win" for game, seat in played]
+    streak = best = 0
+    for each in won:
+        streak = streak + 1 if each else 0
+        best = max(best, streak)
+    raced = (g for g, seat in played if g.seats[seat].mark == "win" and g.outcome == "play")
+    quickest = min(raced, key=lambda game: game.turns, default=None)
+    known = [(fortunes[g.id], s) for g, s in _recent(played) if g.id in fortunes]
+    met = Counter(b"".join(game.seats[seat].cards for game, seat in played))
+    return Figures(
+        games=len(played),
+        wins=sum(won),
+        streak=streak,
+        best_streak=best,
+        last_games=won[-LAST_GAMES:],
+        quickest_win=quickest
+        and QuickestWin(turns=quickest.turns, id=quickest.id, started=quickest.started),
+        analysed=len(known),
+        luck=_mean([fortune.luck[seat] for fortune, seat in known]),
+        mistakes=_mean([fortune.mistakes[seat] for fortune, seat in known]),
+        against=_scores(played, names, bots=False),
+        against_bots=_scores(played, names, bots=True),
+        cards={card.name: met[card.number] for card in ARCANA if card.number in met},
+    )
 
-    def player(self, played: list[_Played]) -> PlayerStats:
-        classic, free_will = map(self._tally, _ways(played))
-        return {**self._tally(played), "classic": classic, "free_will": free_will}
 
-    def _tally(self, played: list[_Played]) -> Figures:
-        won = [game.seats[seat].mark == "win" for game, seat in played]
-        streak = best = 0
-        for each in won:
-            streak = streak + 1 if each else 0
-            best = max(best, streak)
-        raced = (g for g, seat in played if g.seats[seat].mark == "win" and g.outcome == "play")
-        quickest = min(raced, key=lambda game: game.turns, default=None)
-        known = [(self.fortunes[g.id], s) for g, s in _recent(played) if g.id in self.fortunes]
-        met = Counter(b"".join(game.seats[seat].cards for game, seat in played))
-        return Figures(
-            games=len(played),
-            wins=sum(won),
-            streak=streak,
-            best_streak=best,
-            last_games=won[-LAST_GAMES:],
-            quickest_win=quickest
-            and QuickestWin(turns=quickest.turns, id=quickest.id, started=quickest.started),
-            analysed=len(known),
-            luck=_mean([fortune.luck[seat] for fortune, seat in known]),
-            mistakes=_mean([fortune.mistakes[seat] for fortune, seat in known]),
-            against=self._scores(played, bots=False),
-            against_bots=self._scores(played, bots=True),
-            cards={card.name: met[card.number] for card in ARCANA if card.number in met},
-        )
-
-    def _scores(self, played: list[_Played], bots: bool) -> dict[str, Score]:
-        scores: dict[str, Score] = defaultdict(lambda: Score(games=0, wins=0, losses=0))
-        for game, seat in played:
-            own = game.seats[seat]
-            rivals: dict[str, bool] = {}  # two bots of one level are one rival
-            for other in game.seats:
-                if other is not own and other.mark and bool(other.bot) == bots:
-                    rival = other.bot or self.names[other.name]
-                    rivals[rival] = rivals.get(rival, False) or other.mark == "win"
-            for rival, lost in rivals.items():
-                score = scores[rival]
-                score["games"] += 1
-                score["wins"] += own.mark == "win"
-                score["losses"] += lost
-        return dict(sorted(scores.items(), key=lambda item: (-item[1]["games"], item[0])))
+def _scores(played: _Games, names: Mapping[str, str], bots: bool) -> dict[str, Score]:
+    scores: dict[str, Score] = defaultdict(lambda: Score(games=0, wins=0, losses=0))
+    for game, seat in played:
+        own = game.seats[seat]
+        rivals: dict[str, bool] = {}  # two bots of one level are one rival
+        for other in game.seats:
+            if other is not own and other.mark and bool(other.bot) == bots:
+                rival = other.bot or names[other.name]
+                rivals[rival] = rivals.get(rival, False) or other.mark == "win"
+        for rival, lost in rivals.items():
+            score = scores[rival]
+            score["games"] += 1
+            score["wins"] += own.mark == "win"
+            score["losses"] += lost
+    return dict(sorted(scores.items(), key=lambda item: (-item[1]["games"], item[0])))
 
 
 def _mean(chances: list[float]) -> float | None:

@@ -9,17 +9,17 @@ from engine import FoolError
 from engine.cards import ARCANA
 from engine.errors import quote
 from engine.text import fold_name, look_alike
-from fool_tui.analysis.printing import Ink, bar, column, heading, paragraph
+from fool_tui.analysis.printing import Ink, column, heading, paragraph
 from fool_tui.analysis.stats import ANALYSED_EACH, Figures, Stats, Way, rank
 from fool_tui.words.phrases import counted, listed, luck_in_words
-from fool_tui.words.player_page import PlayerPage, Score
+from fool_tui.words.player_page import PlayerPage
 
 WAYS: dict[Way, str] = {"classic": "Classic", "free_will": "Free will"}
 NO_RECORDS = "No records yet. Finish a game, and they begin."
 PRACTICE = "Practice doesn't count: branches, --start, --seed, and computer dice taken back."
 LUCK = f"Dice and mistakes are judged over the last {ANALYSED_EACH} games."
 _MISTAKES = ((0.01, "none"), (0.1, "slight"), (0.4, "costly"))
-_NAME = 16
+_NAME, _BAR = 16, 12
 _MOST_PAIRS = 15
 _COLUMNS = ("games", "wins", "", "streak", "quickest", "dice", "mistakes", "cards")
 _WIDTHS = (6, 5, 5, 7, 9, 13, 9, 7)
@@ -144,14 +144,7 @@ def _pairs(players: list[tuple[str, Figures]], ink: Ink) -> Iterator[Text]:
     ]
     yield Text()
     for name, rival, score in sorted(pairs, key=lambda pair: -pair[2]["games"])[:_MOST_PAIRS]:
-        yield Text(f"  {column(name, _NAME)} v {column(rival, _NAME)}") + _score(score, ink)
-
-
-def _score(score: Score, ink: Ink) -> Text:
-    wins, losses = score["wins"], score["losses"]
-    share = bar(ink._replace(bar=ink.bar[-1]), wins / (wins + losses or 1), 12)
-    return Text.assemble(
-        f"{wins:>5} - {losses:<5}",
-        (share.replace(" ", ink.shades[0]), "cyan"),
-        (f"  {counted(score['games'], 'game')}", "dim"),
-    )
+        wins, losses = score["wins"], score["losses"]
+        share = (ink.bar[-1] * round(_BAR * wins / (wins + losses))).ljust(_BAR, ink.shades[0])
+        pair = f"  {column(name, _NAME)} v {column(rival, _NAME)}{wins:>5} - {losses:<5}"
+        yield Text.assemble(pair, (share, "cyan"), (f"  {counted(score['games'], 'game')}", "dim"))

@@ -1,12 +1,13 @@
 """A game's review as it concerns its players, for the printed report, the page and the app."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from engine import History
 from engine.odds import Review
 from engine.odds.hindsight import Verdict, judge, sum_up
-from fool_tui.analysis.choices import mistakes_in
+from fool_tui.analysis.choices import costliest, mistakes_in
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import Sentence, narrate
 from fool_tui.words.phrases import percent, points
@@ -30,27 +31,43 @@ class Moment(NamedTuple):
     story: list[Sentence]
 
 
+class Highlight(NamedTuple):
+    number: int
+    title: str
+    story: str
+
+
 def review_of(
     recording: Recording, on_verdict: Callable[[int, Verdict], None] = lambda number, verdict: None
 ) -> Review:
-    steps, verdicts = recording.history.steps, []
-    for number, verdict in enumerate(judge(steps)):
-        verdicts.append(verdict)
-        on_verdict(number, verdict)
-    return settled(recording, sum_up(steps, verdicts))
-
-
-def settled(recording: Recording, review: Review) -> Review:
     """The engine's review, which knows only of play, brought into line with the result.
 
     A player's mistakes are those that they can try again: their own, and of a point or more.
     """
+    steps, verdicts = recording.history.steps, []
+    for number, verdict in enumerate(judge(steps)):
+        verdicts.append(verdict)
+        on_verdict(number, verdict)
+    review = sum_up(steps, verdicts)
     mistakes = [0.0] * len(review.mistakes)
-    for number in mistakes_in(recording, review.verdicts):
-        seat = recording.history.steps[number].happenings[0].seat
-        mistakes[seat] += review.verdicts[number].mistake
-    last = recording.chances_at_end(len(review.chances) - 1) or review.chances[-1]
+    for number in mistakes_in(recording, verdicts):
+        mistakes[steps[number].happenings[0].seat] += verdicts[number].mistake
+    last = recording.chances_at_end(len(steps) - 1) or review.chances[-1]
     return review._replace(chances=(*review.chances[:-1], last), mistakes=tuple(mistakes))
+
+
+def highlights(recording: Recording, review: Review) -> dict[str, list[Highlight]]:
+    """What a report lists, by heading. The reasons are slow, so use a thread."""
+    found: dict[str, list[Highlight]] = defaultdict(list)
+    names = recording.header.setup.names
+    for mistake in costliest(recording, review.verdicts):
+        title = f"Turn {mistake.turn}: {mistake.account}"
+        found["The costliest choices"].append(Highlight(mistake.number, title, mistake.reason))
+    for number, turn, seat, before, after, story in moments(recording.history, review):
+        title = f"Turn {turn}: {names[seat]} from {percent(before)} to {percent(after)}"
+        told = " ".join(line.text(names) for line in story)
+        found["The moments that mattered most"].append(Highlight(number, title, told))
+    return found
 
 
 def moments(history: History, review: Review) -> list[Moment]:
@@ -66,15 +83,11 @@ def _moment(history: History, review: Review, number: int) -> Moment:
     moves[step.happenings[0].seat] *= 2  # prefer the player who threw or chose
     seat = moves.index(max(moves))
     turn = history.steps[number - 1].state.turn_number
-    return Moment(number, turn, seat, before[seat], after[seat], story_of(history, number))
-
-
-def story_of(history: History, number: int) -> list[Sentence]:
-    """An event's sentences. Under Free will a roll moves nobody, so its choice is included."""
-    question = history.steps[number].state.question
-    last = number + 1 if question and question.about == "move" else number
-    steps = history.steps[number : last + 1]
-    return [line for step in steps for line in narrate(step) if line.tone != "turn"]
+    # Under Free will a roll moves nobody, so its choice is told with it.
+    is_roll = step.state.question and step.state.question.about == "move"
+    steps = history.steps[number : number + (2 if is_roll else 1)]
+    story = [line for each in steps for line in narrate(each) if line.tone != "turn"]
+    return Moment(number, turn, seat, before[seat], after[seat], story)
 
 
 def dice_and_choices(review: Review, names: Sequence[str]) -> list[str]:

@@ -92,7 +92,7 @@ def starts(among=""):
         "bare Textual app": ([sys.executable, "-c", BARE], b"Bare"),
         "menu": (FOOL, b"Settings"),
         "game": ([*FOOL, "play"], b"Roll"),
-        "replay of a usual game": ([*FOOL, "replay", "back-from-death"], b"Event"),
+        "replay of a usual game": ([*FOOL, "replay", "back-from-death"], b"Step "),
     }
     programs = {name + among: program for name, program in programs.items()}
     rounds = [{name: start(*program) for name, program in programs.items()} for _ in range(ROUNDS)]
@@ -164,14 +164,14 @@ def seeking():
     path, medians = long_game(10_100), {}
     for at in (10, 10_000):
         with Terminal([*FOOL, "replay", path, "--at", at]) as terminal:
-            read_until(terminal, b"Event")
+            read_until(terminal, b"Step ")
             drain(terminal, 0.3)
             medians[at] = statistics.median(latencies(terminal, ([RIGHT] * 20 + [LEFT] * 20) * 3))
     ratio = medians[10_000] / medians[10]
     value = f"{medians[10]:.1f} ms, {medians[10_000]:.1f} ms: {ratio:.2f}x"
     yield Figure("a seek at event 10 and at 10,000", value, "1.5x", ratio <= 1.5)
     with Terminal([*FOOL, "replay", path]) as terminal:
-        read_until(terminal, b"Event")
+        read_until(terminal, b"Step ")
         for _ in range(500):
             terminal.send(RIGHT)
             due = time.perf_counter() + 0.01
@@ -185,13 +185,13 @@ def seeking():
 
 def reviewing():
     with Terminal([*FOOL, "replay", long_game(100_000)]) as terminal:
-        terminal.wait_for("Event 0/")
+        terminal.wait_for("Step 0/")
         terminal.send("c")
         waits = []
         for number in range(1, 31):
             began = time.perf_counter()
             terminal.send(RIGHT)
-            terminal.wait_for(f"Event {number}/")
+            terminal.wait_for(f"Step {number}/")
             waits.append((time.perf_counter() - began) * 1000)
             terminal.read(0.3)
     what = "the slowest step while 100,000 events are reviewed"

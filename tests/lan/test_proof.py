@@ -142,10 +142,10 @@ def test_the_replay_marks_each_event_and_checks_again_as_the_file_grows(tmp_path
         shows("Turn 3/3 verified", proof_of(read_game(path)).last_hash[:16])
         with path.open("ab") as file:
             file.write(framed(records)[path.stat().st_size :])
-        shows("Event 12/12", " unproven", proof_of(read_game(path)).last_hash[:16])
+        shows("Step 12/12", " unproven", proof_of(read_game(path)).last_hash[:16])
         assert "verified" not in replay.text
         replay.send("\x1b[D" * 4)
-        shows("Event 8/12", " live", "The proof ends here.")
+        shows("Step 8/12", " live", "The proof ends here.")
 
 
 @pytest.mark.parametrize("options", [(), ("--json",)])

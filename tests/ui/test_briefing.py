@@ -95,7 +95,7 @@ async def test_a_win_shows_its_spread_above_the_chat(size):
         await until(pilot, "World")
         await pilot.press("enter")
         await click_on(pilot, "In turn 1")
-        await until(pilot, "Event 1/3")
+        await until(pilot, "Step 1/3")
         await pilot.press("escape")
         await until(pilot, "Rematch")
         assert "Try it again" not in screen_text(app)  # nobody had a choice

@@ -58,7 +58,7 @@ def test_each_event_shows_on_the_real_board_and_panels():
     _, events = filmed(GAME, "instant")
     shown = list(pictures(events))[1:-1]
     for number, (step, picture) in enumerate(zip(GAME.history.steps, shown, strict=True)):
-        assert f"event {number} of 22" in picture
+        assert f"step {number} of 22" in picture
         assert "86" in picture
         panel = [row[56:] for row in picture.splitlines()[:8]]
         for name, tile in step.state.tiles.items():
@@ -104,5 +104,5 @@ def test_asciinema_plays_it_and_the_exporters_terminal_makes_no_difference(tmp_p
     with Terminal(play, env={"ASCIINEMA_CONFIG_HOME": str(tmp_path)}) as terminal:
         assert terminal.wait_exit() == 0
         assert "Page wins!" in terminal.text
-        assert "event 22 of 22" in terminal.text
+        assert "step 22 of 22" in terminal.text
         assert not terminal.screen.cursor.hidden

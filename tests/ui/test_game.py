@@ -189,7 +189,7 @@ async def test_looking_back_leaves_the_game_as_it_was():
     app, table = game_app(setup_of(Ann=1, Bob=25), dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press(*"1111", "v")
-        await until(pilot, "Event 2/2")
+        await until(pilot, "Step 2/2")
         await pilot.press("home", "escape")
         await until(pilot, "Ann, roll")
         assert table.view().history.state.tiles == {"Ann": 3, "Bob": 27}

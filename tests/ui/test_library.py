@@ -66,7 +66,7 @@ async def test_resume_rename_and_delete_after_asking(games):
         await pilot.press("n")
         await until(pilot, "new name")
         await pilot.press(*"[b", "enter")
-        await until(pilot, "[b: 0 events")
+        await until(pilot, "[b: 0 steps")
         for answer, kept in (("enter", True), ("y", False)):
             await pilot.press("d")
             await until(pilot, "Delete [b for good?")
@@ -117,7 +117,7 @@ async def test_the_viewer_goes_from_a_branch_to_its_origin_and_back(home):
     app = app_with(lambda: ReplayScreen(read_game(path), path))
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "b Related")
-        for arrival in ("Event 2/40", "Event 2/3"):
+        for arrival in ("Step 2/40", "Step 2/3"):
             await pilot.press("b")
             await until(pilot, "Branches and series")
             await pilot.press("enter")

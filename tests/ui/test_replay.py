@@ -31,7 +31,7 @@ async def test_every_panel_shows_the_moment_at_the_cursor():
     async with app.run_test(size=SMALL) as pilot:
         for key, number in (("right", 1), ("end", history.count), ("left", history.count - 1)):
             await pilot.press(key)
-            await until(pilot, f"Event {number}/")
+            await until(pilot, f"Step {number}/")
             panel = [line[56:] for line in screen_text(app).splitlines()]
             for name, tile in history.steps[number].state.tiles.items():
                 assert any(name in line and f" {tile:>2}" in line for line in panel)
@@ -103,7 +103,7 @@ async def test_space_plays_to_the_end_and_pauses():
     app, history = viewer(find_game("short-and-sharp"))
     async with app.run_test(size=SMALL) as pilot:
         await pilot.press("space")
-        await until(pilot, f"Event {history.count}/")
+        await until(pilot, f"Step {history.count}/")
         await pilot.press("home", *"---", "space", "space")
         await until(pilot, "slow")
         assert not app.screen.query_one("Timeline").playing
@@ -124,7 +124,7 @@ async def test_the_log_is_searched_filtered_and_picked_from():
         await pilot.press(*["backspace"] * 4, *"DEATH MOVES")
         await until(pilot, "Death moves")
         await pilot.press("enter")
-        await until(pilot, f"Event {deaths[0]}/")
+        await until(pilot, f"Step {deaths[0]}/")
         await pilot.press("home", "right", "right", "right")
         story = app.screen.view.story
         top = story.in_view[0].number
@@ -140,7 +140,7 @@ async def test_playing_on_starts_a_new_game_and_leaves_the_file():
         await until(pilot, lambda: hasattr(app.screen, "place"))
         assert read_game(app.screen.place.view().path).history.events[:30] == history.events[:30]
         await pilot.press("escape")
-        await until(pilot, "Event 30/")
+        await until(pilot, "Step 30/")
     assert COMEBACK.read_bytes() == before
 
 
@@ -162,7 +162,7 @@ async def test_a_file_being_written_is_followed_through_a_take_back_to_its_win()
     async with app.run_test(size=SMALL) as pilot:
         for record, shown in (
             (pack_event(Throw(0, (1, 2))), "Ann rolls 1+2 and walks to 84"),
-            (pack_take_back(0), "Event 0/0"),
+            (pack_take_back(0), "Step 0/0"),
             (pack_event(Throw(0, (4, 5))), "Ann wins!"),
         ):
             file.append(record)

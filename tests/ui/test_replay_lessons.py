@@ -51,7 +51,7 @@ async def test_a_key_goes_from_mistake_to_mistake_and_each_shows_its_options(ver
         for key, number in (("m", mistakes[0]), ("m", mistakes[1]), ("M", mistakes[0])):
             verdict, taken = verdicts[number], HISTORY.steps[number].event.option
             await pilot.press(key)
-            await until(pilot, f"Event {number}/")
+            await until(pilot, f"Step {number}/")
             await until(pilot, f"taken {verdict.options[taken]:.1%}")
             assert f"best {verdict.options[verdict.best]:.1%}" in screen_text(app)
             assert [(offer.note, offer.best) for offer in app.screen.view.board.offers] == [
@@ -89,7 +89,7 @@ async def test_try_it_again_hides_the_answer_and_scores_the_tries(verdicts, mist
         await click_on(pilot, "1 low")
         await until(pilot, "yours")
         await pilot.press("escape")
-        await until(pilot, f"Event {mistakes[1]}/")
+        await until(pilot, f"Step {mistakes[1]}/")
 
 
 async def test_a_game_without_mistakes_has_nothing_to_try():
@@ -114,7 +114,7 @@ async def test_a_note_is_shown_marked_found_and_shared(tmp_path, monkeypatch):
         await pilot.press("/", *"WOW")
         await until(pilot, lambda: "rolls" not in screen_text(app))
         await pilot.press("enter")
-        await until(pilot, "Event 5/")
+        await until(pilot, "Step 5/")
         await pilot.press("s", "enter")
         await until(pilot, "You have written 1 note")
         await pilot.press("2")
@@ -183,7 +183,7 @@ async def test_the_review_keeps_up_with_a_file_that_grows_and_is_taken_back(tmp_
         ):
             with path.open("ab") as file:
                 file.write(framed(records)[file.tell() :])
-            await until(pilot, f"Event {number}/{number}")
+            await until(pilot, f"Step {number}/{number}")
             wanted = verdicts[number].chances
             await until(pilot, lambda wanted=wanted: app.screen.view.players.chances == wanted)
 

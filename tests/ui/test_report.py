@@ -58,7 +58,7 @@ async def test_it_names_the_better_move_and_answers_with_what_is_picked():
             await until(pilot, answers.__len__)
             assert answers == [wanted]
         for place, wanted in (
-            (f"turn {turn_of(GAME, second)} ", second),
+            (f"Turn {turn_of(GAME, second)}: ", second),
             ("Go there", worst),
             ("Close", None),
         ):
@@ -78,7 +78,7 @@ async def test_six_awkward_names_all_fit():
         await opened(pilot, history)
         await until(pilot, "Choosing backward leaves")
         await pilot.press("end")  # with a mistake's reason, the list is longer than the screen
-        await until(pilot, f"turn {turn_of(history, review(history).turning_points[-1])} ")
+        await until(pilot, f"Turn {turn_of(history, review(history).turning_points[-1])}: ")
         assert all(part in screen_text(pilot.app) for part in (*names[:4], "WWW…", "Esc Close"))
 
 

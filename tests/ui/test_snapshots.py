@@ -65,7 +65,7 @@ SCREENS = {
     "free will": (rematch, "26", "duel with Bob"),
     "ending": (game(Ann=68, Bob=83), "34", "Still outward"),
     "room": (room, "", "Waiting for Bob"),
-    "replay": (replay, "", "Event 90/"),
+    "replay": (replay, "", "Step 90/"),
     "log": (replay, "l", " 50 "),
 }
 

@@ -40,7 +40,7 @@ PosixDriver.write = watch
 
 @pytest.mark.parametrize(
     ("command", "words"),
-    [([], "Settings"), (["play"], "Roll"), (["replay", "back-from-death"], "Event")],
+    [([], "Settings"), (["play"], "Roll"), (["replay", "back-from-death"], "Step 0/")],
 )
 def test_the_first_frame_needs_no_heavy_module(tmp_path, command, words):
     path = tmp_path / "modules"

@@ -69,7 +69,7 @@ def test_what_was_shown_survives_a_dropped_terminal_and_kill_9(tmp_path, end):
 
 @pytest.mark.parametrize(
     ("command", "shown"),
-    [([], "New game"), (["play"], "Traveller, roll"), (["replay", "full-table"], "Event 0/")],
+    [([], "New game"), (["play"], "Traveller, roll"), (["replay", "full-table"], "Step 0/")],
 )
 def test_a_screen_left_alone_writes_nothing_and_never_wakes(command, shown):
     with Terminal([*FOOL, *command]) as terminal:

@@ -9,11 +9,12 @@ from rich.segment import Segment
 from engine import CLASSIC, HouseRules
 from engine.board import FIRST_TILE, LAST_TILE, MAX_FOOTSTEP
 from engine.cards import CARD_AT
+from fool_tui.analysis.batch import Plan
 from fool_tui.analysis.editing import Design, Mark
-from fool_tui.analysis.printing import UNICODE
 from fool_tui.analysis.tally import Tally
 from fool_tui.ui.board.card import draw_card
-from fool_tui.ui.theme.rows import Row, centre, clickable, fit, shorten, spread, width_of, wrap
+from fool_tui.ui.replay.chart import chart
+from fool_tui.ui.theme.rows import Row, centre, clickable, fit, shorten, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.rules import MOVE_NAMES
@@ -75,11 +76,7 @@ class MarksView(Painted):
 
 class TileView(Painted):
     DEFAULT_CSS = "TileView { height: 1fr; }"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.board = CLASSIC
-        self.tile = FIRST_TILE
+    board, tile = CLASSIC, FIRST_TILE
 
     def paint(self, width: int, height: int) -> list[Row]:
         board, tile, card = self.board, self.tile, CARD_AT.get(self.tile)
@@ -101,24 +98,16 @@ class TrialView(Painted):
     """Length on the left, fairness on the right. An earlier board's figures are dimmed."""
 
     DEFAULT_CSS = "TrialView { height: 1fr; padding: 0 1; }"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.tally = Tally()
-        self.players = 0  # in the games of the tally
-        self.rules = HouseRules()
-        self.stale = True
-        self.done = False
+    plan, tally = Plan((), 0), Tally()
+    stale, done = True, False
 
     def paint(self, width: int, height: int) -> list[Row]:
         if not self.tally.games:
             return [[], [self.look.span("Playing some games on this board…", "dim")]]
         top = 1 if height > 7 else 0
         half = width // 2 - 1
-        left, right = (
-            self._length(max(half - 1, 1), min(height - top, 18)),
-            self._fairness(width - half - 2),
-        )
+        left = self._length(max(half - 1, 1), min(height - top, 18))
+        right = self._fairness(width - half - 2)
         rows = [fit(a or [], half + 2) + (b or []) for a, b in zip_longest(left, right)]
         if height < 3:
             rows, top = [[*left[0], Segment(", "), *left[1]], right[0]], 0
@@ -129,38 +118,34 @@ class TrialView(Painted):
     def _length(self, width: int, height: int) -> list[Row]:
         look, tally = self.look, self.tally
         length = f"{'over ' if tally.stopped else ''}{tally.mean_turns:,.0f} turns"
-        note = look.span(f"{tally.games:,} games of {self.players}", "dim")
+        note = look.span(f"{tally.games:,} games of {len(self.plan.strategies)}", "dim")
         if self.stale:
             note = look.span("before the change…")
         elif tally.stopped:
             note = look.span(f"{tally.stopped:,} of {tally.games:,} never ended", "bad")
         longest = tally.turns_within(0.99)
+        # A band is so many turns, and with few of them to show it takes several columns.
+        band, wide = ceil((longest + 1) / width), max(width // (longest + 1), 1)
         bands: Counter[int] = Counter()
         for turns, games in tally.lengths.items():
-            bands[min(turns // ceil((longest + 1) / width), width)] += games
-        # With few lengths to show, each takes several columns.
-        wide = max(width // (longest + 1), 1)
-        end = width // wide * ceil((longest + 1) / width)
-        levels, steps = max(height - 3, 1), len(UNICODE.heights)
-        most = max(bands.values())
-        tops = [round(bands[x // wide] / most * levels * steps) for x in range(width)]
-        rule = look.span(" r ", "accent"), look.span(MOVE_NAMES[self.rules.move], "dim")
-        rows = [[look.span("Length ", "accent"), Segment(length), *rule], [note]]
-        for level in reversed(range(levels)):
-            fills = (min(max(top - level * steps, 0), steps) for top in tops)
-            rows.append([look.span("".join(f" {UNICODE.heights}"[n] for n in fills), "mystic")])
-        return [*rows, spread([look.span("0", "dim")], [look.span(f"{end:,}", "dim")], width)]
+            bands[turns // band] += games
+        shares = (bands[x // wide] / max(bands.values()) for x in range(width))
+        bars = [("mystic", share) if share else None for share in shares]
+        rule = look.span(" r ", "accent"), look.span(MOVE_NAMES[self.plan.rules.move], "dim")
+        title = [look.span("Length ", "accent"), Segment(length), *rule]
+        scale = [look.span(f"0{width // wide * band:>{width - 1},}", "dim")]
+        return [title, [note], *chart(look, bars, max(height - 3, 1)), scale]
 
     def _fairness(self, width: int) -> list[Row]:
         look, tally = self.look, self.tally
         if not tally.finished:
             return [[look.span("Fairness ", "accent"), look.span("nobody wins", "bad")]]
-        shares = [tally.seat_share(seat) for seat in range(self.players)]
+        shares = [tally.seat_share(seat) for seat in range(len(self.plan.strategies))]
         best = max(shares)
         verdict = look.span("looks even", "good")
         if not self.done:  # among many early looks, one would find a favourite by chance
             verdict = look.span("counting…", "dim")
-        elif best.low > 1 / self.players + _TOLERANCE:
+        elif best.low > 1 / len(shares) + _TOLERANCE:
             verdict = look.span(f"favours seat {shares.index(best) + 1}", "bad")
         rows = [[look.span("Fairness ", "accent"), verdict]]
         for seat, share in enumerate(shares):

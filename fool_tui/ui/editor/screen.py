@@ -1,6 +1,5 @@
 """The board editor."""
 
-import asyncio
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -19,6 +17,7 @@ from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.analysis.batch import Plan
 from fool_tui.analysis.editing import Design, Mark, mark_on
 from fool_tui.analysis.simulation import simulate
+from fool_tui.analysis.tally import Tally
 from fool_tui.export.formats import PAPERS, export_target, print_target, printed_board, write_lines
 from fool_tui.storage.boards import board_path, holds_only, known_boards, read_board, write_board
 from fool_tui.storage.errors import show_path
@@ -26,25 +25,28 @@ from fool_tui.storage.paths import typed_path
 from fool_tui.ui.board.view import BoardView
 from fool_tui.ui.editor.panels import MarksView, TileView, TrialView
 from fool_tui.ui.room.new_game import NewGameScreen
+from fool_tui.ui.room.roster_form import marks_on
+from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.dialogs import Choose, ask_for, confirm
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, KeyBar, Page
-from fool_tui.words.phrases import counted
 from fool_tui.words.rules import MOVE_NAMES
 
 TRIAL_GAMES = 4_000
 # On a board that is slow or endless, a trial ends with fewer games.
 _TRIAL_TURNS = 400_000
-_FIRST_SHOWN = 10_000  # turns
-_SETTLE = 0.2  # seconds without an edit before a trial begins
 
 
 def _hidden(key: str, action: str, label: str, tooltip: str, shown_as: str = "") -> Binding:
     return Binding(key, action, label, False, shown_as or None, tooltip=tooltip)
 
 
-def _about(board: Board) -> str:
-    footsteps, arrows = len(board.footsteps), len(board.arrows)
-    return f"{board.name}: {counted(footsteps, 'footstep')}, {counted(arrows, 'arrow')}"
+def _try(plan: Plan, report: Callable[[Tally], None]) -> Tally:
+    tally = Tally()
+    for tally in simulate(plan, TRIAL_GAMES):
+        if tally.turns >= _TRIAL_TURNS:
+            break
+        report(tally)
+    return tally
 
 
 class EditorScreen(Page[None]):
@@ -71,9 +73,7 @@ class EditorScreen(Page[None]):
         _hidden("f", "put('forward')", "Arrow ahead", "Put a forward arrow here"),
         _hidden("b", "put('backward')", "Arrow back", "Put a backward arrow here"),
         _hidden("x,delete,backspace", "put(None)", "Clear", "Make this tile plain"),
-        _hidden(
-            "space,enter", "stamp", "Stamp", "Put the chosen mark here or lift it, as a click does"
-        ),
+        _hidden("space,enter", "stamp", "Stamp", "Put the chosen mark here, or lift it"),
         Binding("s", "save", "Save", tooltip="Name the board, and save it in the boards folder"),
         Binding("o", "open", "Open", tooltip="Open another board, or an empty one"),
         Binding("p", "play", "Play", tooltip="Start a game on this board"),
@@ -83,7 +83,7 @@ class EditorScreen(Page[None]):
         Binding("t", "seats", "Seats", tooltip="Try the board with another number of players"),
         _hidden("r", "rule", "Rule", "Try the board under Classic or Free will"),
         Binding("h", "landings", "Heat", tooltip="Show the landings on each tile in ten games"),
-        _hidden("q", "leave(True)", "Quit", "Leave; an unsaved board is kept as a draft"),
+        _hidden("q", "back(True)", "Quit", "Leave; an unsaved board is kept as a draft"),
         BACK,
         HELP,
         COMMANDS,
@@ -103,11 +103,8 @@ class EditorScreen(Page[None]):
         self._kept = True  # whether the draft holds every unsaved change
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(
-            Vertical(self._board, self._trial),
-            Vertical(self._marks, self._tile, id="side"),
-            id="panels",
-        )
+        side = Vertical(self._marks, self._tile, id="side")
+        yield Horizontal(Vertical(self._board, self._trial), side, id="panels")
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -204,8 +201,9 @@ class EditorScreen(Page[None]):
         self.app.push_screen(Choose("Print", "On which paper?", papers), ask_name)
 
     def action_open(self) -> None:
-        boards = [*known_boards().values(), Board("My board")]
-        names = [*map(_about, boards[:-1]), "An empty board", "A file…"]
+        known = known_boards().values()
+        boards = [*known, Board("My board")]
+        names = [*(f"{one.name}: {marks_on(one)}" for one in known), "An empty board", "A file…"]
 
         def read(path: str) -> Board:
             return read_board(typed_path(path))
@@ -221,10 +219,7 @@ class EditorScreen(Page[None]):
     def action_play(self) -> None:
         self.app.push_screen(NewGameScreen(self.design.board, move=self.rules.move))
 
-    def action_back(self) -> None:
-        self.action_leave(False)
-
-    def action_leave(self, for_good: bool) -> None:
+    def action_back(self, for_good: bool = False) -> None:
         leave = self.app.exit if for_good else self.app.leave
         self._unless_losing(self.design.unsaved and not self._kept, leave)
 
@@ -272,7 +267,8 @@ class EditorScreen(Page[None]):
         wanted = Plan((DEFAULT_LEVEL,) * self.players, 0, unnamed, self.rules, weigh=False)
         if wanted != self._tried:
             self._tried, trial.stale = wanted, True
-            self._try(wanted)
+            so_far, at_last = (partial(self._show_trial, wanted, done) for done in (False, True))
+            in_background(self, partial(_try, wanted), so_far, at_last, self.notify)
         notes = {}
         if self._show_landings and not trial.stale:
             most = max(trial.tally.landings.values(), default=0)
@@ -285,17 +281,7 @@ class EditorScreen(Page[None]):
         for panel in (self._marks, self._tile, trial):
             panel.redraw()
 
-    @work(group="trial", exclusive=True)
-    async def _try(self, plan: Plan) -> None:
-        """Play games a batch at a time in a thread, showing the figures as they firm up."""
-        await asyncio.sleep(_SETTLE)
-        tallies, trial, shown = simulate(plan, TRIAL_GAMES), self._trial, 0
-        while tally := await asyncio.to_thread(next, tallies, None):
-            done = tally.games == TRIAL_GAMES or tally.turns >= _TRIAL_TURNS
-            if done or tally.turns >= 2 * shown + _FIRST_SHOWN:
-                trial.tally, trial.stale, shown = tally, False, tally.turns
-                trial.players, trial.rules = len(plan.strategies), plan.rules
-                trial.done = done
-                self._show()
-            if done:
-                return
+    def _show_trial(self, plan: Plan, done: bool, tally: Tally) -> None:
+        trial = self._trial
+        trial.plan, trial.tally, trial.done, trial.stale = plan, tally, done, False
+        self._show()

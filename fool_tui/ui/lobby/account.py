@@ -17,25 +17,10 @@ from fool_tui.table.clock import in_words
 from fool_tui.table.commands import Command, Rename
 from fool_tui.table.place import Place
 from fool_tui.ui.menu.offers import Offer, Offers
-from fool_tui.ui.themed_app import ThemedApp
 from fool_tui.ui.widgets.dialogs import Ask, Confirm
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, centred, sheet
 
 _USE_CODE = Offer("", "Use a one-time code", "that your other computer was given", "link")
-
-
-def ask_seat_code(app: ThemedApp, place: Place[LobbyView]) -> None:
-    found = []
-
-    async def redeem(typed: str) -> None:
-        found.append(await place.do(c.TakeSeat(typed)))
-
-    def go(_typed: str | None) -> None:
-        if found and isinstance(found[0], Place):
-            app.enter(found[0])
-
-    question = "Type the seat code that you were shown, such as abcd-2345."
-    app.push_screen(Ask("Take seat", question, redeem), go)
 
 
 class AccountScreen(Page[None]):

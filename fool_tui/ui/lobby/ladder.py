@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -15,13 +16,13 @@ from fool_tui.table.place import Place
 from fool_tui.ui.lobby.invite import InviteDialog
 from fool_tui.ui.menu.reading import Reading
 from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
+from fool_tui.ui.replay.chart import chart
 from fool_tui.ui.theme.rows import Row, spread
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, centred, sheet
 from fool_tui.ui.widgets.row_list import RowList
 
 _ROOMY = 56  # columns, from which the fair share is shown
 _INVITE = Binding("i", "invite", "Invite", priority=True, tooltip="Invite this player to a game")
-_LEVELS = "▁▂▃▄▅▆▇█"
 
 
 class Ladder(RowList[Standing]):
@@ -88,11 +89,11 @@ class PlayerScreen(Reading):
 
     def _trend(self, width: int) -> list[Row]:
         ratings = self._page.ratings[-max(width - 16, 1) :]
-        if len(ratings) < 2 or not self.app.look.unicode:
+        if len(ratings) < 2:
             return []
         low, rise = min(ratings), max(ratings) - min(ratings) or 1
-        curve = "".join(_LEVELS[(each - low) * (len(_LEVELS) - 1) // rise] for each in ratings)
-        return [fact_row(self.app.look, "Trend", [self.app.look.span(curve)])]
+        (curve,) = chart(self.app.look, [("dim", (each - low) / rise) for each in ratings], 1)
+        return [fact_row(self.app.look, "Trend", curve)]
 
     def _recent(self, width: int) -> list[Row]:
         span, rows = self.app.look.span, [[self.app.look.span("Latest games", "mystic")]]
@@ -133,13 +134,12 @@ class LadderScreen(Page[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self._standings) or action not in ("page", "invite")
 
+    @on(RowList.Picked)
     async def action_page(self) -> None:
         if (chosen := self._ladder.chosen) and self.app.screen is self:
             with self.app.reporting():
                 if isinstance(page := await self._place.do(ShowPlayer(chosen.name)), PlayerReply):
                     self.app.push_screen(PlayerScreen(self._place, page))
-
-    on_row_list_picked = action_page
 
     def action_invite(self) -> None:
         name = chosen.name if (chosen := self._ladder.chosen) else ""

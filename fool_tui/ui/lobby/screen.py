@@ -20,14 +20,14 @@ from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.commands import Command, Say, tag_of, with_argument
 from fool_tui.table.place import Place
 from fool_tui.table.updates import Changed, Notice, Replay, Said, Update
-from fool_tui.ui.lobby.account import AccountScreen, ask_seat_code
+from fool_tui.ui.lobby.account import AccountScreen
 from fool_tui.ui.lobby.invite import InviteDialog
 from fool_tui.ui.lobby.ladder import LadderScreen
 from fool_tui.ui.lobby.panels import OFFERS, Heading, People, Tables, Talk
 from fool_tui.ui.menu.offers import Offer
 from fool_tui.ui.menu.reading import Reading
 from fool_tui.ui.replay.screen import ReplayScreen
-from fool_tui.ui.widgets.dialogs import confirm
+from fool_tui.ui.widgets.dialogs import Ask, confirm
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, RULES, SETTINGS, KeyBar, Page
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.rules import Section
@@ -184,7 +184,12 @@ class LobbyScreen(Page[None]):
         self.app.push_screen(InviteDialog(self._place))
 
     def action_seat(self) -> None:
-        ask_seat_code(self.app, self._place)
+        async def redeem(code: str) -> None:
+            if isinstance(table := await self._place.do(c.TakeSeat(code)), Place):
+                self.call_later(self.app.enter, table)  # once the question has closed
+
+        question = "Type the seat code that you were shown, such as abcd-2345."
+        self.app.push_screen(Ask("Take seat", question, redeem))
 
     def action_message(self) -> None:
         message = "\n".join(self._lobby.message)

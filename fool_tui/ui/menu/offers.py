@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
+from textual import on
 from textual.binding import Binding, BindingType
 from textual.widgets.option_list import Option
 
@@ -36,11 +37,10 @@ class Offers(GuardedList):
         rows = {option.id: row for row, option in enumerate(self.options) if option.id}
         self.highlighted = rows.get((picked and picked.id) or "", min(rows.values()))
 
+    @on(GuardedList.OptionSelected)
     async def action_choose(self) -> None:
         if (option := self.highlighted_option) and option.id and self.screen is self.app.screen:
             await self.screen.run_action(option.id)
-
-    on_option_list_option_selected = action_choose
 
     def _option(self, item: Offer | str, label_width: int) -> Option:
         if isinstance(item, str):

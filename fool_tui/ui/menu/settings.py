@@ -51,7 +51,7 @@ class SettingsScreen(Page[None]):
             fields.append(field(name.capitalize(), picker))
         notes = dict.fromkeys(_DEPTHS, "What this terminal can show, until you quit")
         fields.append(field("Colours", Picker(_DEPTHS, self.app.depth, "depth", notes)))
-        done = Horizontal(Button("Done"), classes="buttons")
+        done = Horizontal(Button("Done", action="screen.back"), classes="buttons")
         sample = Drawing(lambda width, _: legend(self.app.look, width), "legend").add_class("gap")
         return centred(sheet("Settings", *fields, sample, done))
 
@@ -61,6 +61,3 @@ class SettingsScreen(Page[None]):
             self.app.apply_look()
         else:
             self.app.change_settings(**{str(event.picker.id): event.picker.value})
-
-    def on_button_pressed(self) -> None:
-        self.action_back()

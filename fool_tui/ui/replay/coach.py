@@ -1,6 +1,6 @@
 """What else could have happened at the replay's cursor: a choice's options, or a throw's luck."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,9 +12,9 @@ from textual.widget import Widget
 from engine import Step, Throw
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.card import CardView, framed
-from fool_tui.ui.board.scene import OptionTile, Scene, offers_in
+from fool_tui.ui.board.scene import OptionTile, offers_in
 from fool_tui.ui.theme.look import Look, name_role
-from fool_tui.ui.theme.rows import Row, centre, fit, shorten, spread, wrap
+from fool_tui.ui.theme.rows import Row, centre, fit, hang, shorten, spread, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.background import work_aside
 from fool_tui.ui.widgets.painted import Painted
@@ -48,24 +48,21 @@ class Coach:
         """None if it isn't ready; the owner should ask again after the next `on_taught`."""
         # The neighbours are made ready too, so that a step doesn't show the card and then hide it.
         near = [n for n in (number, number + 1, number - 1) if 0 < n <= self._frozen.history.count]
-        wanted = next((n for n in near if not self._known(n)), None)
+        lessons = self._lessons  # one that comes after `forget` goes with these
+
+        def take(lesson: Lesson) -> None:
+            lessons[lesson.number], self._busy = lesson, False
+            self._on_taught()
+
+        wanted = next((n for n in near if n not in lessons), None)
         if wanted and not self._busy:
             self._busy = True
-            work_aside(self._owner, partial(_lesson, self._frozen, wanted), self._take, "lesson")
-        return self._known(number)
-
-    def _known(self, number: int) -> Lesson | None:
-        lesson = self._lessons.get(number)
-        return lesson if lesson and lesson.step is self._recording.history.steps[number] else None
+            work_aside(self._owner, partial(_lesson, self._frozen, wanted), take, "lesson")
+        return lessons.get(number)
 
     def forget(self) -> None:
         """Call this when the game has changed."""
-        self._frozen = self._recording.snapshot()
-        self._lessons.clear()
-
-    def _take(self, lesson: Lesson) -> None:
-        self._lessons[lesson.number], self._busy = lesson, False
-        self._on_taught()
+        self._frozen, self._lessons = self._recording.snapshot(), {}
 
 
 def _lesson(recording: Recording, number: int) -> Lesson:
@@ -107,48 +104,39 @@ def _verdict(look: Look, lesson: Lesson) -> Segment:
     return look.span(lesson.luck[0], {"Lucky": "good", "Unlucky": "bad"}.get(word))
 
 
-def _body(look: Look, lesson: Lesson, width: int, height: int) -> list[Row]:
-    """The fullest telling that fits."""
-    verdict = wrap([_verdict(look, lesson)], width)
-    if decision := lesson.decision:
-        options = [option_row(look, decision, option, width) for option in decision.options]
-        ends = [wrap([look.span(one.outcome, "dim")], width - 2) for one in decision.options]
-        reason = wrap([Segment(lesson.reason)], width) if lesson.reason else []
-        tellings = [
-            [
-                row
-                for option, end in zip(options, ends, strict=True)
-                for row in (option, *([Segment("  "), *line] for line in _cut(end, most)))
-            ]
-            + verdict
-            + reason
-            for most in (3, 2, 1, 0)
-        ]
-        tellings.append(options + (reason or verdict))
-    else:
+def _tellings(look: Look, lesson: Lesson, width: int, height: int) -> Iterator[list[Row]]:
+    """From the fullest to the briefest."""
+    verdict = wrap([_verdict(look, lesson)], width, height)
+    if (decision := lesson.decision) is None:
         others = [wrap([look.span(line, "dim")], width) for line in lesson.luck[1:]]
-        tellings = [
-            verdict + [row for other in others for row in [*gap, *other]]
-            for gap in ([[Segment("")]], [])
-        ]
-    return _cut(next((rows for rows in tellings if len(rows) <= height), tellings[-1]), height)
+        yield verdict + [row for other in others for row in ([], *other)]
+        for count in (2, 1, 0):
+            yield verdict + [row for other in others[:count] for row in other]
+        return
+    options = {one: option_row(look, decision, one, width) for one in decision.options}
+    reason = wrap([Segment(lesson.reason)], width, height) if lesson.reason else []
+    for most in (3, 2, 1):
+        rows: list[Row] = []
+        for one, row in options.items():
+            rows += [row, *hang([Segment("  ")], [look.span(one.outcome, "dim")], width, most)]
+        yield rows + verdict + reason
+    yield [*options.values(), *verdict, *reason]
+    yield [*options.values(), *(reason or verdict)]
+    # The board has every option's chance, so with little room the other options give way.
+    chief = [options[one] for one in dict.fromkeys((decision.taken, decision.best))]
+    yield (chief[: height - len(reason)] + (reason or verdict))[:height]
 
 
-def _cut(rows: list[Row], most: int) -> list[Row]:
-    if 0 < most < len(rows):
-        *start, end = rows[most - 1]
-        if not end.text.endswith("."):
-            return [*rows[: most - 1], [*start, end, Segment("…", end.style)]]
-    return rows[:most]
+def _body(look: Look, lesson: Lesson, width: int, height: int) -> list[Row]:
+    tellings = _tellings(look, lesson, width, height)
+    return next((rows for rows in tellings if len(rows) <= height), [])
 
 
 class CoachCard(CardView):
     """The card and the lesson. With room for only one, a card that has just acted comes first."""
 
-    def __init__(self, scene: Scene) -> None:
-        super().__init__(scene)
-        self.lesson: Lesson | None = None
-        self.lesson_first = False
+    lesson: Lesson | None = None
+    lesson_first = False
 
     def paint(self, width: int, height: int) -> list[Row]:
         lesson = self.lesson
@@ -184,26 +172,11 @@ class CoachCard(CardView):
 class CoachStrip(Painted):
     """The lesson on a narrow screen, which has no card."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.lesson: Lesson | None = None
+    lesson: Lesson | None = None
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return (2 if viewport.height < 26 else 4) if is_narrow(viewport) else 0
 
     def paint(self, width: int, height: int) -> list[Row]:
-        lesson, look = self.lesson, self.look
-        if lesson is None:
-            return []
-        # The board has every option's chance, so with little room the other options give way.
-        if (decision := lesson.decision) and (lesson.reason or len(decision.options) >= height):
-            chief = dict.fromkeys((decision.taken, decision.best))
-            rows = [option_row(look, decision, option, width - 2) for option in chief]
-            if lesson.reason:
-                reason = wrap([Segment(lesson.reason)], width - 2)
-                rows = _cut(rows[: max(height - len(reason), 0)] + reason, height)
-            else:
-                rows = (rows + wrap([_verdict(look, lesson)], width - 2))[:height]
-        else:
-            rows = _body(look, lesson, width - 2, height)
+        rows = _body(self.look, self.lesson, width - 2, height) if self.lesson else []
         return [[Segment(" "), *row] for row in rows]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -32,15 +33,9 @@ class Column(NamedTuple):
     key: Callable[[Listed], Any]
 
 
-def state_of(game: Summary) -> str:
-    return "! damaged" if game.damaged else game.ending
-
-
 def _date(entry: Listed) -> str:
-    game = entry.game
-    return (
-        "bundled" if game.bundled else time.strftime("%Y-%m-%d %H:%M", time.localtime(game.started))
-    )
+    started = time.localtime(entry.game.started)
+    return "bundled" if entry.game.bundled else time.strftime("%Y-%m-%d %H:%M", started)
 
 
 def _newest_first(entry: Listed) -> tuple[bool, int]:
@@ -68,7 +63,7 @@ def _players(entry: Listed) -> str:
 
 
 def _result(entry: Listed) -> str:
-    return state_of(entry.game)
+    return "! damaged" if entry.game.damaged else entry.game.ending
 
 
 COLUMNS = (
@@ -81,11 +76,9 @@ COLUMNS = (
 
 
 class GameList(RowList[Listed]):
-    def __init__(self) -> None:
-        super().__init__()
-        self.column: int | None = None  # that which the games are sorted by
-        self.reverse = False
-        self.current: Path | None = None  # a game to pick out, as the one being watched
+    column: int | None = None  # that which the games are sorted by
+    reverse = False
+    current: Path | None = None  # a game to pick out, as the one being watched
 
     @property
     def game(self) -> Summary | None:
@@ -111,7 +104,7 @@ class GameList(RowList[Listed]):
         if item is None:
             return [self.look.span(" No games to show.", "dim")]
         game = item.game
-        facts = [counted(game.events, "event")]
+        facts = [counted(game.events, "step")]
         if game.result and game.result.outcome == "resignation":
             facts.append(game.ending)
         if game.lan:
@@ -159,9 +152,7 @@ class RelatedScreen(Dialog[Summary]):
     def on_resize(self, event: object) -> None:
         self._list.styles.height = min(len(self._group) + 3, self.app.size.height - 4)
 
-    def on_row_list_picked(self) -> None:
-        self.action_watch()
-
+    @on(RowList.Picked)
     def action_watch(self) -> None:
         self.finish(self._list.game)
 

@@ -34,12 +34,12 @@ POINT_KEYS = [
 # The key bar takes as many as fit, from the top.
 REPLAY_KEYS: list[BindingType] = [
     Binding("space", "play", "Play", tooltip="Play or pause"),
-    *_both_ways("right left ←→", "step({})", "Step", "One event on or back", True),
+    *_both_ways("right left ←→", "step({})", "Step", "One throw or choice on or back", True),
     *_marks("m", MISTAKE, "Mistake"),
     # A game that is known to have relatives shows the key, and any other still takes it.
     Binding("b", "related(True)", "Related", tooltip=_RELATED),
     Binding("b", "related(False)", "Related", False, tooltip=_RELATED),
-    Binding("n", "note", "Note", tooltip="Write or change the note at this event"),
+    Binding("n", "note", "Note", tooltip="Write or change the note on this moment"),
     Binding("s", "share", "Share", tooltip="Send the game to a friend, or keep a copy"),
     Binding("i", "report", "Report", tooltip="Each player's luck, and the costliest choices"),
     Binding("l,slash", "log", "Log", tooltip="Search the log and notes, and pick a moment"),
@@ -48,7 +48,7 @@ REPLAY_KEYS: list[BindingType] = [
     Binding("p", "play_on", "Play on", tooltip="Start a new game from this moment"),
     *_both_ways("down up ↑↓", "turn({})", "Turn", "One turn on or back", True),
     *_both_ways("] [ []", "jump('', {})", "Marks", "The last or next mark"),
-    Binding("home", "seek(0)", "Start", False, "Home", tooltip="Go to the start"),
+    Binding("home", "look_back(0)", "Start", False, "Home", tooltip="Go to the start"),
     Binding("end", "end", "End", False, "End", tooltip="Go to the end"),
     QUIT,
     Binding("g", "go_to", "Go to", False, tooltip="Go to a turn by its number"),

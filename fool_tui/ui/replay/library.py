@@ -3,6 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
@@ -16,7 +17,7 @@ from fool_tui.resuming import resume_game
 from fool_tui.storage.game_file import GameFile
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.titles import find_game
-from fool_tui.ui.replay.game_list import COLUMNS, GameList, state_of
+from fool_tui.ui.replay.game_list import COLUMNS, GameList
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.dialogs import Ask, ask_for, confirm
@@ -77,9 +78,6 @@ class LibraryScreen(Page[None]):
     def on_screen_suspend(self) -> None:
         self.workers.cancel_node(self)
 
-    def on_input_changed(self) -> None:
-        self._show()
-
     def on_input_submitted(self) -> None:
         self.set_focus(self._list)
 
@@ -106,9 +104,7 @@ class LibraryScreen(Page[None]):
     def action_reverse(self) -> None:
         self.action_sort(self._column)
 
-    def on_row_list_picked(self) -> None:
-        self.action_watch()
-
+    @on(GameList.Picked)
     def action_watch(self) -> None:
         if game := self._list.game:
             with self.app.reporting():
@@ -138,7 +134,8 @@ class LibraryScreen(Page[None]):
                     delete_game(game.path)
                     self.on_screen_resume()
 
-            question = f"Delete {game.title} for good?\n{', '.join(game.players)}: {state_of(game)}"
+            about = game.problem or f"{', '.join(game.players)}: {game.ending}"
+            question = f"Delete {game.title} for good?\n{about}"
             confirm(self.app, "Delete", question, delete)
 
     def action_open(self) -> None:
@@ -155,6 +152,7 @@ class LibraryScreen(Page[None]):
             return None
         return game
 
+    @on(TextBox.Changed)
     def _show(self) -> None:
         words = fold_name(self._filter.value).split()
 

@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
@@ -51,17 +52,10 @@ class LogScreen(Page[int | None]):
         self._player.can_focus = False
 
     def compose(self) -> ComposeResult:
-        yield HorizontalGroup(
-            Label("Log", classes="heading"), self._search, Label("of"), self._player
-        )
+        title = Label("Log", classes="heading")
+        yield HorizontalGroup(title, self._search, Label("of"), self._player)
         yield self._story
         yield KeyBar()
-
-    def on_input_changed(self) -> None:
-        self._filter()
-
-    def on_picker_changed(self) -> None:
-        self._filter()
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._filter)
@@ -90,13 +84,14 @@ class LogScreen(Page[int | None]):
     def action_back(self) -> None:
         self.finish(None)
 
+    @on(TextBox.Changed)
+    @on(Picker.Changed)
     def _filter(self) -> None:
         wanted, seat, story = fold_name(self._search.value), self._player.value, self._story
 
         def keep(line: Sentence) -> bool:
-            return (seat is None or seat in line.parts()) and wanted in fold_name(
-                line.text(self._names)
-            )
+            text = fold_name(line.text(self._names))
+            return wanted in text and (seat is None or seat in line.parts())
 
         def keep_aside(row: Row) -> bool:
             text = fold_name("".join(part.text for part in row))

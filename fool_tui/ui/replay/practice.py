@@ -7,9 +7,7 @@ from typing import ClassVar
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
 
-from engine import History
 from engine.setup import MAX_PLAYERS
 from fool_tui.analysis.choices import Decision, find_mistakes
 from fool_tui.analysis.practice import Practice, seats_to_try
@@ -21,80 +19,10 @@ from fool_tui.ui.replay.coach import weighed_offers
 from fool_tui.ui.replay.keys import POINT_KEYS
 from fool_tui.ui.theme.look import name_role
 from fool_tui.ui.theme.rows import Row, clickable, spread, wrap
-from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, QUIT, RULES, KeyBar
-from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.widgets.painted import Panel
 from fool_tui.words.prompts import prompt
-
-
-class Quiz(Painted):
-    """The question and its options, then how the answer did, and at last the score."""
-
-    DEFAULT_CSS = "Quiz { height: auto; }"
-    GROUND = "panel"
-
-    def __init__(self, history: History) -> None:
-        super().__init__()
-        self._history = history
-        self.practice: Practice | None = None
-        self.notice = "Looking for mistakes…"
-        self.reason = ""  # for the choice that has just been answered
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        mistakes = self.practice.mistakes if self.practice else []
-        heading = 2 if is_narrow(viewport) else 1
-        return (
-            heading
-            + len(self._reason(width - 3))
-            + max([2, *(len(one.options) for one in mistakes)])
-        )
-
-    def paint(self, width: int, height: int) -> list[Row]:
-        look, practice, room = self.look, self.practice, width - 3
-        if practice is None:
-            rows = wrap([Segment(self.notice)], room)
-        elif practice.current is None:
-            rows = wrap([look.span(practice.score(), "accent")], room)
-        else:
-            heading = self._heading(practice, practice.current, room)
-            heading = heading[: height - len(practice.current.options)]
-            rows = heading + self._options(practice.current, practice.answered, room)
-            rows += self._reason(room)
-        edge = look.span(
-            "▌ ", name_role(self._history.setup, practice.seat) if practice else "road"
-        )
-        return [[edge, *row] for row in rows + [[]] * height]
-
-    def _reason(self, width: int) -> list[Row]:
-        is_answered = self.practice and self.practice.answered
-        return wrap([Segment(self.reason)], width) if is_answered and self.reason else []
-
-    def _heading(self, practice: Practice, decision: Decision, width: int) -> list[Row]:
-        look, state = self.look, decision.state
-        count = look.span(f"Try {practice.place + 1} of {len(practice.mistakes)}. ", "accent")
-        if tried := practice.answered:
-            words = [look.span(practice.feedback(), "bad" if tried.is_mistake else "good")]
-        else:
-            setup, seat = state.setup, decision.seat
-            name = look.span(setup.names[seat], name_role(setup, seat))
-            words = [name, Segment(f", {prompt(state)}")]
-        return wrap([count, *words], width)
-
-    def _options(self, played: Decision, tried: Decision | None, width: int) -> list[Row]:
-        look, rows, decision = self.look, [], tried or played
-        for digit, option in enumerate(decision.options, 1):
-            words = [look.span(f"{digit} ", "accent"), Segment(f"{option.label} ")]
-            words.append(look.span(option.outcome, "dim"))
-            tags = {
-                "yours": option is decision.taken,
-                "played": option is played.taken,
-                "best": option is decision.best,
-            }
-            told = f" {', '.join(filter(tags.get, tags))} {option.chance:.1%}"
-            right = [look.span(told, "good" if tags["best"] else None)]
-            rows.append(clickable(spread(words, right if tried else [], width), f"digit({digit})"))
-        return rows
 
 
 class PracticeScreen(TablePage):
@@ -103,6 +31,7 @@ class PracticeScreen(TablePage):
     With `at`, the number of a mistake, it begins with that one.
     """
 
+    DEFAULT_CSS = "PracticeScreen Panel { height: auto; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("1", "digit(1)", "Choose", key_display="1 2 3", tooltip="Choose that option"),
         *(Binding(str(digit), f"digit({digit})", show=False) for digit in range(2, MAX_PLAYERS)),
@@ -126,7 +55,10 @@ class PracticeScreen(TablePage):
         self._at = at
         self._mistakes: list[Decision] = []
         self._seats: list[int] = []
-        self._quiz = Quiz(self._history)
+        self._practice: Practice | None = None
+        self._remark = "Looking for mistakes…"
+        self._reason = ""  # for the choice that has just been answered
+        self._quiz = Panel(self._paint_quiz)
 
     def compose(self) -> ComposeResult:
         self.view = TableView(self._history, 0)
@@ -137,7 +69,7 @@ class PracticeScreen(TablePage):
         in_background(self, self._find, lambda _: None, self._found, self.notify)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        practice = self._quiz.practice
+        practice = self._practice
         if action == "digit":
             return bool(practice and practice.current and not practice.answered)
         if action == "next":
@@ -149,22 +81,21 @@ class PracticeScreen(TablePage):
         first = [one.seat for one in self._mistakes if one.number == self._at]
         self._seats = seats_to_try(self._mistakes, first or self._preferred)
         if not self._seats:
-            self._quiz.notice = "Nobody made a mistake, so there is nothing to try again."
+            self._remark = "Nobody made a mistake, so there is nothing to try again."
         elif not first and self._preferred and self._seats[0] not in self._preferred:
             self.notify("You made no mistake, so here are another player's.")
         self._begin()
 
     async def action_digit(self, digit: int) -> None:
-        practice = self._quiz.practice
+        practice = self._practice
         if practice and practice.current and digit <= len(practice.current.options):
             practice.answer(practice.current.options[digit - 1])
-            self._quiz.reason = ""
             self._show()
-            self._quiz.reason = await asyncio.to_thread(practice.reason)
-            self._show()
+            reason = await asyncio.to_thread(practice.reason)
+            self._show(reason if practice is self._practice and practice.answered else "")
 
     def action_next(self) -> None:
-        if (practice := self._quiz.practice) and practice.current:
+        if (practice := self._practice) and practice.current:
             practice.go_on()
             self._show()
         elif self.app.screen is self:
@@ -183,11 +114,11 @@ class PracticeScreen(TablePage):
 
     def _begin(self) -> None:
         if self._seats:
-            self._quiz.practice = Practice(self._mistakes, self._seats[0])
+            self._practice = Practice(self._mistakes, self._seats[0])
         self._show()
 
-    def _show(self) -> None:
-        practice = self._quiz.practice
+    def _show(self, reason: str = "") -> None:
+        practice, self._reason = self._practice, reason
         if practice and (decision := practice.current):
             tried = practice.answered
             offers = weighed_offers(tried) if tried else offers_in(decision.state)
@@ -197,3 +128,40 @@ class PracticeScreen(TablePage):
         self._quiz.refresh(layout=True)
         self._quiz.redraw()
         self.refresh_bindings()
+
+    def _paint_quiz(self, width: int, height: int) -> list[Row]:
+        """The question and its options, then how the answer did, and at last the score."""
+        look, practice, room = self.app.look, self._practice, width - 3
+        if practice is None:
+            rows = wrap([Segment(self._remark)], room)
+        elif practice.current is None:
+            rows = wrap([look.span(practice.score(), "accent")], room)
+        else:
+            rows = wrap(self._heading(practice, practice.current), room)
+            rows += self._options(practice.current, practice.answered, room)
+            rows += wrap([Segment(self._reason)], room) if self._reason else []
+        edge = look.span("▌ ", name_role(self.setup, practice.seat) if practice else "road")
+        return [[edge, *row] for row in rows]
+
+    def _heading(self, practice: Practice, decision: Decision) -> Row:
+        span = self.app.look.span
+        count = span(f"Try {practice.place + 1} of {len(practice.mistakes)}. ", "accent")
+        if tried := practice.answered:
+            return [count, span(practice.feedback(), "bad" if tried.is_mistake else "good")]
+        name = span(self.setup.names[decision.seat], name_role(self.setup, decision.seat))
+        return [count, name, Segment(f", {prompt(decision.state)}")]
+
+    def _options(self, played: Decision, tried: Decision | None, width: int) -> list[Row]:
+        look, rows, decision = self.app.look, [], tried or played
+        for digit, option in enumerate(decision.options, 1):
+            words = [look.span(f"{digit} ", "accent"), Segment(f"{option.label} ")]
+            words.append(look.span(option.outcome, "dim"))
+            tags = {
+                "yours": option is decision.taken,
+                "played": option is played.taken,
+                "best": option is decision.best,
+            }
+            told = f" {', '.join(filter(tags.get, tags))} {option.chance:.1%}"
+            right = [look.span(told, "good" if tags["best"] else None)]
+            rows.append(clickable(spread(words, right if tried else [], width), f"digit({digit})"))
+        return rows

@@ -24,7 +24,6 @@ class Reviewer:
         self.verdicts: list[Verdict] = []  # from step 0, as far as the work has got
         self.mistakes: list[int] = []
         self.review: Review | None = None
-        self.highest = 0.0  # the best chance that anyone had before the win
 
     @property
     def started(self) -> bool:
@@ -62,8 +61,6 @@ class Reviewer:
             fresh = verdicts[len(self.verdicts) : count]
             self.mistakes += mistakes_in(self._recording, fresh, len(self.verdicts))
             self.verdicts += fresh
-            tops = (max(verdict.chances) for verdict in fresh)
-            self.highest = max([self.highest, *(top for top in tops if top < 1)])
             self._on_change()
 
         def finish(review: "Review") -> None:

@@ -77,13 +77,13 @@ class ReplayScreen(TablePage):
         self._timeline.speed = self.app.speed or self.app.settings.speed
         self._timeline.shows_chances = self.hints_allowed and self.app.settings.chances
         self._take_stock()
-        self.action_seek(self.number)
+        self.action_look_back(self.number)
         # Through the app, which at its start holds back frames but not what is to follow them.
         self.app.call_later(self.call_after_refresh, self._begin_teaching)
         if self.recording.problem:
             self.notify(problem_of(self.recording), severity="warning")
         if self._path and not self.recording.outcome:
-            self._follower = self.set_interval(_POLL, self._follow)
+            self._follower = self.set_interval(_POLL, partial(self._follow, self._path))
 
     @property
     def hints_allowed(self) -> bool:
@@ -107,11 +107,9 @@ class ReplayScreen(TablePage):
             return self.hints_allowed
         return action != "play_on" or (self.hints_allowed and not self.app.guest)
 
-    def on_timeline_dragged(self, message: Timeline.Dragged) -> None:
-        self.action_seek(message.number)
-
-    def action_look_back(self, number: int) -> None:
-        self.action_seek(number)
+    def on_screen_suspend(self) -> None:
+        if self._timeline.playing:
+            self.action_look_back(self.number)
 
     def _proved(self, proof: "Proof | None") -> None:
         if proof and proof.problem and not (self._proof and self._proof.problem):
@@ -121,10 +119,9 @@ class ReplayScreen(TablePage):
         self._show(self.view.scene)
 
     def _judged(self) -> None:
-        reviewer = self._reviewer
         self._mark_review()
         self.update_chances()
-        if reviewer.review:
+        if self._reviewer.review:
             self.refresh_bindings()
         if self._wanted_jump:
             self.action_jump(*self._wanted_jump)
@@ -151,23 +148,26 @@ class ReplayScreen(TablePage):
         self._card.lesson_first = not self._card.lesson_first
         self._card.redraw()
 
-    def action_seek(self, number: int | None) -> None:
+    def action_look_back(self, number: int | None) -> None:
         if number is not None:
-            self._pause()
+            self._timeline.playing = False
+            if self._player:
+                self._player.stop()
             self._wanted_jump = None
             self.number = clamp(number, 0, self.history.count)
             self.view.story.bottom = None
             self._animator.jump(self.history, self.number)
 
     def action_step(self, way: int) -> None:
-        self.action_seek(self.number + way)
+        self.action_look_back(self.number + way)
 
     def action_end(self) -> None:
-        self.action_seek(self.history.count)
+        self.action_look_back(self.history.count)
 
     def action_turn(self, way: int) -> None:
         number = self._marks.next(["turn"], self.number, way)
-        self.action_seek(self.number + way * self.history.count if number is None else number)
+        end = way * self.history.count
+        self.action_look_back(end if number is None else number)
 
     def action_jump(self, kind: str, way: int) -> None:
         number = self._marks.next([kind] if kind else KINDS, self.number, way)
@@ -180,7 +180,7 @@ class ReplayScreen(TablePage):
         self._wanted_jump = None
         if number is None:
             self.notify(f"No {kind or 'mark'} {'after' if way > 0 else 'before'} this.", timeout=2)
-        self.action_seek(number)
+        self.action_look_back(number)
 
     def action_go_to(self) -> None:
         last = self.history.state.turn_number
@@ -189,16 +189,16 @@ class ReplayScreen(TablePage):
             if not text.strip().isdecimal() or not 1 <= int(text) <= last:
                 raise Refusal(f"there is no turn {quote(text)}; type 1 to {last}")
             steps = self.history.steps
-            self.action_seek(bisect_left(steps, int(text), key=lambda s: s.state.turn_number))
+            self.action_look_back(bisect_left(steps, int(text), key=lambda s: s.state.turn_number))
 
         self.app.push_screen(Ask("Go to turn", f"Which turn, from 1 to {last}?", go))
 
     def action_play(self) -> None:
         if self._timeline.playing:
-            self.action_seek(self.number)
+            self.action_look_back(self.number)
             return
         if self.number == self.history.count and self.recording.outcome:
-            self.action_seek(0)
+            self.action_look_back(0)
         self._timeline.playing = True
         self._play_next()
 
@@ -210,26 +210,20 @@ class ReplayScreen(TablePage):
         self._timeline.redraw()
 
     def action_log(self) -> None:
-        self.action_seek(self.number)
         log = LogScreen(self.history, self.number, self.view.story.asides)
-        self.app.push_screen(log, self.action_seek)
+        self.app.push_screen(log, self.action_look_back)
 
     def action_report(self) -> None:
         from fool_tui.ui.replay.report import ReportScreen
 
-        self.action_seek(self.number)
-        self.app.push_screen(
-            ReportScreen(self.recording, review=self._reviewer.review), self.action_seek
-        )
+        self.app.push_screen(ReportScreen(self.recording), self.action_look_back)
 
     def action_practise(self) -> None:
         from fool_tui.ui.replay.practice import PracticeScreen
 
-        self.action_seek(self.number)
         self.app.push_screen(PracticeScreen(self.recording, at=self.number))
 
     def action_note(self) -> None:
-        self.action_seek(self.number)
         # A followed game may move on, or be taken back, while the note is typed.
         recording, number = self.recording.snapshot(), self.number
         old = self._notes.get(number, "")
@@ -240,12 +234,11 @@ class ReplayScreen(TablePage):
             self._show(self.view.scene)
 
         removal = "; leave it empty to remove it" if old else ""
-        self.app.push_screen(Ask("Save note", f"Your note at event {number}{removal}:", keep, old))
+        self.app.push_screen(Ask("Save note", f"Your note on this moment{removal}:", keep, old))
 
     def action_share(self) -> None:
         from fool_tui.ui.replay.share import offer_export
 
-        self.action_seek(self.number)
         title = show_path(self._path.stem) if self._path else f"game-{self.recording.header.id[:8]}"
         offer_export(self.app, self.recording, self._notes, title, self.number)
 
@@ -256,23 +249,16 @@ class ReplayScreen(TablePage):
             with self.app.reporting():
                 self.app.switch_screen(ReplayScreen(read_game(path), path, at))
 
-        self.action_seek(self.number)
         choose_relative(self, self.recording, self._path, watch)
 
     def action_play_on(self) -> None:
         from fool_tui.table.home import branch, home_place
 
-        self.action_seek(self.number)
         if self.history.steps[self.number].state.winner is not None:
             self.notify("The game is over here. Step back to play on.")
             return
         with self.app.reporting():
             self.app.enter(home_place(branch(self.recording, self.number)))
-
-    def _pause(self) -> None:
-        self._timeline.playing = False
-        if self._player:
-            self._player.stop()
 
     def _play_next(self) -> None:
         if self.number == self.history.count:
@@ -285,11 +271,10 @@ class ReplayScreen(TablePage):
         pause = max(pace.pause_after(self.history.steps[self.number]), _QUICKEST)
         self._player = self.set_timer(pause, self._play_next)
 
-    def _follow(self) -> None:
+    def _follow(self, path: Path) -> None:
         recording, steps = self.recording, self.history.steps
         count, last, before = self.history.count, steps[-1], (recording.size, recording.problem)
-        if self._path:
-            recording.follow(self._path)
+        recording.follow(path)
         if (recording.size, recording.problem) == before and steps[-1] is last:
             return
         grown = self.history.count >= count and steps[count] is last
@@ -304,7 +289,7 @@ class ReplayScreen(TablePage):
             self._animator.play(self.history, self.number, PACES[self._timeline.speed])
             self._show(self.view.scene)
         else:
-            self.action_seek(self.number)
+            self.action_look_back(self.number)
         if recording.outcome:
             self._follower.stop()
 

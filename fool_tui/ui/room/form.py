@@ -1,5 +1,6 @@
 """What the forms that lead to a game share."""
 
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -28,6 +29,7 @@ class Form(Page[T]):
     async def submit(self) -> None:
         raise NotImplementedError
 
+    @on(Button.Pressed)
     async def action_submit(self) -> None:
         if self.focused and self.focused.id == "back":
             self.action_back()
@@ -36,5 +38,3 @@ class Form(Page[T]):
                 await self.submit()
             except FoolError as error:
                 self.tell(sentence(error))
-
-    on_button_pressed = action_submit

@@ -55,9 +55,9 @@ class NewGameScreen(Form[Place[GameView] | None]):
     def on_mount(self) -> None:
         self._show(self._roster)
 
-    def on_roster_form_kind_changed(self, event: RosterForm.KindChanged) -> None:
+    def action_fill(self, seat: int) -> None:
         """A name that was typed stays. Otherwise the seat gets one that nobody has."""
-        row, seat = event.row, event.row.seat
+        row = self._form.rows[seat]
         old, roster = self._roster.players[seat], self._roster.without(seat)
         if row.kind.value == "open":
             self._show(roster)
@@ -68,12 +68,12 @@ class NewGameScreen(Form[Place[GameView] | None]):
         else:
             self._show(roster.with_newcomer(seat, f"Player {seat + 1}"))
 
-    def on_roster_form_pawn_changed(self, event: RosterForm.PawnChanged) -> None:
-        row = event.row
-        if player := self._roster.players[row.seat]:
-            self._show(self._roster.with_player(row.seat, replace(player, pawn=row.pawn.value)))
+    def action_pawn(self, seat: int) -> None:
+        if player := self._roster.players[seat]:
+            pawn = self._form.rows[seat].pawn.value
+            self._show(self._roster.with_player(seat, replace(player, pawn=pawn)))
 
-    def on_roster_form_game_changed(self) -> None:
+    def action_set(self) -> None:
         self._show(self._form.with_game(self._roster))
 
     async def submit(self) -> None:

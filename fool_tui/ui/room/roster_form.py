@@ -1,12 +1,11 @@
 """The seats, the board and the rules, as the new-game form and the waiting rooms show them."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup
-from textual.message import Message
 from textual.widgets import Label
 
 from engine import CLASSIC, Board, HouseRules, Player
@@ -122,23 +121,15 @@ class SeatRow(HorizontalGroup):
 
 
 class RosterForm(VerticalGroup):
-    """A `shared` form belongs to a waiting room."""
+    """A `shared` form belongs to a waiting room.
+
+    A change runs one of the screen's actions: `fill(seat)`, `pawn(seat)`, or `set` for the rest.
+    """
 
     DEFAULT_CSS = """
     RosterForm #folded { display: none; }
     RosterForm.-unfolded #folded { display: block; }
     """
-
-    @dataclass
-    class KindChanged(Message):
-        row: SeatRow
-
-    @dataclass
-    class PawnChanged(Message):
-        row: SeatRow
-
-    class GameChanged(Message):
-        """`with_game` has the new board and rules."""
 
     def __init__(
         self,
@@ -154,9 +145,9 @@ class RosterForm(VerticalGroup):
         self._shared = shared
         self._move = Choices(MOVE_NAMES, roster.rules.move, "move", HOUSE_RULES["move"], width=12)
         self._fold = Fold({False: "+", True: "-"}, False, "fold", notes={False: ""})
-        self._options: dict[str, tuple[str, Values]] = {
-            "board": ("Board", _boards(*boards, roster.board))
-        }
+        boards = CLASSIC, *boards, roster.board
+        about = {board: (board.name, f"The 22 cards, {marks_on(board)}.") for board in boards}
+        self._options: dict[str, tuple[str, Values]] = {"board": ("Board", about)}
         self._options |= {
             name: (name.capitalize(), {value: (value, note) for value, note in values.items()})
             for name, values in HOUSE_RULES.items()
@@ -209,18 +200,17 @@ class RosterForm(VerticalGroup):
         rules = HouseRules(**{name: values.pop(name) for name in HOUSE_RULES})
         return replace(roster, rules=rules, **values)
 
-    def on_picker_changed(self, event: Picker.Changed) -> None:
+    async def on_picker_changed(self, event: Picker.Changed) -> None:
         event.stop()
         row = event.picker.parent
         if event.picker is self._fold:
             self.set_class(self._fold.value, "-unfolded")
             self.call_after_refresh(self.query_one("#folded").scroll_visible, animate=False)
-        elif not isinstance(row, SeatRow):
-            self.post_message(self.GameChanged())
+        elif isinstance(row, SeatRow):
+            action = "fill" if event.picker is row.kind else "pawn"
+            await self.screen.run_action(f"{action}({row.seat})")
         else:
-            self.post_message(
-                (self.KindChanged if event.picker is row.kind else self.PawnChanged)(row)
-            )
+            await self.screen.run_action("set")
 
 
 def _clocks(*limits: int) -> Values:
@@ -230,9 +220,5 @@ def _clocks(*limits: int) -> Values:
     return clocks
 
 
-def _boards(*boards: Board) -> Values:
-    def about(board: Board) -> str:
-        footsteps = counted(len(board.footsteps), "footstep")
-        return f"The 22 cards, {footsteps} and {counted(len(board.arrows), 'arrow')}."
-
-    return {board: (board.name, about(board)) for board in (CLASSIC, *boards)}
+def marks_on(board: Board) -> str:
+    return f"{counted(len(board.footsteps), 'footstep')} and {counted(len(board.arrows), 'arrow')}"

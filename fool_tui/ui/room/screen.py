@@ -3,6 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup
@@ -73,12 +74,6 @@ class RoomScreen(Page[None]):
         if self.room.links and not self.room.roster.series:
             self.app.push_screen(ShareScreen(self.place))
 
-    def on_screen_resume(self) -> None:
-        self._show()
-
-    def on_resize(self, event: object) -> None:
-        self._show()
-
     async def on_unmount(self) -> None:
         self.place.unsubscribe(self._post)
         if not self._playing:
@@ -94,21 +89,19 @@ class RoomScreen(Page[None]):
         else:
             self._show()
 
-    async def on_roster_form_kind_changed(self, event: RosterForm.KindChanged) -> None:
-        row = event.row
-        if row.level:
-            await self._do(c.AddBot(row.level, row.seat))
-        elif player := self.room.roster.players[row.seat]:
+    async def action_fill(self, seat: int) -> None:
+        if level := self._form.rows[seat].level:
+            await self._do(c.AddBot(level, seat))
+        elif player := self.room.roster.players[seat]:
             await self._do(c.Free(player.name))
 
-    async def on_roster_form_pawn_changed(self) -> None:
+    async def action_pawn(self, seat: int) -> None:
         await self._set_me()
 
-    async def on_roster_form_game_changed(self) -> None:
+    async def action_set(self) -> None:
         roster, switches = self.room.roster, self.room.switches
-        wanted, now = (
-            settings_of(each, switches) for each in (self._form.with_game(roster), roster)
-        )
+        now = settings_of(roster, switches)
+        wanted = settings_of(self._form.with_game(roster), switches)
         await self._do(*(c.Set(setting) for setting in wanted if setting not in now))
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -131,9 +124,8 @@ class RoomScreen(Page[None]):
                 self.app.push_screen(ShareScreen(self.place))
         elif event.button is self._invite:
             question = "Whom? A seat is kept for them, whether they are here or not."
-            self.app.push_screen(
-                Ask("Invite", question, lambda name: self.place.do(c.Invite(name)))
-            )
+            ask = Ask("Invite", question, lambda name: self.place.do(c.Invite(name)))
+            self.app.push_screen(ask)
         else:
             self.action_back()
 
@@ -174,6 +166,8 @@ class RoomScreen(Page[None]):
         if not self.app.guest and name not in (self.app.settings.name, DEFAULT_NAME):
             self.app.change_settings(name=name)
 
+    @on(events.ScreenResume)
+    @on(events.Resize)
     def _show(self) -> None:
         before, room = self.room, self.place.view()
         self.room = room

@@ -95,6 +95,10 @@ class Drawing(Painted):
         return self._draw(width, height)
 
 
+class Panel(Drawing):
+    GROUND = "panel"
+
+
 class Lines(Painted):
     """Rows that are given, not worked out; as tall as they are many."""
 
