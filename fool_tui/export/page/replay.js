@@ -27,7 +27,7 @@ let linkTimer = 0;
 function passageNow() {
   const [passage, turn] = [passages[at], /** @type {HTMLElement} */ (passages[at].parentNode)];
   const parts = [element("div", { class: turn.className }, $("h3", turn).cloneNode(true))];
-  parts[0].append(...all(":scope > :not(a)", passage).map((part) => part.cloneNode(true)));
+  parts[0].append(...all(":scope > :not(a)", passage).flatMap((part) => [part.cloneNode(true), " "]));
   let next = passage.nextElementSibling ?? turn.nextElementSibling;
   for (; next?.matches(".unasked"); next = next.nextElementSibling) {
     parts.push(element("div", { class: next.className }, ...[...next.children].map((part) => part.cloneNode(true))));
@@ -66,8 +66,9 @@ function noteInAddress() {
 /** @param {number} time for the pawns to reach their tiles */
 function showPosition(time) {
   const [tiles, beats] = game.steps[at];
-  const marks = (game.options[at] ?? []).map(([tile, chance, best]) => ({ tile, label: `${chance}%`, best: !!best }));
-  const seat = beats.filter(([kind]) => kind === "win").concat(beats)[0]?.[1] ?? 0;
+  const win = beats.find(([kind]) => kind === "win");
+  const marks = (win ? [] : game.options[at] ?? []).map(([tile, chance, best]) => ({ tile, label: `${chance}%`, best: !!best }));
+  const seat = (win ?? beats[0])?.[1] ?? 0;
   stage.show(game.steps.slice(0, at + 1), time);
   stage.board.mark(marks);
   stage.board.lookAt([tiles[seat], ...marks.map((mark) => mark.tile)], !time);
