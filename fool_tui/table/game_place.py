@@ -110,9 +110,12 @@ class GamePlace(Place[GameView]):
     def start(self) -> None:
         """Sit down, and let bots and peers play."""
         if self not in self.table.places:
-            self.table.arrive(self)
-            listen(self.table.subscribe, self._hear)
+            self.sit_down()
             self.table.start()
+
+    def sit_down(self) -> None:
+        self.table.arrive(self)
+        listen(self.table.subscribe, self._hear)
 
     async def do(self, command: c.Command) -> Response:
         """A command that has come twice, or that events have overtaken, is no error."""

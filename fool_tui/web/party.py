@@ -145,7 +145,8 @@ class Party:
         self._save = rematch_path(self._first_save)
         places = {member: self._game_place(table, member.person) for member in room.members}
         for place in places.values():
-            place.start()  # at once, so that nobody seems absent as the game begins
+            place.sit_down()  # all first, so that nobody seems absent as the game begins
+        table.start()
         room.began(places.get)
 
     def free(self, table: Table, name: str) -> Done:

@@ -25,7 +25,7 @@ def room_scene(view: RoomView) -> dict[str, object]:
         "players": players_data(roster.players),
         "seat": view.seat,
         "awaited": sorted(roster.awaited),
-        "about": f"{roster.board.name} board · {MOVE_NAMES[roster.rules.move]}",
+        "about": f"{roster.board.name} board · {MOVE_NAMES[roster.rules.move]} rules",
     }
 
 

@@ -50,7 +50,7 @@ def test_the_page(absent):
     text = html.unescape(re.sub(r"<[^>]*>", "", page))
     assert ("Ann chose" in text, "Bob chose" in text) == (False, True)
     bobs = [one for one in find_mistakes(PLAYED) if one.seat == 1]
-    assert page.count('<ul class="wrong">') == len(bobs)
+    assert page.count('<ul class="options wrong">') == len(bobs)
 
 
 def test_the_plain_replay(absent):
@@ -82,8 +82,8 @@ async def test_a_win_by_resignation_settles_the_chances():
     review = review_of(recording)
     assert (review.chances[-1], dice_and_choices(review, "AB")) == ((0, 1), [])
     (page,) = export_lines("html", recording, {})
-    assert re.findall(r'chance of winning">(\d+)%', page) == ["0", "100"]
+    assert re.findall(r"</small><span>(\d+)%</span>", page) == ["0", "100"]
     data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
-    assert data["steps"][-1][1] == [0, 100]
+    assert data["chances"][-1] == [0, 100]
     async with app_with(lambda: ReplayScreen(recording, at=20)).run_test(size=SMALL) as pilot:
         await until(pilot, lambda: pilot.app.screen._reviewer.chances(20) == (0, 1))

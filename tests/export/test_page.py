@@ -34,14 +34,14 @@ NOTE = "</blockquote><img src=x onerror=alert(1)> {% raw %} &lt;"
 # The number printed on the tile that is nearest to each pawn's foot, as the browser drew them.
 STANDING = """() => {
   document.getAnimations().forEach((animation) => animation.finish());
-  const tiles = [...document.querySelectorAll(".tile")];
+  const tiles = [...document.querySelectorAll(".tile")].map((one) => [one, one.getScreenCTM()]);
   return [...document.querySelectorAll(".pawn")].map((pawn) => {
     const foot = pawn.getScreenCTM();
-    const away = (tile) => Math.hypot(tile.getScreenCTM().e - foot.e, tile.getScreenCTM().f - foot.f);
-    const nearest = tiles.reduce((one, other) => away(one) < away(other) ? one : other);
+    const away = ([, centre]) => Math.hypot(centre.e - foot.e, centre.f - foot.f);
+    const [nearest] = tiles.reduce((one, other) => away(one) < away(other) ? one : other);
     return Number(nearest.querySelector("text:not([class])").textContent);
   });
-}"""  # noqa: E501
+}"""
 SCRUB = f"""(numbers) => numbers.map((number) => {{
   const scrubber = document.querySelector("#scrubber");
   scrubber.value = number;
@@ -65,14 +65,21 @@ def browser():
         yield launched
 
 
+@pytest.fixture(scope="module")
+def exports():
+    """By game, since judging a long one takes seconds."""
+    return {}
+
+
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(browser, exports, tmp_path):
     """Exports a game and opens it. The page may raise no error and ask for no other file."""
     faults, pages = [], []
 
     def open_page(game, fragment="", status=0, **how):
-        path = tmp_path / f"{len(pages)}.html"
-        assert main(["export", str(game), "-o", str(path)]) == status
+        if not (path := exports.get(game)):
+            path = exports[game] = tmp_path / f"{len(pages)}.html"
+            assert main(["export", str(game), "-o", str(path)]) == status
         pages.append(page := browser.new_page(**how))
         page.on("pageerror", faults.append)
         page.on("console", lambda message: faults.append(message.text))

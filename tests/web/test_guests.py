@@ -107,6 +107,7 @@ async def test_a_new_link_in_mid_game_outlasts_a_restart(web, phone):
     room, link = await web.table()
     bob = await phone(link, "Bob")
     ann = await started(room)
+    assert "Bob is back." not in texts(heard(ann))
     sue = await phone(link, "Sue")
     new = (await ann.do(c.Share("new"))).link
     await sue.next("closed")

@@ -57,8 +57,9 @@ async def test_phones_a_keyboard_and_a_bot_play_a_series_that_no_sleeping_phone_
     ann, bob = await phone(link, "Ann"), await phone(link, "ann")
     table = await begin(room, ann, bob)
     assert (table.view().names, table.seats) == (("Kay", "Ann", "ann 2", "Page"), {0})
-    await bob.settle()
-    assert "is back" not in str(bob.heard)
+    for each in ann, bob:
+        await each.settle()
+        assert "is back" not in str(each.heard)
     await play_out(table, [ann, bob], answer)
     await bob.drop()
     await ann.send(do="rematch")

@@ -10,6 +10,7 @@ const TITLE = document.title;
 const DOUBLE_TAP = 400; // the controls rest for so long after a tap, lest its twin answer the next question
 const ENDING_SHOWN = 8000; // before a rematch that has begun is followed
 const MOST_BEHIND = 4; // events, beyond which the page jumps to the present
+const URGENT = 15; // seconds on the clock
 const MOST_ON_A_TILE = 6; // letters
 
 export class GameScreen {
@@ -317,6 +318,7 @@ export class GameScreen {
   #showClock() {
     const left = Math.ceil((this.#deadline - performance.now()) / 1000);
     $("#clock").textContent = this.#deadline && left >= 0 && left < 100 && !this.#coming.length ? `${left} s` : "";
+    $("#clock").classList.toggle("urgent", left <= URGENT);
   }
 
   /**

@@ -131,7 +131,7 @@ class HostedGame:
         place = GamePlace(self.table, guest, claimed, is_owner=False, rematch=self._rematch)
         if claimed and self.seating.link and self._presence.links and not guest.link:
             place.share = self._share
-        place.start()
+        place.sit_down()
         if not claimed:
             place.publish(Notice("This game has begun and you have no seat, so you are watching."))
         elif self.seating.rated:
