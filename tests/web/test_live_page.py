@@ -179,6 +179,15 @@ def test_a_seat_outlasts_a_reload_a_dead_line_and_a_killed_host_on_plain_http(gu
             check_shown(page, history_after(path, 1))
 
 
+def test_the_first_screen_fits_the_narrowest_phone(guest):
+    with Piped(*PARTY) as host:
+        ann = guest(host.until("link")["link"], viewport={"width": 320, "height": 568})
+        expect(button(ann, "Join")).to_be_visible()
+        for part in (button(ann, "Join"), ann.locator(".fan .card").last):
+            box = part.bounding_box()
+            assert box["x"] + box["width"] < 320
+
+
 def test_keys_alone_join_throw_choose_and_ask_about_a_tile(guest, tmp_path):
     path = tmp_path / "party.fool"
     game = ["--rule", "move=either", "--seed", 3, "--save", path]
