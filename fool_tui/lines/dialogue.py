@@ -3,7 +3,6 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from engine import FoolError, Refusal
@@ -24,7 +23,10 @@ _IN_ORDER = (c.Quit, c.Save, c.TakeBack, c.Resign)
 
 
 class Dialogue(ABC, Generic[V]):
-    def __init__(self, place: Place[V], voice: Voice) -> None:
+    def __init__(self, place: Place[V], voice: Voice, heard: tuple[Said, ...]) -> None:
+        """The chat that is `heard` already is not told again."""
+        self._heard = heard
+        self._told: V | None = None  # the view as it was last described
         self.place: Place[V] = place
         self.view: V = place.view()
         self.voice, self.channel = voice, voice.channel
@@ -78,11 +80,15 @@ class Dialogue(ABC, Generic[V]):
 
     async def run(self) -> None:
         """Raises FoolError if the game stops, or can't be saved."""
+        channel = self.channel
         self.place.subscribe(self._hear)
         try:
             if self.view.links:
                 self.voice.tell(Shared(self.view.links[0]))
             self.open()
+            for index, said in enumerate(self.view.chat):
+                if said not in self._heard[index:]:  # a line only ever moves towards the start
+                    self.voice.tell(said)
             self.place.start()
             while not self.left:
                 # Nothing waits from here to `_take_line`, so what is asked is still open.
@@ -95,10 +101,8 @@ class Dialogue(ABC, Generic[V]):
                 await self.prompt()
                 if await self._take_line():
                     await asyncio.sleep(0)  # an endless pipe mustn't starve peers and signals
-                    await self.channel.flush()
-                elif self.channel.ended and (
-                    self.asking or (self.seated and not self.channel.lines)
-                ):
+                    await channel.flush()
+                elif channel.ended and (self.asking or (self.seated and not channel.lines)):
                     self.end_of_input()
                 else:
                     await self._wait()
@@ -162,22 +166,16 @@ class Dialogue(ABC, Generic[V]):
         return first or not isinstance(command, _IN_ORDER)
 
     async def _wait(self) -> None:
-        channel = self.channel
-        reading = None
-        if self.attentive and not channel.ended and len(channel.lines) < MAX_LINES_AHEAD:
-            reading = channel.listen()
-            reading.add_done_callback(self._wake)
+        """Until there is an update, or input that is wanted."""
+        channel, news = self.channel, asyncio.create_task(self._news.wait())
+        wanted = self.attentive and not channel.ended and len(channel.lines) < MAX_LINES_AHEAD
+        awaited = [news, channel.listen()] if wanted else [news]
         try:
             await channel.flush()
-            await self._news.wait()
+            done, _ = await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.gather(*done)  # a reader's failure is raised, not tried again for ever
         finally:
-            if reading:
-                reading.remove_done_callback(self._wake)
-        if reading and reading.done():
-            reading.result()  # a reader's failure is raised, not tried again for ever
-
-    def _wake(self, _: object) -> None:
-        self._news.set()
+            news.cancel()
 
     def _hear(self, update: Update) -> None:
         self._updates.append(update)
@@ -185,11 +183,6 @@ class Dialogue(ABC, Generic[V]):
 
 
 class RoomDialogue(Dialogue[RoomView]):
-    def __init__(self, room: Place[RoomView], voice: Voice, heard: Iterable[Said] = ()) -> None:
-        """`heard` is the chat of the game before, which is not told again."""
-        super().__init__(room, voice)
-        self._heard, self._told = set(heard), self.view
-
     @property
     def over(self) -> bool:
         return self.place.game is not None
@@ -202,9 +195,7 @@ class RoomDialogue(Dialogue[RoomView]):
 
     def open(self) -> None:
         self.voice.room(self.view, None)
-        for said in self.view.chat:
-            if said not in self._heard:
-                self.voice.tell(said)
+        self._told = self.view
 
     async def prompt(self) -> None:
         view = self.view

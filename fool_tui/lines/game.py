@@ -3,12 +3,11 @@
 from engine import Question, Refusal
 from engine.text import fold_name
 from fool_tui.lines.dialogue import Dialogue
-from fool_tui.lines.voice import WIN_OPTIONS, Voice
+from fool_tui.lines.voice import WIN_OPTIONS
 from fool_tui.storage.errors import SaveError
 from fool_tui.table import commands as c
 from fool_tui.table.answers import parse_answer
-from fool_tui.table.place import Place
-from fool_tui.table.updates import Appended, Rewound, Said, SaveFailed, Update
+from fool_tui.table.updates import Appended, Rewound, SaveFailed, Update
 from fool_tui.table.views import GameView
 from fool_tui.words.phrases import listed
 
@@ -17,12 +16,8 @@ _QUIET = (c.Say, c.HandOver, c.GoOn, c.Find)
 
 
 class GameDialogue(Dialogue[GameView]):
-    def __init__(self, place: Place[GameView], voice: Voice, heard: tuple[Said, ...]) -> None:
-        super().__init__(place, voice)
-        self._heard = heard
-        self._told: GameView | None = None
-        self._prompted = False
-        self._answered: int | None = None  # the event that the last answer was for
+    _prompted = False
+    _answered: int | None = None  # the event that the last answer was for
 
     @property
     def over(self) -> bool:
@@ -50,9 +45,6 @@ class GameDialogue(Dialogue[GameView]):
 
     def open(self) -> None:
         self.voice.begin(self.view)
-        for index, said in enumerate(self.view.chat):
-            if said not in self._heard[index:]:  # a line only ever moves towards the start
-                self.voice.tell(said)
 
     async def prompt(self) -> None:
         # Any line brings a player back. A piped one stays, to answer what is asked next.

@@ -66,9 +66,8 @@ class JsonVoice(Voice):
     def move(self, view: GameView, update: Appended | Rewound) -> None:
         if isinstance(update, Rewound):
             tiles = view.history.steps[min(update.number, view.history.count)].state.tiles
-            self.send(
-                rewound=update.number, tiles=tiles, story=[update.text] if update.text else []
-            )
+            undone = [update.text] if update.text else []
+            self.send(rewound=update.number, tiles=tiles, story=undone)
         else:
             late = {"timed_out": True} if update.number in view.recording.timed_out else {}
             self.send(**event_line(update.number, update.step) | late, story=story(update.step))

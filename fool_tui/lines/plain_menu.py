@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name
+from fool_tui.analysis import stats_wording as wording
+from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.library.daily import open_daily
 from fool_tui.library.games import find_latest, glance
 from fool_tui.lines.channel import Channel, with_progress
@@ -37,7 +38,7 @@ async def choose_game(channel: Channel) -> Place[Any] | None:
     channel.send(*(f"{sentence(problem)}." for problem in (latest.problems if latest else ())))
     if latest and (game := latest.game):
         label = f"Continue: {listed(game.players)}, in turn {game.turns}."
-        entries["continue"] = (label, lambda: _continue(game.path))
+        entries["continue"] = (label, lambda: resume_game(GameFile.open(game.path)))
     entries["play"] = ("Play: you and one bot.", _quick_game)
     entries["new"] = ("New game: choose who plays.", lambda: _new_game(channel))
     entries["replays"] = ("Replays.", lambda: browse(channel))
@@ -69,16 +70,12 @@ async def choose_game(channel: Channel) -> Place[Any] | None:
     return None
 
 
-async def _continue(path: Path) -> Place[Any]:
-    return await resume_game(GameFile.open(path))
-
-
 async def _search(channel: Channel) -> Place[Any]:
     game, problems = await with_progress(channel, find_latest)
     channel.send(*(f"{sentence(problem)}." for problem in problems))
     if game is None:
         raise Refusal("there is no unfinished game")
-    return await _continue(game.path)
+    return await resume_game(GameFile.open(game.path))
 
 
 async def _daily(channel: Channel) -> Place[Any]:
@@ -86,17 +83,14 @@ async def _daily(channel: Channel) -> Place[Any]:
 
 
 async def _records(channel: Channel) -> None:
-    from fool_tui.analysis import stats_wording as wording
-    from fool_tui.analysis.saved_stats import saved_stats
-
     stats, _ = await with_progress(channel, saved_stats)
     channel.send(*wording.overview_prose(stats))
     question = "Type a name for more about that player, or press Enter to go back."
-    while stats["players"] and (
-        name := await channel.ask(
-            question, lambda line: line.strip() and wording.find_player(stats, line)
-        )
-    ):
+
+    def find(line: str) -> str:
+        return line.strip() and wording.find_player(stats, line)
+
+    while stats["players"] and (name := await channel.ask(question, find)):
         channel.send(*wording.player_prose(stats, name))
 
 

@@ -21,12 +21,6 @@ RESTORING = ".restoring"  # a file that is there while a backup's files are move
 MAX_BYTES, _MAX_REMEMBERED_BYTES = 64 * 2**10, 2**20
 
 
-class _SeatsFile(msgspec.Struct):
-    version: int
-    seating: object = None  # a Seating, unless the version is a later one
-    seats: object = None  # version 1 has this list, and the rest of a Seating beside it
-
-
 class DamagedSeats(FileError):
     """A seats file that no release could read."""
 
@@ -96,7 +90,8 @@ class ServerFolder:
             self.remember(hashed, (key for key in keys if key not in lost))
 
     def games_in_play(self) -> list[Path]:
-        """Raises FileError if `seats/` can't be read, lest they pass for finished games."""
+        """Raises FileError if a folder can't be read, lest they pass for finished or deleted."""
+        listing(self.games)
         seats = (path for path in listing(self._seats) if path.suffix == ".json")
         return [self.games / f"{path.stem}{SUFFIX}" for path in seats]
 
@@ -107,17 +102,16 @@ class ServerFolder:
     def read_seating(self, game: Path) -> Seating:
         path = self._seats_of(game)
         try:
-            document = msgspec.json.decode(read_bytes(path, MAX_BYTES))
-            file = msgspec.convert(document, _SeatsFile)
-            if file.version == 1:
-                listed = msgspec.convert(file.seats, list[ListedClaim])
+            document = msgspec.json.decode(read_bytes(path, MAX_BYTES), type=dict)
+            if (version := msgspec.convert(document.get("version"), int)) == 1:
+                listed = msgspec.convert(document.get("seats"), list[ListedClaim])
                 claims = {each.seat: Claim(each.code, each.identities) for each in listed}
                 return msgspec.convert({**document, "claims": claims}, Seating)
-            if file.version <= SEATS_VERSION:
-                return msgspec.convert(file.seating, Seating, str_keys=True)
+            if version <= SEATS_VERSION:
+                return msgspec.convert(document.get("seating"), Seating, str_keys=True)
         except (ValueError, RecursionError, FileError) as error:
             raise DamagedSeats(f"{show_path(path)} can't be used: {error}") from error
-        raise too_new(f"{show_path(path)} has version", file.version, SEATS_VERSION)
+        raise too_new(f"{show_path(path)} has version", version, SEATS_VERSION)
 
     def replace_seating(self, game: Path, seating: Seating) -> str:
         """Set a damaged seats file aside for a new one, and say what the owner can do."""

@@ -121,11 +121,14 @@ class LobbyPlace(Place[LobbyView]):
             case c.InviteToClassic(player=name) | c.Challenge(player=name):
                 rules = HouseRules(move="either" if isinstance(command, c.Challenge) else "total")
                 invited = await lobby.rooms.challenge(guest, name, rules)
-                return Done(
-                    f"{invited} is invited. The game begins when they accept, even if you are away."
-                )
+                when = "The game begins when they accept, even if you are away."
+                return Done(f"{invited} is invited. {when}")
             case c.Decline():
-                await self._decline(self._entry(command))
+                if room := lobby.rooms.find(id := self._entry(command).id):
+                    await lobby.rooms.decline(room, guest)
+                else:
+                    self._dismissed.add(id)
+                    guest.publish(Changed())
                 return self._listing()
             case c.Discard():
                 if game := lobby.games.find(self._entry(command).id):
@@ -210,16 +213,14 @@ class LobbyPlace(Place[LobbyView]):
             for game in self.lobby.games
             for place in game.table.places
         } | {member.person: "waits" for room in self.lobby.rooms for member in room.members}
-        others = {
-            guest.name: doing.get(guest, "") for guest in self.lobby.guests if guest.has_lobby
-        }
+        others = {each.name: doing.get(each, "") for each in self.lobby.guests if each.has_lobby}
         others.pop(self.guest.name, None)
         return [(self.guest.name, "you"), *others.items()]
 
     def _standing(self) -> Standing | None:
         with contextlib.suppress(FoolError):
-            account = self.guest.account
-            return self.lobby.store.results.standing(account) if account else None
+            if account := self.guest.account:
+                return self.lobby.store.results.standing(account)
         return None
 
     def _listing(self, everything: bool = False) -> replies.Listing:
@@ -254,13 +255,6 @@ class LobbyPlace(Place[LobbyView]):
         if room := self.lobby.rooms.find(entry.id):
             return await self.lobby.rooms.enter(room, self.guest, sit)
         return Replay((await self._finished(entry.id))[0])
-
-    async def _decline(self, entry: LobbyRow) -> None:
-        if room := self.lobby.rooms.find(entry.id):
-            await self.lobby.rooms.decline(room, self.guest)
-        else:
-            self._dismissed.add(entry.id)
-            self.guest.publish(Changed())
 
     async def _rematch(self, id: str | None) -> Place[Any]:
         """With no id, of the game that the guest finished last."""

@@ -8,7 +8,6 @@ import contextlib
 import ipaddress
 import logging
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
@@ -57,6 +56,7 @@ _REFUSED = {
     "principals": _NO_CERTIFICATES,
     "command": "keeps the key for a command, and this server runs none; remove the option",
 }
+_NEVER_DONE = ("agent-forwarding", "port-forwarding", "x11-forwarding", "user-rc")
 _FLAGS = {
     "restrict": {"terminal": False},
     "no-pty": {"terminal": False},
@@ -65,11 +65,7 @@ _FLAGS = {
     "touch-required": {"needs_touch": True},
     "verify-required": {"needs_pin": True},
     # The server never forwards anything or runs a start-up file, so these change nothing.
-    **{
-        prefix + name: {}
-        for name in ("agent-forwarding", "port-forwarding", "x11-forwarding", "user-rc")
-        for prefix in ("", "no-")
-    },
+    **{no + name: {} for name in _NEVER_DONE for no in ("", "no-")},
 }
 # The same goes for all but the first two of these. By default sshd ignores `environment` too.
 _VALUED = ("from", "expiry-time", "environment", "permitlisten", "permitopen", "tunnel")
@@ -177,12 +173,12 @@ class KeysFile:
     def __init__(self, path: Path) -> None:
         """Raises FileError if the file lists no key that can be used."""
         self._path, self._name = path, show_path(path)
-        self._data: bytes | None = read_bytes(path, MAX_KEYS_BYTES)
-        self._keys, problems = parse_keys(self._data)
+        self._data: bytes | None = None
+        self._keys, problems = parse_keys(read_bytes(path, MAX_KEYS_BYTES))
         if not self._keys:
             causes = "\n  ".join(problems) or "put in the lines of your friends' .pub files"
             raise FileError(f"{self._name} holds no public key that can be used: {causes}")
-        self._report(problems)
+        self._refresh()
 
     def options_for(self, key: asyncssh.SSHKey, address: str) -> KeyOptions | None:
         """The options of the first line that lets this key in from this address, if one does."""
@@ -196,28 +192,25 @@ class KeysFile:
 
     def _refresh(self) -> None:
         try:
-            data = read_bytes(self._path, MAX_KEYS_BYTES)
+            data, failures = read_bytes(self._path, MAX_KEYS_BYTES), []
         except FileError as error:
-            if self._data is not None:
-                log.warning("%s; no key gets in until that is mended", error)
-            self._data, self._keys = None, []
-            return
+            data, failures = None, [f"{error}; no key gets in until that is mended"]
         if data != self._data:
-            self._data = data
-            self._keys, problems = parse_keys(data)
-            log.info("%s has changed; keys listed: %d", self._name, len(self._keys))
-            self._report(problems)
-
-    def _report(self, problems: list[str]) -> None:
-        for problem in problems:
-            log.warning("%s, %s", self._name, problem)
+            self._data, (self._keys, problems) = data, parse_keys(data or b"")
+            log.info("keys listed in %s: %d", self._name, len(self._keys))
+            for problem in *failures, *(f"{self._name}, {each}" for each in problems):
+                log.warning("%s", problem)
 
 
 def parse_keys(data: bytes) -> tuple[list[ListedKey], list[str]]:
     """The keys that a file lists, and a sentence for each line that won't do what was meant."""
     keys, problems = [], []
     in_block = stray_options = False
-    for number, line in _lines(data):
+    text, _ = webencodings.decode(data, webencodings.UTF8)
+    for number, raw in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+        # Joining files leaves byte order marks, and half of a UTF-16 line end, before a line.
+        if not (line := raw.strip("\0\ufeff \t\r").strip()) or line.startswith("#"):
+            continue
         if in_block and not _KEY.search(line):
             in_block = not _END.match(line)
             continue
@@ -242,16 +235,6 @@ def parse_keys(data: bytes) -> tuple[list[ListedKey], list[str]]:
     return keys, problems
 
 
-def _lines(data: bytes) -> Iterator[tuple[int, str]]:
-    """The lines that are neither blank nor comments, with their numbers."""
-    text, _ = webencodings.decode(data, webencodings.UTF8)
-    for number, raw in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
-        # Joining files leaves byte order marks, and half of a UTF-16 line end, before a line.
-        line = raw.strip("\0\ufeff \t\r").strip()
-        if line and not line.startswith("#"):
-            yield number, line
-
-
 def _read_line(line: str) -> tuple[asyncssh.SSHKey, KeyOptions, str]:
     """A line's key, options and comment."""
     options, rest = "", line
@@ -273,9 +256,7 @@ def _read_key(kind: str, encoded: str) -> asyncssh.SSHKey:
     try:
         key = asyncssh.import_public_key(f"{kind} {encoded}")
     except (ValueError, OverflowError):
-        raise UnusableKey(
-            f"this is not a whole {kind} key; it may be cut short, or wrapped on to the next line"
-        ) from None
+        raise UnusableKey(f"this is not a whole {kind} key; is it cut short, or wrapped?") from None
     rsa = key.pyca_key if key.algorithm == b"ssh-rsa" else None
     if isinstance(rsa, RSAPublicKey) and rsa.key_size < MIN_RSA_BITS:
         raise UnusableKey(f"an RSA key needs at least {MIN_RSA_BITS} bits; ask for a new key")

@@ -80,6 +80,20 @@ def test_a_link_to_a_disk_that_is_gone_fails_the_backup(zipped, tmp_path, name):
         backup.back_up(server_path(), zipped)
 
 
+@posix
+async def test_a_link_to_a_disk_that_is_gone_costs_no_game_its_seats(house, tmp_path):
+    await house.game(await house.log_in("Ann"), bots=1)
+    await house.lobby.close()
+    disk = house.folder.games.rename(tmp_path / "disk")
+    house.folder.games.symlink_to(tmp_path / "mounted")
+    with pytest.raises(FileError, match=r"can't read .*games"):
+        house.open()
+    await house.lobby.close()
+    disk.rename(tmp_path / "mounted")
+    house.open()
+    assert house.view(await house.log_in("Ann")).seats == {0}
+
+
 def test_a_backup_with_games_is_not_replaced_once_their_folder_is_gone(zipped):
     shutil.rmtree(server_path() / "games")
     with pytest.raises(FileError, match="games is gone"):

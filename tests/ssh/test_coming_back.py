@@ -88,6 +88,17 @@ async def test_a_game_against_bots_is_thrown_away_with_no_trace(house):
     assert ann.view().finished == []
 
 
+async def test_a_game_against_bots_is_left_with_no_warning_and_then_not_listed(house):
+    app, bob = house.app(await house.log_in("Ann")), await house.visit("Bob")
+    async with app.run_test() as pilot:
+        await pilot.press("b")
+        await until(lambda: isinstance(app.screen, GameScreen))
+        assert [row.players for row in bob.view().tables] == [("Ann", "Page")]
+        await pilot.press("escape")
+        await until(lambda: not house.hosted.table.places)
+        assert bob.view().tables == []
+
+
 async def test_no_other_game_can_be_thrown_away(house):
     ann, bob = await house.visit("Ann"), await house.visit("Bob")
     await house.game(ann.guest, bob.guest)

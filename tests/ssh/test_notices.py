@@ -1,5 +1,6 @@
 """Your turn reaches you: through real Apprise to a service on loopback, and through `wait`."""
 
+import asyncio
 import json
 import subprocess
 import zipfile
@@ -8,6 +9,7 @@ import pytest
 
 from engine import FoolError
 from fool_tui.server import commands as lobby
+from fool_tui.table import commands as c
 from tests.support.lobby import move
 from tests.support.notices import SECRET, running_service
 from tests.support.ssh import Robot, Served, fool_after, needs
@@ -31,6 +33,10 @@ async def sent(house, service):
     await house.lobby.notifier._chores.finish()
     got, service.got = service.got, []
     return got
+
+
+def pending_timers():
+    return {id(each) for each in asyncio.get_running_loop()._scheduled if not each.cancelled()}
 
 
 async def away(house, name):
@@ -60,11 +66,39 @@ async def test_the_group_is_told_for_the_rest_and_no_name_pings_or_links(house, 
     for name in "Dee", "Cy":
         await away(house, name)
     host = await house.visit("@here [x](y.io)")
+    room = await host.do(lobby.Open())
     for name in "Dee", "Cy":
-        await host.do(lobby.InviteToClassic(name))
+        await room.do(c.Invite(name))
     assert await sent(house, service) == [
         ("group", "For Dee: ＠here ［x］(y․io) invites you to a game of Classic.")
     ]
+
+
+async def test_the_group_hears_nothing_about_a_private_table(house, service, listed):
+    vague = [("group", "For Dee: A turn, an invitation or a result waits for you.")]
+    await away(house, "Dee")
+    await (await house.visit("Bob")).do(lobby.InviteToClassic("Dee"))
+    assert await sent(house, service) == vague
+    dee = await house.visit("Dee")
+    room = await dee.do(lobby.Go(dee.view().mine[0].id))
+    await until(lambda: room.game)
+    await house.lobby.leave(dee.guest, unseen_for=7200)
+    assert await sent(house, service) == vague
+    await away(house, "Dee")
+    await house.lobby.games.stop(house.hosted, "closed")
+    assert await sent(house, service) == vague
+
+
+async def test_after_a_game_only_its_result_is_sent_and_then_no_timer_runs(house, service, listed):
+    ann, _ = await house.game(await house.log_in("Ann"), await house.log_in("Bob"))
+    timers = pending_timers()
+    for _ in range(4):  # every thread is taken, so the notice of her turn must wait
+        await house.lobby.notifier._turns.acquire()
+    await house.lobby.leave(ann.person, unseen_for=7200)
+    await house.lobby.games.stop(house.hosted, "closed")
+    house.lobby.notifier._turns.release()
+    assert await sent(house, service) == [("ann", "For Ann: Your game with Bob was closed.")]
+    assert pending_timers() <= timers
 
 
 async def test_nobody_is_told_who_is_here_or_plays_a_bot_or_of_what_is_no_longer_so(

@@ -14,8 +14,6 @@ import sys
 import traceback
 from pathlib import Path
 
-import openskill.models  # noqa: F401 (loaded once, before the forks)
-
 from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.store.database import Database
 from fool_tui.storage.records import Header

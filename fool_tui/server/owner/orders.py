@@ -2,7 +2,6 @@
 
 import logging
 import time
-from typing import Any
 
 from engine import Refusal
 from engine.errors import quote
@@ -47,7 +46,10 @@ class Owner:
                 kind: Kind = "ban" if order.word == "unban" else "mute"
                 said = await self._lift(kind, *self._target(order))
             case "say":
-                said = self._say(clean_text(text, "a notice", MAX_CHAT))
+                notice = clean_text(text, "a notice", MAX_CHAT)
+                for guest in self._lobby.guests:
+                    guest.tell(f"From the server's owner: {notice}")
+                said = f"Connections told: {len(self._lobby.guests)}."
             case "close":
                 said = await self._close(text)
             case "notify":
@@ -76,24 +78,17 @@ class Owner:
         return OrderReply(lines or ["Nobody is connected."], rows)
 
     def _tables(self) -> OrderReply:
-        rows: list[dict[str, Any]] = [
-            {"table": game.id, "players": game.names, "file": str(game.path)}
-            for game in self._lobby.games
-        ]
-        lines = [f"{short_id(row['table'])}  {', '.join(row['players'])}" for row in rows]
+        games = self._lobby.games
+        rows = [{"table": game.id, "players": game.names, "file": str(game.path)} for game in games]
+        lines = [f"{short_id(game.id)}  {', '.join(game.names)}" for game in games]
         return OrderReply(lines or ["No game is in play."], rows)
 
     def _bans(self) -> OrderReply:
-        every = self._sanctions.all
-        lines = [
-            f"{'address' if each.is_address else 'name'} {each.target}: "
-            f"{_PAST[each.kind]} since {show_day(each.since)}"
-            for each in every
-        ]
-        rows = [
-            {"kind": kind, "address" if is_address else "name": target, "since": since}
-            for kind, target, is_address, since, _ in every
-        ]
+        lines, rows = [], []
+        for kind, target, is_address, since, _ in self._sanctions.all:
+            what = "address" if is_address else "name"
+            lines.append(f"{what} {target}: {_PAST[kind]} since {show_day(since)}")
+            rows.append({"kind": kind, what: target, "since": since})
         return OrderReply(lines or ["Nobody is banned or muted."], rows)
 
     def _kick(self, name: str) -> str:
@@ -126,14 +121,8 @@ class Owner:
                 guest.tell("You may chat again.")
         return f"{sanction.target} is no longer {_PAST[kind]}."
 
-    def _say(self, text: str) -> str:
-        for guest in self._lobby.guests:
-            guest.tell(f"From the server's owner: {text}")
-        return f"Connections told: {len(self._lobby.guests)}."
-
     async def _close(self, typed: str) -> str:
-        game = find_by_id({game.id: game for game in self._lobby.games}, typed)
-        if game is None:
+        if not (game := find_by_id({game.id: game for game in self._lobby.games}, typed)):
             raise Refusal(f"there is no table {quote(typed)}; 'fool admin tables' lists them")
         await self._lobby.games.stop(game, "the server's owner has closed this table")
         return f"Table {short_id(game.id)} is closed. Its file is {game.path.name}."

@@ -18,6 +18,7 @@ from fool_tui.table.tasks import Chores, in_thread
 log = logging.getLogger(__name__)
 
 NOTIFY_NAME, EVERYONE = "notify.toml", "*"
+_PRIVATE_NEWS = "A turn, an invitation or a result waits for you."
 _AT_ONCE = 4  # so that a service which hangs leaves threads for the games
 _LAST_SECONDS = 3  # for those under way when the server stops
 # What makes a mention, a link or a command in a chat service, and what only looks like it.
@@ -40,10 +41,10 @@ class Notifier:
         except FoolError as error:
             log.warning("no notice is sent: %s", error)
 
-    def tell(self, account: Account, text: str, is_due: Callable[[], bool]) -> None:
-        """`is_due` is asked again at the last moment."""
+    def tell(self, account: Account, text: str, is_due: Callable[[], bool], public: bool) -> None:
+        """`is_due` is asked again at the last moment. Only `public` news is told to the group."""
         if account.id not in self._told and is_due() and self._path.exists():
-            self._chores.start(self._deliver(account, text, is_due))
+            self._chores.start(self._deliver(account, text, is_due, public))
 
     def forget(self, account: Account) -> None:
         if account.id in self._told:
@@ -63,11 +64,15 @@ class Notifier:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._chores.finish(), _LAST_SECONDS)
 
-    async def _deliver(self, account: Account, text: str, is_due: Callable[[], bool]) -> None:
+    async def _deliver(
+        self, account: Account, text: str, is_due: Callable[[], bool], public: bool
+    ) -> None:
         name = account.name
         try:
-            if self._store.sanctions.covers_name("ban", name) or not (url := self._url_of(name)[1]):
+            key, url = self._url_of(name)
+            if not url or self._store.sanctions.covers_name("ban", name):
                 return
+            text = text if public or key != EVERYONE else _PRIVATE_NEWS
             async with self._turns:
                 send = await in_thread(_sender, url)
                 if account.id in self._told or not is_due():

@@ -63,14 +63,14 @@ class Presence:
         for guest in self.holders(claim).difference(but):
             guest.publish(update)
 
-    def tell_absent(self, claim: Claim, text: str, is_true: Callable[[], bool]) -> None:
+    def tell_absent(self, claim: Claim, text: str, holds: Callable[[], bool], public: bool) -> None:
         """Send a notice to the seat's owner, unless they come or it stops being true first."""
 
         def is_due() -> bool:
-            return is_true() and all(guest.only_waits for guest in self.holders(claim))
+            return holds() and all(guest.only_waits for guest in self.holders(claim))
 
         if account := self.owner(claim):
-            self._notifier.tell(account, text, is_due)
+            self._notifier.tell(account, text, is_due, public)
 
     def _forget(self, guest: Guest) -> None:
         for proof in self._proofs.pop(guest, ()):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from openskill.models import PlackettLuce
+
 from engine import Setup
 from fool_tui.server.store.accounts import Account
 
@@ -56,8 +58,6 @@ def _rate(skills: Sequence[Skill], winner: int) -> list[Skill]:
 
     With a finer order that has ties in it, a worse place could gain more than a better one.
     """
-    from openskill.models import PlackettLuce
-
     model = PlackettLuce()
     teams = [[model.rating(*skill)] for skill in skills]
     ranks = [float(seat != winner) for seat in range(len(skills))]

@@ -44,7 +44,6 @@ from fool_tui.words.phrases import sentence
 
 log = logging.getLogger(__name__)
 
-
 RETRY_SECONDS = 5  # after a save has failed
 WAITS_SAVED_EVERY = 600  # seconds
 
@@ -77,9 +76,7 @@ class Games:
     def of(self, guest: Guest) -> list[HostedGame]:
         """The guest's games: those that wait for them first, each group longest idle first."""
         games = [game for game in self._games if game.seats_of(guest)]
-        return sorted(
-            games, key=lambda game: (not game.waits_for(guest), game.last_played, game.id)
-        )
+        return sorted(games, key=lambda one: (not one.waits_for(guest), one.last_played, one.id))
 
     def waiting_for(self, guest: Guest) -> list[HostedGame]:
         return [game for game in self.of(guest) if game.waits_for(guest)]
@@ -110,8 +107,8 @@ class Games:
         except FoolError as error:
             log.error("%s", error)
             raise Refusal("the server can't save the game just now; try again soon") from None
-        names = ", ".join(header.setup.names)
-        log.info("game %s: begun by %s at table %s", path.stem, names, short_id(header.id))
+        names = ", ".join(game.names)
+        log.info("game %s: begun by %s at table %s", path.stem, names, short_id(game.id))
         return game
 
     async def revisit(self, game: Finished) -> HostedGame:
@@ -139,9 +136,8 @@ class Games:
 
     async def stop(self, game: HostedGame, reason: str) -> None:
         """End a game where it stands. Its file is kept."""
-        if game in self._games:
-            game.table.log.publish(Stopped(reason))
-            await self._chores.finish()
+        game.table.log.publish(Stopped(reason))
+        await self._chores.finish()
 
     async def discard(self, game: HostedGame) -> None:
         """Delete a game in play, which then has no result."""
@@ -277,8 +273,8 @@ class Games:
         await self._clear(game)
         for seat, claim in game.seating.claims.items():
             game.tell_elsewhere(seat, news := _last_news(game, seat, result))
-            if seat not in seen and not game.against_bots:
-                self.presence.tell_absent(claim, news, lambda: True)
+            if seat not in seen:
+                game.tell_absent(claim, news, lambda: True)
 
     async def _clear(self, game: HostedGame) -> None:
         self.store.drop_chat(game.id)

@@ -12,7 +12,7 @@ from engine import Refusal
 from fool_tui.server.limits import RATED_PATIENCE, WARNING_SECONDS
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.presence import Presence
-from fool_tui.server.people.seats import Seating
+from fool_tui.server.people.seats import Claim, Seating
 from fool_tui.server.tables.hosted_room import PRIVATE
 from fool_tui.storage.game_file import GameFile
 from fool_tui.table.clock import GRACE, LONG_CLOCK, in_words
@@ -158,14 +158,16 @@ class HostedGame:
 
     def tell_turn(self, only_if_absent: bool = False) -> None:
         """Someone at the table is told too, since they may be reading the rules."""
-        seat, presence = self.asked, self._presence
-        if seat is None or not (claim := self.seating.claims.get(seat)):
+        if (seat := self.asked) is None or not (claim := self.seating.claims.get(seat)):
             return
         text = f"It is your turn in {self.title(seat)}."
         if not only_if_absent:
-            presence.tell(claim, Notice(text, your_turn=self.id))
+            self._presence.tell(claim, Notice(text, your_turn=self.id))
+        self.tell_absent(claim, text, lambda: self.asked == seat and not self.table.stopped)
+
+    def tell_absent(self, claim: Claim, text: str, holds: Callable[[], bool]) -> None:
         if not self.against_bots:
-            presence.tell_absent(claim, text, lambda: self.asked == seat and not self.table.stopped)
+            self._presence.tell_absent(claim, text, holds, self.seating.is_public)
 
     def touch_players(self) -> None:
         """Tell the players that their lists of games have changed."""

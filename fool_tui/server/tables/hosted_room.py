@@ -9,6 +9,7 @@ import secrets
 import time
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Protocol, cast
 
 import msgspec
@@ -214,7 +215,8 @@ class HostedRoom(Room[Claim]):
     def tell_invited(self, seat: int, text: str, but: Iterable[Person] = ()) -> None:
         claim, here = self.kept[seat], (*but, *(member.person for member in self.members))
         self._presence.tell(claim, Notice(text, invitation=self.id), but=here)
-        self._presence.tell_absent(claim, text, lambda: self._awaits(seat, claim))
+        awaits = partial(self._awaits, seat, claim)
+        self._presence.tell_absent(claim, text, awaits, self.roster.is_public)
 
     def _awaits(self, seat: int, claim: Claim) -> bool:
         return bool(self._stored) and seat in self.roster.awaited and self.kept.get(seat) is claim
