@@ -8,8 +8,6 @@ from engine import CLASSIC, FoolError, HouseRules, Player, Refusal, Setup
 from engine.errors import quote
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from engine.text import check_new_name
-from fool_tui.analysis import stats_wording as wording
-from fool_tui.analysis.saved_stats import saved_stats
 from fool_tui.library.daily import open_daily
 from fool_tui.library.games import find_latest, glance
 from fool_tui.lines.channel import Channel, with_progress
@@ -83,6 +81,9 @@ async def _daily(channel: Channel) -> Place[Any]:
 
 
 async def _records(channel: Channel) -> None:
+    from fool_tui.analysis import stats_wording as wording  # these load Rich
+    from fool_tui.analysis.saved_stats import saved_stats
+
     stats, _ = await with_progress(channel, saved_stats)
     channel.send(*wording.overview_prose(stats))
     question = "Type a name for more about that player, or press Enter to go back."
