@@ -49,13 +49,11 @@ async def visit(
             place = following
             await game.close()
         await voice.channel.flush()
-    except FoolError:
-        await _last_words(voice)
-        raise
-    except asyncio.CancelledError:
-        if (game := game_of(place)) and not game.view().over:
+    except (FoolError, asyncio.CancelledError) as error:
+        if not isinstance(error, FoolError) and (game := game_of(place)) and not game.view().over:
             await _end(game, voice)
-        await _last_words(voice)
+        with contextlib.suppress(OSError, FoolError):  # the reader may have gone, or stalled
+            await asyncio.wait_for(voice.channel.flush(), _PARTING_SECONDS)
         raise
     finally:
         voice.channel.close()
@@ -69,9 +67,3 @@ def game_of(place: Place[Any]) -> Place[GameView] | None:
 async def _end(game: Place[GameView], voice: Voice) -> None:
     farewell = await game.do(Quit())
     await voice.end(game.view(), farewell if isinstance(farewell, Reply) else None)
-
-
-async def _last_words(voice: Voice) -> None:
-    """Flush the output, but don't wait long for a reader that has gone or stalled."""
-    with contextlib.suppress(OSError, FoolError):
-        await asyncio.wait_for(voice.channel.flush(), _PARTING_SECONDS)

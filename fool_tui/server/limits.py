@@ -47,16 +47,14 @@ class Throttle:
 
     async def turn(self, address: str) -> None:
         """Wait until the address may guess. Right guesses wait too, so timing reveals nothing."""
-        while (wait := self._penalty(address)[1] - time.monotonic()) > 0:
+        while (wait := self._penalties.get(network_of(address), (0, 0))[1] - time.monotonic()) > 0:
             await asyncio.sleep(wait)
 
     def wrong(self, address: str) -> float:
         """Count a wrong guess, and say how long the next must wait."""
-        now = time.monotonic()
-        wait, end = self._penalty(address)
+        now, (wait, end) = time.monotonic(), self._penalties.pop(network_of(address), (0, 0))
         wait = 0 if now - end > self.FORGIVEN_AFTER else wait
         wait = min(max(2 * wait, self.FIRST_WAIT), self.LONGEST_WAIT)
-        self._penalties.pop(network_of(address), None)
         self._penalties[network_of(address)] = (wait, now + wait)
         if len(self._penalties) > self.MOST_ADDRESSES:
             del self._penalties[next(iter(self._penalties))]
@@ -64,9 +62,6 @@ class Throttle:
 
     def forgive(self, address: str) -> None:
         self._penalties.pop(network_of(address), None)
-
-    def _penalty(self, address: str) -> tuple[float, float]:
-        return self._penalties.get(network_of(address), (0, 0))
 
 
 def show_day(seconds: float) -> str:

@@ -135,7 +135,7 @@ class Lobby(Publisher):
         for room in self.rooms.of(guest):
             seat = room.kept_seat(guest)
             if seat in room.roster.awaited and time.time() - room.opened < unseen_for:
-                room.tell_invited(seat, f"{room.host} invites you to a game.")
+                room.tell_invited(seat, room.host)
         if guest.account:  # a long visit keeps their games from counting as abandoned
             self.store.accounts.note_visit(guest.account, ())
         self.rooms.review()

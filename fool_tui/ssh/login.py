@@ -212,8 +212,7 @@ class Login(asyncssh.SSHServer):
         name = clean_text(self._conn.get_extra_info("username"), "your name", MAX_NAME)
         guest = Guest(name, self.address, tuple(dict.fromkeys(self._choice.signed)))
         guest.settings.speed = self._service.speed
-        port = self._conn.get_extra_info("sockname")[1]
-        guest.server = "HOST" if port == 22 else f"-p {port} HOST"
+        guest.port = self._conn.get_extra_info("sockname")[1]
         return guest
 
     def _watch(self, conn: Any) -> None:

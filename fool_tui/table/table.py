@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from engine import History, Question, Refusal, State, make_bot
@@ -72,6 +72,8 @@ class Table(Publisher):
         self.clock = TurnClock(self.recording.header.clock)
         self.patience: float = PATIENCE  # seconds before the others may go on without a player
         self.absence_patience: float = 0  # and before they may give an absent one's seat away
+        # What is done once they agree to that. A server warns the player first.
+        self.hand_over: Callable[[int], None] = lambda seat: log.change_seat(seat, "stand_in")
         self.held: str | None = None  # why the last record could not be saved
         self.stopped: str | None = None  # why nothing more will happen, though nobody has won
         self.is_followed = False  # by a rematch that did not wait for anyone
@@ -245,7 +247,7 @@ class Table(Publisher):
             return
         del self._votes[motion, seat]
         if motion == "hand_over":
-            self.log.change_seat(seat, "stand_in")
+            self.hand_over(seat)
             return
         self.clock.cut_short(self.patience)
         left = in_words(self.clock.left or 0)

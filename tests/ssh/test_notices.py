@@ -131,7 +131,7 @@ async def test_an_invitation_to_a_forgotten_terminal_is_told_when_it_drops(house
     ann = await house.log_in("Ann")
     await (await house.visit("Bob")).do(lobby.InviteToClassic("Ann"))
     await house.lobby.leave(ann, unseen_for=7200)
-    assert await sent(house, service) == [("ann", "For Ann: Bob invites you to a game.")]
+    assert await sent(house, service) == [("ann", "For Ann: Bob invites you to a game of Classic.")]
 
 
 async def test_a_service_that_hangs_and_then_refuses_holds_up_no_game(

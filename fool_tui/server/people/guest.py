@@ -79,7 +79,7 @@ class Guest(Person, Publisher):
         self.greeting: list[str] = []  # to show once, on arrival
         self.is_muted: Callable[[], bool] = lambda: False
         self.arrived = time.time()
-        self.server = "HOST"  # for `ssh_command`, such as "-p 2222 HOST"
+        self.port = 22  # that they came by
         self.disconnect: Callable[[str], None] = lambda farewell: None
 
     @property
@@ -110,9 +110,9 @@ class Guest(Person, Publisher):
     @property
     def ssh_command(self) -> str:
         """What this guest types to come back, to which a word can be added."""
-        options, _, host = self.server.rpartition(" ")
         name = (self.account.login or self.account.name) if self.account else self.asked_name
-        return " ".join(filter(None, ("ssh", options, shlex.quote(f"{name}@{host}"))))
+        options = () if self.port == 22 else ("-p", str(self.port))
+        return shlex.join(["ssh", *options, f"{name}@HOST"])
 
     def is_same(self, other: "Guest") -> bool:
         """Whether the two connections are known to be one person's."""

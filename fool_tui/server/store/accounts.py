@@ -24,16 +24,10 @@ from fool_tui.server.store.database import Database, Statement
 _UNSENDABLE = re.compile(r"""['`";&<>|(){}%\\]""")
 _LIKE_AN_OPTION = re.compile(r"(?<!\S)-+")
 # SASLprep (RFC 4013) refuses these, such as whatever is newer than Unicode 3.2.
-_UNPREPARABLE = (
-    stringprep.in_table_a1,
-    stringprep.in_table_c21_c22,
-    stringprep.in_table_c3,
-    stringprep.in_table_c4,
-    stringprep.in_table_c6,
-    stringprep.in_table_c7,
-    stringprep.in_table_c8,
-    stringprep.in_table_c9,
-)
+_UNPREPARABLE = [
+    getattr(stringprep, f"in_table_{name}")
+    for name in ("a1", "c21_c22", "c3", "c4", "c6", "c7", "c8", "c9")
+]
 
 
 def ssh_spelling(name: str) -> str:

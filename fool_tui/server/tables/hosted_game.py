@@ -27,17 +27,6 @@ from fool_tui.words.phrases import listed, sentence
 Rematch = Callable[["HostedGame", GamePlace, bool], Awaitable[Place[Any]]]
 
 
-class _Log(FileLog):
-    """Passes a hand-over to the HostedGame, which may warn the player first."""
-
-    def __init__(self, file: GameFile, on_hand_over: Callable[[int], None]) -> None:
-        super().__init__(file, threaded=True)
-        self._on_hand_over = on_hand_over
-
-    def hand_over(self, seat: int) -> None:
-        self._on_hand_over(seat)
-
-
 class HostedGame:
     def __init__(
         self,
@@ -50,8 +39,8 @@ class HostedGame:
         self.id, self.seating = file.recording.header.id, seating
         self.names = file.recording.header.setup.names
         self.seats_path = file.path  # the game file that the seats file is named after
-        self._log = _Log(file, self._warn_of_stand_in)
-        self.table = table = Table(self._log, shared=True, hints=seating.hints)
+        self.table = table = Table(FileLog(file, threaded=True), shared=True, hints=seating.hints)
+        table.hand_over = self._warn_of_stand_in
         if seating.rated:
             table.patience = table.absence_patience = RATED_PATIENCE
         self.last_played = time.time()
@@ -65,7 +54,7 @@ class HostedGame:
 
     @property
     def path(self) -> Path:
-        return self._log.file.path
+        return self.table.log.file.path
 
     @property
     def asked(self) -> int | None:
@@ -225,5 +214,5 @@ class HostedGame:
     def _stand_in(self, seat: int) -> None:
         self._warnings.pop(seat, None)
         if self.table.question and seat in self.table.absent:
-            self._log.change_seat(seat, "stand_in")
+            self.table.log.change_seat(seat, "stand_in")
             self.tell_elsewhere(seat, f"A bot plays for you in {self.title(seat)} for now.")

@@ -31,6 +31,7 @@ from fool_tui.table.commands import CommandType, Share
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster, RosterRecord
 from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
+from fool_tui.words.rules import MOVE_NAMES
 
 PRIVATE = "this table is for the invited only"
 _RATED = ("Rated", "no hints, and three days' wait for a player who is away")
@@ -212,7 +213,9 @@ class HostedRoom(Room[Claim]):
     def tell_elsewhere(self, seat: int, text: str) -> None:
         self._presence.tell(self.kept[seat], Notice(text), but=(m.person for m in self.members))
 
-    def tell_invited(self, seat: int, text: str, but: Iterable[Person] = ()) -> None:
+    def tell_invited(self, seat: int, by: str, but: Iterable[Person] = ()) -> None:
+        game = f"a game of {MOVE_NAMES[self.roster.rules.move]}"
+        text = f"{by} would like a rematch." if self.after else f"{by} invites you to {game}."
         claim, here = self.kept[seat], (*but, *(member.person for member in self.members))
         self._presence.tell(claim, Notice(text, invitation=self.id), but=here)
         awaits = partial(self._awaits, seat, claim)

@@ -26,7 +26,6 @@ from fool_tui.table.table import Table
 from fool_tui.table.tasks import Chores, listen
 from fool_tui.table.updates import Changed, Notice, Said, Stopped
 from fool_tui.words.phrases import sentence
-from fool_tui.words.rules import MOVE_NAMES
 
 log = logging.getLogger(__name__)
 
@@ -136,7 +135,7 @@ class Rooms:
         room.kept, room.eager = {0: claim, 1: Claim.of(guest)}, True
         await room.save(room.roster)
         self._add(room)
-        self._tell_invited(room, 0, guest)
+        room.tell_invited(0, guest.name)
         return name
 
     async def invite(self, room: HostedRoom, guest: Guest, name: str) -> None:
@@ -154,7 +153,7 @@ class Rooms:
         await room.save(*invited()[1:])
         seat, roster, room.kept = invited()  # afresh, since people may have come meanwhile
         room.change(roster)
-        self._tell_invited(room, seat, guest)
+        room.tell_invited(seat, guest.name)
         room.ask_again()
         room.tell(Notice(f"{name} is invited. The seat is kept, even if you leave."))
 
@@ -224,7 +223,7 @@ class Rooms:
             self._remove(room, str(error))
             raise
         for seat in room.roster.awaited:
-            room.tell_invited(seat, f"{guest.name} would like a rematch.", but=at_table)
+            room.tell_invited(seat, guest.name, but=at_table)
         room.begin_if_ready()
         return member
 
@@ -307,10 +306,6 @@ class Rooms:
         who = guest.account.id if guest.account else network_of(guest.address)
         if not self._inviting.setdefault(who, Budget(*INVITING_RATE)).spend():
             raise Refusal("that is too many invitations at once; wait a minute")
-
-    def _tell_invited(self, room: HostedRoom, seat: int, guest: Guest) -> None:
-        game = MOVE_NAMES[room.roster.rules.move]
-        room.tell_invited(seat, f"{guest.name} invites you to a game of {game}.")
 
     def _add(self, room: HostedRoom) -> None:
         self._rooms.append(room)
