@@ -24,7 +24,7 @@ class Listed(NamedTuple):
         words = []
         if origin := self.game.origin:
             source = self.parent.title if self.parent else "another game"
-            words.append(f"a branch of {source} at event {origin.event}")
+            words.append(f"a branch of {source} at step {origin.event}")
         if self.number:
             words.append(f"game {self.number} of a series: {score_line(self.game.score)}")
         return ", and ".join(words)

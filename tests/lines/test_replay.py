@@ -237,7 +237,7 @@ def test_related_lists_the_group_and_goes_to_where_a_branch_parts(home):
     _, listed, refused, there, _ = replies(
         "related", "related 9", "related 1", path=games["what-if"]
     )
-    assert listed[1].endswith("a branch of won at event 2. You are here.")
+    assert listed[1].endswith("a branch of won at step 2. You are here.")
     assert "a bot wins in Ann's seat; game 3 of a series: Ann 1, Bob 1." in listed[3]
     assert refused == ["Sorry, the related games run from 1 to 5, not 9."]
     assert "Event 2 of 40." in there

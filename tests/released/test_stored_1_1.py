@@ -67,7 +67,7 @@ def test_the_app_remembers_free_will_and_lists_the_branch(copy):
         app.send("\x1b")
         app.wait_for("Board editor")
         app.send("v")
-        app.wait_for(lambda: re.search(r"branch at 6 +Ada, Leo", app.text))
+        app.wait_for(lambda: re.search(r"branch, step 6 +Ada, Leo", app.text))
 
 
 async def test_the_lan_rematch_is_played_to_its_end_and_adds_to_the_score(copy):

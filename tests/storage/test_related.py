@@ -30,7 +30,7 @@ def test_a_group_stands_where_its_newest_game_would_whether_or_not_it_is_indexed
     assert shape(entries) == [("won", 0), ("what-if", 1), *SERIES, ("alone", 0)]
     assert [entry.relation for entry in entries[:3]] == [
         "game 1 of a series: Ann 1, Bob 0",
-        "a branch of won at event 2",
+        "a branch of won at step 2",
         "game 2 of a series: Ann 1, Bob 1",
     ]
     assert newest_first() == entries

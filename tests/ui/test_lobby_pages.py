@@ -54,6 +54,5 @@ async def test_a_game_against_a_bot_is_thrown_away_after_asking(house):
         await pilot.press("x")
         await until(pilot, "It is deleted")
         await pilot.press("y")
-        await until(
-            pilot, lambda: not house.lobby.games and "Your games" not in screen_text(pilot.app)
-        )
+        await until(pilot, lambda: "Your games" not in screen_text(pilot.app))
+        assert not house.folder.games_in_play()

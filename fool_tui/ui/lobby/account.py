@@ -112,9 +112,7 @@ class AccountScreen(Page[None]):
         note = "your key will keep it" if self._account.keys_in_use else "for this visit"
         items: list[Offer | str] = [Offer("", "Pick another name", note, "name")]
         if self._account.taken_has_passphrase:
-            items.append(
-                Offer("", "Give its passphrase", "if the name is yours", "give_passphrase")
-            )
+            items += [Offer("", "Give its passphrase", "if the name is yours", "give_passphrase")]
         items.append(_USE_CODE)
         if self._was_taken:
             return [*items, Offer("", "Go on as you are", "unrated, and with no record", "back")]

@@ -12,7 +12,7 @@ from textual.screen import Screen
 from engine import CLASSIC, HouseRules, Setup
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, SHIELD
 from fool_tui.ui.theme.look import Look
-from fool_tui.ui.theme.rows import Row, fit, wrap
+from fool_tui.ui.theme.rows import Row, fit, flow, hang, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.page import BACK, QUIT, RULES, KeyBar, Page
 from fool_tui.ui.widgets.row_list import Scroller
@@ -52,12 +52,7 @@ def legend(look: Look, width: int) -> list[Row]:
         [look.span(f" {glyph} ", f"pawn{colour}"), look.span(f" {name:<8}", "dim")]
         for colour, (name, glyph) in enumerate(list(PAWN_GLYPHS.items())[:6])
     ]
-    return [*_in_rows(cells, across), *_in_rows(pawns, 3 * across)]
-
-
-def _in_rows(cells: list[Row], across: int) -> list[Row]:
-    starts = range(0, len(cells), across)
-    return [[part for cell in cells[start : start + across] for part in cell] for start in starts]
+    return [*flow(cells, width, gap=0), *flow(pawns, width, gap=0)]
 
 
 class Pager(Scroller):
@@ -146,12 +141,12 @@ def _rows(look: Look, section: Section, width: int) -> list[Row]:
 
 
 def _terms(look: Look, terms: Sequence[tuple[str, str]], width: int) -> list[Row]:
-    if width < _TWO_COLUMNS:
-        joined = ([look.span(term, "mystic"), Segment(f"  {meaning}")] for term, meaning in terms)
-        return [row for each in joined for row in wrap(each, width)]
     indent = max(cell_len(term) for term, _ in terms) + 2
-    return [
-        [*fit([] if y else [look.span(term, "mystic")], indent), *row]
-        for term, meaning in terms
-        for y, row in enumerate(wrap([Segment(meaning)], width - indent))
-    ]
+    rows: list[Row] = []
+    for term, meaning in terms:
+        name = look.span(term, "mystic")
+        if width < _TWO_COLUMNS:
+            rows += wrap([name, Segment(f"  {meaning}")], width)
+        else:
+            rows += hang(fit([name], indent), [Segment(meaning)], width)
+    return rows

@@ -15,7 +15,7 @@ from fool_tui.library.summary import Summary
 from fool_tui.ui.board.card import framed
 from fool_tui.ui.menu.offers import Offer, Offers
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, picture
-from fool_tui.ui.theme.rows import Row, centre, width_of
+from fool_tui.ui.theme.rows import Row, centre, joined, width_of
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
@@ -66,14 +66,12 @@ class Banner(Painted):
 
     def _cards(self, width: int, scale: int) -> list[Row]:
         look = self.look
-        spread: list[Row] = [[] for _ in range(PICTURE_HEIGHT * scale + 2)]
+        cards = []
         for card in (FOOL, STAR, WORLD) if width >= _THREE_CARDS else (FOOL, WORLD):
-            art = picture(card, look, scale)
-            inner, title = width_of(art[0]), [look.span(f" {numeral(card)} ", "road")]
-            rows = framed(look, title, art, [], "road", inner, inner + 4)
-            for line, row in zip(spread, rows, strict=True):
-                line += row
-        return spread
+            art, title = picture(card, look, scale), [look.span(f" {numeral(card)} ", "road")]
+            inner = width_of(art[0])
+            cards.append(framed(look, title, art, [], "road", inner, inner + 2))
+        return [joined(rows, "  ") for rows in zip(*cards, strict=True)]
 
 
 class MenuScreen(Page[None]):

@@ -13,7 +13,7 @@ from fool_tui.analysis.stats import Figures
 from fool_tui.analysis.stats_wording import cards_met
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
-from fool_tui.ui.theme.rows import Row, centre, clickable, scrolled, spread, wrap
+from fool_tui.ui.theme.rows import Row, centre, clickable, joined, scrolled, spread, wrap
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Drawing
 from fool_tui.words.phrases import counted
@@ -82,11 +82,8 @@ class CollectionScreen(Page[None]):
         rows += [[]] * ((spare - 1) // 2)
         left = (width - across * _WIDTH) // 2
         for cards in lines[self._top : self._top + room]:
-            drawn: list[Row] = [[Segment(" " * left)] for _ in range(_HEIGHT)]
-            for card in cards:
-                for row, part in zip(drawn, self._card(card), strict=True):
-                    row += clickable([Segment(" "), *part, Segment(" ")], f"pick({card.number})")
-            rows += drawn
+            drawn = zip(*map(self._card, cards), strict=True)
+            rows += [[Segment(" " * (left + 1)), *joined(parts, "  ")] for parts in drawn]
         if spare > 0:
             up, down = self._top > 0, self._top + room < len(lines)
             more = f"{'↑ ' if up else ''}{'↓ ' if down else ''}"
@@ -103,11 +100,12 @@ class CollectionScreen(Page[None]):
         else:
             face, foot = [[span(line, "road")] for line in _BACK], ""
         head = f" {numeral(card)} ".center(PICTURE_WIDTH, rule)
-        return [
+        rows = [
             [span(f"{corners[0]}{head}{corners[1]}", frame)],
             *([span(edge, frame), *row, span(edge, frame)] for row in face),
             [span(f"{corners[2]}{foot.center(PICTURE_WIDTH, rule)}{corners[3]}", frame)],
         ]
+        return [clickable(row, f"pick({card.number})") for row in rows]
 
     def _caption(self, card: Card, width: int) -> list[Row]:
         span, times = self.app.look.span, self._tally["cards"].get(card.name)

@@ -48,7 +48,7 @@ def _name(entry: Listed) -> str:
     game = entry.game
     ours = re.fullmatch(r"\d{4}-\d\d-\d\d-\d{4}-([0-9a-f]{8})", game.title)
     if ours and game.origin:
-        return f"branch at {game.origin.event}"
+        return f"branch, step {game.origin.event}"
     return game.title if not ours else f"game {entry.number}" if entry.number else ours[1]
 
 

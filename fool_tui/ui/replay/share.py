@@ -1,5 +1,6 @@
 """Exporting from the viewer. A server's guest is told the command that fetches the game."""
 
+from functools import partial
 from pathlib import Path
 
 from fool_tui.export.formats import (
@@ -32,35 +33,31 @@ def offer_export(
     app: ThemedApp, recording: Recording, notes: Notes, title: str, number: int
 ) -> None:
     if app.guest:
-        _offer_command(app, f"{app.ssh_command()} get {recording.header.id} > game.fool")
+        command = f"{app.ssh_command()} get {recording.header.id} > game.fool"
+        confirm(app, "Copy", _FETCH.format(command), partial(_copy, app, command))
         return
     frozen = recording.snapshot()
 
-    def begin(path: Path, sent: Notes) -> None:
-        app.notify(f"Writing {show_path(path.name)}…")
-        # The app's worker, so that the export goes on if the viewer is closed.
-        app.run_worker(lambda: _write(app, frozen, sent, path, number), thread=True)
+    def begin(path: Path, with_notes: int | None) -> None:
+        if with_notes is not None:
+            app.notify(f"Writing {show_path(path.name)}…")
+            sent = notes if with_notes else NO_NOTES
+            # The app's worker, so that the export goes on if the viewer is closed.
+            app.run_worker(partial(_write, app, frozen, sent, path, number), thread=True)
 
     def named(path: Path) -> None:
-        def chosen(include: int | None) -> None:
-            if include is not None:
-                begin(path, notes if include else NO_NOTES)
-
         if notes:
             question = f"You have written {counted(len(notes), 'note')} on this game."
-            app.push_screen(Choose("Share", question, _WITH_NOTES), chosen)
+            app.push_screen(Choose("Share", question, _WITH_NOTES), partial(begin, path))
         else:
-            begin(path, NO_NOTES)
+            begin(path, False)
 
     ask_for(app, "Share", _QUESTION, export_target, named, f"{title}.html")
 
 
-def _offer_command(app: ThemedApp, command: str) -> None:
-    def copy() -> None:
-        app.copy_to_clipboard(command)
-        app.notify("Copied, if your terminal allows it.")
-
-    confirm(app, "Copy", _FETCH.format(command), copy)
+def _copy(app: ThemedApp, command: str) -> None:
+    app.copy_to_clipboard(command)
+    app.notify("Copied, if your terminal allows it.")
 
 
 def _write(app: ThemedApp, recording: Recording, notes: Notes, path: Path, number: int) -> None:

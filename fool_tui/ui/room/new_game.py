@@ -1,7 +1,6 @@
 """Setting up a game at this terminal."""
 
 from dataclasses import replace
-from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,7 +10,7 @@ from engine import Board, FoolError, HouseRules, Player, Setup
 from engine.setup import DEFAULT_LEVEL, MAX_PLAYERS
 from fool_tui.storage.boards import known_boards
 from fool_tui.storage.errors import SaveError
-from fool_tui.storage.records import CLOCKS, Header, pack_setup, unpack_setup
+from fool_tui.storage.records import CLOCKS, pack_setup, unpack_setup
 from fool_tui.storage.settings import Settings
 from fool_tui.storage.titles import named_path
 from fool_tui.table.clock import EVENING_CLOCKS
@@ -83,11 +82,15 @@ class NewGameScreen(Form[Place[GameView] | None]):
             if player:
                 roster = roster.with_player(row.seat, replace(player, name=row.box.value))
         header = roster.header()
+
+        def begin_at(name: str) -> Place[GameView]:
+            return begin(header, named_path(name))
+
         try:
             self._begin(begin(header))
         except SaveError as error:
             question = f"{sentence(error)}.\n\nA path to record the game in:"
-            ask_for(self.app, "Save elsewhere", question, partial(_begin_at, header), self._begin)
+            ask_for(self.app, "Save elsewhere", question, begin_at, self._begin)
 
     def _show(self, roster: Roster) -> None:
         self._roster = roster
@@ -105,10 +108,6 @@ class NewGameScreen(Form[Place[GameView] | None]):
             self.dismiss(place)
         else:
             self.app.enter(place, replace=True)
-
-
-def _begin_at(header: Header, name: str) -> Place[GameView]:
-    return begin(header, named_path(name))
 
 
 def _last_roster(settings: Settings) -> Roster:

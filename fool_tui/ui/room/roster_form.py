@@ -126,10 +126,7 @@ class RosterForm(VerticalGroup):
     A change runs one of the screen's actions: `fill(seat)`, `pawn(seat)`, or `set` for the rest.
     """
 
-    DEFAULT_CSS = """
-    RosterForm #folded { display: none; }
-    RosterForm.-unfolded #folded { display: block; }
-    """
+    DEFAULT_CSS = "RosterForm #folded { display: none; }"
 
     def __init__(
         self,
@@ -143,7 +140,6 @@ class RosterForm(VerticalGroup):
         super().__init__()
         self.rows = [SeatRow(seat) for seat in range(MAX_PLAYERS)]
         self._shared = shared
-        self._move = Choices(MOVE_NAMES, roster.rules.move, "move", HOUSE_RULES["move"], width=12)
         self._fold = Fold({False: "+", True: "-"}, False, "fold", notes={False: ""})
         boards = CLASSIC, *boards, roster.board
         about = {board: (board.name, f"The 22 cards, {marks_on(board)}.") for board in boards}
@@ -155,7 +151,8 @@ class RosterForm(VerticalGroup):
         }
         self._options["clock"] = "Clock", _clocks(*clocks)
         self._options |= {name: _SWITCHES[name] for name in switches}
-        self._pickers: dict[str, Picker[Any]] = {"move": self._move}
+        move = Choices(MOVE_NAMES, roster.rules.move, "move", HOUSE_RULES["move"], width=12)
+        self._pickers: dict[str, Picker[Any]] = {"move": move}
         for name, (_, values) in self._options.items():
             labels = {value: label for value, (label, _) in values.items()}
             notes = {value: note for value, (_, note) in values.items()}
@@ -163,7 +160,7 @@ class RosterForm(VerticalGroup):
 
     def compose(self) -> ComposeResult:
         fields = {n: field(label, self._pickers[n]) for n, (label, _) in self._options.items()}
-        yield field("Game", self._move).add_class("game")
+        yield field("Game", self._pickers["move"]).add_class("game")
         yield from self.rows
         yield from (fields.pop(name) for name in _NEVER_FOLDED if name in fields)
         yield field("", self._fold).add_class("fold")
@@ -204,8 +201,9 @@ class RosterForm(VerticalGroup):
         event.stop()
         row = event.picker.parent
         if event.picker is self._fold:
-            self.set_class(self._fold.value, "-unfolded")
-            self.call_after_refresh(self.query_one("#folded").scroll_visible, animate=False)
+            folded = self.query_one("#folded")
+            folded.display = self._fold.value
+            self.call_after_refresh(folded.scroll_visible, animate=False)
         elif isinstance(row, SeatRow):
             action = "fill" if event.picker is row.kind else "pawn"
             await self.screen.run_action(f"{action}({row.seat})")

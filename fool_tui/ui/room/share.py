@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import segno
 from rich.segment import Segment
 from rich.style import Style
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
@@ -90,9 +91,6 @@ class ShareScreen(Page[None]):
         self._place.subscribe(self._post)
         self.set_timer(LONELY_SECONDS, self._advise)
 
-    def on_screen_resume(self) -> None:
-        self._show()
-
     def on_unmount(self) -> None:
         self._place.unsubscribe(self._post)
 
@@ -140,6 +138,7 @@ class ShareScreen(Page[None]):
         self._is_lonely = True
         self._show()
 
+    @on(events.ScreenResume)
     def _show(self, _update: object = None) -> None:
         if self._place.game:
             self.action_back()
