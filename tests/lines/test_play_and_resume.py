@@ -1,11 +1,10 @@
-import io
-
 import pytest
 
 from fool_tui.library import games as library
 from fool_tui.library.games import find_latest
 from fool_tui.library.index import saved_games
 from fool_tui.storage import game_file
+from fool_tui.storage.locked_file import HeldFile
 from fool_tui.storage.recording import read_game
 from tests.support.piped import messages
 from tests.support.results import save_finished
@@ -167,9 +166,9 @@ def lock_down(monkeypatch):
     def refuse_to_write(path, mode="r"):
         if "+" in mode and path.name == "game.fool":
             raise OSError(30, "Read-only file system")
-        return io.FileIO(path, mode)
+        return HeldFile(path, mode)
 
-    monkeypatch.setattr(game_file, "FileIO", refuse_to_write)
+    monkeypatch.setattr(game_file, "HeldFile", refuse_to_write)
 
 
 @pytest.mark.usefixtures("lock_down")
