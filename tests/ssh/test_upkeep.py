@@ -84,7 +84,7 @@ def test_a_1_0_folder_is_backed_up_and_then_upgraded(tmp_path):
     server = folder / "home" / "server"
     password = (server / "password").read_text().strip()
     stored = {path: path.read_bytes() for path in server.rglob("*") if path.is_file()}
-    assert "games in it: 2" in as_the_manual_says("Upgrading", folder).stdout
+    assert "games in it: 2" in as_the_manual_says("Backup", folder).stdout
     with Served(folder) as served:
 
         def word(name, word, key):
@@ -95,7 +95,7 @@ def test_a_1_0_folder_is_backed_up_and_then_upgraded(tmp_path):
         assert word("ann", "games --json", "stranger").stdout == ""
         (game,) = messages(word("Ann", "games --json", "ann").stdout)
         assert game["players"] == ["Ann", "Bob"]
-    assert run_fool("admin", "restore", folder / "before.zip", env=served.env).returncode == 0
+    assert run_fool("admin", "restore", folder / "fool.zip", env=served.env).returncode == 0
     shutil.rmtree(*server.glob("before-*"))
     assert {path: path.read_bytes() for path in server.rglob("*") if path.is_file()} == stored
 
