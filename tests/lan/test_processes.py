@@ -132,19 +132,19 @@ async def test_plain_mode_hosts_and_joins_and_a_bare_resume_finds_its_own_file(p
             opener.kill()
 
 
-async def test_a_player_who_resigns_and_quits_at_once_has_the_loss_and_nothing_to_resume(programs):
-    env = {"FOOL_HOME": str(programs.folder / "bobs")}
+async def test_a_player_who_resigns_and_quits_at_once_has_the_loss_and_nothing_to_resume(
+    programs, monkeypatch
+):
     ann = await programs.host("Ann", 2, stop_at=0)
+    monkeypatch.setenv("FOOL_HOME", str(programs.folder / "bobs"))
     joining = ("join", ann.address, "--name", "Bob", "--code", CODE)
-    bob = await programs.start(
-        "Bob", *joining, stop_at=0, within=("env", f"FOOL_HOME={env['FOOL_HOME']}")
-    )
+    bob = await programs.start("Bob", *joining, stop_at=0)
     for thrower in (bob, ann):
         await reach_a_throw_of(thrower, (ann, bob))
     await until(lambda: bob.events == ann.events)
     bob.do("resign")
     bob.do("quit")
     assert await bob.exits() == (0, "")
-    tally = json.loads(run_fool("stats", "--json", env=env).stdout)["players"]["Bob"]
+    tally = json.loads(run_fool("stats", "--json").stdout)["players"]["Bob"]
     assert (tally["games"], tally["wins"]) == (1, 0)
-    assert run_fool("resume", "--json", env=env).returncode != 0
+    assert run_fool("resume", "--json").returncode != 0

@@ -163,8 +163,8 @@ def test_a_torn_last_record_costs_only_itself(fool, tmp_path):
 def lock_down(monkeypatch):
     """Permission bits don't bind root, whom tests may run as."""
 
-    def refuse_to_write(path, mode="r"):
-        if "+" in mode and path.name == "game.fool":
+    def refuse_to_write(path, mode):
+        if path.name == "game.fool":
             raise OSError(30, "Read-only file system")
         return HeldFile(path, mode)
 

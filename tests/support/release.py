@@ -5,6 +5,7 @@ import re
 import socket
 
 from tests.support.piped import messages, run_fool
+from tests.support.platforms import WINDOWS
 
 
 def holds(new, old):
@@ -38,4 +39,6 @@ def ports_of_our_own(paths):
 
         for path in paths:
             path.write_bytes(re.sub(rb"127\.0\.0\.1:\d+", swap, path.read_bytes()))
+        if WINDOWS:
+            stack.close()  # there a port that is held can't be listened on
         yield
