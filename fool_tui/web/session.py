@@ -132,17 +132,15 @@ class Browser:
         with contextlib.suppress(ConnectionError):
             while self._is_stale or self._unsent or not self._is_parting:
                 if self._is_stale and self._place:
-                    await self._put(self._scene(self._place))
-                elif self._unsent:
-                    await self._put(self._unsent.popleft())
+                    self._unsent.appendleft(self._scene(self._place))
+                if self._unsent:
+                    message = msgspec.json.encode(self._unsent.popleft())
+                    await self._line.send_frame(message, WSMsgType.TEXT)
                 else:
                     self._is_stale = False
                     self._news.clear()
                     await self._news.wait()
             await self._line.close()
-
-    async def _put(self, message: object) -> None:
-        await self._line.send_frame(msgspec.json.encode(message), WSMsgType.TEXT)
 
     async def _read(self, venue: Venue) -> None:
         deadline = asyncio.get_running_loop().time() + HELLO_SECONDS

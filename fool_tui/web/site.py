@@ -39,7 +39,7 @@ class Site:
     """`public_url` is the address that a proxy or a tunnel gives it, ending in a slash."""
 
     def __init__(self, venue: Venue, public_url: str | None, max_connections: int) -> None:
-        self.public_url, self.browsers = public_url, set[Browser]()
+        self.public_url = public_url
         self._venue, self._max_connections = venue, max_connections
         self._public = urlsplit(public_url or "")
         files = (path for path in _PAGE.iterdir() if path.suffix in (".js", ".css"))
@@ -49,7 +49,7 @@ class Site:
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own}.local", self._public.hostname}
         self._callers: dict[asyncio.BaseTransport, str] = {}  # each with its network
-        self._upgraded: set[asyncio.BaseTransport | None] = set()
+        self._browsers: dict[asyncio.BaseTransport, Browser] = {}
         self._server = web.Server(self._handle, access_log=None)
 
     async def open(self, *choices: Address) -> None:
@@ -59,7 +59,7 @@ class Site:
     async def close(self) -> None:
         """Each page is sent what has happened so far, and will then try to come back."""
         self._port.close()
-        await asyncio.gather(*(browser.part() for browser in self.browsers))
+        await asyncio.gather(*(browser.part() for browser in self._browsers.values()))
         await self._server.shutdown(1)
 
     def links(self, token: str) -> tuple[str, ...]:
@@ -84,7 +84,7 @@ class Site:
         loop.call_later(REQUEST_SECONDS, self._time_out, line)
 
     def _time_out(self, line: asyncio.BaseTransport) -> None:
-        if line not in self._upgraded:
+        if line not in self._browsers:
             line.close()
 
     def _is_proxy(self, host: str) -> bool:
@@ -121,13 +121,12 @@ class Site:
             heartbeat=HEARTBEAT_SECONDS, max_msg_size=16 * MAX_MESSAGE, compress=False, timeout=1
         )
         await line.prepare(request)
-        self.browsers.add(browser := Browser(line, address, is_private))
-        self._upgraded.add(transport := request.transport)
+        if not (transport := request.transport):
+            return line
+        self._browsers[transport] = browser = Browser(line, address, is_private)
         try:
             await browser.visit(self._venue)
         finally:
-            self.browsers.discard(browser)
-            self._upgraded.discard(transport)
-            if transport:
-                transport.abort()  # a page that never reads would keep a closing line open
+            del self._browsers[transport]
+            transport.abort()  # a page that never reads would keep a closing line open
         return line

@@ -253,13 +253,15 @@ def test_a_browser_plays_an_ssh_guest_and_what_people_write_stays_text(guest, tm
         expect(page.locator("#seats")).to_contain_text("not here yet")
 
 
-def test_all_that_a_page_fetches_for_a_game_is_under_200_kb(guest):
-    with Piped(*PARTY[:3], "--bots", 5) as host:
+def test_a_full_table_is_under_200_kb_and_fits_between_a_phones_bars(guest):
+    with Piped(*PARTY[:3], "--bots", 5, "--rule", "move=either", "--seed", 3) as host:
         page, frames = guest(host.until("link")["link"]), []
         page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
         page.reload()
         join(page, "Ann")
-        expect(button(page, "Roll")).to_be_enabled()
+        page.set_viewport_size({"width": 390, "height": 664})
+        press(button(page, "Roll"))
+        expect(options(page)).to_have_count(3)
         assert page.evaluate(CUT) == []
         files = page.evaluate("performance.getEntries().map((one) => one.decodedBodySize ?? 0)")
     assert any("markup" in frame for frame in frames)
