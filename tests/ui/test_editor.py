@@ -222,3 +222,13 @@ async def test_a_key_tries_the_board_under_free_will():
         await pilot.press("r")
         await until(pilot, length_of(CLASSIC, 4))
         assert "Free will" not in screen_text(pilot.app)
+
+
+async def test_a_key_writes_the_board_as_a_page_to_print(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with app_with(EditorScreen).run_test(size=SMALL, notifications=True) as pilot:
+        await pilot.press("5", "w", "1")
+        await until(pilot, "The page to write")
+        await pilot.press("enter")
+        await until(pilot, "Open it in a browser")
+    assert "My classic" in (tmp_path / "board.html").read_text(encoding="utf-8")

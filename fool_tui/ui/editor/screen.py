@@ -27,7 +27,7 @@ from fool_tui.ui.editor.panels import MarksView, TileView, TrialView
 from fool_tui.ui.room.new_game import NewGameScreen
 from fool_tui.ui.room.roster_form import marks_on
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.dialogs import Choose, ask_for, confirm
+from fool_tui.ui.widgets.dialogs import Ask, Choose, ask_for, confirm
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, KeyBar, Page
 from fool_tui.words.rules import MOVE_NAMES
 
@@ -184,18 +184,15 @@ class EditorScreen(Page[None]):
         ask_for(self.app, "Save", "The board's name:", name_it, check, design.own_name)
 
     def action_print(self) -> None:
-        def write(typed: str, paper: str) -> Path:
+        def write(paper: str, typed: str) -> None:
             path = print_target(export_target(typed))
             write_lines(path, [printed_board(self.design.board, self.rules, paper)])
-            return path
-
-        def written(path: Path) -> None:
             self.notify(f"Wrote {show_path(path)}. Open it in a browser, and print it.", timeout=10)
 
         def ask_name(paper: int | None) -> None:
             if paper is not None:
-                make = partial(write, paper=PAPERS[paper])
-                ask_for(self.app, "Print", "The page to write:", make, written, "board.html")
+                use = partial(write, PAPERS[paper])
+                self.app.push_screen(Ask("Print", "The page to write:", use, "board.html"))
 
         papers = dict(enumerate(map(str.capitalize, PAPERS)))
         self.app.push_screen(Choose("Print", "On which paper?", papers), ask_name)

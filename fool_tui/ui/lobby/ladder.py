@@ -26,9 +26,9 @@ _INVITE = Binding("i", "invite", "Invite", priority=True, tooltip="Invite this p
 
 
 class Ladder(RowList[Standing]):
-    def __init__(self, own_name: str, here: set[str]) -> None:
+    def __init__(self, lobby: LobbyView) -> None:
         super().__init__()
-        self._own_name, self._here = own_name, here
+        self._own_name, self._here = lobby.you, {name for name, _ in lobby.people}
 
     def key(self, item: Standing) -> str:
         return item.name
@@ -119,20 +119,16 @@ class LadderScreen(Page[None]):
 
     def __init__(self, place: Place[LobbyView], ladder: LadderReply) -> None:
         super().__init__()
-        self._place, self._standings, lobby = place, list(ladder.standings), place.view()
-        if ladder.own and ladder.own not in self._standings:
-            self._standings.append(ladder.own)
-        self._you = lobby.you
-        self._ladder = Ladder(lobby.you, {name for name, _ in lobby.people})
+        self._place, self._ladder = place, Ladder(place.view())
+        self._ladder.items = list(ladder.standings)
+        if ladder.own and ladder.own not in ladder.standings:
+            self._ladder.items.append(ladder.own)
 
     def compose(self) -> ComposeResult:
         return centred(sheet("The ladder", self._ladder).add_class("tall"))
 
-    def on_mount(self) -> None:
-        self._ladder.show(self._standings)
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self._standings) or action not in ("page", "invite")
+        return bool(self._ladder.items) or action not in ("page", "invite")
 
     @on(RowList.Picked)
     async def action_page(self) -> None:
@@ -142,5 +138,6 @@ class LadderScreen(Page[None]):
                     self.app.push_screen(PlayerScreen(self._place, page))
 
     def action_invite(self) -> None:
-        name = chosen.name if (chosen := self._ladder.chosen) else ""
-        self.app.push_screen(InviteDialog(self._place, "" if name == self._you else name))
+        chosen, you = self._ladder.chosen, self._place.view().you
+        name = chosen.name if chosen and chosen.name != you else ""
+        self.app.push_screen(InviteDialog(self._place, name))

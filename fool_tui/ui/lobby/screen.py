@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -158,14 +158,12 @@ class LobbyScreen(Page[None]):
             return parameters[1:] in ((), (_REFUSALS.get(entry.status),))
         return action != "message" or bool(self._lobby.message)
 
-    async def action_go(self, _verb: str = "") -> None:
+    @on(Tables.Picked)
+    async def action_go(self, _verb: object = "") -> None:
         if isinstance(chosen := self._tables.chosen, Offer):
             await self.run_action(chosen.action)
         else:
             await self.action_row("go")
-
-    async def on_row_list_picked(self) -> None:
-        await self.action_go()
 
     async def action_row(self, tag: str, _verb: str = "") -> None:
         if entry := self._tables.entry:

@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from rich.segment import Segment
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import clamp
 
@@ -14,8 +13,7 @@ from fool_tui.analysis.stats_wording import cards_met
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import Row, centre, clickable, joined, scrolled, spread, wrap
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
-from fool_tui.ui.widgets.painted import Drawing
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, DrawnPage
 from fool_tui.words.phrases import counted
 from fool_tui.words.tiles import card_text, numeral, short_name
 
@@ -31,7 +29,7 @@ _BACK = (
 )
 
 
-class CollectionScreen(Page[None]):
+class CollectionScreen(DrawnPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "move(-1, 0)", "Card", key_display="←↑↓→", tooltip="Look at another card"),
         Binding("right", "move(1, 0)", show=False),
@@ -49,16 +47,11 @@ class CollectionScreen(Page[None]):
     def __init__(self, player: str, tally: Figures, cursor: int) -> None:
         super().__init__()
         self._player, self._tally, self._cursor = player, tally, cursor
-        self._deck = Drawing(self._paint)
         self._across, self._top = 1, 0
-
-    def compose(self) -> ComposeResult:
-        yield self._deck
-        yield KeyBar()
 
     def action_pick(self, number: int) -> None:
         self._cursor = clamp(number, 0, len(ARCANA) - 1)
-        self._deck.redraw()
+        self.drawing.redraw()
 
     def action_move(self, right: int, down: int) -> None:
         self.action_pick(self._cursor + right + down * self._across)
@@ -69,7 +62,7 @@ class CollectionScreen(Page[None]):
     def on_mouse_scroll_down(self) -> None:
         self.action_move(0, 1)
 
-    def _paint(self, width: int, height: int) -> list[Row]:
+    def paint(self, width: int, height: int) -> list[Row]:
         span = self.app.look.span
         across = self._across = max(1, min(width // _WIDTH, _MOST_IN_A_ROW))
         lines = [ARCANA[first : first + across] for first in range(0, len(ARCANA), across)]

@@ -5,7 +5,6 @@ from itertools import zip_longest
 from typing import ClassVar
 
 from rich.segment import Segment
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import clamp
 
@@ -18,8 +17,7 @@ from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
 from fool_tui.ui.theme.look import card_role
 from fool_tui.ui.theme.rows import Row, centre, clickable, fit, scrolled, spread, wrap
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
-from fool_tui.ui.widgets.painted import Drawing
+from fool_tui.ui.widgets.page import BACK, HELP, QUIT, DrawnPage
 from fool_tui.words.phrases import counted
 from fool_tui.words.tiles import numeral
 
@@ -28,7 +26,7 @@ _LIST = 30
 _IN_A_ROW, _CARD_WIDTH = 11, 7
 
 
-class RecordsScreen(Page[None]):
+class RecordsScreen(DrawnPage):
     DEFAULT_CSS = """
     RecordsScreen { align: center middle; }
     RecordsScreen Drawing { max-width: 100; max-height: 32; }
@@ -46,16 +44,11 @@ class RecordsScreen(Page[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._view = Drawing(self._paint)
         self._stats: Stats | None = None
         self._way: Way = "classic"
         self._status = self._name_picked = ""
         self._rivals_only = False
         self._top = 0
-
-    def compose(self) -> ComposeResult:
-        yield self._view
-        yield KeyBar()
 
     def on_mount(self) -> None:
         work = partial(saved_stats, early=partial(self.call_later, self._show))
@@ -70,15 +63,15 @@ class RecordsScreen(Page[None]):
     def action_move(self, count: int) -> None:
         if players := self._players:
             self._name_picked = players[clamp(self._cursor + count, 0, len(players) - 1)][0]
-            self._view.redraw()
+            self.drawing.redraw()
 
     def action_switch(self, way: Way | None = None) -> None:
         self._way = way or next(other for other in wording.WAYS if other != self._way)
-        self._view.redraw()
+        self.drawing.redraw()
 
     def action_rivals(self) -> None:
         self._rivals_only = not self._rivals_only
-        self._view.redraw()
+        self.drawing.redraw()
 
     def action_cards(self, number: int = 0) -> None:
         if self._stats and self._players and self.app.screen is self:
@@ -99,18 +92,18 @@ class RecordsScreen(Page[None]):
         if self._stats is None:
             self._way = stats["latest"]
         self._stats = stats
-        self._view.redraw()
+        self.drawing.redraw()
 
     def _say(self, line: str) -> None:
         self._status = line
-        self._view.redraw()
+        self.drawing.redraw()
 
     def _done(self, found: tuple[Stats, list[str]]) -> None:
         stats, problems = found
         self._status = f"{counted(len(problems), 'damaged file')} left out" if problems else ""
         self._show(stats)
 
-    def _paint(self, width: int, height: int) -> list[Row]:
+    def paint(self, width: int, height: int) -> list[Row]:
         span, head = self.app.look.span, self._head(width)
         if self._stats is None or not self._players:
             return [head, *self._nothing(width, height)]

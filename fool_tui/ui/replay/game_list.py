@@ -144,10 +144,8 @@ class RelatedScreen(Dialog[Summary]):
     def compose(self) -> ComposeResult:
         frame = sheet("Branches and series", self._list)
         frame.styles.width, frame.styles.padding = 72, 0
-        yield frame
-
-    def on_mount(self) -> None:
         self._list.show(self._group)
+        yield frame
 
     def on_resize(self, event: object) -> None:
         self._list.styles.height = min(len(self._group) + 3, self.app.size.height - 4)

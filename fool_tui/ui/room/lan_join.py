@@ -3,7 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
@@ -108,7 +108,8 @@ class JoinScreen(Form[None]):
             event.stop()
             self.focus_next()
 
-    def on_option_list_option_selected(self) -> None:
+    @on(GuardedList.OptionSelected)
+    def _pick(self) -> None:
         if game := self._picked:
             self._address.value = str(game.address)
             self._show_role(has_seat=bool(game.free or self._request.watch))
@@ -116,7 +117,7 @@ class JoinScreen(Form[None]):
 
     async def submit(self) -> None:
         if self.focused is self._list:
-            self.on_option_list_option_selected()
+            self._pick()
         elif self._address.value and not self._code.value and self.focused is not self._code:
             self.set_focus(self._code)
         elif not any(worker.node is self and not worker.is_finished for worker in self.workers):

@@ -8,7 +8,6 @@ import segno
 from rich.segment import Segment
 from rich.style import Style
 from textual import events, on
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 
@@ -20,8 +19,7 @@ from fool_tui.table.updates import Reply
 from fool_tui.table.views import GameView, RoomView
 from fool_tui.ui.theme.rows import Row, fit, width_of, wrap
 from fool_tui.ui.widgets.dialogs import Choose
-from fool_tui.ui.widgets.page import QUIT, KeyBar, Page
-from fool_tui.ui.widgets.painted import Drawing
+from fool_tui.ui.widgets.page import QUIT, DrawnPage
 from fool_tui.words.colours import colours_of
 from fool_tui.words.rules import MOVE_NAMES
 
@@ -62,7 +60,7 @@ def _poster(code: list[Row], link: list[Row], lines: list[Row], room: Size) -> l
     return [[], *rows, [], *link] if len(rows + link) + 2 <= room.height else [*rows, *link]
 
 
-class ShareScreen(Page[None]):
+class ShareScreen(DrawnPage):
     """It lies over a waiting room or a game, and gives way when the room's game begins."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -78,14 +76,10 @@ class ShareScreen(Page[None]):
 
     def __init__(self, place: Place[Any]) -> None:
         super().__init__()
-        self._place, self._poster = place, Drawing(self._paint)
+        self._place = place
         self._view: RoomView | GameView = place.view()
         self._post = partial(self.call_later, self._show)
         self._address, self._first_seated, self._is_lonely = 0, self._people(), False
-
-    def compose(self) -> ComposeResult:
-        yield self._poster
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._place.subscribe(self._post)
@@ -144,10 +138,10 @@ class ShareScreen(Page[None]):
             self.action_back()
             return
         self._view = self._place.view()
-        self._poster.redraw()
+        self.drawing.redraw()
         self.refresh_bindings()
 
-    def _paint(self, width: int, height: int) -> list[Row]:
+    def paint(self, width: int, height: int) -> list[Row]:
         look, links = self.app.look, self._view.links
         link = links[self._address % len(links)] if links else ""
         code = qr_rows(link) if link and look.unicode else []

@@ -13,7 +13,7 @@ from textual.widgets import Static
 from fool_tui.ui.theme.rows import Row, clickable, joined, width_of
 from fool_tui.ui.theme.sizes import MIN_HEIGHT, MIN_WIDTH
 from fool_tui.ui.themed_app import ThemedApp
-from fool_tui.ui.widgets.painted import Painted
+from fool_tui.ui.widgets.painted import Drawing, Painted
 
 T = TypeVar("T")
 
@@ -74,6 +74,17 @@ class Dialog(Page[T | None], ModalScreen[T | None]):
 
     def action_back(self) -> None:
         self.finish(None)
+
+
+class DrawnPage(Page[None]):
+    """A page that is all one drawing."""
+
+    def compose(self) -> list[Widget]:
+        self.drawing = Drawing(self.paint)
+        return [self.drawing, KeyBar()]
+
+    def paint(self, width: int, height: int) -> list[Row]:
+        raise NotImplementedError
 
 
 def sheet(title: str, *children: Widget) -> VerticalGroup:
