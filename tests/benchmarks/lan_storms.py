@@ -10,6 +10,7 @@ replaces a throw, an honest peer is dropped, a file fails its audit, or a game d
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
+from engine import FoolError
 from tests.benchmarks.figure import Figure
 from tests.support.lan_simulation import evening
 
@@ -34,5 +35,5 @@ def measure():
 def _run(seed, hand_overs):
     try:
         return evening(seed, hand_overs)
-    except AssertionError:
+    except (AssertionError, FoolError):
         return None

@@ -269,3 +269,15 @@ def test_a_hand_over_that_a_crash_cut_short_is_finished_on_restart():
     assert len(ann.store.recording.hand_overs) == 2
     network.play()
     assert finished(ann)
+
+
+def test_one_who_has_lost_their_seat_has_lost_their_vote_too():
+    network = Network(3, spectators=["Sue"], linked=False)
+    ann, bob, _, sue = network
+    network.link(bob, sue)
+    agree(network, [1], ann)
+    agree(network, [0, 2], bob)
+    network.link(ann, sue)
+    network.beat(2)
+    assert (ann.peer.signer.seat, ann.peer.signer.gives_up) == (None, ())
+    assert ann.peer.ledger.point.head == bob.peer.ledger.point.head

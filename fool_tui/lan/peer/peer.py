@@ -251,7 +251,7 @@ class Peer:
     def _seats_to_give_up(self) -> frozenset[int]:
         """The seats to vote for: absent ones if I agree to that, or else resigned ones."""
         signer, neighbours = self.signer, self.neighbours
-        absent = frozenset() if signer.writer is None else neighbours.absent
+        absent = frozenset() if None in (signer.seat, signer.writer) else neighbours.absent
         self._agreed &= absent
         missed = absent - signer.resigning
         if self._agreed and missed <= self._agreed:
