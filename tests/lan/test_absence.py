@@ -275,6 +275,10 @@ def test_one_who_has_lost_their_seat_has_lost_their_vote_too():
     network = Network(3, spectators=["Sue"], linked=False)
     ann, bob, _, sue = network
     network.link(bob, sue)
+    network.link(ann, bob)
+    ann.peer.resign()
+    network.settle()
+    network.cut(ann, bob)
     agree(network, [1], ann)
     agree(network, [0, 2], bob)
     network.link(ann, sue)
