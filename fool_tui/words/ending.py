@@ -25,7 +25,7 @@ def winning_throws(state: State, verb: str = "wins") -> str | None:
         which = _pairs({faces for faces, _ in winners})
     else:
         which = with_article(either([str(sum(faces)) for faces, _ in winners]))
-    return f"{which[0].upper()}{which[1:]} {verb}: {_percent(sum(chance for _, chance in winners))}"
+    return f"{which[0].upper()}{which[1:]} {verb}: {percent(sum(chance for _, chance in winners))}"
 
 
 def threats(state: State, seat: int) -> list[Sentence]:
@@ -40,7 +40,7 @@ def threats(state: State, seat: int) -> list[Sentence]:
         "swap with you": {rival: chance_of_swap(state, rival, seat) for rival in rivals},
     }
     return [
-        Sentence("note", f"{{{rival}}} can {deed} next: {_percent(chances[rival])}")
+        Sentence("note", f"{{{rival}}} can {deed} next: {percent(chances[rival])}")
         for deed, chances in dangers.items()
         for rival in sorted(rivals, key=chances.__getitem__, reverse=True)
         if chances[rival]
@@ -65,10 +65,6 @@ def not_home_yet(pawn: Pawn) -> str | None:
     if pawn.homeward or pawn.tile < HOME_TILE:
         return None
     return f"Still outward: touch {LAST_TILE}, then stop on {HOME_TILE}"
-
-
-def _percent(chance: float) -> str:
-    return percent(round(chance, 9))  # a sum of all the throws can fall just short of 1
 
 
 def _pairs(winners: set[tuple[int, ...]]) -> str:

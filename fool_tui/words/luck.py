@@ -34,13 +34,10 @@ def _verdict(luck: float, gains: list[tuple[float, float]]) -> str:
     """`gains` has what each possible throw would have added to this one's chance, and its odds."""
     if abs(luck) < _NOTABLE:
         return f"An average throw: {points(luck)} points."
-    better = sum(weight for gain, weight in gains if gain > 0)
-    worse = sum(weight for gain, weight in gains if gain < 0)
-    if luck > 0:
-        rank = f"{percent(better)} of throws were better" if better else "no throw was better"
-        return f"Lucky: {points(luck)} points; {rank}."
-    rank = f"{percent(worse)} of throws were worse" if worse else "no throw was worse"
-    return f"Unlucky: {points(luck)} points; {rank}."
+    word, beyond = ("Lucky", "better") if luck > 0 else ("Unlucky", "worse")
+    share = sum(weight for gain, weight in gains if gain * luck > 0)
+    rank = f"{percent(share)} of throws were {beyond}" if share else f"no throw was {beyond}"
+    return f"{word}: {points(luck)} points; {rank}."
 
 
 def _throw_and_end(before: State, throw: Throw) -> str:

@@ -32,7 +32,8 @@ def percent(chance: float) -> str:
     """Only what is settled shows as 0% or 100%."""
     if 0 < chance < 0.01:
         return "<1%"
-    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    # A sum of all the throws can fall just short of 1.
+    return ">99%" if 0.99 < round(chance, 9) < 1 else f"{chance:.0%}"
 
 
 def points(change: float) -> str:

@@ -9,7 +9,13 @@ from engine.board import HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, FOOL, Card
 from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.theme.look import NAME_ROLES, Look, card_role, name_role
-from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, miniature, picture
+from fool_tui.ui.theme.pictures import (
+    ICON_HEIGHT,
+    ICON_WIDTH,
+    PICTURE_HEIGHT,
+    PICTURE_WIDTH,
+    picture,
+)
 from fool_tui.ui.theme.rows import Row, centre, fit, shorten, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
@@ -18,7 +24,6 @@ from fool_tui.words.tiles import card_effect, card_meaning, numeral, tile_effect
 GOAL = f"Race out to {LAST_TILE}, then come back and stop on {HOME_TILE} to win."
 _SLEPT = "It sleeps: a swap needs both dice."
 _WIDEST = 40
-_ICON_COLUMNS, _ICON_LINES = 9, 3
 
 
 class CardView(Painted):
@@ -37,12 +42,12 @@ class CardView(Painted):
             return []
         look, (card, title, text, foot, frame) = self.look, self._shown(width // 4)
         bar, heading = look.span("▌", frame), [look.span(title, frame), *foot]
-        room = width - _ICON_COLUMNS - 2
+        room = width - ICON_WIDTH - 2
         words = [fit(heading, room), *wrap([Segment(text)], room)]
-        if card is None or not len(words) <= _ICON_LINES <= height:
+        if card is None or not len(words) <= ICON_HEIGHT <= height:
             rows = wrap([*heading, Segment(f"· {text}")], width - 3, most=height)
             return [[bar, Segment(" "), *row] for row in rows]
-        art = miniature(card, look, _ICON_COLUMNS, _ICON_LINES)
+        art = picture(card, look, ICON_WIDTH, ICON_HEIGHT)
         pairs = zip_longest(art, words, fillvalue=Row())
         return [[bar, *left, Segment(" "), *right] for left, right in pairs]
 
@@ -94,12 +99,11 @@ def _body(
     scale = min((height - len(words)) // PICTURE_HEIGHT, 2 if large else 1)
     art: list[Row] = []
     if card and scale > 0:
-        art = picture(card, look, scale)
-    elif card and height - len(words) >= _ICON_LINES:
-        art = miniature(card, look, _ICON_COLUMNS, _ICON_LINES)
-    # At 120 columns the large picture is one column too wide, and loses it.
-    art = [centre(Segment.adjust_line_length(row, inner, pad=False), inner) for row in art]
-    body = [list(Segment.apply_style(row, look["night"])) for row in art]
+        # At 120 columns the large picture is one column too wide, and loses it.
+        art = picture(card, look, min(PICTURE_WIDTH * scale, inner), PICTURE_HEIGHT * scale)
+    elif card and height - len(words) >= ICON_HEIGHT:
+        art = picture(card, look, ICON_WIDTH, ICON_HEIGHT)
+    body = [list(Segment.apply_style(centre(row, inner), look["night"])) for row in art]
     # Most cards come out one height, so that the frame stands still from card to card.
     lines = min(height - len(body), 7 if inner > 24 else 6)
     meaning = wrap([look.span(card_meaning(card), "mystic")], room) if card else []

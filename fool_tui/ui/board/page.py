@@ -21,7 +21,7 @@ class TablePage(Page[None]):
         return self.view.scene.state.setup
 
     def action_point(self, right: int, down: int) -> None:
-        self.view.move_pointer(right, down)
+        self.view.board.move_pointer(right, down)
 
     def action_scroll_log(self, way: int) -> None:
         story = self.view.story

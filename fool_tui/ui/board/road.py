@@ -13,7 +13,7 @@ from engine.board import DIRECTIONS, FIRST_TILE, HOME_TILE, LAST_TILE
 from engine.cards import CARD_AT, DEATH, Card
 from fool_tui.ui.board.grid import Grid
 from fool_tui.ui.theme.look import NAME_ROLES, Look, card_role
-from fool_tui.ui.theme.pictures import miniature
+from fool_tui.ui.theme.pictures import picture
 from fool_tui.ui.theme.rows import Row
 from fool_tui.words.tiles import OMEN_MARKS, omen_of, short_name
 
@@ -178,7 +178,7 @@ class Road:
         """Its picture, with its number and its mark in the corners."""
         grid, look = self._grid, self._look
         left, top = grid.x(card.tile), grid.name_line(card.tile) + 1
-        for y, row in enumerate(miniature(card, look, grid.face, grid.picture_height), top):
+        for y, row in enumerate(picture(card, look, grid.face, grid.picture_height), top):
             self._cover(x := left, y, " " * grid.face, "night")
             for text, style, _ in row:
                 self.canvas.put(x, y, text, style)

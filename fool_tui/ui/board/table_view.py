@@ -84,10 +84,6 @@ class TableView(Widget):
             self.players.chances = chances
             self.players.redraw()
 
-    def move_pointer(self, right: int, down: int) -> None:
-        state = self.scene.state
-        self.board.move_pointer(right, down, start=state.pawns[state.turn].tile)
-
     def _show_card(self) -> None:
         tile = self.card.pointed = self.board.pointed
         self.card.pointed_chance = self._reach.get(tile or 0)

@@ -69,10 +69,11 @@ class BoardView(Painted):
             for follow in () if alone else self.followers:
                 follow()
 
-    def move_pointer(self, right: int, down: int, start: int = FIRST_TILE) -> None:
-        """The first press shows the pointer at `start`; later ones move it on the screen."""
+    def move_pointer(self, right: int, down: int) -> None:
+        """The first press shows the pointer at the pawn in play; later ones move it."""
         if self.pointed is None:
-            self.point(start)
+            state = self._scene.state if self._scene else None
+            self.point(state.pawns[state.turn].tile if state else FIRST_TILE)
             return
         grid = self.grid
         column, row = grid.place(self.pointed)

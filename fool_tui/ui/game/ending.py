@@ -7,7 +7,7 @@ from fool_tui.table.tasks import in_thread
 from fool_tui.table.views import GameView
 from fool_tui.ui.board.card import framed
 from fool_tui.ui.theme.look import NAME_ROLES, card_role, name_role
-from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, miniature, picture
+from fool_tui.ui.theme.pictures import ICON_HEIGHT, PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import Row, centre, clickable, fit, joined, shorten, width_of, wrap
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.spread import Drawn
@@ -15,7 +15,6 @@ from fool_tui.words.tiles import card_meaning, numeral, short_name
 
 _TWINKLES = 8
 _NAME = 12
-_ICON_HEIGHT = 3
 _WIDEST_TEXT = 104
 
 
@@ -76,12 +75,12 @@ class EndingView(Painted):
 
     def _card(self, drawn: Drawn, width: int, height: int) -> list[Row]:
         look, card = self.look, drawn.card
-        scale = min((width - 2) // PICTURE_WIDTH, (height - 2) // PICTURE_HEIGHT, 2)
-        inner = min(max(scale, 1) * PICTURE_WIDTH, width - 2)
-        if height - 2 < _ICON_HEIGHT:
+        if height - 2 < ICON_HEIGHT:
             return []
-        lines = PICTURE_HEIGHT if height - 2 >= PICTURE_HEIGHT else _ICON_HEIGHT
-        art = picture(card, look, scale) if scale else miniature(card, look, inner, lines)
+        scale = max(min((width - 2) // PICTURE_WIDTH, (height - 2) // PICTURE_HEIGHT, 2), 1)
+        inner = min(scale * PICTURE_WIDTH, width - 2)
+        lines = scale * PICTURE_HEIGHT if height - 2 >= PICTURE_HEIGHT else ICON_HEIGHT
+        art = picture(card, look, inner, lines)
         heading, foot = (f" {words} " for words in (numeral(card), short_name(card)))
         frame = NAME_ROLES[card_role(card)]
         return framed(

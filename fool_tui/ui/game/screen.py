@@ -1,6 +1,7 @@
 """The game screen, for any table: at home, on the LAN or on the SSH server."""
 
 import asyncio
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import ClassVar
@@ -26,6 +27,7 @@ from fool_tui.ui.game.commands import KINDS, GameCommands
 from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
 from fool_tui.ui.game.prompt import PromptView, Situation
 from fool_tui.ui.game.standing import made_choices, offers_free_will, seat_tags
+from fool_tui.ui.widgets.background import work_aside
 from fool_tui.ui.widgets.chat import chat_row
 from fool_tui.ui.widgets.page import KeyBar
 from fool_tui.ui.widgets.text_box import TextBox
@@ -361,18 +363,15 @@ class GameScreen(GameCommands):
             self._wait_out_patience()
 
     def _update_chances(self) -> None:
-        if not (self.game.hints and self.app.settings.chances):
-            self._estimated = None
-            self.view.show_chances(None)
-        elif self.view.scene.state is not self._estimated:
-            self._estimated = self.view.scene.state
-            self._estimate(self._estimated)
-
-    @work(group="chances", exclusive=True)
-    async def _estimate(self, state: State) -> None:
-        chances = await asyncio.to_thread(winning_chances, state)
+        state = self.view.scene.state if self.game.hints and self.app.settings.chances else None
         if state is self._estimated:
-            self.view.show_chances(chances)
+            return
+        self._estimated = state
+        if state:
+            work_aside(self, partial(winning_chances, state), self.view.show_chances, "chances")
+        else:
+            self.workers.cancel_group(self, "chances")
+            self.view.show_chances(None)
 
     def _wait_out_patience(self) -> None:
         """Going on without a player is offered once it can be done."""

@@ -14,7 +14,7 @@ from fool_tui.library.games import Latest, find_latest, glance
 from fool_tui.library.summary import Summary
 from fool_tui.ui.board.card import framed
 from fool_tui.ui.menu.offers import Offer, Offers
-from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, picture
+from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import Row, centre, joined, width_of
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, KeyBar, Page
@@ -68,7 +68,7 @@ class Banner(Painted):
         look = self.look
         cards = []
         for card in (FOOL, STAR, WORLD) if width >= _THREE_CARDS else (FOOL, WORLD):
-            art, title = picture(card, look, scale), [look.span(f" {numeral(card)} ", "road")]
+            art, title = picture(card, look, PICTURE_WIDTH * scale, PICTURE_HEIGHT * scale), [look.span(f" {numeral(card)} ", "road")]
             inner = width_of(art[0])
             cards.append(framed(look, title, art, [], "road", inner, inner + 2))
         return [joined(rows, "  ") for rows in zip(*cards, strict=True)]

@@ -9,8 +9,9 @@ import codecs
 import re
 import time
 
-from textual import constants, events, messages
+from textual import constants, events
 from textual.message import Message
+from textual.messages import TerminalSupportsSynchronizedOutput
 
 from fool_tui.typed import LineEnds
 from fool_tui.ui.terminal.textual_private import XTermParser
@@ -33,14 +34,7 @@ _SEQUENCE = re.compile(
     )?""",
     re.X | re.S,
 )
-_WANTED = (
-    events.Key,
-    events.MouseEvent,
-    events.CursorPosition,
-    events.AppFocus,
-    events.AppBlur,
-    messages.TerminalSupportsSynchronizedOutput,
-)
+_WANTED = (events.Key, events.MouseEvent, events.CursorPosition, TerminalSupportsSynchronizedOutput)
 
 
 class InputDecoder:

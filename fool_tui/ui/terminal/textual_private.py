@@ -18,16 +18,16 @@ from rich.segment import Segment
 from rich.style import Style
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._styles_cache import StylesCache
-from textual._xterm_parser import XTermParser
+from textual._xterm_parser import XTermParser as XTermParser
 from textual.app import App
 from textual.color import Color
 from textual.css.model import RuleSet
 from textual.css.query import NoMatches
 from textual.css.stylesheet import Stylesheet
 from textual.dom import NoScreen
-from textual.drivers._writer_thread import WriterThread
+from textual.drivers._writer_thread import WriterThread as WriterThread
 from textual.geometry import Region
-from textual.keys import _character_to_key as key_name
+from textual.keys import _character_to_key
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import MountError, Widget
@@ -37,14 +37,7 @@ from fool_tui.ui.terminal.cells import pens_for
 from fool_tui.ui.terminal.flow_control import FlowControl
 from fool_tui.ui.terminal.painter import Painter
 
-__all__ = [
-    "PaintedApp",
-    "SharedProcessApp",
-    "WriterThread",
-    "XTermParser",
-    "forget_closed_apps",
-    "key_name",
-]
+key_name = _character_to_key
 
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner

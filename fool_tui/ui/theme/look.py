@@ -73,13 +73,10 @@ class Look:
         variables = {
             "dim": dim,
             "road": road,
-            "mystic": _css(self["mystic"].color),
             "field": _css(self["plain"].bgcolor),
             "field-style": "underline" if self.depth in ("16", "none") else "none",
             "text": ink,
-            "text-muted": dim,
             "text-disabled": dim,
-            "foreground-muted": dim,
             "border": accent,
             "border-blurred": road,
             "scrollbar": road,
@@ -106,7 +103,6 @@ class Look:
         return Theme(
             name=f"{self.name}-{self.depth}",
             primary=accent,
-            secondary=variables["mystic"],
             accent=accent,
             warning=accent,
             error=_css(self["bad"].color),

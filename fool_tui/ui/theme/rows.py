@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from operator import itemgetter
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
@@ -10,18 +9,12 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
-from fool_tui.ui.terminal.cells import fills_a_cell_each
-
 Row = list[Segment]
 Cell = tuple[str, str | None]  # a character one column wide, and its role
 
 _CONSOLE = Console(markup=False, emoji=False, highlight=False)
-_TEXT = itemgetter(0)
 
-
-def width_of(row: Row) -> int:
-    text = "".join(map(_TEXT, row))
-    return len(text) if fills_a_cell_each(text) else sum(map(cell_len, map(_TEXT, row)))
+width_of = Segment.get_line_length
 
 
 def shorten(text: str, width: int) -> str:
