@@ -17,7 +17,7 @@ from fool_tui.ssh.load import LOAD
 from fool_tui.terminal import allows_unicode
 from fool_tui.ui.lobby.app import LobbyApp
 from fool_tui.ui.terminal.textual_private import SharedProcessApp
-from fool_tui.ui.theme.palettes import Depth
+from fool_tui.ui.theme.look import Depth
 
 _TRUE_COLOUR = re.compile("direct|truecolor|24bit|kitty|alacritty|ghostty|wezterm|^foot|^contour")
 _OLD = re.compile(r"^(vt\d+|ansi|cons25|sun)\b")

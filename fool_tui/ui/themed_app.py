@@ -20,8 +20,7 @@ from fool_tui.table.pace import PACES, Pace
 from fool_tui.table.place import Place
 from fool_tui.ui.input_app import InputApp
 from fool_tui.ui.theme.glyphs import AsciiFilter
-from fool_tui.ui.theme.look import Look, look_for
-from fool_tui.ui.theme.palettes import Depth
+from fool_tui.ui.theme.look import Depth, Look, look_for
 from fool_tui.ui.theme.sizes import HEIGHT_CLASSES, WIDTH_CLASSES
 from fool_tui.words.phrases import sentence
 

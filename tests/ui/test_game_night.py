@@ -15,7 +15,7 @@ from fool_tui.table.home import begin
 from fool_tui.table.roster import Roster
 from fool_tui.ui.app import screen_for
 from fool_tui.ui.game import commands
-from fool_tui.ui.game.prompt import PromptView, clock_face, next_change
+from fool_tui.ui.game.prompt import clock_face, next_change
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.words.colours import colours_of
 from tests.support import waiting
@@ -131,7 +131,7 @@ async def test_with_no_clock_there_is_no_timer():
     app, _ = at_home(setup_of(Ann=1, Bob=1))
     async with app.run_test(size=TMUX) as pilot:
         await until(pilot, "Ann, roll")
-        assert not app.screen.query_one(PromptView)._timers
+        assert app.screen._timer is None
 
 
 @pytest.mark.parametrize(

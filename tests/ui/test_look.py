@@ -13,8 +13,7 @@ from engine.cards import ARCANA
 from fool_tui.storage.settings import CHOICES
 from fool_tui.ui.board.card import draw_card
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, AsciiFilter
-from fool_tui.ui.theme.look import look_for
-from fool_tui.ui.theme.palettes import palette
+from fool_tui.ui.theme.look import look_for, palette
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import width_of
 from fool_tui.ui.widgets.painted import Painted

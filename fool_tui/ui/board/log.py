@@ -35,8 +35,7 @@ class LogView(Painted):
         self.number = history.count
         self.told: int | None = None
         self.asides: dict[int, list[Row]] = {}
-        self.keep: Callable[[Sentence], bool] | None = None
-        self.keep_aside: Callable[[Row], bool] | None = None
+        self.keep: Callable[[Sentence | Row], bool] | None = None
         self.unread: Row | None = None  # an aside that stays in view however the game runs on
         # Given a width and a height, the rows to show under the log.
         self.caption: Callable[[int, int], list[Row]] = lambda width, height: []
@@ -146,14 +145,11 @@ class LogView(Painted):
         steps, told = self.history.steps, self.told if number == self.number else None
         # A throw with a note or chat under it keeps its line, so that they stay in their turn.
         retold = number < self.number and number not in self.asides and is_retold(steps, number)
-        entries = [
-            Entry(number, order, line, turn)
-            for order, turn, line in ([] if retold else log_lines(steps, number, told))
-            if not self.keep or self.keep(line)
-        ]
+        lines = [] if retold else log_lines(steps, number, told)
         asides = enumerate(self.asides.get(number, ()), len(steps[number].happenings))
-        keep = self.keep_aside
-        return entries + [Entry(number, n, row) for n, row in asides if not keep or keep(row)]
+        entries = [Entry(number, order, line, turn) for order, turn, line in lines]
+        entries += [Entry(number, order, row) for order, row in asides]
+        return [entry for entry in entries if not self.keep or self.keep(entry.line)]
 
     def _rows_of(self, entry: Entry, width: int) -> list[Row]:
         look, line = self.look, entry.line

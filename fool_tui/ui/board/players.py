@@ -26,8 +26,6 @@ _SHORTEST_NAME = 6
 class PlayersView(Painted):
     """A column beside the board, or on a narrow screen a strip above it."""
 
-    DEFAULT_CSS = "PlayersView { height: auto; }"
-
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state

@@ -1,6 +1,5 @@
 """One moment of a game, as the panels show it, and the tiles that a choice lights up."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine import History, State, Step
@@ -47,9 +46,10 @@ def scene_at(history: History, number: int) -> Scene:
     step = history.steps[number]
     scene = Scene(step.state, number)
     for earlier in history.steps[number : max(number - _CARD_MEMORY, 0) : -1]:
-        if acted := _last_card(earlier):
-            seat = acted.seat if earlier is step else None
-            scene = scene._replace(card=CARD_AT[acted.tile], card_seat=seat)
+        tiles = (each for each in earlier.happenings if isinstance(each, h.TileActed))
+        if acted := [each for each in tiles if each.tile in CARD_AT]:
+            seat = acted[-1].seat if earlier is step else None
+            scene = scene._replace(card=CARD_AT[acted[-1].tile], card_seat=seat)
             break
     thrown = step if not isinstance(step.happenings[0], h.Chose) else history.steps[number - 1]
     if isinstance(threw := thrown.happenings[0], h.Threw):
@@ -76,13 +76,6 @@ def dice_of(threw: h.Threw) -> tuple[Die, ...]:
     return (Die(rival, held), *dice) if is_reply else (*dice, Die(rival, 0))
 
 
-def _last_card(step: Step) -> h.TileActed | None:
-    for happening in reversed(step.happenings):
-        if isinstance(happening, h.TileActed) and happening.tile in CARD_AT:
-            return happening
-    return None
-
-
 class OptionTile(NamedTuple):
     digit: int
     tile: int
@@ -91,22 +84,13 @@ class OptionTile(NamedTuple):
     best: bool = False
 
 
-def offers_in(
-    state: State, notes: Mapping[str, str] | None = None, best: str | None = None
-) -> list[OptionTile]:
-    """One for each option that leads somewhere, with its note if `notes` has one."""
-    if state.question is None or not state.question.options:
+def offers_in(state: State) -> list[OptionTile]:
+    """One for each option that leads somewhere."""
+    if (question := state.question) is None or not question.options:
         return []
-    seats = state.setup.names if state.question.about == "player" else ()
-    tiles, notes = option_tiles(state), notes or {}
+    seats, tiles = state.setup.names if question.about == "player" else (), option_tiles(state)
     return [
-        OptionTile(
-            digit,
-            tiles[option],
-            seats.index(option) if seats else None,
-            notes.get(option, ""),
-            option == best,
-        )
-        for digit, option in enumerate(state.question.options, 1)
+        OptionTile(digit, tiles[option], seats.index(option) if seats else None)
+        for digit, option in enumerate(question.options, 1)
         if option in tiles
     ]

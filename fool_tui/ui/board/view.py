@@ -1,12 +1,10 @@
 """The board, with its pawns, the tiles on offer, and a pointer for asking about tiles."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Offset, Size
-from textual.message import Message
 
 from engine import CLASSIC, Board
 from engine.board import FIRST_TILE, LAST_TILE
@@ -28,13 +26,10 @@ class BoardView(Painted):
 
     DEFAULT_CSS = "BoardView { height: auto; }"
 
-    @dataclass
-    class Clicked(Message):
-        tile: int
-
-    def __init__(self, board: Board = CLASSIC) -> None:
+    def __init__(self, board: Board = CLASSIC, action: str = "") -> None:
         super().__init__()
         self.board = board
+        self._action = action  # the screen's, for a click on any tile, which is then pointed at
         self.pointed: int | None = None
         # Called when the pointer moves. After a message, they would need a frame of their own.
         self.followers: list[Callable[[], None]] = []
@@ -103,8 +98,8 @@ class BoardView(Painted):
         return rows
 
     def effect_at(self, offset: Offset) -> str:
-        digits = self._digits_on(self._tile_at(offset))
-        return f"digit({digits[0]})" if len(digits) == 1 else ""
+        digits = self._digits_on(tile := self._tile_at(offset))
+        return f"digit({digits[0]})" if len(digits) == 1 else self._action if tile else ""
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         # Only a move to another tile counts, so that a resting mouse doesn't fight the keys.
@@ -122,7 +117,6 @@ class BoardView(Painted):
             return
         self._hovered = tile
         self.point(tile)
-        self.post_message(self.Clicked(tile))
         if len(digits := self._digits_on(tile)) > 1:
             self.notify(f"Several pawns stand there: press {' or '.join(digits)}.")
 

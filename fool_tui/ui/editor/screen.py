@@ -94,7 +94,7 @@ class EditorScreen(Page[None]):
         self.design = Design(CLASSIC)
         self.players = 4
         self.rules = HouseRules()
-        self._board = BoardView()
+        self._board = BoardView(action="stamp")
         self._marks = MarksView(self.design)
         self._tile = TileView()
         self._trial = TrialView()
@@ -117,10 +117,6 @@ class EditorScreen(Page[None]):
     def _follow_pointer(self) -> None:
         # The keys need a tile even when the mouse has left the board.
         self._point(self._board.pointed or self._tile.tile)
-
-    def on_board_view_clicked(self, event: BoardView.Clicked) -> None:
-        self._point(event.tile)
-        self.action_stamp()
 
     def action_move(self, right: int, down: int) -> None:
         self._board.move_pointer(right, down)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from rich.segment import Segment
 from textual.geometry import Offset, Size
-from textual.timer import Timer
 
 from engine import Question
 from engine.cards import CARD_AT
@@ -19,17 +18,7 @@ from fool_tui.ui.board.scene import Scene
 from fool_tui.ui.game.briefing import Briefing
 from fool_tui.ui.game.standing import audience, key, standing_lines, way_back
 from fool_tui.ui.theme.look import name_role
-from fool_tui.ui.theme.rows import (
-    Row,
-    clickable,
-    fit,
-    flow,
-    hang,
-    joined,
-    spread,
-    width_of,
-    wrap,
-)
+from fool_tui.ui.theme.rows import Row, clickable, fit, flow, hang, joined, spread, width_of, wrap
 from fool_tui.ui.theme.sizes import is_narrow
 from fool_tui.ui.widgets.painted import Painted
 from fool_tui.words.narrator import Sentence
@@ -54,7 +43,6 @@ class Situation(NamedTuple):
 
 
 class PromptView(Painted):
-    DEFAULT_CSS = "PromptView { height: auto; }"
     GROUND = "panel"
 
     def __init__(self, situation: Situation) -> None:
@@ -63,7 +51,6 @@ class PromptView(Painted):
         self._lines: list[Row] = []
         self._lines_for: object = None
         self._laid_out = (0, 0)  # the width that the layout gave, and the height that it got
-        self._ticker: Timer | None = None
 
     def show(self, situation: Situation) -> None:
         self._now, self._lines_for = situation, None
@@ -71,24 +58,16 @@ class PromptView(Painted):
         # A new layout costs far more than a repaint, so the usual lines all fit in one height.
         if width and self._height(width) != height:
             self.refresh(layout=True)
-        self._tick()
+        self.redraw()
 
     def mark(self, marked: int, early: int) -> None:
         if (marked, early) != (self._now.marked, self._now.early):
             self.show(self._now._replace(marked=marked, early=early))
 
-    def _tick(self) -> None:
-        """Redraw, and again when the clock's face changes. With no clock there is no timer."""
-        self.redraw()
-        if self._ticker:
-            self._ticker.stop()
-        left = self._now.game.time_left if self._is_timed else None
-        if left:
-            self._ticker = self.set_timer(next_change(left), self._tick)
-
     @property
-    def _is_timed(self) -> bool:
-        return self._now.scene.told is None and self._now.game.time_left is not None
+    def _time_left(self) -> float | None:
+        """On the clock, if it is on show."""
+        return self._now.game.time_left if self._now.scene.told is None else None
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         self._laid_out = width, self._height(width)
@@ -132,8 +111,8 @@ class PromptView(Painted):
 
     def _clock(self) -> Row:
         """It is urgent in its last quarter, and in the few seconds after the others have voted."""
-        left, limit = self._now.game.time_left, self._now.game.recording.header.clock
-        if left is None or not self._is_timed:
+        left, limit = self._time_left, self._now.game.recording.header.clock
+        if left is None:
             return []
         mark, role = ("!", "bad") if left <= (limit / 4 if limit else GRACE) else (" ", "plain")
         margin = "" if is_narrow(self.app.size) else " "
@@ -184,7 +163,7 @@ class PromptView(Painted):
         return max(_MOST_LINES + 2 if is_narrow(size) else _MOST_LINES, size.height // 4)
 
     def _beside_clock(self, width: int) -> int:
-        return max(width - _CLOCK_WIDTH, 1) if self._is_timed else width
+        return width if self._time_left is None else max(width - _CLOCK_WIDTH, 1)
 
     def _who(self, seat: int, width: int) -> Segment:
         return self.look.player(self._now.scene.state.setup, seat, max(_NAME, width - _LONGEST_ASK))

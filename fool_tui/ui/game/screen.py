@@ -25,7 +25,7 @@ from fool_tui.ui.game.answering import Answering
 from fool_tui.ui.game.briefing import Briefing, brief, hint, winning_chances
 from fool_tui.ui.game.commands import KINDS, GameCommands
 from fool_tui.ui.game.keys import ANSWER_KEYS, EXPLAINED_KEYS, GAME_KEYS
-from fool_tui.ui.game.prompt import PromptView, Situation
+from fool_tui.ui.game.prompt import PromptView, Situation, next_change
 from fool_tui.ui.game.standing import made_choices, offers_free_will, seat_tags
 from fool_tui.ui.widgets.background import work_aside
 from fool_tui.ui.widgets.chat import chat_row
@@ -54,7 +54,8 @@ class GameScreen(GameCommands):
         self._rung_for: State | None = None  # the last position to ring the bell
         self._estimated: State | None = None  # the position whose chances are wanted
         self._celebrated = False
-        self._patience: Timer | None = None  # until the others can go on without a player
+        self._timer: Timer | None = None
+        self._post = partial(self.call_later, self._take)
 
     def compose(self) -> ComposeResult:
         history = self.game.history
@@ -91,9 +92,6 @@ class GameScreen(GameCommands):
         """Whether the game has ended, and the screen has got that far."""
         scene = self.view.scene
         return scene.told is None and scene.state is self.game.history.state and self.game.over
-
-    def _post(self, update: updates.Update) -> None:
-        self.call_later(self._take, update)
 
     def _take(self, update: updates.Update) -> None:
         self.game = self.place.view()
@@ -360,7 +358,7 @@ class GameScreen(GameCommands):
             self._announce(scene.state, mine=question is not None)
             self._keys.redraw()
             self._update_chances()
-            self._wait_out_patience()
+            self._show_again_in_time()
 
     def _update_chances(self) -> None:
         state = self.view.scene.state if self.game.hints and self.app.settings.chances else None
@@ -373,14 +371,14 @@ class GameScreen(GameCommands):
             self.workers.cancel_group(self, "chances")
             self.view.show_chances(None)
 
-    def _wait_out_patience(self) -> None:
-        """Going on without a player is offered once it can be done."""
-        if self._patience:
-            self._patience.stop()
-        at = self.game.go_on_at
-        self._patience = (
-            self.set_timer(max(at - monotonic(), 0.1), self._show_again) if at else None
-        )
+    def _show_again_in_time(self) -> None:
+        """When the clock's face changes, or going on without a player can be offered."""
+        if self._timer:
+            self._timer.stop()
+        left, at = self.game.time_left, self.game.go_on_at
+        waits = [left and next_change(left), at and max(at - monotonic(), 0.1)]
+        if wait := min(filter(None, waits), default=None):
+            self._timer = self.set_timer(wait, self._show_again)
 
     def _mark_option(self) -> None:
         self._prompt.mark(self._marked, self._answering.early_digit(self.game))

@@ -14,7 +14,7 @@ from fool_tui.table.updates import Notice, Update, Waiting
 from fool_tui.table.views import GameView
 from fool_tui.ui.app import BaseApp
 from fool_tui.ui.lobby.screen import LobbyScreen
-from fool_tui.ui.theme.palettes import Depth
+from fool_tui.ui.theme.look import Depth
 
 _NOTICE_SECONDS = 10
 _NEXT = "Go to the next game that waits for you"

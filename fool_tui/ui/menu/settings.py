@@ -9,7 +9,7 @@ from textual.widgets import Button
 
 from fool_tui.storage.settings import CHOICES
 from fool_tui.ui.menu.reading import legend
-from fool_tui.ui.theme.palettes import Depth
+from fool_tui.ui.theme.look import Depth
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, QUIT, Page, centred, sheet
 from fool_tui.ui.widgets.painted import Drawing
 from fool_tui.ui.widgets.picker import Picker, field

@@ -79,8 +79,11 @@ def _lesson(recording: Recording, number: int) -> Lesson:
 
 
 def weighed_offers(decision: "Decision") -> list[OptionTile]:
-    chances = {option.name: f"{option.chance:.0%}" for option in decision.options}
-    return offers_in(decision.state, chances, decision.best.name)
+    options = ((offer, decision.options[offer.digit - 1]) for offer in offers_in(decision.state))
+    return [
+        offer._replace(note=f"{option.chance:.0%}", best=option is decision.best)
+        for offer, option in options
+    ]
 
 
 def option_row(look: Look, decision: "Decision", option: "Option", width: int) -> Row:

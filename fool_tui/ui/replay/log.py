@@ -89,16 +89,14 @@ class LogScreen(Page[int | None]):
     def _filter(self) -> None:
         wanted, seat, story = fold_name(self._search.value), self._player.value, self._story
 
-        def keep(line: Sentence) -> bool:
-            text = fold_name(line.text(self._names))
-            return wanted in text and (seat is None or seat in line.parts())
-
-        def keep_aside(row: Row) -> bool:
-            text = fold_name("".join(part.text for part in row))
+        def keep(line: Sentence | Row) -> bool:
+            if isinstance(line, Sentence):
+                text = fold_name(line.text(self._names))
+                return wanted in text and (seat is None or seat in line.parts())
+            text = fold_name("".join(part.text for part in line))
             return wanted in text and (seat is None or fold_name(self._names[seat]) in text)
 
         story.keep = keep if wanted or seat is not None else None
-        story.keep_aside = keep_aside if story.keep else None
         story.cursor = story.nearest(self._number)
         story.bottom = None
         story.reveal_cursor()

@@ -6,7 +6,7 @@ from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, VerticalGroup
-from textual.widgets import Label
+from textual.widgets import Label, Static
 
 from engine import CLASSIC, Board, HouseRules, Player
 from engine.house_rules import HOUSE_RULES
@@ -14,9 +14,8 @@ from engine.setup import BOT_LEVELS, MAX_NAME, MAX_PLAYERS, PAWNS
 from fool_tui.table.clock import in_words
 from fool_tui.table.roster import Roster
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
-from fool_tui.ui.theme.rows import Row, wrap
+from fool_tui.ui.theme.rows import Row, to_text, wrap
 from fool_tui.ui.theme.sizes import is_narrow
-from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.picker import Choices, Picker, field
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.colours import colours_of
@@ -69,7 +68,7 @@ class SeatRow(HorizontalGroup):
 
     DEFAULT_CSS = """
     SeatRow TextBox { margin-right: 1; }
-    SeatRow Lines { width: 1fr; }
+    SeatRow .occupant { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
     def __init__(self, seat: int) -> None:
@@ -78,7 +77,7 @@ class SeatRow(HorizontalGroup):
         self.kind = Picker(_KINDS, "open")
         self.box = TextBox(limit=MAX_NAME, placeholder="name")
         self.pawn = Picker(_PAWNS, PAWNS[0]).add_class("pawn")
-        self._occupant = Lines()
+        self._occupant = Static(classes="occupant")
         self._shown: Player | None = None
 
     @property
@@ -92,7 +91,7 @@ class SeatRow(HorizontalGroup):
     def show(
         self, roster: Roster, mine: bool, arranging: bool, shared: bool, can_free: bool
     ) -> None:
-        look, player = self._occupant.look, roster.players[self.seat]
+        look, player = self.pawn.look, roster.players[self.seat]
         kind = (player.bot or "person") if player else "open"
         awaited = self.seat in roster.awaited
         # In a waiting room people come and go by themselves, but a seat may be freed.
@@ -116,7 +115,7 @@ class SeatRow(HorizontalGroup):
             self.pawn.show(player.pawn, {p: _PAWNS[p] for p in roster.free_pawns(self.seat)})
             if not self._shown or player.name != self._shown.name:  # or it may be half typed
                 self.box.value = player.name
-        self._occupant.show([row])
+        self._occupant.update(to_text(row))
         self._shown = player
 
 

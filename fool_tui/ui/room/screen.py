@@ -7,7 +7,7 @@ from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, HorizontalGroup
-from textual.widgets import Button, Input
+from textual.widgets import Button, Input, Static
 
 from engine.setup import MIN_PLAYERS
 from fool_tui.table import commands as c
@@ -20,11 +20,10 @@ from fool_tui.table.views import RoomView
 from fool_tui.ui.board.players import score_row
 from fool_tui.ui.room.roster_form import RosterForm
 from fool_tui.ui.room.share import ShareScreen
-from fool_tui.ui.theme.rows import Row, wrap
+from fool_tui.ui.theme.rows import Row, joined, to_text, wrap
 from fool_tui.ui.widgets.chat import ChatView
 from fool_tui.ui.widgets.dialogs import Ask, confirm
 from fool_tui.ui.widgets.page import BACK, FORM_KEYS, Page, centred, sheet
-from fool_tui.ui.widgets.painted import Lines
 from fool_tui.ui.widgets.text_box import TextBox
 from fool_tui.words.phrases import listed, sentence
 
@@ -46,8 +45,8 @@ class RoomScreen(Page[None]):
         self.place, self.room = place, place.view()
         self._post = partial(self.call_later, self._take)
         self._playing = self._leaving = False
-        self._status = Lines()
-        self._invitation = Lines()
+        self._status = Static()
+        self._invitation = Static()
         self._chat = ChatView()
         self._say = TextBox(limit=MAX_CHAT, placeholder="Say something", id="say")
         self._start = Button("Start now", id="start")
@@ -188,8 +187,10 @@ class RoomScreen(Page[None]):
         if series := room.roster.series:
             told.append(score_row(look, "    Score", room.roster.players, series.score, width))
         invitation = [row for line in told for row in wrap(line, width)]
-        self._invitation.show(invitation)
-        self._status.show(status := wrap(self._standing(), width))
+        self._invitation.update(to_text(joined(invitation, "\n")))
+        self._invitation.display = bool(invitation)
+        status = wrap(self._standing(), width)
+        self._status.update(to_text(joined(status, "\n")))
         # The form gives way, so that the address and the chat never scroll out of sight.
         spare = self.app.size.height - len(invitation) - len(status) - _FIXED_ROWS
         self._form.styles.max_height = max(spare, 1)

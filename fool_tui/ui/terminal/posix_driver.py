@@ -86,7 +86,7 @@ class PosixDriver(Driver):
             self._shell_settings = termios.tcgetattr(_STDIN)
             self._writer_thread = WriterThread(sys.__stdout__)
             self._writer_thread.start()
-        termios.tcsetattr(_STDIN, termios.TCSANOW, _raw(self._shell_settings))
+        tty.setraw(_STDIN, termios.TCSANOW)
         self.write(ENTER)
         if os.environ.get("TERM_PROGRAM") != "Apple_Terminal":  # which would print a "p"
             self.write(_ASK_FOR_SYNC)
@@ -154,14 +154,3 @@ def _in_foreground() -> bool:
         return os.tcgetpgrp(_STDIN) in (0, os.getpgrp())
     except OSError:  # it isn't our controlling terminal, so there is no job control
         return True
-
-
-def _raw(settings: list[Any]) -> list[Any]:
-    """These settings with no echo and no line editing, and with every control key sent to us."""
-    raw: list[Any] = [*settings[: tty.CC], list(settings[tty.CC])]
-    raw[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
-    raw[tty.IFLAG] &= ~(
-        termios.IXON | termios.IXOFF | termios.ICRNL | termios.INLCR | termios.IGNCR
-    )
-    raw[tty.CC][termios.VMIN], raw[tty.CC][termios.VTIME] = 1, 0
-    return raw

@@ -159,10 +159,7 @@ class PaintedApp(App[None]):
         if not painted or self.is_headless or not self.USES_PAINTER:
             super()._display(screen, renderable)
             return
-        if isinstance(renderable, LayoutUpdate):
-            self._painter.resize(*renderable.region.size)
-        else:
-            self._painter.resize(*screen._compositor.size)
+        self._painter.resize(*screen._compositor.size)
         pens = pens_for(self.colour_system)
         for x, y, strip in _pieces(renderable):
             self._painter.draw(x, y, strip, pens)

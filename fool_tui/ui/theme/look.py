@@ -4,7 +4,10 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
+from typing import Any, Literal
 
+import tomli
 from rich.color import ANSI_COLOR_NAMES, Color
 from rich.segment import Segment
 from rich.style import Style
@@ -13,15 +16,17 @@ from textual.theme import Theme
 from engine import Player, Setup
 from engine.cards import WORLD, Card
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS
-from fool_tui.ui.theme.palettes import Depth, palette
 from fool_tui.ui.theme.rows import Cell, Row, shorten
 from fool_tui.words.colours import colours_of
 from fool_tui.words.narrator import Sentence
 from fool_tui.words.tiles import omen_of
 
+Depth = Literal["true", "256", "16", "none"]
+
 # For text that goes with a card's ground.
 NAME_ROLES = {"help": "good", "harm": "bad", "twist": "mystic", "death": "death", "world": "accent"}
 _ANSI_NAMES = {number: name for name, number in ANSI_COLOR_NAMES.items() if number < 16}
+_FILE = tomli.loads(Path(__file__).with_name("palettes.toml").read_text(encoding="ascii"))
 
 
 class Look:
@@ -103,10 +108,7 @@ class Look:
         return Theme(
             name=f"{self.name}-{self.depth}",
             primary=accent,
-            accent=accent,
-            warning=accent,
             error=_css(self["bad"].color),
-            success=_css(self["good"].color),
             foreground=ink,
             background=paper,
             surface=paper,
@@ -134,6 +136,18 @@ def name_role(setup: Setup, seat: int) -> str:
 def pawn_role(setup: Setup, seat: int) -> str:
     """For a ground in a player's colour."""
     return f"pawn{colours_of(setup.players)[seat]}"
+
+
+def palette(theme: str, depth: Depth) -> dict[str, str]:
+    """The styles by role."""
+    own = _FILE["palettes"][_FILE["themes"][theme][depth]]
+    roles: dict[str, Any] = _FILE["palettes"].get(own.get("like"), {}) | own
+    roles.pop("like", None)
+    name, pawn = roles.pop("name"), roles.pop("pawn")
+    for seat, colour in enumerate(roles.pop("seats")):
+        roles.setdefault(f"name{seat}", name.format(colour))
+        roles.setdefault(f"pawn{seat}", pawn.format(colour))
+    return roles
 
 
 def _css(colour: Color | None) -> str:

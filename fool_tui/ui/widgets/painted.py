@@ -18,7 +18,6 @@ class Painted(Widget):
     """Subclasses give `paint`, and call `redraw`, which sends only the rows that changed."""
 
     app: ThemedApp
-    ALLOW_SELECT = False
     GROUND: ClassVar[str] = "page"
 
     def __init__(self, id: str | None = None) -> None:
@@ -97,21 +96,3 @@ class Drawing(Painted):
 
 class Panel(Drawing):
     GROUND = "panel"
-
-
-class Lines(Painted):
-    """Rows that are given, not worked out; as tall as they are many."""
-
-    DEFAULT_CSS = "Lines { height: 1; }"
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._given: list[Row] = []
-
-    def show(self, rows: list[Row]) -> None:
-        self._given = rows
-        self.styles.height = len(rows)
-        self.redraw()
-
-    def paint(self, width: int, height: int) -> list[Row]:
-        return self._given
