@@ -1,6 +1,7 @@
 """The replay viewer and its log."""
 
 import pytest
+from textual import events
 
 from engine import Throw
 from engine import happenings as h
@@ -179,3 +180,16 @@ async def test_a_damaged_file_shows_its_sound_part_and_says_where_it_ends(tmp_pa
         await pilot.press("end")
         await until(pilot, f"Damaged after event {history.count}")
     assert path.read_bytes() == data
+
+
+async def test_the_wheel_steps_along_the_timeline():
+    app, _ = viewer()
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Event 0/")
+        x, y = app.screen.query_one("Timeline").region.offset
+        for wheel, shown in (
+            (events.MouseScrollDown, "Event 1/"),
+            (events.MouseScrollUp, "Event 0/"),
+        ):
+            app.post_message(wheel(None, x, y, 0, 0, 0, False, False, False))
+            await until(pilot, shown)

@@ -131,11 +131,8 @@ class LogView(Painted):
             return [[*fit(row, width - 1), rail[y == thumb]] for y, row in enumerate(rows)]
         return rows
 
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_lines(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_lines(1)
+    def wheel(self, way: int) -> None:
+        self.scroll_lines(way)
 
     def effect_at(self, offset: Offset) -> str:
         is_line = 0 <= offset.y < len(self.in_view)

@@ -120,12 +120,8 @@ class BoardView(Painted):
         if len(digits := self._digits_on(tile)) > 1:
             self.notify(f"Several pawns stand there: press {' or '.join(digits)}.")
 
-    def on_mouse_scroll_up(self) -> None:
-        self._top -= self.grid.height
-        self.redraw()
-
-    def on_mouse_scroll_down(self) -> None:
-        self._top += self.grid.height
+    def wheel(self, way: int) -> None:
+        self._top += way * self.grid.height
         self.redraw()
 
     def _tile_at(self, offset: Offset) -> int | None:

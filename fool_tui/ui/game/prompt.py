@@ -48,21 +48,15 @@ class PromptView(Painted):
     def __init__(self, situation: Situation) -> None:
         super().__init__()
         self._now = situation
-        self._lines: list[Row] = []
-        self._lines_for: object = None
         self._laid_out = (0, 0)  # the width that the layout gave, and the height that it got
 
     def show(self, situation: Situation) -> None:
-        self._now, self._lines_for = situation, None
+        self._now = situation
         width, height = self._laid_out
         # A new layout costs far more than a repaint, so the usual lines all fit in one height.
         if width and self._height(width) != height:
             self.refresh(layout=True)
         self.redraw()
-
-    def mark(self, marked: int, early: int) -> None:
-        if (marked, early) != (self._now.marked, self._now.early):
-            self.show(self._now._replace(marked=marked, early=early))
 
     @property
     def _time_left(self) -> float | None:
@@ -75,7 +69,7 @@ class PromptView(Painted):
 
     def paint(self, width: int, height: int) -> list[Row]:
         state, question = self._now.scene.state, self._now.question
-        lines = self._lines_at(width)
+        lines = self._lines(width)
         if self._usual_height > max(len(lines), 4):
             lines = [[], *lines]
         bar = self.look.span("▌ ", name_role(state.setup, question.seat) if question else "road")
@@ -102,12 +96,7 @@ class PromptView(Painted):
         usual = self._usual_height
         # A busy server keeps one spare line, rather than lay the screen out twice a turn.
         is_kept = self._laid_out[1] > usual and self.app.congested()
-        return max(len(self._lines_at(width)), usual + is_kept)
-
-    def _lines_at(self, width: int) -> list[Row]:
-        if self._lines_for != (wanted := (width, self.look, self.app.size)):
-            self._lines, self._lines_for = self._all_lines(max(width - _MARGIN, 1)), wanted
-        return self._lines
+        return max(len(self._lines(width)), usual + is_kept)
 
     def _clock(self) -> Row:
         """It is urgent in its last quarter, and in the few seconds after the others have voted."""
@@ -125,9 +114,9 @@ class PromptView(Painted):
             return small_dice(self.look, scene)
         return []
 
-    def _all_lines(self, width: int) -> list[Row]:
+    def _lines(self, width: int) -> list[Row]:
         look, (game, scene, question, briefing, *_) = self.look, self._now
-        state = scene.state
+        state, width = scene.state, max(width - _MARGIN, 1)
         if scene.told is not None:
             moving = [self._who(state.turn, width), look.span(" is on the move…", "dim")]
             return [moving, *way_back(look, game, width)]

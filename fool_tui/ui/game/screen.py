@@ -61,7 +61,7 @@ class GameScreen(GameCommands):
         history = self.game.history
         self._prompt = PromptView(Situation(self.game, Scene(history.state)))
         self.view = TableView(history, history.count, self._prompt)
-        self.view.board.followers.append(self._mark_option)
+        self.view.board.followers.append(self._show_again)
         yield self.view
         yield self._keys
 
@@ -379,9 +379,6 @@ class GameScreen(GameCommands):
         waits = [left and next_change(left), at and max(at - monotonic(), 0.1)]
         if wait := min(filter(None, waits), default=None):
             self._timer = self.set_timer(wait, self._show_again)
-
-    def _mark_option(self) -> None:
-        self._prompt.mark(self._marked, self._answering.early_digit(self.game))
 
     def _brief(self, state: State | None, mine: bool) -> None:
         if state is not self._briefed[0] or mine != self._briefed[1]:

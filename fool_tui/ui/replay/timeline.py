@@ -92,11 +92,8 @@ class Timeline(Painted):
     def on_mouse_up(self) -> None:
         self.release_mouse()
 
-    async def on_mouse_scroll_up(self) -> None:
-        await self.screen.run_action("step(-1)")
-
-    async def on_mouse_scroll_down(self) -> None:
-        await self.screen.run_action("step(1)")
+    def wheel(self, way: int) -> None:
+        self.screen.call_later(self.screen.run_action, f"step({way})")
 
     def _values(self, number: int) -> Sequence[float]:
         if self.shows_chances:

@@ -71,6 +71,15 @@ class Painted(Widget):
             event.stop()
             await self.app.run_action(action, self.screen)
 
+    def wheel(self, way: int) -> None:
+        """For a subclass that the wheel moves: `way` is 1 down, -1 up."""
+
+    def on_mouse_scroll_up(self) -> None:
+        self.wheel(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.wheel(1)
+
     def _paint(self, size: Size) -> None:
         width, height = size
         rows = self.paint(width, height)[:height] if width and height else []

@@ -39,11 +39,8 @@ class Scroller(Painted, can_focus=True):
     def action_page(self, way: int) -> None:
         self.action_move(way * max(self.size.height - self.KEPT, 1))
 
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-self.WHEEL)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(self.WHEEL)
+    def wheel(self, way: int) -> None:
+        self.action_move(way * self.WHEEL)
 
 
 class RowList(Scroller, Generic[T]):
