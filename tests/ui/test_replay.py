@@ -185,11 +185,11 @@ async def test_a_damaged_file_shows_its_sound_part_and_says_where_it_ends(tmp_pa
 async def test_the_wheel_steps_along_the_timeline():
     app, _ = viewer()
     async with app.run_test(size=SMALL) as pilot:
-        await until(pilot, "Event 0/")
+        await until(pilot, "Step 0/")
         x, y = app.screen.query_one("Timeline").region.offset
         for wheel, shown in (
-            (events.MouseScrollDown, "Event 1/"),
-            (events.MouseScrollUp, "Event 0/"),
+            (events.MouseScrollDown, "Step 1/"),
+            (events.MouseScrollUp, "Step 0/"),
         ):
             app.post_message(wheel(None, x, y, 0, 0, 0, False, False, False))
             await until(pilot, shown)

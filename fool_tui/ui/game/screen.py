@@ -375,7 +375,7 @@ class GameScreen(GameCommands):
         """When the clock's face changes, or going on without a player can be offered."""
         if self._timer:
             self._timer.stop()
-        left, at = self.game.time_left, self.game.go_on_at
+        left, at = self.game.time_left, None if self.game.question else self.game.go_on_at
         waits = [left and next_change(left), at and max(at - monotonic(), 0.1)]
         if wait := min(filter(None, waits), default=None):
             self._timer = self.set_timer(wait, self._show_again)
