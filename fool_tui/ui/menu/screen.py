@@ -15,7 +15,7 @@ from fool_tui.library.summary import Summary
 from fool_tui.ui.board.card import framed
 from fool_tui.ui.menu.offers import Offer, Offers
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
-from fool_tui.ui.theme.rows import Row, centre, joined, width_of
+from fool_tui.ui.theme.rows import Row, centre, joined
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.page import COMMANDS, HELP, QUIT, KeyBar, Page
 from fool_tui.ui.widgets.painted import Painted
@@ -65,11 +65,11 @@ class Banner(Painted):
         return [centre(row, width) for row in (*cards, *title, credit)]
 
     def _cards(self, width: int, scale: int) -> list[Row]:
-        look = self.look
+        look, inner = self.look, PICTURE_WIDTH * scale
         cards = []
         for card in (FOOL, STAR, WORLD) if width >= _THREE_CARDS else (FOOL, WORLD):
-            art, title = picture(card, look, PICTURE_WIDTH * scale, PICTURE_HEIGHT * scale), [look.span(f" {numeral(card)} ", "road")]
-            inner = width_of(art[0])
+            art = picture(card, look, inner, PICTURE_HEIGHT * scale)
+            title = [look.span(f" {numeral(card)} ", "road")]
             cards.append(framed(look, title, art, [], "road", inner, inner + 2))
         return [joined(rows, "  ") for rows in zip(*cards, strict=True)]
 
