@@ -1,4 +1,4 @@
-"""The `fool` command. Each subcommand has `configure_NAME(parser)` and `run_NAME(args)`."""
+"""The `fool` command. `configure_NAME` adds a subcommand's options, and `run_NAME` runs it."""
 
 from fool_tui.cli.entry import main
 

@@ -7,11 +7,11 @@ import json
 from typing import Any, NamedTuple
 
 from engine import Refusal
-from fool_tui.cli import options
 from fool_tui.server.folder import FolderInUse, ServerFolder, server_path
 from fool_tui.server.owner.backup import back_up, restore
 from fool_tui.server.owner.control import Order, OrderReply, send_order
 from fool_tui.storage.errors import show_path
+from fool_tui.storage.paths import typed_path
 
 
 class _Word(NamedTuple):
@@ -51,7 +51,7 @@ def configure_admin(parser: argparse.ArgumentParser) -> None:
         )
         word.set_defaults(json=False, text=[], kind=None)
         if takes == "FILE":
-            word.add_argument("file", type=options.file_path, metavar=takes, help="a zip file")
+            word.add_argument("file", type=typed_path, metavar=takes, help="a zip file")
         elif takes:
             word.add_argument("text", nargs="+", metavar=takes, help="quotes are optional")
         else:
@@ -63,14 +63,14 @@ def configure_admin(parser: argparse.ArgumentParser) -> None:
                 kinds.add_argument(f"--{kind}", **settings, help=f"it is {meaning}")
 
 
-def run_admin(args: argparse.Namespace) -> int:
+def run_admin(args: argparse.Namespace) -> None:
     folder = server_path()
     if args.word == "restore":
         aside = restore(args.file)
         print(f"Restored {show_path(folder)}.")
         if aside:
             print(f"What it held before is in {show_path(aside)}.")
-        return 0
+        return
     try:
         (folder / "host_key").stat()  # `exists` would hide that the folder is another user's
     except FileNotFoundError:
@@ -80,12 +80,11 @@ def run_admin(args: argparse.Namespace) -> int:
     if args.word == "backup":
         games = back_up(folder, args.file)
         print(f"Wrote {show_path(args.file)}; games in it: {games:,}. Keep it private.")
-        return 0
+        return
     text = " ".join(args.text).encode(errors="replace").decode()  # JSON has no lone surrogates
     reply = _give(Order(args.word, text, args.kind))
     for line in map(json.dumps, reply.rows) if args.json else map(show_path, reply.lines):
         print(line)
-    return 0
 
 
 def _give(order: Order) -> OrderReply:

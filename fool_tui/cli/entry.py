@@ -4,7 +4,7 @@ import argparse
 import gc
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from typing import Any, NoReturn
 
 from engine import FoolError, SetupError
@@ -14,6 +14,7 @@ from fool_tui import __version__
 from fool_tui.cli import options
 from fool_tui.cli.streams import complain, drop_output, prepare_streams
 from fool_tui.storage.errors import os_reason, show_path
+from fool_tui.storage.paths import typed_path
 
 # Each command's module, which is loaded only when it is wanted, and its job.
 COMMANDS = {
@@ -96,7 +97,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         if args.command in _FULL_SCREEN and options.front_end(args) == "app":
             gc.disable()  # which saves a tenth of the start; ui.launch turns it on again
         module = COMMANDS[args.command][0] if args.command else "front_ends"
-        status = _load(module, f"run_{args.command or 'menu'}")(args)
+        outcome = _load(module, f"run_{args.command or 'menu'}")(args)
+        if isinstance(outcome, Coroutine):
+            import asyncio  # which the commands that only print start without
+
+            outcome = asyncio.run(outcome)
+        status = outcome or 0
         sys.stdout.flush()
     except FoolError as error:
         complain(error)
@@ -123,14 +129,13 @@ def configure_completion(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("shell", type=options.word, choices=["bash", "zsh"], help="your shell")
 
 
-def run_completion(args: argparse.Namespace) -> int:
+def run_completion(args: argparse.Namespace) -> None:
     import shtab
 
     parser = build_parser()
     _suggest(parser, shtab.FILE)
     # shtab's way of writing "one or more" makes zsh complete only the first of them.
     print(shtab.complete(parser, args.shell).replace('"(*):', '"*:'))
-    return 0
 
 
 def _suggest(parser: argparse.ArgumentParser, files: object) -> None:
@@ -138,7 +143,7 @@ def _suggest(parser: argparse.ArgumentParser, files: object) -> None:
         if isinstance(action, argparse._SubParsersAction):
             for command in action.choices.values():
                 _suggest(command, files)
-        elif action.metavar == "FILE" or action.type is options.file_path:
+        elif action.metavar == "FILE" or action.type is typed_path:
             vars(action)["complete"] = files
         elif action.dest in _SUGGESTIONS:
             action.choices = _SUGGESTIONS[action.dest]

@@ -29,6 +29,7 @@ from fool_tui.storage.disk import name_taken
 from fool_tui.storage.errors import FileError, os_reason, show_path
 from fool_tui.storage.game_file import write_game
 from fool_tui.storage.notes import Notes, add_notes, read_notes
+from fool_tui.storage.paths import typed_path
 from fool_tui.storage.recording import Recording, read_game
 from fool_tui.storage.story import last_words
 from fool_tui.storage.titles import find_game
@@ -108,7 +109,7 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        type=options.file_path,
+        type=typed_path,
         default=Path("-"),
         metavar="OUT",
         help="the file to write (default: standard output)",
@@ -177,21 +178,21 @@ def configure_import(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool import game.jsonl -o game.fool"
     parser.add_argument(
         "file",
-        type=options.file_path,
+        type=typed_path,
         metavar="FILE",
         help="what 'fool export --format json' wrote, or - for standard input",
     )
     parser.add_argument(
         "-o",
         "--output",
-        type=options.file_path,
+        type=typed_path,
         required=True,
         metavar="OUT",
         help="the game file to write; never overwrites",
     )
 
 
-def run_import(args: argparse.Namespace) -> int:
+def run_import(args: argparse.Namespace) -> None:
     if os.path.lexists(args.output):
         raise name_taken(args.output)
     piped = str(args.file) == "-"
@@ -207,7 +208,6 @@ def run_import(args: argparse.Namespace) -> int:
     write_game(args.output, recording.records)
     kept = f" Kept {counted(len(notes), 'note')}." if notes else ""
     print(f"Wrote {show_path(args.output)}. {last_words(recording)}{kept}")
-    return 0
 
 
 def configure_print(parser: argparse.ArgumentParser) -> None:
@@ -219,10 +219,9 @@ def configure_print(parser: argparse.ArgumentParser) -> None:
     _add_output(parser)
 
 
-def run_print(args: argparse.Namespace) -> int:
+def run_print(args: argparse.Namespace) -> None:
     page = printed_board(options.board_from(args), options.rules_from(args), args.paper)
     if str(args.output) == "-":
         sys.stdout.buffer.write(f"{page}\n".encode())
     else:
         write_lines(print_target(args.output), [page], replace=args.force)
-    return 0

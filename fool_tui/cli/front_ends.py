@@ -17,15 +17,15 @@ from fool_tui.words.phrases import counted
 if TYPE_CHECKING:
     from fool_tui.lines.voice import Voice
     from fool_tui.table.place import Place
+    from fool_tui.ui.app import MakeScreen
 
 
 async def play_at(place: "Place[Any]", args: argparse.Namespace) -> None:
     """Wait in a room or play a game until it ends or is left, and close the place."""
     if options.front_end(args) == "app":
         from fool_tui.ui.app import screen_for
-        from fool_tui.ui.launch import show
 
-        await show(lambda: screen_for(place), options.speed_from(args))
+        await open_app(lambda: screen_for(place), args)
     else:
         from fool_tui.lines.visit import visit
 
@@ -34,12 +34,16 @@ async def play_at(place: "Place[Any]", args: argparse.Namespace) -> None:
         )
 
 
-def run_menu(args: argparse.Namespace) -> int:
-    if options.front_end(args) == "app":
-        from fool_tui.ui.launch import show
+async def open_app(make_screen: "MakeScreen | None", args: argparse.Namespace) -> None:
+    from fool_tui.ui.launch import show
 
-        asyncio.run(show(None, options.speed_from(args)))
-        return 0
+    await show(make_screen, options.speed_from(args))
+
+
+async def run_menu(args: argparse.Namespace) -> None:
+    if options.front_end(args) == "app":
+        await open_app(None, args)
+        return
     from fool_tui.lines.plain_menu import choose_game
     from fool_tui.lines.visit import visit
 
@@ -47,8 +51,7 @@ def run_menu(args: argparse.Namespace) -> int:
         if place := await choose_game(voice.channel):
             await visit(place, voice, options.speed_from(args))
 
-    asyncio.run(until_signalled(choose_and_play(_voice(args))))
-    return 0
+    await until_signalled(choose_and_play(_voice(args)))
 
 
 def _voice(args: argparse.Namespace) -> "Voice":
@@ -92,16 +95,11 @@ async def until_signalled(work: Coroutine[Any, Any, None]) -> None:
 def configure_replay(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool replay back-from-death --at 30"
     options.add_game(parser, "list the saved and bundled games")
-    parser.add_argument(
-        "--at",
-        type=options.number_in(range(MAX_EVENTS + 1)),
-        metavar="N",
-        help="begin just after event N; 0 is the start",
-    )
+    options.add_number(parser, "--at", range(MAX_EVENTS + 1), "the step to show; 0 is the start")
     options.add_front_ends(parser, json=False)
 
 
-def run_replay(args: argparse.Namespace) -> int:
+async def run_replay(args: argparse.Namespace) -> None:
     if args.file is None and args.at is not None:
         raise SetupError("--at needs a game: fool replay FILE --at N")
     path = None if args.file is None else find_game(args.file)
@@ -113,16 +111,13 @@ def run_replay(args: argparse.Namespace) -> int:
         from fool_tui.lines.stdio import stdio_channel
 
         channel = stdio_channel()
-        asyncio.run(step_through(channel, path, at) if path else browse(channel))
-        return 0
-    from fool_tui.ui.launch import show
-    from fool_tui.ui.replay.screen import ReplayScreen
+        await (step_through(channel, path, at) if path else browse(channel))
+    elif path:
+        from fool_tui.ui.replay.screen import ReplayScreen
 
-    if path:
         recording = read_game(path)
-        asyncio.run(show(lambda: ReplayScreen(recording, path, at), options.speed_from(args)))
+        await open_app(lambda: ReplayScreen(recording, path, at), args)
     else:
         from fool_tui.ui.replay.library import LibraryScreen
 
-        asyncio.run(show(LibraryScreen, options.speed_from(args)))
-    return 0
+        await open_app(LibraryScreen, args)

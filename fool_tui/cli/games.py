@@ -22,7 +22,7 @@ from fool_tui.storage.errors import FileError, SaveError, show_path
 from fool_tui.storage.game_file import GameFile, write_game
 from fool_tui.storage.home import is_bundled, party_path
 from fool_tui.storage.recording import Recording, read_game
-from fool_tui.storage.records import Header
+from fool_tui.storage.records import SEEDS, Header
 from fool_tui.storage.settings import Settings
 from fool_tui.storage.titles import find_game, save_path
 from fool_tui.table.daily import FIRST_DAY, daily_number
@@ -41,12 +41,7 @@ def _add_game(parser: argparse.ArgumentParser, by_default: str) -> None:
         metavar="NAME,NAME",
         help=f'the people at this terminal, in seat order; "" for none (default: {by_default})',
     )
-    parser.add_argument(
-        "--bots",
-        type=options.number_in(range(MAX_PLAYERS + 1)),
-        metavar="N",
-        help="bots in the seats after the people's",
-    )
+    options.add_number(parser, "--bots", range(MAX_PLAYERS + 1), "bots, after the people's seats")
     parser.add_argument(
         "--level",
         metavar="LEVEL[,LEVEL]",
@@ -59,7 +54,7 @@ def _add_game(parser: argparse.ArgumentParser, by_default: str) -> None:
         default="computer",
         help="manual: throw real dice, and type the faces",
     )
-    options.add_seed(parser, "the same seed and choices give the same game")
+    options.add_number(parser, "--seed", SEEDS, "the same seed and choices give the same game")
     parser.add_argument(
         "--start",
         action="append",
@@ -75,7 +70,7 @@ def _add_game(parser: argparse.ArgumentParser, by_default: str) -> None:
     options.add_front_ends(parser)
 
 
-def run_play(args: argparse.Namespace) -> int:
+async def run_play(args: argparse.Namespace) -> None:
     players = _players(args, args.players)
     if len(players) < MIN_PLAYERS:
         raise SetupError(
@@ -88,9 +83,7 @@ def run_play(args: argparse.Namespace) -> int:
     players = [replace(p, start=starts.get(fold_name(p.name), p.start)) for p in players]
     setup = Setup(players, options.board_from(args), options.rules_from(args))
     header = Header(setup, args.dice, args.seed, clock=args.clock, take_backs=not args.no_undo)
-    place = begin(header, args.save)
-    asyncio.run(play_at(place, args))
-    return 0
+    await play_at(begin(header, args.save), args)
 
 
 def configure_daily(parser: argparse.ArgumentParser) -> None:
@@ -109,27 +102,21 @@ def _day(text: str) -> date:
         raise argparse.ArgumentTypeError(problem) from None
 
 
-def run_daily(args: argparse.Namespace) -> int:
+def run_daily(args: argparse.Namespace) -> None:
     with StatusLine() as status:
         file = open_daily(daily_number(args.date), status.say)
     asyncio.run(play_at(home_place(file), args))
-    return 0
 
 
 def configure_party(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool party --seats 4 --players Ann --rule move=either"
-    parser.add_argument(
-        "--seats",
-        type=options.number_in(range(MIN_PLAYERS, MAX_PLAYERS + 1)),
-        metavar="N",
-        help="seats in all (default: 6 in the app, and otherwise the fewest that seat a phone)",
-    )
+    options.add_seats(parser, "6 in the app, and otherwise the fewest that seat a phone")
     options.add_listen(parser, f"port {WEB_PORT} on every interface")
     options.add_public_url(parser)
     _add_game(parser, "none")
 
 
-def run_party(args: argparse.Namespace) -> int:
+async def run_party(args: argparse.Namespace) -> None:
     from fool_tui.web.party import Party
 
     players = _players(args, args.players or "")
@@ -142,14 +129,8 @@ def run_party(args: argparse.Namespace) -> int:
     for seat, player in enumerate(players):
         roster = roster.with_player(seat + seats - len(players) if player.bot else seat, player)
     host, listen = usual_name(Settings.load()), options.listen_from(args, WEB_PORT)
-    starts = _starts(args)
-
-    async def host_party() -> None:
-        room = await Party.open(host, roster, listen, args.public_url, args.save, starts)
-        await play_at(room, args)
-
-    asyncio.run(host_party())
-    return 0
+    room = await Party.open(host, roster, listen, args.public_url, args.save, _starts(args))
+    await play_at(room, args)
 
 
 def _players(args: argparse.Namespace, people: str | None) -> list[Player]:
@@ -202,7 +183,7 @@ def configure_resume(parser: argparse.ArgumentParser) -> None:
     options.add_front_ends(parser)
 
 
-def run_resume(args: argparse.Namespace) -> int:
+def run_resume(args: argparse.Namespace) -> None:
     path = _last_unfinished() if args.file is None else find_game(args.file)
     recording = read_game(path)
     listen, peers = options.listen_from(args), [parse_address(text) for text in args.peer]
@@ -213,11 +194,10 @@ def run_resume(args: argparse.Namespace) -> int:
     if recording.problem:
         complain(f"{show_path(path)}: {recording.problem}; going on from there")
 
-    async def play_on() -> None:
+    async def play_on() -> None:  # not sooner, since Ctrl-C stops a coroutine only where it waits
         await play_at(await resume_game(file, listen, peers), args)
 
     asyncio.run(play_on())
-    return 0
 
 
 def _last_unfinished() -> Path:
@@ -258,7 +238,7 @@ def configure_rematch(parser: argparse.ArgumentParser) -> None:
     options.add_front_ends(parser)
 
 
-def run_rematch(args: argparse.Namespace) -> int:
+def run_rematch(args: argparse.Namespace) -> None:
     path = _last_finished() if args.file is None else find_game(args.file)
     recording = read_game(path)
     if recording.header.over_lan:
@@ -266,7 +246,6 @@ def run_rematch(args: argparse.Namespace) -> int:
     if recording.outcome is None:
         raise FileError(f"{show_path(path)} is not finished; go on with 'fool resume'")
     asyncio.run(play_at(begin(Roster.rematch(recording).header(), args.save), args))
-    return 0
 
 
 def _last_finished() -> Path:

@@ -1,14 +1,13 @@
 """`fool host` and `fool join`: open a LAN game, and take a seat in one or watch it."""
 
 import argparse
-import asyncio
 import json
 from functools import partial
 
 from engine import SetupError
 from engine.setup import BOT_LEVELS, DEFAULT_LEVEL, MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.cli import options
-from fool_tui.cli.front_ends import play_at
+from fool_tui.cli.front_ends import open_app, play_at
 from fool_tui.lan.addresses import DEFAULT_PORT, parse_address
 from fool_tui.storage.settings import Settings
 from fool_tui.table.commands import AddBot
@@ -18,19 +17,8 @@ from fool_tui.table.roster import DEFAULT_NAME, Roster, usual_name
 def configure_host(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fool host --name Ann --seats 4 --bots 1"
     _add_name(parser)
-    parser.add_argument(
-        "--seats",
-        type=options.number_in(range(MIN_PLAYERS, MAX_PLAYERS + 1)),
-        metavar="N",
-        help="seats at the table, yours and the bots' included (default: room for one guest)",
-    )
-    parser.add_argument(
-        "--bots",
-        type=options.number_in(range(MAX_PLAYERS)),
-        default=0,
-        metavar="N",
-        help="bots in the last seats",
-    )
+    options.add_seats(parser, "room for one guest")
+    options.add_number(parser, "--bots", range(MAX_PLAYERS), "bots in the last seats", default=0)
     parser.add_argument(
         "--level",
         type=options.word,
@@ -53,12 +41,7 @@ def configure_host(parser: argparse.ArgumentParser) -> None:
     options.add_front_ends(parser)
 
 
-def run_host(args: argparse.Namespace) -> int:
-    asyncio.run(_host(args))
-    return 0
-
-
-async def _host(args: argparse.Namespace) -> None:
+async def run_host(args: argparse.Namespace) -> None:
     from fool_tui.lan.net.interfaces import useful_addresses
     from fool_tui.lan.play import host_game
 
@@ -103,12 +86,7 @@ def configure_join(parser: argparse.ArgumentParser) -> None:
     options.add_front_ends(parser)
 
 
-def run_join(args: argparse.Namespace) -> int:
-    asyncio.run(_join(args))
-    return 0
-
-
-async def _join(args: argparse.Namespace) -> None:
+async def run_join(args: argparse.Namespace) -> None:
     from fool_tui.lan.play import JoinRequest, join_announced, join_game
 
     address = None if args.address is None else parse_address(args.address)
@@ -116,10 +94,9 @@ async def _join(args: argparse.Namespace) -> None:
         _name_from(args), args.code, args.watch, options.listen_from(args), args.save
     )
     if options.front_end(args) == "app" and (address is None or args.code is None):
-        from fool_tui.ui.launch import show
         from fool_tui.ui.room.lan_join import JoinScreen
 
-        await show(lambda: JoinScreen(request, args.address or ""), options.speed_from(args))
+        await open_app(lambda: JoinScreen(request, args.address or ""), args)
         return
     if args.code is None:
         raise SetupError("joining needs --code, with the code that the opener's screen shows")

@@ -3,17 +3,16 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from engine import CLASSIC, Board, HouseRules, SetupError
 from engine.errors import quote
 from engine.house_rules import HOUSE_RULES
+from engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.storage.boards import find_board
-from fool_tui.storage.paths import typed_path
-from fool_tui.storage.records import CLOCKS, SEEDS
+from fool_tui.storage.records import CLOCKS
 from fool_tui.storage.titles import save_path
 from fool_tui.table.answers import split_list as split_list
 from fool_tui.table.pace import PACES
@@ -24,11 +23,9 @@ def word(text: str) -> str:
     return text.strip().lower()
 
 
-def file_path(text: str) -> Path:
-    return typed_path(text)
-
-
-def number_in(allowed: range) -> Callable[[str], int]:
+def add_number(
+    parser: argparse.ArgumentParser, flag: str, allowed: range, meaning: str, **settings: Any
+) -> None:
     def parse(text: str) -> int:
         try:
             if (number := int(text)) in allowed:
@@ -39,7 +36,7 @@ def number_in(allowed: range) -> Callable[[str], int]:
             f"needs a whole number from {allowed[0]:,} to {allowed[-1]:,}, not {quote(text)}"
         )
 
-    return parse
+    parser.add_argument(flag, type=parse, help=meaning, **{"metavar": "N", **settings})
 
 
 def add_board_and_rules(parser: argparse.ArgumentParser) -> None:
@@ -68,10 +65,6 @@ def rules_from(args: argparse.Namespace) -> HouseRules:
     return HouseRules.from_mapping(rules)
 
 
-def add_seed(parser: argparse.ArgumentParser, meaning: str) -> None:
-    parser.add_argument("--seed", type=number_in(SEEDS), metavar="N", help=meaning)
-
-
 def add_save(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--save",
@@ -82,22 +75,18 @@ def add_save(parser: argparse.ArgumentParser) -> None:
 
 
 def add_games(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--games",
-        type=number_in(range(1, 10_001)),
-        default=1,
-        metavar="N",
-        help="in plain and JSON modes, stay for so many games (default: 1)",
-    )
+    meaning = "in plain and JSON modes, stay for so many games (default: 1)"
+    add_number(parser, "--games", range(1, 10_001), meaning, default=1)
 
 
 def add_clock(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--clock",
-        type=number_in(CLOCKS),
-        metavar="SECONDS",
-        help="the time for each answer, after which a bot gives it (default: no clock)",
-    )
+    meaning = "the time for each answer, after which a bot gives it (default: no clock)"
+    add_number(parser, "--clock", CLOCKS, meaning, metavar="SECONDS")
+
+
+def add_seats(parser: argparse.ArgumentParser, default: str) -> None:
+    meaning = f"seats in all, with yours and the bots' (default: {default})"
+    add_number(parser, "--seats", range(MIN_PLAYERS, MAX_PLAYERS + 1), meaning)
 
 
 def add_speed(parser: argparse.ArgumentParser) -> None:

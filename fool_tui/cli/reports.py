@@ -23,6 +23,7 @@ from fool_tui.cli import options
 from fool_tui.cli.streams import Progress, StatusLine, complain
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.recording import read_game
+from fool_tui.storage.records import SEEDS
 from fool_tui.storage.story import introduction, last_words
 from fool_tui.storage.titles import find_game
 from fool_tui.words.rules import Section, rule_sections
@@ -68,7 +69,7 @@ def configure_stats(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="one JSON object")
 
 
-def run_stats(args: argparse.Namespace) -> int:
+def run_stats(args: argparse.Namespace) -> None:
     with StatusLine() as status:
         stats, problems = saved_stats(status.say)
     for problem in problems[:_MOST_TOLD]:
@@ -78,13 +79,10 @@ def run_stats(args: argparse.Namespace) -> int:
     name = None if args.name is None else find_player(stats, args.name)
     if args.json:
         print(json.dumps({**stats, "players": {name: stats["players"][name]}} if name else stats))
-        return 0
-
-    if name:
+    elif name:
         print_lines(line for sentence in player_prose(stats, name) for line in paragraph(sentence))
     else:
         print_lines(overview(stats, own_ink()))
-    return 0
 
 
 def configure_simulate(parser: argparse.ArgumentParser) -> None:
@@ -95,10 +93,9 @@ def configure_simulate(parser: argparse.ArgumentParser) -> None:
         ("--players", players, None, "seats at each (default: one for each strategy, or 4)"),
         ("--jobs", JOBS, None, "processes to use (default: one for each core)"),
         ("--max-turns", TURNS, MAX_TURNS, f"where a game is stopped (default: {MAX_TURNS:,})"),
+        ("--seed", SEEDS, None, "the same seed gives the same report, whatever --jobs is"),
     ):
-        kind = options.number_in(allowed)
-        parser.add_argument(flag, type=kind, default=default, metavar="N", help=meaning)
-    options.add_seed(parser, "the same seed gives the same report, whatever --jobs is")
+        options.add_number(parser, flag, allowed, meaning, default=default)
     parser.add_argument(
         "--strategy",
         default="random",
@@ -153,11 +150,10 @@ def configure_rules(parser: argparse.ArgumentParser) -> None:
     options.add_board_and_rules(parser)
 
 
-def run_rules(args: argparse.Namespace) -> int:
+def run_rules(args: argparse.Namespace) -> None:
     sections = rule_sections(options.board_from(args), options.rules_from(args))
     width = min(max(shutil.get_terminal_size().columns - 1, _WIDTHS[0]), _WIDTHS[-1])
     print("\n\n".join(block for section in sections for block in _blocks(section, width)))
-    return 0
 
 
 def _blocks(section: Section, width: int) -> Iterator[str]:

@@ -1,15 +1,16 @@
 """`fool serve`: the SSH server."""
 
 import argparse
-import asyncio
 import os
 
 from engine import SetupError
 from fool_tui.cli import options
 from fool_tui.cli.front_ends import until_signalled
 from fool_tui.server.limits import Limits
+from fool_tui.storage.paths import typed_path
 
 DEFAULT_PORT = 2222
+_ANY_LIMIT = range(1, 1_000_001)
 _LIMITS = {
     "max_connections": ("N", "connections at once; one address gets half of them"),
     "max_tables": ("N", "tables that are gathering players or in play"),
@@ -35,7 +36,7 @@ def configure_serve(parser: argparse.ArgumentParser) -> None:
     who = parser.add_mutually_exclusive_group()
     who.add_argument(
         "--authorized-keys",
-        type=options.file_path,
+        type=typed_path,
         metavar="FILE",
         help="let in the holders of these public keys",
     )
@@ -46,16 +47,12 @@ def configure_serve(parser: argparse.ArgumentParser) -> None:
     options.add_public_url(parser)
     options.add_speed(parser)
     for name, (metavar, meaning) in _LIMITS.items():
-        parser.add_argument(
-            f"--{name.replace('_', '-')}",
-            type=options.number_in(range(1, 1_000_001)),
-            default=getattr(Limits(), name),
-            metavar=metavar,
-            help=f"{meaning} (default: %(default)s)",
-        )
+        flag, default = f"--{name.replace('_', '-')}", getattr(Limits(), name)
+        meaning = f"{meaning} (default: {default})"
+        options.add_number(parser, flag, _ANY_LIMIT, meaning, default=default, metavar=metavar)
 
 
-def run_serve(args: argparse.Namespace) -> int:
+async def run_serve(args: argparse.Namespace) -> None:
     from fool_tui.lan.addresses import WEB_PORT, Address, parse_address
     from fool_tui.ssh.server import serve
 
@@ -72,5 +69,4 @@ def run_serve(args: argparse.Namespace) -> int:
         web=args.web and parse_address(args.web, WEB_PORT, listening=True),
         public_url=args.public_url,
     )
-    asyncio.run(until_signalled(serving))
-    return 0
+    await until_signalled(serving)

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from engine import FoolError
-from fool_tui.cli.options import file_path
 from fool_tui.library.games import delete_game, rename_game
 from fool_tui.library.summary import summarise
 from fool_tui.storage.game_file import GameFile
+from fool_tui.storage.paths import typed_path
 from fool_tui.storage.recording import parse_game, read_game
 from fool_tui.storage.titles import MAX_GAME_NAME, find_game, named_path
 from fool_tui.table.home import branch
@@ -173,14 +173,14 @@ def test_a_dropped_path_names_the_same_file_wherever_it_is_typed(tmp_path, monke
     assert named_path(dropped).absolute() == wanted
     saved(wanted, RECORDS)
     assert find_game(dropped).absolute() == wanted
-    assert file_path(dropped).absolute().with_suffix(".fool") == wanted
+    assert typed_path(dropped).absolute().with_suffix(".fool") == wanted
 
 
 @pytest.mark.parametrize("name", ["'quoted'", "back\\ slash", "space ", "file:"])
 def test_an_odd_name_that_exists_is_taken_as_it_is(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     saved(Path(name), RECORDS)
-    assert find_game(name) == file_path(name) == Path(name)
+    assert find_game(name) == typed_path(name) == Path(name)
 
 
 def test_a_title_with_a_slash_makes_no_folder_and_is_found_again(home, tmp_path, monkeypatch):
