@@ -103,7 +103,7 @@ def sentences(history, number):
 
 
 def shows_event(page, number):
-    expect(page.locator("#link")).to_contain_text(f"Event {number} of")
+    expect(page.locator("#link")).to_contain_text(f"Step {number} of")
 
 
 def test_a_players_colour_goes_with_their_pawn(visit, tmp_path):

@@ -45,13 +45,13 @@ function showWords() {
   passages[at].classList.add("current");
   scrubber.value = String(at);
   $("#cursor").style.setProperty("--along", `${(100 * at) / (last || 1)}%`);
-  $("#link").textContent = `Event ${at} of ${last}`;
+  $("#link").textContent = `Step ${at} of ${last}`;
   $("#link").setAttribute("href", `#${at}`);
   $("#begin").hidden = at > 0 || !last;
   $("#banner").hidden = true;
   $("#copied").textContent = "";
   // A screen reader hears each event once: from the scrubber while it has the keys.
-  const words = `Event ${at}. ${$("#now").innerText}`;
+  const words = `Step ${at}. ${$("#now").innerText}`;
   if (document.activeElement === scrubber) scrubber.ariaValueText = words;
   else $("#told").textContent = words;
   // Browsers limit how often the address may change, so it waits for the scrubbing to rest.
@@ -177,7 +177,7 @@ addEventListener("click", (event) => {
   }
 });
 scrubber.oninput = () => seek(scrubber.valueAsNumber);
-scrubber.onfocus = () => { scrubber.ariaValueText = `Event ${at}`; };
+scrubber.onfocus = () => { scrubber.ariaValueText = `Step ${at}`; };
 $("#back").onclick = KEYS.ArrowLeft;
 $("#next").onclick = stepOn;
 $("#play").onclick = $("#begin").onclick = togglePlay;
