@@ -16,6 +16,10 @@ BOT_LEVELS = ("random", "casual", "expert")
 DEFAULT_LEVEL = "casual"
 
 
+def clean_name(name: object, what: str = "a name") -> str:
+    return clean_text(name, what, MAX_NAME)
+
+
 @dataclass(frozen=True)
 class Player:
     """A seat's occupant. `bot` is a level, or None for a person. No `pawn` means any free one."""
@@ -27,7 +31,7 @@ class Player:
     start: int = FIRST_TILE
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "name", clean_text(self.name, "a player's name", MAX_NAME))
+        object.__setattr__(self, "name", clean_name(self.name, "a player's name"))
         if self.pawn != "" and self.pawn not in PAWNS:
             raise SetupError(f"unknown pawn {quote(self.pawn)}; use {', '.join(PAWNS)}")
         if self.bot is not None and self.bot not in BOT_LEVELS:

@@ -25,7 +25,7 @@ class PeerLog(Log):
         self._holders = 1
         self._has_moved = False
         mesh.on_progress = self._follow_branch
-        mesh.hearers.append(self._tell)
+        mesh.subscribe(self._tell)
         mesh.peer.is_ready = False
         mesh.peer.retry()  # nobody has heard of a write that failed before now
         if mesh.peer.stopped and mesh.peer.ledger.question:

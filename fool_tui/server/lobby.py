@@ -9,10 +9,11 @@ from typing import Any, cast
 
 from engine import Refusal
 from engine.text import fold_name, look_alike
+from fool_tui.lan.net.codes import bare_code
 from fool_tui.library.index import saved_games
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits, Throttle
-from fool_tui.server.people.guest import Guest, account_identity, bare_code, new_code
+from fool_tui.server.people.guest import Guest, account_identity, new_code
 from fool_tui.server.people.names import RESET, Names
 from fool_tui.server.people.notifier import Notifier
 from fool_tui.server.people.presence import Presence
@@ -30,7 +31,7 @@ from fool_tui.table.pace import Pace
 from fool_tui.table.place import Place
 from fool_tui.table.room import Member
 from fool_tui.table.tasks import spawn
-from fool_tui.table.updates import Changed, Notice, Publisher, Update
+from fool_tui.table.updates import Changed, Notice, Publisher
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +42,12 @@ class Lobby(Publisher):
     """Publishes Changed, Said and Notice. Methods raise FoolError, in words fit for a guest."""
 
     def __init__(self, folder: ServerFolder, limits: Limits, pace: Pace) -> None:
-        super().__init__()
+        super().__init__(max_unheard=0)  # its news is only for those who are here
         self.folder, self.limits = folder, limits
         self.store = store = Store(folder.path)
         self.notifier = Notifier(store)
         self.presence = presence = Presence(store.accounts, self.notifier)
-        self.guests = presence.guests
+        self.guests = presence.guests.keys()
         self.names = Names(store, limits, self.guests, self.identify)
         self.archive = Archive(folder.games, store, limits.max_games)
         self.games = Games(folder, store, self.archive, presence, pace, self._rematch, self.publish)
@@ -71,14 +72,9 @@ class Lobby(Publisher):
     async def close(self) -> None:
         if self._loading:
             self._loading.cancel()
-        await self.rooms.close()
         await self.games.close()
         await self.notifier.close()
         self.store.close()
-
-    def publish(self, update: Update) -> None:
-        if self._subscribers:  # don't queue updates while nobody listens
-            super().publish(update)
 
     def arrive(self, guest: Guest) -> None:
         """Add a guest to the lobby. Call `names.log_in` first."""
@@ -88,7 +84,6 @@ class Lobby(Publisher):
         is_news = guest.has_lobby and len(self.guests) < _CROWD
         if is_news and not any(map(guest.is_same, self.guests)):
             self.publish(Notice(f"{guest.name} has come in."))
-        self.presence.add(guest)
         self._called[guest] = guest.name
         self.identify(guest)
         self.rooms.review()
@@ -127,8 +122,7 @@ class Lobby(Publisher):
         """A turn or an invitation of the last `unseen_for` seconds is still news to them."""
         for place in self.places_of(guest):
             await place.close()
-        self.presence.remove(guest)
-        del self._called[guest]
+        del self.presence.guests[guest], self._called[guest]
         for game in self.games.waiting_for(guest):
             if game.waited < unseen_for:
                 game.tell_turn(only_if_absent=True)
@@ -199,10 +193,7 @@ class Lobby(Publisher):
 
     async def _rematch(self, game: HostedGame, place: GamePlace, change: bool) -> Place[Any]:
         table, guest = game.table, cast(Guest, place.person)
-        at_table = [each.person for each in table.places]
-        asked = await self.rooms.rematch(
-            guest, table.recording, game.seating, change, at_table, table.chat
-        )
+        asked = await self.rooms.rematch(guest, table.recording, game.seating, change, table)
         if isinstance(asked, Member) and place.claimed:
             table.publish(Notice(f"{asked.name} would like a rematch."))
         return asked

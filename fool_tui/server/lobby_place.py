@@ -24,7 +24,6 @@ from fool_tui.storage.frames import MAX_FILE_BYTES
 from fool_tui.storage.recording import Recording
 from fool_tui.table.commands import Command, CommandType, Rename, Say
 from fool_tui.table.place import Place, Response
-from fool_tui.table.tasks import listen
 from fool_tui.table.updates import Changed, Done, Notice, Replay, Update, Waiting
 
 _TABLES_LISTED, _FINISHED_LISTED = 10, 3  # unless all are asked for
@@ -44,6 +43,7 @@ class LobbyPlace(Place[LobbyView]):
     """
 
     kinds = c.LOBBY_COMMANDS
+    not_here = "that is not a command of the lobby"
 
     def __init__(self, lobby: Lobby, guest: Guest) -> None:
         super().__init__()
@@ -81,8 +81,8 @@ class LobbyPlace(Place[LobbyView]):
         )
 
     def start(self) -> None:
-        listen(self.lobby.subscribe, self._hear_lobby)
-        listen(self.guest.subscribe, self._hear_own)
+        self.lobby.listen(self._hear_lobby)
+        self.guest.listen(self._hear_own)
         self._hear_own(Changed())
 
     async def close(self) -> None:
@@ -95,8 +95,6 @@ class LobbyPlace(Place[LobbyView]):
 
     def _refusal(self, kind: CommandType) -> str | None:
         account = self.guest.account
-        if kind not in self.kinds:
-            return "that is not a command of the lobby"
         if kind is c.Next and not self.lobby.games.waiting_for(self.guest):
             return "no game is waiting for you"
         if kind in (c.NewCode, c.RemoveKey) and not account:

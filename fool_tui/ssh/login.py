@@ -12,8 +12,7 @@ from typing import Any
 import asyncssh
 
 from engine.errors import quote
-from engine.setup import MAX_NAME
-from engine.text import clean_text
+from engine.setup import clean_name
 from fool_tui.budget import Budget
 from fool_tui.server.limits import MAX_KEYS_OFFERED, MAX_TRIES, Throttle, network_of
 from fool_tui.server.lobby import Lobby
@@ -209,7 +208,7 @@ class Login(asyncssh.SSHServer):
 
     def _guest(self) -> Guest:
         """Who has logged in. Raises SetupError for a name that can't be a player's."""
-        name = clean_text(self._conn.get_extra_info("username"), "your name", MAX_NAME)
+        name = clean_name(self._conn.get_extra_info("username"), "your name")
         guest = Guest(name, self.address, tuple(dict.fromkeys(self._choice.signed)))
         guest.settings.speed = self._service.speed
         guest.port = self._conn.get_extra_info("sockname")[1]

@@ -24,6 +24,7 @@ from fool_tui.ssh.password import Password
 from fool_tui.storage.disk import write_whole
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.table.pace import PACES
+from fool_tui.table.tasks import wait_at_most
 
 log = logging.getLogger(__name__)
 
@@ -122,8 +123,7 @@ async def _send_away(service: Service) -> None:
         while service.connections:
             await asyncio.sleep(0.02)
 
-    with contextlib.suppress(TimeoutError):
-        await asyncio.wait_for(all_gone(), STOP_SECONDS)
+    await wait_at_most(STOP_SECONDS, all_gone())
     for login in list(service.connections):
         login.drop(STOPPING)
 

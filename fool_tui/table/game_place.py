@@ -17,7 +17,6 @@ from fool_tui.table.clock import in_words
 from fool_tui.table.place import Place, Response
 from fool_tui.table.roster import Roster, seat_named
 from fool_tui.table.table import MISSES, Table
-from fool_tui.table.tasks import listen
 from fool_tui.table.updates import (
     Appended,
     Done,
@@ -46,6 +45,7 @@ class GamePlace(Place[GameView]):
     """
 
     kinds = c.GAME_COMMANDS
+    not_here = "that can't be done after the game has begun"
     # Gives the table's links, after replacing them if it is told to.
     share: Callable[[bool], tuple[str, ...]] | None = None
 
@@ -115,7 +115,7 @@ class GamePlace(Place[GameView]):
 
     def sit_down(self) -> None:
         self.table.arrive(self)
-        listen(self.table.subscribe, self._hear)
+        self.table.listen(self._hear)
 
     async def do(self, command: c.Command) -> Response:
         """A command that has come twice, or that events have overtaken, is no error."""
@@ -138,14 +138,9 @@ class GamePlace(Place[GameView]):
             self.table.leave(self)
 
     def _refusal(self, kind: c.CommandType) -> str | None:
-        return self._own_refusal(kind) or self.table.log.refusal(kind)
-
-    def _own_refusal(self, kind: c.CommandType) -> str | None:
         table = self.table
         is_over = table.question is None
         match kind:
-            case _ if kind not in self.kinds:
-                return "that can't be done after the game has begun"
             case c.Say:
                 return None if table.shared else "there is no chat at this table"
             case c.Save | c.Retry if not self.is_owner:
@@ -163,7 +158,7 @@ class GamePlace(Place[GameView]):
             case c.TakeBack if not is_over or table.history.state.winner is not None:
                 return None
             case c.Save | c.Quit | c.Find | c.Hurry:
-                return None
+                pass
             case _ if is_over or table.stopped:
                 return table.stopped or "the game is over"
             case c.Answer:
@@ -179,12 +174,12 @@ class GamePlace(Place[GameView]):
             case c.GoOn:
                 if (seat := self._staller) is None:
                     return "nobody is keeping you waiting"
-                return self._why_too_soon(seat, table.patience)
+                return self._why_too_soon(seat, table.patience) or table.log.refusal(kind)
             case c.TakeWin if table.last_standing not in self.seats:
                 return "you can take the win only when all the others have resigned"
             case c.PlayOn if table.win_offered not in self.seats or table.log.busy:
                 return "the game is going on already"
-        return None
+        return table.log.refusal(kind)
 
     async def _carry_out(self, command: c.Command) -> Response:
         table, log = self.table, self.table.log
@@ -198,6 +193,7 @@ class GamePlace(Place[GameView]):
             case c.HandOver(player=name):
                 self._hand_over(self._seat(name, self._absent))
             case c.GoOn() if (seat := self._staller) is not None:
+                log.signal("go_on")
                 table.vote("go_on", seat, self._name, self.seats)
             case c.ComeBack():
                 self._interrupted_at = time.monotonic()  # this key, twice, must answer nothing

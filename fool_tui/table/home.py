@@ -18,11 +18,10 @@ def home_place(file: GameFile, save: Path | None = None) -> GamePlace:
     """The place at a home game. If the player chose a `save` path, rematches go beside it."""
 
     async def rematch(place: GamePlace, change: bool) -> GamePlace | Roster:
+        roster = Roster.rematch(file.recording)
         if change:
-            return Roster.rematch(file.recording)
-        return home_place(
-            GameFile.create(Roster.rematch(file.recording).header(), rematch_path(save)), save
-        )
+            return roster
+        return home_place(GameFile.create(roster.header(), rematch_path(save)), save)
 
     players = file.recording.header.setup.players
     seats = [seat for seat, player in enumerate(players) if not player.bot]

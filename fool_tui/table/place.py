@@ -20,6 +20,7 @@ class Place(Publisher, ABC, Generic[V]):
     """It publishes an update whenever its view may have changed."""
 
     kinds: ClassVar[tuple[CommandType, ...]]  # the commands that it knows
+    not_here = "that must wait until the game has begun"  # its refusal of any other
     pace = PACES["instant"]  # that of the front end; bots wait for it, so that people can follow
     game: "Place[GameView] | None" = None  # the game that a waiting room has become
 
@@ -46,7 +47,7 @@ class Place(Publisher, ABC, Generic[V]):
     async def _carry_out(self, command: Command) -> Response: ...
 
     def _require(self, kind: CommandType) -> None:
-        if reason := self._refusal(kind):
+        if reason := self._refusal(kind) if kind in self.kinds else self.not_here:
             raise Refusal(reason)
 
     def _commands(self) -> dict[str, str | None]:

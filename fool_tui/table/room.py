@@ -31,7 +31,7 @@ _ONLY_SOME: dict[c.CommandType, str] = {
 
 
 class Room(Publisher, ABC, Generic[C]):
-    """What the members share. It publishes Changed."""
+    """What the members share. It publishes Changed and Said."""
 
     clocks: tuple[int, ...] = EVENING_CLOCKS  # those that a form offers
     switches: tuple[str, ...] = ("hints",)  # the roster's fields that can be set on or off
@@ -39,6 +39,7 @@ class Room(Publisher, ABC, Generic[C]):
     def __init__(self, roster: Roster, chat: Iterable[Said] = ()) -> None:
         super().__init__()
         self.roster, self.chat = roster, new_chat(chat)
+        self.lines_said = 0
         self.members: list[Member] = []
         self.kept: dict[int, C] = {}
         self.unseated: list[C] = []  # those whose seats the opener has freed
@@ -96,10 +97,6 @@ class Room(Publisher, ABC, Generic[C]):
     def check_name(self, person: Person, name: str) -> None:
         """Raise Refusal if the person may not go by this name."""
 
-    def is_invited(self, person: Person) -> bool:
-        """Whether they may sit at a private table, though no seat is kept for them."""
-        return False
-
     def owns(self, person: Person, name: str) -> bool:
         """Whether the person is known to be the one who played under this name before."""
         return False
@@ -145,8 +142,6 @@ class Room(Publisher, ABC, Generic[C]):
     def seat_refusal(self, person: Person) -> str | None:
         if self.kept_seat(person) is not None:
             return None
-        if self.roster.private and not self.is_invited(person):
-            return "this table is for the invited only"
         if any(self.holds(person, claim) for claim in self.unseated):
             return "the opener has freed your seat"
         return "every seat is taken" if self.roster.is_full else None
@@ -235,10 +230,9 @@ class Member(Place[RoomView]):
 
     @property
     def name(self) -> str:
-        me = None if self.seat is None else self.room.roster.players[self.seat]
-        if me or self is self.room.opener:
-            return me.name if me else self.person.name
-        return watcher_label(self.person.name)
+        if self.seat is not None and (me := self.room.roster.players[self.seat]):
+            return me.name
+        return self.person.name if self is self.room.opener else watcher_label(self.person.name)
 
     def view(self) -> RoomView:
         room, arranges = self.room, self is self.room.opener
@@ -287,8 +281,6 @@ class Member(Place[RoomView]):
         match kind:
             case c.Quit:
                 return None
-            case _ if kind not in self.kinds:
-                return "that must wait until the game has begun"
             case _ if room.beginning:
                 return "the game has begun" if self.game else "that game is beginning"
             case c.Rename if self.seat is None:
@@ -306,7 +298,9 @@ class Member(Place[RoomView]):
         match command:
             case c.Say(text=text):
                 room.chat.append(said := self.person.says(text, self.name))
+                room.lines_said += 1
                 room.tell(said)
+                room.publish(said)
             case c.Rename(name=name, pawn=pawn):
                 await self._rename(Player(name).name, pawn)
             case c.Sit():

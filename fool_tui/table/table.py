@@ -1,7 +1,6 @@
 """A game in this process: its bots and clock, its chat, who is present, and a save that failed."""
 
 import asyncio
-import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, Protocol
@@ -15,7 +14,7 @@ from fool_tui.table.chat import Person, new_chat
 from fool_tui.table.clock import LONG_CLOCK, PATIENCE, TurnClock, in_words
 from fool_tui.table.log import Log
 from fool_tui.table.pace import PACES, Pace
-from fool_tui.table.tasks import in_thread, spawn
+from fool_tui.table.tasks import in_thread, spawn, wait_at_most
 from fool_tui.table.updates import (
     Appended,
     Changed,
@@ -184,10 +183,24 @@ class Table(Publisher):
         self._hear(Changed())
 
     def vote(self, motion: Motion, seat: int, voter: str, seats: frozenset[int]) -> None:
-        """Take a vote about a seat, from those who play through this program."""
-        if motion == "go_on":
-            self.log.signal(motion)
-        self._count_vote(motion, seat, voter, seats)
+        """Carry a motion once all present agree. A LAN log gathers remote hand-over votes."""
+        names, votes = self.history.setup.names, self._votes.setdefault((motion, seat), set())
+        if seats <= votes:
+            return
+        votes |= seats
+        elsewhere = self.log.elsewhere
+        present = self.seated_here | (elsewhere.present if motion == "go_on" else set())
+        if others := sorted(present - self.idle - elsewhere.resigning - votes - {seat}):
+            wish = _WISHES[motion].format(voter, names[seat])
+            self.publish(Notice(f"{wish}; {listed([names[each] for each in others])} must agree."))
+            return
+        del self._votes[motion, seat]
+        if motion == "hand_over":
+            self.hand_over(seat)
+            return
+        self.clock.cut_short(self.patience)
+        left = in_words(self.clock.left or 0)
+        self._hear(Notice(f"The others want to go on. {names[seat]} has {left} to answer."))
 
     def hurry(self) -> None:
         """Cut a bot's pause short."""
@@ -231,27 +244,7 @@ class Table(Publisher):
             self.misses.pop(voter, None)
         elif question and question.seat in others and signal.events == self.history.count:
             name = self.history.setup.names[voter]
-            self._count_vote("go_on", question.seat, name, frozenset([voter]))
-
-    def _count_vote(self, motion: Motion, seat: int, voter: str, seats: frozenset[int]) -> None:
-        """Carry a motion once all present agree. A LAN log gathers remote hand-over votes."""
-        names, votes = self.history.setup.names, self._votes.setdefault((motion, seat), set())
-        if seats <= votes:
-            return
-        votes |= seats
-        elsewhere = self.log.elsewhere
-        present = self.seated_here | (elsewhere.present if motion == "go_on" else set())
-        if others := sorted(present - self.idle - elsewhere.resigning - votes - {seat}):
-            wish = _WISHES[motion].format(voter, names[seat])
-            self.publish(Notice(f"{wish}; {listed([names[each] for each in others])} must agree."))
-            return
-        del self._votes[motion, seat]
-        if motion == "hand_over":
-            self.hand_over(seat)
-            return
-        self.clock.cut_short(self.patience)
-        left = in_words(self.clock.left or 0)
-        self._hear(Notice(f"The others want to go on. {names[seat]} has {left} to answer."))
+            self.vote("go_on", question.seat, name, frozenset([voter]))
 
     def _count_miss(self, number: int) -> None:
         if event := self.history.steps[number].event:
@@ -314,9 +307,8 @@ class Table(Publisher):
         if plan.why == "clock":
             await self._run_down(question.seat)
         else:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(max(pause, _IDLE_PAUSE if plan.why == "idle" else 0)):
-                    await self._hurried.wait()
+            shortest = _IDLE_PAUSE if plan.why == "idle" else 0
+            await wait_at_most(max(pause, shortest), self._hurried.wait())
         option = None
         if question.options:  # in a thread, because the first decision may solve the board
             bot = make_bot(self.recording.bot_level(question.seat) or DEFAULT_LEVEL)

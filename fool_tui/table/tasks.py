@@ -1,12 +1,11 @@
 """Background work that belongs to a table, and not to whoever caused it."""
 
 import asyncio
+import contextlib
 import contextvars
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
-
-from fool_tui.table.updates import Subscriber
 
 T = TypeVar("T")
 
@@ -23,13 +22,14 @@ def spawn(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
     return asyncio.create_task(work, context=contextvars.Context())
 
 
-def listen(subscribe: Callable[[Subscriber], None], subscriber: Subscriber) -> None:
-    """Subscribe in an empty context, which keeps no guest's app alive."""
-    contextvars.Context().run(subscribe, subscriber)
-
-
 def later(seconds: float, work: Callable[[], object]) -> asyncio.TimerHandle:
     return asyncio.get_running_loop().call_later(seconds, work, context=contextvars.Context())
+
+
+async def wait_at_most(seconds: float | None, awaited: Awaitable[object]) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await awaited
 
 
 class Chores:

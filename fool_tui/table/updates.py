@@ -16,7 +16,6 @@ from fool_tui.storage.story import text_lines
 log = logging.getLogger(__name__)
 
 PROTOCOL_VERSION = 1  # of the JSON lines
-_MAX_UNHEARD = 50
 
 
 class Appended(NamedTuple):
@@ -160,15 +159,19 @@ class Publisher:
     News that nobody has heard, because no screen was open yet, waits for the first subscriber.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, max_unheard: int = 50) -> None:
         self._subscribers: dict[Subscriber, contextvars.Context] = {}
-        self._unheard: deque[Update] = deque(maxlen=_MAX_UNHEARD)
+        self._unheard: deque[Update] = deque(maxlen=max_unheard)
 
     def subscribe(self, subscriber: Subscriber) -> None:
         # Textual finds its app in a context variable, and another guest's app may be publishing.
         self._subscribers[subscriber] = contextvars.copy_context()
         while self._unheard:
             self.publish(self._unheard.popleft())
+
+    def listen(self, subscriber: Subscriber) -> None:
+        """Subscribe in an empty context, which keeps no guest's app alive."""
+        contextvars.Context().run(self.subscribe, subscriber)
 
     def unsubscribe(self, subscriber: Subscriber) -> None:
         self._subscribers.pop(subscriber, None)

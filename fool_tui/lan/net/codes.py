@@ -31,13 +31,12 @@ def new_join_code() -> str:
 
 def clean_code(code: str) -> str:
     code = clean_text(code, "a game's code", MAX_CODE)
-    if not password(code):
+    if not bare_code(code):
         raise SetupError("a game's code needs a letter or a digit, such as moon-tower-tiger")
     return code
 
 
-def password(code: str) -> bytes:
+def bare_code(code: str) -> bytes:
     """A code as it is heard: letter case, spaces and hyphens don't count."""
-    return re.sub(
-        r"[\s_.,\u2010-\u2015-]", "", unicodedata.normalize("NFKC", code).casefold()
-    ).encode()
+    folded = unicodedata.normalize("NFKC", code).casefold()
+    return re.sub(r"[\s_.,\u2010-\u2015-]", "", folded).encode(errors="replace")

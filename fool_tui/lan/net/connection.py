@@ -109,7 +109,8 @@ class Connection:
             self._timer.cancel()
         self._writer.transport.abort()
 
-    async def closed(self) -> None:
+    async def close(self, reason: str) -> None:
+        self.hang_up(reason)
         if self._task:
             await asyncio.wait([self._task])
 

@@ -11,15 +11,15 @@ import msgspec
 from filelock import BaseFileLock, FileLock, Timeout
 
 from engine import FoolError
-from engine.setup import MAX_NAME
-from engine.text import clean_text, fold_name
+from engine.setup import clean_name
+from engine.text import fold_name
 from fool_tui.lan.addresses import Address, parse_address
 from fool_tui.lan.errors import LanError
 from fool_tui.lan.log.keys import HASH_BYTES, Identity, digest
 from fool_tui.lan.log.terms import Terms, read_terms
-from fool_tui.lan.net.codes import clean_code, password
+from fool_tui.lan.net.codes import bare_code, clean_code
 from fool_tui.storage.disk import name_taken, read_bytes, write_whole
-from fool_tui.storage.errors import FileError, show_path, trying_to
+from fool_tui.storage.errors import FileError, show_path, too_new, trying_to
 from fool_tui.storage.frames import Record
 from fool_tui.storage.game_file import GameFile, new_game_path, write_game
 from fool_tui.storage.home import data_folder, games_folder
@@ -30,11 +30,7 @@ _MAX_BYTES = 2**16
 ADDRESSES_KEPT = 6  # for each seat
 
 
-class _Version(msgspec.Struct):
-    version: int
-
-
-class _Stored(_Version):
+class _Stored(msgspec.Struct):
     """A file in `seats/`."""
 
     secret: str
@@ -45,6 +41,7 @@ class _Stored(_Version):
     addresses: dict[int, list[str]]
     opener: str = ""
     game: str = ""
+    version: int = _VERSION
 
 
 @dataclass
@@ -90,7 +87,7 @@ class Credentials:
 
     @property
     def _waiting_path(self) -> Path:
-        tag = digest("waiting", fold_name(self.name), password(self.code))
+        tag = digest("waiting", fold_name(self.name), bare_code(self.code))
         return _folder() / f"waiting-{tag.hex()}"
 
     def note(self, seat: int, address: Address, proven: bool) -> bool:
@@ -108,15 +105,7 @@ class Credentials:
         book = {seat: list(map(str, known)) for seat, known in self.book.items()}
         secret, listen = self.me.secret.hex(), str(self.listen)
         stored = _Stored(
-            _VERSION,
-            secret,
-            self.name,
-            self.code,
-            listen,
-            self.announce,
-            book,
-            self.opener,
-            self.game,
+            secret, self.name, self.code, listen, self.announce, book, self.opener, self.game
         )
         write_whole(_path(self.me.key), msgspec.json.format(msgspec.json.encode(stored)))
 
@@ -213,17 +202,18 @@ def _path(key: bytes) -> Path:
 def _load(key: bytes) -> Credentials:
     data = read_bytes(_path(key), _MAX_BYTES)
     try:
-        if msgspec.json.decode(data, type=_Version).version != _VERSION:
-            raise FileError("a later release wrote it; upgrade Fool's Journey")
+        version = msgspec.convert(msgspec.json.decode(data, type=dict).get("version"), int)
+        if version != _VERSION:
+            raise too_new("it is in format", version, _VERSION)
         stored = msgspec.json.decode(data, type=_Stored)
         seat = Credentials(
-            clean_text(stored.name, "the name", MAX_NAME),
+            clean_name(stored.name, "the name"),
             clean_code(stored.code),
             Identity(bytes.fromhex(stored.secret)),
             parse_address(stored.listen, listening=True),
             stored.announce,
             {seat: list(map(parse_address, known)) for seat, known in stored.addresses.items()},
-            clean_text(stored.opener or stored.name, "the name", MAX_NAME),
+            clean_name(stored.opener or stored.name, "the name"),
             stored.game,
         )
         if seat.me.key != key:

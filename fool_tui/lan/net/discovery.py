@@ -11,11 +11,11 @@ from zeroconf import DNSQuestionType, Error, ServiceInfo, ServiceStateChange, Ze
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
 from engine import FoolError
-from engine.setup import MAX_NAME
-from engine.text import clean_text
+from engine.setup import clean_name
 from fool_tui.lan.addresses import PORTS, Address, can_share, is_everywhere, is_loopback
 from fool_tui.lan.net.interfaces import OwnAddress, can_multicast, numeric_host, own_addresses
 from fool_tui.lan.net.wire import WIRE_VERSION
+from fool_tui.table.tasks import wait_at_most
 
 SERVICE = "_fools-journey._tcp.local."
 MAX_SIGHTINGS = 100
@@ -174,9 +174,7 @@ class Discovery:
                     await responder.browse(self._hear if self._searching else None)
                     if self._announced:
                         await responder.announce(*self._announced)
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(SURVEY_SECONDS if self._searching else None):
-                    await self._wanted.wait()
+            await wait_at_most(SURVEY_SECONDS if self._searching else None, self._wanted.wait())
             if self._searching and not self._closed:
                 network = await asyncio.to_thread(_survey, self._host)
         return network
@@ -225,7 +223,7 @@ def read_sighting(info: ServiceInfo, own: Sequence[OwnAddress]) -> Sighting | No
     if not hosts or port not in PORTS[1:] or len(free) != 1 or not free.isdecimal():
         return None
     host = max(hosts, key=lambda host: any(each.is_near(host) for each in own))
-    name = clean_text(about.get("name"), "a name", MAX_NAME)
+    name = clean_name(about.get("name"))
     return Sighting(name, Address(host, port), about.get("game") or "", int(free))
 
 

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from fool_tui.lan.addresses import PORTS
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.keys import Hash, Identity, Signature, digest, signed_by
-from fool_tui.lan.net.codes import password
+from fool_tui.lan.net.codes import bare_code
 from fool_tui.lan.peer.messages import Name
 from fool_tui.storage.records import plain
 
@@ -66,7 +66,7 @@ class End:
             from spake2 import SPAKE2_A, SPAKE2_B  # type: ignore[import-untyped]
 
             side = SPAKE2_A if calling else SPAKE2_B
-            self._pake = side(password(code), idA=b"fool caller", idB=b"fool answerer")
+            self._pake = side(bare_code(code), idA=b"fool caller", idB=b"fool answerer")
         exchange = self._exchange.public_key().public_bytes_raw()
         self.opening = Opening(me.key, exchange, self._pake.start() if self._pake else None)
         self._transcript = b""

@@ -8,8 +8,7 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from engine import FoolError
-from engine.setup import MAX_NAME
-from engine.text import clean_text
+from engine.setup import clean_name
 from fool_tui.lan.addresses import Address
 from fool_tui.lan.errors import LanError, OtherVersion
 from fool_tui.lan.net.connection import Connection
@@ -114,7 +113,7 @@ class Listener:
             introduction = await asyncio.wait_for(connection.expect(Introduction), STEP_SECONDS)
             end.check(hello.opening.key, introduction.signature)
         caller = introduction.caller
-        clean_text(caller.name, "a name", MAX_NAME)
+        clean_name(caller.name)
         acceptor = self._acceptor_for(hello)  # a room may have become a game meanwhile
         if acceptor.credentials.me is not me:
             raise LanError("a waiting room has just opened or closed there; try again")

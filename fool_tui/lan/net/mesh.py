@@ -21,7 +21,8 @@ from fool_tui.lan.peer.peer import Peer
 from fool_tui.storage.errors import SaveError
 from fool_tui.storage.frames import Record
 from fool_tui.storage.records import convert
-from fool_tui.table.updates import Subscriber, Update
+from fool_tui.table.tasks import wait_at_most
+from fool_tui.table.updates import Publisher
 
 # How long a finished game waits for a player whose link broke at the last throw.
 LINGER_SECONDS = 3
@@ -54,7 +55,7 @@ class Gatherer(Protocol):
     def beat(self) -> None: ...
 
 
-class Mesh:
+class Mesh(Publisher):
     def __init__(
         self,
         credentials: Credentials,
@@ -64,8 +65,8 @@ class Mesh:
         new: bool = False,
     ) -> None:
         """In a `new` game, nobody is called absent in the instant before their first word."""
+        super().__init__(max_unheard=0)
         self.credentials = credentials
-        self.hearers: list[Subscriber] = []
         self.rematch: Gatherer | None = None
         self.last_game: asyncio.Task[None] | None = None  # which closes the game before this one
         self.peer = self._new_peer(ledger)
@@ -171,9 +172,7 @@ class Mesh:
         self._progressed.set()
         if self.last_game:
             await asyncio.wait([self.last_game])
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(LINGER_SECONDS):
-                await self.until(self._may_leave)
+        await wait_at_most(LINGER_SECONDS, self.until(self._may_leave))
         self._closed = True
         if self._timer:
             self._timer.cancel()
@@ -181,10 +180,8 @@ class Mesh:
         await self._listener.leave(self)
         for neighbour in peer.neighbours:
             neighbour.feed(peer.ledger)
-        connections = list(self._connections)
-        for connection in connections:
-            connection.hang_up("the player has left")
-        await asyncio.gather(self._discovery.close(), *(each.closed() for each in connections))
+        partings = (each.close("the player has left") for each in self._connections)
+        await asyncio.gather(self._discovery.close(), *partings)
 
     def review(self) -> None:
         """Update dialling, discovery and the beat timer after the peer's state has changed."""
@@ -228,11 +225,7 @@ class Mesh:
         return bool(self.rematch and self.rematch.is_on and not self.peer.ledger.question)
 
     def _new_peer(self, ledger: Ledger) -> Peer:
-        return Peer(self.credentials.me, self.credentials.name, ledger, self._tell)
-
-    def _tell(self, update: Update) -> None:
-        for hearer in self.hearers:
-            hearer(update)
+        return Peer(self.credentials.me, self.credentials.name, ledger, self.publish)
 
     def _beat(self) -> None:
         self._timer = None

@@ -5,8 +5,7 @@ from typing import Annotated, Self
 from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
-from engine.setup import MAX_NAME, MAX_PLAYERS
-from engine.text import clean_text
+from engine.setup import MAX_NAME, MAX_PLAYERS, clean_name
 from fool_tui.lan.addresses import Address, check_shared
 from fool_tui.lan.log.events import Evidence
 from fool_tui.lan.log.keys import Hash, Identity, Signature, digest, signed_by
@@ -82,7 +81,7 @@ class PresenceCard(Signed, tag="card", frozen=True):
         for address in self.addresses:
             check_shared(address)
         for name in self.watchers:
-            clean_text(name, "a watcher's name", MAX_NAME)
+            clean_name(name, "a watcher's name")
 
 
 class Hearsay(Signed, frozen=True, kw_only=True):

@@ -7,8 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from engine.setup import MAX_NAME
-from engine.text import clean_text
+from engine.setup import clean_name
 from fool_tui.budget import Budget, Clock
 from fool_tui.lan.errors import Breach
 from fool_tui.lan.log.keys import Identity
@@ -71,7 +70,7 @@ class Chat:
         return (Missed(lines[at : at + MAX_MISSED]) for at in range(0, len(lines), MAX_MISSED))
 
     def _keep(self, line: ChatLine) -> Said:
-        watcher = watcher_label(clean_text(line.name, "a name", MAX_NAME))
+        watcher = watcher_label(clean_name(line.name))
         said = Said(self.players.get(line.key, watcher), clean_line(line.text))
         self._lines.append(line)
         return said

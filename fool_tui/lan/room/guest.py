@@ -145,8 +145,6 @@ class LanMember(Place[RoomView]):
     def _refusal(self, kind: c.CommandType) -> str | None:
         if kind is c.Quit:
             return None
-        if kind not in self.kinds:
-            return "that must wait until the game has begun"
         if self.game:
             return "the game has begun"
         if not self._shown and kind is not c.Say:

@@ -45,9 +45,8 @@ class Opener(LanMember):
             return
         await self.attendee.listener.leave(self)
         connections, self._links = list(self._links.values()), {}
-        for connection in connections:
-            connection.hang_up(f"{self.credentials.name} has closed the waiting room")
-        await asyncio.gather(self._discovery.close(), *(each.closed() for each in connections))
+        reason = f"{self.credentials.name} has closed the waiting room"
+        await asyncio.gather(self._discovery.close(), *(each.close(reason) for each in connections))
 
     def knows(self, key: bytes) -> bool:
         return False

@@ -68,9 +68,8 @@ class Joiner(LanMember):
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
-        self._connection.hang_up("the player has left")
+        await self._connection.close("the player has left")
         await self.attendee.listener.leave()
-        await self._connection.closed()
         self.credentials.leave()
 
     def on_message(self, connection: Connection, record: Record) -> None:

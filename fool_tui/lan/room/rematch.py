@@ -5,7 +5,6 @@ asked. Everything said to or by the room is signed and passed on by all, so one 
 enough. Each guest enters again at every beat, which mends a loss and follows the room if it moves.
 """
 
-import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -35,7 +34,7 @@ from fool_tui.table.chat import Person
 from fool_tui.table.game_place import GamePlace, NextGame
 from fool_tui.table.place import Place, Response
 from fool_tui.table.roster import Roster
-from fool_tui.table.tasks import spawn
+from fool_tui.table.tasks import spawn, wait_at_most
 from fool_tui.table.updates import Notice, Said, Update
 
 _POST_RATE = (300, 80)  # for the room, and for all its guests together
@@ -66,8 +65,7 @@ def next_game(attendee: Attendee, log: PeerLog) -> NextGame:
         log.keep()
         guest = Returner(again, gathering, has_played, log.close, place, change)
         try:
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(guest.settled.wait(), _OPENING_SECONDS)
+            await wait_at_most(_OPENING_SECONDS, guest.settled.wait())
             if guest.problem:
                 raise Refusal(guest.problem)
         except BaseException:
@@ -242,7 +240,7 @@ class Returner(LanMember):
         self._silent_beats = 0
         if place:
             self._view = msgspec.structs.replace(self._view, roster=gathering.same_again)
-        self._last.hearers.append(self._hear_last_game)
+        self._last.subscribe(self._hear_last_game)
         gathering.guest = self
         self._last.review()
         self.knock()
@@ -309,7 +307,7 @@ class Returner(LanMember):
         if mesh:
             await mesh.until(lambda: mesh.is_closing or not mesh.peer.neighbours.absent)
         self._gathering.guest = None
-        self._last.hearers.remove(self._hear_last_game)
+        self._last.unsubscribe(self._hear_last_game)
         await self._leave_last_game()
 
     def _hear_last_game(self, update: Update) -> None:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from msgspec.structs import replace
 
 from engine import Board, FoolError
-from engine.setup import MAX_NAME
-from engine.text import clean_text
+from engine.setup import clean_name
 from fool_tui.lan.log.terms import Stake, lan_header
 from fool_tui.lan.peer.messages import MAX_WATCHERS
 from fool_tui.lan.peer.talk import HEARING_RATE
@@ -52,7 +51,6 @@ class LanRoom(Room[Claim]):
         super().__init__(roster)
         self.send, self._on_launch = send, on_launch
         self.visitors: dict[bytes, _Visitor] = {}
-        self.lines_said = 0
         self._played_as = played_as  # the name of each key that has had a seat in this series
 
     def hear(self, key: bytes, message: RoomMessage) -> None:
@@ -89,13 +87,8 @@ class LanRoom(Room[Claim]):
     def owns(self, person: Person, name: str) -> bool:
         return name in map(self._played_as.get, self.claim_of(person))
 
-    def tell(self, update: Update, but: Member | None = None) -> None:
-        if isinstance(update, Said):
-            self.lines_said += 1
-        super().tell(update, but)
-
     def _admit(self, key: bytes, enter: Enter) -> None:
-        person = _Person(clean_text(enter.name, "a name", MAX_NAME), enter.claim(key))
+        person = _Person(clean_name(enter.name), enter.claim(key))
         if (seat := self.kept_seat(person)) is not None:
             self.kept[seat] = person.claim | self.kept[seat].intersection(self._played_as)
         if enter.waits:

@@ -5,7 +5,7 @@ import time
 
 from engine import Refusal
 from engine.errors import quote
-from engine.setup import MAX_NAME
+from engine.setup import clean_name
 from engine.text import clean_text, look_alike
 from fool_tui.server.folder import ServerFolder
 from fool_tui.server.limits import Limits, show_day
@@ -39,7 +39,7 @@ class Owner:
             case "bans":
                 return self._bans()
             case "kick":
-                said = self._kick(_name(text))
+                said = self._kick(clean_name(text))
             case "ban" | "mute":
                 said = await self._add(order.word, *self._target(order))
             case "unban" | "unmute":
@@ -53,9 +53,9 @@ class Owner:
             case "close":
                 said = await self._close(text)
             case "notify":
-                said = await self._lobby.notifier.trial(_name(text))
+                said = await self._lobby.notifier.trial(clean_name(text))
             case "reset":
-                return await self._reset(_name(text))
+                return await self._reset(clean_name(text))
         log.info("owner: %s", said)
         return OrderReply([said])
 
@@ -150,7 +150,7 @@ class Owner:
         if not (network := None if kind == "name" else as_network(text)):
             if kind == "address":
                 raise Refusal(f"{quote(text)} is not an address, such as 203.0.113.7")
-            return _name(text), False
+            return clean_name(text), False
         # A guest's name can look like a network, such as 0.0.0.0/0.
         if not kind and (self._accounts.find(text) or self._present(text)):
             raise Refusal(f"{text} is also someone's name; add --name or --address")
@@ -184,7 +184,3 @@ async def obey_while_stopped(folder: ServerFolder, order: Order) -> OrderReply:
         return await Owner(lobby).obey(order)
     finally:
         await lobby.close()
-
-
-def _name(text: object) -> str:
-    return clean_text(text, "a name", MAX_NAME)

@@ -1,6 +1,5 @@
 """Someone who has logged in, and what proves that a name or a seat is theirs."""
 
-import re
 import secrets
 import shlex
 import time
@@ -25,11 +24,6 @@ _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 def new_code(groups: int = 2) -> str:
     """Groups of four letters, each worth nearly 20 bits."""
     return "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(groups))
-
-
-def bare_code(typed: str) -> bytes:
-    """Letter case, spaces and hyphens don't count."""
-    return re.sub(r"[\s-]", "", typed.lower()).encode(errors="replace")
 
 
 def account_identity(account: Account) -> str:
@@ -106,6 +100,10 @@ class Guest(Person, Publisher):
     def identity(self) -> str | None:
         """The identity that new seats are kept under."""
         return next(iter(self.identities), None)
+
+    @property
+    def proofs(self) -> frozenset[str]:
+        return frozenset(filter(None, (*self.codes, *self.identities, self.link)))
 
     @property
     def ssh_command(self) -> str:

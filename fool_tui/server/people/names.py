@@ -3,15 +3,16 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from functools import partial
 
 from engine import Refusal
-from engine.setup import MAX_NAME
-from engine.text import check_new_name, clean_text, look_alike
+from engine.setup import clean_name
+from engine.text import check_new_name, look_alike
 from fool_tui.budget import Budget
+from fool_tui.lan.net.codes import bare_code
 from fool_tui.server.limits import CODE_SECONDS, DAY, Limits, Throttle, network_of, show_day
-from fool_tui.server.people.guest import Guest, bare_code, new_code
+from fool_tui.server.people.guest import Guest, new_code
 from fool_tui.server.people.passphrases import hash_passphrase, is_passphrase
 from fool_tui.server.store.accounts import Account, Key, ssh_carries, ssh_spelling
 from fool_tui.server.store.database import DatabaseError
@@ -34,7 +35,7 @@ class Names:
     """Methods raise FoolError, in words that are fit for a guest."""
 
     def __init__(
-        self, store: Store, limits: Limits, guests: list[Guest], changed: Callable[[Guest], None]
+        self, store: Store, limits: Limits, guests: Set[Guest], changed: Callable[[Guest], None]
     ) -> None:
         """`changed` is called when one of the `guests` has a new name or account."""
         self._accounts, self._sanctions, self._limits = store.accounts, store.sanctions, limits
@@ -105,7 +106,7 @@ class Names:
     async def pick(self, guest: Guest, name: str) -> None:
         """Go by another name. For a guest with a key, it is then theirs."""
         guest.check_voice()
-        name = clean_text(name, "your name", MAX_NAME)
+        name = clean_name(name, "your name")
         self._check_ban(guest, name)
         async with self._lock:
             owner = self._accounts.find(name)

@@ -1,7 +1,6 @@
 """Notices for players who are not logged in, through the Apprise URLs in the owner's file."""
 
 import asyncio
-import contextlib
 import importlib.util
 import logging
 import re
@@ -13,7 +12,7 @@ from fool_tui.server.store.accounts import Account
 from fool_tui.server.store.store import Store
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.toml_file import read_toml
-from fool_tui.table.tasks import Chores, in_thread
+from fool_tui.table.tasks import Chores, in_thread, wait_at_most
 
 log = logging.getLogger(__name__)
 
@@ -61,8 +60,7 @@ class Notifier:
         return f'The service of "{key}" in {NOTIFY_NAME} has accepted a notice for {name}.'
 
     async def close(self) -> None:
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._chores.finish(), _LAST_SECONDS)
+        await wait_at_most(_LAST_SECONDS, self._chores.finish())
 
     async def _deliver(
         self, account: Account, text: str, is_due: Callable[[], bool], public: bool

@@ -28,7 +28,7 @@ from fool_tui.server.tables.ids import short_id
 from fool_tui.storage.game_file import GameFile, new_game_path
 from fool_tui.storage.records import Header
 from fool_tui.table.pace import Pace
-from fool_tui.table.tasks import Chores, in_thread, later, listen
+from fool_tui.table.tasks import Chores, in_thread, later, wait_at_most
 from fool_tui.table.updates import (
     Appended,
     Changed,
@@ -60,7 +60,7 @@ class Games:
 
     def __post_init__(self) -> None:
         self._games: list[HostedGame] = []
-        self._chores, self._closing = Chores(), asyncio.Event()
+        self.chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
     def __iter__(self) -> Iterator[HostedGame]:
@@ -91,7 +91,7 @@ class Games:
 
     async def close(self) -> None:
         self._closing.set()
-        await self._chores.finish()
+        await self.chores.finish()
         if self._saving_waits:
             self._save_waits()
         await asyncio.gather(*(game.close() for game in self._games))
@@ -125,19 +125,19 @@ class Games:
 
     def run(self, game: HostedGame) -> None:
         game.table.pace = self.pace
-        listen(game.table.subscribe, partial(self._hear, game))
+        game.table.listen(partial(self._hear, game))
         game.table.start()
         if not self._saving_waits:
             self._saving_waits = later(WAITS_SAVED_EVERY, self._save_waits)
         self._hear(game, Changed())
 
     def save_seating(self, game: HostedGame) -> None:
-        self._chores.start(self._save_seating(game))
+        self.chores.start(self._save_seating(game))
 
     async def stop(self, game: HostedGame, reason: str) -> None:
         """End a game where it stands. Its file is kept."""
         game.table.log.publish(Stopped(reason))
-        await self._chores.finish()
+        await self.chores.finish()
 
     async def discard(self, game: HostedGame) -> None:
         """Delete a game in play, which then has no result."""
@@ -149,7 +149,7 @@ class Games:
 
         self._games.remove(game)
         game.table.log.publish(Stopped("this game has been thrown away"))
-        await asyncio.shield(self._chores.start(delete()))
+        await asyncio.shield(self.chores.start(delete()))
 
     def end_abandoned(self) -> bool:
         """End the game that has been abandoned longest, and say whether there was one."""
@@ -223,7 +223,7 @@ class Games:
         elif not isinstance(update, Appended):
             if game.losses_kept != (resigned := len(game.table.recording.resigned)):
                 game.losses_kept = resigned
-                self._chores.start(self._keep_losses(game))
+                self.chores.start(self._keep_losses(game))
             self.publish(Changed())
 
     async def _keep_losses(self, game: HostedGame) -> None:
@@ -243,7 +243,7 @@ class Games:
         if stalled and game.asked is not None and game.table.win_offered is None:
             gone.add(game.asked)
         past = self._past_game(game, gone)
-        self._chores.start(self._put_away(game, finished, past, game.at_table))
+        self.chores.start(self._put_away(game, finished, past, game.at_table))
         self.publish(Changed())
 
     def _past_game(self, game: HostedGame, gone: set[int]) -> PastGame | None:
@@ -266,8 +266,7 @@ class Games:
                 break
             if self._closing.is_set():
                 return  # the seats file stays, so the next start tries again
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._closing.wait(), RETRY_SECONDS)
+            await wait_at_most(RETRY_SECONDS, self._closing.wait())
         if result and result.rated:
             self._tell_ratings(game)
         await self._clear(game)
@@ -279,7 +278,7 @@ class Games:
     async def _clear(self, game: HostedGame) -> None:
         self.store.drop_chat(game.id)
         await in_thread(self.folder.drop_seating, game.seats_path)
-        game.touch_players()
+        self.presence.touch(game.seating.claims.values())
         self.publish(Changed())
 
     def _tell_ratings(self, game: HostedGame) -> None:

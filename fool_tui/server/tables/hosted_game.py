@@ -20,8 +20,8 @@ from fool_tui.table.file_log import FileLog
 from fool_tui.table.game_place import GamePlace
 from fool_tui.table.place import Place
 from fool_tui.table.table import MISSES, Table
-from fool_tui.table.tasks import later, listen
-from fool_tui.table.updates import Changed, Notice, Update
+from fool_tui.table.tasks import later
+from fool_tui.table.updates import Notice, Update
 from fool_tui.words.phrases import listed, sentence
 
 Rematch = Callable[["HostedGame", GamePlace, bool], Awaitable[Place[Any]]]
@@ -50,7 +50,7 @@ class HostedGame:
         self._asked, self._asked_at = (table.history.count, self.asked), time.monotonic()
         self._is_urged = False  # whether the others have agreed to go on
         self._warnings: dict[int, asyncio.TimerHandle] = {}
-        listen(table.subscribe, self._hear)
+        table.listen(self._hear)
 
     @property
     def path(self) -> Path:
@@ -143,7 +143,7 @@ class HostedGame:
             text = f"{sentence(self.title(seat))} has begun{turn}."
             self.tell_elsewhere(seat, text, your_turn=first)
         self.tell_turn(only_if_absent=True)
-        self.touch_players()
+        self._presence.touch(self.seating.claims.values())
 
     def tell_turn(self, only_if_absent: bool = False) -> None:
         """Someone at the table is told too, since they may be reading the rules."""
@@ -157,11 +157,6 @@ class HostedGame:
     def tell_absent(self, claim: Claim, text: str, holds: Callable[[], bool]) -> None:
         if not self.against_bots:
             self._presence.tell_absent(claim, text, holds, self.seating.is_public)
-
-    def touch_players(self) -> None:
-        """Tell the players that their lists of games have changed."""
-        for claim in self.seating.claims.values():
-            self._presence.tell(claim, Changed())
 
     async def close(self) -> None:
         for timer in self._warnings.values():
@@ -197,7 +192,7 @@ class HostedGame:
         if (asked := (count, self.asked)) != self._asked:
             self._asked = asked
             self.tell_turn()
-            self.touch_players()
+            self._presence.touch(self.seating.claims.values())
 
     def _warn_of_stand_in(self, seat: int) -> None:
         """A player who is logged in is given time to come to the table."""

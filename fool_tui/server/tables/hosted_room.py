@@ -3,6 +3,7 @@
 A seat that was accepted stays its person's when they leave, so a game can begin with all away.
 """
 
+import asyncio
 import json
 import os
 import secrets
@@ -14,8 +15,9 @@ from typing import Protocol, cast
 
 import msgspec
 
-from engine import Board, FoolError
+from engine import Board, FoolError, Refusal
 from engine.setup import MIN_PLAYERS
+from engine.text import look_alike
 from fool_tui.server.limits import DAY, INVITATION_SECONDS
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.presence import Presence
@@ -30,7 +32,8 @@ from fool_tui.table.clock import EVENING_CLOCKS, LONG_CLOCK
 from fool_tui.table.commands import CommandType, Share
 from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster, RosterRecord
-from fool_tui.table.updates import Changed, Notice, Said, Stopped, Update
+from fool_tui.table.tasks import Chores
+from fool_tui.table.updates import Notice, Said, Stopped
 from fool_tui.words.rules import MOVE_NAMES
 
 PRIVATE = "this table is for the invited only"
@@ -42,12 +45,13 @@ class RoomKeeper(Protocol):
 
     presence: Presence
     store: Store
+    chores: Chores
 
     def seats_refusal(self, guest: Guest) -> str | None: ...
 
-    def launch(self, room: "HostedRoom") -> None: ...
+    async def launch(self, room: "HostedRoom", seating: Seating) -> None: ...
 
-    async def invite(self, room: "HostedRoom", guest: Guest, name: str) -> None: ...
+    def invitee(self, guest: Guest, name: str) -> tuple[str, Claim]: ...
 
 
 class _Stored(msgspec.Struct):
@@ -73,6 +77,7 @@ class HostedRoom(Room[Claim]):
         self.opened = int(time.time())
         self.after: str | None = None  # for a rematch, the id of the game before
         self.link: str | None = None
+        self.launching: asyncio.Task[None] | None = None
         self._venue, self._presence = venue, venue.presence
         self._stored: str | None = None  # its row in the database
 
@@ -138,11 +143,8 @@ class HostedRoom(Room[Claim]):
     def claims_of(self, person: Person) -> dict[int, Claim]:
         return {seat: claim for seat, claim in self.claims().items() if self.holds(person, claim)}
 
-    def is_invited(self, person: Person) -> bool:
-        return self.link is not None and as_guest(person).link == self.link
-
     def launch(self) -> None:
-        self._venue.launch(self)
+        self.launching = self._venue.chores.start(self._venue.launch(self, self.seating()))
 
     def claim_of(self, person: Person) -> Claim:
         return Claim.of(as_guest(person))
@@ -160,7 +162,27 @@ class HostedRoom(Room[Claim]):
         return super().refusal(kind) if kind is Share and not self._presence.links else None
 
     async def invite(self, person: Person, name: str) -> None:
-        await self._venue.invite(self, as_guest(person), name)
+        name, claim = self._venue.invitee(as_guest(person), name)
+
+        def invited() -> tuple[int, Roster, dict[int, Claim]]:
+            if any(look_alike(name, one.name) for one in self.roster.seated if not one.bot):
+                raise Refusal(f"{name} has a seat here already")
+            if self.beginning:
+                raise Refusal("that game is beginning")
+            seat = self.roster.open_seat()
+            roster = self.roster.with_newcomer(seat, name, returns=claim.account is not None)
+            return (
+                seat,
+                roster.awaiting([seat]),
+                self.kept | self.claims_of(person) | {seat: claim},
+            )
+
+        await self.save(*invited()[1:])
+        seat, roster, self.kept = invited()  # afresh, since people may have come meanwhile
+        self.change(roster)
+        self.tell_invited(seat, person.name)
+        self.ask_again()
+        self.tell(Notice(f"{name} is invited. The seat is kept, even if you leave."))
 
     async def save(self, roster: Roster, kept: dict[int, Claim] | None = None) -> None:
         text = self.packed(roster, self.kept if kept is None else kept)
@@ -205,11 +227,6 @@ class HostedRoom(Room[Claim]):
     def owns(self, person: Person, name: str) -> bool:
         return as_guest(person).account is not None
 
-    def tell(self, update: Update, but: Member | None = None) -> None:
-        super().tell(update, but)
-        if isinstance(update, Said) and self._stored:
-            self.follow(self.packed(self.roster, self.kept))
-
     def tell_elsewhere(self, seat: int, text: str) -> None:
         self._presence.tell(self.kept[seat], Notice(text), but=(m.person for m in self.members))
 
@@ -233,12 +250,14 @@ class HostedRoom(Room[Claim]):
             seated = (as_guest(member.person) for member in self.seats())
             if any(guest.is_same(other) or other.code in proofs for other in seated):
                 return "you sit at this table on another connection"
+            if self.roster.private and self.link not in proofs:
+                return PRIVATE
         return super().seat_refusal(person) or self._venue.seats_refusal(guest)
 
     def admits(self, person: Person) -> bool:
         """Whether the person may be here, if only to watch."""
-        is_invited = self.is_invited(person) or self.kept_seat(person) is not None
-        return is_invited or self.roster.is_public
+        has_link = self.link in self._presence.proofs(as_guest(person))
+        return has_link or self.kept_seat(person) is not None or self.roster.is_public
 
     def why_unrated(self) -> str | None:
         if len(self.roster.seated) < MIN_PLAYERS:
@@ -252,8 +271,7 @@ class HostedRoom(Room[Claim]):
         for member in [m for m in self.members if m.seat is None and not self.admits(m.person)]:
             member.publish(Stopped(PRIVATE))
             member.leave()
-        for claim in claims:
-            self._presence.tell(claim, Changed())
+        self._presence.touch(claims)
 
 
 def as_guest(person: Person) -> Guest:

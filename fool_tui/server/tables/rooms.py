@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engine import FoolError, HouseRules, Refusal
-from engine.setup import MAX_NAME
-from engine.text import clean_text, look_alike
+from engine.setup import clean_name
+from engine.text import look_alike
 from fool_tui.budget import Budget
 from fool_tui.server.limits import INVITING_RATE, MAX_INVITATIONS, MAX_SEATS, network_of
 from fool_tui.server.people.guest import Guest, account_identity, new_code
@@ -16,15 +16,13 @@ from fool_tui.server.tables.games import Games
 from fool_tui.server.tables.hosted_room import PRIVATE, HostedRoom, as_guest
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.records import Header
-from fool_tui.table.chat import Person
 from fool_tui.table.daily import daily_header, daily_number
 from fool_tui.table.file_log import FileLog
 from fool_tui.table.game_place import GamePlace
 from fool_tui.table.room import Member
 from fool_tui.table.roster import Roster
 from fool_tui.table.table import Table
-from fool_tui.table.tasks import Chores, listen
-from fool_tui.table.updates import Changed, Notice, Said, Stopped
+from fool_tui.table.updates import Changed, Notice, Stopped
 from fool_tui.words.phrases import sentence
 
 log = logging.getLogger(__name__)
@@ -40,8 +38,7 @@ class Rooms:
         self.store, self.presence, self._publish = games.store, games.presence, games.publish
         self._rooms: list[HostedRoom] = []
         self._inviting: dict[str, Budget] = {}
-        self._launches: dict[HostedRoom, asyncio.Task[None]] = {}
-        self._chores = Chores()
+        self.chores = games.chores
         self._beginning_daily = asyncio.Lock()
 
     def __iter__(self) -> Iterator[HostedRoom]:
@@ -67,9 +64,6 @@ class Rooms:
             else:
                 self._add(room)
 
-    async def close(self) -> None:
-        await self._chores.finish()
-
     def open(self, guest: Guest) -> Member:
         member = Member(room := self._new_room(Roster(), guest), guest, sit=True)
         self._add(room)
@@ -81,8 +75,8 @@ class Rooms:
         begins = room.eager and room.roster.awaited == {kept}  # then its file is the record
         if kept is not None and kept in room.roster.awaited and not begins:
             await room.save(room.roster.accepted(kept))
-        if room in self._launches:
-            await asyncio.shield(self._launches[room])
+        if room.launching:
+            await asyncio.shield(room.launching)
         if game := self._games.find(room.id):
             return game.place_for(guest)
         if room not in self._rooms:
@@ -127,7 +121,7 @@ class Rooms:
 
         They throw first, since accepting begins it.
         """
-        name, claim = self._invitee(guest, name)
+        name, claim = self.invitee(guest, name)
         if any(r.host == guest.name and name in r.roster.awaited_names for r in self.of(guest)):
             raise Refusal(f"{name} has an invitation from you already")
         roster = Roster(rules=rules, private=True).with_newcomer(0, name).awaiting([0])
@@ -137,25 +131,6 @@ class Rooms:
         self._add(room)
         room.tell_invited(0, guest.name)
         return name
-
-    async def invite(self, room: HostedRoom, guest: Guest, name: str) -> None:
-        name, claim = self._invitee(guest, name)
-
-        def invited() -> tuple[int, Roster, dict[int, Claim]]:
-            if any(look_alike(name, one.name) for one in room.roster.seated if not one.bot):
-                raise Refusal(f"{name} has a seat here already")
-            if room.beginning:
-                raise Refusal("that game is beginning")
-            seat = room.roster.open_seat()
-            roster = room.roster.with_newcomer(seat, name, returns=claim.account is not None)
-            return seat, roster.awaiting([seat]), room.kept | room.claims_of(guest) | {seat: claim}
-
-        await room.save(*invited()[1:])
-        seat, roster, room.kept = invited()  # afresh, since people may have come meanwhile
-        room.change(roster)
-        room.tell_invited(seat, guest.name)
-        room.ask_again()
-        room.tell(Notice(f"{name} is invited. The seat is kept, even if you leave."))
 
     async def decline(self, room: HostedRoom, guest: Guest) -> None:
         """Give up a kept seat. The table closes if nobody else had accepted."""
@@ -179,7 +154,7 @@ class Rooms:
         for other in room.kept.keys() - {seat}:
             room.tell_elsewhere(other, news)
         room.tell(Notice(news))
-        self.presence.tell(room.kept.pop(seat), Changed())
+        self.presence.touch([room.kept.pop(seat)])
         room.eager = False
         room.change(room.roster.without(seat))
         if closes:
@@ -191,12 +166,11 @@ class Rooms:
         before: Recording,
         seating: Seating,
         change: bool = False,
-        at_table: Collection[Person] = (),
-        chat: Collection[Said] = (),
+        table: Table | None = None,
     ) -> Member | GamePlace:
         """Whoever asks first opens the room, and the rest join it or the game that it became.
 
-        Those who are still `at_table` know of the offer already, and get no notice.
+        Those who are still at the `table` know of the offer already, and get no notice.
         """
         id, played = before.header.id, bool(self.presence.proofs(guest) & seating.proofs())
         if game := next((game for game in self._games if game.seating.after == id), None):
@@ -206,12 +180,13 @@ class Rooms:
             return await self.enter(room, guest, sit=played)
         if not played:
             raise Refusal("only the players can ask for a rematch")
+        at_table = [place.person for place in table.places] if table else []
         if len(seating.claims) > 1 and not at_table:
             self._count_invitation(guest)
         roster = replace(Roster.rematch(before), hints=seating.hints)
         roster = replace(roster, private=seating.private, watchers=seating.watchers)
         room = self._new_room(roster, guest)
-        room.chat += chat
+        room.chat += table.chat if table else ()
         claims = seating.claims.items()
         room.keep_for_rematch({s: claim for s, claim in claims if self.presence.can_come(claim)})
         room.after, room.link, room.eager = id, seating.link, room.eager and not change
@@ -238,10 +213,7 @@ class Rooms:
             return f"you have seats at {MAX_SEATS} tables; finish one of them first"
         return None
 
-    def launch(self, room: HostedRoom) -> None:
-        self._launches[room] = self._chores.start(self._launch(room, room.seating()))
-
-    async def _launch(self, room: HostedRoom, seating: Seating) -> None:
+    async def launch(self, room: HostedRoom, seating: Seating) -> None:
         try:
             game = await self._games.create(replace(room.roster.header(), id=room.id), seating)
         except FoolError as error:
@@ -252,8 +224,6 @@ class Rooms:
             room.began(lambda member: game.place_for(as_guest(member.person)))
             self._games.host(game)
             game.tell_begun()
-        finally:
-            del self._launches[room]
 
     def _new_room(self, roster: Roster, guest: Guest) -> HostedRoom:
         self._make_way(guest)
@@ -281,9 +251,9 @@ class Rooms:
         elif 2 * (len(left) + offers) >= self._max_tables:
             raise Refusal("half of this server's tables wait for your address; finish one first")
 
-    def _invitee(self, guest: Guest, name: str) -> tuple[str, Claim]:
+    def invitee(self, guest: Guest, name: str) -> tuple[str, Claim]:
         """The owner of a name, or else whoever is here under it."""
-        name = clean_text(name, "a player's name", MAX_NAME)
+        name = clean_name(name, "a player's name")
         in_lobby = (other for other in self.presence.guests if not other.link)
         if account := self.store.accounts.find(name):
             name, claim = account.name, Claim(new_code(), [account_identity(account)])
@@ -309,7 +279,7 @@ class Rooms:
 
     def _add(self, room: HostedRoom) -> None:
         self._rooms.append(room)
-        listen(room.subscribe, lambda _: self._review(room))
+        room.listen(lambda _: self._review(room))
         room.change(room.roster)
 
     def _remove(self, room: HostedRoom, reason: str | None = None) -> None:
@@ -318,8 +288,7 @@ class Rooms:
             return
         self._rooms.remove(room)
         room.follow(None)
-        for claim in room.kept.values():
-            self.presence.tell(claim, Changed())
+        self.presence.touch(room.kept.values())
         self._publish(Changed())
         if reason:
             room.tell(Stopped(reason))
