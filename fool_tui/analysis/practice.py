@@ -6,22 +6,23 @@ from fool_tui.analysis.choices import Decision, Option
 from fool_tui.words.phrases import counted
 
 
-def seats_to_try(mistakes: Sequence[Decision], preferred: Collection[int]) -> list[int]:
-    """The seats that made a mistake, the preferred ones first."""
-    return sorted({one.seat for one in mistakes}, key=lambda seat: (seat not in preferred, seat))
-
-
 class Practice:
-    """`current` is the mistake in hand, or None once all have been tried."""
+    """The first of `seats` is the one that is trying, and the preferred ones come first."""
 
-    def __init__(self, mistakes: Sequence[Decision], seat: int) -> None:
-        self.seat = seat
-        self.mistakes = [one for one in mistakes if one.seat == seat]
+    def __init__(self, mistakes: Sequence[Decision] = (), preferred: Collection[int] = ()) -> None:
+        self.seats = sorted({one.seat for one in mistakes}, key=lambda s: (s not in preferred, s))
+        self.mistakes = [one for one in mistakes if one.seat == self.seats[0]]
         self.place = 0
+        self._everyones = mistakes
         self._tries: list[Decision] = []
+
+    def for_next_seat(self) -> "Practice":
+        later = (seat for seat in sorted(self.seats) if seat > self.seats[0])
+        return Practice(self._everyones, [next(later, min(self.seats))])
 
     @property
     def current(self) -> Decision | None:
+        """The mistake in hand, or None once all have been tried."""
         return self.mistakes[self.place] if self.place < len(self.mistakes) else None
 
     @property
@@ -29,10 +30,11 @@ class Practice:
         """The current choice as it was made this time, once it has been."""
         return self._tries[self.place] if self.place < len(self._tries) else None
 
-    def answer(self, option: Option) -> None:
+    def answer(self, option: Option) -> Decision:
         """Only the first answer counts, since it shows the others' chances."""
-        if self.current and not self.answered:
-            self._tries.append(self.current._replace(taken=option))
+        if not self.answered:
+            self._tries.append(self.mistakes[self.place]._replace(taken=option))
+        return self._tries[-1]
 
     def go_on(self) -> None:
         self.place = len(self._tries)

@@ -96,8 +96,9 @@ def print_target(path: Path) -> Path:
     return path
 
 
-def export_news(path: Path, recording: Recording, notes: Notes) -> list[str]:
-    """What a replay says once it has written an export."""
+def write_export(path: Path, lines: Iterable[str], recording: Recording, notes: Notes) -> list[str]:
+    """Write a replay's export, and return what it then says."""
+    write_lines(path, lines)
     said = [f"Wrote {show_path(path)}."]
     if notes:
         said.append(f"{notes_sent(notes)}; 'fool export --no-notes' leaves them out.")

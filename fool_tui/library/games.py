@@ -1,7 +1,6 @@
 """Listing, renaming and deleting saved games, and finding the one to go on with."""
 
 import itertools
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,16 +28,10 @@ class _TooSlow(Exception):
     pass
 
 
-def library(
-    progress: OnProgress | None = None, found: Callable[[Summary], None] = lambda _: None
-) -> list[Summary]:
-    """The saved games, last played first. `found` is given each as soon as it is known."""
-    games = []
+def library(progress: OnProgress | None = None) -> list[Summary]:
+    """The saved games, last played first."""
     with open_index(progress) as index:
-        for game in index.summaries():
-            games.append(game)
-            found(game)
-    return games
+        return list(index.summaries())
 
 
 def bundled() -> list[Summary]:

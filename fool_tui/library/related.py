@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from engine import Refusal
 from fool_tui.library import OnProgress
 from fool_tui.library.games import bundled, library
 from fool_tui.library.summary import Summary
@@ -58,15 +59,14 @@ def grouped(games: Sequence[Summary]) -> list[Listed]:
 
 
 def relatives(game: Summary, progress: OnProgress | None = None) -> list[Listed]:
-    """The game's whole group, from the saved and bundled games. It need not be one of those."""
+    """The game's whole group. It need not be in the library. Raises Refusal if it is alone."""
     known = [*library(progress), *bundled()]
-    return next(groups([game, *(other for other in known if other.id != game.id)]))
-
-
-def none_related(game: Summary) -> str:
+    group = next(groups([game, *(other for other in known if other.id != game.id)]))
+    if len(group) > 1:
+        return group
     if game.origin or game.series:
-        return "The games that this one came from are not in the library."
-    return "This game has no branch or rematch in the library."
+        raise Refusal("the games that this one came from are not in the library")
+    raise Refusal("this game has no branch or rematch in the library")
 
 
 def parting(game: Summary, other: Summary) -> int:

@@ -1,9 +1,11 @@
 """What a plain replay says about choices and throws, and its "try it again"."""
 
+from functools import partial
+
 from engine import FoolError, Refusal, Throw
 from engine.refusals import pending
-from fool_tui.analysis.choices import Decision, decision_at, find_mistakes
-from fool_tui.analysis.practice import Practice, seats_to_try
+from fool_tui.analysis.choices import Decision, Option, decision_at, find_mistakes
+from fool_tui.analysis.practice import Practice
 from fool_tui.lines.channel import Channel
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import tiles_line
@@ -54,29 +56,29 @@ async def try_again(channel: Channel, recording: Recording, name: str) -> None:
         who = "everyone" if named is None else setup.names[named]
         raise Refusal(f"{who} played without a mistake")
     people = [seat for seat, one in enumerate(setup.players) if not one.bot]
-    practice = Practice(mistakes, seats_to_try(mistakes, people)[0])
+    practice = Practice(mistakes, people)
     while decision := practice.current:
         state = decision.state
         channel.send(
             f"Mistake {practice.place + 1} of {len(practice.mistakes)}, turn {state.turn_number}.",
             tiles_line(recording, decision.number - 1),
-            f"{setup.names[practice.seat]}, {prompt(state)}",
+            f"{setup.names[decision.seat]}, {prompt(state)}",
             *(f"{n}. {one.label}: {one.outcome}." for n, one in enumerate(decision.options, 1)),
         )
-        while not practice.answered:
-            channel.send("Type an option or its number, or stop.")
-            line = await channel.next_line()
-            try:
-                answer = parse_answer(line or "", pending(state), manual_dice=False)
-                practice.answer(next(one for one in decision.options if one.name == answer))
-            except FoolError as error:
-                # Only now, since a player may be called Stop.
-                if line is None or line.strip().lower() in ("stop", "quit", "q"):
-                    if practice.place:
-                        channel.send(practice.score())
-                    channel.send("Back in the replay.")
-                    return
-                channel.sorry(error)
-        channel.send(practice.feedback(), practice.reason(), *option_lines(practice.answered))
+        question = "Type an option or its number, or stop."
+        if not (option := await channel.ask(question, partial(_option_named, decision))):
+            break
+        tried = practice.answer(option)
+        channel.send(practice.feedback(), practice.reason(), *option_lines(tried))
         practice.go_on()
-    channel.send(practice.score(), "Back in the replay.")
+    channel.send(*([practice.score()] if practice.place else []), "Back in the replay.")
+
+
+def _option_named(decision: Decision, line: str) -> Option | None:
+    try:
+        answer = parse_answer(line, pending(decision.state), manual_dice=False)
+    except FoolError:
+        if line.strip().lower() in ("stop", "quit", "q"):  # only now: a player may be called Stop
+            return None
+        raise
+    return next(one for one in decision.options if one.name == answer)

@@ -1,7 +1,7 @@
 """Stepping through a recorded game in prose."""
 
 import time
-from bisect import bisect_left
+from contextlib import closing
 from pathlib import Path
 
 from engine import FoolError, Refusal
@@ -10,7 +10,7 @@ from engine.text import fold_name
 from fool_tui.analysis.choices import find_mistakes
 from fool_tui.export import formats
 from fool_tui.library.games import bundled, library
-from fool_tui.library.related import Listed, grouped, none_related, parting, relatives
+from fool_tui.library.related import Listed, grouped, parting, relatives
 from fool_tui.library.summary import audit, summary_of
 from fool_tui.lines.channel import Channel, with_progress
 from fool_tui.lines.lessons import choice_lines, mistake_lines, try_again, what_else
@@ -18,7 +18,7 @@ from fool_tui.lines.voice import ALIASES
 from fool_tui.storage.errors import FileError, show_path
 from fool_tui.storage.notes import read_notes, write_note
 from fool_tui.storage.recording import read_game
-from fool_tui.storage.story import event_story, introduction, last_words, tiles_line
+from fool_tui.storage.story import event_story, find_turn, introduction, last_words, tiles_line
 from fool_tui.table.home import branch
 from fool_tui.words.phrases import counted, sentence
 
@@ -61,9 +61,8 @@ class ReplayCursor:
         return len(self.steps) - 1
 
     def opening(self) -> list[str]:
-        about = [*introduction(self.recording), *self._proven()]
         hint = "Press Enter for the next event, or type help."
-        return [*about, hint, *self._problem(), *self._go(self.at)]
+        return [*introduction(self.recording), *self._provenance(), hint, *self._go(self.at)]
 
     def obey(self, word: str, argument: str) -> list[str]:
         """Raises a FoolError at a command that can't be followed."""
@@ -81,9 +80,10 @@ class ReplayCursor:
             case "back":
                 return self._go(max(self.at - _number(argument or "1"), 0))
             case "turn" if argument:
-                return self._go_to_turn(_number(argument))
+                return self._go(find_turn(self.recording.history, argument))
             case "turn":
-                return self._tell_up_to(self._turn_start(self.steps[self.at].state.turn_number + 1))
+                turns = [step.state.turn_number for step in self.steps[self.at :]]
+                return self._tell_up_to(self.at + turns.count(turns[0]))
             case "go":
                 return self._go(_number(argument))
             case "start" | "end":
@@ -93,14 +93,15 @@ class ReplayCursor:
             case "luck":
                 return what_else(self.recording, self.at)
             case "mistake":
-                return self._next_mistake()
+                later = next(find_mistakes(self.recording, after=self.at), None)
+                return self._go(later.number) if later else ["There is no mistake after this."]
             case "mistakes":
                 return mistake_lines(self.recording)
             case "note" | "erase":
                 return self._write_note(argument if word == "note" else None)
             case "notes":
                 notes = [f"Event {number}: {text}" for number, text in sorted(self._notes.items())]
-                return notes or self._problem() or ["There are no notes; write one: note TEXT."]
+                return notes or [self._notes_problem or "There are no notes; write one: note TEXT."]
             case "export":
                 return self._export(argument)
             case "where":
@@ -128,14 +129,6 @@ class ReplayCursor:
         place = self._place()
         return [place[0], *self._story(number), *(self._closing() or place[1:])]
 
-    def _go_to_turn(self, turn: int) -> list[str]:
-        if turn not in range(1, (turns := self.steps[-1].state.turn_number) + 1):
-            raise Refusal(f"turns run from 1 to {turns}, not {turn}")
-        return self._go(self._turn_start(turn))
-
-    def _turn_start(self, turn: int) -> int:
-        return bisect_left(self.steps, turn, key=lambda step: step.state.turn_number)
-
     def _find(self, text: str) -> list[str]:
         if not text:
             raise Refusal("say what to find, as in: find death")
@@ -144,10 +137,6 @@ class ReplayCursor:
             if any(text.casefold() in line.casefold() for line in story):
                 return self._go(number)
         raise Refusal(f"no event's story has {quote(text)}")
-
-    def _next_mistake(self) -> list[str]:
-        later = next(find_mistakes(self.recording, after=self.at), None)
-        return self._go(later.number) if later else ["There is no mistake after this."]
 
     def _write_note(self, text: str | None) -> list[str]:
         if text == "":
@@ -169,21 +158,16 @@ class ReplayCursor:
         path = formats.export_target(name)
         if (form := formats.format_of(path)) == "cast":
             raise Refusal("a cast is made by 'fool export'; here, end the name in .html or .txt")
-        formats.write_lines(path, formats.export_lines(form, self.recording, self._notes))
-        return formats.export_news(path, self.recording, self._notes)
+        lines = formats.export_lines(form, self.recording, self._notes)
+        return formats.write_export(path, lines, self.recording, self._notes)
 
     def _branch(self) -> list[str]:
-        if self.steps[self.at].state.winner is not None:
-            raise Refusal("the game is over here; go back first")
-        file = branch(self.recording, self.at)
-        file.close()
-        return [f"Saved as {show_path(file.path)}. Quit, and play on with 'fool resume'."]
+        with closing(branch(self.recording, self.at)) as file:
+            return [f"Saved as {show_path(file.path)}. Quit, and play on with 'fool resume'."]
 
     def _related(self, picked: str) -> list[str]:
         game = summary_of(self.recording, self.path)
         group = relatives(game)
-        if len(group) == 1:
-            return [none_related(game)]
         if not picked:
             rows = (f"{_row(one)}{' You are here.' * (one.game is game)}" for one in group)
             numbered = [f"{number}. {row}" for number, row in enumerate(rows, 1)]
@@ -206,16 +190,14 @@ class ReplayCursor:
     def _closing(self) -> list[str]:
         if self.at < self.last:
             return []
-        lines = [tiles_line(self.recording, self.at), last_words(self.recording)]
-        return [*lines, *self._proven(), *self._problem()]
+        ending = tiles_line(self.recording, self.at), last_words(self.recording)
+        return [*ending, *self._provenance()]
 
-    def _proven(self) -> list[str]:
-        return self._proof.sentences() if self._proof else []
-
-    def _problem(self) -> list[str]:
-        problem = self.recording.problem
-        lines = [f"The file has a fault: {problem}." if problem else "", self._notes_problem]
-        return list(filter(None, lines))
+    def _provenance(self) -> list[str]:
+        """What is proven, and what is wrong with the game's file or with its notes."""
+        fault = self.recording.problem and f"The file has a fault: {self.recording.problem}."
+        proven = self._proof.sentences() if self._proof else []
+        return list(filter(None, (*proven, fault, self._notes_problem)))
 
 
 async def step_through(channel: Channel, path: Path, at: int = 0) -> None:

@@ -1,10 +1,12 @@
 """A recorded game in prose."""
 
 import time
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine import Setup
+from engine import History, Refusal, Setup
 from engine.board import FIRST_TILE
+from engine.errors import quote
 from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.words.narrator import narrate
@@ -76,6 +78,14 @@ def event_story(
     yield from (change.words(names) for change in changes)
 
 
+def find_turn(history: History, typed: str) -> int:
+    """The event with which the turn of this number begins. Raises Refusal."""
+    last = history.state.turn_number
+    if not typed.strip().isdecimal() or not 1 <= int(typed) <= last:
+        raise Refusal(f"there is no turn {quote(typed)}; type 1 to {last}")
+    return bisect_left(history.steps, int(typed), key=lambda step: step.state.turn_number)
+
+
 def asides(recording: Recording) -> list[tuple[int, str]]:
     """What the events don't tell, each sentence with the event that it follows."""
     header, outcome, last = recording.header, recording.outcome, recording.history.count
@@ -93,9 +103,8 @@ def asides(recording: Recording) -> list[tuple[int, str]]:
 
 
 def _timeout_words(recording: Recording, number: int) -> str:
-    event = recording.history.steps[number].event
-    name = recording.header.setup.names[event.seat] if event else "a player"
-    return f"Time ran out, so a bot answered for {name}."
+    seat = recording.history.steps[number].happenings[0].seat
+    return f"Time ran out, so a bot answered for {recording.header.setup.names[seat]}."
 
 
 def score_words(recording: Recording) -> str:

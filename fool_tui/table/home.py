@@ -39,6 +39,8 @@ def branch(recording: Recording, number: int) -> GameFile:
     history = recording.history
     if not 0 <= number <= history.count:
         raise FileError(f"there is no event {number}; this game has {history.count}")
+    if history.steps[number].state.winner is not None:
+        raise FileError("the game is over here; go back to play on")
     dice: Dice = "manual" if recording.header.dice == "manual" else "computer"
     records, origin = map(pack_event, history.events[:number]), Origin(recording.header.id, number)
     return GameFile.create(Header(history.setup, dice, origin=origin), records=records)

@@ -69,7 +69,7 @@ async def test_the_report_and_try_it_again(absent):
 
 
 def test_the_report_and_try_it_again_give_one_total():
-    practice = Practice(list(find_mistakes(PLAYED)), 0)
+    practice = Practice(list(find_mistakes(PLAYED)), [0])
     while practice.current:
         practice.answer(practice.current.best)
         practice.go_on()

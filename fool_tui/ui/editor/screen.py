@@ -27,7 +27,7 @@ from fool_tui.ui.editor.panels import MarksView, TileView, TrialView
 from fool_tui.ui.room.new_game import NewGameScreen
 from fool_tui.ui.room.roster_form import marks_on
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.dialogs import Ask, Choose, ask_for, confirm
+from fool_tui.ui.widgets.dialogs import Ask, ask_for, choose, confirm
 from fool_tui.ui.widgets.page import BACK, COMMANDS, HELP, KeyBar, Page
 from fool_tui.words.rules import MOVE_NAMES
 
@@ -185,13 +185,12 @@ class EditorScreen(Page[None]):
             write_lines(path, [printed_board(self.design.board, self.rules, paper)])
             self.notify(f"Wrote {show_path(path)}. Open it in a browser, and print it.", timeout=10)
 
-        def ask_name(paper: int | None) -> None:
-            if paper is not None:
-                use = partial(write, PAPERS[paper])
-                self.app.push_screen(Ask("Print", "The page to write:", use, "board.html"))
+        def ask_name(paper: int) -> None:
+            use = partial(write, PAPERS[paper])
+            self.app.push_screen(Ask("Print", "The page to write:", use, "board.html"))
 
         papers = dict(enumerate(map(str.capitalize, PAPERS)))
-        self.app.push_screen(Choose("Print", "On which paper?", papers), ask_name)
+        choose(self.app, "Print", "On which paper?", papers, ask_name)
 
     def action_open(self) -> None:
         known = known_boards().values()
@@ -201,13 +200,13 @@ class EditorScreen(Page[None]):
         def read(path: str) -> Board:
             return read_board(typed_path(path))
 
-        def picked(index: int | None) -> None:
+        def picked(index: int) -> None:
             if index == len(boards):
                 ask_for(self.app, "Open", "The path of a board file:", read, self._open)
-            elif index is not None:
+            else:
                 self._open(boards[index])
 
-        self.app.push_screen(Choose("Open", "Which board?", dict(enumerate(names))), picked)
+        choose(self.app, "Open", "Which board?", dict(enumerate(names)), picked)
 
     def action_play(self) -> None:
         self.app.push_screen(NewGameScreen(self.design.board, move=self.rules.move))

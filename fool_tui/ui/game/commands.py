@@ -16,7 +16,7 @@ from fool_tui.table.updates import Notice, Reply
 from fool_tui.table.views import GameView, RoomView
 from fool_tui.ui.board.page import TablePage
 from fool_tui.ui.widgets.chat import chat_row
-from fool_tui.ui.widgets.dialogs import Ask, Choose, confirm
+from fool_tui.ui.widgets.dialogs import Ask, choose, confirm
 from fool_tui.words.phrases import listed, sentence
 
 GATHERING = 4  # seconds after asking for a rematch, before its waiting room opens
@@ -157,15 +157,14 @@ class GameCommands(TablePage):
         """Ask whose seat, unless there is only one, and then ask to confirm."""
         names = {seat: self.game.names[seat] for seat in sorted(seats)}
 
-        def ask(seat: int | None) -> None:
-            if seat is not None:
-                give = partial(self.call_later, self._give, command(names[seat]))
-                confirm(self.app, verb, question.format(names[seat]), give)
+        def ask(seat: int) -> None:
+            give = partial(self.call_later, self._give, command(names[seat]))
+            confirm(self.app, verb, question.format(names[seat]), give)
 
         if len(names) > 1:
-            self.app.push_screen(Choose(verb, whose, names), ask)
-        else:
-            ask(min(names, default=None))
+            choose(self.app, verb, whose, names, ask)
+        elif names:
+            ask(min(names))
 
     async def _ask_for_rematch(self, change: bool, move: str) -> None:
         with self.app.reporting():

@@ -17,7 +17,7 @@ from fool_tui.table.clock import in_words
 from fool_tui.table.commands import Command, Rename
 from fool_tui.table.place import Place
 from fool_tui.ui.menu.offers import Offer, Offers
-from fool_tui.ui.widgets.dialogs import Ask, Confirm
+from fool_tui.ui.widgets.dialogs import Ask, confirm
 from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, centred, sheet
 
 _USE_CODE = Offer("", "Use a one-time code", "that your other computer was given", "link")
@@ -72,11 +72,11 @@ class AccountScreen(Page[None]):
 
     def action_no_passphrase(self) -> None:
         question = "Remove the passphrase? Then only your keys keep your name."
-        self._confirm(question, c.SetPassphrase("off"))
+        confirm(self.app, "Remove", question, lambda: self._remove(c.SetPassphrase("off")))
 
     def action_remove(self, fingerprint: str) -> None:
         question = f"Remove the key {fingerprint}? It will no longer give your name or seats."
-        self._confirm(question, c.RemoveKey(fingerprint))
+        confirm(self.app, "Remove", question, lambda: self._remove(c.RemoveKey(fingerprint)))
 
     async def action_code(self) -> None:
         with self.app.reporting():
@@ -95,14 +95,10 @@ class AccountScreen(Page[None]):
     ) -> None:
         self.app.push_screen(Ask(verb, question, lambda text: self._do(kind(text)), secret=secret))
 
-    def _confirm(self, question: str, remove: Command) -> None:
-        async def answered(yes: bool | None) -> None:
-            if yes:
-                with self.app.reporting():
-                    await self._do(remove)
-                self._show()
-
-        self.app.push_screen(Confirm("Remove", question), answered)
+    async def _remove(self, command: Command) -> None:
+        with self.app.reporting():
+            await self._do(command)
+        self._show()
 
     def _show(self) -> None:
         self._about.update(self._account.description[0])

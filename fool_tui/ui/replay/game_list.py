@@ -10,7 +10,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from fool_tui.library.related import Listed, none_related, parting, relatives
+from fool_tui.library.related import Listed, parting, relatives
 from fool_tui.library.summary import Summary, summary_of
 from fool_tui.storage.recording import Recording
 from fool_tui.storage.story import score_line
@@ -167,9 +167,7 @@ def choose_relative(
 
     def offer(group: list[Listed]) -> None:
         app.clear_notifications()
-        if len(group) == 1:
-            app.notify(none_related(game))
-        elif app.screen is page:
+        if app.screen is page:
             app.push_screen(RelatedScreen(group, game), picked)
 
     in_background(page, lambda tell: relatives(game, tell), app.notify, offer, app.notify)

@@ -1,6 +1,5 @@
 """Saved and bundled games."""
 
-from functools import partial
 from typing import ClassVar
 
 from textual import on
@@ -10,7 +9,9 @@ from textual.containers import HorizontalGroup
 from textual.widgets import Label
 
 from engine.text import fold_name
-from fool_tui.library.games import bundled, delete_game, library, rename_game
+from fool_tui.library import OnProgress
+from fool_tui.library.games import bundled, delete_game, rename_game
+from fool_tui.library.index import open_index
 from fool_tui.library.related import Listed, grouped
 from fool_tui.library.summary import Summary
 from fool_tui.resuming import resume_game
@@ -63,6 +64,10 @@ class LibraryScreen(Page[None]):
     def on_screen_resume(self) -> None:
         found = bundled()  # the thread adds to it, so rows appear as they are read
 
+        def read(progress: OnProgress) -> None:
+            with open_index(progress) as index:
+                found.extend(index.summaries())
+
         def so_far(status: str) -> None:
             self._games = found[:]
             self._filter.placeholder = status
@@ -72,7 +77,6 @@ class LibraryScreen(Page[None]):
             so_far(_FILTER_HINT)
             self.notify(problem, severity="error", timeout=10)
 
-        read = partial(library, found=found.append)
         in_background(self, read, so_far, lambda _: so_far(_FILTER_HINT), failed)
 
     def on_screen_suspend(self) -> None:

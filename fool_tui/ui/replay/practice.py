@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from engine.setup import MAX_PLAYERS
 from fool_tui.analysis.choices import Decision, find_mistakes
-from fool_tui.analysis.practice import Practice, seats_to_try
+from fool_tui.analysis.practice import Practice
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.board.page import SCROLL_KEYS, TablePage
 from fool_tui.ui.board.scene import offers_in, scene_at
@@ -53,9 +53,7 @@ class PracticeScreen(TablePage):
         players = enumerate(self._history.setup.players)
         self._preferred = seats or [seat for seat, player in players if not player.bot]
         self._at = at
-        self._mistakes: list[Decision] = []
-        self._seats: list[int] = []
-        self._practice: Practice | None = None
+        self._practice = Practice()
         self._remark = "Looking for mistakes…"
         self._reason = ""  # for the choice that has just been answered
         self._quiz = Panel(self._paint_quiz)
@@ -71,39 +69,40 @@ class PracticeScreen(TablePage):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         practice = self._practice
         if action == "digit":
-            return bool(practice and practice.current and not practice.answered)
+            return bool(practice.current and not practice.answered)
         if action == "next":
-            return bool(practice and (practice.answered or not practice.current))
-        return action != "player" or len(self._seats) > 1
+            return bool(practice.seats and (practice.answered or not practice.current))
+        return action != "player" or len(practice.seats) > 1
 
     def _found(self, mistakes: list[Decision]) -> None:
-        self._mistakes = sorted(mistakes, key=lambda one: one.number < self._at)
-        first = [one.seat for one in self._mistakes if one.number == self._at]
-        self._seats = seats_to_try(self._mistakes, first or self._preferred)
-        if not self._seats:
+        mistakes.sort(key=lambda one: one.number < self._at)
+        first = [one.seat for one in mistakes if one.number == self._at]
+        self._practice = Practice(mistakes, first or self._preferred)
+        if not mistakes:
             self._remark = "Nobody made a mistake, so there is nothing to try again."
-        elif not first and self._preferred and self._seats[0] not in self._preferred:
+        elif not first and self._preferred and self._practice.seats[0] not in self._preferred:
             self.notify("You made no mistake, so here are another player's.")
-        self._begin()
+        self._show()
 
     async def action_digit(self, digit: int) -> None:
         practice = self._practice
-        if practice and practice.current and digit <= len(practice.current.options):
-            practice.answer(practice.current.options[digit - 1])
+        if practice.current and digit <= len(practice.current.options):
+            tried = practice.answer(practice.current.options[digit - 1])
             self._show()
             reason = await asyncio.to_thread(practice.reason)
-            self._show(reason if practice is self._practice and practice.answered else "")
+            if self._practice.answered is tried:
+                self._show(reason)
 
     def action_next(self) -> None:
-        if (practice := self._practice) and practice.current:
-            practice.go_on()
+        if self._practice.current:
+            self._practice.go_on()
             self._show()
         elif self.app.screen is self:
             self.leave()
 
     def action_player(self) -> None:
-        self._seats.append(self._seats.pop(0))
-        self._begin()
+        self._practice = self._practice.for_next_seat()
+        self._show()
 
     def _find(self, report: Callable[[None], None]) -> list[Decision]:
         found = []
@@ -112,14 +111,9 @@ class PracticeScreen(TablePage):
             found.append(mistake)
         return found
 
-    def _begin(self) -> None:
-        if self._seats:
-            self._practice = Practice(self._mistakes, self._seats[0])
-        self._show()
-
     def _show(self, reason: str = "") -> None:
         practice, self._reason = self._practice, reason
-        if practice and (decision := practice.current):
+        if decision := practice.current:
             tried = practice.answered
             offers = weighed_offers(tried) if tried else offers_in(decision.state)
             self.view.show(scene_at(self._history, decision.number - 1), offers=offers)
@@ -132,7 +126,7 @@ class PracticeScreen(TablePage):
     def _paint_quiz(self, width: int, height: int) -> list[Row]:
         """The question and its options, then how the answer did, and at last the score."""
         look, practice, room = self.app.look, self._practice, width - 3
-        if practice is None:
+        if not practice.seats:
             rows = wrap([Segment(self._remark)], room)
         elif practice.current is None:
             rows = wrap([look.span(practice.score(), "accent")], room)
@@ -140,8 +134,8 @@ class PracticeScreen(TablePage):
             rows = wrap(self._heading(practice, practice.current), room)
             rows += self._options(practice.current, practice.answered, room)
             rows += wrap([Segment(self._reason)], room) if self._reason else []
-        edge = look.span("▌ ", name_role(self.setup, practice.seat) if practice else "road")
-        return [[edge, *row] for row in rows]
+        role = name_role(self.setup, practice.seats[0]) if practice.seats else "road"
+        return [[look.span("▌ ", role), *row] for row in rows]
 
     def _heading(self, practice: Practice, decision: Decision) -> Row:
         span = self.app.look.span

@@ -1,6 +1,5 @@
 """A game as a film: scrub, play, jump to the good parts, or take over."""
 
-from bisect import bisect_left
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -10,13 +9,12 @@ from textual.binding import BindingType
 from textual.geometry import clamp
 from textual.timer import Timer
 
-from engine import Refusal
-from engine.errors import quote
 from engine.happenings import TurnBegan
 from fool_tui.library.summary import audit
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.notes import NO_NOTES, read_notes, write_note
 from fool_tui.storage.recording import Recording, read_game
+from fool_tui.storage.story import find_turn
 from fool_tui.table.pace import PACES
 from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.page import TablePage
@@ -30,7 +28,7 @@ from fool_tui.ui.replay.provenance import bot_tags, log_asides, problem_of, proo
 from fool_tui.ui.replay.reviewer import Reviewer
 from fool_tui.ui.replay.timeline import Timeline
 from fool_tui.ui.widgets.background import work_aside
-from fool_tui.ui.widgets.dialogs import Ask
+from fool_tui.ui.widgets.dialogs import Ask, ask_for
 from fool_tui.ui.widgets.page import KeyBar
 from fool_tui.words.phrases import sentence
 
@@ -89,10 +87,6 @@ class ReplayScreen(TablePage):
     def hints_allowed(self) -> bool:
         return self._hints or self.recording.outcome is not None
 
-    @property
-    def chances_shown(self) -> bool:
-        return self._timeline.shows_chances
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "practise" or MISTAKE in parameters:
             reviewer = self._reviewer
@@ -129,7 +123,7 @@ class ReplayScreen(TablePage):
     def update_chances(self) -> None:
         """The bars read the review, so that they agree with the chart."""
         timeline, reviewer, number = self._timeline, self._reviewer, self.view.scene.number
-        self.view.show_chances(reviewer.chances(number) if self.chances_shown else None)
+        self.view.show_chances(reviewer.chances(number) if timeline.shows_chances else None)
         remark = proof_word(self._proof, number)
         if self._live and remark in ("", "verified"):
             remark = "live"
@@ -140,7 +134,7 @@ class ReplayScreen(TablePage):
 
     def action_chances(self) -> None:
         """For this viewing alone: the setting belongs to live games."""
-        self._timeline.shows_chances = not self.chances_shown
+        self._timeline.shows_chances = not self._timeline.shows_chances
         self._reviewer.start()
         self.update_chances()
 
@@ -183,15 +177,9 @@ class ReplayScreen(TablePage):
         self.action_look_back(number)
 
     def action_go_to(self) -> None:
-        last = self.history.state.turn_number
-
-        def go(text: str) -> None:
-            if not text.strip().isdecimal() or not 1 <= int(text) <= last:
-                raise Refusal(f"there is no turn {quote(text)}; type 1 to {last}")
-            steps = self.history.steps
-            self.action_look_back(bisect_left(steps, int(text), key=lambda s: s.state.turn_number))
-
-        self.app.push_screen(Ask("Go to turn", f"Which turn, from 1 to {last}?", go))
+        question = f"Which turn, from 1 to {self.history.state.turn_number}?"
+        find = partial(find_turn, self.history)
+        ask_for(self.app, "Go to turn", question, find, self.action_look_back)
 
     def action_play(self) -> None:
         if self._timeline.playing:
@@ -254,9 +242,6 @@ class ReplayScreen(TablePage):
     def action_play_on(self) -> None:
         from fool_tui.table.home import branch, home_place
 
-        if self.history.steps[self.number].state.winner is not None:
-            self.notify("The game is over here. Step back to play on.")
-            return
         with self.app.reporting():
             self.app.enter(home_place(branch(self.recording, self.number)))
 
@@ -313,7 +298,8 @@ class ReplayScreen(TablePage):
 
     def _begin_teaching(self) -> None:
         self._teaching = True
-        if self.hints_allowed and (self.chances_shown or self.history.count <= _REVIEWED_UNASKED):
+        is_wanted = self._timeline.shows_chances or self.history.count <= _REVIEWED_UNASKED
+        if self.hints_allowed and is_wanted:
             self._reviewer.start()
         self._show(self.view.scene)
 

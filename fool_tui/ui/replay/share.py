@@ -3,19 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from fool_tui.export.formats import (
-    export_lines,
-    export_news,
-    export_target,
-    format_of,
-    write_lines,
-)
+from fool_tui.export.formats import export_lines, export_target, format_of, write_export
 from fool_tui.storage.errors import show_path
 from fool_tui.storage.notes import NO_NOTES, Notes
 from fool_tui.storage.recording import Recording
 from fool_tui.ui.replay.cast import cast_lines
 from fool_tui.ui.themed_app import ThemedApp
-from fool_tui.ui.widgets.dialogs import Choose, ask_for, confirm
+from fool_tui.ui.widgets.dialogs import ask_for, choose, confirm
 from fool_tui.words.phrases import counted
 
 _QUESTION = (
@@ -38,17 +32,16 @@ def offer_export(
         return
     frozen = recording.snapshot()
 
-    def begin(path: Path, with_notes: int | None) -> None:
-        if with_notes is not None:
-            app.notify(f"Writing {show_path(path.name)}…")
-            sent = notes if with_notes else NO_NOTES
-            # The app's worker, so that the export goes on if the viewer is closed.
-            app.run_worker(partial(_write, app, frozen, sent, path, number), thread=True)
+    def begin(path: Path, with_notes: int) -> None:
+        app.notify(f"Writing {show_path(path.name)}…")
+        sent = notes if with_notes else NO_NOTES
+        # The app's worker, so that the export goes on if the viewer is closed.
+        app.run_worker(partial(_write, app, frozen, sent, path, number), thread=True)
 
     def named(path: Path) -> None:
         if notes:
             question = f"You have written {counted(len(notes), 'note')} on this game."
-            app.push_screen(Choose("Share", question, _WITH_NOTES), partial(begin, path))
+            choose(app, "Share", question, _WITH_NOTES, partial(begin, path))
         else:
             begin(path, False)
 
@@ -63,11 +56,8 @@ def _copy(app: ThemedApp, command: str) -> None:
 def _write(app: ThemedApp, recording: Recording, notes: Notes, path: Path, number: int) -> None:
     form = format_of(path)
     with app.reporting():
-        if form == "cast":
-            write_lines(path, cast_lines(recording, None, notes))
-        else:
-            write_lines(path, export_lines(form, recording, notes))
-        said = export_news(path, recording, notes)
+        make = cast_lines if form == "cast" else partial(export_lines, form)
+        said = write_export(path, make(recording, notes=notes), recording, notes)
         if form == "html" and number > 0:
             said.append(f"Add #{number} to its address to open it here.")
         app.notify("\n".join(said), timeout=20)

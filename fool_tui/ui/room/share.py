@@ -18,7 +18,7 @@ from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Reply
 from fool_tui.table.views import GameView, RoomView
 from fool_tui.ui.theme.rows import Row, fit, width_of, wrap
-from fool_tui.ui.widgets.dialogs import Choose
+from fool_tui.ui.widgets.dialogs import choose
 from fool_tui.ui.widgets.page import QUIT, DrawnPage
 from fool_tui.words.colours import colours_of
 from fool_tui.words.rules import MOVE_NAMES
@@ -107,12 +107,7 @@ class ShareScreen(DrawnPage):
 
     def action_free(self) -> None:
         names = self._people()
-
-        async def free(seat: int | None) -> None:
-            if seat is not None:
-                await self._do(c.Free(names[seat]))
-
-        self.app.push_screen(Choose("Free a seat", "Whose?", names), free)
+        choose(self.app, "Free a seat", "Whose?", names, lambda seat: self._do(c.Free(names[seat])))
 
     async def _do(self, command: c.Command) -> None:
         with self.app.reporting():

@@ -1,7 +1,7 @@
 """Small questions."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -131,12 +131,14 @@ class Ask(Dialog[str]):
             self.finish(self._box.value)
 
 
-def confirm(app: ThemedApp, verb: str, question: str, then: Callable[[], object]) -> None:
-    def closed(yes: bool | None) -> None:
-        if yes:
-            then()
+def confirm(app: ThemedApp, verb: str, question: str, then: Callable[[], Any]) -> None:
+    app.push_screen(Confirm(verb, question), lambda yes: then() if yes else None)
 
-    app.push_screen(Confirm(verb, question), closed)
+
+def choose(
+    app: ThemedApp, verb: str, question: str, names: Mapping[int, str], then: Callable[[int], Any]
+) -> None:
+    app.push_screen(Choose(verb, question, names), lambda key: None if key is None else then(key))
 
 
 def ask_for(
