@@ -12,7 +12,7 @@ from engine.text import is_control
 from fool_tui.export.json_out import json_lines
 from fool_tui.library.summary import audit
 from fool_tui.storage.disk import name_taken, read_bytes, write_whole
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.errors import FileError, show_path, trying_to
 from fool_tui.storage.frames import MAGIC
 from fool_tui.storage.home import SUFFIX
 from fool_tui.storage.notes import Notes
@@ -124,10 +124,8 @@ def write_lines(path: Path, lines: Iterable[str], replace: bool = False) -> None
     data = "".join(f"{line}\n" for line in lines).encode()
     _check_target(path, replace)  # again, since a long cast takes a while to draw
     if os.path.exists(path) and not os.path.isfile(path):
-        try:
+        with trying_to("write", path):
             path.write_bytes(data)  # a pipe or a device must stay what it is
-        except OSError as error:
-            raise SaveError(f"can't write {show_path(path)}: {os_reason(error)}") from error
     else:
         write_whole(path, data, private=False)
 

@@ -18,14 +18,14 @@ from fool_tui.table.commands import Command, Rename
 from fool_tui.table.place import Place
 from fool_tui.ui.menu.offers import Offer, Offers
 from fool_tui.ui.widgets.dialogs import Ask, confirm
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, centred, sheet
+from fool_tui.ui.widgets.page import PAGE_KEYS, Page, centred, sheet
 
 _USE_CODE = Offer("", "Use a one-time code", "that your other computer was given", "link")
 
 
 class AccountScreen(Page[None]):
     DEFAULT_CSS = "AccountScreen Offers { max-height: 9; margin-top: 1; }"
-    BINDINGS: ClassVar[list[BindingType]] = [BACK, QUIT, HELP]
+    BINDINGS: ClassVar[list[BindingType]] = [*PAGE_KEYS]
 
     def __init__(self, place: Place[LobbyView], account: AccountReply) -> None:
         super().__init__()

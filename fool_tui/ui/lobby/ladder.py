@@ -18,7 +18,7 @@ from fool_tui.ui.menu.reading import Reading
 from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
 from fool_tui.ui.replay.chart import chart
 from fool_tui.ui.theme.rows import Row, spread
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, Page, centred, sheet
+from fool_tui.ui.widgets.page import HELP, PAGE_KEYS, Page, centred, sheet
 from fool_tui.ui.widgets.row_list import RowList
 
 _ROOMY = 56  # columns, from which the fair share is shown
@@ -112,9 +112,7 @@ class LadderScreen(Page[None]):
         Binding("enter,space", "page", "Record", tooltip="See this player's games and rivals"),
         _INVITE,
         Binding("l", "back", show=False),
-        BACK,
-        QUIT,
-        HELP,
+        *PAGE_KEYS,
     ]
 
     def __init__(self, place: Place[LobbyView], ladder: LadderReply) -> None:

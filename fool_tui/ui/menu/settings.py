@@ -10,7 +10,7 @@ from textual.widgets import Button
 from fool_tui.storage.settings import CHOICES
 from fool_tui.ui.menu.reading import legend
 from fool_tui.ui.theme.look import Depth
-from fool_tui.ui.widgets.page import BACK, FORM_KEYS, HELP, QUIT, Page, centred, sheet
+from fool_tui.ui.widgets.page import FORM_KEYS, PAGE_KEYS, Page, centred, sheet
 from fool_tui.ui.widgets.painted import Drawing
 from fool_tui.ui.widgets.picker import Picker, field
 
@@ -37,9 +37,7 @@ class SettingsScreen(Page[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *FORM_KEYS,
         Binding("enter", "back", show=False),
-        BACK,
-        HELP,
-        QUIT,
+        *PAGE_KEYS,
     ]
 
     def compose(self) -> ComposeResult:

@@ -13,7 +13,7 @@ from fool_tui.analysis.stats_wording import cards_met
 from fool_tui.ui.theme.glyphs import ARCANA_MARK
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
 from fool_tui.ui.theme.rows import Row, centre, clickable, joined, scrolled, spread, wrap
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, DrawnPage
+from fool_tui.ui.widgets.page import PAGE_KEYS, DrawnPage
 from fool_tui.words.phrases import counted
 from fool_tui.words.tiles import card_text, numeral, short_name
 
@@ -39,9 +39,7 @@ class CollectionScreen(DrawnPage):
         Binding("pagedown", "move(0, 2)", show=False),
         Binding("home", "pick(0)", show=False),
         Binding("end", f"pick({len(ARCANA) - 1})", show=False),
-        QUIT,
-        BACK,
-        HELP,
+        *PAGE_KEYS,
     ]
 
     def __init__(self, player: str, tally: Figures, cursor: int) -> None:

@@ -17,7 +17,7 @@ from fool_tui.ui.records.player import fact_row, fact_rows, rival_rows
 from fool_tui.ui.theme.look import card_role
 from fool_tui.ui.theme.rows import Row, centre, clickable, fit, scrolled, spread, wrap
 from fool_tui.ui.widgets.background import in_background
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, DrawnPage
+from fool_tui.ui.widgets.page import PAGE_KEYS, DrawnPage
 from fool_tui.words.phrases import counted
 from fool_tui.words.tiles import numeral
 
@@ -37,9 +37,7 @@ class RecordsScreen(DrawnPage):
         Binding("down", "move(1)", show=False),
         Binding("left,right,tab", "switch", "Mode", key_display="←→", tooltip="The other mode"),
         Binding("h", "rivals", "Rivals", tooltip="Give all the room to the head-to-head scores"),
-        QUIT,
-        BACK,
-        HELP,
+        *PAGE_KEYS,
     ]
 
     def __init__(self) -> None:

@@ -22,7 +22,7 @@ from fool_tui.ui.replay.game_list import COLUMNS, GameList
 from fool_tui.ui.replay.screen import ReplayScreen
 from fool_tui.ui.widgets.background import in_background
 from fool_tui.ui.widgets.dialogs import Ask, ask_for, confirm
-from fool_tui.ui.widgets.page import BACK, HELP, QUIT, KeyBar, Page
+from fool_tui.ui.widgets.page import PAGE_KEYS, KeyBar, Page
 from fool_tui.ui.widgets.text_box import TextBox
 
 _LONGEST_FILTER = 200
@@ -44,9 +44,7 @@ class LibraryScreen(Page[None]):
         Binding("s", "sort", "Sort", tooltip="Sort by the next column; S turns the order round"),
         Binding("S", "reverse", show=False),
         Binding("slash", "filter", "Filter", priority=True, tooltip="Filter by any word in a row"),
-        QUIT,
-        BACK,
-        HELP,
+        *PAGE_KEYS,
     ]
 
     def __init__(self) -> None:

@@ -23,6 +23,7 @@ HELP = Binding("question_mark", "app.help", "Help", tooltip="The keys, and how t
 COMMANDS = Binding("colon", "app.command_palette", "More", key_display=":")
 BACK = Binding("escape", "back", "Back", tooltip="Leave this screen")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Leave; games are saved as they are played")
+PAGE_KEYS = [QUIT, BACK, HELP]
 FORM_KEYS = [
     Binding("up", "app.focus_previous", "Move", key_display="↑↓"),
     Binding("down", "app.focus_next", show=False),
