@@ -145,6 +145,15 @@ async def test_playing_on_starts_a_new_game_and_leaves_the_file():
     assert COMEBACK.read_bytes() == before
 
 
+async def test_nobody_plays_on_from_a_win(home):
+    app, history = viewer()
+    async with app.run_test(size=SMALL, notifications=True) as pilot:
+        await pilot.press("end", "p")
+        await until(pilot, "The game is over here")
+        assert app.screen.number == history.count
+    assert not list(home.glob("games/*"))
+
+
 async def test_menu_after_playing_on_to_a_win_goes_to_the_menu():
     setup = setup_of(Ann=81, Bob=1)
     app = app_with(lambda: ReplayScreen(Recording(pack_header(Header(setup, "manual")))))
