@@ -19,7 +19,7 @@ from fool_tui.ui.game.prompt import clock_face, next_change
 from fool_tui.ui.game.screen import GameScreen
 from fool_tui.words.colours import colours_of
 from tests.support import waiting
-from tests.support.app import TINY, TMUX, app_with, click_on, screen_text, until
+from tests.support.app import TINY, TMUX, app_with, click_on, game_app, screen_text, until
 from tests.support.games import setup_of
 from tests.support.lan_tables import answer, notices, play
 from tests.support.places import name_at
@@ -328,3 +328,12 @@ async def test_a_lan_game_ends_a_key_away_from_what_is_proven(monkeypatch, size)
             assert "verified" in screen_text(app)
     finally:
         await venue.close()
+
+
+async def test_at_a_shared_keyboard_resigning_asks_who():
+    app, table = game_app(setup_of(Ann=1, Bob=1, Cat=1))
+    async with app.run_test(size=TMUX) as pilot:
+        for shown, key in (("Ann, roll", "x"), ("Who resigns?", "2"), ("takes Bob's seat", "y")):
+            await until(pilot, shown)
+            await pilot.press(key)
+        await until(pilot, lambda: table.view().recording.resigned == {1})

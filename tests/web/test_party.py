@@ -18,8 +18,10 @@ from fool_tui.storage.home import party_path
 from fool_tui.table import commands as c
 from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Notice
+from fool_tui.ui.app import screen_for
 from fool_tui.web import session
 from fool_tui.web.party import Party
+from tests.support import app as apps
 from tests.support.lan_tables import answer
 from tests.support.phones import Phone
 from tests.support.waiting import soon, until
@@ -257,3 +259,16 @@ async def test_a_get_changes_nothing_and_reaches_only_the_pages_files(party):
             async with client.get(path) as reply:
                 assert reply.status == status
     assert room.view().roster == QUICK
+
+
+async def test_the_app_frees_the_seat_that_is_picked(party, phone):
+    room, link = await party()
+    await phone(link, "Ann")
+    await phone(link, "Bob")
+    async with apps.app_with(lambda: screen_for(room)).run_test(size=apps.SMALL) as pilot:
+        for key, seated in (("escape", ["Ann", "Bob"]), ("2", ["Ann"])):
+            await apps.until(pilot, "Free a seat")
+            await pilot.press("f")
+            await apps.until(pilot, "Whose?")
+            await pilot.press(key)
+            await apps.until(pilot, lambda seated=seated: room.view().names == seated)
