@@ -38,9 +38,9 @@ async def test_phones_finish_a_party_on_windows_whose_host_was_killed():
     with Piped(*party, program=FOOL) as host:
         link = host.until("link")["link"]
         ann, bob = [await Phone(link, name).connect() for name in ("Ann", "Bob")]
-        await ann.until(lambda: ann.game)
+        await ann.until(lambda: ann.game and ann.can("answer"))
         await ann.send(do="answer", event=1)
-        host.until("event")
+        await ann.until(lambda: ann.game["next_event"] > 1)
     with Piped("resume", program=FOOL) as host:
         assert host.until("link")["link"] == link
         for each in (ann, bob):
