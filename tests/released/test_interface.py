@@ -22,7 +22,7 @@ def new():
     return json.loads(python((HERE / "interface.py").read_text("utf-8"), cwd=HERE.parents[1]))
 
 
-@pytest.fixture(params=["1.0", "1.1"])
+@pytest.fixture(params=["1.0", "1.1", "2.0"])
 def old(request):
     return json.loads((HERE / request.param / "interface.json").read_text("utf-8"))
 
@@ -47,9 +47,9 @@ def check_calls_still_fit(name, old, new):
 
 
 def test_the_examples_of_the_api_page_still_run(old):
-    game, refusal = old["examples"]
+    game, *refusals = old["examples"]
     assert " wins " in python(game)
-    assert "Ann" in python(refusal)
+    assert all("Ann" in python(refusal) for refusal in refusals)
 
 
 def test_every_command_flag_and_listed_value_of_the_help_is_still_there(old, new):
