@@ -47,9 +47,11 @@ def check_calls_still_fit(name, old, new):
 
 
 def test_the_examples_of_the_api_page_still_run(old):
-    game, *refusals = old["examples"]
-    assert " wins " in python(game)
-    assert all("Ann" in python(refusal) for refusal in refusals)
+    printed = [python(example) for example in old["examples"]]
+    if len(printed) != 1:  # 2.0 has one example, which asserts for itself
+        game, refusal = printed
+        assert " wins " in game
+        assert "Ann" in refusal
 
 
 def test_every_command_flag_and_listed_value_of_the_help_is_still_there(old, new):
