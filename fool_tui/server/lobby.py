@@ -47,7 +47,7 @@ class Lobby(Publisher):
         self.store = store = Store(folder.path)
         self.notifier = Notifier(store)
         self.presence = presence = Presence(store.accounts, self.notifier)
-        self.guests = presence.guests.keys()
+        self.guests = presence.guests
         self.names = Names(store, limits, self.guests, self.identify)
         self.archive = Archive(folder.games, store, limits.max_games)
         self.games = Games(folder, store, self.archive, presence, pace, self._rematch, self.publish)
@@ -84,6 +84,7 @@ class Lobby(Publisher):
         is_news = guest.has_lobby and len(self.guests) < _CROWD
         if is_news and not any(map(guest.is_same, self.guests)):
             self.publish(Notice(f"{guest.name} has come in."))
+        self.guests.append(guest)
         self._called[guest] = guest.name
         self.identify(guest)
         self.rooms.review()
@@ -122,7 +123,8 @@ class Lobby(Publisher):
         """A turn or an invitation of the last `unseen_for` seconds is still news to them."""
         for place in self.places_of(guest):
             await place.close()
-        del self.presence.guests[guest], self._called[guest]
+        self.presence.remove(guest)
+        del self._called[guest]
         for game in self.games.waiting_for(guest):
             if game.waited < unseen_for:
                 game.tell_turn(only_if_absent=True)

@@ -102,10 +102,6 @@ class Guest(Person, Publisher):
         return next(iter(self.identities), None)
 
     @property
-    def proofs(self) -> frozenset[str]:
-        return frozenset(filter(None, (*self.codes, *self.identities, self.link)))
-
-    @property
     def ssh_command(self) -> str:
         """What this guest types to come back, to which a word can be added."""
         name = (self.account.login or self.account.name) if self.account else self.asked_name

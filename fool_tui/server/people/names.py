@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from functools import partial
 
 from engine import Refusal
@@ -35,7 +35,7 @@ class Names:
     """Methods raise FoolError, in words that are fit for a guest."""
 
     def __init__(
-        self, store: Store, limits: Limits, guests: Set[Guest], changed: Callable[[Guest], None]
+        self, store: Store, limits: Limits, guests: list[Guest], changed: Callable[[Guest], None]
     ) -> None:
         """`changed` is called when one of the `guests` has a new name or account."""
         self._accounts, self._sanctions, self._limits = store.accounts, store.sanctions, limits
