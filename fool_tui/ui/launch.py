@@ -12,16 +12,15 @@ from fool_tui.storage.settings import Settings
 from fool_tui.terminal import shows_unicode
 from fool_tui.ui.app import FoolApp, MakeScreen
 
-if sys.platform == "win32":
-    from fool_tui.ui.terminal.windows_driver import ConsoleDriver as OwnDriver
-else:
-    from fool_tui.ui.terminal.posix_driver import PosixDriver as OwnDriver
-
 _START_UP = 1  # seconds for which garbage is left uncollected
 
 
 async def show(make_screen: MakeScreen | None, speed: str | None) -> None:
     """Run the app until it is quit, from this screen or else from the menu."""
+    if sys.platform == "win32":
+        from fool_tui.ui.terminal.windows_driver import ConsoleDriver as OwnDriver
+    else:
+        from fool_tui.ui.terminal.posix_driver import PosixDriver as OwnDriver
     app = FoolApp(Settings.load(), make_screen, speed=speed, unicode=shows_unicode())
     if not constants.DRIVER:  # which TEXTUAL_DRIVER names
         app.driver_class = OwnDriver

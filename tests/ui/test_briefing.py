@@ -8,8 +8,7 @@ import pytest
 from engine import Player, Setup
 from fool_tui.server.commands import PlayDaily
 from fool_tui.table.updates import Changed, Notice, Said
-from fool_tui.ui.board import page
-from fool_tui.ui.game import briefing
+from fool_tui.ui.game import briefing, screen
 from fool_tui.ui.replay.practice import PracticeScreen
 from tests.support.app import TINY, TMUX, app_with, click_on, game_app, screen_text, until
 from tests.support.games import setup_of
@@ -70,7 +69,7 @@ async def test_my_own_move_is_still_told_after_five_bots_have_moved():
 async def test_chat_and_presence_work_nothing_out_again(monkeypatch):
     calls, reach = [], briefing.reach
     monkeypatch.setattr(briefing, "reach", lambda state: calls.append("reach") or reach(state))
-    monkeypatch.setattr(page, "_chances_in", lambda _: calls.append("chances") or (0.5, 0.5))
+    monkeypatch.setattr(screen, "winning_chances", lambda _: calls.append("chances") or (0.5, 0.5))
     app, place = game_app(setup_of(Ann=1, Bob=1), chances=True)
     async with app.run_test(size=TMUX) as pilot:
         await until(pilot, "≈50%")
