@@ -220,6 +220,7 @@ async def test_at_the_limit_only_a_long_abandoned_table_makes_way(house):
     await house.restart(max_tables=1)
     (view,) = await house.game(house.guest("Ann"), bots=1)
     await move(view)
+    await until(lambda: view.view().question)  # a late move by the bot would restart the wait
     await house.lobby.leave(view.person)
     house.hosted.waited = ABANDONED_SECONDS - 60
     with pytest.raises(Refusal, match="every table"):
