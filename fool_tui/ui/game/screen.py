@@ -9,14 +9,13 @@ from typing import ClassVar
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.timer import Timer
 
 from engine import State
 from fool_tui.table import commands as c
 from fool_tui.table import updates
 from fool_tui.table.chat import MAX_CHAT
 from fool_tui.table.place import Place
-from fool_tui.table.tasks import in_thread
+from fool_tui.table.tasks import in_thread, later
 from fool_tui.table.views import GameView
 from fool_tui.ui.board.animation import Animator
 from fool_tui.ui.board.scene import Die, Scene
@@ -54,7 +53,7 @@ class GameScreen(GameCommands):
         self._rung_for: State | None = None  # the last position to ring the bell
         self._estimated: State | None = None  # the position whose chances are wanted
         self._celebrated = False
-        self._timer: Timer | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._post = partial(self.call_later, self._take)
 
     def compose(self) -> ComposeResult:
@@ -82,6 +81,8 @@ class GameScreen(GameCommands):
 
     async def on_unmount(self) -> None:
         self.place.unsubscribe(self._post)
+        if self._timer:
+            self._timer.cancel()
         farewell = await self.do(c.Quit())
         words = farewell.prose() if isinstance(farewell, updates.Reply) else []
         self.app.farewell = " ".join(words) if self.game.path else ""
@@ -374,11 +375,12 @@ class GameScreen(GameCommands):
     def _show_again_in_time(self) -> None:
         """When the clock's face changes, or going on without a player can be offered."""
         if self._timer:
-            self._timer.stop()
+            self._timer.cancel()
         left, at = self.game.time_left, None if self.game.question else self.game.go_on_at
         waits = [left and next_change(left), at and max(at - monotonic(), 0.1)]
         if wait := min(filter(None, waits), default=None):
-            self._timer = self.set_timer(wait, self._show_again)
+            # Not Textual's timer, which even when stopped keeps its app alive until it is due.
+            self._timer = later(wait, partial(self.call_later, self._show_again))
 
     def _brief(self, state: State | None, mine: bool) -> None:
         if state is not self._briefed[0] or mine != self._briefed[1]:
