@@ -42,7 +42,8 @@ class Recorded:
         """How the game ended, or None while it goes on. `State.winner` knows only of play."""
         if self.history.state.winner is not None:
             return "play"
-        changes = self._latest.values()
+        if not (changes := self._latest.values()):
+            return None
         # Release 1.0 knew nothing of a win that was taken, and may have played on.
         if any(each.kind == "took_win" and each.after == self.history.count for each in changes):
             return "resignation"

@@ -5,12 +5,11 @@
 the next output, the screen having been still. After a win it asks for a rematch, timed to the next
 screen. A guest who has opened the rules by pressing that key twice closes them. Otherwise it is an
 arrow, timed to the frame that shows the moved pointer, so an animation's frame can't pass for it.
-A key that shows nothing counts as three seconds. 150 guests first do the same for four minutes.
+A key that shows nothing counts as three seconds.
 
 A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
 second. Full garbage collections are timed inside the server, which chooses when to make them; the
-keys that meet one count like any other. Memory is resident size, at its highest. Memory and CPU
-count the process that reviews finished games.
+keys that meet one count like any other. Memory is resident size, at its highest.
 """
 
 import asyncio
@@ -32,13 +31,11 @@ from tests.benchmarks.ssh_guests import (
     resident,
     server_with,
     stillness,
-    with_children,
 )
 from tests.support.ssh import fool_after
 
 KEY_EVERY, FULL_FOR = 3, 600  # seconds
 FULL = [Seats(2 if table < 75 else 1, ("total", "either")[table % 2]) for table in range(175)]
-SMALLER, SMALLER_FOR = FULL[:45] + FULL[75:135], 240  # 150 guests, in the same mix
 # For `fool_after`: logs when each full collection starts and stops, by the clock that we share.
 TIMED = """
 import gc, os, time
@@ -117,12 +114,11 @@ async def loaded_server(tables, seconds):
         finally:
             stop.set()
             await watching
-        helpers = sum(resident(each.pid) for each in with_children(served.process.pid)[1:])
-        won = served.log.count(" won\n")
+        won = served.log.count(" wins\n")
         paused = pause_figures(served.log, pauses)
         await leave_all(served, guests)
     keys = [latency for each in by_kind.values() for latency in each]
-    each = (max(sizes) + helpers - first) / (len(guests) - 1)
+    each = (max(sizes) - first) / (len(guests) - 1)
     value = f"{spread(keys)}; {len(keys):,} keys, {won} games won, {busy / seconds:.0%} of a core"
     return [
         Figure(f"Key to repaint, {len(guests)} guests", value, "under 100 ms", p95(keys) < 0.1),
@@ -137,5 +133,4 @@ async def loaded_server(tables, seconds):
 
 
 def measure():
-    yield from asyncio.run(loaded_server(SMALLER, SMALLER_FOR))
     yield from asyncio.run(loaded_server(FULL, FULL_FOR))

@@ -33,7 +33,7 @@ class Claim(msgspec.Struct, eq=False):
         return self.code, *self.identities
 
     def fits(self, proofs: Set[str]) -> bool:
-        return not proofs.isdisjoint(self.proofs)
+        return self.code in proofs or not proofs.isdisjoint(self.identities)
 
     def trust(self, identity: str | None) -> bool:
         """Let this identity have the seat. Return whether it was added."""

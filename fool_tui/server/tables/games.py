@@ -59,13 +59,13 @@ class Games:
     publish: Subscriber  # gets Changed when a game begins or ends, or someone comes or leaves
 
     def __post_init__(self) -> None:
-        self._games: list[HostedGame] = []
+        self._games: dict[HostedGame, None] = {}  # an ordered set
         self.chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
     def __iter__(self) -> Iterator[HostedGame]:
         """The oldest first."""
-        return iter(self._games)
+        return iter(list(self._games))
 
     def __len__(self) -> int:
         return len(self._games)
@@ -75,7 +75,9 @@ class Games:
 
     def of(self, guest: Guest) -> list[HostedGame]:
         """The guest's games: those that wait for them first, each group longest idle first."""
-        games = [game for game in self._games if game.seats_of(guest)]
+        proofs = self.presence.proofs(guest)  # a quick sieve, since every turn asks this
+        known = (g for g in self._games for one in g.seating.claims.values() if one.fits(proofs))
+        games = [game for game in dict.fromkeys(known) if game.seats_of(guest)]
         return sorted(games, key=lambda one: (not one.waits_for(guest), one.last_played, one.id))
 
     def waiting_for(self, guest: Guest) -> list[HostedGame]:
@@ -118,7 +120,7 @@ class Games:
         return self._new(file, game.seating)
 
     def host(self, game: HostedGame) -> None:
-        self._games.append(game)
+        self._games[game] = None
         if game.table.chat:  # that of its waiting room
             self.store.keep_chat(game.id, game.table.chat)
         self.run(game)
@@ -147,7 +149,7 @@ class Games:
             self.archive.delete_file(game.path, "thrown away by its player")
             await self._clear(game)
 
-        self._games.remove(game)
+        del self._games[game]
         game.table.log.publish(Stopped("this game has been thrown away"))
         await asyncio.shield(self.chores.start(delete()))
 
@@ -188,7 +190,7 @@ class Games:
         except FoolError:
             file.close()
             raise
-        self._games.append(game)
+        self._games[game] = None
 
     def _seating_of(self, path: Path, header: Header) -> Seating:
         """If it is damaged, each seat goes to whoever owned its name when the game began."""
@@ -236,7 +238,7 @@ class Games:
         """With `stalled`, the player whom the game waits for has left it."""
         result = game.table.recording.result
         log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
-        self._games.remove(game)
+        del self._games[game]
         finished = Finished.of(game.table.recording, game.path, game.last_played, game.seating)
         self.archive.add(finished)
         gone = game.seating.claims.keys() - game.table.people

@@ -98,10 +98,9 @@ def _stale_spans(wanted: Cells, shown: Cells | None) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     end = 0
     for found in _DIFFERENCES.finditer(differ):
-        first, last = max(found.start(), end), found.end()
-        if first >= last:
+        if found.end() <= end:
             continue
-        first, last = _whole_words(text, first, last)
+        first, last = _whole_words(text, max(found.start(), end), found.end())
         if clusters and CLUSTER in text[first:last] + old[first:last]:
             last = len(text)  # a terminal may draw a joined emoji's parts over the next cells
         if spans and first <= end + _SHORT_GAP:
