@@ -20,7 +20,6 @@ from tests.benchmarks.ssh_guests import (
     stillness,
     turns_played,
 )
-from tests.support.places import give
 from tests.support.terminal import FOOL, Terminal
 from tests.support.waiting import PATIENCE
 
@@ -79,7 +78,7 @@ async def turn_bytes(server, case):
         assert time.monotonic() < deadline, "the games have stalled"
         for guest in guests:
             if guest.asked and guest.still:
-                await give(guest)
+                guest.answer()
         await asyncio.sleep(0.1)
     await stillness(guests, 1.5)
     # Each turn is shown to both players.

@@ -5,7 +5,7 @@
 the next output, the screen having been still. After a win it asks for a rematch, timed to the next
 screen. A guest who has opened the rules by pressing that key twice closes them. Otherwise it is an
 arrow, timed to the frame that shows the moved pointer, so an animation's frame can't pass for it.
-A key that shows nothing counts as three seconds.
+A key that shows nothing counts as three seconds. 100 guests first do the same for two minutes.
 
 A pause is the time that the server takes to answer its owner's socket, which is asked 20 times a
 second. Full garbage collections are timed inside the server, which chooses when to make them; the
@@ -36,6 +36,7 @@ from tests.support.ssh import fool_after
 
 KEY_EVERY, FULL_FOR = 3, 600  # seconds
 FULL = [Seats(2 if table < 75 else 1, ("total", "either")[table % 2]) for table in range(175)]
+SMALLER, SMALLER_FOR = FULL[:30] + FULL[75:115], 120  # 100 guests, in the same mix
 # For `fool_after`: logs when each full collection starts and stops, by the clock that we share.
 TIMED = """
 import gc, os, time
@@ -133,4 +134,5 @@ async def loaded_server(tables, seconds):
 
 
 def measure():
+    yield from asyncio.run(loaded_server(SMALLER, SMALLER_FOR))
     yield from asyncio.run(loaded_server(FULL, FULL_FOR))
