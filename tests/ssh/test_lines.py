@@ -95,15 +95,17 @@ def test_three_games_with_one_player_killed_and_one_timed_out_end_in_one_score(s
     for guest in ann, bob, cy:
         guest.do("rematch")
     third = together(ann.play, bob.play, cy.play)
-    winners = [game[0][1]["winner"] for game in (first, second, third)]
+    # The dice are free, so the clock's one answer may be the one that wins, and that is no win.
+    endings = [game[0][1] for game in (first, second, third)]
+    winners = [ending["winner"] for ending in endings if ending.get("credited", True)]
     score = {name: winners.count(name) for name in ("Ann", "Bob", "Cy")}
     assert [last["score"] for _, last in third] == [score] * 3
 
     def on_the_ladder():
         rows = messages(piped(served, "Ann", "ladder --json"))
-        return {row["name"]: row["wins"] for row in rows if row["games"] == 3}
+        return {row["name"]: row["wins"] for row in rows if row["games"] >= len(winners)}
 
-    assert wait_until(on_the_ladder) == score
+    assert wait_until(lambda: on_the_ladder() == score)
 
 
 def test_a_game_over_days_in_prose_from_pipes(served):
