@@ -76,7 +76,9 @@ def send_order(folder: Path, order: Order) -> OrderReply:
     """The reply of the server that has the folder open. Raises FoolError."""
     try:
         control = msgspec.json.decode(read_bytes(folder / CONTROL_NAME, 1024), type=_Control)
-        family = socket.AF_INET if sys.platform == "win32" or control.port else socket.AF_UNIX
+        family = socket.AF_INET
+        if sys.platform != "win32" and not control.port:
+            family = socket.AF_UNIX
         with socket.socket(family) as line, line.makefile("rb") as replies:
             line.settimeout(PATIENCE)
             line.connect(("127.0.0.1", control.port) if control.port else str(folder / SOCKET_NAME))
