@@ -69,7 +69,7 @@ async def comings_and_goings(wave=50):
 
 
 async def turn_bytes(server, case):
-    (served, names), (speed, term, most) = server, case
+    (served, names), (speed, term) = server, case
     guests = await enter_all(served, names, term)
     await stillness(guests, 1)
     before = sum(guest.received for guest in guests)
@@ -86,11 +86,11 @@ async def turn_bytes(server, case):
     full = statistics.mean(await asyncio.gather(*(guest.repaint() for guest in guests)))
     await leave_all(served, guests)
     value = f"{turn:,.0f} bytes, {turn / full:.2f} of a full repaint's {full:,.0f}"
-    return Figure(f"A turn at {speed} speed, {term}", value, f"under {most}", turn < most * full)
+    return Figure(f"A turn at {speed} speed, {term}", value, "under 1", turn < full)
 
 
 async def all_turn_bytes():
-    cases = [(s, t, most) for s, most in (("normal", 2), ("instant", 1)) for t in TERMS]
+    cases = [(speed, term) for speed in ("normal", "instant") for term in TERMS]
     with contextlib.ExitStack() as stack:
         servers = [
             stack.enter_context(server_with([Seats()] * 4, "--speed", case[0])) for case in cases
