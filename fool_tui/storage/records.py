@@ -236,9 +236,10 @@ def unpack_header(record: Record) -> Header:
         raise FileError("the first record isn't the set-up")
     if (version := convert(record, _Version).rules_version) > RULES_VERSION:
         raise too_new("the game follows rules version", version, RULES_VERSION)
-    if missing := [key for key in _ALWAYS_STATED if key not in upgrade(record)]:
+    current = upgrade(record)
+    if missing := [key for key in _ALWAYS_STATED if key not in current]:
         raise FileError(f"{missing[0]!r} is missing")  # their defaults are for a new game
-    return convert(upgrade(record) | {"setup": unpack_setup(record)}, Header)
+    return convert(current | {"setup": unpack_setup(record)}, Header)
 
 
 def pack_event(event: Event) -> Record:

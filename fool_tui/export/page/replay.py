@@ -11,7 +11,7 @@ from fool_tui.analysis.choices import Decision, costliest, decision_at
 from fool_tui.analysis.wording import EXPLANATION, dice_and_choices, moments, review_of
 from fool_tui.export.page.render import rendered
 from fool_tui.export.page.steps import Turn, players_data, step_data, turns_told
-from fool_tui.lan.log.audit import proof_of
+from fool_tui.library.summary import audit
 from fool_tui.storage.errors import FileError
 from fool_tui.storage.notes import Notes
 from fool_tui.storage.recording import Recording
@@ -43,7 +43,7 @@ def page_text(
             f"a page shows at most {MAX_PAGE_EVENTS:,} events, and this game has "
             f"{history.count:,}; export it as text or JSON"
         )
-    proof = proof_of(recording) if recording.header.over_lan else None
+    proof = audit(recording)
     told = defaultdict(list)
     for number, aside in asides(recording):
         told[number].append(aside)

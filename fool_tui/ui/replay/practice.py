@@ -142,7 +142,7 @@ class PracticeScreen(TablePage):
         count = span(f"Try {practice.place + 1} of {len(practice.mistakes)}. ", "accent")
         if tried := practice.answered:
             return [count, span(practice.feedback(), "bad" if tried.is_mistake else "good")]
-        name = span(self.setup.names[decision.seat], name_role(self.setup, decision.seat))
+        name = self.app.look.player(self.setup, decision.seat)
         return [count, name, Segment(f", {prompt(decision.state)}")]
 
     def _options(self, played: Decision, tried: Decision | None, width: int) -> list[Row]:
