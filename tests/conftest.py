@@ -41,3 +41,20 @@ async def house():
 
     yield (made := House())
     await made.close()
+
+
+@pytest.fixture
+def service():
+    """A service on loopback that takes notices."""
+    from tests.support.notices import running_service
+
+    with running_service() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.support.browser import chromium
+
+    with chromium() as launched:
+        yield launched

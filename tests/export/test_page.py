@@ -22,7 +22,6 @@ from tests.support.browser import (
     SIDEWAYS,
     UPRIGHT,
     check_access,
-    chromium,
 )
 from tests.support.files import BUNDLED, saved
 from tests.support.games import random_game
@@ -57,12 +56,6 @@ CUT_AT_EACH_EVENT = f"""() => {{
   }}
   return cut;
 }}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,6 @@ import pytest
 from fool_tui.storage.recording import read_game
 from fool_tui.storage.settings import Settings
 from tests.support.lan_programs import LOOPBACK, Programs
-from tests.support.notices import running_service
 from tests.support.phones import Phone
 from tests.support.piped import Piped, messages, run_fool
 from tests.support.release import holds, ports_of_our_own, verified
@@ -39,12 +38,6 @@ async def come_back():
     yield connect
     for phone in phones:
         await phone.drop()
-
-
-@pytest.fixture
-def service():
-    with running_service() as service:
-        yield service
 
 
 @pytest.fixture

@@ -11,15 +11,9 @@ from engine import FoolError
 from fool_tui.server import commands as lobby
 from fool_tui.table import commands as c
 from tests.support.lobby import move
-from tests.support.notices import SECRET, running_service
+from tests.support.notices import SECRET
 from tests.support.ssh import Robot, Served, fool_after, needs
 from tests.support.waiting import PATIENCE, until, wait_until
-
-
-@pytest.fixture
-def service():
-    with running_service() as service:
-        yield service
 
 
 @pytest.fixture

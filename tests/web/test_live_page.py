@@ -22,12 +22,6 @@ LINE = "</bdi><script>alert(1)</script> &amp; {{ 7*7 }}"
 COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => ++window.buzzes"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chrome.chromium() as launched:
-        yield launched
-
-
 @pytest.fixture
 def guest(browser):
     """Opens a link in a browser of its own. No page may raise an error or call another host."""
