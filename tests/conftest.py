@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+from random import Random
 
 import pytest
 from hypothesis import settings
@@ -32,6 +33,13 @@ def home(tmp_path, monkeypatch):
     for name in ("NO_COLOR", "LC_ALL", "LC_CTYPE", "FOOL_PASSWORD"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def dice(request, monkeypatch):
+    """A game in this process throws the same in every run, though it has no seed of its own."""
+    chance = Random(request.node.nodeid)
+    monkeypatch.setattr("fool_tui.table.chance.SystemRandom", lambda: Random(chance.random()))
 
 
 @pytest.fixture

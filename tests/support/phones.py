@@ -57,11 +57,18 @@ class Phone:
         """Take the first option of each question, to the end of the game."""
         answered = None
         while not (self.game and self.game["ending"]):
-            if self.game and self.can("answer") and answered != self.game["next_event"]:
+            if self.is_asked and answered != self.game["next_event"]:
                 answered = self.game["next_event"]
-                option = next((name for name, *_ in self.game["question"]["options"]), None)
-                await self.send(do="answer", event=answered, **{"with": option})
+                await self.answer()
             await self.take()
+
+    async def answer(self):
+        option = next((name for name, *_ in self.game["question"]["options"]), None)
+        await self.send(do="answer", event=self.game["next_event"], **{"with": option})
+
+    @property
+    def is_asked(self):
+        return bool(self.game and self.can("answer"))
 
     def can(self, tag):
         return tag in (self.game or self.room)["can"]

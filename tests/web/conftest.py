@@ -25,12 +25,11 @@ async def phone():
 
 async def move(table, phones):
     """Let whichever phone is asked answer. `table` is any place at the same game."""
-    game = table.view()
     for each in phones:
         await each.settle()
-        if each.game and each.can("answer") and game.next_event == table.view().next_event:
-            option = next(iter(game.history.state.question.options), None)
-            await each.send(do="answer", event=game.next_event, **{"with": option})
+        # A phone's view still has the question while its answer is being saved.
+        if each.is_asked and each.game["next_event"] == table.view().next_event:
+            await each.answer()
             await each.settle()
             return
 
