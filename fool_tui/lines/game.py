@@ -120,3 +120,22 @@ class GameDialogue(Dialogue[GameView]):
                 "so go on with 'fool resume FILE --save NEW'"
             )
         super().end_of_input()
+
+
+class EncoreDialogue(GameDialogue):
+    """After the host's last game, while others are there to keep its replay or to play again."""
+
+    @property
+    def over(self) -> bool:
+        return self.view.is_followed or not self.view.hosts_others
+
+    @property
+    def seated(self) -> bool:
+        return False
+
+    def open(self) -> None:
+        if self.voice.is_prose:
+            self.channel.send("The party goes on while a phone is here. Type quit to end it.")
+
+    def answer(self, line: str) -> c.Command:
+        raise Refusal("the game is over; a phone can ask for a rematch")

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine import FoolError
 from fool_tui.lines.dialogue import RoomDialogue
-from fool_tui.lines.game import GameDialogue
+from fool_tui.lines.game import EncoreDialogue, GameDialogue
 from fool_tui.lines.voice import Voice
 from fool_tui.table.commands import Quit, Rematch
 from fool_tui.table.pace import PACES
@@ -41,7 +41,10 @@ async def visit(
             await GameDialogue(game, voice, heard).run()
             await _end(game, voice)
             heard, games = game.view().chat, games - 1
-            if not game.view().over or not games:
+            if game.view().over and games <= 0 and game.view().hosts_others:
+                await EncoreDialogue(game, voice, heard).run()
+                heard, games = game.view().chat, int(game.view().is_followed)
+            if not game.view().over or games <= 0:
                 break
             await voice.channel.flush()
             following = await game.do(Rematch())

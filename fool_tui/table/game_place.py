@@ -101,6 +101,7 @@ class GamePlace(Place[GameView]):
             held=self._held,
             stopped=table.stopped,
             is_followed=table.is_followed,
+            hosts_others=self.is_owner and not all(place.is_owner for place in table.places),
             deadline=now + (clock.left or 0) if is_timed else None,
             allowed=clock.allowed,
             go_on_at=now + go_on_in if go_on_in and clock.running else None,

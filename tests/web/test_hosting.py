@@ -100,6 +100,25 @@ async def test_in_json_the_first_line_is_the_link_and_a_full_table_starts(phone)
         assert host.until("winner")["winner"] in ("Ann", "Bob")
 
 
+@pytest.mark.parametrize("end", ["quit", "the phone leaves"])
+async def test_a_party_in_lines_stays_for_a_phones_replay_and_rematch(phone, end):
+    with Piped(*PARTY, "--bots", 1) as host:
+        ann = await phone(host.until("link")["link"], "Ann")
+        await ann.play()
+        assert sum(host.until("winner")["score"].values()) == 1
+        await ann.send(do="keep")
+        assert "Ann" in await ann.next("page")
+        await ann.send(do="rematch")
+        await ann.until(lambda: not ann.game["ending"])
+        await ann.play()
+        assert sum(host.until("winner")["score"].values()) == 2
+        if end == "quit":
+            host.send({"do": "quit"})
+        else:
+            await ann.drop()
+        assert await asyncio.to_thread(host.ending) == (0, "")
+
+
 @contextlib.contextmanager
 def nginx(folder, outer, inner):
     """Yields the TLS settings of a client that trusts it."""
