@@ -94,8 +94,24 @@ async def test_a_link_to_a_disk_that_is_gone_costs_no_game_its_seats(house, tmp_
     assert house.view(await house.log_in("Ann")).seats == {0}
 
 
-def test_a_backup_with_games_is_not_replaced_once_their_folder_is_gone(zipped):
+async def test_a_start_before_the_games_disk_is_mounted_costs_no_game_its_seats(house, tmp_path):
+    await house.game(await house.log_in("Ann"), bots=1)
+    await house.lobby.close()
+    disk = house.folder.games.rename(tmp_path / "disk")
+    house.folder.games.mkdir()
+    house.open()
+    await house.lobby.close()
+    house.folder.games.rmdir()
+    disk.rename(house.folder.games)
+    house.open()
+    assert house.view(await house.log_in("Ann")).seats == {0}
+
+
+@pytest.mark.parametrize("is_mount_point", [False, True])
+def test_a_backup_with_games_is_not_replaced_once_their_folder_is_gone(zipped, is_mount_point):
     shutil.rmtree(server_path() / "games")
+    if is_mount_point:
+        (server_path() / "games").mkdir()
     with pytest.raises(FileError, match="games is gone"):
         backup.back_up(server_path(), zipped)
 

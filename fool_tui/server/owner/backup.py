@@ -36,8 +36,9 @@ _IN_A_FOLDER = re.compile(rf"({'|'.join(_FOLDERS)})/[^./][^/]*")
 def back_up(folder: Path, target: Path) -> int:
     """Return the number of games. Only an earlier backup is replaced, and only by a whole one."""
     for name in _held_by(target) & {DATABASE_NAME, "games"}:
-        if not os.path.lexists(folder / name):
-            raise SaveError(f"{show_path(folder / name)} is gone, so {show_path(target)} is kept")
+        path = folder / name
+        if not os.path.lexists(path) or (path.is_dir() and not listing(path)):  # a bare mount point
+            raise SaveError(f"{show_path(path)} is gone or empty, so {show_path(target)} is kept")
     check_whole(folder)
     real = target.resolve()  # a link, as to another disk, stays one
     try:

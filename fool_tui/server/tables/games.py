@@ -178,8 +178,8 @@ class Games:
         return min(game.waited, unseen) > ABANDONED_SECONDS
 
     def _restore(self, path: Path) -> None:
-        if not path.exists():  # the server died between writing the seats and the game
-            self.folder.drop_seating(path)
+        if not path.exists():  # the server died before it was written, or its disk isn't mounted
+            log.warning("game %s: its file is missing; its seats are kept for it", path.stem)
             return
         file = GameFile.open(path)
         try:
