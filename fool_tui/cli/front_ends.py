@@ -105,7 +105,7 @@ async def run_replay(args: argparse.Namespace) -> None:
     path = None if args.file is None else find_game(args.file)
     at = args.at or 0
     if path and at and at > (count := read_game(path).history.count):
-        raise SetupError(f"--at {at} is past the end: the game has {counted(count, 'event')}")
+        raise SetupError(f"--at {at} is past the end: the game has {counted(count, 'step')}")
     if options.front_end(args) != "app":
         from fool_tui.lines.replay import browse, step_through
         from fool_tui.lines.stdio import stdio_channel

@@ -34,7 +34,7 @@ def choice_lines(recording: Recording, number: int) -> list[str]:
 def what_else(recording: Recording, number: int) -> list[str]:
     steps = recording.history.steps
     if (event := steps[number].event) is None:
-        raise Refusal("nothing has happened yet; go to an event first")
+        raise Refusal("nothing has happened yet; go to a step first")
     if isinstance(event, Throw):
         return throw_luck(steps[number - 1].state, event)
     return choice_lines(recording, number)
@@ -42,7 +42,7 @@ def what_else(recording: Recording, number: int) -> list[str]:
 
 def mistake_lines(recording: Recording) -> list[str]:
     return [
-        f"Turn {one.turn}, event {one.number}: {one.account} {one.reason}"
+        f"Turn {one.turn}, step {one.number}: {one.account} {one.reason}"
         for one in find_mistakes(recording)
     ] or ["Nobody made a mistake."]
 

@@ -23,16 +23,16 @@ from fool_tui.table.home import branch
 from fool_tui.words.phrases import counted, sentence
 
 HELP = (
-    "Enter, or next: the next event. 'next 5' tells five.",
-    "back: one event back. 'back 5' goes five.",
+    "Enter, or next: the next step. 'next 5' tells five.",
+    "back: one step back. 'back 5' goes five.",
     "turn: the rest of this turn. 'turn 12' goes to the start of turn 12.",
-    "go 40, or just 40: to event 40.",
+    "go 40, or just 40: to step 40.",
     "start, end: to either end.",
-    "find TEXT: to the next event whose story or note has those words, as in: find death.",
+    "find TEXT: to the next step whose story or note has those words, as in: find death.",
     "luck: how lucky this throw was, and what else could have come.",
     "mistake: to the next mistake. 'mistakes' lists them all.",
     "try: try a player's mistakes again, as in: try Ann.",
-    "note TEXT: write a note at this event. 'notes' lists them, and 'erase' removes this one.",
+    "note TEXT: write a note at this step. 'notes' lists them, and 'erase' removes this one.",
     "where: where everyone is.",
     "rest: all the rest of the story.",
     "branch: save a new game that plays on from here.",
@@ -61,7 +61,7 @@ class ReplayCursor:
         return len(self.steps) - 1
 
     def opening(self) -> list[str]:
-        hint = "Press Enter for the next event, or type help."
+        hint = "Press Enter for the next step, or type help."
         return [*introduction(self.recording), *self._provenance(), hint, *self._go(self.at)]
 
     def obey(self, word: str, argument: str) -> list[str]:
@@ -100,7 +100,7 @@ class ReplayCursor:
             case "note" | "erase":
                 return self._write_note(argument if word == "note" else None)
             case "notes":
-                notes = [f"Event {number}: {text}" for number, text in sorted(self._notes.items())]
+                notes = [f"Step {number}: {text}" for number, text in sorted(self._notes.items())]
                 return notes or [self._notes_problem or "There are no notes; write one: note TEXT."]
             case "export":
                 return self._export(argument)
@@ -124,7 +124,7 @@ class ReplayCursor:
 
     def _go(self, number: int) -> list[str]:
         if number > self.last:
-            raise Refusal(f"there is no event {number}; the last is {self.last}")
+            raise Refusal(f"there is no step {number}; the last is {self.last}")
         self.at = number
         place = self._place()
         return [place[0], *self._story(number), *(self._closing() or place[1:])]
@@ -136,16 +136,16 @@ class ReplayCursor:
             story = event_story(self.recording, number, self._notes)
             if any(text.casefold() in line.casefold() for line in story):
                 return self._go(number)
-        raise Refusal(f"no event's story has {quote(text)}")
+        raise Refusal(f"no step's story has {quote(text)}")
 
     def _write_note(self, text: str | None) -> list[str]:
         if text == "":
             raise Refusal("say what to write, as in: note what a throw")
         old = self._notes.get(self.at)
         if text is None and old is None:
-            raise Refusal(f"event {self.at} has no note")
+            raise Refusal(f"step {self.at} has no note")
         write_note(self.recording, self.at, text or "")
-        done = f"Noted at event {self.at}." if text else "Erased."
+        done = f"Noted at step {self.at}." if text else "Erased."
         return [f"{done} The note was: {old}" if old else done]
 
     def _read_notes(self) -> None:
@@ -185,7 +185,7 @@ class ReplayCursor:
         return [line for line in (*story, remark) if line]
 
     def _place(self) -> list[str]:
-        return [f"Event {self.at} of {self.last}.", tiles_line(self.recording, self.at)]
+        return [f"Step {self.at} of {self.last}.", tiles_line(self.recording, self.at)]
 
     def _closing(self) -> list[str]:
         if self.at < self.last:

@@ -124,7 +124,7 @@ def test_peers_share_a_last_hash_which_a_shortened_or_rewritten_copy_lacks(verif
 def test_the_plain_replay_says_where_the_proof_ends(tmp_path):
     path = saved(tmp_path / "game.fool", left_alone())
     lines = run_fool("replay", path, "--plain", typed="next 8\nwhere\n").stdout.splitlines()
-    assert lines[lines.index("Event 8 of 12.") - 1].startswith("The proof ends here.")
+    assert lines[lines.index("Step 8 of 12.") - 1].startswith("The proof ends here.")
     digits = proof_of(read_game(path)).last_hash[:16]
     ending = [f"Proven up to event 8; {ALONE}.", f"Game test, last hash {digits}."]
     assert lines[3:5] == lines[-2:] == ending

@@ -76,7 +76,7 @@ def test_stepping_forward_tells_each_event_once():
 )
 def test_a_jump_says_where_it_is_and_what_just_happened(command, number):
     reply = replies(command, "q", at=30)[1]
-    wanted = [f"Event {number} of 68.", *told(number, number)]
+    wanted = [f"Step {number} of 68.", *told(number, number)]
     assert reply[: len(wanted)] == wanted
     assert any(f"Tiles: Mira on {STEPS[number].state.tiles['Mira']}" in line for line in reply)
 
@@ -107,7 +107,7 @@ def test_a_bad_command_is_one_line_and_moves_nothing(command):
     _, (sorry,), where, _ = replies(command, "where", "q", at=30)
     assert sorry.startswith("Sorry, ")
     assert sorry.isprintable()
-    assert where[0] == "Event 30 of 68."
+    assert where[0] == "Step 30 of 68."
 
 
 def test_the_ends_say_so_and_help_lists_the_commands():
@@ -146,7 +146,7 @@ def test_mistakes_are_listed_jumped_to_and_tried_again():
     wrong = [number for number, verdict in enumerate(verdicts) if verdict.mistake >= 0.01]
     _, listed, first, second, _ = replies("mistakes", "m", "m", "q", path=FULL)
     assert [int(line.partition(":")[0].split()[-1]) for line in listed] == wrong
-    assert [first[0], second[0]] == [f"Event {number} of 188." for number in wrong[:2]]
+    assert [first[0], second[0]] == [f"Step {number} of 188." for number in wrong[:2]]
     assert any(line.startswith(f"A mistake: {verdicts[wrong[0]].best} was") for line in first)
 
     seat = history.steps[wrong[0]].event.seat
@@ -167,8 +167,8 @@ def test_a_note_is_written_found_exported_and_erased(tmp_path):
     _, noted, _, found, wrote, again, erased, none, _ = replies(
         *typed, "erase", "notes", "q", at=30
     )
-    assert noted == ["Noted at event 30."]
-    assert (found[0], "Note: Fine {0} throw" in found) == ("Event 30 of 68.", True)
+    assert noted == ["Noted at step 30."]
+    assert (found[0], "Note: Fine {0} throw" in found) == ("Step 30 of 68.", True)
     assert wrote[0] == f"Wrote {page}.html."
     assert wrote[1].startswith("1 note of yours went with the export")
     assert "Fine {0} throw" in page.with_suffix(".html").read_text(encoding="utf-8")
@@ -200,7 +200,7 @@ def test_with_no_file_the_games_are_listed_and_one_can_be_picked(home):
     [
         (["short-and-sharp", "--at", "21"], 0, "Page wins!"),
         ([], 0, "1. a-gift-of-a-win"),
-        (["short-and-sharp", "--at", "23"], 2, "the game has 22 events"),
+        (["short-and-sharp", "--at", "23"], 2, "the game has 22 steps"),
         (["--at", "1"], 2, "--at needs a game"),
         (["gone.fool"], 1, "no such file"),
     ],
@@ -240,5 +240,5 @@ def test_related_lists_the_group_and_goes_to_where_a_branch_parts(home):
     assert listed[1].endswith("a branch of won at step 2. You are here.")
     assert "a bot wins in Ann's seat; game 3 of a series: Ann 1, Bob 1." in listed[3]
     assert refused == ["Sorry, the related games run from 1 to 5, not 9."]
-    assert "Event 2 of 40." in there
+    assert "Step 2 of 40." in there
     assert "no branch or rematch" in replies("related", path=games["alone"])[1][0]
