@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from textual.css.stylesheet import Stylesheet
 from textual.widget import Widget
 
 from fool_tui.server.limits import MAX_COLUMNS, MAX_LINES, MAX_SCREENS
@@ -17,11 +18,12 @@ from fool_tui.ssh.load import LOAD
 from fool_tui.terminal import allows_unicode
 from fool_tui.ui.lobby.app import LobbyApp
 from fool_tui.ui.terminal.textual_private import SharedProcessApp
-from fool_tui.ui.theme.look import Depth
+from fool_tui.ui.theme.look import Depth, Look
 
 _TRUE_COLOUR = re.compile("direct|truecolor|24bit|kitty|alacritty|ghostty|wezterm|^foot|^contour")
 _OLD = re.compile(r"^(vt\d+|ansi|cons25|sun)\b")
 _COLOURLESS = re.compile(r"^vt\d+|-(m|mono)$")
+_STYLESHEETS: dict[Look, Stylesheet] = {}
 
 
 class Terminal(NamedTuple):
@@ -84,6 +86,10 @@ class GuestApp(LobbyApp, SharedProcessApp):
             line.ended.remove_done_callback(stop)
         if self.failure:
             raise self.failure
+
+    def look_stylesheet(self) -> Stylesheet:
+        """Guests of one look share it, since parsed CSS would be half of their memory."""
+        return _STYLESHEETS.setdefault(self.look, super().look_stylesheet())
 
     @property
     def output_waits(self) -> bool:

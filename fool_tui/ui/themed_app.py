@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from rich.color import ColorSystem
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
+from textual.css.stylesheet import Stylesheet
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
 from textual.widget import Widget
@@ -35,7 +36,6 @@ class ThemedApp(InputApp):
     """A `guest` is offered nothing that touches this machine's files or network."""
 
     TITLE = "Fool's Journey"
-    CSS_PATH = Path(__file__).with_name("app.tcss")
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True, system=True),
@@ -63,8 +63,7 @@ class ThemedApp(InputApp):
         self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS = WIDTH_CLASSES, HEIGHT_CLASSES
         self.animation_level = "none"
         self.apply_look()
-        self.stylesheet.set_variables(self.get_css_variables())
-        self._styled_for = self.look
+        self.stylesheet, self._styled_for = self.look_stylesheet(), self.look
 
     @property
     def pace(self) -> Pace:
@@ -92,10 +91,17 @@ class ThemedApp(InputApp):
             for widget in screen.query("*"):
                 widget.refresh()
 
+    def look_stylesheet(self) -> Stylesheet:
+        stylesheet = Stylesheet(variables=self.get_css_variables())
+        stylesheet.read(Path(__file__).with_name("app.tcss"))
+        return stylesheet
+
     def refresh_css(self, animate: bool = True) -> None:
         """Only for a new look. Textual also asks at the start, and would parse everything twice."""
         if self._styled_for is not self.look:
-            self._styled_for = self.look
+            sources = self.stylesheet.source
+            self.stylesheet, self._styled_for = self.look_stylesheet(), self.look
+            self.stylesheet.source |= sources
             super().refresh_css(animate)
 
     def change_settings(self, **values: object) -> None:

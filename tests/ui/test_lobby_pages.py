@@ -56,3 +56,19 @@ async def test_a_game_against_a_bot_is_thrown_away_after_asking(house):
         await pilot.press("y")
         await until(pilot, lambda: "Your games" not in screen_text(pilot.app))
         assert not house.folder.games_in_play()
+
+
+async def test_guests_of_one_look_share_a_stylesheet_until_one_changes_the_theme(house):
+    ann, bob = [house.app(await house.log_in(name)) for name in ("Ann", "Bob")]
+    async with bob.run_test(size=TMUX) as watching:
+        await until(watching, "Start a game")
+        dark = bob.screen.styles.background
+        async with ann.run_test(size=TMUX) as pilot:
+            await until(pilot, "Start a game")
+            assert ann.stylesheet is bob.stylesheet
+            ann.change_settings(theme="light")
+            await until(pilot, lambda: ann.screen.styles.background != dark)
+            assert ann.screen.query_one("#lower").styles.max_height.value == 14
+        await watching.press("a")
+        await until(watching, "Set a passphrase")
+        assert bob.screen.styles.background == dark

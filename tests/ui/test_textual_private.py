@@ -133,22 +133,6 @@ async def test_a_crash_is_kept_and_the_process_keeps_its_streams(capsys):
     assert capsys.readouterr() == ("", "")
 
 
-async def test_apps_of_one_theme_share_their_parsed_rules_and_keep_no_frame():
-    rules = []
-
-    async def script(pilot):
-        await pilot.app.push_screen(GameScreen(new_game(setup_of(Ann=1, Bob=1))))
-        await pilot.pause()
-        rules.append(pilot.app.stylesheet.rules[0])
-        assert not any(widget._styles_cache._cache for widget in pilot.app.screen.query(Painted))
-        pilot.app.exit()
-
-    for depth in ("true", "true", "16"):
-        await (app := Probe(depth=depth)).visit(script)
-        assert app.failure is None
-    assert rules[0] is rules[1] is not rules[2]
-
-
 def test_the_parser_reads_keys_the_mouse_and_the_cursors_place():
     messages = XTermParser().feed("a\x1b[A\x1b[<0;3;4M\x1b[1;2R")
     assert [type(m).__name__ for m in messages] == ["Key", "Key", "MouseDown", "CursorPosition"]

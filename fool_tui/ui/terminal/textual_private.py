@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.color import ColorSystem
 from rich.console import RenderableType
@@ -20,10 +20,7 @@ from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser as XTermParser
 from textual.app import App
-from textual.color import Color
-from textual.css.model import RuleSet
 from textual.css.query import NoMatches
-from textual.css.stylesheet import Stylesheet
 from textual.dom import NoScreen
 from textual.drivers._writer_thread import WriterThread as WriterThread
 from textual.geometry import Region
@@ -42,7 +39,6 @@ key_name = _character_to_key
 _LOOK_AGAIN = 0.03  # seconds between looks at a full line
 _TIME_TO_LAY_OUT = 0.2  # seconds; the frame of a new size comes sooner
 _LAST_REPLY = 2  # seconds to wait for it on the way out
-_NO_BACKGROUND = Color(0, 0, 0, 0)
 _SYNCED = "\x1b[?2026h{}\x1b[?2026l"
 
 
@@ -107,7 +103,7 @@ class PaintedApp(App[None]):
         return {key for _, bindings in chain for key in bindings.key_to_bindings}
 
     def open_region(self, widget: Widget) -> Region | None:
-        """Where the widget's content is, if it is all in view now just as it renders it."""
+        """Where the widget is, if it has no border or padding and is all in view now."""
         stack = self._screen_stack
         if self._batch_count or not stack:
             return None
@@ -117,16 +113,11 @@ class PaintedApp(App[None]):
             self._open_regions[widget] = _open_region(widget, self._drawn_layout)
         return self._open_regions[widget]
 
-    def draw_rows(
-        self, widget: Widget, region: Region, rows: dict[int, list[Segment]], ground: Style
-    ) -> None:
+    def draw_rows(self, region: Region, rows: dict[int, list[Segment]], ground: Style) -> None:
         """Show whole rows in an `open_region`. Textual's compositor costs several times more."""
-        pens, filters = pens_for(self.colour_system, ground), self.get_line_filters()
+        pens = pens_for(self.colour_system, ground)
         for y, row in rows.items():
-            for each in filters:
-                row = each.apply(row, _NO_BACKGROUND)
             self._painter.draw(region.x, region.y + y, row, pens)
-        widget._styles_cache._cache.clear()
         self._held = self._held or asyncio.get_running_loop().call_soon(self._send_frame)
 
     def _after_last_reply(self, then: Callable[[], None], deadline: float | None = None) -> None:
@@ -192,14 +183,13 @@ class PaintedApp(App[None]):
 
 
 def _open_region(widget: Widget, layout: dict[Widget, tuple[Region, Region]]) -> Region | None:
-    styles = widget.styles
-    if widget not in layout or widget.opacity < 1 or styles.text_opacity < 1 or styles.tint.a:
+    if widget not in layout or any(widget.styles.gutter):
         return None
     region, clip = layout[widget]
     in_front = takewhile(lambda other: other is not widget, layout)
     if any(Region.intersection(*layout[other]).overlaps(region) for other in in_front):
         return None
-    return region.shrink(styles.gutter) if clip.contains_region(region) else None
+    return region if clip.contains_region(region) else None
 
 
 def _pieces(update: object) -> Iterator[tuple[int, int, Strip]]:
@@ -227,32 +217,6 @@ class SharedProcessApp(PaintedApp):
         self.no_color = False  # this process's NO_COLOR says nothing of that terminal
         # Apps that overlap would leave these swapped for good, and each other alive.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
-        self.stylesheet = _SharedStylesheet()
-        self.stylesheet.set_variables(self.get_css_variables())
-
-    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        super()._display(screen, renderable)
-        # The painter has the frame. Textual's copy of it would be a quarter of a guest's memory.
-        for widget in self._drawn_layout if renderable else ():
-            for strip in widget._styles_cache._cache.values():
-                strip._divide_cache.clear()  # which holds the strip itself
-            widget._styles_cache.clear()
-
-
-class _SharedStylesheet(Stylesheet):
-    """Parses each piece of CSS once for each theme, however many apps use it."""
-
-    _parsed: ClassVar[dict[object, list[RuleSet]]] = {}
-
-    def set_variables(self, variables: dict[str, str]) -> None:
-        super().set_variables(variables)
-        self._theme_key = hash(frozenset(variables.items()))
-
-    def _parse_rules(self, css: str, *args: Any, **options: Any) -> list[RuleSet]:
-        key = self._theme_key, css, *args, *options.values()
-        if key not in self._parsed:
-            self._parsed[key] = super()._parse_rules(css, *args, **options)
-        return self._parsed[key]
 
 
 def forget_closed_apps() -> None:

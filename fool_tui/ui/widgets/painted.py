@@ -5,7 +5,9 @@ from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
+from textual.color import TRANSPARENT
 from textual.geometry import Offset, Region, Size
+from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -19,6 +21,8 @@ class Painted(Widget):
 
     app: ThemedApp
     GROUND: ClassVar[str] = "page"
+    # Textual doesn't scroll these, so a new size needs no second layout.
+    virtual_size = Reactive(Size(0, 0), repaint=False)
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -46,17 +50,22 @@ class Painted(Widget):
         self._paint(size)
         changed = [y for y, row in enumerate(self._rows) if row != before[y]]
         if changed and region:
-            rows = {y: fit(self._rows[y], size.width) for y in changed}
-            app.draw_rows(self, region, rows, self.look[self.GROUND])
+            rows = {y: self._filtered(fit(self._rows[y], size.width)) for y in changed}
+            app.draw_rows(region, rows, self.look[self.GROUND])
         elif changed:
             self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
-        size, look = self.size, self.look
-        if self._painted_for != (size, look):
-            self._paint(size)
-        row = fit(self._rows[y] if y < len(self._rows) else [], size.width)
-        return Strip(Segment.apply_style(filter(None, row), look[self.GROUND]), size.width)
+        size = self.size
+        return Strip(self._line(y, size), size.width)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual would keep a copy of each line, which goes stale when a row is drawn past it."""
+        if any(self.styles.gutter):
+            return super().render_lines(crop)
+        size = self.size
+        lines = (self._filtered(self._line(y, size)) for y in crop.line_range)
+        return [Strip(line, size.width).crop(*crop.column_span) for line in lines]
 
     def effect_at(self, offset: Offset) -> str:
         """The screen's action that a click there runs, if any."""
@@ -79,6 +88,18 @@ class Painted(Widget):
 
     def on_mouse_scroll_down(self) -> None:
         self.wheel(1)
+
+    def _line(self, y: int, size: Size) -> Row:
+        look = self.look
+        if self._painted_for != (size, look):
+            self._paint(size)
+        row = fit(self._rows[y] if y < len(self._rows) else [], size.width)
+        return list(Segment.apply_style(filter(None, row), look[self.GROUND]))
+
+    def _filtered(self, row: Row) -> Row:
+        for each in self.app.get_line_filters():
+            row = each.apply(row, TRANSPARENT)
+        return row
 
     def _paint(self, size: Size) -> None:
         width, height = size
