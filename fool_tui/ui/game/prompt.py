@@ -58,6 +58,10 @@ class PromptView(Painted):
             self.refresh(layout=True)
         self.redraw()
 
+    def mark(self, digit: int) -> None:
+        if digit != self._now.marked:
+            self.show(self._now._replace(marked=digit))
+
     @property
     def _time_left(self) -> float | None:
         """On the clock, if it is on show."""

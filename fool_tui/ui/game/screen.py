@@ -60,7 +60,7 @@ class GameScreen(GameCommands):
         history = self.game.history
         self._prompt = PromptView(Situation(self.game, Scene(history.state)))
         self.view = TableView(history, history.count, self._prompt)
-        self.view.board.followers.append(self._show_again)
+        self.view.board.followers.append(lambda: self._prompt.mark(self._marked))
         yield self.view
         yield self._keys
 
