@@ -40,7 +40,7 @@ async def evening(show):
         while going_on:
             going_on = await move(*places)
             show(f"events {game.table.history.count}")
-    await until(lambda: not house.folder.games_in_play())
+    await until(lambda: not any(map(Path.exists, house.folder.games_in_play())))
     await house.close()
 
 
