@@ -355,6 +355,24 @@ async def test_two_who_offer_a_rematch_from_the_lobby_at_once_get_one_game(house
     assert (len(house.lobby.games), list(house.lobby.rooms)) == (1, [])
 
 
+async def test_a_new_account_gets_its_seat_in_each_of_two_rematches_of_one_series(house):
+    ann = LobbyPlace(house.lobby, house.guest("Ann"))
+    (first,) = await house.game(ann.guest, bots=1, board="quick")
+
+    async def rematch_of(game):
+        await finish(game)
+        await house.result_of(game)
+        place = await ann.do(lobby.OfferRematch(game.view().recording.header.id))
+        return await until(lambda: place.game) if is_room(place) else place
+
+    await rematch_of(await rematch_of(first))
+    await rematch_of(first)
+    await ann.do(lobby.SetPassphrase("long enough words"))
+    await house.restart()
+    owners = [game.seating.claims.values() for game in house.lobby.games]
+    assert [claim.account for (claim,) in owners] == [ann.guest.account.id] * 2
+
+
 async def test_the_servers_own_boards_can_be_chosen(house):
     (house.folder.path / "boards").mkdir()
     (house.folder.path / "boards" / "ours.toml").write_text('name = "Ours"\n')

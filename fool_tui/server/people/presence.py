@@ -4,42 +4,35 @@ from collections.abc import Callable, Iterable
 
 from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.notifier import Notifier
-from fool_tui.server.people.seats import BROWSER, Claim
+from fool_tui.server.people.seats import BROWSER, Claim, ProofIndex
 from fool_tui.server.store.accounts import Account, Accounts
 from fool_tui.table.updates import Changed, Notice
 
 
 class Presence:
-    """Guests, indexed by proof: a seat code, an identity or a link. Every turn looks one up."""
-
     def __init__(self, accounts: Accounts, notifier: Notifier) -> None:
         self._accounts, self._notifier = accounts, notifier
         self.guests: list[Guest] = []
         # The addresses at which a link's token seats browsers, on a server that serves the page.
         self.links: Callable[[str], tuple[str, ...]] | None = None
-        self._proofs: dict[Guest, frozenset[str]] = {}
-        self._by_proof: dict[str, set[Guest]] = {}
+        self._index: ProofIndex[Guest] = ProofIndex()
 
     def remove(self, guest: Guest) -> None:
         self.guests.remove(guest)
-        self._forget(guest)
+        self._index.remove(guest)
 
     def refresh(self, guest: Guest) -> None:
         """Call it when the guest has another code, name or account."""
         if guest.account and not guest.only_waits:
             self._notifier.forget(guest.account)
-        self._forget(guest)
-        self._proofs[guest] = self.proofs(guest)
-        for proof in self._proofs[guest]:
-            self._by_proof.setdefault(proof, set()).add(guest)
+        self._index.put(guest, _proofs_of(guest))
 
     def proofs(self, guest: Guest) -> frozenset[str]:
-        known = self._proofs.get(guest)
-        return known or frozenset(filter(None, (*guest.codes, *guest.identities, guest.link)))
+        return self._index.proofs.get(guest) or _proofs_of(guest)
 
     def holders(self, claim: Claim) -> set[Guest]:
         """The connections that may sit in this seat."""
-        return {guest for proof in claim.proofs for guest in self._by_proof.get(proof, ())}
+        return self._index.find(claim.proofs)
 
     def can_come(self, claim: Claim) -> bool:
         """Whether the seat's person is here, or will have it next time with nothing to type."""
@@ -52,7 +45,7 @@ class Presence:
     def revoke(self, link: str, claims: Iterable[Claim]) -> None:
         """Send away the browsers that came by a link, but for those with these seats."""
         seated = {guest for claim in claims for guest in self.holders(claim)}
-        for guest in self._by_proof.get(link, set()) - seated:
+        for guest in self._index.find([link]) - seated:
             guest.disconnect("The link has been replaced.")
 
     def tell(self, claim: Claim, notice: Notice, but: Iterable[object] = ()) -> None:
@@ -73,8 +66,6 @@ class Presence:
         if account := self.owner(claim):
             self._notifier.tell(account, text, is_due, public)
 
-    def _forget(self, guest: Guest) -> None:
-        for proof in self._proofs.pop(guest, ()):
-            self._by_proof[proof].discard(guest)
-            if not self._by_proof[proof]:
-                del self._by_proof[proof]
+
+def _proofs_of(guest: Guest) -> frozenset[str]:
+    return frozenset(filter(None, (*guest.codes, *guest.identities, guest.link)))

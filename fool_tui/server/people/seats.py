@@ -1,11 +1,14 @@
 """Who may sit in each seat. It is kept apart from the game file, which must stay safe to share."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
+from typing import Generic, TypeVar
 
 import msgspec
 
 from engine.text import fold_name
 from fool_tui.server.people.guest import Guest, account_id, account_identity, new_code
+
+T = TypeVar("T")
 
 IDENTITIES_KEPT = 8
 BROWSER = "browser "  # begins the code of a browser's seat
@@ -77,6 +80,29 @@ class Seating(msgspec.Struct):
     def proofs(self) -> frozenset[str]:
         """Every code and identity that gives one of the seats."""
         return frozenset(proof for claim in self.claims.values() for proof in claim.proofs)
+
+
+class ProofIndex(Generic[T]):
+    """Guests or games by proof: a seat code, an identity or a link. Every turn looks some up."""
+
+    def __init__(self) -> None:
+        self.proofs: dict[T, frozenset[str]] = {}
+        self._by_proof: dict[str, set[T]] = {}
+
+    def put(self, item: T, proofs: frozenset[str]) -> None:
+        self.remove(item)
+        self.proofs[item] = proofs
+        for proof in proofs:
+            self._by_proof.setdefault(proof, set()).add(item)
+
+    def remove(self, item: T) -> None:
+        for proof in self.proofs.pop(item, ()):
+            self._by_proof[proof].remove(item)
+            if not self._by_proof[proof]:
+                del self._by_proof[proof]
+
+    def find(self, proofs: Iterable[str]) -> set[T]:
+        return {item for proof in proofs for item in self._by_proof.get(proof, ())}
 
 
 class ListedClaim(msgspec.Struct):

@@ -18,7 +18,7 @@ from fool_tui.server.folder import DamagedSeats, ServerFolder
 from fool_tui.server.limits import ABANDONED_SECONDS, UNPLAYED_SECONDS
 from fool_tui.server.people.guest import Guest, account_identity, new_code
 from fool_tui.server.people.presence import Presence
-from fool_tui.server.people.seats import Claim, Seating
+from fool_tui.server.people.seats import Claim, ProofIndex, Seating
 from fool_tui.server.store.ratings import why_unrated
 from fool_tui.server.store.results import PastGame, past_game
 from fool_tui.server.store.store import Store
@@ -60,6 +60,7 @@ class Games:
 
     def __post_init__(self) -> None:
         self._games: dict[HostedGame, None] = {}  # an ordered set
+        self._index: ProofIndex[HostedGame] = ProofIndex()
         self.chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
@@ -75,9 +76,8 @@ class Games:
 
     def of(self, guest: Guest) -> list[HostedGame]:
         """The guest's games: those that wait for them first, each group longest idle first."""
-        proofs = self.presence.proofs(guest)  # a quick sieve, since every turn asks this
-        known = (g for g in self._games for one in g.seating.claims.values() if one.fits(proofs))
-        games = [game for game in dict.fromkeys(known) if game.seats_of(guest)]
+        known = self._index.find(self.presence.proofs(guest))
+        games = [game for game in known if game.seats_of(guest)]
         return sorted(games, key=lambda one: (not one.waits_for(guest), one.last_played, one.id))
 
     def waiting_for(self, guest: Guest) -> list[HostedGame]:
@@ -120,7 +120,7 @@ class Games:
         return self._new(file, game.seating)
 
     def host(self, game: HostedGame) -> None:
-        self._games[game] = None
+        self._add(game)
         if game.table.chat:  # that of its waiting room
             self.store.keep_chat(game.id, game.table.chat)
         self.run(game)
@@ -134,6 +134,9 @@ class Games:
         self._hear(game, Changed())
 
     def save_seating(self, game: HostedGame) -> None:
+        """Call it whenever a claim has changed."""
+        if game in self._games:
+            self._add(game)
         self.chores.start(self._save_seating(game))
 
     async def stop(self, game: HostedGame, reason: str) -> None:
@@ -149,7 +152,7 @@ class Games:
             self.archive.delete_file(game.path, "thrown away by its player")
             await self._clear(game)
 
-        del self._games[game]
+        self._remove(game)
         game.table.log.publish(Stopped("this game has been thrown away"))
         await asyncio.shield(self.chores.start(delete()))
 
@@ -159,6 +162,14 @@ class Games:
         if oldest:
             self.end(oldest, stalled=oldest.seating.rated)
         return oldest is not None
+
+    def _add(self, game: HostedGame) -> None:
+        self._games[game] = None
+        self._index.put(game, game.seating.proofs())
+
+    def _remove(self, game: HostedGame) -> None:
+        del self._games[game]
+        self._index.remove(game)
 
     def _new(self, file: GameFile, seating: Seating) -> HostedGame:
         return HostedGame(file, seating, self.presence, self.rematch, self.save_seating)
@@ -190,7 +201,7 @@ class Games:
         except FoolError:
             file.close()
             raise
-        self._games[game] = None
+        self._add(game)
 
     def _seating_of(self, path: Path, header: Header) -> Seating:
         """If it is damaged, each seat goes to whoever owned its name when the game began."""
@@ -238,7 +249,7 @@ class Games:
         """With `stalled`, the player whom the game waits for has left it."""
         result = game.table.recording.result
         log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
-        del self._games[game]
+        self._remove(game)
         finished = Finished.of(game.table.recording, game.path, game.last_played, game.seating)
         self.archive.add(finished)
         gone = game.seating.claims.keys() - game.table.people

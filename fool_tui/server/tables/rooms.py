@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 
 from engine import FoolError, HouseRules, Refusal
@@ -187,8 +188,8 @@ class Rooms:
         roster = replace(roster, private=seating.private, watchers=seating.watchers)
         room = self._new_room(roster, guest)
         room.chat += table.chat if table else ()
-        claims = seating.claims.items()
-        room.keep_for_rematch({s: claim for s, claim in claims if self.presence.can_come(claim)})
+        claims = seating.claims.items()  # copied, since each table saves its own when they change
+        room.keep_for_rematch({s: copy(one) for s, one in claims if self.presence.can_come(one)})
         room.after, room.link, room.eager = id, seating.link, room.eager and not change
         member = Member(room, guest, sit=True)
         self._add(room)  # before it is stored, so that those who ask at once find it
