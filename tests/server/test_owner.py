@@ -16,7 +16,7 @@ from fool_tui.server.owner.control import Order
 from fool_tui.server.owner.orders import obey_while_stopped
 from fool_tui.storage.errors import FileError
 from fool_tui.table.table import Table
-from tests.support.lobby import FREE_WILL, House
+from tests.support.lobby import FREE_WILL, House, finish
 from tests.support.waiting import until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs modes and links")
@@ -114,6 +114,22 @@ def test_a_backup_with_games_is_not_replaced_once_their_folder_is_gone(zipped, i
         (server_path() / "games").mkdir()
     with pytest.raises(FileError, match="games is gone"):
         backup.back_up(server_path(), zipped)
+
+
+@pytest.mark.parametrize("where", [0, 0.5])
+async def test_a_game_that_is_damaged_does_not_replace_its_sound_copy(house, tmp_path, where):
+    (place,) = await house.game(await house.log_in("Ann"), bots=1)
+    path, zipped = house.hosted.path, tmp_path / "fool.zip"
+    backup.back_up(server_path(), zipped)
+    await finish(place)
+    await house.result_of(place)
+    assert backup.back_up(server_path(), zipped) == 1
+    good, data = zipped.read_bytes(), bytearray(path.read_bytes())
+    data[int(len(data) * where)] ^= 1
+    path.write_bytes(data)
+    with pytest.raises(FileError, match=f"{path.name} is damaged, so .* is kept"):
+        backup.back_up(server_path(), zipped)
+    assert zipped.read_bytes() == good
 
 
 @posix

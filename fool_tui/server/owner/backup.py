@@ -24,6 +24,7 @@ from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
 from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
 from fool_tui.storage.home import SUFFIX
+from fool_tui.storage.recording import read_game
 
 MARK = b"Fool's Journey server backup, version 1"
 MAX_BYTES = 16 * 2**30  # once unpacked
@@ -35,7 +36,8 @@ _IN_A_FOLDER = re.compile(rf"({'|'.join(_FOLDERS)})/[^./][^/]*")
 
 def back_up(folder: Path, target: Path) -> int:
     """Return the number of games. Only an earlier backup is replaced, and only by a whole one."""
-    for name in _held_by(target) & {DATABASE_NAME, "games"}:
+    earlier = _held_by(target)
+    for name in {each.partition("/")[0] for each in earlier} & {DATABASE_NAME, "games"}:
         path = folder / name
         if not os.path.lexists(path) or (path.is_dir() and not listing(path)):  # a bare mount point
             raise SaveError(f"{show_path(path)} is gone or empty, so {show_path(target)} is kept")
@@ -48,6 +50,9 @@ def back_up(folder: Path, target: Path) -> int:
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
                 archive.comment = MARK
                 games = _fill(archive, folder, Path(scratch, DATABASE_NAME))
+            for name, checksum in _held_by(draft).items():
+                if name.startswith("games/") and earlier.get(name, checksum) != checksum:
+                    _check_game(folder / name, target)
             _sync(draft)
             os.replace(draft, real)
     except OSError as error:
@@ -88,6 +93,14 @@ def _fill(archive: zipfile.ZipFile, folder: Path, snapshot: Path) -> int:
         if found := seats.get(path) or _read(folder, path):
             archive.writestr(*found, zipfile.ZIP_DEFLATED)
     return sum(name.startswith("games/") for name in archive.namelist())
+
+
+def _check_game(path: Path, target: Path) -> None:
+    """A game that has changed since the earlier backup must still be sound."""
+    with contextlib.suppress(FileError):
+        if not path.exists() or not read_game(path).damaged:  # it may just have been thrown away
+            return
+    raise SaveError(f"{show_path(path)} is damaged, so {show_path(target)} is kept")
 
 
 def _read(folder: Path, path: Path) -> tuple[zipfile.ZipInfo, bytes] | None:
@@ -154,13 +167,13 @@ def _sync(path: Path) -> None:
         sync_file(file.fileno())
 
 
-def _held_by(earlier: Path) -> set[str]:
-    """The top files and folders in an earlier backup. Raises SaveError for any other file."""
+def _held_by(earlier: Path) -> dict[str, int]:
+    """The files in a backup, with their checksums. Raises SaveError for any other file."""
     if not os.path.lexists(earlier):
-        return set()
+        return {}
     with contextlib.suppress(OSError, zipfile.BadZipFile):
         if earlier.is_file():
             with zipfile.ZipFile(earlier) as archive:
                 if archive.comment == MARK:
-                    return {name.partition("/")[0] for name in archive.namelist()}
+                    return {entry.filename: entry.CRC for entry in archive.infolist()}
     raise SaveError(f"{show_path(earlier)} exists, and is not a backup; choose another name")
