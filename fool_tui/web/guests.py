@@ -38,7 +38,9 @@ class BrowserGuests:
         seat = next((s for s, claim in seating.claims.items() if claim.code == hello.code), None)
         if not (name := hello.name if seat is None else names[seat]):
             return None
-        if sum(guest.link == hello.link for guest in self._guests.values()) >= MAX_WATCHERS:
+        here = [guest for guest in self._guests.values() if guest.link == hello.link]
+        # Watchers keep nobody from their own seat.
+        if sum(seat is None or hello.code in guest.codes for guest in here) >= MAX_WATCHERS:
             raise Refusal(f"this table has its limit of {MAX_WATCHERS} browsers")
         guest = Guest(name, browser.address)
         guest.codes, guest.link, guest.disconnect = [hello.code], hello.link, browser.disconnect

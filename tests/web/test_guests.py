@@ -117,6 +117,19 @@ async def test_a_new_link_in_mid_game_outlasts_a_restart(web, phone):
     assert (await bob.connect()).can("resign")
 
 
+async def test_watchers_keep_no_browser_from_its_seat(web, phone, monkeypatch):
+    monkeypatch.setattr("fool_tui.web.guests.MAX_WATCHERS", 2)
+    room, link = await web.table()
+    bob = await phone(link, "Bob")
+    ann = await started(room)
+    await bob.drop()
+    await until(lambda: ann.view().absent and len(web.lobby.guests) == 1)
+    *watchers, last = [await phone(link, name) for name in ("Sue", "Tom", "Una")]
+    assert all(each.game for each in watchers)
+    assert "limit of 2 browsers" in last.heard[0]["closed"]
+    assert (await bob.connect()).can("resign")
+
+
 async def test_a_mute_and_a_ban_hold_for_one_browser_and_not_for_its_link(web, phone):
     room, link = await web.table()
     bob, cy = await phone(link, "Bob"), await phone(link, "Cy")
