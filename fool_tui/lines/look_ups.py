@@ -120,8 +120,9 @@ def describe_room(view: RoomView) -> list[str]:
     seats = f"{len(seated)} of {len(roster.players)} seats taken: {listed(seated) or 'nobody yet'}."
     lines += [_terms(roster.board, roster.rules), seats]
     clock = f"gives {in_words(roster.clock)} for each answer" if roster.clock else "is off"
-    switches = (f"{name} {'on' if getattr(roster, name) else 'off'}" for name in view.switches)
-    lines.append(f"The clock {clock}. Settings: {', '.join(switches)}.")
+    switches = [f"{name} {'on' if getattr(roster, name) else 'off'}" for name in view.switches]
+    settings = f" Settings: {', '.join(switches)}." if switches else ""
+    lines.append(f"The clock {clock}.{settings}")
     if view.watchers:
         lines.append(f"Watching: {listed(view.watchers)}.")
     if roster.awaited:
