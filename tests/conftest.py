@@ -2,6 +2,7 @@ import gc
 import os
 import signal
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -40,6 +41,9 @@ def dice(request, monkeypatch):
     """A game in this process throws the same in every run, though it has no seed of its own."""
     chance = Random(request.node.nodeid)
     monkeypatch.setattr("fool_tui.table.chance.SystemRandom", lambda: Random(chance.random()))
+    # A LAN game's dice follow from its players' secrets.
+    secrets = SimpleNamespace(token_bytes=Random(f"LAN {request.node.nodeid}").randbytes)
+    monkeypatch.setattr("fool_tui.lan.log.keys.secrets", secrets)
 
 
 @pytest.fixture

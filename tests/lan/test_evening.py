@@ -2,6 +2,7 @@
 
 from fool_tui.storage.recording import read_game
 from tests.support.piped import messages, run_fool
+from tests.support.waiting import until
 
 SHORT = ("--board", "quick", "--rule", "ending=stop")
 
@@ -30,7 +31,7 @@ async def test_three_games_with_a_player_killed_between_two_and_another_timed_ou
     bob.play(stop_at=0)  # he has the first throw of the second game
     bob.question = None
     back = await programs.resume("Cy", "--games", 3)
-    await ann.sees("timed_out")
+    await until(lambda: len(games(bob)) == 2 and bob.events)  # his clock has answered
     bob.question = None if bob.question["next_event"] <= bob.events else bob.question
     bob.play()
     for program in (ann, bob, back):

@@ -13,7 +13,7 @@ from fool_tui.table.roster import Roster
 from fool_tui.table.updates import Notice
 from tests.support.lan_programs import CODE
 from tests.support.places import give
-from tests.support.waiting import as_long_as, soon, until
+from tests.support.waiting import soon, until
 
 ANY_PORT = Address("127.0.0.1", 0)
 
@@ -109,7 +109,7 @@ async def play(tables, to=None):
             to is not None and table.view().history.count >= to
         ) or table.view().history.state.winner is not None
 
-    for _ in as_long_as(lambda: not all(map(done, tables))):
+    while not all(map(done, tables)):  # the deadline is for each event, since a game may be long
         for table in tables:
             if table.view().question and not done(table):
                 await answer(table)
