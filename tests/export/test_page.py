@@ -252,7 +252,7 @@ def test_back_undoes_a_jump_space_scrolls_the_story_and_a_file_gives_no_link(vis
 def test_play_gives_time_to_read(visit):
     page = visit("free-will", "#19", reduced_motion="reduce")
     page.clock.install(time=0)
-    page.clock.pause_at(1)
+    page.clock.pause_at(3600)  # it runs meanwhile, and can't be paused in its past
     page.click("#play")
     shows_event(page, 20)
     words = len(page.inner_text("#now").split())

@@ -95,6 +95,7 @@ def test_two_finish_a_game_while_a_third_watches_and_then_replays_it(tmp_path, e
         client.wait_for(f"{winner} wins")
     cy.wait_for("The journey ends")
     cy.send("m")
+    cy.wait_for(LOBBY)  # the game's screen names the winner too
     cy.choose(f"{winner} wins")
     cy.wait_for("Priestess")
     cy.send("\x1b[F")
@@ -191,7 +192,7 @@ def test_those_who_remain_hand_a_seat_to_a_bot(tmp_path, enter):
 
 
 def test_fifty_resizes_end_drawn_at_the_last_size(tmp_path, enter):
-    lay_table(tmp_path, setup_of(Ann=1, Bob=1))
+    lay_table(tmp_path, setup_of(Ann=1, Bob=1), seed=3)  # whose first throw turns no card
     served = enter(Served(tmp_path, *by_key(tmp_path), "--speed", "fast"))
     ann, bob = (enter(served.client(name, key="key")).to_the_table() for name in ("Ann", "Bob"))
     ann.wait_for(MY_TURN)
@@ -424,7 +425,8 @@ def test_nothing_is_kept_of_guests_who_have_gone(tmp_path, enter):
 
 
 def test_a_guest_on_a_stalled_line_plays_on_and_is_spared_the_frames(tmp_path, enter):
-    path = lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]))
+    # Some games are over before the stall is. This one has 56 events.
+    path = lay_table(tmp_path, Setup([Player("Ann"), Player("Page", bot="random")]), seed=5)
     served = Served(tmp_path, *by_key(tmp_path), "--speed", "fast", program=fool_after(PATIENT))
     line = Stall(enter(served).port)
     line.check_frames_are_dropped(

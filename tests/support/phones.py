@@ -4,7 +4,9 @@ import secrets
 
 import aiohttp
 
-from tests.support.waiting import soon
+from fool_tui.budget import Budget
+from fool_tui.web.session import MESSAGE_RATE
+from tests.support.waiting import soon, until
 
 
 class Phone:
@@ -55,10 +57,12 @@ class Phone:
 
     async def play(self):
         """Take the first option of each question, to the end of the game."""
-        answered = None
+        burst, rate = MESSAGE_RATE  # which a long game would exceed, at this speed
+        answered, budget = None, Budget(burst // 2, rate)
         while not (self.game and self.game["ending"]):
             if self.is_asked and answered != self.game["next_event"]:
                 answered = self.game["next_event"]
+                await until(budget.spend)
                 await self.answer()
             await self.take()
 

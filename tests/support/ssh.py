@@ -56,6 +56,14 @@ def fool_after(code):
     return [sys.executable, "-c", f"{code}\nfrom fool_tui.cli import main\nexit(main())"]
 
 
+def seeded(seed):
+    """For `fool_after`: every game throws as with this seed, which no guest can ask for."""
+    return (
+        "from fool_tui.table import chance, file_log\n"
+        f"file_log.chance_for = lambda _, number: chance.chance_for({seed}, number)\n"
+    )
+
+
 def back_then(seconds):
     """A `fool` that starts at this time, since a stored invitation would have expired by now."""
     return fool_after(
@@ -98,7 +106,7 @@ def by_key(folder):
     return "--authorized-keys", f"{make_key(folder / 'key')}.pub"
 
 
-def lay_table(folder, setup, hints=False, own_keys=False):
+def lay_table(folder, setup, hints=False, own_keys=False, seed=None):
     """A game for a server that is yet to start. Its people come by the key "key", or their own."""
     with mock.patch.dict(os.environ, FOOL_HOME=str(folder / "home")):
         kept = ServerFolder()
@@ -107,7 +115,7 @@ def lay_table(folder, setup, hints=False, own_keys=False):
         if not player.bot:
             key = fingerprint(folder / (player.name if own_keys else "key"))
             claims[seat] = Claim(new_code(), [f"{key} {player.name.lower()}"])
-    path = new_game_path(header := Header(setup), kept.games)
+    path = new_game_path(header := Header(setup, seed=seed), kept.games)
     kept.write_seating(path, Seating(claims, hints))
     GameFile.create(header, path).close()
     kept.close()

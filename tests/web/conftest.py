@@ -1,3 +1,6 @@
+import contextlib
+import socket
+
 import pytest
 
 from tests.support.phones import Phone
@@ -8,6 +11,20 @@ from tests.support.waiting import as_long_as
 def tireless(monkeypatch):
     """For phones that ask after a whole game as fast as they can."""
     monkeypatch.setattr("fool_tui.web.session.MESSAGE_RATE", (10**6, 50))
+
+
+@pytest.fixture
+def free_port():
+    """Each stays bound, so that a server may listen there but no other test is given it."""
+    with contextlib.ExitStack() as stack:
+
+        def reserve():
+            held = stack.enter_context(socket.socket())
+            held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            held.bind(("127.0.0.1", 0))
+            return held.getsockname()[1]
+
+        yield reserve
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import shutil
-import socket
 import ssl
 import subprocess
 
@@ -50,11 +49,6 @@ def scan(terminal):
     (code,) = zxingcpp.read_barcodes(draw(terminal.screen), try_invert=False)
     assert code.text in terminal.text
     return code.text
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        return spare.getsockname()[1]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +131,7 @@ def nginx(folder, outer, inner):
 
 
 @needs("ssh", "nginx", "openssl")
-async def test_a_browser_behind_nginx_plays_and_chats_with_an_ssh_guest(tmp_path, phone):
+async def test_a_browser_behind_nginx_plays_and_chats_with_an_ssh_guest(tmp_path, phone, free_port):
     outer, inner = free_port(), free_port()
     url = f"https://127.0.0.1:{outer}/fool/"
     with (

@@ -13,9 +13,9 @@ from fool_tui.words.narrator import narrate
 from tests.support import browser as chrome
 from tests.support.browser import CUT, DESKTOP, LAN_NAME, SIDEWAYS, UPRIGHT
 from tests.support.piped import Piped
-from tests.support.ssh import Robot, Served, needs
+from tests.support.ssh import Robot, Served, fool_after, needs, seeded
 from tests.support.waiting import PATIENCE, as_long_as, wait_until
-from tests.web.test_hosting import PARTY, app, free_port, scan
+from tests.web.test_hosting import PARTY, app, scan
 
 NAME = "<img src=x onerror=alert(1)>"
 LINE = "</bdi><script>alert(1)</script> &amp; {{ 7*7 }}"
@@ -105,6 +105,7 @@ def test_phones_and_a_terminal_play_a_whole_game_keep_its_replay_and_begin_again
         chrome.check_access(ann)
         terminal.wait_for("Cy")
         terminal.send("\r")
+        terminal.wait_for("Kay, roll two dice")
         expect(button(ann, "Roll")).to_be_disabled()
         history, audited = read_game(path).history, set()
         for question in as_long_as(lambda: read_game(path).history.state.question, 3 * PATIENCE):
@@ -117,8 +118,9 @@ def test_phones_and_a_terminal_play_a_whole_game_keep_its_replay_and_begin_again
                 answer(page, question)
                 terminal.read(0)
             else:
-                key = str(len(question.options) or " ")
-                terminal.press_until(key, lambda n=count: read_game(path).history.count > n)
+                # Only once, since a second press could answer Kay's next question.
+                terminal.send(str(len(question.options) or " "))
+                terminal.wait_for(lambda n=count: read_game(path).history.count > n)
             history = history_after(path, count)
             for page in pages.values():
                 check_shown(page, history)
@@ -144,7 +146,9 @@ def test_phones_and_a_terminal_play_a_whole_game_keep_its_replay_and_begin_again
     expect(replay.locator("#banner")).to_have_text("Cy wins")
 
 
-def test_a_seat_outlasts_a_reload_a_dead_line_and_a_killed_host_on_plain_http(guest, tmp_path):
+def test_a_seat_outlasts_a_reload_a_dead_line_and_a_killed_host_on_plain_http(
+    guest, tmp_path, free_port
+):
     path, port = tmp_path / "party.fool", free_port()
     where = ["--listen", f"127.0.0.1:{port}", "--public-url", f"http://{LAN_NAME}:{port}/"]
     with Piped("party", *where, "--seats", 2, "--seed", 1, "--save", path) as host:
@@ -213,8 +217,9 @@ def test_keys_alone_join_throw_choose_and_ask_about_a_tile(guest, tmp_path):
 
 @needs("ssh")
 def test_a_browser_plays_an_ssh_guest_and_what_people_write_stays_text(guest, tmp_path):
+    program = fool_after(seeded(35))  # 22 events, with a choice and an arrow; some games have 300
     with (
-        Served(tmp_path, "--open", "--web", f"127.0.0.1:{free_port()}") as served,
+        Served(tmp_path, "--open", "--web", "127.0.0.1:0", program=program) as served,
         Robot(served, "Ann") as ann,
     ):
         ann.do("open")
