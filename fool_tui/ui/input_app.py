@@ -11,7 +11,6 @@ unseen. A screen can widen or narrow that with two optional methods:
 
 import asyncio
 import contextlib
-import time
 import weakref
 from collections import deque
 from typing import Any, NamedTuple
@@ -32,7 +31,7 @@ _ORDERED = (events.Key, events.MouseDown, events.Paste)
 _DOUBLE_CLICK = 0.5  # seconds
 _SLIP = 1  # cells that the pointer may move between the clicks of a double click
 _PATIENCE = 1  # seconds to wait for a widget to catch up
-_POLL = 0.001  # seconds
+_POLL = 0.001  # seconds. Polls are counted, so that a stall of the machine uses up no patience.
 
 Input = events.InputEvent | events.Paste
 
@@ -63,6 +62,7 @@ class InputApp(PaintedApp):
         self._dropping_click = False
         self._inputs: deque[Input] = deque()
         self._last_taken: _Taken | None = None
+        self._polls = 0
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, Input) or event.is_forwarded:
@@ -76,11 +76,12 @@ class InputApp(PaintedApp):
 
     async def _take_inputs(self) -> None:
         while self._inputs:
-            if self._would_overtake(self._inputs[0]):
+            if self._polls * _POLL < _PATIENCE and self._would_overtake(self._inputs[0]):
+                self._polls += 1
                 # Not a sleep: a key comes back through this queue for its binding to run.
                 asyncio.get_running_loop().call_later(_POLL, self.call_later, self._take_inputs)
                 return
-            event = self._inputs.popleft()
+            event, self._polls = self._inputs.popleft(), 0
             await self._screen_ready()
             self._note_taken(event)
             if isinstance(event, events.Key):
@@ -91,7 +92,7 @@ class InputApp(PaintedApp):
     def _would_overtake(self, event: Input) -> bool:
         """Whether the input before has yet to take effect, as Tab must before a letter."""
         last = self._last_taken
-        if not last or time.monotonic() > last.time + _PATIENCE or self.is_headless:
+        if not last or event.time > last.time + _PATIENCE or self.is_headless:
             return False
         # A repeat takes the same path as the key before it, and may share its frame.
         if not isinstance(event, _ORDERED) or getattr(event, "key", None) == last.key:
@@ -105,7 +106,7 @@ class InputApp(PaintedApp):
             widgets = weakref.WeakSet(
                 filter(None, [self.focused, click.widget() if click else None])
             )
-            self._last_taken = _Taken(time.monotonic(), getattr(event, "key", ""), widgets)
+            self._last_taken = _Taken(event.time, getattr(event, "key", ""), widgets)
 
     async def _take_key(self, event: events.Key) -> None:
         if self._doubtful and self._doubtful.key != event.key:

@@ -12,11 +12,17 @@ import pytest
 from fool_tui.storage.recording import read_game
 from tests.support.ssh import fool_after
 from tests.support.terminal import FOOL, Terminal, tab_to_the_first_name
-from tests.support.waiting import PATIENCE, as_long_as, wait_until
+from tests.support.waiting import as_long_as, wait_until
 
 MODES = (b"1049", b"1000", b"1003", b"1006", b"2004")  # the other screen, the mouse, pasting
-# A key waits only a second for the one before it to take effect, which a busy machine can outlast.
-UNHURRIED_FOOL = fool_after(f"from fool_tui.ui import input_app; input_app._PATIENCE = {PATIENCE}")
+STALL_AFTER_TAB = """
+import time
+from fool_tui.ui.input_app import InputApp
+async def deliver(app, event, real=InputApp._deliver):
+    await real(app, event)
+    time.sleep(1.1 if event.key == "tab" else 0)
+InputApp._deliver = deliver
+"""
 
 
 def play(path, *more):
@@ -113,7 +119,7 @@ def test_two_enters_in_one_burst_start_a_game():
 
 
 def test_a_burst_of_typing_keeps_its_order():
-    with Terminal(UNHURRIED_FOOL) as terminal:
+    with Terminal(FOOL) as terminal:
         terminal.wait_for("New game")
         terminal.send("n")
         terminal.wait_for("Start the journey")
@@ -122,15 +128,23 @@ def test_a_burst_of_typing_keeps_its_order():
         terminal.wait_for("Ann, roll two dice")
 
 
+def test_a_letter_waits_for_its_tab_though_the_machine_stalls_between_them():
+    with Terminal(fool_after(STALL_AFTER_TAB)) as terminal:
+        terminal.wait_for("New game")
+        terminal.send("n\t\tZed\r")
+        terminal.wait_for(", roll two dice")
+        assert "Zed, roll" in terminal.text
+
+
 def test_keys_in_one_burst_follow_the_focus_and_the_screen_that_the_earlier_ones_bring():
-    with Terminal(UNHURRIED_FOOL) as terminal:
+    with Terminal(FOOL) as terminal:
         terminal.wait_for("New game")
         terminal.send("n\t\tZed\t\t\tBo\r")
         terminal.wait_for("Zed, roll two dice")
         assert "Bo bot" in terminal.text
         terminal.send(" ")
         terminal.wait_for("Zed rolls")
-    with Terminal(UNHURRIED_FOOL) as terminal:
+    with Terminal(FOOL) as terminal:
         terminal.wait_for("Zed")
         terminal.send("n\t\tAnn\r")
         terminal.wait_for("Ann, roll two dice")
