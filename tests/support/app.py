@@ -60,5 +60,7 @@ async def click_on(pilot, text, line="", into=0):
         return [(row[: row.index(text)], y) for y, row in rows if text in row and line in row]
 
     await until(pilot, places)
+    await pilot.pause()  # what brought the text may still move it, as a key bar's new keys do
+    await until(pilot, places)
     before, y = places()[-1]
     await pilot.click(offset=(cell_len(before) + into, y))
