@@ -8,7 +8,7 @@ import { capitalised, isolated, paragraph } from "./words.js";
 
 const TITLE = document.title;
 const DOUBLE_TAP = 400; // the controls rest for so long after a tap, lest its twin answer the next question
-const ENDING_SHOWN = 8000; // before a rematch that has begun is followed
+const ENDING_SHOWN = 4000; // at the least, before a rematch that has begun is followed
 const MOST_BEHIND = 4; // events, beyond which the page jumps to the present
 const URGENT = 15; // seconds on the clock
 const MOST_ON_A_TILE = 6; // letters
@@ -27,6 +27,8 @@ export class GameScreen {
   #asked = 0; // the event whose question is on show
   #buzzed = 0;
   #deadline = 0;
+  #endedAt = 0; // when the ending was first shown
+  #isFollowing = false; // a rematch that has begun
   #turn = 0; // the last that the story has a heading for
 
   /** @param {(command: {do: string} & Record<string, unknown>) => void} send */
@@ -53,7 +55,6 @@ export class GameScreen {
 
   /** @param {Game} view */
   show(view) {
-    const before = this.#view;
     this.#view = view;
     this.#isOnline = true;
     this.#deadline = view.time_left === null ? 0 : performance.now() + 1000 * view.time_left;
@@ -65,9 +66,6 @@ export class GameScreen {
       view.can.push("go_on");
       this.#showControls(view);
     });
-    if (view.rematch_begun && (view.markup || !before?.rematch_begun)) {
-      this.#later("rematch", ENDING_SHOWN, () => this.#send({ do: "rematch" }));
-    }
     if (view.markup) this.#catchUp();
     if (!this.#isPlaying) this.#play();
   }
@@ -107,7 +105,8 @@ export class GameScreen {
     this.#stage.seat(players);
     if (seat !== null) all(".pawn")[seat].append(ownLabel());
     [this.#shown, this.#coming] = [[], []];
-    this.#answered = this.#asked = this.#buzzed = this.#turn = 0;
+    this.#answered = this.#asked = this.#buzzed = this.#turn = this.#endedAt = 0;
+    this.#isFollowing = false;
   }
 
   /** @param {Game} view */
@@ -200,6 +199,8 @@ export class GameScreen {
       const [winner, headline] = ending;
       const pawn = winner === null ? "" : token(this.players[winner]);
       $("#banner").replaceChildren(pawn, isolated(headline, this.players));
+      this.#endedAt ||= performance.now();
+      if (view.rematch_begun) this.#follow();
     }
     if (isSettled) this.#stage.showTurn(ending ? [ending[0] ?? -1] : view.awaited);
     all("#players li").forEach((row, seat) => {
@@ -213,9 +214,16 @@ export class GameScreen {
     this.#enable();
   }
 
+  /** Go to the rematch soon, since its clock is running. */
+  #follow() {
+    if (this.#isFollowing) return;
+    this.#isFollowing = true;
+    this.#later("rematch", this.#endedAt + ENDING_SHOWN - performance.now(), () => this.#send({ do: "rematch" }));
+  }
+
   /** @param {Game} view */
-  #prompt({ ending, question, seat, win_offered, awaited, absent, can }) {
-    if (ending) return ending[2];
+  #prompt({ ending, question, seat, win_offered, awaited, absent, can, rematch_begun }) {
+    if (ending) return rematch_begun ? "The rematch has begun." : ending[2];
     if (seat !== null && win_offered === seat) return "The others have resigned.";
     if (question) return `Your turn. ${capitalised(question.prompt)}${question.prompt.endsWith("?") ? "" : "."}`;
     if (can.includes("come_back")) return "A bot is playing for you.";
