@@ -84,6 +84,7 @@ def of_finished(game: Finished, is_own: bool) -> LobbyRow:
         players=game.players,
         free_will=game.free_will,
         since=game.ended,
+        rated=game.seating.rated,
         note=game.ending,
         turn=game.turns,
         winner=game.winner,

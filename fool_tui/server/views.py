@@ -52,7 +52,7 @@ class LobbyRow(Struct, frozen=True, kw_only=True):
         return next(((seconds // size, unit) for unit, size in UNITS[:-1] if seconds >= size), None)
 
     def prose(self) -> str:
-        who = f"with {self.who}" if self.mine else self.who
+        who = f"with {self.who}" if self.mine and self.who else self.who
         game = "rated Free will" if self.rated else self.game
         turn = f"turn {self.turn}" if self.turn else ""
         age = f"{counted(*self.age)} ago" if self.age else ""

@@ -93,7 +93,7 @@ def tile_title(board: Board, tile: int) -> str:
         return "The start"
     if tile == LAST_TILE:
         return "The far end"
-    return "The way home" if tile > HOME_TILE else "Plain tile"
+    return "The way home" if tile > HOME_TILE else "The open road"
 
 
 def tile_effect(board: Board, rules: HouseRules, tile: int) -> str:

@@ -128,7 +128,9 @@ class Archive:
         owners = [accounts.get(part.account) for part in result.players] if result else []
         claims = {s: Claim(new_code(), [account_identity(o)]) for s, o in enumerate(owners) if o}
         ended = result.ended if result else recording.header.started
-        game = Finished.of(recording, path, ended, Seating(claims))
+        game = Finished.of(
+            recording, path, ended, Seating(claims, rated=bool(result and result.rated))
+        )
         game.seating.hints = game.people == 1  # as in a quick game
         with contextlib.suppress(FoolError):  # it is read again at the next start
             await self.keep(game)

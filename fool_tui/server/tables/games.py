@@ -256,6 +256,7 @@ class Games:
         if stalled and game.asked is not None and game.table.win_offered is None:
             gone.add(game.asked)
         past = self._past_game(game, gone)
+        game.seating.rated = bool(past and past.rated)  # not if a player only backed out
         self.chores.start(self._put_away(game, finished, past, game.at_table))
         self.publish(Changed())
 

@@ -125,7 +125,7 @@ class Tables(RowList[Item]):
         role = _ROLES.get(item.status, "dim")
         if item.status == "result":
             role = "good" if item.label == "You won" else "mystic"
-        left = [span("  "), *fit([span(item.label, role)], 11), span(item.who)]
+        left = [span("  "), *fit([span(item.label, role)], 11), span(item.who or "you")]
         if width < _ROOMY:
             note = f"turn {item.turn}" if item.position else item.note
             return spread(left, [span(f" {note} " if len(note) < width // 3 else "", "dim")], width)

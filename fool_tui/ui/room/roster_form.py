@@ -44,8 +44,8 @@ _SWITCHES: dict[str, tuple[str, Values]] = {
         True: ("the invited", "Nobody else sees the table."),
     }),
     "watchers": ("Watchers", {
-        False: ("no", "Nobody else can watch a table for the invited."),
-        True: ("yes", "Anyone may watch a table for the invited."),
+        False: ("if open to anyone", "Nobody else can watch a table for the invited."),
+        True: ("always", "Anyone may watch a table for the invited."),
     }),
 }  # fmt: skip
 _NEVER_FOLDED = ("private", "watchers")
