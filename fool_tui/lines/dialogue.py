@@ -67,8 +67,9 @@ class Dialogue(ABC, Generic[V]):
     def waits_its_turn(self, command: c.Command) -> bool:
         """Whether a command is an answer, which is kept until something is asked."""
 
-    @abstractmethod
-    def open(self) -> None: ...
+    def open(self) -> None:
+        if self.view.links:
+            self.voice.tell(Shared(self.view.links[0]))
 
     @abstractmethod
     async def prompt(self) -> None:
@@ -83,8 +84,6 @@ class Dialogue(ABC, Generic[V]):
         channel = self.channel
         self.place.subscribe(self._hear)
         try:
-            if self.view.links:
-                self.voice.tell(Shared(self.view.links[0]))
             self.open()
             for index, said in enumerate(self.view.chat):
                 if said not in self._heard[index:]:  # a line only ever moves towards the start
@@ -194,6 +193,7 @@ class RoomDialogue(Dialogue[RoomView]):
         return self.view.keeps_seat or (self.view.seat is not None and not waits)
 
     def open(self) -> None:
+        super().open()
         self.voice.room(self.view, None)
         self._told = self.view
 

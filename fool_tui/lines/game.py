@@ -1,5 +1,7 @@
 """A game at a table, in lines."""
 
+import asyncio
+
 from engine import Question, Refusal
 from engine.text import fold_name
 from fool_tui.lines.dialogue import Dialogue
@@ -7,12 +9,14 @@ from fool_tui.lines.voice import WIN_OPTIONS
 from fool_tui.storage.errors import SaveError
 from fool_tui.table import commands as c
 from fool_tui.table.answers import parse_answer
+from fool_tui.table.tasks import later
 from fool_tui.table.updates import Appended, Rewound, SaveFailed, Update
 from fool_tui.table.views import GameView
 from fool_tui.words.phrases import listed
 
 # A program answers each question that it is sent, so these mustn't bring the question again.
 _QUIET = (c.Say, c.HandOver, c.GoOn, c.Find)
+LAST_CALL = 10  # seconds for a page to reload
 
 
 class GameDialogue(Dialogue[GameView]):
@@ -44,6 +48,7 @@ class GameDialogue(Dialogue[GameView]):
         return self.asking or self.view.shared or self.live or self.view.can(c.ComeBack)
 
     def open(self) -> None:
+        super().open()
         self.voice.begin(self.view)
 
     async def prompt(self) -> None:
@@ -123,19 +128,34 @@ class GameDialogue(Dialogue[GameView]):
 
 
 class EncoreDialogue(GameDialogue):
-    """After the host's last game, while others are there to keep its replay or to play again."""
+    """After a party's last game, so that its phones can keep the replay or play again.
+
+    A person ends it by quitting. In a pipe it also ends once the phones have left.
+    """
+
+    _last_call: asyncio.TimerHandle | None = None
 
     @property
     def over(self) -> bool:
-        return self.view.is_followed or not self.view.hosts_others
+        return self.view.is_followed
 
     @property
     def seated(self) -> bool:
-        return False
+        return self.channel.typed
 
     def open(self) -> None:
         if self.voice.is_prose:
-            self.channel.send("The party goes on while a phone is here. Type quit to end it.")
+            self.channel.send("A phone can ask for a rematch. Type quit to end the party.")
+
+    async def prompt(self) -> None:
+        if self._last_call:
+            self._last_call.cancel()
+        if not (self.view.others_here or self.channel.typed):
+            self._last_call = later(LAST_CALL, self._leave)
 
     def answer(self, line: str) -> c.Command:
-        raise Refusal("the game is over; a phone can ask for a rematch")
+        raise Refusal("the game is over")
+
+    def _leave(self) -> None:
+        self.left = True
+        self._news.set()

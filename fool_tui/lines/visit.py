@@ -40,11 +40,12 @@ async def visit(
                 game.pace = PACES[speed]
             await GameDialogue(game, voice, heard).run()
             await _end(game, voice)
-            heard, games = game.view().chat, games - 1
-            if game.view().over and games <= 0 and game.view().hosts_others:
-                await EncoreDialogue(game, voice, heard).run()
-                heard, games = game.view().chat, int(game.view().is_followed)
-            if not game.view().over or games <= 0:
+            view, games = game.view(), games - 1
+            if view.over and not games and view.links and view.path:  # the links die with us
+                await EncoreDialogue(game, voice, view.chat).run()
+                games = int(game.view().is_followed)
+            heard = game.view().chat
+            if not view.over or not games:
                 break
             await voice.channel.flush()
             following = await game.do(Rematch())

@@ -101,7 +101,7 @@ class GamePlace(Place[GameView]):
             held=self._held,
             stopped=table.stopped,
             is_followed=table.is_followed,
-            hosts_others=self.is_owner and not all(place.is_owner for place in table.places),
+            others_here=any(place is not self for place in table.places),
             deadline=now + (clock.left or 0) if is_timed else None,
             allowed=clock.allowed,
             go_on_at=now + go_on_in if go_on_in and clock.running else None,
@@ -146,6 +146,8 @@ class GamePlace(Place[GameView]):
                 return None if table.shared else "there is no chat at this table"
             case c.Save | c.Retry if not self.is_owner:
                 return "the server keeps this game"
+            case c.Save if table.recording.header.daily and not is_over and not self._held:
+                return "a daily journey has one try, so it can be copied only once it is over"
             case c.Share:
                 return None if self.share else "you have no link to this table"
             case c.Retry:
@@ -172,6 +174,9 @@ class GamePlace(Place[GameView]):
                 return "only the players can decide that"
             case c.HandOver if not self._replaceable:
                 return "nobody is absent at this table"
+            case c.HandOver:
+                waits = [self._why_too_soon(s, table.absence_patience) for s in self._replaceable]
+                return waits[0] if all(waits) else None
             case c.GoOn:
                 if (seat := self._staller) is None:
                     return "nobody is keeping you waiting"

@@ -73,7 +73,7 @@ class GameView(View, frozen=True, kw_only=True):
     held: str | None  # why the game can't be saved, if it is for this person to mend that
     stopped: str | None  # why nothing more will happen, though nobody has won
     is_followed: bool  # whether its rematch has begun without waiting, so `Rematch` leads there
-    hosts_others: bool  # whether someone else is here who loses the table when this person leaves
+    others_here: bool  # whether anyone else has a place at the table, in this program
     deadline: float | None  # when a bot answers for the player who is asked
     allowed: float | None  # the seconds that the clock gave for this answer
     go_on_at: float | None  # when this person may agree to go on without that player

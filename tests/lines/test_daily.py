@@ -1,6 +1,7 @@
 """The daily journey: the same dice for everyone, one try, and a streak."""
 
 import asyncio
+import json
 import re
 from collections import defaultdict
 from datetime import date
@@ -34,6 +35,12 @@ def throws(number, level):
         if isinstance(event, Throw):
             found[event.seat, question.kind].append(event.faces)
     return found
+
+
+def test_a_journey_is_not_copied_for_a_second_try(fool, tmp_path):
+    lines = daily(fool, 29, json.dumps({"do": "save", "file": str(tmp_path / "peek.fool")}) + "\n")
+    assert any("one try" in line.get("error", "") for line in lines)
+    assert not (tmp_path / "peek.fool").exists()
 
 
 def test_the_dice_are_the_same_whatever_is_chosen():

@@ -120,6 +120,7 @@ async def test_a_rated_game_has_no_hints_and_waits_three_days_of_the_servers_tim
     for refused in c.GoOn(), c.HandOver("Ann"):
         with pytest.raises(Refusal, match="Ann has 3 days to answer; try again in 2 hours"):
             await bob.do(refused)
+        assert not bob.view().can(type(refused))
     wait_out(house.hosted, RATED_PATIENCE)
     await bob.do(c.HandOver(name_at(bob, 0)))
     await finish(bob)
@@ -137,6 +138,20 @@ async def test_the_table_hears_the_new_ratings(house):
     await bob.do(c.TakeWin())
     await house.result_of(bob)
     assert texts(told)[-1] == "Ratings: Ann 1447 (-53), Bob 1553 (+53)."
+
+
+@pytest.mark.parametrize("has_answered", [True, False])
+async def test_a_finished_games_row_says_whether_it_was_rated(house, has_answered):
+    ann, bob = await pair(house, rules=FREE_WILL)
+    if has_answered:
+        await move(ann)
+    await ann.do(c.Resign())
+    await until(lambda: bob.view().can(c.PlayOn))
+    await bob.do(c.TakeWin())
+    await house.result_of(bob)
+    await house.restart()
+    cy = await house.visit("Cy")
+    assert [row.rated for row in await until(lambda: cy.view().finished)] == [has_answered]
 
 
 @pytest.mark.parametrize("ending", ["takes the win", "plays on", "resigns too", "is closed"])

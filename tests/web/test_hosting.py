@@ -100,6 +100,7 @@ async def test_a_party_in_lines_stays_for_a_phones_replay_and_rematch(phone, end
         ann = await phone(host.until("link")["link"], "Ann")
         await ann.play()
         assert sum(host.until("winner")["score"].values()) == 1
+        await ann.connect()  # as a reload does
         await ann.send(do="keep")
         assert "Ann" in await ann.next("page")
         await ann.send(do="rematch")
