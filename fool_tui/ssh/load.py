@@ -15,7 +15,7 @@ _HEAVY = 0.45  # of a core; the rest is kept for keys, and for screens that open
 _MEMORY = 1.0  # seconds over which work is averaged
 _EMPTY_TRIP = 0.0002  # seconds for a round of the loop in which nobody else did anything
 _LONGEST_WAIT = 2  # seconds
-_SETTLING = 1  # seconds for the last tasks of what has closed to end
+_SETTLING = 2  # seconds for the tasks of what has closed to end, and its longest animation frame
 _WAIT_FOR_EACH = 1.2  # seconds between full collections, for each connection
 
 
