@@ -90,16 +90,17 @@ class ProofIndex(Generic[T]):
         self._by_proof: dict[str, set[T]] = {}
 
     def put(self, item: T, proofs: frozenset[str]) -> None:
-        self.remove(item)
+        for proof in self.proofs.get(item, ()):
+            self._by_proof[proof].remove(item)
+            if not self._by_proof[proof]:
+                del self._by_proof[proof]
         self.proofs[item] = proofs
         for proof in proofs:
             self._by_proof.setdefault(proof, set()).add(item)
 
     def remove(self, item: T) -> None:
-        for proof in self.proofs.pop(item, ()):
-            self._by_proof[proof].remove(item)
-            if not self._by_proof[proof]:
-                del self._by_proof[proof]
+        self.put(item, frozenset())
+        del self.proofs[item]
 
     def find(self, proofs: Iterable[str]) -> set[T]:
         return {item for proof in proofs for item in self._by_proof.get(proof, ())}

@@ -59,8 +59,8 @@ class Games:
     publish: Subscriber  # gets Changed when a game begins or ends, or someone comes or leaves
 
     def __post_init__(self) -> None:
-        self._games: dict[HostedGame, None] = {}  # an ordered set
         self._index: ProofIndex[HostedGame] = ProofIndex()
+        self._games = self._index.proofs.keys()  # in the order in which they were first put there
         self.chores, self._closing = Chores(), asyncio.Event()
         self._saving_waits: asyncio.TimerHandle | None = None
 
@@ -120,7 +120,7 @@ class Games:
         return self._new(file, game.seating)
 
     def host(self, game: HostedGame) -> None:
-        self._add(game)
+        self._index.put(game, game.seating.proofs())
         if game.table.chat:  # that of its waiting room
             self.store.keep_chat(game.id, game.table.chat)
         self.run(game)
@@ -136,7 +136,7 @@ class Games:
     def save_seating(self, game: HostedGame) -> None:
         """Call it whenever a claim has changed."""
         if game in self._games:
-            self._add(game)
+            self._index.put(game, game.seating.proofs())
         self.chores.start(self._save_seating(game))
 
     async def stop(self, game: HostedGame, reason: str) -> None:
@@ -152,7 +152,7 @@ class Games:
             self.archive.delete_file(game.path, "thrown away by its player")
             await self._clear(game)
 
-        self._remove(game)
+        self._index.remove(game)
         game.table.log.publish(Stopped("this game has been thrown away"))
         await asyncio.shield(self.chores.start(delete()))
 
@@ -162,14 +162,6 @@ class Games:
         if oldest:
             self.end(oldest, stalled=oldest.seating.rated)
         return oldest is not None
-
-    def _add(self, game: HostedGame) -> None:
-        self._games[game] = None
-        self._index.put(game, game.seating.proofs())
-
-    def _remove(self, game: HostedGame) -> None:
-        del self._games[game]
-        self._index.remove(game)
 
     def _new(self, file: GameFile, seating: Seating) -> HostedGame:
         return HostedGame(file, seating, self.presence, self.rematch, self.save_seating)
@@ -201,7 +193,7 @@ class Games:
         except FoolError:
             file.close()
             raise
-        self._add(game)
+        self._index.put(game, game.seating.proofs())
 
     def _seating_of(self, path: Path, header: Header) -> Seating:
         """If it is damaged, each seat goes to whoever owned its name when the game began."""
@@ -249,7 +241,7 @@ class Games:
         """With `stalled`, the player whom the game waits for has left it."""
         result = game.table.recording.result
         log.info("game %s: %s", game.path.stem, result.ending if result.outcome else "closed")
-        self._remove(game)
+        self._index.remove(game)
         finished = Finished.of(game.table.recording, game.path, game.last_played, game.seating)
         self.archive.add(finished)
         gone = game.seating.claims.keys() - game.table.people
