@@ -29,6 +29,7 @@ class TableView(Widget):
     """A `desk` goes under the log, as tall as it asks to be, and brings the dice beside it."""
 
     DEFAULT_CSS = "TableView { height: 1fr; }"
+    BLANK = True
 
     def __init__(
         self, history: History, at: int, desk: Widget | None = None, card: CardView | None = None

@@ -38,6 +38,7 @@ class Page(Screen[T]):
 
     app: ThemedApp
     BINDINGS: ClassVar[list[BindingType]] = []
+    BLANK = True  # so that Textual keeps no copy of its lines
     _notice: Static | None = None
 
     @property
@@ -69,6 +70,8 @@ class Page(Screen[T]):
 
 class Dialog(Page[T | None], ModalScreen[T | None]):
     """A sheet over the screen beneath. Esc dismisses it with None."""
+
+    BLANK = False
 
     def on_mount(self) -> None:
         self.mount(KeyBar())  # over the one beneath, whose keys don't work now
