@@ -124,3 +124,11 @@ def test_snapshot(snap_compare, size):
     assert snap_compare(
         app_with(lambda: ReportScreen(recorded(GAME))), terminal_size=size, run_before=ready
     )
+
+
+async def test_it_outlasts_a_terminal_of_one_cell():
+    async with app_with().run_test(size=SMALL) as pilot:
+        await opened(pilot, GAME)
+        await pilot.resize_terminal(1, 1)
+        await pilot.resize_terminal(*SMALL)
+        await until(pilot, READY)

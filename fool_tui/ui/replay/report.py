@@ -110,7 +110,7 @@ class ReportScreen(Dialog[int]):
 
     def _paint_scores(self, width: int, height: int) -> list[Row]:
         look, review, players = self.app.look, self._review, self._setup.players
-        names = min(_NAME, width - 30)
+        names = min(_NAME, max(width - 30, 0))
         arm = min(_ARM, (width - names - 31) // 2)
         bars = 2 * arm + 3 if arm > 0 else 0
         rows = [[look.span(f"{'dice':>{names + 16}}{'':{bars}}{'mistakes':>13}", "accent")]]
