@@ -12,6 +12,7 @@ import fool_tui.ui
 from engine.cards import ARCANA
 from fool_tui.storage.settings import CHOICES
 from fool_tui.ui.board.card import draw_card
+from fool_tui.ui.board.scene import OptionTile
 from fool_tui.ui.theme.glyphs import PAWN_GLYPHS, AsciiFilter
 from fool_tui.ui.theme.look import look_for, palette
 from fool_tui.ui.theme.pictures import PICTURE_HEIGHT, PICTURE_WIDTH, picture
@@ -155,7 +156,17 @@ async def test_every_panel_can_be_painted_at_any_size(keys):
         panels = list(app.screen.query(Painted))
         for panel, width, height in product(panels, (1, 2, 3, 5, 9, 20, 23, 56), (1, 2, 3, 7, 16)):
             assert all(isinstance(row, list) for row in panel.paint(width, height))
+        await pilot.resize_terminal(1, 1)
         assert panels
+
+
+async def test_a_player_who_is_offered_need_not_stand_on_their_tile():
+    app, _ = game_app(SIX, dice="manual")
+    async with app.run_test(size=SMALL) as pilot:
+        await until(pilot, "Priestess")
+        view, before = app.screen.view, app.screen.view.board.paint(56, 16)
+        view.board.show(view.scene, {}, [OptionTile(1, tile=30, seat=1)])
+        assert view.board.paint(56, 16) == before
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])

@@ -60,7 +60,8 @@ class Overlay:
                 crowds.setdefault(pawn.tile, []).append(seat)
         for tile in sorted(crowds, key=lambda tile: len(crowds[tile])):
             here = [offer for offer in offers if offer.tile == tile]
-            self._stand(tile, list(self._chips(state, crowds[tile], here)))
+            if chips := list(self._chips(state, crowds[tile], here)):  # an offered pawn may be away
+                self._stand(tile, chips)
         for spark in scene.sparks:
             self._spark(state, spark)
 

@@ -74,7 +74,7 @@ def flow(phrases: Iterable[Row], width: int, gap: int = 2) -> list[Row]:
     used = width
     for phrase in phrases:
         used += gap + width_of(phrase)
-        if used <= width:
+        if rows and used <= width:
             rows[-1] = joined([rows[-1], phrase], " " * gap)
         else:
             rows += wrap(phrase, width)
