@@ -107,6 +107,15 @@ async def test_a_start_before_the_games_disk_is_mounted_costs_no_game_its_seats(
     assert house.view(await house.log_in("Ann")).seats == {0}
 
 
+async def test_a_game_file_that_a_crash_left_empty_is_cleared_away(house):
+    await house.game(await house.log_in("Ann"), bots=1)
+    path = house.hosted.path
+    await house.lobby.close()
+    path.write_bytes(b"")
+    house.open()
+    assert (len(house.lobby.games), path.exists()) == (0, False)
+
+
 @pytest.mark.parametrize("is_mount_point", [False, True])
 def test_a_backup_with_games_is_not_replaced_once_their_folder_is_gone(zipped, is_mount_point):
     shutil.rmtree(server_path() / "games")

@@ -181,6 +181,9 @@ class Games:
         return min(game.waited, unseen) > ABANDONED_SECONDS
 
     def _restore(self, path: Path) -> None:
+        with contextlib.suppress(OSError):
+            if not path.stat().st_size:  # the server died in making it
+                path.unlink()
         if not path.exists():  # the server died before it was written, or its disk isn't mounted
             log.warning("game %s: its file is missing; its seats are kept for it", path.stem)
             return
