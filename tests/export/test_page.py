@@ -249,6 +249,25 @@ def test_back_undoes_a_jump_space_scrolls_the_story_and_a_file_gives_no_link(vis
     expect(page.locator("#copied")).to_contain_text("Send this file, and say to add #5 to")
 
 
+def test_back_just_after_a_step_is_not_undone_by_the_address_catching_up(visit):
+    page = visit("free-will", "#5", reduced_motion="reduce", **DESKTOP)
+    page.locator("#story a[href='#12']").click()
+    page.evaluate("""() => {
+      const timers = new Map();
+      let made = 0;
+      window.setTimeout = (action) => { timers.set(++made, action); return made; };
+      window.clearTimeout = (number) => timers.delete(number);
+      // The worst moment for a timer: the address has changed, and `hashchange` is yet to come.
+      addEventListener("popstate", () => [...timers.values()].forEach((action) => action()));
+    }""")
+    page.keyboard.press("ArrowLeft")
+    shows_event(page, 11)
+    page.go_back()
+    shows_event(page, 5)
+    page.goto(page.url.replace("#5", "#30"))
+    shows_event(page, 30)
+
+
 def test_play_gives_time_to_read(visit):
     page = visit("free-will", "#19", reduced_motion="reduce")
     page.clock.install(time=0)

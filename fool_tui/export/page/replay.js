@@ -60,7 +60,7 @@ function showWords() {
 }
 
 function noteInAddress() {
-  history.replaceState(null, "", `#${at}`);
+  if (location.hash !== `#${at}`) history.replaceState(null, "", `#${at}`);
 }
 
 /** @param {number} time for the pawns to reach their tiles */
@@ -158,7 +158,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   KEYS[event.key]();
 });
-addEventListener("hashchange", followAddress);
+// Not `hashchange`, which comes later: by then the timer may have put the old address back.
+addEventListener("popstate", followAddress);
 addEventListener("click", (event) => {
   const link = /** @type {Element} */ (event.target).closest("a");
   if (!link || event.ctrlKey || event.metaKey) return;
