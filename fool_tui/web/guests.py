@@ -8,7 +8,7 @@ from fool_tui.server.people.guest import Guest
 from fool_tui.server.people.seats import Seating
 from fool_tui.server.tables.archive import Finished
 from fool_tui.table.place import Place
-from fool_tui.web.session import MAX_WATCHERS, WRONG_LINK, Browser, Hello
+from fool_tui.web.session import WRONG_LINK, Browser, Hello, check_room
 
 
 class BrowserGuests:
@@ -39,9 +39,7 @@ class BrowserGuests:
         if not (name := hello.name if seat is None else names[seat]):
             return None
         here = [guest for guest in self._guests.values() if guest.link == hello.link]
-        # Watchers keep nobody from their own seat.
-        if sum(seat is None or hello.code in guest.codes for guest in here) >= MAX_WATCHERS:
-            raise Refusal(f"this table has its limit of {MAX_WATCHERS} browsers")
+        check_room(hello, seat is not None, [guest.code for guest in here])
         guest = Guest(name, browser.address)
         guest.codes, guest.link, guest.disconnect = [hello.code], hello.link, browser.disconnect
         await lobby.names.log_in(guest)

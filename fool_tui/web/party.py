@@ -30,7 +30,7 @@ from fool_tui.table.room import Member, Room
 from fool_tui.table.roster import Roster, seat_named
 from fool_tui.table.table import Table
 from fool_tui.table.updates import Changed, Done, Notice, Said
-from fool_tui.web.session import MAX_WATCHERS, WRONG_LINK, Browser, Hello
+from fool_tui.web.session import WRONG_LINK, Browser, Hello, check_room
 from fool_tui.web.site import Site
 
 MAX_CONNECTIONS = 256
@@ -108,8 +108,7 @@ class Party:
             raise Refusal(WRONG_LINK)
         if not is_seated and not hello.name:
             return None
-        if not is_seated and len(self._phones) >= MAX_WATCHERS:
-            raise Refusal(f"this table has its limit of {MAX_WATCHERS} browsers")
+        check_room(hello, is_seated, [phone.code for phone in self._phones.values()])
         self._phones[browser] = phone = Phone(hello.name or "Guest", hello.code)
         if self._table and not (is_seated or hello.watch or self._room):
             self._take_free_seat(self._table, phone)

@@ -26,7 +26,7 @@ MAX_MESSAGE = 4096  # bytes
 MESSAGE_RATE = (200, 50)  # at once, and a second
 MAX_UNSENT = 500  # messages, beyond which a page counts as gone
 HELLO_SECONDS = 600  # for typing a name
-MAX_WATCHERS = 20  # browsers at one table, beyond those that have seats
+MAX_BROWSERS = 20  # at one table, and apart from that in one seat
 WRONG_LINK = "this link leads to no table now; ask for a new one"
 
 
@@ -53,6 +53,12 @@ class Hello(Struct):
     def code(self) -> str:
         """What this browser's seats are kept under. The secret itself is stored nowhere."""
         return BROWSER + hashlib.sha256(self.secret.encode()).hexdigest()
+
+
+def check_room(hello: Hello, is_seated: bool, codes: list[str]) -> None:
+    """`codes` are those of the table's browsers. Watchers keep nobody from their own seat."""
+    if (codes.count(hello.code) if is_seated else len(codes)) >= MAX_BROWSERS:
+        raise Refusal(f"this table has its limit of {MAX_BROWSERS} browsers")
 
 
 class Venue(Protocol):

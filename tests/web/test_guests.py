@@ -118,7 +118,7 @@ async def test_a_new_link_in_mid_game_outlasts_a_restart(web, phone):
 
 
 async def test_watchers_keep_no_browser_from_its_seat(web, phone, monkeypatch):
-    monkeypatch.setattr("fool_tui.web.guests.MAX_WATCHERS", 2)
+    monkeypatch.setattr("fool_tui.web.session.MAX_BROWSERS", 2)
     room, link = await web.table()
     bob = await phone(link, "Bob")
     ann = await started(room)
@@ -128,6 +128,9 @@ async def test_watchers_keep_no_browser_from_its_seat(web, phone, monkeypatch):
     assert all(each.game for each in watchers)
     assert "limit of 2 browsers" in last.heard[0]["closed"]
     assert (await bob.connect()).can("resign")
+    assert (await last.connect(secret=bob.secret)).can("resign")
+    another = await (await phone(link)).connect(secret=bob.secret)
+    assert "limit of 2 browsers" in another.heard[-1]["closed"]
 
 
 async def test_a_mute_and_a_ban_hold_for_one_browser_and_not_for_its_link(web, phone):

@@ -190,6 +190,19 @@ async def test_a_bad_message_is_refused_with_its_cause(party, phone, message, re
     assert reason in await stranger.next("error")
 
 
+async def test_one_phones_tabs_are_limited_and_keep_no_other_from_its_seat(
+    party, phone, monkeypatch
+):
+    monkeypatch.setattr(session, "MAX_BROWSERS", 2)
+    room, link = await party()
+    ann, bob = await phone(link, "Ann"), await phone(link, "Bob")
+    await begin(room, ann, bob)
+    tab, another = await phone(link), await phone(link)
+    assert (await tab.connect(secret=ann.secret)).can("resign")
+    assert "limit of 2 browsers" in (await another.connect(secret=ann.secret)).heard[-1]["closed"]
+    assert (await bob.connect()).can("resign")
+
+
 async def test_a_flood_is_told_its_limit_and_cut_off(party, phone):
     _, link = await party()
     pest = await phone(link, "Pest")
