@@ -160,13 +160,15 @@ async def test_every_panel_can_be_painted_at_any_size(keys):
         assert panels
 
 
-async def test_a_player_who_is_offered_need_not_stand_on_their_tile():
+async def test_the_digit_of_a_player_who_is_offered_goes_with_their_pawn():
     app, _ = game_app(SIX, dice="manual")
     async with app.run_test(size=SMALL) as pilot:
         await until(pilot, "Priestess")
         view, before = app.screen.view, app.screen.view.board.paint(56, 16)
+        view.board.show(view.scene, {}, [OptionTile(1, view.scene.state.pawns[1].tile, seat=1)])
+        offered = view.board.paint(56, 16)
         view.board.show(view.scene, {}, [OptionTile(1, tile=30, seat=1)])
-        assert view.board.paint(56, 16) == before
+        assert view.board.paint(56, 16) == offered != before
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])

@@ -54,14 +54,14 @@ class Overlay:
                     if spot not in self._road.covered:
                         self.canvas.write(*spot, line.translate(_BOLD_LINES), ink)
         away = {spark.seat for spark in scene.sparks}
-        crowds: dict[int, list[int]] = {offer.tile: [] for offer in offers}
+        crowds: dict[int, list[int]] = {offer.tile: [] for offer in offers if offer.seat is None}
         for seat, pawn in enumerate(state.pawns):
             if seat not in away:
                 crowds.setdefault(pawn.tile, []).append(seat)
-        for tile in sorted(crowds, key=lambda tile: len(crowds[tile])):
-            here = [offer for offer in offers if offer.tile == tile]
-            if chips := list(self._chips(state, crowds[tile], here)):  # an offered pawn may be away
-                self._stand(tile, chips)
+        for tile, seats in sorted(crowds.items(), key=lambda crowd: len(crowd[1])):
+            # A replay offers a player after the swap, so the digit goes where the pawn is.
+            here = [o for o in offers if o.seat in seats or (o.seat is None and o.tile == tile)]
+            self._stand(tile, list(self._chips(state, seats, here)))
         for spark in scene.sparks:
             self._spark(state, spark)
 
