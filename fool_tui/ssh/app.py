@@ -89,7 +89,9 @@ class GuestApp(LobbyApp, SharedProcessApp):
 
     def look_stylesheet(self) -> Stylesheet:
         """Guests of one look share it, since parsed CSS would be half of their memory."""
-        return _STYLESHEETS.setdefault(self.look, super().look_stylesheet())
+        if self.look not in _STYLESHEETS:
+            _STYLESHEETS[self.look] = super().look_stylesheet()
+        return _STYLESHEETS[self.look]
 
     @property
     def output_waits(self) -> bool:

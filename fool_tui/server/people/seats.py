@@ -36,7 +36,7 @@ class Claim(msgspec.Struct, eq=False):
         return self.code, *self.identities
 
     def fits(self, proofs: Set[str]) -> bool:
-        return self.code in proofs or not proofs.isdisjoint(self.identities)
+        return not proofs.isdisjoint(self.proofs)
 
     def trust(self, identity: str | None) -> bool:
         """Let this identity have the seat. Return whether it was added."""
