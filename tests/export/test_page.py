@@ -56,6 +56,19 @@ CUT_AT_EACH_EVENT = f"""() => {{
   }}
   return cut;
 }}"""
+HIDDEN_BY_THE_DICE = """() => {
+  const scrubber = document.querySelector("#scrubber");
+  const { steps } = JSON.parse(document.querySelector("#game").textContent);
+  return [...steps.keys()].slice(1).filter((number) => {
+    scrubber.value = number;
+    scrubber.dispatchEvent(new Event("input"));
+    document.getAnimations().forEach((animation) => animation.finish());
+    const dice = document.querySelector("#dice").getBoundingClientRect();
+    const mover = steps[number][1][0]?.[1] ?? 0;
+    const pawn = document.querySelectorAll(".pawn")[mover].getBoundingClientRect();
+    return pawn.left < dice.right && dice.left < pawn.right && pawn.top < dice.bottom;
+  });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -266,6 +279,11 @@ def test_back_just_after_a_step_is_not_undone_by_the_address_catching_up(visit):
     shows_event(page, 5)
     page.goto(page.url.replace("#5", "#30"))
     shows_event(page, 30)
+
+
+def test_the_dice_give_way_to_the_pawn_that_moves(visit):
+    page = visit("full-table", reduced_motion="reduce", **SIDEWAYS)
+    assert page.evaluate(HIDDEN_BY_THE_DICE) == []
 
 
 def test_play_gives_time_to_read(visit):

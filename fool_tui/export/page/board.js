@@ -8,6 +8,7 @@ import { $, all, animate, calm, shape } from "./dom.js";
 /** @type {Record<string, number[]>} */
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const TILE_ROOM = 130; // what a tile needs of the window, in the drawing's units
+const DICE_ROOM = 130; // pixels from the window's corner, within which the dice would hide a pawn
 
 export class Board {
   /** @type {HTMLElement[]} */ #tiles = [];
@@ -138,6 +139,8 @@ export class Board {
       return Math.min(Math.max(middle, places[0] - slack), places[0] + slack) - size / 2;
     });
     frame.scrollTo({ left, top, behavior: atOnce || calm.matches ? "instant" : "smooth" });
+    const [x, y] = this.#centre(tiles[0]).map((at) => at * scale);
+    $("#dice").classList.toggle("aside", Math.max(x - Math.max(left, 0), y - Math.max(top, 0)) < DICE_ROOM);
   }
 
   /** @param {number} tile */
