@@ -56,6 +56,16 @@ async def test_a_turn_is_told_once_until_the_player_is_back_and_then_a_result(
     assert await sent(house, service) == [("ann", "For Ann: Your game with Bob was closed.")]
 
 
+async def test_an_absent_player_is_told_that_the_win_is_theirs_to_take(house, service, listed):
+    bob, ann = await house.game(await house.log_in("Bob"), await house.log_in("Ann"))
+    await house.lobby.leave(ann.person)
+    await bob.do(c.Resign())
+    await until(lambda: service.got)
+    assert await sent(house, service) == [
+        ("ann", "For Ann: You can take the win in your game with Bob.")
+    ]
+
+
 async def test_the_group_is_told_for_the_rest_and_no_name_pings_or_links(house, service, listed):
     for name in "Dee", "Cy":
         await away(house, name)

@@ -149,7 +149,8 @@ class HostedGame:
         """Someone at the table is told too, since they may be reading the rules."""
         if (seat := self.asked) is None or not (claim := self.seating.claims.get(seat)):
             return
-        text = f"It is your turn in {self.title(seat)}."
+        lead = "It is your turn in" if self.table.win_offered is None else "You can take the win in"
+        text = f"{lead} {self.title(seat)}."
         if not only_if_absent:
             self._presence.tell(claim, Notice(text, your_turn=self.id))
         self.tell_absent(claim, text, lambda: self.asked == seat and not self.table.stopped)
