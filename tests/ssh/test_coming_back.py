@@ -74,6 +74,7 @@ async def test_an_invitation_takes_the_cursor_unless_the_guest_is_busy(house, bu
         await pilot.press("enter")
         await until(lambda: isinstance(app.screen, GameScreen))
         assert house.hosted.against_bots == busy
+        assert busy or notice not in app._notifications
 
 
 async def test_a_game_against_bots_is_thrown_away_with_no_trace(house):

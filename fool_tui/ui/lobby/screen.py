@@ -167,6 +167,7 @@ class LobbyScreen(Page[None]):
 
     async def action_row(self, tag: str, _verb: str = "") -> None:
         if entry := self._tables.entry:
+            self.app.clear_notifications()  # one may say which key to press here
             await self._do(with_argument(_COMMANDS[tag], entry.id))
 
     async def action_do(self, tag: str) -> None:
