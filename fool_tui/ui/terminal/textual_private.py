@@ -4,12 +4,12 @@ The architecture page gives the reason for each, and tests/ui/test_textual_priva
 """
 
 import asyncio
+import contextlib
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
 from rich.color import ColorSystem
@@ -23,8 +23,10 @@ from textual.app import App
 from textual.css.query import NoMatches
 from textual.dom import NoScreen
 from textual.drivers._writer_thread import WriterThread as WriterThread
+from textual.errors import NoWidget
 from textual.geometry import Region
 from textual.keys import _character_to_key
+from textual.map_geometry import MapGeometry
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import MountError, Widget
@@ -54,8 +56,8 @@ class PaintedApp(App[None]):
         self.line = FlowControl() if distant else None
         self.colour_system: ColorSystem | None = None
         self._painter = Painter()
-        self._drawn_layout: dict[Widget, tuple[Region, Region]] = {}
-        self._open_regions: dict[Widget, Region | None] = {}
+        self._drawn: Screen[Any] | None = None
+        self._drawn_layout: dict[Widget, MapGeometry] = {}  # of that frame, once it is asked for
         self._held: asyncio.Handle | None = None
         self._leaving = False
         self.failure: Exception | None = None  # the first error that crashed the app
@@ -104,14 +106,14 @@ class PaintedApp(App[None]):
 
     def open_region(self, widget: Widget) -> Region | None:
         """Where the widget is, if it has no border or padding and is all in view now."""
-        stack = self._screen_stack
-        if self._batch_count or not stack:
+        if self._drawn is None or not self._drawn.is_active:
             return None
-        if stack[-1]._compositor._visible_widgets is not self._drawn_layout:
+        layout = self._drawn_layout = self._drawn_layout or dict(_places(self._drawn))
+        place = layout.get(widget)
+        if not place or place.visible_region != place.region or any(widget.styles.gutter):
             return None
-        if widget not in self._open_regions:
-            self._open_regions[widget] = _open_region(widget, self._drawn_layout)
-        return self._open_regions[widget]
+        in_front = (other.visible_region for other in layout.values() if other.order > place.order)
+        return None if any(map(place.region.overlaps, filter(None, in_front))) else place.region
 
     def draw_rows(self, region: Region, rows: dict[int, list[Segment]], ground: Style) -> None:
         """Show whole rows in an `open_region`. Textual's compositor costs several times more."""
@@ -154,8 +156,7 @@ class PaintedApp(App[None]):
         pens = pens_for(self.colour_system)
         for x, y, strip in _pieces(renderable):
             self._painter.draw(x, y, strip, pens)
-        self._drawn_layout = screen._compositor.visible_widgets
-        self._open_regions.clear()
+        self._drawn, self._drawn_layout = screen, {}
         self._send_frame()
         self.post_display_hook()
 
@@ -182,14 +183,10 @@ class PaintedApp(App[None]):
             self._driver.flush()
 
 
-def _open_region(widget: Widget, layout: dict[Widget, tuple[Region, Region]]) -> Region | None:
-    if widget not in layout or any(widget.styles.gutter):
-        return None
-    region, clip = layout[widget]
-    in_front = takewhile(lambda other: other is not widget, layout)
-    if any(Region.intersection(*layout[other]).overlaps(region) for other in in_front):
-        return None
-    return region if clip.contains_region(region) else None
+def _places(screen: Screen[Any]) -> Iterator[tuple[Widget, MapGeometry]]:
+    for widget in screen.walk_children(Widget):
+        with contextlib.suppress(NoWidget):  # it is hidden
+            yield widget, screen.find_widget(widget)
 
 
 def _pieces(update: object) -> Iterator[tuple[int, int, Strip]]:
