@@ -9,11 +9,11 @@ import contextlib
 import os
 import re
 import shutil
-import tempfile
 import time
 import zipfile
 import zlib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from engine import Refusal
 from fool_tui.server.folder import RESTORING, FolderInUse, ServerFolder, check_whole, listing
@@ -22,7 +22,7 @@ from fool_tui.server.people.notifier import NOTIFY_NAME
 from fool_tui.server.store.database import DATABASE_NAME, check_database, held_still
 from fool_tui.server.store.extras import BOARDS_NAME, MOTD_NAME
 from fool_tui.storage.disk import sync_file, sync_folder
-from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path
+from fool_tui.storage.errors import FileError, SaveError, os_reason, show_path, trying_to
 from fool_tui.storage.home import SUFFIX
 from fool_tui.storage.recording import read_game
 
@@ -43,22 +43,20 @@ def back_up(folder: Path, target: Path) -> int:
             raise SaveError(f"{show_path(path)} is gone or empty, so {show_path(target)} is kept")
     check_whole(folder)
     real = target.resolve()  # a link, as to another disk, stays one
-    try:
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=real.parent) as scratch:
-            draft = Path(scratch, "backup")
-            draft.touch(0o600)
-            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.comment = MARK
-                games = _fill(archive, folder, Path(scratch, DATABASE_NAME))
-            for name, checksum in _held_by(draft).items():
-                if name.startswith("games/") and earlier.get(name, checksum) != checksum:
-                    _check_game(folder / name, target)
-            _sync(draft)
-            os.replace(draft, real)
-    except OSError as error:
-        raise SaveError(f"can't write {show_path(target)}: {os_reason(error)}") from error
+    with trying_to("write", target), TemporaryDirectory(prefix=".draft-", dir=real.parent) as work:
+        draft = Path(work, "backup")
+        draft.touch(0o600)
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.comment = MARK
+            _fill(archive, folder, Path(work, DATABASE_NAME))
+            games = [entry for entry in archive.infolist() if entry.filename.startswith("games/")]
+        for entry in games:
+            if earlier.get(entry.filename, entry.CRC) != entry.CRC:
+                _check_game(folder / entry.filename, target)
+        _sync(draft)
+        os.replace(draft, real)
     sync_folder(real.parent)
-    return games
+    return len(games)
 
 
 def restore(source: Path) -> Path | None:
@@ -68,7 +66,7 @@ def restore(source: Path) -> Path | None:
     except FolderInUse:
         raise Refusal("the server is running; stop it first") from None
     try:
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder.path) as draft:
+        with TemporaryDirectory(prefix=".draft-", dir=folder.path) as draft:
             _unpack(source, Path(draft))
             return _move_in(Path(draft), folder.path)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
@@ -79,7 +77,7 @@ def restore(source: Path) -> Path | None:
         folder.close()
 
 
-def _fill(archive: zipfile.ZipFile, folder: Path, snapshot: Path) -> int:
+def _fill(archive: zipfile.ZipFile, folder: Path, snapshot: Path) -> None:
     database = folder / DATABASE_NAME
     has_database = os.path.lexists(database)  # a folder from release 1.0 has none
     with held_still(database, snapshot) if has_database else contextlib.nullcontext():
@@ -92,7 +90,6 @@ def _fill(archive: zipfile.ZipFile, folder: Path, snapshot: Path) -> int:
     for path in *seats, *sorted(games), *singles, *listing(folder / BOARDS_NAME):
         if found := seats.get(path) or _read(folder, path):
             archive.writestr(*found, zipfile.ZIP_DEFLATED)
-    return sum(name.startswith("games/") for name in archive.namelist())
 
 
 def _check_game(path: Path, target: Path) -> None:
