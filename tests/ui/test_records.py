@@ -3,6 +3,7 @@ import threading
 import time
 
 import pytest
+from textual import events
 
 from fool_tui.analysis import saved_stats
 from fool_tui.library import games as library
@@ -55,6 +56,16 @@ async def test_the_records_open_on_the_mode_that_was_just_played(last, winner):
     async with app_with().run_test(size=SMALL) as pilot:
         await pilot.press("s")
         await until(pilot, f"│ {winner}")
+
+
+async def test_the_wheel_moves_among_the_players():
+    save_finished(1, winner="Ann")
+    async with app_with().run_test(size=SMALL) as pilot:
+        await pilot.press("s")
+        await until(pilot, "│ Ann")
+        for wheel, shown in (events.MouseScrollDown, "│ Bob"), (events.MouseScrollUp, "│ Ann"):
+            pilot.app.post_message(wheel(None, 5, 5, 0, 0, 0, False, False, False))
+            await until(pilot, shown)
 
 
 @pytest.mark.parametrize("size", [SMALL, (160, 48)])

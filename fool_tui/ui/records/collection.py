@@ -54,11 +54,8 @@ class CollectionScreen(DrawnPage):
     def action_move(self, right: int, down: int) -> None:
         self.action_pick(self._cursor + right + down * self._across)
 
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(0, -1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(0, 1)
+    def wheel(self, way: int) -> None:
+        self.action_move(0, way)
 
     def paint(self, width: int, height: int) -> list[Row]:
         span = self.app.look.span

@@ -52,11 +52,8 @@ class RecordsScreen(DrawnPage):
         work = partial(saved_stats, early=partial(self.call_later, self._show))
         in_background(self, work, self._say, self._done, self._say)
 
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(1)
+    def wheel(self, way: int) -> None:
+        self.action_move(way)
 
     def action_move(self, count: int) -> None:
         if players := self._players:

@@ -13,7 +13,7 @@ from textual.widgets import Static
 from fool_tui.ui.theme.rows import Row, clickable, joined, width_of
 from fool_tui.ui.theme.sizes import MIN_HEIGHT, MIN_WIDTH
 from fool_tui.ui.themed_app import ThemedApp
-from fool_tui.ui.widgets.painted import Drawing, Painted
+from fool_tui.ui.widgets.painted import Drawing, Painted, Wheeled
 
 T = TypeVar("T")
 
@@ -80,7 +80,7 @@ class Dialog(Page[T | None], ModalScreen[T | None]):
         self.finish(None)
 
 
-class DrawnPage(Page[None]):
+class DrawnPage(Wheeled, Page[None]):
     """A page that is all one drawing."""
 
     def compose(self) -> list[Widget]:

@@ -16,7 +16,18 @@ from fool_tui.ui.theme.rows import Row, fit
 from fool_tui.ui.themed_app import ThemedApp
 
 
-class Painted(Widget):
+class Wheeled:
+    def wheel(self, way: int) -> None:
+        """For a subclass that the wheel moves: `way` is 1 down, -1 up."""
+
+    def on_mouse_scroll_up(self) -> None:
+        self.wheel(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.wheel(1)
+
+
+class Painted(Wheeled, Widget):
     """Subclasses give `paint`, and call `redraw`, which sends only the rows that changed."""
 
     app: ThemedApp
@@ -79,15 +90,6 @@ class Painted(Widget):
         if action and self.screen is self.app.screen:
             event.stop()
             await self.app.run_action(action, self.screen)
-
-    def wheel(self, way: int) -> None:
-        """For a subclass that the wheel moves: `way` is 1 down, -1 up."""
-
-    def on_mouse_scroll_up(self) -> None:
-        self.wheel(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.wheel(1)
 
     def _line(self, y: int, size: Size) -> Row:
         look = self.look
