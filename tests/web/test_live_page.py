@@ -215,6 +215,24 @@ def test_keys_alone_join_throw_choose_and_ask_about_a_tile(guest, tmp_path):
         chrome.check_access(bob)
 
 
+def test_resigning_asks_first_and_enter_stays(guest, tmp_path):
+    def ask():
+        press(button(ann, "Story, rules and your seat"))
+        press(button(ann, "Resign"))
+        expect(button(ann, "Stay")).to_be_focused()
+
+    path = tmp_path / "party.fool"
+    with Piped(*PARTY, "--seats", 2, "--seed", 3, "--save", path) as host:
+        link = host.until("link")["link"]
+        ann, bob = guest(link, "Ann"), guest(link, "Bob")
+        ask()
+        ann.keyboard.press("Enter")
+        ask()
+        press(button(ann, "Yes, resign"))
+        expect(bob.get_by_role("button", name="the win")).to_be_visible()
+        assert read_game(path).resigned == {0}
+
+
 @needs("ssh")
 def test_a_browser_plays_an_ssh_guest_and_what_people_write_stays_text(guest, tmp_path):
     program = fool_after(seeded(35))  # 22 events, with a choice and an arrow; some games have 300
@@ -230,6 +248,7 @@ def test_a_browser_plays_an_ssh_guest_and_what_people_write_stays_text(guest, tm
         page = guest(link, NAME)
         expect(page.locator("#seats b")).to_have_text(["Ann", NAME])
         press(button(page, "Chat"))
+        expect(page.get_by_role("textbox", name="Message")).to_be_focused()
         ann.do("say", text=LINE)
         page.get_by_role("textbox", name="Message").fill(LINE)
         press(button(page, "Send"))

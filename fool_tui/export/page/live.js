@@ -187,6 +187,7 @@ for (const button of all(".chat")) {
   button.onclick = () => {
     for (const each of all(".chat")) each.classList.remove("unread");
     openDialog("#chat");
+    $("#say input").focus(); // not `autofocus`, which at loading competes with the name's box
     $("#said").scrollTop = $("#said").scrollHeight;
   };
 }
